@@ -1,0 +1,1 @@
+"""One grader suite per assignment."""

@@ -1,0 +1,1 @@
+"""Reference solutions: the course's only source of expected results."""

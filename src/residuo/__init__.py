@@ -1,0 +1,1 @@
+"""Residuo measures the distance between a notebook and the reference, and names its cause."""

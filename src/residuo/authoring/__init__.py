@@ -1,0 +1,27 @@
+"""Everything that a grader may import from the engine; docs/authoring.md is the guide."""
+
+from ..judge.compare import as_array, as_mapping, as_parts, compare, same
+from ..judge.drawn import same_points
+from ..judge.problems import Wrong
+from ..wire.projections import Model, Panel
+from .dataset import Dataset
+from .exercises import Exercise, choice, function, plot, variable, written
+
+__all__ = [
+    "Dataset",
+    "Exercise",
+    "Model",
+    "Panel",
+    "Wrong",
+    "as_array",
+    "as_mapping",
+    "as_parts",
+    "choice",
+    "compare",
+    "function",
+    "plot",
+    "same",
+    "same_points",
+    "variable",
+    "written",
+]

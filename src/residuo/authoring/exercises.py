@@ -1,0 +1,154 @@
+"""The kinds of exercise, and the decorators that describe one."""
+
+import inspect
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any, TypeVar
+
+import numpy as np
+
+Code = Callable[..., Any]
+C = TypeVar("C", bound=Code)
+Inputs = Callable[[np.random.Generator], Iterable[Any]]
+Given = Callable[[], Mapping[str, Any]]
+
+
+class Kind(Enum):
+    FUNCTION = auto()
+    VARIABLE = auto()
+    CHOICE = auto()
+    PLOT = auto()
+    WRITTEN = auto()
+
+
+def _caller() -> str:
+    """The file and line of the grader that called into this module."""
+    frame = inspect.currentframe()
+    while frame and frame.f_back and frame.f_globals is globals():
+        frame = frame.f_back
+    return f"{frame.f_code.co_filename}:{frame.f_lineno}" if frame else ""
+
+
+@dataclass(frozen=True)
+class Mistake:
+    id: str
+    credit: float
+    hint: Mapping[str, str]
+    forms: list[Code]
+    origin: str = field(default_factory=_caller)
+
+
+@dataclass(eq=False)
+class Exercise:
+    """Made by `function`, `variable`, `choice`, `plot` or `written`, and then decorated."""
+
+    kind: Kind
+    id: str
+    points: float
+    names: tuple[str, ...] = ()
+    solutions: list[Code] = field(default_factory=list)  # the reference comes first
+    alternatives: list[Code] = field(default_factory=list)
+    mistakes: dict[str, Mistake] = field(default_factory=dict)
+    draw: Inputs | None = None
+    given: Given = dict
+    custom_check: Code | None = None
+    check_is_public: bool = False
+    by_part: bool = False
+    options: tuple[str, ...] = ()
+    follows: tuple[str, ...] = ()
+    model_answer: Mapping[str, str] = field(default_factory=dict)
+    origin: str = field(default_factory=_caller)
+
+    def inputs(self, draw: Inputs) -> Inputs:
+        """Yields the arguments of each call; what it draws from the generator is hidden."""
+        self.draw = draw
+        return draw
+
+    def alternative(self, code: C) -> C:
+        """Another way to write a right answer. `residuo verify` proves that it passes."""
+        self.alternatives.append(code)
+        return code
+
+    def also_right(self, code: C) -> C:
+        """Another convention: its values differ from the reference's and earn full marks too."""
+        self.solutions.append(code)
+        return code
+
+    def mistake(self, id: str, credit: float = 0, **hint: str) -> Callable[[C], C]:
+        """A typical wrong answer, its share of the points and its hint (`es=`, `en=`).
+
+        Given an id that the exercise already has and nothing else, it adds a form of that mistake.
+        """
+        if id in self.mistakes and (hint or credit):
+            raise ValueError(f"duplicate mistake id {id!r} in exercise {self.id!r}")
+        if not 0 <= credit < 1:
+            raise ValueError("a mistake's credit is a share of the points, from 0 to below 1")
+        forms = self.mistakes.setdefault(id, Mistake(id, credit, hint, [])).forms
+
+        def add(code: C) -> C:
+            forms.append(code)
+            return code
+
+        return add
+
+    def check(self, code: C) -> C:
+        """Replaces the comparison. It gets the answer first, and raises `Wrong` to refuse it."""
+        self.custom_check = code
+        return code
+
+    def public_check(self, code: C) -> C:
+        """A `check` that gives nothing away, so that students' self-check runs it too."""
+        self.check_is_public = True
+        return self.check(code)
+
+
+def function(
+    id: str, solution: Code, *, points: float, name: str = "", by_part: bool = False
+) -> Exercise:
+    """The student defines a function, named like `solution` unless `name` says otherwise."""
+    names = (name or solution.__name__,)
+    return Exercise(Kind.FUNCTION, id, points, names, [solution], by_part=by_part)
+
+
+def variable(
+    id: str,
+    names: str | Sequence[str],
+    solution: Code,
+    *,
+    points: float,
+    given: Given = dict,
+    by_part: bool = False,
+) -> Exercise:
+    """The student defines one variable or several, which `solution` computes from `given`."""
+    names = (names,) if isinstance(names, str) else tuple(names)
+    return Exercise(Kind.VARIABLE, id, points, names, [solution], given=given, by_part=by_part)
+
+
+def choice(
+    id: str,
+    name: str,
+    solution: Code,
+    *,
+    options: Sequence[str],
+    points: float,
+    given: Given = dict,
+    by_part: bool = False,
+) -> Exercise:
+    """The student picks an option, a set of options, or an option for each key of a dict."""
+    return Exercise(
+        Kind.CHOICE, id, points, (name,), [solution],
+        given=given, by_part=by_part, options=tuple(options),
+    )  # fmt: skip
+
+
+def plot(
+    id: str, solution: Code, *, points: float, given: Given = dict, follows: Sequence[str] = ()
+) -> Exercise:
+    """The student draws something. Its `check` gets every panel that the notebook drew."""
+    return Exercise(Kind.PLOT, id, points, (), [solution], given=given, follows=tuple(follows))
+
+
+def written(id: str, *, points: float, **model_answer: str) -> Exercise:
+    """The student writes, and a person grades with the model answer (`es=`, `en=`) at hand."""
+    return Exercise(Kind.WRITTEN, id, points, model_answer=model_answer)

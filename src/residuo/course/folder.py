@@ -1,0 +1,76 @@
+"""A course folder and the settings in its nbgrader_config.py."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from traitlets.config import Config
+from traitlets.config.loader import PyFileConfigLoader
+
+from ..errors import UsageError
+
+CONFIG = "nbgrader_config.py"
+Language = Literal["es", "en"]
+Stage = Literal["source", "release", "submitted", "autograded", "feedback"]
+
+
+class Settings(BaseModel):
+    """The `c.Residuo` section; docs/settings.md describes each entry."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    language: Language = "en"
+    languages: tuple[Language, ...] = ()
+    seed: int = Field(0, ge=0)
+    timeout: float = Field(30, gt=0)
+    memory_mb: int = Field(2048, ge=64)
+    allow_unconfined: bool = False
+    timezone: str | None = None
+    due: dict[str, str] = {}
+    late_penalty_per_day: float = Field(0, ge=0, le=1)
+
+
+@dataclass(frozen=True)
+class Course:
+    root: Path
+    settings: Settings
+    config: Config
+
+    @classmethod
+    def open(cls, folder: Path) -> Self:
+        folder = folder.resolve()
+        if not (folder / CONFIG).is_file():
+            raise UsageError(
+                f"{folder} is not a course folder: it has no {CONFIG}. "
+                "Go to your course, or make one with `residuo init DIR`."
+            )
+        try:
+            config = PyFileConfigLoader(CONFIG, path=str(folder)).load_config()
+            settings = Settings(**config.Residuo)
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise UsageError(f"{CONFIG}: c.Residuo.{first['loc'][0]}: {first['msg']}.") from error
+        except Exception as error:
+            raise UsageError(f"{CONFIG} does not run: {error!r}") from error
+        return cls((folder / config.CourseDirectory.get("root", ".")).resolve(), settings, config)
+
+    def stage(self, stage: Stage) -> Path:
+        """One of nbgrader's folders, wherever the settings put it."""
+        return self.root / self.config.CourseDirectory.get(f"{stage}_directory", stage)
+
+    def work(self, stage: Stage, student: str, assignment: str) -> Path:
+        return self.stage(stage) / student / assignment
+
+    @property
+    def course_id(self) -> str:
+        return self.config.CourseDirectory.get("course_id") or "default_course"
+
+    @property
+    def db_url(self) -> str:
+        return self.config.CourseDirectory.get("db_url") or f"sqlite:///{self.root}/gradebook.db"
+
+    @property
+    def assignments(self) -> list[str]:
+        """The names of the assignments that have a Residuo grader."""
+        return sorted(path.stem for path in (self.root / "assignments").glob("*.md"))

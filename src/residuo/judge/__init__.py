@@ -1,0 +1,1 @@
+"""Judging answers against the reference, on the trusted side."""

@@ -1,0 +1,1 @@
+"""Exposes the grader suites to pytest."""

@@ -1,0 +1,1 @@
+"""Plain data between the trusted side and the process that runs a notebook."""

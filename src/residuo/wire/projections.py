@@ -1,0 +1,64 @@
+"""The fixed shapes in which objects that are not plain data cross the wire."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+
+class Named(tuple):
+    """A named tuple's values, with its field names."""
+
+    fields: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Opaque:
+    """Any other object. It equals no answer, whatever its own `__eq__` said."""
+
+    kind: str
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """A statsmodels or scikit-learn model."""
+
+    library: str  # "statsmodels" or "scikit-learn"
+    kind: str  # "OLS", "GLM", "LinearRegression"; for a pipeline, its last step
+    fitted: bool
+    coefficients: np.ndarray  # flat; scikit-learn's intercept comes first
+    predictions: np.ndarray  # on the data of the fit; for a classifier, P(class 1). May be empty
+    family: str = ""  # of a GLM: "Binomial", "Poisson"
+    link: str = ""  # of a GLM: "Logit", "Log"
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    """What one matplotlib Axes shows, in data coordinates, whichever library drew it."""
+
+    points: tuple[np.ndarray, ...]  # each (n, 2): a scatter, or the markers of a line
+    lines: tuple[np.ndarray, ...]  # each (n, 2): a curve or a segment
+    bars: tuple[np.ndarray, ...]  # each (n, 4): x, y, width and height of one set of bars
+    shapes: tuple[np.ndarray, ...]  # each (n, 2): the outline of a box, step histogram or area
+    grids: tuple[np.ndarray, ...]  # each 2-D: an image or a mesh, with NaN where it is masked
+    title: str
+    xlabel: str
+    ylabel: str
+    xticks: tuple[str, ...]  # only labels that were set as text
+    yticks: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Raised:
+    """An exception in the student's code."""
+
+    kind: str
+    text: str
+    line: str = ""  # the student's own line at which it was raised
+
+
+def as_text(value: Any, limit: int = 500) -> str:
+    """Bounded text that any file can hold: lone surrogates and NULs are replaced."""
+    return str(value)[:limit].encode(errors="replace").decode().replace("\0", "?")
