@@ -1,0 +1,1 @@
+"""The self-contained HTML pages: a student's feedback and the teacher's report."""

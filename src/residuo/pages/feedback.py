@@ -1,0 +1,54 @@
+"""The page that tells one student how each exercise went."""
+
+from dataclasses import dataclass
+from itertools import accumulate
+
+from ..results import Standing
+from .document import render
+from .outcome import has_score, is_provisional
+
+
+@dataclass(frozen=True)
+class Figure:
+    number: int
+    png: str
+    first: bool  # later appearances link to the first, so that it is embedded once
+
+
+def render_feedback(standing: Standing, language: str) -> str:
+    cells = standing.result.cells
+    scored = has_score(standing)
+    marks = standing.marks if scored else ()
+    numbers: dict[str, int] = {}
+
+    def figures(index: int | None) -> list[Figure]:
+        if index is None or index >= len(cells):
+            return []
+        placed = []
+        for png in cells[index].images:
+            first = png not in numbers
+            placed.append(Figure(numbers.setdefault(png, len(numbers) + 1), png, first))
+        return placed
+
+    # Exercises come first on the page, so they claim their figures before the notebook does.
+    exercises = [(mark, figures(mark.verdict.cell)) for mark in marks]
+    claimed = len(numbers)
+    cell_numbers = list(accumulate(int(cell.kind == "code") for cell in cells))
+    notebook = [
+        (cell_numbers[index], cell, figures(index))
+        for index, cell in enumerate(cells)
+        if cell.kind == "code" or (cell.own and cell.source.strip())
+    ]
+    return render(
+        "feedback",
+        language,
+        standing=standing,
+        result=standing.result,
+        scored=scored,
+        provisional=is_provisional(standing),
+        pending=sum(mark.verdict.max_score for mark in marks if mark.score is None),
+        exercises=exercises,
+        notebook=notebook,
+        cell_numbers={i: n for i, n in enumerate(cell_numbers) if cells[i].kind == "code"},
+        more_figures=len(numbers) - claimed,
+    )
