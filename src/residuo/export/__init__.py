@@ -1,0 +1,1 @@
+"""Grades and feedback as files for the instructor and the LMS."""

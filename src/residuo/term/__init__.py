@@ -1,0 +1,1 @@
+"""Who is in the course, and when their work is due."""

@@ -1,0 +1,142 @@
+"""Tables with a row per student: a roster, a Moodle worksheet or a Canvas gradebook."""
+
+import re
+from dataclasses import dataclass
+from enum import Enum
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+from ..errors import UsageError
+from .names import plain
+from .people import Key, Person, canvas_user, participant
+from .tables import Row, Table, read_table
+
+
+class Column(Enum):
+    """The titles of each column, without case, accents or punctuation."""
+
+    FULL_NAME = (
+        "(full|student|display) ?name|nombre (completo|del? (la )?(alumn[oa]|estudiante))( a)?"
+        "|nombres? (s )?(y )?apellidos?( s)?|apellidos? (s )?(y )?nombres?( s)?"
+        "|first name (last name|surname)"
+    )
+    GIVEN_NAME = "(first|given) ?names?|first|names?|nombres?( s)?|(primer|segundo) nombre"
+    SURNAME = (
+        "(last|family|sur) ?names?|last|apellidos?( s| ?[12])?|(primer|segundo) apellido"
+        "|((apellido|ap|a) )?[pm]aterno"
+    )
+    STUDENT = "students?|alumn[oa]s?( a)?|estudiantes?"
+    EMAIL = "e ?mail( address)?|mail|(direccion de )?(correo|email)( electronico| institucional)?"
+    ID = (
+        "user ?name|login( id)?|(nombre de )?usuario|((student|user|sis user|sis login) ?)?id"
+        "|id (number|del? (estudiante|alumno|usuario))|student number"
+        "|((numero|num|no|n) (de )?)?(id|cuenta|control|matricula|expediente)"
+        "|codigo|clave|carnet?|boleta|legajo|dni|rut"
+    )
+    PARTICIPANT = "identifier|identificador"
+    SECTION = "section|seccion"
+    GRADE = "grade|calificacion"
+    MAXIMUM = "maximum grade|calificacion maxima"
+    CHANGEABLE = "grade can be changed|(la )?calificacion (se )?puede (ser cambiada|cambiar)"
+    SUBMITTED = "last modified submission|ultima modificacion (entrega|envio)"
+
+    def within(self, row: Row) -> list[int]:
+        return [index for index, title in enumerate(row) if re.fullmatch(self.value, plain(title))]
+
+
+_NAMING = (Column.FULL_NAME, Column.GIVEN_NAME, Column.SURNAME, Column.STUDENT)
+_IDENTIFYING = (*_NAMING, Column.EMAIL, Column.ID, Column.PARTICIPANT)
+_CANVAS_TEST_STUDENT = re.compile(
+    "student test|test student|estudiante de prueba|de prueba estudiante"
+)
+_PARTICIPANT = re.compile(r"participante? ?(\d*)")
+
+
+def moodle_name(name: str) -> str:
+    """Blind marking puts a placeholder where the name would be."""
+    return "" if _PARTICIPANT.fullmatch(plain(name)) else name
+
+
+@dataclass(frozen=True)
+class ClassList:
+    table: Table
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        table = read_table(path, lambda row: sum(len(c.within(row)) for c in _IDENTIFYING))
+        if table is None:
+            raise UsageError(
+                f"{path.name} has no header row with a column such as Name, Email or ID "
+                "(Nombre, Correo, Matrícula). Add one."
+            )
+        return cls(table)
+
+    @property
+    def titles(self) -> Row:
+        return self.table.rows[self.table.header]
+
+    @cached_property
+    def columns(self) -> dict[Column, list[int]]:
+        return {column: column.within(self.titles) for column in Column}
+
+    @property
+    def body(self) -> range:
+        return range(self.table.header + 1, len(self.table.rows))
+
+    @cached_property
+    def is_moodle(self) -> bool:
+        return any(self._participant(row) for row in self.body)
+
+    @cached_property
+    def is_canvas(self) -> bool:
+        titles = set(map(plain, self.titles))
+        named = bool(titles & {"student", "lastname"})
+        return (
+            named and "id" in titles and bool(titles & {"sis login id", "sis user id", "section"})
+        )
+
+    def cell(self, row: int, column: Column) -> str:
+        return self.table.cell(row, next(iter(self.columns[column]), None))
+
+    def students(self, assignment: str = "") -> dict[int, Person]:
+        """What each row says about its student, by the row's place in the table."""
+        found = {}
+        for row in self.body:
+            cells = self.table.rows[row]
+            person = Person(self._name(row), self._keys(row, assignment))
+            if self.is_canvas:
+                wanted = bool(person.values("canvas"))
+                wanted &= not _CANVAS_TEST_STUDENT.fullmatch(plain(person.name))
+            elif self.is_moodle:
+                wanted = bool(person.values("moodle"))
+            else:
+                wanted = bool(person.name or person.keys) and cells != self.titles
+            if wanted:
+                found[row] = person
+        return found
+
+    def _participant(self, row: int) -> str:
+        match = _PARTICIPANT.fullmatch(plain(self.cell(row, Column.PARTICIPANT)))
+        return match[1] if match else ""
+
+    def _name(self, row: int) -> str:
+        full, given, surname, student = (self.columns[column] for column in _NAMING)
+        parts = full[:1] or (given + surname if given else student[:1] + surname)
+        return moodle_name(" ".join(filter(None, (self.table.cell(row, part) for part in parts))))
+
+    def _keys(self, row: int, assignment: str) -> tuple[Key, ...]:
+        ids = list(self.columns[Column.ID])
+        if self.columns[Column.FULL_NAME] or self.columns[Column.GIVEN_NAME]:
+            ids = self.columns[Column.STUDENT] + ids
+        if not self.is_moodle:
+            ids += self.columns[Column.PARTICIPANT]
+        keys = [participant(assignment, self._participant(row))]
+        for index in ids:
+            title, value = plain(self.titles[index]), self.table.cell(row, index)
+            value = re.sub(r"^(\d+)\.0$", r"\1", value)
+            is_user = self.is_canvas and title == "id"
+            keys.append(canvas_user(value) if is_user else Key("id", title, value))
+        emails = (self.table.cell(row, index).lower() for index in self.columns[Column.EMAIL])
+        keys += [Key("email", "address", email) for email in emails if "@" in email]
+        return tuple(key for key in keys if plain(key.value) not in ("", "n a", "na", "null"))

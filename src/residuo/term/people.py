@@ -1,0 +1,161 @@
+"""Telling which known student a file or a row is about, without ever guessing."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+from typing import NamedTuple
+
+from .names import plain, safe_id, spellings
+
+
+class Key(NamedTuple):
+    """Something other than a name that identifies a student.
+
+    Within a scope (a roster's column, one Moodle assignment) two values are two people. An empty
+    scope is unknown, and sets nobody apart.
+    """
+
+    kind: str  # "id", "email", "canvas", "moodle" or "folder"
+    scope: str
+    value: str
+
+
+@dataclass(frozen=True)
+class Person:
+    """A student; or, with no `ids` yet, what one file or row says about one."""
+
+    name: str = ""
+    keys: tuple[Key, ...] = ()
+    ids: tuple[str, ...] = ()  # several when work came in before it was known to be one person's
+    enrolled: bool = False
+
+    @property
+    def id(self) -> str:
+        return self.ids[0]
+
+    @property
+    def spellings(self) -> frozenset[str]:
+        mailboxes = (email.partition("@")[0] for email in self.values("email"))
+        return spellings(self.name).union(*map(spellings, mailboxes))
+
+    def values(self, kind: str, scope: str | None = None) -> list[str]:
+        return [k.value for k in self.keys if k.kind == kind and scope in (None, k.scope)]
+
+
+def participant(assignment: str, number: str) -> Key:
+    return Key("moodle", assignment, number)
+
+
+def canvas_user(number: str) -> Key:
+    return Key("canvas", "user", number)
+
+
+def link(known: Sequence[Person], seen: Sequence[Person]) -> tuple[list[Person], list[Person]]:
+    """Everyone, after learning from one download or list; and who each of `seen` turns out to be."""
+    people = dict(enumerate(known))
+    merged_into: dict[int, int] = {}
+
+    def current(index: int) -> int:
+        return current(merged_into[index]) if index in merged_into else index
+
+    taken = {id.casefold() for person in (*known, *seen) for id in person.ids}
+    places = []
+    for new, (one, (same, shared)) in enumerate(zip(seen, _matches(known, seen), strict=True)):
+        place, *others = sorted({current(index) for index in same}) or [len(known) + new]
+        if same:
+            merged_into.update(dict.fromkeys(others, place))
+            people[place] = _merge([people[place], *map(people.pop, others), one])
+        else:
+            people[place] = replace(one, ids=one.ids or (_new_id(one, shared, taken),))
+            taken.add(people[place].id.casefold())
+        places.append(place)
+    return list(people.values()), [people[current(place)] for place in places]
+
+
+def _matches(known: Sequence[Person], seen: Sequence[Person]) -> Iterable[tuple[set[int], bool]]:
+    """For each one seen: the known people it is, and whether others share its name."""
+    by_handle = _index(known, _handles)
+    by_name = _index(known, lambda person: person.spellings)
+    seen_by_name = _index(seen, lambda person: person.spellings)
+    uses = Counter(handle for one in seen for handle in _handles(one))
+    for one in seen:
+        alike = {index for form in one.spellings for index in by_name[form]}
+        same = {
+            index
+            for handle in _handles(one)
+            for index in by_handle[handle]
+            if uses[handle] == 1 and not _number_reused(handle, one, known[index])
+        }
+        same |= {index for index in alike if _same_participant(one, known[index])}
+        group = [one, *(known[index] for index in alike | same)]
+        shared = any(len(seen_by_name[form]) > 1 for form in one.spellings) or any(
+            _differ(a, b) for a, b in combinations(group, 2)
+        )
+        yield (same if shared else same | alike), shared
+
+
+def _index(
+    people: Sequence[Person], terms: Callable[[Person], Iterable[Hashable]]
+) -> defaultdict[Hashable, list[int]]:
+    index = defaultdict(list)
+    for place, person in enumerate(people):
+        for term in terms(person):
+            index[term].append(place)
+    return index
+
+
+def _handles(person: Person) -> set[Key]:
+    """The keys under which a person is found. An id is one whichever column or file gave it."""
+    typed = (*(person.values("id") or person.ids), *person.values("email"))
+    return (
+        {key for key in person.keys if key.kind in ("canvas", "moodle") and key.scope}
+        | {Key("id", "exact", id) for id in typed}
+        # Spreadsheets drop leading zeros.
+        | {Key("id", "", id.casefold().lstrip("0")) for id in (*typed, *person.ids)}
+    )
+
+
+def _number_reused(handle: Key, a: Person, b: Person) -> bool:
+    """Row numbers and the ids of other courses can repeat under a wholly different name."""
+    named = " " in a.name and " " in b.name
+    apart = set(plain(a.name).split()).isdisjoint(plain(b.name).split())
+    return handle.value.isdigit() and named and apart
+
+
+def _same_participant(a: Person, b: Person) -> bool:
+    """A worksheet imported as the roster does not say which assignment its numbers belong to."""
+    return any(set(x.values("moodle", "")) & set(y.values("moodle")) for x, y in ((a, b), (b, a)))
+
+
+def _differ(a: Person, b: Person) -> bool:
+    scopes = {key[:2] for key in a.keys if key.scope} & {key[:2] for key in b.keys}
+    return not scopes <= {key[:2] for key in set(a.keys) & set(b.keys)}
+
+
+def _merge(people: Sequence[Person]) -> Person:
+    """One person from several records, of which the last is the newest."""
+    named = max(people[::-1], key=lambda p: (bool(p.name), p.enrolled, " " in p.name))
+    keys = dict.fromkeys(key for person in people for key in person.keys)
+    placed = {participant("", key.value) for key in keys if key.kind == "moodle" and key.scope}
+    with_work_first = sorted(people, key=lambda person: not person.values("folder"))
+    return Person(
+        named.name,
+        tuple(key for key in keys if key not in placed),
+        tuple(dict.fromkeys(id for person in with_work_first for id in person.ids)),
+        any(person.enrolled for person in people),
+    )
+
+
+def _new_id(person: Person, name_is_shared: bool, taken: set[str]) -> str:
+    name = plain(person.name).replace(" ", "-")[:45]
+    mailboxes = [email.partition("@")[0] for email in person.values("email")]
+    numbers = person.values("moodle") + person.values("canvas")
+    apart = [*mailboxes, *(f"{name or 'participant'}-{number}" for number in numbers)]
+    choices = [*person.values("id"), *([name] if name and not name_is_shared else []), *apart, name]
+    id = stem = safe_id(choices[0])
+    count = 1
+    while id.casefold() in taken:
+        count += 1
+        id = f"{stem}-{count}"
+    return id
