@@ -1,4 +1,4 @@
-"""Turns untrusted text into HTML. Nothing else that a student wrote escapes autoescaping."""
+"""The only place where untrusted text becomes HTML: templates escape everything else."""
 
 import re
 from functools import lru_cache
@@ -11,6 +11,10 @@ from pygments.lexers.python import PythonLexer
 
 # Longer text is shown plain: parsing it would be slow, and would fill the caches.
 LONGEST_PARSED = 8_000
+
+# Made before any thread can race to compile the lexer's rules.
+_LEXER = PythonLexer()
+_FORMATTER = HtmlFormatter(nowrap=True)
 
 
 def message(text: str) -> Markup:
@@ -31,12 +35,7 @@ def prose(text: str) -> Markup:
 
 @lru_cache(maxsize=1024)
 def _highlighted(source: str) -> Markup:
-    return Markup(highlight(source, PythonLexer(), _formatter()).rstrip("\n"))
-
-
-@lru_cache(maxsize=1)
-def _formatter() -> HtmlFormatter:
-    return HtmlFormatter(nowrap=True)
+    return Markup(highlight(source, _LEXER, _FORMATTER).rstrip("\n"))
 
 
 @lru_cache(maxsize=1)

@@ -7,7 +7,7 @@ def outcome(mark: Mark) -> Status:
     """The automatic status, unless a person has given a score or has yet to."""
     if mark.score is None:
         return Status.GRADER_ERROR if mark.verdict.status is Status.GRADER_ERROR else Status.MANUAL
-    if not mark.by_hand or mark.score == mark.verdict.score:
+    if mark.score == mark.verdict.score:
         return mark.verdict.status
     if mark.score >= mark.verdict.max_score:
         return Status.PASSED

@@ -1,0 +1,73 @@
+"""The numbers behind the report's two plots."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import count
+
+from ..results import Mark, Standing, Status
+from .outcome import is_provisional, outcome
+
+MOST_BINS = 10
+
+# The segment of an exercise's bar in which each outcome is drawn, from left to right.
+SEGMENTS = {
+    Status.PASSED: Status.PASSED,
+    Status.PARTIAL: Status.PARTIAL,
+    Status.WRONG: Status.WRONG,
+    Status.ERROR: Status.WRONG,
+    Status.TIMEOUT: Status.WRONG,
+    Status.NOT_ATTEMPTED: Status.NOT_ATTEMPTED,
+    Status.MANUAL: Status.MANUAL,
+    Status.GRADER_ERROR: Status.MANUAL,
+}
+
+
+@dataclass(frozen=True)
+class Bin:
+    low: float
+    high: float
+    total: int
+    provisional: int
+
+
+@dataclass(frozen=True)
+class Bar:
+    title: str
+    counts: dict[Status, int]
+
+    @property
+    def total(self) -> int:
+        return sum(self.counts.values())
+
+    @property
+    def judged(self) -> int:
+        """An answer that waits for a person has neither passed nor failed."""
+        return self.total - self.counts[Status.MANUAL]
+
+
+def histogram(standings: Sequence[Standing]) -> list[Bin]:
+    """Bins of a round width. The last one is closed, so that it holds full marks."""
+    if not standings:
+        return []
+    top = max(max(each.result.max_score, each.points) for each in standings) or 1
+    widths = (step * 10.0**power for power in count(-1) for step in (1, 2, 2.5, 5))
+    width = next(width for width in widths if top <= width * MOST_BINS)
+    # Dividing floats can put a score that lies on an edge just below it.
+    last = int(top / width - 1e-9)
+    bins: list[list[bool]] = [[] for _ in range(last + 1)]
+    for each in standings:
+        bins[min(max(int(each.points / width + 1e-9), 0), last)].append(is_provisional(each))
+    return [Bin(i * width, (i + 1) * width, len(flags), sum(flags)) for i, flags in enumerate(bins)]
+
+
+def pass_rates(standings: Sequence[Standing]) -> list[Bar]:
+    exercises: dict[str, list[Mark]] = {}
+    for standing in standings:
+        for mark in standing.marks:
+            exercises.setdefault(mark.verdict.id, []).append(mark)
+    bars = []
+    for marks in exercises.values():
+        counts = Counter(SEGMENTS[outcome(mark)] for mark in marks)
+        bars.append(Bar(marks[0].verdict.title, {s: counts[s] for s in SEGMENTS.values()}))
+    return bars

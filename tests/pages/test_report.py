@@ -1,0 +1,73 @@
+import pytest
+
+from residuo.pages.report import render_report
+from residuo.results import Example, Mark, State, Status
+
+from .reading import text
+from .simulated import standing, verdict
+
+
+def read(*standings, missing=(), language="en"):
+    return text(render_report("Gradient descent", standings, missing, language))
+
+
+def simulated_class(*answers):
+    return [standing(answer, name=f"Simulated {i}") for i, answer in enumerate(answers)]
+
+
+@pytest.mark.parametrize(("language", "words"), [("en", "Nobody has"), ("es", "no hay entregas")])
+def test_a_class_without_submissions_lists_who_is_missing(language, words):
+    page = read(missing=["Simulated Zoe", "Simulated Ángel"], language=language)
+    assert words in page
+    assert "Simulated ÁngelSimulated Zoe" in page
+
+
+def test_unreadable_work_is_not_counted_as_zero():
+    unreadable = standing(verdict(), name="Simulated 2", state=State.UNREADABLE, notes=("A PDF.",))
+    page = read(standing(verdict()), unreadable)
+    assert "Mean4 / 4" in page
+    assert "Simulated 2A PDF." in page
+    assert "no scores yet" in read(unreadable)
+
+
+def test_mistakes_come_most_common_first_with_hint_and_names():
+    rare = verdict(Status.WRONG, mistake="root-taken", message="No root.")
+    common = verdict(Status.PARTIAL, mistake="sum-not-mean", message="Divide.")
+    page = read(*simulated_class(rare, common, common, Mark(common, 4, by_hand=True)))
+    assert "sum-not-mean 2 students · 50% Divide. Simulated 1Simulated 2" in page
+    assert page.index("sum-not-mean") < page.index("root-taken")
+
+
+def test_only_shared_and_unexplained_wrong_answers_are_identical():
+    shared = verdict(Status.WRONG, signature="a", answer="shared", example=Example((), "7", "8"))
+    alone = verdict(Status.WRONG, signature="b", answer="alone")
+    elsewhere = verdict(Status.WRONG, "other", signature="b", answer="elsewhere")
+    named = verdict(Status.WRONG, signature="c", answer="named", mistake="root-taken")
+    page = read(*simulated_class(shared, shared, alone, elsewhere, named, named))
+    assert "The code of Simulated 0 shared Their result7" in page
+    assert page.count("The code of") == 1
+
+
+def test_everything_that_needs_attention_is_listed():
+    page = read(
+        standing(verdict(), name="Simulated A", state=State.NEEDS_REVIEW, notes=("Not ours.",)),
+        standing(verdict(Status.GRADER_ERROR), name="Simulated B"),
+        standing(verdict(Status.MANUAL), name="Simulated C"),
+        standing(verdict(), name="Simulated D", days_late=2, late_share=0.2),
+    )
+    assert "3 scores are provisional" in page
+    assert "Notebooks to review1 Simulated ANot ours." in page
+    assert "grader failed1 Title of mse · 1 student Simulated B" in page
+    assert "waiting for you to grade1 Title of mse · 1 student Simulated C" in page
+    assert "Simulated D · 2 days, −20%" in page
+
+
+def test_namesakes_are_told_apart():
+    page = read(*(standing(verdict(Status.MANUAL), student=id) for id in ("s1", "s2")))
+    assert "Simulated 1 (s1)Simulated 1 (s2)" in page
+
+
+def test_a_large_class_folds_its_names_and_loses_none():
+    page = read(*simulated_class(*[verdict(Status.WRONG, mistake="root-taken")] * 1000))
+    assert "992 more" in page
+    assert page.count("Simulated") == 1000
