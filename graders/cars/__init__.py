@@ -1,0 +1,1 @@
+"""The tutorial's nine exercises on the used cars."""

@@ -1,0 +1,185 @@
+"""Exercise 7: Shapiro-Wilk and Q-Q plots."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import statsmodels.api as sm
+from scipy import stats
+
+from graders.cars.recognising import stretched
+from graders.cars.tables import TABLE_NAMES, complete_tables, loaded, versions
+from reference import cars as reference
+from reference.cars import VARIABLES
+from residuo.authoring import Panel, Wrong, choice, function, plot, written
+
+shapiro = function("shapiro", reference.shapiro_p_values, points=2)
+shapiro.inputs(complete_tables)
+
+
+@shapiro.alternative
+def with_apply(df: pd.DataFrame) -> pd.Series:
+    return df[VARIABLES].apply(lambda column: stats.shapiro(column.dropna())[1])
+
+
+@shapiro.alternative
+def every_numeric_column(df: pd.DataFrame) -> dict[str, float]:
+    p_values = {}
+    for name in df.select_dtypes("number"):
+        _, p_values[name.lower()] = stats.shapiro(stats.zscore(df[name].to_numpy()))
+    return p_values
+
+
+@shapiro.mistake(
+    "statistic-not-p",
+    es="Devuelves el estadístico W, que ronda 1 incluso con datos poco normales. La prueba da dos "
+    "números, y el valor p es el otro.",
+    en="You return the statistic W, which is near 1 even for data far from normal. The test gives "
+    "two numbers, and the p-value is the other one.",
+)
+def statistics(df: pd.DataFrame) -> dict[str, float]:
+    return {name: stats.shapiro(df[name])[0] for name in VARIABLES}
+
+
+@shapiro.mistake(
+    "whole-result",
+    credit=0.5,
+    es="Guardas el resultado completo de la prueba, que son dos números. Quédate con el valor p.",
+    en="You keep the test's whole result, which is two numbers. Keep only the p-value.",
+)
+def both_numbers(df: pd.DataFrame) -> dict[str, Any]:
+    return {name: stats.shapiro(df[name]) for name in VARIABLES}
+
+
+qq = plot("qq", reference.draw_qq, points=3, given=loaded, follows=TABLE_NAMES)
+
+
+@qq.check
+def shows_the_six(panels: Sequence[Panel], cars: pd.DataFrame, own: dict[str, list]) -> None:
+    drawn = [pair for panel in panels for pair in against_normal_quantiles(panel)]
+    tables = versions(cars, own)
+    shown: set[str] = set()
+    unsorted: set[str] = set()
+    for name in VARIABLES:
+        numbers = [table.select_dtypes("number") for table in tables]
+        known = [
+            np.sort(table[name].dropna().to_numpy(float)) for table in numbers if name in table
+        ]
+        for z, values in drawn:
+            if any(are_quantiles(np.sort(values), z, sample) for sample in known):
+                (shown if (np.diff(values) >= 0).all() else unsorted).add(name)
+    absent = [name for name in VARIABLES if name not in shown]
+    if unsorted - shown:
+        raise Wrong(mistake="unsorted")
+    if shown == {"Price"}:
+        raise Wrong(mistake="price-only")
+    if absent:
+        raise Wrong(
+            credit=len(shown) / len(VARIABLES),
+            es=f"Falta el gráfico Q-Q normal de: {', '.join(absent)}. Si alguno te salió vacío, "
+            "mira si la columna tiene huecos.",
+            en=f"The normal Q-Q plot is missing for: {', '.join(absent)}. If one came out empty, "
+            "see whether the column has gaps.",
+        )
+
+
+def against_normal_quantiles(panel: Panel) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Normal quantiles in order, from either axis, and the values drawn against them."""
+    for points in panel.points:
+        for z, values in (points.T, points.T[::-1]):
+            order = [i for i in np.argsort(z) if np.isfinite(z[i] + values[i])]
+            if len(order) < 10 or not (np.diff(z[order]) > 0).all() or not np.ptp(values[order]):
+                continue
+            # Libraries place the quantiles a little differently; evenly spaced ones reach 0.98.
+            normal = stats.norm.ppf((np.arange(len(order)) + 0.5) / len(order))
+            if np.corrcoef(z[order], normal)[0, 1] > 0.988:
+                yield z[order], values[order]
+
+
+def are_quantiles(values: np.ndarray, z: np.ndarray, sample: np.ndarray) -> bool:
+    """Most of the sample in its own units, or all of it or its percentiles in any units."""
+    if len(values) >= len(sample) / 2 and np.isin(values, sample).all():
+        return True
+    wanted = [np.quantile(sample, stats.norm.cdf(z)), sample]
+    return any(
+        len(w) == len(values) and np.abs(stretched(values, w) - w).max() < 1e-4 * np.ptp(w)
+        for w in wanted
+    )
+
+
+@qq.alternative
+def with_scipy(cars: pd.DataFrame) -> None:
+    for name in VARIABLES:
+        plt.figure()
+        stats.probplot(cars[name].dropna(), plot=plt)
+
+
+@qq.alternative
+def standardised_by_hand(cars: pd.DataFrame) -> None:
+    table = cars[VARIABLES].dropna()
+    z = stats.norm.ppf(np.arange(1, len(table) + 1) / (len(table) + 1))
+    _, ax = plt.subplots()
+    for name in table:
+        ax.scatter(sorted(stats.zscore(table[name])), z, label=name)
+
+
+@qq.mistake(
+    "price-only",
+    credit=1 / 6,
+    es="Solo está el gráfico Q-Q del precio. Faltan los de las otras cinco variables.",
+    en="Only the price has a Q-Q plot. The other five variables need theirs.",
+)
+def only_the_price(cars: pd.DataFrame) -> None:
+    sm.qqplot(cars["Price"].dropna(), line="s")
+
+
+@qq.mistake(
+    "unsorted",
+    es="Los puntos forman una nube porque los datos van en el orden de la tabla. Un gráfico Q-Q "
+    "empareja el menor valor con el menor cuantil, y así sucesivamente.",
+    en="The points form a cloud because the data are in the table's order. A Q-Q plot pairs the "
+    "smallest value with the smallest quantile, and so on.",
+)
+def in_table_order(cars: pd.DataFrame) -> None:
+    table = cars.dropna()
+    _, ax = plt.subplots()
+    for name in VARIABLES:
+        ax.scatter(stats.norm.ppf((np.arange(len(table)) + 0.5) / len(table)), table[name])
+
+
+normal = choice(
+    "normal",
+    "normal_variables",
+    reference.compatible_with_normal,
+    options=VARIABLES,
+    points=1,
+    given=loaded,
+)
+
+
+@normal.mistake(
+    "read-backwards",
+    es="Elegiste justo las contrarias. La hipótesis nula es que la variable es normal: ¿qué dice "
+    "de ella un valor p pequeño?",
+    en="You picked exactly the others. The null hypothesis is that the variable is normal: what "
+    "does a small p-value say about it?",
+)
+def the_rejected(cars: pd.DataFrame) -> set[str]:
+    return {name for name in VARIABLES if stats.shapiro(cars.dropna()[name]).pvalue < 0.01}
+
+
+conclusion = written(
+    "normality-conclusion",
+    points=3,
+    es="Precio, motor y potencia tienen cola a la derecha (Q-Q curvado, p diminuto), y `Seats` es "
+    "discreta (escalones). Kilómetros y rendimiento quedan cerca de la recta; no rechazar no "
+    "demuestra normalidad, y la decisión puede cambiar con α. Nada de esto impide la regresión: "
+    "sus intervalos y pruebas suponen errores normales, no variables normales. Un punto por cada "
+    "parte.",
+    en="Price, engine and power have a right tail (curved Q-Q, tiny p), and `Seats` is discrete "
+    "(steps). Kilometres and mileage stay near the line; not rejecting does not prove normality, "
+    "and the decision may change with α. None of this rules out regression: its intervals and "
+    "tests assume normal errors, not normal variables. One point for each part.",
+)
