@@ -1,0 +1,1 @@
+"""The suite of the gradient-descent assignment."""

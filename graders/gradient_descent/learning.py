@@ -1,0 +1,118 @@
+"""Watching a descent learn: the loss curve, the learning rate, and what they mean."""
+
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import seaborn as sns
+
+from datasets.simulated import five_predictors
+from reference import gradient_descent as reference
+from residuo.authoring import Panel, Wrong, choice, plot, same, written
+
+
+def notebook() -> dict[str, Any]:
+    table = five_predictors()
+    x1, outcome = table["X1"].to_numpy(), table["Y"].to_numpy()
+    return {
+        "x1": x1,
+        "outcome": outcome,
+        "history": reference.gradient_descent(x1, outcome, 0.05, 60).history,
+        # Each rate behaves alike under the 1/n and the 2/n step.
+        "rates": {"A": 0.3, "B": 2.5, "C": 0.001, "D": 0.008},
+    }
+
+
+loss_curve = plot("loss-curve", reference.plot_loss, points=1, given=notebook, follows=["history"])
+
+
+@loss_curve.check
+def shows_the_loss(panels: list[Panel], own: dict, x1: np.ndarray, outcome: np.ndarray) -> None:
+    highest, lowest = np.mean(outcome**2), reference.lowest_mse(x1, outcome)
+
+    def is_loss(values: np.ndarray) -> bool:
+        if any(same(history, values) for history in own["history"]):
+            return True
+        # A run of the student's own, with any rate and under any name, will do too.
+        falls = len(values) >= 5 and values[-1] < values[0] and np.diff(values).max() < 1e-6
+        return bool(falls and values[0] < 1.001 * highest and values[-1] > 0.999 * lowest)
+
+    def is_curve(epochs: np.ndarray, values: np.ndarray) -> bool:
+        if len(epochs) < 2 or not (np.diff(epochs) > 0).all():
+            return False
+        with np.errstate(all="ignore"):
+            return any(map(is_loss, (values, np.exp(values), 10**values)))
+
+    drawn = [xy.T for panel in panels for xy in (*panel.lines, *panel.points)]
+    if any(is_curve(x, y) for x, y in drawn):
+        return
+    if any(is_curve(y, x) for x, y in drawn):
+        raise Wrong(mistake="swapped-axes")
+    raise Wrong(
+        es="Ninguna gráfica muestra los valores de `history`, en orden, frente a la época.",
+        en="No plot shows the values of `history`, in order, against the epoch.",
+    )
+
+
+@loss_curve.alternative
+def with_pandas_on_log_scale(history: list[float]) -> None:
+    pd.Series(history).plot(logy=True, ax=plt.subplots()[1])
+
+
+@loss_curve.alternative
+def with_seaborn_points(history: list[float]) -> None:
+    sns.scatterplot(x=np.arange(len(history)), y=history, ax=plt.subplots()[1])
+
+
+@loss_curve.mistake(
+    "swapped-axes",
+    credit=0.5,
+    es="Los ejes están intercambiados: la época va en el horizontal y el error en el vertical.",
+    en="The axes are swapped: the epoch goes across, and the error goes up.",
+)
+def sideways(history: list[float]) -> None:
+    plt.figure()
+    plt.plot(history, range(len(history)))
+
+
+learning_rates = choice(
+    "learning-rates",
+    "rate_verdicts",
+    reference.diagnose_rates,
+    options=["slow", "good", "diverges"],
+    points=2,
+    given=notebook,
+    by_part=True,
+)
+
+
+@learning_rates.mistake(
+    "falling-is-enough",
+    credit=0.5,
+    es="Que el error baje no basta para que una tasa sea buena. Compara el error final de las "
+    "que bajan: ¿cuáles se quedan lejos del mínimo?",
+    en="A falling error is not enough to make a rate good. Compare the final errors of those "
+    "that fall: which are still far from the minimum?",
+)
+def any_fall_is_good(rates: dict[str, float]) -> dict[str, str]:
+    largest = max(rates.values())
+    return {name: "diverges" if alpha == largest else "good" for name, alpha in rates.items()}
+
+
+interpretation = written(
+    "interpretation",
+    points=2,
+    es="La curva baja deprisa al principio y luego se aplana porque el paso es proporcional al "
+    "gradiente, que se acerca a 0 cerca del mínimo. No llega a 0 porque ninguna recta pasa por "
+    "todos los puntos: se detiene en el MSE de mínimos cuadrados. Con estaturas en centímetros, "
+    "el gradiente de b1 lleva un factor x de unos 170 y el error es mucho más curvo en una "
+    "dirección que en la otra: cada paso se pasa del mínimo más que el anterior. Una tasa "
+    "diminuta lo evita, pero entonces b0 apenas avanza. Estandarizar iguala las dos curvaturas.",
+    en="The curve falls fast and then flattens because the step is proportional to the "
+    "gradient, which nears 0 close to the minimum. It does not reach 0 because no line passes "
+    "through every point: it levels off at the least-squares MSE. With heights in centimetres, "
+    "the gradient for b1 carries a factor x of about 170, and the error is far more curved in "
+    "one direction than in the other: each step overshoots by more than the last. A tiny rate "
+    "prevents that, but then b0 barely moves. Standardizing makes the two curvatures equal.",
+)
