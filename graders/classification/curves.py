@@ -1,0 +1,175 @@
+"""The ROC and precision-recall plots."""
+
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+import seaborn as sns
+from scipy.spatial import KDTree
+from sklearn import metrics
+from sklearn.linear_model import LogisticRegression
+
+from datasets.simulated import binary_outcomes
+from reference import classification as reference
+from residuo.authoring import Panel, Wrong, plot
+
+FROM_LABELS = {
+    "es": "Tu curva tiene un solo punto intermedio porque sale de las etiquetas, como la del "
+    "tutorial. Cada umbral da un punto, y para variarlo hacen falta las probabilidades.",
+    "en": "Your curve has a single inner point because it comes from the labels, like the "
+    "tutorial's. Each threshold gives a point, and varying it takes the probabilities.",
+}
+
+
+def notebook() -> dict[str, Any]:
+    X, y = binary_outcomes()
+    model = LogisticRegression().fit(X, y)
+    return {"y": y, "y_pred": model.predict(X), "probabilities": model.predict_proba(X)[:, 1]}
+
+
+def roc_points(y: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    return np.column_stack(metrics.roc_curve(y, scores, drop_intermediate=False)[:2])
+
+
+def pr_points(y: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    precision, recall, _ = metrics.precision_recall_curve(y, scores)
+    return np.column_stack([recall, precision])
+
+
+def traced(panels: list[Panel], curve: np.ndarray) -> bool:
+    """Whether something drawn runs along the curve, with whichever thresholds its author chose."""
+    for drawn in (xy for panel in panels for xy in (*panel.lines, *panel.points)):
+        # With no positive prediction the PPV is undefined, and is often drawn at the origin.
+        xy = np.unique(drawn[np.isfinite(drawn).all(axis=1) & drawn.any(axis=1)], axis=0)
+        if len(xy) < min(5, len(curve) - 1) or np.ptp(xy, axis=0).min() < 0.01:
+            continue
+        # One case of the rarer class moves the curve by about 0.01.
+        if KDTree(curve).query(xy)[0].max() < 0.011:
+            return True
+    return False
+
+
+roc = plot("roc-curve", reference.plot_roc, points=2, given=notebook)
+
+
+@roc.check
+def shows_roc(
+    panels: list[Panel], y: np.ndarray, y_pred: np.ndarray, probabilities: np.ndarray
+) -> None:
+    curve = roc_points(y, probabilities)
+    if traced(panels, curve):
+        return
+    for mistake, other in {
+        "curve-from-labels": roc_points(y, y_pred),
+        "mirrored": curve[:, ::-1],
+        "specificity-across": curve * [-1, 1] + [1, 0],
+    }.items():
+        if traced(panels, other):
+            raise Wrong(mistake=mistake)
+    if traced(panels, roc_points(y, 1 - probabilities)):
+        raise Wrong(mistake="mirrored")
+    raise Wrong(
+        es="Ninguna gráfica muestra la curva ROC de `y` y `probabilities`.",
+        en="No plot shows the ROC curve of `y` and `probabilities`.",
+    )
+
+
+@roc.alternative
+def roc_display(y: np.ndarray, probabilities: np.ndarray) -> None:
+    metrics.RocCurveDisplay.from_predictions(y, probabilities, plot_chance_level=True)
+
+
+@roc.alternative
+def roc_on_a_grid(y: np.ndarray, probabilities: np.ndarray) -> None:
+    called = probabilities >= np.linspace(0, 1, 11).reshape(-1, 1)
+    plt.figure()
+    plt.plot(called[:, y == 0].mean(axis=1), called[:, y == 1].mean(axis=1), "o-")
+
+
+@roc.mistake("curve-from-labels", es=FROM_LABELS["es"], en=FROM_LABELS["en"])
+def roc_of_labels(y: np.ndarray, y_pred: np.ndarray) -> None:
+    metrics.RocCurveDisplay.from_predictions(y, y_pred)
+
+
+@roc.mistake(
+    "mirrored",
+    credit=0.5,
+    es="Tu curva queda por debajo de la diagonal. Revisa qué tasa va en cada eje, y que uses la "
+    "probabilidad de la clase 1.",
+    en="Your curve runs below the diagonal. Check which rate goes on each axis, and that you "
+    "use the probability of class 1.",
+)
+def roc_sideways(y: np.ndarray, probabilities: np.ndarray) -> None:
+    fpr, tpr, _ = metrics.roc_curve(y, probabilities)
+    plt.figure()
+    plt.plot(tpr, fpr)
+
+
+@roc.mistake("mirrored")
+def roc_of_class_zero(y: np.ndarray, probabilities: np.ndarray) -> None:
+    metrics.RocCurveDisplay.from_predictions(y, 1 - probabilities)
+
+
+@roc.mistake(
+    "specificity-across",
+    credit=0.5,
+    es="Pusiste la especificidad en el eje horizontal. Ahí va la tasa de falsos positivos, que "
+    "es su complemento.",
+    en="You put specificity on the horizontal axis. The false positive rate goes there, which "
+    "is its complement.",
+)
+def roc_backwards(y: np.ndarray, probabilities: np.ndarray) -> None:
+    fpr, tpr, _ = metrics.roc_curve(y, probabilities)
+    plt.figure()
+    plt.plot(1 - fpr, tpr)
+
+
+pr = plot("pr-curve", reference.plot_precision_recall, points=2, given=notebook)
+
+
+@pr.check
+def shows_pr(
+    panels: list[Panel], y: np.ndarray, y_pred: np.ndarray, probabilities: np.ndarray
+) -> None:
+    curve = pr_points(y, probabilities)
+    if traced(panels, curve):
+        return
+    if traced(panels, pr_points(y, y_pred)):
+        raise Wrong(mistake="curve-from-labels")
+    if traced(panels, curve[:, ::-1]):
+        raise Wrong(mistake="swapped-axes")
+    raise Wrong(
+        es="Ninguna gráfica muestra la curva PR de `y` y `probabilities`.",
+        en="No plot shows the PR curve of `y` and `probabilities`.",
+    )
+
+
+@pr.alternative
+def pr_display(y: np.ndarray, probabilities: np.ndarray) -> None:
+    metrics.PrecisionRecallDisplay.from_predictions(y, probabilities)
+
+
+@pr.alternative
+def pr_by_sorting(y: np.ndarray, probabilities: np.ndarray) -> None:
+    hits = np.cumsum(y[np.argsort(-probabilities)])
+    ppv = hits / np.arange(1, len(y) + 1)
+    sns.lineplot(x=hits / y.sum(), y=ppv, errorbar=None, ax=plt.subplots()[1])
+
+
+@pr.mistake("curve-from-labels", es=FROM_LABELS["es"], en=FROM_LABELS["en"])
+def pr_of_labels(y: np.ndarray, y_pred: np.ndarray) -> None:
+    metrics.PrecisionRecallDisplay.from_predictions(y, y_pred)
+
+
+@pr.mistake(
+    "swapped-axes",
+    credit=0.5,
+    es="Los ejes están intercambiados. `precision_recall_curve` devuelve primero la precisión, "
+    "pero esa va en el eje vertical.",
+    en="The axes are swapped. `precision_recall_curve` returns precision first, but that goes "
+    "on the vertical axis.",
+)
+def pr_sideways(y: np.ndarray, probabilities: np.ndarray) -> None:
+    precision, recall, _ = metrics.precision_recall_curve(y, probabilities)
+    plt.figure()
+    plt.plot(precision, recall)
