@@ -1,0 +1,112 @@
+"""The plot of the data with their fitted line."""
+
+from itertools import product
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import seaborn as sns
+
+from datasets.simulated import height_and_weight
+from reference import least_squares as reference
+from residuo.authoring import Panel, Wrong, as_array, plot, same_points
+
+
+def notebook() -> dict[str, Any]:
+    height, weight = height_and_weight()
+    return {"height": height, "weight": weight, **reference.fit_line(height, weight)._asdict()}
+
+
+picture = plot("fitted-line", reference.plot_line, points=2, given=notebook, follows=["b0", "b1"])
+
+
+def numbers_among(values: list[Any]) -> list[float]:
+    numbers = []
+    for value in values:
+        try:
+            numbers.append(as_array(value).item())
+        except (Wrong, ValueError):
+            continue
+    return numbers
+
+
+@picture.check
+def shows_data_and_line(
+    panels: list[Panel], own: dict, height: np.ndarray, weight: np.ndarray
+) -> None:
+    fits = [
+        reference.fit_line(height, weight),
+        *product(numbers_among(own["b0"]), numbers_among(own["b1"])),
+    ]
+
+    def has_line(panel: Panel) -> bool:
+        # The slack admits a line drawn from rounded coefficients.
+        return any(
+            np.ptp(x) > 0 and np.abs(b0 + b1 * x - y).max() < 0.03 * np.ptp(weight)
+            for x, y in (xy.T for xy in (*panel.lines, *panel.points) if len(xy))
+            for b0, b1 in fits
+        )
+
+    with_data = [p for p in panels if any(same_points(xy, height, weight) for xy in p.points)]
+    if any(map(has_line, with_data)):
+        return
+    if with_data:
+        raise Wrong(mistake="line-missing")
+    if any(same_points(xy, weight, height) for panel in panels for xy in panel.points):
+        raise Wrong(mistake="swapped-axes")
+    if any(same_points(xy, height, weight) for panel in panels for xy in panel.lines):
+        raise Wrong(mistake="points-joined")
+    raise Wrong(
+        es="Ninguna gráfica muestra los puntos de `weight` frente a `height`.",
+        en="No plot shows the points of `weight` against `height`.",
+    )
+
+
+@picture.alternative
+def with_seaborn(height: np.ndarray, weight: np.ndarray) -> None:
+    sns.lmplot(pd.DataFrame({"cm": height, "kg": weight}), x="cm", y="kg", ci=None)
+
+
+@picture.alternative
+def with_markers_and_axline(height: np.ndarray, weight: np.ndarray, b0: float, b1: float) -> None:
+    plt.figure()
+    plt.plot(height, weight, "o")
+    plt.axline((170, b0 + b1 * 170), slope=b1)
+
+
+@picture.mistake(
+    "line-missing",
+    credit=0.5,
+    es="Están los puntos, pero en esos mismos ejes no aparece la recta ajustada. Dibújala con "
+    "tus coeficientes antes de llamar a `plt.show()`.",
+    en="The points are there, but the fitted line is not on the same axes. Draw it from your "
+    "coefficients before you call `plt.show()`.",
+)
+def only_points(height: np.ndarray, weight: np.ndarray) -> None:
+    plt.figure()
+    plt.scatter(height, weight)
+
+
+@picture.mistake(
+    "swapped-axes",
+    es="Los ejes están intercambiados: el predictor va en el horizontal y la respuesta en el "
+    "vertical.",
+    en="The axes are swapped: the predictor goes across, and the response goes up.",
+)
+def sideways(height: np.ndarray, weight: np.ndarray) -> None:
+    sns.regplot(x=weight, y=height, ci=None, ax=plt.subplots()[1])
+
+
+@picture.mistake(
+    "points-joined",
+    credit=0.5,
+    es="Uniste las observaciones con una línea en zigzag. Son personas distintas y sin orden: "
+    "dibújalas como puntos sueltos.",
+    en="You joined the observations with a zigzag line. They are separate people in no order: "
+    "draw them as loose points.",
+)
+def zigzag(height: np.ndarray, weight: np.ndarray, b0: float, b1: float) -> None:
+    plt.figure()
+    plt.plot(height, weight)
+    plt.plot(height, b0 + b1 * height)
