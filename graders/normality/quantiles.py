@@ -1,0 +1,226 @@
+"""Q-Q quantiles and plots."""
+
+from collections.abc import Iterator
+from statistics import NormalDist
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+import statsmodels.api as sm
+from scipy import stats
+
+from datasets.simulated import normal_and_exponential
+from reference.normality import plot_qq, qq_points
+from residuo.authoring import Panel, Wrong, as_array, function, plot, same_points
+
+quantiles = function("quantiles", qq_points, points=3, by_part=True)
+
+
+@quantiles.inputs
+def samples(rng: np.random.Generator) -> Iterator[np.ndarray]:
+    yield np.array([7.0, 2, 9, 4])
+    yield rng.normal(10, 3, 5).round(1)
+    # Whole numbers repeat, and each repeat keeps a point of its own.
+    yield rng.exponential(4, 24).round()
+
+
+@quantiles.alternative
+def with_a_loop(sample: np.ndarray) -> tuple[list, list]:
+    n = len(sample)
+    return [NormalDist().inv_cdf((k + 0.5) / n) for k in range(n)], sorted(sample)
+
+
+@quantiles.alternative
+def with_probplot_class(sample: np.ndarray) -> np.ndarray:
+    points = sm.ProbPlot(sample, a=0.5)
+    return np.array([points.theoretical_quantiles, points.sample_quantiles])
+
+
+@quantiles.also_right
+def as_statsmodels_does(sample: np.ndarray) -> tuple:
+    return sm.ProbPlot(sample).theoretical_quantiles, np.sort(sample)
+
+
+@quantiles.also_right
+def as_scipy_does(sample: np.ndarray) -> tuple:
+    return stats.probplot(sample, fit=False)
+
+
+@quantiles.also_right
+def as_blom_does(sample: np.ndarray) -> tuple:
+    return sm.ProbPlot(sample, a=3 / 8).theoretical_quantiles, np.sort(sample)
+
+
+def positions(n: int) -> np.ndarray:
+    return (np.arange(n) + 0.5) / n
+
+
+@quantiles.mistake(
+    "unsorted",
+    credit=0.5,
+    es="Los datos siguen en su orden original. El cuantil teórico más pequeño debe quedar junto al "
+    "dato más pequeño.",
+    en="The data are still in their original order. The smallest theoretical quantile belongs "
+    "with the smallest value.",
+)
+def unsorted(sample: np.ndarray) -> tuple:
+    return stats.norm.ppf(positions(len(sample))), sample
+
+
+@quantiles.mistake(
+    "counted-from-zero",
+    credit=0.5,
+    es="Tu primera probabilidad es negativa y su cuantil sale `nan`. La fórmula cuenta desde 1; "
+    "Python, desde 0.",
+    en="Your first probability is negative and its quantile comes out as `nan`. The formula "
+    "counts from 1; Python, from 0.",
+)
+def counted_from_zero(sample: np.ndarray) -> tuple:
+    return stats.norm.ppf((np.arange(len(sample)) - 0.5) / len(sample)), np.sort(sample)
+
+
+@quantiles.mistake(
+    "infinite-quantile",
+    credit=0.5,
+    es="Tus probabilidades llegan a 0 o a 1, donde el cuantil normal es infinito. Para eso está "
+    "el 0.5 de la fórmula.",
+    en="Your probabilities reach 0 or 1, where the normal quantile is infinite. That is what the "
+    "0.5 in the formula is for.",
+)
+def up_to_one(sample: np.ndarray) -> tuple:
+    return stats.norm.ppf(np.arange(1, len(sample) + 1) / len(sample)), np.sort(sample)
+
+
+@quantiles.mistake("infinite-quantile")
+def from_zero_to_one(sample: np.ndarray) -> tuple:
+    return stats.norm.ppf(np.linspace(0, 1, len(sample))), np.sort(sample)
+
+
+@quantiles.mistake(
+    "cdf-not-quantile",
+    credit=0.5,
+    es="Aplicaste Φ, que va de valores a probabilidades. Aquí hace falta el camino inverso.",
+    en="You applied Φ, which goes from values to probabilities. Here you need the way back.",
+)
+def with_the_cdf(sample: np.ndarray) -> tuple:
+    return stats.norm.cdf(positions(len(sample))), np.sort(sample)
+
+
+@quantiles.mistake(
+    "swapped-order",
+    credit=0.5,
+    es="Los dos arreglos están bien, pero al revés: primero van los cuantiles teóricos.",
+    en="Both arrays are right, but the other way round: the theoretical quantiles come first.",
+)
+def swapped(sample: np.ndarray) -> tuple:
+    return np.sort(sample), stats.norm.ppf(positions(len(sample)))
+
+
+def both_samples() -> dict[str, np.ndarray]:
+    return dict(zip(["normal_sample", "skewed_sample"], normal_and_exponential(), strict=True))
+
+
+qq = plot("qq", plot_qq, points=2, given=both_samples, follows=["normal_points", "skewed_points"])
+
+
+def aligned(a: np.ndarray, b: np.ndarray, correlation: float) -> bool:
+    """Whether `a` is `b` in other units, so that standardising either axis makes no difference."""
+    return bool(np.ptp(a) and np.ptp(b) and np.corrcoef(a, b)[0, 1] > correlation)
+
+
+def is_qq(xy: np.ndarray, sample: np.ndarray) -> bool:
+    xy = xy[np.isfinite(xy).all(axis=1)]
+    # A perfectly straight line is the reference line, not the sample.
+    if len(xy) < 15 or aligned(xy[:, 0], xy[:, 1], 1 - 1e-9):
+        return False
+    for theoretical, observed in xy[np.argsort(xy[:, 0])].T, xy[np.argsort(xy[:, 1])].T[::-1]:
+        if len(xy) == len(sample) and aligned(observed, np.sort(sample), 0.9999):
+            # Loose enough for any plotting positions.
+            if aligned(theoretical, stats.norm.ppf(positions(len(xy))), 0.99):
+                return True
+        elif aligned(observed, np.quantile(sample, stats.norm.cdf(theoretical)), 0.999):
+            return True
+    return False
+
+
+def is_own(xy: np.ndarray, held: list[Any]) -> bool:
+    for value in held:
+        try:
+            points = as_array(value)
+        except Wrong:
+            continue
+        if points.ndim == 2 and len(points) == 2 and same_points(xy, *points):
+            return True
+    return False
+
+
+@qq.check
+def shows_both_samples(
+    panels: list[Panel], normal_sample: np.ndarray, skewed_sample: np.ndarray, own: dict
+) -> None:
+    drawn = [xy for panel in panels for xy in (*panel.points, *panel.lines)]
+    shown = [
+        any(is_qq(xy, sample) or is_own(xy, own[name]) for xy in drawn)
+        for sample, name in ((normal_sample, "normal_points"), (skewed_sample, "skewed_points"))
+    ]
+    if all(shown):
+        return
+    if any(shown):
+        raise Wrong(mistake="one-sample")
+    pair = np.sort(normal_sample), np.sort(skewed_sample)
+    if any(same_points(xy, *pair) or same_points(xy, *pair[::-1]) for xy in drawn):
+        raise Wrong(mistake="sample-against-sample")
+    if any(panel.bars for panel in panels) and not any(panel.points for panel in panels):
+        raise Wrong(mistake="histogram")
+    raise Wrong(
+        es="Ninguna gráfica muestra una de las muestras, ordenada, frente a cuantiles normales.",
+        en="No plot shows either sample, sorted, against normal quantiles.",
+    )
+
+
+@qq.alternative
+def with_scipy(normal_sample: np.ndarray, skewed_sample: np.ndarray) -> None:
+    for sample in normal_sample, skewed_sample:
+        plt.figure()
+        stats.probplot(sample, plot=plt)
+
+
+@qq.alternative
+def standardised_percentiles(normal_sample: np.ndarray, skewed_sample: np.ndarray) -> None:
+    _, ax = plt.subplots()
+    p = np.linspace(0.01, 0.99, 99)
+    for sample in normal_sample, skewed_sample:
+        ax.scatter(np.quantile(stats.zscore(sample), p), stats.norm.ppf(p))
+
+
+@qq.mistake(
+    "one-sample",
+    credit=0.5,
+    es="Solo aparece el gráfico Q-Q de una de las dos muestras. Hacen falta ambos para comparar.",
+    en="Only one of the two samples has its Q-Q plot. It takes both to compare them.",
+)
+def one_sample(skewed_sample: np.ndarray) -> None:
+    plt.figure()
+    stats.probplot(skewed_sample, plot=plt)
+
+
+@qq.mistake(
+    "sample-against-sample",
+    es="Dibujaste una muestra frente a la otra. Cada una se compara con los "
+    "cuantiles de la normal.",
+    en="You drew one sample against the other. Each should be compared with the "
+    "normal's quantiles.",
+)
+def against_each_other(normal_sample: np.ndarray, skewed_sample: np.ndarray) -> None:
+    plt.figure()
+    plt.scatter(np.sort(normal_sample), np.sort(skewed_sample))
+
+
+@qq.mistake(
+    "histogram",
+    es="Un histograma muestra la forma, pero no es un gráfico Q-Q, que lleva un punto por dato.",
+    en="A histogram shows the shape, but it is not a Q-Q plot, which has a point for each value.",
+)
+def histograms(normal_sample: np.ndarray, skewed_sample: np.ndarray) -> None:
+    plt.figure()
+    plt.hist([normal_sample, skewed_sample])
