@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from hashlib import file_digest
+from hashlib import file_digest, sha256
 from pathlib import Path, PurePath
 
 from ..course.folder import Course
@@ -23,14 +23,18 @@ class Submission:
 
 
 def submissions(course: Course, assignment: str) -> list[Submission]:
-    release = course.stage("release") / assignment / f"{assignment}.ipynb"
-    blank = _digest(release) if release.is_file() else None
+    blank = as_released(course, assignment)
     students = sorted(course.stage("submitted").glob("*/"), key=lambda path: path.name)
     return [
         _submission(student / assignment, blank)
         for student in students
         if (student / assignment).is_dir() and not is_litter(PurePath(student.name))
     ]
+
+
+def as_released(course: Course, assignment: str) -> bytes | None:
+    release = course.stage("release") / assignment / f"{assignment}.ipynb"
+    return release.read_bytes() if release.is_file() else None
 
 
 def is_notebook(path: PurePath) -> bool:
@@ -47,7 +51,8 @@ def _submission(folder: Path, blank: bytes | None) -> Submission:
     notebooks: dict[bytes, Path] = {}
     for file in filter(is_notebook, files):
         notebooks.setdefault(_digest(file), file)
-    worked = [file for digest, file in notebooks.items() if digest != blank]
+    untouched = blank and sha256(blank).digest()
+    worked = [file for digest, file in notebooks.items() if digest != untouched]
     worked = worked or list(notebooks.values())
     return Submission(
         student=folder.parent.name,

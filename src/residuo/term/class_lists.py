@@ -136,7 +136,9 @@ class ClassList:
             title, value = plain(self.titles[index]), self.table.cell(row, index)
             value = re.sub(r"^(\d+)\.0$", r"\1", value)
             is_user = self.is_canvas and title == "id"
-            keys.append(canvas_user(value) if is_user else Key("id", title, value))
+            # A short number may be a row number, which changes with the list.
+            scope = "" if value.isdigit() and len(value) < 4 else title
+            keys.append(canvas_user(value) if is_user else Key("id", scope, value))
         emails = (self.table.cell(row, index).lower() for index in self.columns[Column.EMAIL])
         keys += [Key("email", "address", email) for email in emails if "@" in email]
         return tuple(key for key in keys if plain(key.value) not in ("", "n a", "na", "null"))

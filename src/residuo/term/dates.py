@@ -23,8 +23,8 @@ _ZONE = re.compile(
 
 
 class _Bilingual(parser.parserinfo):
-    JUMP = (*parser.parserinfo.JUMP, *f"de del las la hrs {_DAYS}".split())  # type: ignore[assignment]
-    MONTHS = tuple(  # type: ignore[assignment]
+    JUMP = (*parser.parserinfo.JUMP, *f"de del las la hrs {_DAYS}".split())
+    MONTHS = tuple(
         (*english, spanish, spanish[:3])
         for english, spanish in zip(parser.parserinfo.MONTHS, _MONTHS.split(), strict=True)
     )

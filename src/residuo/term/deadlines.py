@@ -121,13 +121,18 @@ def record_times(course: Course, assignment: str, worksheet: Path) -> list[str]:
     return lines + [f"{name}: {worksheet.name} gives no submission time." for name in names]
 
 
+def assignment_names(course: Course) -> set[str]:
+    """Residuo's assignments and classic nbgrader ones."""
+    return {*course.assignments, *(path.name for path in course.stage("source").glob("[!.]*/"))}
+
+
 def _extensions_file(course: Course) -> Path:
     return lms_folder(course) / "extensions.json"
 
 
 def _require_assignment(course: Course, assignment: str) -> None:
     """A misspelt name would otherwise mean that nobody is ever late."""
-    known = {*course.assignments, *(path.name for path in course.stage("source").glob("*/"))}
+    known = assignment_names(course)
     if known and assignment not in known:
         close = get_close_matches(assignment, known, n=1) or sorted(known)
         raise ValueError(f"there is no assignment {assignment!r}; try {', '.join(close)}")

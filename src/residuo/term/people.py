@@ -52,7 +52,7 @@ def canvas_user(number: str) -> Key:
 
 
 def link(known: Sequence[Person], seen: Sequence[Person]) -> tuple[list[Person], list[Person]]:
-    """Everyone, after learning from one download or list; and who each of `seen` turns out to be."""
+    """Everyone, after learning from one download or list; and who each of `seen` is."""
     people = dict(enumerate(known))
     merged_into: dict[int, int] = {}
 
@@ -81,13 +81,13 @@ def _matches(known: Sequence[Person], seen: Sequence[Person]) -> Iterable[tuple[
     uses = Counter(handle for one in seen for handle in _handles(one))
     for one in seen:
         alike = {index for form in one.spellings for index in by_name[form]}
-        same = {
-            index
-            for handle in _handles(one)
-            for index in by_handle[handle]
-            if uses[handle] == 1 and not _number_reused(handle, one, known[index])
-        }
-        same |= {index for index in alike if _same_participant(one, known[index])}
+        same = {index for index in alike if _same_participant(one, known[index])}
+        for handle in _handles(one):
+            holders = [i for i in by_handle[handle] if not _number_reused(handle, one, known[i])]
+            if uses[handle] == 1 and len(holders) == 1:
+                same.update(holders)
+        if sum(known[index].enrolled for index in same) > 1:  # two rows are two people
+            same = same & alike if len(same & alike) == 1 else set()
         group = [one, *(known[index] for index in alike | same)]
         shared = any(len(seen_by_name[form]) > 1 for form in one.spellings) or any(
             _differ(a, b) for a, b in combinations(group, 2)

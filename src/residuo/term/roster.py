@@ -33,7 +33,12 @@ class Roster:
         return cls(tuple(people))
 
     def save(self, course: Course) -> None:
-        save_items(lms_folder(course) / "students.json", list(self.people))
+        # Folders are looked up on loading, because anyone may add or delete them.
+        people = [
+            replace(person, keys=tuple(key for key in person.keys if key.kind != "folder"))
+            for person in self.people
+        ]
+        save_items(lms_folder(course) / "students.json", people)
 
     @property
     def enrolled(self) -> list[Person]:
@@ -61,17 +66,21 @@ class Roster:
         people, found = link(self.people, seen)
         return type(self)(tuple(people)), found
 
-    def find(self, text: str) -> Person:
-        """The one student whom an instructor means by an id, an email address or a full name."""
+    def called(self, text: str) -> list[Person]:
+        """Those who have this id, email address or full name."""
         text = unicodedata.normalize("NFC", text.strip())
         if text in self._by_id:
-            return self._by_id[text]
-        found = [
+            return [self._by_id[text]]
+        return [
             person
             for person in self.people
             if text.casefold() in map(str.casefold, _labels(person))
             or spellings(text) & person.spellings
         ]
+
+    def find(self, text: str) -> Person:
+        """The one student whom an instructor means."""
+        found = self.called(text)
         if len(found) == 1:
             return found[0]
         if found:
@@ -114,9 +123,14 @@ def _remembered(course: Course) -> list[Person]:
     work = defaultdict(list)
     for folder in sorted(course.stage("submitted").glob("[!.]*/[!.]*/")):
         work[folder.parent.name].append(Key("folder", folder.name, folder.parent.name))
+    begun = {key.scope for keys in work.values() for key in keys}
     people = []
     for person in load_items(lms_folder(course) / "students.json", Person):
-        keys = [key for key in person.keys if key.kind != "folder"]
+        # Deleting an assignment's submissions undoes a download taken in under the wrong name.
+        keys = [
+            key._replace(scope="") if key.kind == "moodle" and key.scope not in begun else key
+            for key in person.keys
+        ]
         keys += [key for id in person.ids for key in work.pop(id, [])]
         people.append(replace(person, keys=tuple(keys), enrolled=False))
     work.pop("__MACOSX", None)

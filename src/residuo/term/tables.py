@@ -27,6 +27,7 @@ class Table:
     delimiter: str = ","
     newline: str = "\r\n"
     encoding: str = "utf_8_sig"
+    damage: str = ""  # why the rows stop short, which a wrong separator can also cause
 
     def cell(self, row: int, column: int | None) -> str:
         cells = self.rows[row]
@@ -69,6 +70,8 @@ def read_table(path: Path, known_titles: Callable[[Row], int]) -> Table | None:
             if (count := known_titles(row)) > most:
                 best = replace(table, header=index)
                 most = count
+    if best and best.damage:
+        raise UsageError(f"{path.name}, {best.damage}.")
     return best
 
 
@@ -80,11 +83,13 @@ def _separations(path: Path, content: bytes) -> Iterator[Table]:
     encoding = "utf_8_sig" if match.bom and match.encoding == "utf_8" else match.encoding
     newline = "\r\n" if text.partition("\n")[0].endswith("\r") else "\n"
     for delimiter in ",;\t|":
-        reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
+        rows: list[Row] = []
+        damage = ""
         try:
-            yield Table(path, list(reader), 0, delimiter, newline, encoding)
+            rows.extend(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True))
         except csv.Error as error:
-            raise UsageError(f"{path.name}, line {reader.line_num}: {error}.") from error
+            damage = f"row {len(rows) + 1}: a quotation mark is misplaced or not closed ({error})"
+        yield Table(path, rows, 0, delimiter, newline, encoding, damage)
 
 
 def _sheets(path: Path, content: bytes) -> Iterator[Table]:
