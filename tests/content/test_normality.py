@@ -37,7 +37,8 @@ def test_the_formulas_agree_with_the_libraries(sample):
 
 
 def test_estimated_parameters_hide_most_skewed_samples_from_the_naive_test():
-    p_values = np.array([reference.ks_p_values(piece) for piece in SKEWED.reshape(40, 25)])
+    samples = np.random.RandomState(1).exponential(1, (40, 30))
+    p_values = np.array([reference.ks_p_values(sample) for sample in samples])
     naive, corrected = (p_values < 0.05).mean(axis=0)
     assert naive < 0.25 < 0.5 < corrected
 
