@@ -90,6 +90,14 @@ def test_canvas_gets_the_assignments_column_filled(course, tmp_path, title):
     assert ["excused" in line for line in lines] == [True]
 
 
+def test_canvas_without_points_possible_gets_the_points_and_a_remark(course, tmp_path):
+    hand_in(course, {"ana_11_1_t.ipynb": "A"})
+    sheet = write(tmp_path / "canvas.csv", "Student,ID,Section,Essay (8)\nAna,11,A,\n")
+    rows, (remark,) = fill(course, [standing("ana", 7.5)], sheet)
+    assert rows[1] == ["Ana", "11", "A", "7.50"]
+    assert "not scaled" in remark
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [

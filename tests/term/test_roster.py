@@ -43,6 +43,11 @@ def test_a_roster_is_read_as_people_save_it(course, content):
     assert [(p.id, p.name) for p in roster.enrolled] == [("s1", "Íñigo Muñoz Simulado")]
 
 
+@pytest.mark.parametrize("id", ["2,024,001", "2 024 001", "2.024.001,00", "2024001.0"])
+def test_an_id_formatted_as_a_number_is_the_same_id(course, id):
+    assert enrol(course, f"id;name\n{id};Ana Simulada\n").name_of("2024001") == "Ana Simulada"
+
+
 def test_a_workbook_is_read_from_the_sheet_that_has_the_list(course, tmp_path):
     book = openpyxl.Workbook()
     book.active.append(["Modelos lineales"])
@@ -58,6 +63,7 @@ def test_a_workbook_is_read_from_the_sheet_that_has_the_list(course, tmp_path):
     [
         ("s1,Ana Simulada\n", "no header row"),
         ("id,name\n", "no students"),
+        ("id,name\n2.02E+11,Ana Simulada\n", "row 2: a spreadsheet turned an id"),
         ("id,name\ns1,Ana Simulada\ns1,Eva Ficticia\n", "row 3: 's1' is also in row 2"),
         ("name\nAna Simulada\nAna Simulada\n", "also in row 2"),
         ('id,name\ns1,"Ana Simulada\ns2,Eva Ficticia\n', "quot"),

@@ -56,6 +56,8 @@ def fill_worksheet(
         rows[row] += [""] * (column + 1 - len(rows[row]))
         scale = _scale(sheet, row, column, standing.result.max_score)
         rows[row][column] = scale.grade(standing.score or 0, standing.result.max_score)
+    if sheet.is_canvas and _points_row(sheet, column) is None:
+        lines.append(f"{worksheet.name} gives no Points Possible, so the grades are not scaled.")
     listed = {person.id for person in students.values()}
     lines += [
         f"{s.name} ({s.result.student}): no row of {worksheet.name} is known to be theirs."
@@ -112,17 +114,25 @@ def _grade_column(sheet: ClassList, assignment: str, standings: Sequence[Standin
     return found[0]
 
 
+def _points_row(sheet: ClassList, column: int) -> int | None:
+    """Canvas's optional Points Possible row: above the students, and holding a number."""
+    for row in sheet.body:
+        if any(sheet.table.cell(row, index) for index in sheet.columns[Column.ID]):
+            break
+        if re.search(r"\d", sheet.table.cell(row, column)):
+            return row
+    return None
+
+
 def _scale(sheet: ClassList, row: int, column: int, max_score: float) -> _Scale:
     table = sheet.table
+    separator = "," if table.delimiter == ";" else "."
     if sheet.is_moodle:
         text = sheet.cell(row, Column.MAXIMUM)
     else:
-        labels = ("points possible", "puntos posibles")
-        found = [row for row in sheet.body if any(plain(c) in labels for c in table.rows[row][:3])]
-        if not found:  # optional in Canvas, which then takes points as they are
-            return _Scale(Decimal(str(max_score)), "," if table.delimiter == ";" else ".")
-        row = found[0]
-        text = table.cell(row, column)
+        if (points_row := _points_row(sheet, column)) is None:
+            return _Scale(Decimal(str(max_score)), separator)
+        row, text = points_row, table.cell(points_row, column)
     match = _NUMBER.fullmatch(text)
     maximum = Decimal(f"{re.sub('[., ]', '', match[1])}.{match[3] or 0}") if match else Decimal(0)
     if not match or not maximum:
@@ -130,4 +140,4 @@ def _scale(sheet: ClassList, row: int, column: int, max_score: float) -> _Scale:
             f"{table.where(row)}: the maximum grade {text!r} is not a plain number above zero. "
             "Grade the assignment by points in the LMS, and download the file again."
         )
-    return _Scale(maximum, match[2] or ("," if table.delimiter == ";" else "."))
+    return _Scale(maximum, match[2] or separator)

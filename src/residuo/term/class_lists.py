@@ -27,7 +27,7 @@ class Column(Enum):
         "|((apellido|ap|a) )?[pm]aterno"
     )
     STUDENT = "students?|alumn[oa]s?( a)?|estudiantes?"
-    EMAIL = "e ?mail( address)?|mail|(direccion de )?(correo|email)( electronico| institucional)?"
+    EMAIL = "(direccion (de )?)?(correo|(e ?)?mail)( address| e| electronico)?( institucional)?"
     ID = (
         "user ?name|login( id)?|(nombre de )?usuario|((student|user|sis user|sis login) ?)?id"
         "|id (number|del? (estudiante|alumno|usuario))|student number"
@@ -133,12 +133,22 @@ class ClassList:
             ids += self.columns[Column.PARTICIPANT]
         keys = [participant(assignment, self._participant(row))]
         for index in ids:
-            title, value = plain(self.titles[index]), self.table.cell(row, index)
-            value = re.sub(r"^(\d+)\.0$", r"\1", value)
+            title, value = plain(self.titles[index]), self._id(row, index)
             is_user = self.is_canvas and title == "id"
             # A short number may be a row number, which changes with the list.
             scope = "" if value.isdigit() and len(value) < 4 else title
             keys.append(canvas_user(value) if is_user else Key("id", scope, value))
         emails = (self.table.cell(row, index).lower() for index in self.columns[Column.EMAIL])
         keys += [Key("email", "address", email) for email in emails if "@" in email]
-        return tuple(key for key in keys if plain(key.value) not in ("", "n a", "na", "null"))
+        return tuple(key for key in keys if plain(key.value) not in ("", "n a", "na", "nan"))
+
+    def _id(self, row: int, column: int) -> str:
+        """Spreadsheets take an id for a number, and format it as one."""
+        text = self.table.cell(row, column)
+        if re.fullmatch(r"\d([.,]\d+)?E[+-]\d+|#.+[!?]", text, re.IGNORECASE):
+            raise UsageError(
+                f"{self.table.where(row)}: a spreadsheet turned an id into {text!r}. "
+                "Format the column as text and enter the ids again."
+            )
+        number = re.fullmatch(r"(\d+|\d{1,3}(?:[., ]\d{3})+)(?:[.,]00?)?", text)
+        return re.sub(r"\D", "", number[1]) if number else text

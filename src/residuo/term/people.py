@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
 
@@ -34,7 +35,7 @@ class Person:
     def id(self) -> str:
         return self.ids[0]
 
-    @property
+    @cached_property
     def spellings(self) -> frozenset[str]:
         mailboxes = (email.partition("@")[0] for email in self.values("email"))
         return spellings(self.name).union(*map(spellings, mailboxes))

@@ -33,7 +33,7 @@ class Table:
         cells = self.rows[row]
         text = cells[column] if column is not None and column < len(cells) else ""
         text = re.sub(f"^'{_FORMULA}|[\u200b\ufeff]", "", text)
-        return " ".join(unicodedata.normalize("NFC", text).split())
+        return " ".join(unicodedata.normalize("NFKC", text).split())
 
     def where(self, row: int) -> str:
         return f"{self.path.name}, row {row + 1}"
