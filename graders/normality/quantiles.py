@@ -138,8 +138,11 @@ def is_qq(xy: np.ndarray, sample: np.ndarray) -> bool:
             # Loose enough for any plotting positions.
             if aligned(theoretical, stats.norm.ppf(positions(len(xy))), 0.99):
                 return True
-        elif aligned(observed, np.quantile(sample, stats.norm.cdf(theoretical)), 0.999):
-            return True
+            continue
+        # Some percentiles only, against the standard normal or the one fitted to the sample.
+        for z in theoretical, (theoretical - sample.mean()) / sample.std():
+            if aligned(observed, np.quantile(sample, stats.norm.cdf(z)), 0.999):
+                return True
     return False
 
 
@@ -159,16 +162,20 @@ def shows_both_samples(
     panels: list[Panel], normal_sample: np.ndarray, skewed_sample: np.ndarray, own: dict
 ) -> None:
     drawn = [xy for panel in panels for xy in (*panel.points, *panel.lines)]
+    # The sorted normal sample is close enough to the normal's quantiles to pass for them.
+    pair = np.sort(normal_sample), np.sort(skewed_sample)
+    against_theory = [
+        xy for xy in drawn if not (same_points(xy, *pair) or same_points(xy, *pair[::-1]))
+    ]
     shown = [
-        any(is_qq(xy, sample) or is_own(xy, own[name]) for xy in drawn)
+        any(is_qq(xy, sample) or is_own(xy, own[name]) for xy in against_theory)
         for sample, name in ((normal_sample, "normal_points"), (skewed_sample, "skewed_points"))
     ]
     if all(shown):
         return
     if any(shown):
         raise Wrong(mistake="one-sample")
-    pair = np.sort(normal_sample), np.sort(skewed_sample)
-    if any(same_points(xy, *pair) or same_points(xy, *pair[::-1]) for xy in drawn):
+    if len(against_theory) < len(drawn):
         raise Wrong(mistake="sample-against-sample")
     if any(panel.bars for panel in panels) and not any(panel.points for panel in panels):
         raise Wrong(mistake="histogram")
