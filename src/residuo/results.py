@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from typing import Self
 
 
 class Status(StrEnum):
@@ -95,6 +96,15 @@ class Mark:
     by_hand: bool = False
     comment: str = ""
 
+    @property
+    def status(self) -> Status:
+        if self.score is None:
+            return self.verdict.status if self.verdict.score is None else Status.MANUAL
+        if not self.by_hand or self.score == self.verdict.score:
+            return self.verdict.status
+        full = self.score >= self.verdict.max_score
+        return Status.PASSED if full else Status.PARTIAL if self.score else Status.WRONG
+
 
 @dataclass(frozen=True)
 class Standing:
@@ -106,6 +116,10 @@ class Standing:
     submitted_at: datetime | None = None
     days_late: int = 0
     late_share: float = 0.0  # of the whole score, taken off
+
+    @classmethod
+    def unrecorded(cls, result: Result) -> Self:
+        return cls(result.student, result, tuple(Mark(v, v.score) for v in result.exercises))
 
     @property
     def waiting(self) -> tuple[str, ...]:
@@ -122,6 +136,13 @@ class Standing:
         return round(self.points * self.late_share, 4)
 
     @property
+    def so_far(self) -> float | None:
+        """The grade without what still waits; None for unreadable work that nobody has scored."""
+        if self.result.status is State.UNREADABLE and not any(m.by_hand for m in self.marks):
+            return None
+        return round(self.points - self.penalty, 4)
+
+    @property
     def score(self) -> float | None:
         """The final grade, once nothing waits."""
-        return None if self.waiting else round(self.points - self.penalty, 4)
+        return None if self.waiting else self.so_far

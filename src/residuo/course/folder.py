@@ -1,6 +1,8 @@
 """A course folder and the settings in its nbgrader_config.py."""
 
-from dataclasses import dataclass
+import difflib
+import math
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal, Self
 
@@ -74,3 +76,24 @@ class Course:
     def assignments(self) -> list[str]:
         """The names of the assignments that have a Residuo grader."""
         return sorted(path.stem for path in (self.root / "assignments").glob("*.md"))
+
+    @property
+    def every_assignment(self) -> list[str]:
+        """Those, and the ones that are written for nbgrader itself."""
+        classic = {path.parent.name for path in self.stage("source").glob("[!.]*/*.ipynb")}
+        return sorted(classic.union(self.assignments))
+
+    def require(self, name: str, known: list[str] | None = None) -> None:
+        known = self.every_assignment if known is None else known
+        if name not in known:
+            close = difflib.get_close_matches(name, known, 1)
+            advice = f"Did you mean {close[0]}?" if close else f"It has: {', '.join(known) or 'none'}."
+            if name in self.every_assignment:
+                raise UsageError(f"{name} is written for nbgrader, so use nbgrader's command for this.")
+            raise UsageError(f"This course has no assignment {name!r}. {advice}")
+
+    def with_timeout(self, seconds: float | None) -> Self:
+        if seconds is not None and not 0 < seconds < math.inf:
+            raise UsageError("--timeout takes a number of seconds above zero.")
+        changed = {"timeout": seconds or self.settings.timeout}
+        return replace(self, settings=self.settings.model_copy(update=changed))

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -12,6 +12,12 @@ class Named(tuple):
     """A named tuple's values, with its field names."""
 
     fields: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, fields: Iterable[object], values: Iterable[object]) -> Named:
+        named = cls(values)
+        named.fields = tuple(map(str, fields))[: len(named)]
+        return named
 
 
 @dataclass(frozen=True)
@@ -49,16 +55,8 @@ class Panel:
     xticks: tuple[str, ...]  # only labels that were set as text
     yticks: tuple[str, ...]
 
-
-@dataclass(frozen=True)
-class Raised:
-    """An exception in the student's code."""
-
-    kind: str
-    text: str
-    line: str = ""  # the student's own line at which it was raised
-
-
-def as_text(value: Any, limit: int = 500) -> str:
-    """Bounded text that any file can hold: lone surrogates and NULs are replaced."""
-    return str(value)[:limit].encode(errors="replace").decode().replace("\0", "?")
+    def __post_init__(self) -> None:
+        widths = [(2, self.points + self.lines + self.shapes), (4, self.bars)]
+        odd = any(array.shape[1:] != (width,) for width, arrays in widths for array in arrays)
+        if odd or any(grid.ndim != 2 for grid in self.grids):
+            raise ValueError("a panel's arrays do not have their documented shapes")

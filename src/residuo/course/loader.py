@@ -1,0 +1,92 @@
+"""Importing a course's code by path, under a private name.
+
+Course files say `from datasets import ...`, but that name never enters `sys.modules`, where it
+would shadow the well-known package of the same name, or another course.
+"""
+
+import builtins
+import importlib.util
+import itertools
+import sys
+import traceback
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from ..errors import UsageError
+
+FOLDERS = ("graders", "reference", "datasets")
+_numbers = itertools.count()
+
+
+class CourseCode:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.prefix = f"_residuo_course_{next(_numbers)}."
+        self.modules: dict[str, ModuleType] = {}
+        self.sources: dict[str, str] = {}  # of all that has been imported, by dotted name
+
+    def load(self, name: str) -> ModuleType:
+        """A fault in the course's code is reported with its file and line."""
+        try:
+            return self._module(name)
+        except Exception as error:
+            raise UsageError(self.explain(error)) from error
+
+    def explain(self, error: BaseException) -> str:
+        places = [(f.filename, f.lineno) for f in traceback.extract_tb(error.__traceback__)]
+        if isinstance(error, SyntaxError):
+            places.append((error.filename or "", error.lineno))
+        folders = tuple(str(self.root / folder) for folder in FOLDERS)
+        ours = [f"{file}:{line}" for file, line in places if file.startswith(folders)]
+        text = f"{type(error).__name__}: {str(error).replace(self.prefix, '')}".splitlines()[0]
+        return f"{self.relative(ours[-1])}: {text}" if ours else text
+
+    def relative(self, place: str) -> str:
+        return (
+            Path(place).relative_to(self.root).as_posix()
+            if Path(place).is_relative_to(self.root)
+            else place
+        )
+
+    def _file(self, name: str) -> Path:
+        path = self.root.joinpath(*name.split("."))
+        return path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
+
+    def _module(self, name: str) -> ModuleType:
+        if name in self.modules:
+            return self.modules[name]
+        file, (parent, _, last) = self._file(name), name.rpartition(".")
+        is_package = file.name == "__init__.py"
+        if not is_package and not file.exists():
+            raise ModuleNotFoundError(f"the course has no module {name!r}")
+        owner = self._module(parent) if parent else None
+        module = self.modules[name] = sys.modules[self.prefix + name] = ModuleType(
+            self.prefix + name
+        )
+        module.__file__ = str(file)
+        module.__package__ = self.prefix + (name if is_package else parent)
+        vars(module)["__builtins__"] = vars(builtins) | {"__import__": self._import}
+        self.sources[name] = (
+            importlib.util.decode_source(file.read_bytes()) if file.exists() else ""
+        )
+        exec(compile(self.sources[name], str(file), "exec"), vars(module))
+        if owner:
+            setattr(owner, last, module)
+        return module
+
+    def _import(
+        self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+    ) -> ModuleType:
+        if level:
+            package = globals["__package__"].removeprefix(self.prefix)
+            name = importlib.util.resolve_name("." * level + name, package)
+        top = name.partition(".")[0]
+        if top not in FOLDERS:
+            return builtins.__import__(name, globals, locals, fromlist)
+        module = self._module(name)
+        for member in fromlist or ():
+            file = self._file(f"{name}.{member}")
+            if file.exists() or file.name == "__init__.py":
+                self._module(f"{name}.{member}")
+        return module if fromlist else self.modules[top]

@@ -1,0 +1,107 @@
+"""An assignment as a notebook: blank for students, or filled in with any of the suite's answers."""
+
+import inspect
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from ..authoring import Dataset, Exercise
+from ..authoring.exercises import Code, Kind
+from ..judge.keys import evaluate
+from ..messages import catalogue
+from .assignment import Assignment
+from .snippets import Snippet
+
+KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
+SELF_CHECK = """\
+import sys
+
+sys.path.append("selfcheck.pyz")
+try:
+    from selfcheck import self_check
+except ImportError:
+    def self_check(exercise):
+        print({missing})"""
+
+
+def notebook(assignment: Assignment, answers: Mapping[str, str] = {}) -> dict[str, Any]:
+    """In nbgrader's format, with one stable grade cell per exercise. `answers` replace stubs."""
+    exercises = {exercise.id: exercise for exercise in assignment.exercises}
+    missing = json.dumps(catalogue(assignment.language)["selfcheck-missing"], ensure_ascii=False)
+    setup = [cell("code", SELF_CHECK.format(missing=missing), "self-check")]
+    cells = []
+    for number, block in enumerate(assignment.blocks):
+        if block.kind == "code":
+            cells, setup = cells + setup, []
+        if not block.exercise:
+            cells.append(cell(block.kind, block.source, f"given-{number}"))
+            continue
+        exercise = exercises[block.exercise]
+        source = answers.get(exercise.id) or block.source or stub(exercise, assignment.language)
+        if exercise.kind is Kind.WRITTEN:
+            cells.append(cell("markdown", source, exercise.id, exercise.points, solution=True))
+        else:
+            cells.append(cell("code", source, f"{exercise.id}-answer", solution=True))
+            cells.append(cell("code", f'self_check("{exercise.id}")', exercise.id, exercise.points))
+    return wrapped(cells)
+
+
+def wrapped(cells: list[dict[str, Any]]) -> dict[str, Any]:
+    metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
+    return {"nbformat": 4, "nbformat_minor": 5, "metadata": metadata, "cells": cells}
+
+
+def cell(
+    kind: str, source: str, id: str, points: float | None = None, solution: bool = False
+) -> dict[str, Any]:
+    made: dict[str, Any] = {"cell_type": kind, "id": id, "metadata": {}, "source": source}
+    if kind == "code":
+        made |= {"execution_count": None, "outputs": []}
+    if solution or points is not None:
+        marks = {"grade": points is not None, "solution": solution, "locked": not solution}
+        marks |= {"task": False, "schema_version": 3, "grade_id": id}  # type: ignore[dict-item]
+        made["metadata"] = {"nbgrader": marks | ({} if points is None else {"points": points})}
+    return made
+
+
+def stub(exercise: Exercise, language: str) -> str:
+    words = catalogue(language)
+    if exercise.kind is Kind.WRITTEN:
+        return words["your-answer"]
+    if exercise.kind is Kind.FUNCTION:
+        parameters = inspect.signature(exercise.solutions[0]).parameters.values()
+        listed = ", ".join(str(p.replace(annotation=p.empty)) for p in parameters)
+        return f"def {exercise.names[0]}({listed}):\n    # {words['your-code']}\n    raise NotImplementedError"
+    return "\n".join([f"# {words['your-code']}", *(f"{name} = ..." for name in exercise.names)])
+
+
+def answer(assignment: Assignment, exercise: Exercise, code: Code) -> str:
+    """The cell of a student who answers with this solution, alternative or mistake."""
+    if exercise.kind is Kind.FUNCTION:
+        return Snippet(assignment.code, code, exercise.names[0]).text
+    given = exercise.given()
+    if exercise.kind is Kind.CHOICE:
+        picked = evaluate(code, given)
+        shown = sorted(picked) if isinstance(picked, set | frozenset) else picked
+        return f"{exercise.names[0]} = {shown!r}"
+    name = f"my_{exercise.id.replace('-', '_')}"
+    arguments = ", ".join(
+        repr(given[p].path.name) if isinstance(given[p], Dataset) else p
+        for p in inspect.signature(code).parameters
+        if p in given
+    )
+    target = f"{', '.join(exercise.names)} = " if exercise.names else ""
+    return f"{Snippet(assignment.code, code, name).text}\n\n{target}{name}({arguments})"
+
+
+def reference_answers(assignment: Assignment) -> dict[str, str]:
+    return {
+        exercise.id: exercise.model_answer.get(assignment.language) or "…"
+        if exercise.kind is Kind.WRITTEN
+        else answer(assignment, exercise, exercise.solutions[0])
+        for exercise in assignment.exercises
+    }
+
+
+def as_bytes(notebook: Mapping[str, Any]) -> bytes:
+    return json.dumps(notebook, indent=1, ensure_ascii=False).encode() + b"\n"

@@ -1,0 +1,1 @@
+"""Grading a class: from hand-ins to recorded results, feedback and final grades."""

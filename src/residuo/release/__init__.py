@@ -1,0 +1,1 @@
+"""What students get: the notebook, its data and its self-check."""

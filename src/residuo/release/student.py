@@ -1,0 +1,78 @@
+"""The self-check as it runs in a student's own Jupyter, from selfcheck.pyz."""
+
+from __future__ import annotations
+
+import contextlib
+import io
+import pkgutil
+import sys
+import traceback
+import warnings
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from ..judge.choices import not_an_option
+from ..judge.matching import Key, assess
+from ..judge.wording import Wording, shown
+from ..wire.protocol import Raised
+from ..wire.values import decode, encode
+
+RIGHT, WRONG, UNKNOWN = "✔", "✘", "•"
+
+
+def self_check(exercise: str) -> None:
+    """Tries your answer on public examples. It never changes your grade."""
+    packed = decode(pkgutil.get_data("selfcheck", "examples.json") or b"")
+    say = Wording(packed["language"], packed["catalogue"])
+    facts = decode(packed["exercises"][exercise])
+    print(*_judge(facts, sys._getframe(1).f_globals, say))
+
+
+def _judge(facts: Mapping[str, Any], namespace: Mapping[str, Any], say: Wording) -> tuple[str, str]:
+    values = [namespace.get(name, ...) for name in facts["names"]]
+    if not values:
+        return UNKNOWN, say("selfcheck-unjudged")
+    if any(value is ... for value in values):
+        return UNKNOWN, say("not-attempted")
+    if facts["options"] and (problem := not_an_option(decode(encode(values[0])), facts["options"])):
+        return UNKNOWN, problem.worded(say.language, say.catalogue)
+    # Grading also accepts a function whose name was later given to its result.
+    if not facts["arguments"] or not callable(values[0]):
+        return UNKNOWN, say("selfcheck-defined")
+    with contextlib.redirect_stdout(io.StringIO()) as printed, warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        outcomes = [_call(values[0], arguments) for arguments in facts["arguments"]]
+    errors = [outcome for outcome in outcomes if isinstance(outcome, Raised)]
+    if errors and errors[0].kind == "NotImplementedError" and errors[0].inside == facts["names"][0]:
+        return UNKNOWN, say("not-attempted")
+    if errors and errors[0].kind in ("NameError", "NotImplementedError"):
+        return UNKNOWN, say.error(errors[0])  # what it lacks may be defined further down
+    if not facts["rights"]:
+        return (WRONG, say.error(errors[0])) if errors else (UNKNOWN, say("selfcheck-runs"))
+    return _compare(facts, outcomes, bool(printed.getvalue()), say)
+
+
+def _compare(facts: Mapping[str, Any], outcomes: list[Any], printed: bool, say: Wording) -> tuple[str, str]:
+    scope: dict[str, Any] = {}
+    exec(facts["check"], scope)
+    key = Key(facts["cases"], facts["rights"], facts["mistakes"], scope.get("check"), facts["by_part"])
+    finding = assess(key, outcomes)
+    if not finding.refusals:
+        return RIGHT, say("selfcheck-passed")
+    case = min(finding.refusals, key=lambda i: len(facts["arguments"][i]))
+    lines = [
+        facts["hints"].get(finding.mistake) or say.call(finding, case, outcomes, printed, ()),
+        say("selfcheck-example"),
+        *(f"  {name} = {shown(value)}" for name, value in key.cases[case].items()),
+        f"{say('selfcheck-got')} {shown(outcomes[case])}",
+        f"{say('selfcheck-expected')} {shown(finding.expected[case])}",
+    ]
+    return WRONG, "\n".join(lines)
+
+
+def _call(function: Callable[..., Any], arguments: str) -> Any:
+    try:
+        return decode(encode(function(*decode(arguments)), lambda: decode(arguments)[0]))
+    except Exception as error:
+        inside = traceback.extract_tb(error.__traceback__)[-1].name
+        return Raised(type(error).__name__, str(error)[:500], inside=inside)

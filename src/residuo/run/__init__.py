@@ -1,0 +1,1 @@
+"""The trusted side of running a notebook: starting workers, watching them, recovering."""

@@ -1,0 +1,1 @@
+"""Proving that a grader suite accepts right answers and names wrong ones."""

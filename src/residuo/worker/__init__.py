@@ -1,0 +1,1 @@
+"""The process that runs a student's notebook. It holds no reference, check or secret."""

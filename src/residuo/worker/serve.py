@@ -1,0 +1,51 @@
+"""A worker's life: confine itself, then answer the trusted side until it is killed."""
+
+import os
+import socket
+import tempfile
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..wire.channel import Channel
+from .notebook import Notebook
+from .rescue import install_rescues
+
+if TYPE_CHECKING:
+    from .confine import Confinement
+
+
+def prepare_confinement(setup: dict[str, Any]) -> "Confinement | None":
+    if not setup["guards"]:
+        return None
+    from .confine import Confinement  # its libraries exist on Linux only
+
+    return Confinement(setup["guards"], [Path(path) for path in setup["hidden"]])
+
+
+def serve(
+    link: socket.socket, scratch: Path, confinement: "Confinement | None", memory_mb: int
+) -> None:
+    os.chdir(scratch)
+    os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = str(scratch)
+    if confinement:
+        confinement.apply(scratch, memory_mb)
+    # Until here errors reach the trusted side's log; from here on nothing does.
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for standard in 0, 1, 2:
+        os.dup2(nowhere, standard)
+    link.setblocking(True)
+    channel = Channel(link)
+    channel.send("ready")
+
+    script = channel.receive()
+    notebook = Notebook(script)
+    install_rescues(script.data, notebook.notes)
+    requests: dict[str, Any] = {
+        "run": lambda *details: notebook.run(*details, announce=channel.send),
+        "versions": notebook.answers.versions,
+        "call": notebook.call,
+        "names": lambda: tuple(name for name in notebook.namespace if name.isidentifier())[:2000],
+    }
+    while True:
+        request, *details = channel.receive()
+        channel.send(requests[request](*details))

@@ -1,0 +1,85 @@
+"""From a cell's text to its statements, mending what copying and other editors damage."""
+
+import ast
+import re
+import symtable
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+
+BARE_INSTALL = re.compile(r"^([ \t]*)(?:python3? -m )?((?:pip3?|conda) +install\b)", re.MULTILINE)
+WRAPPER = re.compile(r"\A(\s*(?:#.*\n\s*)*)%%(?:time|capture *$).*", re.MULTILINE)
+LOOK_ALIKES = str.maketrans("\u00a0\u2003\u202f“”‘’−–", "   \"\"''--", "\u200b\ufeff")
+UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
+
+
+@dataclass(frozen=True)
+class Source:
+    text: str
+    statements: list[ast.stmt]
+    error: BaseException | None = None  # then `statements` are those that stand before it
+    mended: bool = False
+
+    @cached_property
+    def binds(self) -> set[str]:
+        return {name for statement in self.statements for name in bound_by(statement)}
+
+    @cached_property
+    def needs(self) -> set[str]:
+        """The global names that the cell, or a function in it, reads."""
+        names: set[str] = set()
+        with suppress(*UNPARSABLE):
+            tables = [symtable.symtable(self.text, "", "exec")]
+            for table in tables:
+                tables += table.get_children()
+                names |= {
+                    s.get_name() for s in table.get_symbols() if s.is_global() and s.is_referenced()
+                }
+        return names
+
+
+def parse(cell: str, transform: Callable[[str], str], data: Collection[str]) -> Source:
+    """`transform` turns IPython's syntax into Python."""
+    cell = WRAPPER.sub(r"\1", BARE_INSTALL.sub(r"\1!\2", cell))
+    failed = None
+    for attempt in cell, _mend(cell, data):
+        text = attempt
+        try:
+            text = transform(attempt)
+            return Source(text, ast.parse(text).body, mended=attempt != cell)
+        except UNPARSABLE as error:
+            failed = failed or Source(text, _before(text, error), error)
+    assert failed
+    return failed
+
+
+def _mend(cell: str, data: Collection[str]) -> str:
+    cell = cell.translate(LOOK_ALIKES).expandtabs(4)
+    for name in data:  # "C:\Users\..." is a broken escape
+        cell = re.sub(rf"(?<=['\"])[A-Za-z]:\\[^'\"\n]*(?={re.escape(name)})", "", cell)
+    return cell
+
+
+def _before(text: str, error: BaseException) -> list[ast.stmt]:
+    lines = text.split("\n")[: getattr(error, "lineno", None) or 0]
+    starts = [i for i, line in enumerate(lines) if line[:1].strip() and line[0] != "#"]
+    for start in reversed(starts[-5:]):
+        with suppress(*UNPARSABLE):
+            return ast.parse("\n".join(lines[:start])).body
+    return []
+
+
+def bound_by(node: ast.AST) -> Iterator[str]:
+    """The global names that a statement defines."""
+    pending = [node]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+            yield node.name
+        elif isinstance(node, ast.alias):
+            yield node.asname or node.name.partition(".")[0]
+        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            yield node.id
+        elif not isinstance(node, ast.comprehension | ast.Lambda):
+            pending += ast.iter_child_nodes(node)
