@@ -10,3 +10,12 @@ c.Residuo.languages = ["es", "en"]
 
 # Hidden inputs are drawn from this seed. Keep it from students.
 c.Residuo.seed = 2024
+
+# Due dates. Each started day of delay costs this share of the whole score.
+# c.Residuo.timezone = "America/Mexico_City"
+# c.Residuo.due = {"cars": "2027-03-01 23:59"}
+# c.Residuo.late_penalty_per_day = 0.1
+
+# With these, plain `nbgrader autograde` grades through Residuo.
+c.Autograde.sanitize_preprocessors = ["residuo.gradebook.autograde.Sanitize"]
+c.Autograde.autograde_preprocessors = ["residuo.gradebook.autograde.Grade"]

@@ -1,1 +1,114 @@
-"""Exposes the grader suites to pytest."""
+"""The grader suites under pytest: an item for each automatic exercise.
+
+`pytest graders/` checks the reference solutions; with `--notebook FILE`, a student's notebook.
+pytest loads this in every project of the environment, so the engine is imported only when needed.
+"""
+
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+from .errors import UsageError
+
+if TYPE_CHECKING:
+    from .grading.paper import SuitePaper
+    from .results import Result
+    from .run.launcher import Launcher
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addoption("--notebook", type=Path, help="Run the grader suites on this notebook.")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collect_directory(path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    # As a package it would be imported by pytest, outside the course's private name.
+    return pytest.Dir.from_parent(parent, path=path) if _suite(path / "any") else None
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> Any:
+    others = yield
+    if not _suite(file_path):
+        return others
+    return [SuiteFile.from_parent(parent, path=file_path)] if file_path.suffix == ".py" else []
+
+
+def _suite(file: Path) -> tuple[Path, str] | None:
+    """The course's root and the suite's module name, for a file under its graders/."""
+    for member in file, file.parent:
+        root = member.parent.parent
+        if member.parent.name == "graders" and (root / "nbgrader_config.py").is_file():
+            return root, member.stem
+    return None
+
+
+class SuiteFile(pytest.File):
+    def collect(self) -> Iterator[pytest.Item]:
+        root, module = _suite(self.path) or (self.path, "")
+        names = (file.stem for file in (root / "assignments").glob("*.md"))
+        for name in (name for name in names if name.replace("-", "_") == module):
+            try:
+                paper = _paper(root, name)
+            except UsageError as error:
+                raise self.CollectError(str(error)) from None
+            automatic = {verdict.id for verdict in paper.blank.exercises if not verdict.written}
+            for exercise in paper.assignment.exercises:
+                if (
+                    exercise.id in automatic
+                    and Path(exercise.origin.rpartition(":")[0]) == self.path.resolve()
+                ):
+                    yield ExerciseItem.from_parent(self, name=exercise.id, paper=paper)
+
+
+class ExerciseItem(pytest.Item):
+    def __init__(self, *, paper: "SuitePaper", **details: Any) -> None:
+        super().__init__(**details)
+        self.paper = paper
+
+    def runtest(self) -> None:
+        try:
+            result = _result(self.paper, self.config)
+        except UsageError as error:
+            pytest.exit(str(error), pytest.ExitCode.USAGE_ERROR)
+        [verdict] = (verdict for verdict in result.exercises if verdict.id == self.name)
+        if verdict.status != "passed":
+            named = f" ({verdict.mistake})" if verdict.mistake else ""
+            pytest.fail(f"{verdict.status}{named}: {verdict.message}", pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, None, str]:
+        return self.path, None, f"{self.paper.assignment.name}: {self.name}"
+
+
+@cache
+def _paper(root: Path, name: str) -> "SuitePaper":
+    from .course.folder import Course
+    from .grading.paper import SuitePaper
+
+    return SuitePaper(Course.open(root), name)
+
+
+@cache
+def _launcher(root: Path, config: pytest.Config) -> "Launcher":
+    from .course.folder import Course
+    from .run.guards import launcher_for
+
+    launcher = launcher_for(Course.open(root), own_code=not config.getoption("notebook"))
+    config.add_cleanup(launcher.close)
+    return launcher
+
+
+@cache
+def _result(paper: "SuitePaper", config: pytest.Config) -> "Result":
+    from .grading.paper import grade_one
+    from .intake.notebook import read_file
+
+    file = config.getoption("notebook")
+    if file and not file.is_file():
+        raise UsageError(f"There is no file {file}.")
+    handin = {"notebook": read_file(file) if file else paper.solved()}
+    launcher = _launcher(paper.examiner.course.root, config)
+    return grade_one(paper, launcher, "", handin, pictures=False).result

@@ -7,7 +7,7 @@ import warnings
 import typer
 
 from ..errors import UsageError
-from . import authoring, grading
+from . import authoring, grading, term
 
 app = typer.Typer(
     help="Grade notebooks against reference solutions, and tell each student what went wrong.",
@@ -15,7 +15,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for group in authoring, grading:
+for group in authoring, grading, term:
     app.add_typer(group.app)
 
 
@@ -30,5 +30,7 @@ def main() -> None:
         print(error, file=sys.stderr)
         sys.exit(2)
     except OSError as error:
-        print(f"Stopped: {error}. Earlier results are whole; run it again to finish.", file=sys.stderr)
+        print(
+            f"Stopped: {error}. Earlier results are whole; run it again to finish.", file=sys.stderr
+        )
         sys.exit(1)

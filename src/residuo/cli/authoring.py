@@ -1,14 +1,95 @@
 """Commands that make a course and its assignments."""
 
+from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from ..course.folder import Course
+from ..course.scaffold import BUNDLED, make_assignment, make_course
+from ..errors import UsageError
+from ..record.lock import locked
 from ..run.guards import launcher_for
 from . import show
-from .options import CORES, Assignments, Jobs, here
+from .options import CORES, Assignment, Assignments, Jobs, here
 
 app = typer.Typer()
+
+
+class Language(StrEnum):
+    es = "es"
+    en = "en"
+
+
+Lang = Annotated[Language, typer.Option(help="Of statements and feedback.")]
+
+
+@app.command()
+def demo(
+    folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("demo"),
+    assignment: Annotated[
+        list[str] | None, typer.Option("-a", "--assignment", help="By default, all.")
+    ] = None,
+    students: Annotated[int, typer.Option(min=1)] = 30,
+    lang: Lang = Language.es,
+    jobs: Jobs = CORES,
+) -> None:
+    """Make a course with a simulated class, and grade it."""
+    _suites(Course.open(BUNDLED), assignment)
+    course = make_course(folder, lang, seed=1)
+    with launcher_for(course, own_code=True) as launcher:
+        from ..demo.term import play
+
+        for name in _suites(course, assignment):
+            with show.progress(name) as advance:
+                standings = play(course, name, students, launcher, jobs, advance)
+            show.scores(standings)
+    show.out.print(f"\nThe students are simulated. Feedback pages: {course.stage('feedback')}")
+    show.out.print(f"Class reports and CSV files: {course.root / 'reports'}")
+
+
+@app.command()
+def init(folder: Annotated[Path, typer.Argument(metavar="DIR")], lang: Lang = Language.es) -> None:
+    """Make a course from the bundled one."""
+    course = make_course(folder, lang)
+    show.out.print(f"Made a course in {course.root}, with: {', '.join(course.assignments)}.")
+    show.out.print("Go there, and run `residuo release` for the students' notebooks.")
+
+
+@app.command()
+def data(
+    name: Annotated[str, typer.Argument(help="A table of the course, such as cars.")],
+    file: Annotated[Path | None, typer.Argument(help="By default, it is downloaded.")] = None,
+    synthetic: Annotated[
+        bool, typer.Option("--synthetic", help="Go back to the stand-in.")
+    ] = False,
+) -> None:
+    """Put the real data, or FILE, in the course."""
+    course = here()
+    if synthetic and file:
+        raise UsageError("Give a FILE or --synthetic, not both.")
+    from ..intake import data
+
+    dataset = data.open_dataset(course, name)
+    with locked(course):
+        if synthetic:
+            data.uninstall(dataset)
+        elif file:
+            data.install(dataset, file)
+        else:
+            data.download(dataset)
+    show.out.print(data.describe(dataset))
+    for copy in course.stage("release").glob(f"*/{dataset.path.name}"):
+        if copy.read_bytes() != dataset.content():
+            show.out.print(f"Run `residuo release {copy.parent.name}` again: it has other data.")
+
+
+@app.command()
+def new(assignment: Assignment) -> None:
+    """Start a new assignment that already verifies."""
+    for path in make_assignment(here(), assignment):
+        show.out.print(f"Wrote {path}")
 
 
 @app.command()
@@ -19,9 +100,7 @@ def verify(
 ) -> None:
     """Prove the graders against reference, blank, alternatives and mistakes."""
     course = here()
-    for name in assignments or ():
-        course.require(name, course.assignments)
-    names, proofs = assignments or course.assignments, []
+    names, proofs = _suites(course, assignments), []
     with launcher_for(course, own_code=True) as launcher, show.progress("Verifying") as advance:
         from ..verify.proof import verify
 
@@ -30,9 +109,34 @@ def verify(
             proofs.append(verify(course, name, launcher, jobs, seeds))
     show.table(
         ["Assignment", "Exercises", "Points", "Alternatives", "Mistakes", "Faults"],
-        [(p.assignment, p.exercises, f"{p.points:g}", p.alternatives, p.mistakes, len(p.faults)) for p in proofs],
+        [
+            (p.assignment, p.exercises, f"{p.points:g}", p.alternatives, p.mistakes, len(p.faults))
+            for p in proofs
+        ],
     )
     faults = [fault for proof in proofs for fault in proof.faults]
     for fault in faults:
         show.out.print(fault)
-    raise typer.Exit(1 if faults else 0)
+    raise typer.Exit(bool(faults))
+
+
+@app.command()
+def release(assignments: Assignments = None, jobs: Jobs = CORES) -> None:
+    """Write the students' notebook, and a zip of it to post."""
+    course = here()
+    names, refused = _suites(course, assignments), False
+    with launcher_for(course, own_code=True) as launcher, locked(course):
+        from ..verify.gate import release
+
+        for name in names:
+            lines, written = release(course, name, launcher, jobs)
+            refused |= not written
+            for line in lines:
+                show.out.print(line)
+    raise typer.Exit(refused)
+
+
+def _suites(course: Course, names: list[str] | None) -> list[str]:
+    for name in names or ():
+        course.require(name, course.assignments)
+    return names or course.assignments

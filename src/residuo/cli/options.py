@@ -12,6 +12,7 @@ CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os
 
 Assignment = Annotated[str, Argument(help="The assignment's name.", show_default=False)]
 Assignments = Annotated[list[str] | None, Argument(help="By default, all.", show_default=False)]
+Student = Annotated[str, Argument(help="An id, a name or an email address.")]
 Jobs = Annotated[int, Option(min=1, help="How many notebooks run at once.")]
 Json = Annotated[bool, Option("--json", help="Print the results as JSON.")]
 Timeout = Annotated[float | None, Option(metavar="SECONDS", help="For one cell or one call.")]

@@ -11,6 +11,7 @@ from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
 from rich.text import Text
 
+from ..course.folder import Course
 from ..results import Result, Standing, Status
 
 out = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
@@ -38,7 +39,9 @@ def remarks(lines: Iterable[str]) -> None:
 def table(headers: Sequence[str], rows: Iterable[Sequence[Any]], title: str | None = None) -> None:
     made = Table(*headers, title=title and Text(title), box=box.SIMPLE_HEAD, title_justify="left")
     for row in rows:
-        made.add_row(*(cell if isinstance(cell, Text) else Text(printable(str(cell))) for cell in row))
+        made.add_row(
+            *(cell if isinstance(cell, Text) else Text(printable(str(cell))) for cell in row)
+        )
     for column in made.columns:
         column.overflow = "fold"
     out.print(made, soft_wrap=False)
@@ -70,7 +73,14 @@ def scores(standings: Sequence[Standing]) -> None:
         result = standing.result
         signs = Text.assemble(*(SIGNS.get(mark.status, ("✗", "red")) for mark in standing.marks))
         late = f", {standing.days_late} d late" if standing.days_late else ""
-        rows.append((standing.name, points(standing.so_far, result.max_score), signs, f"{result.status}{late}"))
+        rows.append(
+            (
+                standing.name,
+                points(standing.so_far, result.max_score),
+                signs,
+                f"{result.status}{late}",
+            )
+        )
     table(["Student", "Score", "Exercises", "Status"], rows, standings[0].result.title)
     out.print(LEGEND)
 
@@ -101,3 +111,16 @@ def as_json(standings: Sequence[Standing]) -> None:
         for standing in standings
     ]
     print(json.dumps(items, indent=1))
+
+
+def summary(
+    course: Course, graded: int, standings: Sequence[Standing], missing: Sequence[str]
+) -> None:
+    waiting = sum(bool(standing.waiting) for standing in standings)
+    lines = {
+        f"Graded {graded}; {len(standings) - graded} were unchanged.": True,
+        f"Feedback is in {course.stage('feedback')}.": True,
+        f"{waiting} wait for a person: run `residuo formgrader`.": waiting,
+        f"Nothing came from: {', '.join(missing)}.": missing,
+    }
+    remarks(line for line, applies in lines.items() if applies)

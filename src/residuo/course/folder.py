@@ -87,9 +87,13 @@ class Course:
         known = self.every_assignment if known is None else known
         if name not in known:
             close = difflib.get_close_matches(name, known, 1)
-            advice = f"Did you mean {close[0]}?" if close else f"It has: {', '.join(known) or 'none'}."
+            advice = (
+                f"Did you mean {close[0]}?" if close else f"It has: {', '.join(known) or 'none'}."
+            )
             if name in self.every_assignment:
-                raise UsageError(f"{name} is written for nbgrader, so use nbgrader's command for this.")
+                raise UsageError(
+                    f"{name} is written for nbgrader, so use nbgrader's command for this."
+                )
             raise UsageError(f"This course has no assignment {name!r}. {advice}")
 
     def with_timeout(self, seconds: float | None) -> Self:

@@ -29,7 +29,7 @@ def notebook(assignment: Assignment, answers: Mapping[str, str] = {}) -> dict[st
     exercises = {exercise.id: exercise for exercise in assignment.exercises}
     missing = json.dumps(catalogue(assignment.language)["selfcheck-missing"], ensure_ascii=False)
     setup = [cell("code", SELF_CHECK.format(missing=missing), "self-check")]
-    cells = []
+    cells: list[dict[str, Any]] = []
     for number, block in enumerate(assignment.blocks):
         if block.kind == "code":
             cells, setup = cells + setup, []
@@ -71,7 +71,8 @@ def stub(exercise: Exercise, language: str) -> str:
     if exercise.kind is Kind.FUNCTION:
         parameters = inspect.signature(exercise.solutions[0]).parameters.values()
         listed = ", ".join(str(p.replace(annotation=p.empty)) for p in parameters)
-        return f"def {exercise.names[0]}({listed}):\n    # {words['your-code']}\n    raise NotImplementedError"
+        body = f"    # {words['your-code']}\n    raise NotImplementedError"
+        return f"def {exercise.names[0]}({listed}):\n{body}"
     return "\n".join([f"# {words['your-code']}", *(f"{name} = ..." for name in exercise.names)])
 
 

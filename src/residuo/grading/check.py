@@ -7,8 +7,9 @@ from ..course.folder import Course
 from ..intake.notebook import Unreadable, read_file
 from ..results import Result
 from ..run.launcher import Launcher
+from .handins import Handin
 from .paper import open_paper
-from .pool import Handin, local_pool
+from .pool import local_pool
 
 
 def check(

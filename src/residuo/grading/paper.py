@@ -93,7 +93,9 @@ def grade_one(
         else:
             state, status = State.NEEDS_REVIEW, Status.GRADER_ERROR
             note = paper.say("grader-error", cause=repr(error)[:200])
-        held = tuple(replace(v, status=status, score=None, message=note) for v in paper.blank.exercises)
+        held = tuple(
+            replace(v, status=status, score=None, message=note) for v in paper.blank.exercises
+        )
         result = replace(paper.blank, student=student, status=state, exercises=held, notes=(note,))
         notebooks = paper.sources()
     return Graded(result, {f"{name}.ipynb": as_bytes(made) for name, made in notebooks.items()})

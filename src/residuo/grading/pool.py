@@ -1,16 +1,14 @@
 """Grading many hand-ins at once, in this machine's threads or on a cluster."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 
-from ..intake.notebook import Unreadable
 from ..run.launcher import Launcher
+from .handins import Handin
 from .paper import Graded, Paper, grade_one
-
-Handin = Mapping[str, bytes] | Unreadable
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ class Unreadable(Exception):
     """`code` is a key of the message catalogue, after "unreadable-"."""
 
     def __init__(self, code: str, **details: object) -> None:
-        super().__init__(code)
+        super().__init__(code)  # so that it can be pickled for a cluster
         self.code, self.details = code, details
 
 

@@ -47,7 +47,7 @@ def is_litter(path: PurePath) -> bool:
 
 
 def _submission(folder: Path, blank: bytes | None) -> Submission:
-    files = sorted(_files(folder), key=lambda f: (f.stem != folder.name, len(f.parts), f))
+    files = sorted(files_in(folder), key=lambda f: (f.stem != folder.name, len(f.parts), f))
     notebooks: dict[bytes, Path] = {}
     for file in filter(is_notebook, files):
         notebooks.setdefault(_digest(file), file)
@@ -63,7 +63,7 @@ def _submission(folder: Path, blank: bytes | None) -> Submission:
     )
 
 
-def _files(folder: Path) -> Iterator[Path]:
+def files_in(folder: Path) -> Iterator[Path]:
     for parent, _, names in os.walk(folder):
         for file in (Path(parent, name) for name in names if name != TIMESTAMP):
             if file.is_file() and not file.is_symlink() and not is_litter(file.relative_to(folder)):

@@ -87,7 +87,7 @@ class Layout:
         return source if acts or answers else None
 
     def writings(self, cells: Sequence[SubmittedCell]) -> dict[str, Writing]:
-        """A question counts as not attempted only if it is untouched, or no text could answer it."""
+        """A question is not attempted only if it is untouched, or no text could answer it."""
         texts: dict[str | None, list[tuple[int, str]]] = {}
         untouched = set()
         place = -1

@@ -16,7 +16,7 @@ def transcribed(source: str, own: bool, run: CellRun, say: Wording) -> Cell:
 
 
 def notes_of(runs: Sequence[CellRun], say: Wording) -> list[str]:
-    """The rescues that applied, and the failures that a student would not see in their own Jupyter."""
+    """The rescues that applied, and the failures that a student would not meet on their own."""
     codes = dict.fromkeys(f"note-{note}" for run in runs for note in run.notes)
     rescues = [
         say(code) for code in codes if code in say.catalogue and "{" not in say.catalogue[code]

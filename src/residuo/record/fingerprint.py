@@ -2,13 +2,15 @@
 
 import hashlib
 import platform
+import site
 from collections.abc import Mapping
 from functools import cache
-from importlib.metadata import distributions
+from importlib.metadata import version
 from pathlib import Path
 
 ENGINE = Path(__file__).resolve().parents[1]
 JUDGING = ("authoring", "classic", "course", "judge", "messages", "run", "wire", "worker")
+SCIENTIFIC = ("matplotlib", "numpy", "pandas", "scikit-learn", "scipy", "seaborn", "statsmodels")
 
 
 def files_digest(files: Mapping[str, bytes]) -> str:
@@ -17,10 +19,16 @@ def files_digest(files: Mapping[str, bytes]) -> str:
 
 
 @cache
-def engine_digest() -> str:
-    """Of the code that judges, of Python, and of every library, since a notebook may use any."""
+def judging_digest() -> str:
+    """Of the code that judges and the libraries that compute. A cluster must agree on these."""
     code = [file for folder in JUDGING for file in (ENGINE / folder).glob("*.*") if file.is_file()]
     files = {file.relative_to(ENGINE).as_posix(): file.read_bytes() for file in code}
-    # The folder's name holds the version; reading each package's metadata takes ten times longer.
-    libraries = sorted({getattr(found, "_path", Path()).name for found in distributions()})
-    return files_digest(files | {"libraries": repr([platform.python_version(), libraries]).encode()})
+    return files_digest(files | {name: version(name).encode() for name in SCIENTIFIC})
+
+
+@cache
+def engine_digest() -> str:
+    """Of those, of Python, and of every other library, since a notebook may import any."""
+    folders = [*site.getsitepackages(), site.getusersitepackages()]
+    libraries = sorted(found.name for folder in folders for found in Path(folder).glob("*-info"))
+    return files_digest({judging_digest(): repr([platform.python_version(), libraries]).encode()})

@@ -28,7 +28,9 @@ def save_result(course: Course, result: Result) -> None:
     write_atomically(_file(course, result.assignment, result.student), b"\n".join(lines) + b"\n")
 
 
-def load_result(course: Course, assignment: str, student: str, cells: bool = False) -> Result | None:
+def load_result(
+    course: Course, assignment: str, student: str, cells: bool = False
+) -> Result | None:
     """None if there is none that can be read; grading then makes it again."""
     path = _file(course, assignment, student)
     try:
@@ -41,8 +43,9 @@ def load_result(course: Course, assignment: str, student: str, cells: bool = Fal
         return None
 
 
-def load_results(course: Course, assignment: str) -> dict[str, Result]:
-    students = sorted(file.stem for file in (course.root / "results" / assignment).glob("*.jsonl"))
+def load_results(course: Course, assignment: str, only: str | None = None) -> dict[str, Result]:
+    files = (course.root / "results" / assignment).glob("*.jsonl")
+    students = [only] if only else sorted(file.stem for file in files)
     results = {student: load_result(course, assignment, student) for student in students}
     return {student: result for student, result in results.items() if result}
 

@@ -77,5 +77,7 @@ def _public_check(examiner: Examiner, exercise: Exercise) -> str:
     snippet = Snippet(examiner.assignment.code, exercise.custom_check, "check")
     if any(module.startswith("reference") for module in snippet.modules):
         place = examiner.assignment.code.relative(exercise.origin)
-        raise UsageError(f"{place}: students can read a public check, so it may not use reference/.")
+        raise UsageError(
+            f"{place}: students can read a public check, so it may not use reference/."
+        )
     return snippet.text.replace("from residuo.authoring ", "from selfcheck ")

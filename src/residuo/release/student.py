@@ -52,10 +52,14 @@ def _judge(facts: Mapping[str, Any], namespace: Mapping[str, Any], say: Wording)
     return _compare(facts, outcomes, bool(printed.getvalue()), say)
 
 
-def _compare(facts: Mapping[str, Any], outcomes: list[Any], printed: bool, say: Wording) -> tuple[str, str]:
+def _compare(
+    facts: Mapping[str, Any], outcomes: list[Any], printed: bool, say: Wording
+) -> tuple[str, str]:
     scope: dict[str, Any] = {}
     exec(facts["check"], scope)
-    key = Key(facts["cases"], facts["rights"], facts["mistakes"], scope.get("check"), facts["by_part"])
+    key = Key(
+        facts["cases"], facts["rights"], facts["mistakes"], scope.get("check"), facts["by_part"]
+    )
     finding = assess(key, outcomes)
     if not finding.refusals:
         return RIGHT, say("selfcheck-passed")

@@ -41,8 +41,8 @@ class Launcher:
         self.memory_mb = memory_mb
         self.scratch = Path(tempfile.mkdtemp(prefix="residuo-")).resolve()
         self.log = tempfile.TemporaryFile()  # noqa: SIM115
-        hidden = [str(path.resolve()) for path in (*hidden, PACKAGE, self.scratch)]
-        self.setup = {"guards": list(guards), "hidden": hidden, "memory_mb": memory_mb}
+        secret = [str(path.resolve()) for path in (*hidden, PACKAGE, self.scratch)]
+        self.setup = {"guards": list(guards), "hidden": secret, "memory_mb": memory_mb}
         self.lock = threading.Lock()
         self.closed = False
         self.children: list[subprocess.Popen[bytes]] = []

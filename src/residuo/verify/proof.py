@@ -96,8 +96,8 @@ class _Trial:
                 yield f"{origin}: {exercise.id}: the inputs do not set {id} apart"
         pack_self_check(self.examiner)
         yield from self._reference_and_blank()
-        # Many variants share a notebook. One that fails there is tried again among right answers,
-        # since another's mistake may have spoilt its inputs.
+        # Many variants share a notebook. One that fails there is tried again among right
+        # answers, since another's mistake may have spoilt its inputs.
         every = [variants(exercise) for exercise in self.automatic]
         rounds = [[v for v in round if v] for round in zip_longest(*every)]
         suspects = [[variant] for variant, _ in self._try(rounds)]
@@ -107,24 +107,29 @@ class _Trial:
         plots = {e.id for e in self.automatic if e.kind is Kind.PLOT}
         undrawn = {id: code for id, code in self.reference.items() if id not in plots}
         solved, blank, no_plots = self._grade([self.reference, {}, undrawn])
-        yield from (f for _, f in _faults([Variant(e, e.solutions[0]) for e in self.automatic], solved))
+        yield from (
+            f for _, f in _faults([Variant(e, e.solutions[0]) for e in self.automatic], solved)
+        )
         statement = f"assignments/{self.assignment.name}.md"
         for cell in solved.cells:
             if cell.error:
                 yield f"{statement}: a cell fails in the solved notebook: {cell.error}"
         for verdict in blank.exercises:
             if verdict.status is not Status.NOT_ATTEMPTED:
-                yield f"{statement}: left blank, {verdict.id} is {verdict.status}: {verdict.message}"
+                yield f"{statement}: the blank {verdict.id} is {verdict.status}: {verdict.message}"
         for verdict in no_plots.exercises:
             if verdict.id in plots and verdict.score:
                 yield f"{statement}: {verdict.id} earns points though the student draws nothing"
 
     def _try(self, rounds: Sequence[Sequence[Variant]]) -> list[tuple[Variant, str]]:
         results = self._grade(
-            self.reference | {v.exercise.id: answer(self.assignment, v.exercise, v.code) for v in round}
+            self.reference
+            | {v.exercise.id: answer(self.assignment, v.exercise, v.code) for v in round}
             for round in rounds
         )
-        return [f for round, result in zip(rounds, results, strict=True) for f in _faults(round, result)]
+        return [
+            f for round, result in zip(rounds, results, strict=True) for f in _faults(round, result)
+        ]
 
     def _grade(self, answer_sets: Iterable[Mapping[str, str]]) -> list[Result]:
         def grade(answers: Mapping[str, str]) -> Result:
@@ -142,5 +147,7 @@ def _faults(tried: Sequence[Variant], result: Result) -> Iterator[tuple[Variant,
     verdicts = {verdict.id: verdict for verdict in result.exercises}
     for variant in tried:
         verdict = verdicts[variant.exercise.id]
-        if fault := variant.fault(verdict.status is Status.PASSED, verdict.mistake, verdict.message):
+        if fault := variant.fault(
+            verdict.status is Status.PASSED, verdict.mistake, verdict.message
+        ):
             yield variant, fault

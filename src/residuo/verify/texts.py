@@ -24,8 +24,8 @@ def translation_faults(assignment: Assignment, languages: set[str]) -> Iterator[
             if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "Wrong":
                 given = {keyword.arg for keyword in node.keywords}
                 for language in sorted(languages - given) if not {"mistake", None} & given else ():
-                    file = assignment.code.modules[module].__file__
-                    yield f"{file}:{node.lineno}: `Wrong` lacks its translation, `{language}=`"
+                    place = assignment.code.modules[module].__file__
+                    yield f"{place}:{node.lineno}: `Wrong` lacks its translation, `{language}=`"
     # Between one shared cell and the next, every language must have some text if one has.
     file = assignment.code.root / "assignments" / f"{assignment.name}.md"
     lines = file.read_text(encoding="utf-8-sig", errors="replace").split("\n")
@@ -36,7 +36,7 @@ def translation_faults(assignment: Assignment, languages: set[str]) -> Iterator[
             run.setdefault(block.language, next(marked, 1))
         elif run:
             for language in sorted(languages - run.keys()):
-                yield f'{file}:{min(run.values())}: this text lacks its lang="{language}" translation'
+                yield f"{file}:{min(run.values())}: this text lacks its translation, {language}"
             run = {}
 
 

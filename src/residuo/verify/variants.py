@@ -25,7 +25,8 @@ class Variant:
         if mistake == self.mistake:
             return None
         found = f"is taken for {mistake}" if mistake else f"is not named. {said}".strip()
-        return f"{place}: {self.exercise.id}: {self.mistake} {'earns full marks' if full_marks else found}"
+        found = "earns full marks" if full_marks else found
+        return f"{place}: {self.exercise.id}: {self.mistake} {found}"
 
 
 def variants(exercise: Exercise) -> list[Variant]:

@@ -136,7 +136,7 @@ def _array(array: np.ndarray) -> tuple[str, Any]:
     if array.size > MAX_NUMBERS:
         raise TooBig
     if isinstance(array, np.ma.MaskedArray):
-        array = array.astype(float).filled(np.nan)
+        array = np.ma.filled(array.astype(float), np.nan)
     array, kind = np.asarray(array), array.dtype.kind
     if kind not in DTYPES:
         return "objects", (array.shape, *array.ravel().tolist())

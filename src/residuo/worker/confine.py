@@ -108,7 +108,7 @@ def _limit(kind: int, value: int) -> None:
 
 
 def _readable(hidden: set[Path]) -> Iterator[tuple[Path, AccessFs]]:
-    python = [sysconfig.get_path("stdlib"), Path(sys.base_prefix, "lib"), *site.getsitepackages()]
+    python = [sysconfig.get_path("stdlib"), f"{sys.base_prefix}/lib", *site.getsitepackages()]
     if site.ENABLE_USER_SITE:
         python.append(site.getusersitepackages())
     roots = {Path(path).resolve() for path in (*python, *SYSTEM.split())}

@@ -122,7 +122,8 @@ def _picture(figure: Figure) -> str:
 
 
 def _project(axes: Axes) -> Panel:
-    points, lines, shapes, grids = [], [], [], []
+    points, lines, shapes = [], [], []
+    grids: list[Any] = []
     for line in axes.lines:
         if line.get_marker() not in ("None", "none", "", " ", None):
             points.append(line.get_xydata())
@@ -134,8 +135,8 @@ def _project(axes: Axes) -> Panel:
         elif isinstance(group, collections.LineCollection):
             lines += [segment for segment in group.get_segments() if np.ndim(segment) == 2]
         elif isinstance(group, collections.QuadMesh | collections.PolyQuadMesh):
-            rows, columns, _ = group.get_coordinates().shape
-            values = np.ma.asarray(group.get_array())
+            rows, columns, _ = np.shape(group.get_coordinates())
+            values: Any = np.ma.asarray(group.get_array())
             fits = values.size == (rows - 1) * (columns - 1)
             grids.append(values.reshape(rows - 1, columns - 1) if fits else values)
         else:
@@ -159,7 +160,9 @@ def _project(axes: Axes) -> Panel:
 
 
 def _floats(arrays: Iterable[Any]) -> tuple[np.ndarray, ...]:
-    filled = (np.ma.filled(np.ma.asarray(array, dtype=float), np.nan) for array in arrays)
+    filled: Iterable[np.ndarray] = (
+        np.ma.filled(np.ma.asarray(array, dtype=float), np.nan) for array in arrays
+    )
     return tuple(np.array(array) for array in filled if array.ndim == 2 and array.size)
 
 

@@ -128,9 +128,9 @@ class Notebook:
             self.answers.look(cell, code.co_names)
         if value is None or source.text.rstrip().endswith(";"):
             return ""
-        return as_text(
-            self.shell.display_formatter.format(value)[0].get("text/plain", ""), MAX_OUTPUT
-        )
+        assert self.shell.display_formatter
+        formats, _ = self.shell.display_formatter.format(value)
+        return as_text(formats.get("text/plain", ""), MAX_OUTPUT)
 
     @contextmanager
     def _unshadowed(self, statement: ast.stmt) -> Iterator[None]:
@@ -159,7 +159,7 @@ class Notebook:
                 self.callables |= {name: v for name, v in defined.items() if callable(v)}
 
     def _restore_deleted(self, source: Source) -> None:
-        """Runs the released cells that define what this one needs and the notebook never defines."""
+        """Runs the released cells that define what this one needs and no other defines."""
         if not self.given:
             return
         for name in sorted(source.needs - self.namespace.keys() - vars(builtins).keys()):

@@ -50,7 +50,7 @@ def _no_keyboard(*_: object) -> NoReturn:
 
 def _meant(path: Any, files: dict[str, Path]) -> Path | None:
     """The assignment's file that a foreign path or URL stands for."""
-    if not isinstance(path, str | Path) or os.access(path, os.R_OK) and _is_local(path):
+    if not isinstance(path, str | Path) or (os.access(path, os.R_OK) and _is_local(path)):
         return None
     last = re.split(r"[/\\]", urllib.parse.unquote(str(path).partition("?")[0]))[-1]
     last = re.sub(r" ?\(\d+\)", "", last).casefold()

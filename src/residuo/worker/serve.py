@@ -41,7 +41,7 @@ def serve(
     notebook = Notebook(script)
     install_rescues(script.data, notebook.notes)
     requests: dict[str, Any] = {
-        "run": lambda *details: notebook.run(*details, announce=channel.send),
+        "run": lambda cell, skip: notebook.run(cell, skip, announce=channel.send),
         "versions": notebook.answers.versions,
         "call": notebook.call,
         "names": lambda: tuple(name for name in notebook.namespace if name.isidentifier())[:2000],

@@ -21,11 +21,11 @@ class Shell(InteractiveShell):
     def init_virtualenv(self) -> None:
         """The libraries are those of the interpreter that runs the grader."""
 
-    def system(self, cmd: str, *_: Any, **__: Any) -> SList:  # type: ignore[override]
+    def system(self, cmd: str, *_: Any, **__: Any) -> SList:
         self.notes.add("skipped-install" if INSTALLS.search(cmd) else "skipped-shell")
         return SList()
 
-    getoutput = system  # type: ignore[assignment]
+    getoutput = system
 
 
 @cache

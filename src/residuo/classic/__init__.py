@@ -1,0 +1,1 @@
+"""Assignments written for nbgrader itself, whose tests are cells of the notebook."""

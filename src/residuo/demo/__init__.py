@@ -1,0 +1,1 @@
+"""A simulated class, to show the whole workflow without students."""

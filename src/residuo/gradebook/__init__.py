@@ -1,0 +1,1 @@
+"""The one package that talks to nbgrader: its gradebook, its autograder and formgrader."""

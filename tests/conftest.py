@@ -1,0 +1,39 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from residuo.course.scaffold import make_course
+from residuo.run.guards import launcher_for
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+for library in "OMP", "OPENBLAS":
+    os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+
+
+@pytest.fixture
+def course(tmp_path):
+    """A new course in English, with every bundled assignment."""
+    return make_course(tmp_path / "course", "en", seed=7)
+
+
+@pytest.fixture(scope="session")
+def shared_course(tmp_path_factory):
+    """The same, for tests that change nothing in it."""
+    return make_course(tmp_path_factory.mktemp("shared") / "course", "en", seed=7)
+
+
+@pytest.fixture(scope="session")
+def launcher(shared_course):
+    """One warm template for all tests, of any course, since starting one takes seconds."""
+    with launcher_for(shared_course, own_code=True) as started:
+        yield started
+
+
+@pytest.fixture
+def real_cars():
+    if not os.environ.get("RESIDUO_CARS_CSV"):
+        pytest.skip("RESIDUO_CARS_CSV does not name the real cars.csv")
+    return Path(os.environ["RESIDUO_CARS_CSV"])

@@ -1,0 +1,53 @@
+"""Making courses and notebooks for tests, and running the command as a user does."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+from residuo.course.assignment import load_assignment
+from residuo.course.notebooks import answer, as_bytes, notebook, reference_answers
+
+REPOSITORY = Path(__file__).resolve().parents[1]
+
+
+def residuo(folder, *arguments, **options):
+    command = [sys.executable, "-P", "-m", "residuo", *map(str, arguments)]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, **options)
+    assert "Traceback" not in done.stderr, done.stderr
+    return done
+
+
+def by_student(done):
+    """The output of a command that was given --json."""
+    assert done.returncode in (0, 1), done.stderr
+    return {item["student"]: item for item in json.loads(done.stdout)}
+
+
+def bare_notebook(*sources, **document):
+    """Code cells with no metadata at all; a dict is taken as a whole cell."""
+    cells = [
+        source
+        if isinstance(source, dict)
+        else {"cell_type": "code", "source": source, "metadata": {}, "outputs": []}
+        for source in sources
+    ]
+    return as_bytes({"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": cells} | document)
+
+
+def filled_notebook(course, name, mistakes=None, answers=None):
+    """The release with the reference's answers, but for `mistakes` (their ids) and `answers`."""
+    assignment = load_assignment(course, name)
+    wrong = {
+        exercise.id: answer(assignment, exercise, exercise.mistakes[mistakes[exercise.id]].forms[0])
+        for exercise in assignment.exercises
+        if exercise.id in (mistakes or {})
+    }
+    return as_bytes(notebook(assignment, reference_answers(assignment) | wrong | (answers or {})))
+
+
+def hand_in(course, student, assignment, content, file=None):
+    path = course.work("submitted", student, assignment) / (file or f"{assignment}.ipynb")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content)
+    return path
