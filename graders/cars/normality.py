@@ -59,14 +59,11 @@ qq = plot("qq", reference.draw_qq, points=3, given=loaded, follows=TABLE_NAMES)
 @qq.check
 def shows_the_six(panels: Sequence[Panel], cars: pd.DataFrame, own: dict[str, list]) -> None:
     drawn = [pair for panel in panels for pair in against_normal_quantiles(panel)]
-    tables = versions(cars, own)
+    tables = [table.select_dtypes("number") for table in versions(cars, own)]
     shown: set[str] = set()
     unsorted: set[str] = set()
     for name in VARIABLES:
-        numbers = [table.select_dtypes("number") for table in tables]
-        known = [
-            np.sort(table[name].dropna().to_numpy(float)) for table in numbers if name in table
-        ]
+        known = [np.sort(table[name].dropna().to_numpy(float)) for table in tables if name in table]
         for z, values in drawn:
             if any(are_quantiles(np.sort(values), z, sample) for sample in known):
                 (shown if (np.diff(values) >= 0).all() else unsorted).add(name)

@@ -9,6 +9,7 @@ import pandas as pd
 from scipy.stats import rankdata
 from sklearn.linear_model import LinearRegression
 
+from graders.cars.recognising import stretched
 from graders.cars.tables import ENOUGH_ROWS
 from residuo.authoring import Wrong, as_array
 
@@ -50,7 +51,13 @@ def _unpacked(
     y_train, y_test, y_pred = (np.atleast_1d(as_array(v, name)) for name, v in named.items())
     train, test = _table(X_train, "X_train"), _table(X_test, "X_test")
     rows_agree = y_train.shape == (len(train),) and y_test.shape == (len(test),)
-    if not rows_agree or y_pred.ndim > 1 or train.shape[1] != test.shape[1] or train.empty:
+    if (
+        not rows_agree
+        or y_pred.ndim > 1
+        or train.shape[1] != test.shape[1]
+        or train.empty
+        or test.empty
+    ):
         raise Wrong(
             es="Las formas no casan: cada `X` necesita una fila por cada precio de su `y`, y las "
             "dos, las mismas columnas. Revisa en qué orden recoges las partes.",
@@ -81,10 +88,10 @@ def _numbers(column: pd.Series) -> np.ndarray:
 
 
 def _as_prices(y: np.ndarray, cars: pd.DataFrame) -> np.ndarray:
-    """The target in rupees: the student may have changed its units or taken logarithms."""
+    """The target in rupees: the student may have rescaled it or taken logarithms."""
     prices = np.unique(cars["Price"].dropna())
     with np.errstate(over="ignore"):
-        for guess in (y, y * 1e3, y * 1e5, y * 1e6, np.exp(y), 10**y):
+        for guess in (y, y * 1e3, y * 1e5, y * 1e6, np.exp(y), 10**y, stretched(y, prices)):
             nearest = prices[np.abs(guess[:, None] - prices).argmin(axis=1)]
             if np.allclose(guess, nearest, rtol=1e-4):
                 return nearest
@@ -162,7 +169,8 @@ def _check_predictions(X: np.ndarray, y: np.ndarray, y_pred: np.ndarray, n: int)
     # Training does not determine the prediction for a level that it never saw.
     projected = design[n:] @ np.linalg.pinv(design[train], rcond=1e-10) @ design[train]
     free = np.abs(projected - design[n:]).max(axis=1) > 1e-6
-    for predicted in (fitted_on(design, train), np.exp(fitted_on(design, train, np.log(y)))):
+    in_logs = [np.exp(fitted_on(design, train, np.log(y)))] if (y > 0).all() else []
+    for predicted in (fitted_on(design, train), *in_logs):
         if np.isfinite(y_pred).all() and (agree(predicted) | free).all():
             return
     if agree(fitted_on(scaled, train)).all():

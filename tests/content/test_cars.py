@@ -192,6 +192,7 @@ def test_the_price_may_be_in_other_units_but_not_another_variable(cars):
     for y, wanted in [
         (np.log(df["Price"]), "passed"),
         (df[["Price"]] / 1e5, "passed"),
+        (scale(df["Price"]), "passed"),
         (df["Engine"], "refused"),
     ]:
         assert verdict(check_split, predicted(df[["Power"]], y), cars=cars) == wanted

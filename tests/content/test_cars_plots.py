@@ -125,7 +125,7 @@ def test_a_column_that_the_student_derived_counts(cars):
 
 HEATMAPS = [
     (lambda df: df.dropna(subset="Power")[VARIABLES].corr(), True),
-    (lambda df: df[["Price", "Power", "Engine"]].corr().round(1), True),
+    (lambda df: df[["Price", "Year", "Mileage"]].corr().round(1), True),
     (lambda df: df.corr(numeric_only=True).iloc[:0:-1, :-1].astype("float32"), True),
     (lambda df: df.corr(numeric_only=True).round(2).astype("float32"), True),
     (lambda df: pd.get_dummies(df.dropna()).corr().round(2), True),
