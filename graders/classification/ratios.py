@@ -107,8 +107,7 @@ empty = function("empty-denominator", reference.safe_ppv, points=1)
 def predicted_positives(rng: np.random.Generator) -> Iterator[tuple]:
     yield from ((0, 0), (3, 1), (1, 0), (0, 1))
     tp, fp = rng.choice(np.arange(2, 60), 2, replace=False).tolist()
-    # Hanging the empty case on a draw lets the self-check try it too.
-    yield from ((tp, fp), (tp, 0), (0, fp), (0 * tp, 0 * fp))
+    yield from ((tp, fp), (tp, 0), (0, fp))
 
 
 @empty.alternative
@@ -123,6 +122,17 @@ def by_catching(tp: int, fp: int) -> float:
 def with_numpy(tp: int, fp: int) -> float:
     with np.errstate(invalid="ignore"):
         return np.divide(tp, tp + fp)
+
+
+@empty.mistake(
+    "unguarded",
+    es="Sin predicciones positivas divides entre 0, y con enteros de Python eso lanza un error. "
+    "Atiende ese caso antes de dividir.",
+    en="With no positive predictions you divide by 0, which raises an error for Python "
+    "integers. Deal with that case before dividing.",
+)
+def plain_division(tp: int, fp: int) -> float:
+    return tp / (tp + fp)
 
 
 @empty.mistake(

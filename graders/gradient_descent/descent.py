@@ -37,7 +37,7 @@ def on_the_path(got: Any, expected: Any, y: np.ndarray) -> None:
     losses = [np.mean(y**2), *as_array(expected[2])]
     if not any(same(history, kept) for kept in (losses[1:], losses[:-1], losses)):
         raise Wrong(
-            credit=0.5,
+            credit=0.75,  # the cause is often a slip in `mse`, which has been charged already
             es="Los coeficientes son correctos, pero `history` no contiene el MSE de cada época: "
             "un número por época, calculado con los coeficientes de ese momento.",
             en="The coefficients are right, but `history` does not hold the MSE of each epoch: "

@@ -142,3 +142,19 @@ def endless(x: np.ndarray, y: np.ndarray, alpha: float, tol: float, max_epochs: 
 @tolerance.mistake("no-limit")
 def endless_half(x: np.ndarray, y: np.ndarray, alpha: float, tol: float, max_epochs: int) -> tuple:
     return walk_until(x, y, alpha, 10_000, lambda change: max(abs(change)) < tol)
+
+
+@tolerance.mistake(
+    "wrong-sign",
+    es="Tus pasos van cuesta arriba, así que cada cambio es mayor que el anterior y la regla de "
+    "parada nunca se cumple. Revisa el signo del gradiente y el de la actualización.",
+    en="Your steps go uphill, so each change is larger than the last and the stopping rule is "
+    "never met. Check the sign of the gradient and that of the update.",
+)
+def uphill(x: np.ndarray, y: np.ndarray, alpha: float, tol: float, max_epochs: int) -> tuple:
+    return walk_until(x, y, -2 * alpha, max_epochs, lambda change: max(abs(change)) < tol)
+
+
+@tolerance.mistake("wrong-sign")
+def uphill_half(x: np.ndarray, y: np.ndarray, alpha: float, tol: float, max_epochs: int) -> tuple:
+    return walk_until(x, y, -alpha, max_epochs, lambda change: max(abs(change)) < tol)

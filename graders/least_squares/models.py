@@ -11,7 +11,7 @@ from sklearn.linear_model import LinearRegression
 
 from datasets.simulated import height_and_weight
 from reference import least_squares as reference
-from residuo.authoring import function
+from residuo.authoring import Model, compare, function
 
 ols = function("statsmodels", reference.fit_ols, points=2)
 regressor = function("sklearn", reference.fit_regressor, points=1)
@@ -56,6 +56,16 @@ def ols_through_origin(x: np.ndarray, y: np.ndarray) -> Any:
 )
 def ols_of_x_on_y(x: np.ndarray, y: np.ndarray) -> Any:
     return sm.OLS(x, sm.add_constant(y)).fit()
+
+
+@regressor.public_check
+def with_or_without_ones(got: Any, expected: Model) -> None:
+    """A model fitted on the design matrix is the same line, but cannot predict from `x` alone."""
+    if isinstance(got, Model) and got.kind == expected.kind and len(got.coefficients) == 3:
+        intercept, of_ones, slope = got.coefficients
+        compare([intercept + of_ones, slope], expected.coefficients)
+    else:
+        compare(got, expected)
 
 
 @regressor.alternative

@@ -69,10 +69,9 @@ def with_seaborn(height: np.ndarray, weight: np.ndarray) -> None:
 
 
 @picture.alternative
-def with_markers_and_axline(height: np.ndarray, weight: np.ndarray, b0: float, b1: float) -> None:
+def with_markers(height: np.ndarray, weight: np.ndarray, b0: float, b1: float) -> None:
     plt.figure()
-    plt.plot(height, weight, "o")
-    plt.axline((170, b0 + b1 * 170), slope=b1)
+    plt.plot(height, weight, "o", height, b0 + b1 * height, "-")
 
 
 @picture.mistake(
