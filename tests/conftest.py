@@ -5,7 +5,9 @@ import pytest
 from hypothesis import settings
 
 from residuo.course.scaffold import make_course
+from residuo.grading.paper import grade_one, open_paper
 from residuo.run.guards import launcher_for
+from tests.toy import Notebooks, make_toy_course
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -37,3 +39,20 @@ def real_cars():
     if not os.environ.get("RESIDUO_CARS_CSV"):
         pytest.skip("RESIDUO_CARS_CSV does not name the real cars.csv")
     return Path(os.environ["RESIDUO_CARS_CSV"])
+
+
+@pytest.fixture(scope="session")
+def toy_course(tmp_path_factory):
+    return make_toy_course(tmp_path_factory.mktemp("toy") / "course").with_timeout(1.5)
+
+
+@pytest.fixture(scope="session")
+def toy(toy_course):
+    return Notebooks(toy_course)
+
+
+@pytest.fixture(scope="session")
+def grade_toy(toy_course, launcher):
+    """From a notebook's bytes to its result."""
+    paper = open_paper(toy_course, "toy")
+    return lambda content: grade_one(paper, launcher, "simulated", {"": content}).result

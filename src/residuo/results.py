@@ -95,12 +95,14 @@ class Mark:
     score: float | None  # None while it waits for a person
     by_hand: bool = False
     comment: str = ""
+    reopened: bool = False  # a person scored it, and the answer or its points changed afterwards
 
     @property
     def status(self) -> Status:
+        """The automatic status, unless a person has given a score or has yet to."""
         if self.score is None:
             return self.verdict.status if self.verdict.score is None else Status.MANUAL
-        if not self.by_hand or self.score == self.verdict.score:
+        if self.score == self.verdict.score:
             return self.verdict.status
         full = self.score >= self.verdict.max_score
         return Status.PASSED if full else Status.PARTIAL if self.score else Status.WRONG
@@ -145,4 +147,8 @@ class Standing:
     @property
     def score(self) -> float | None:
         """The final grade, once nothing waits."""
-        return None if self.waiting else self.so_far
+        return self.so_far if self.marks and not self.waiting else None
+
+    @property
+    def provisional(self) -> bool:
+        return bool(self.waiting) or self.result.status is State.NEEDS_REVIEW

@@ -2,7 +2,6 @@ from datetime import UTC, datetime
 
 import pytest
 
-from residuo.errors import UsageError
 from residuo.intake.submitted import submissions
 from tests.term.simulated import make_course, write
 
@@ -68,5 +67,6 @@ def test_the_timestamps_zone_is_honoured(tmp_path, text):
 
 
 def test_an_unreadable_timestamp_names_its_file(tmp_path):
-    with pytest.raises(UsageError, match=r"timestamp\.txt.*not a date"):
-        found(tmp_path, {"timestamp.txt": "yesterday"})
+    submission = found(tmp_path, {"timestamp.txt": "yesterday"})
+    assert submission.submitted_at is None
+    assert "timestamp.txt: 'yesterday' is not a date" in submission.time_fault

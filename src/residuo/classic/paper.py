@@ -19,7 +19,7 @@ from ..record.fingerprint import files_digest
 from ..results import Cell, Result, State, Status, Verdict
 from ..run.launcher import Launcher
 from ..run.session import Session
-from ..run.worker import Limit
+from ..wire.limits import Limit
 from ..wire.protocol import CellRun, Script
 from .merge import Merged, Part, merge
 from .source import read_parts, read_texts

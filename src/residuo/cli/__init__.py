@@ -3,15 +3,19 @@
 import os
 import sys
 import warnings
+from typing import Any
 
 import typer
 
 from ..errors import UsageError
-from . import authoring, grading, term
+from . import authoring, grading, show, term
+
+WRONG_PATH = FileExistsError, IsADirectoryError, NotADirectoryError, PermissionError
+# Click's UsageError, which Typer does not export.
+WRONG_ARGUMENTS: Any = typer.BadParameter.__base__
 
 app = typer.Typer(
     help="Grade notebooks against reference solutions, and tell each student what went wrong.",
-    no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
 )
@@ -24,13 +28,20 @@ def main() -> None:
     for library in "OMP", "OPENBLAS", "MKL":
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")
     warnings.simplefilter("ignore")
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(arguments: list[str]) -> int:
+    """The exit status. A call that fails says why in one line."""
     try:
-        app()
+        return int(app(arguments or ["--help"], "residuo", standalone_mode=False) or 0)
     except UsageError as error:
-        print(error, file=sys.stderr)
-        sys.exit(2)
+        status, line = 2, str(error)
+    except WRONG_PATH as error:
+        status, line = 2, f"Cannot use {error.filename}: {error.strerror}."
     except OSError as error:
-        print(
-            f"Stopped: {error}. Earlier results are whole; run it again to finish.", file=sys.stderr
-        )
-        sys.exit(1)
+        status, line = 1, f"Stopped: {error}. Earlier results are whole; run it again to finish."
+    except WRONG_ARGUMENTS as error:
+        status, line = 2, f"{error.format_message()} (see `residuo --help`)"
+    show.remarks([line])
+    return status

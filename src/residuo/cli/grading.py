@@ -1,6 +1,5 @@
 """Commands that grade notebooks."""
 
-import signal
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
@@ -59,6 +58,9 @@ def grade(
 ) -> None:
     """Take in SOURCE, grade what was submitted, record it and write the feedback."""
     course = here(assignment).with_timeout(timeout)
+    for path in source, times:
+        if path and not path.exists():
+            raise UsageError(f"There is no file or folder {path}.")
     with ExitStack() as stack:
         launcher = None if scheduler else stack.enter_context(launcher_for(course))
         from ..grading.cluster import cluster_pool
@@ -92,13 +94,18 @@ def formgrader(
     browser: Annotated[bool, typer.Option(help="Open the page.")] = True,
 ) -> None:
     """Grade written answers in nbgrader's formgrader, until Ctrl-C."""
+    course = here()
     from ..gradebook.formgrader import serve_formgrader
+    from ..grading.standings import refresh
 
     def announce(url: str) -> None:
         print(f"Formgrader: {url}\nPress Ctrl-C when you are done.", flush=True)
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    raise typer.Exit(bool(serve_formgrader(here(), port, browser, announce)))
+    serve_formgrader(course, port, browser, announce)
+    with locked(course):
+        for name in course.every_assignment:
+            refresh(course, name)
+    show.out.print("The feedback pages are up to date.")
 
 
 @app.command()

@@ -40,11 +40,15 @@ def extend(
 ) -> None:
     """Give one student a later due date, before or after they submit."""
     course = here(assignment)
+    from ..grading.standings import refresh
     from ..term.deadlines import grant_extension
 
     with locked(course):
         moment = grant_extension(course, assignment, student, until)
-    show.out.print(f"{student} has until {moment:%Y-%m-%d %H:%M %Z} for {assignment}.")
+        refresh(course, assignment)
+    show.out.print(
+        f"{show.printable(student)} has until {moment:%Y-%m-%d %H:%M %Z} for {assignment}."
+    )
 
 
 @app.command()

@@ -4,7 +4,7 @@ import io
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile, is_zipfile
 
 from ..course.folder import Course
 from ..errors import UsageError
@@ -18,6 +18,10 @@ def write_feedback_zip(
     course: Course, assignment: str, standings: Sequence[Standing], out: Path
 ) -> list[str]:
     """Returns a line for each student whose page Moodle will not get."""
+    if is_zipfile(out):
+        with ZipFile(out) as earlier:
+            if not all(name.endswith(".html") for name in earlier.namelist()):
+                raise UsageError(f"{out} exists, and holds more than feedback. Name another file.")
     roster = Roster.load(course)
     numbers = {
         student: roster.person(student).values("moodle", assignment)

@@ -24,11 +24,12 @@ def write_scores(path: Path, standings: Sequence[Standing], missing: Sequence[st
     for standing in standings:
         result = standing.result
         scores = {mark.verdict.id: mark.score for mark in standing.marks}
-        unread = result.status is State.UNREADABLE and all(s is None for s in scores.values())
+        waits = standing.score is None and result.status is State.GRADED
+        status = State.NEEDS_REVIEW if waits else result.status
         rows.append(
-            [result.student, standing.name, _status(standing), *map(scores.get, exercises)]
-            + ([None, None] if unread else [standing.points, standing.penalty])
-            + [final_score(standing), result.max_score, " ".join(standing.waiting)]
+            [result.student, standing.name, status, *map(scores.get, exercises)]
+            + ([None, None] if standing.so_far is None else [standing.points, standing.penalty])
+            + [standing.score, result.max_score, " ".join(standing.waiting)]
         )
     rows += [[None, name, NOT_SUBMITTED, *[None] * (len(rows[0]) - 3)] for name in missing]
     _write(path, rows)
@@ -51,7 +52,7 @@ def write_term(path: Path, by_assignment: Mapping[str, Sequence[Standing]], rost
     rows: list[list[Value]] = [["student", "name", *by_assignment, *totals]]
     for student in sorted(names, key=lambda id: (plain(names[id]), id)):
         own = {assignment: work[student, assignment] for assignment in by_assignment}
-        scores = {a: final_score(found[0]) if len(found) == 1 else None for a, found in own.items()}
+        scores = {a: found[0].score if len(found) == 1 else None for a, found in own.items()}
         waiting = [a for a in own if own[a] and scores[a] is None]
         absent = [a for a in own if not own[a]]
         earned = [score for score in scores.values() if score is not None]
@@ -59,18 +60,6 @@ def write_term(path: Path, by_assignment: Mapping[str, Sequence[Standing]], rost
         notes = [" ".join(waiting), " ".join(absent)]
         rows.append([student, names[student], *scores.values(), total, round(maximum, 4), *notes])
     _write(path, rows)
-
-
-def final_score(standing: Standing) -> float | None:
-    """A standing with no marks at all adds up to zero, which is not a grade."""
-    return standing.score if standing.marks else None
-
-
-def _status(standing: Standing) -> str:
-    status = standing.result.status
-    if final_score(standing) is None:
-        return State.NEEDS_REVIEW if status is State.GRADED else status
-    return State.GRADED if any(mark.by_hand for mark in standing.marks) else status
 
 
 def _write(path: Path, rows: Sequence[Sequence[Value]]) -> None:

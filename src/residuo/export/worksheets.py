@@ -13,7 +13,6 @@ from ..results import Standing, State
 from ..term.class_lists import ClassList, Column
 from ..term.names import plain
 from ..term.worksheet_rows import identify_rows
-from .tables import final_score
 
 _CENT = Decimal("0.01")
 # "1,000" does not match, as it could be one or a thousand.
@@ -74,7 +73,7 @@ def _obstacle(sheet: ClassList, row: int, column: int, work: Sequence[Standing])
         return "no submission is known to be theirs"
     if len(work) > 1:
         return f"they have several submissions ({', '.join(s.result.student for s in work)})"
-    if final_score(work[0]) is None:
+    if work[0].score is None:
         if work[0].result.status is State.UNREADABLE:
             return "the submission is unreadable"
         return f"waiting for a person to grade {', '.join(work[0].waiting)}".strip()

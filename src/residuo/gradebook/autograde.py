@@ -28,13 +28,15 @@ class Sanitize(Preprocessor):
         course = Course.open(Path(self.config.CourseDirectory.get("root", ".")))
         facts = resources["nbgrader"]
         if facts["assignment"] in course.assignments:
-            return self.ours(nb, course, facts["assignment"], facts["student"]), resources
+            return self.ours(course, facts["assignment"], facts["student"]), resources
+        # The settings replace nbgrader's own chain, which its assignments still need.
         for step in Autograde.class_traits()[self.replaces].default():
-            nb, resources = step(parent=self.parent, enabled=True)(nb, resources)
+            nb, resources = step(parent=self.parent)(nb, resources)
         return nb, resources
 
-    def ours(self, nb: Any, course: Course, assignment: str, student: str) -> Any:
-        return nb
+    def ours(self, course: Course, assignment: str, student: str) -> Any:
+        # Grading reads submitted/ itself, and nbconvert would reject a notebook that is invalid.
+        return nbformat.v4.new_notebook()
 
 
 class Grade(Sanitize):
@@ -42,7 +44,7 @@ class Grade(Sanitize):
 
     replaces = "autograde_preprocessors"
 
-    def ours(self, nb: Any, course: Course, assignment: str, student: str) -> Any:
+    def ours(self, course: Course, assignment: str, student: str) -> Any:
         paper = open_paper(course, assignment)
         with locked(course):
             grade_class(course, paper, local_pool(paper, _launcher(course.root), 1), only=student)

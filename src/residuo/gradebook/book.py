@@ -1,9 +1,10 @@
-"""One assignment in nbgrader's gradebook.
+"""One assignment's submissions and scores in nbgrader's gradebook.
 
 Rows are written with plain SQL on nbgrader's own tables, a submission in one transaction: its API
 commits cell by cell, and loads a dozen aggregates with each row.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
@@ -14,13 +15,13 @@ from typing import Any
 
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from nbformat import from_dict
-from nbgrader import api, dbutil, utils
-from sqlalchemy import bindparam, create_engine, delete, exc, insert, inspect, select, update
+from nbgrader import api, dbutil
+from sqlalchemy import bindparam, create_engine, exc, insert, inspect, select, update
 
 from ..course.folder import Course
 from ..errors import UsageError
 from ..results import Mark, Result, State, Status, Verdict
+from .cells import declare_cells
 
 STUDENT, SUBMISSION = api.Student.__table__, api.SubmittedAssignment.__table__
 NOTEBOOK, GRADE, COMMENT = (
@@ -33,15 +34,20 @@ Place = tuple[str, str]  # a notebook's name and a cell's
 
 @dataclass(frozen=True)
 class Entry:
-    """A submission's own row. Times are in UTC, without a zone, as nbgrader keeps them."""
+    """A submission's own row."""
 
     timestamp: datetime | None
     extension: timedelta | None
     penalty: float
 
 
-def utc(moment: datetime | None) -> datetime | None:
+def _stored(moment: datetime | None) -> datetime | None:
+    """nbgrader keeps times in UTC, without a zone."""
     return moment and moment.astimezone(UTC).replace(tzinfo=None)
+
+
+def _aware(stored: datetime | None) -> datetime | None:
+    return stored and stored.replace(tzinfo=UTC)
 
 
 @contextmanager
@@ -64,6 +70,10 @@ def _stamp_if_new(url: str) -> None:
     engine.dispose()
 
 
+def _by_hand(grade: Any) -> bool:
+    return grade.manual_score is not None or bool(grade.extra_credit)
+
+
 class Book:
     def __init__(self, gradebook: api.Gradebook, assignment: str) -> None:
         self.gradebook, self.db, self.name = gradebook, gradebook.db, assignment
@@ -83,74 +93,22 @@ class Book:
 
     @property
     def due(self) -> datetime | None:
-        return self.assignment and self.assignment.duedate
+        return _aware(self.assignment and self.assignment.duedate)
 
-    def declare(self, sources: Mapping[str, dict[str, Any]], due: datetime | None) -> None:
-        """Adds, changes and removes cells, which nbgrader refuses once there are submissions."""
-        assignment = self.assignment or api.Assignment(
-            self.name, course_id=self.gradebook.course_id
-        )
-        assignment.duedate = utc(due) or assignment.duedate
-        self.db.add(assignment)
-        notebooks = {notebook.name: notebook for notebook in assignment.notebooks}
-        for name in sorted(sources.keys() | notebooks.keys()):
-            notebook = notebooks.get(name) or api.Notebook(name=name, assignment=assignment)
-            self.db.add(notebook)
-            cells = from_dict(sources[name]).cells if name in sources else []
-            self._declare_cells(notebook, [cell for cell in cells if "nbgrader" in cell.metadata])
+    def declare(self, sources: Mapping[str, dict[str, Any]]) -> None:
+        """Makes the gradebook's notebooks and cells those of `sources`."""
+        course_id = self.gradebook.course_id
+        assignment = self.assignment or api.Assignment(self.name, course_id=course_id)
+        declare_cells(self.db, assignment, sources)
         self.db.commit()
         self._index()
 
-    def _declare_cells(self, notebook: api.Notebook, cells: list[Any]) -> None:
-        kinds = {
-            api.GradeCell: utils.is_grade,
-            api.SolutionCell: utils.is_solution,
-            api.TaskCell: utils.is_task,
-        }
-        rows = notebook.grade_cells + notebook.solution_cells + notebook.task_cells
-        old = {(type(row), row.name): row for row in rows}
-        saved = {row.name for row in notebook.source_cells}
-        for cell in cells:
-            name = cell.metadata.nbgrader.get("grade_id")
-            for kind in (kind for kind, holds in kinds.items() if holds(cell)):
-                row = old.pop((kind, name), None) or kind(name=name, notebook=notebook)
-                if kind is not api.SolutionCell:
-                    row.max_score, row.cell_type = (
-                        float(cell.metadata.nbgrader.points),
-                        cell.cell_type,
-                    )
-                self.db.add(row)
-            if name and name not in saved and cell.cell_type != "raw":
-                facts = {"locked": utils.is_locked(cell), "checksum": utils.compute_checksum(cell)}
-                self.db.add(
-                    api.SourceCell(
-                        name=name,
-                        notebook=notebook,
-                        cell_type=cell.cell_type,
-                        source=cell.source,
-                        **facts,
-                    )
-                )
-        for row in old.values():
-            self._remove(row)
-
-    def _remove(self, cell: api.BaseCell) -> None:
-        by_hand = GRADE.c.manual_score.is_not(None) | GRADE.c.extra_credit.is_not(None)
-        scored = select(GRADE.c.id).where(GRADE.c.cell_id == cell.id, by_hand)
-        noted = select(COMMENT.c.id).where(
-            COMMENT.c.cell_id == cell.id, COMMENT.c.manual_comment != ""
-        )
-        if self.db.execute(scored.union(noted)).first():
-            raise UsageError(
-                f"{cell.name} has left {self.name}, but has scores or comments given by hand. "
-                "Put it back (it may be worth 0 points), or clear them first."
-            )
-        for table in GRADE, COMMENT:
-            self.db.execute(delete(table).where(table.c.cell_id == cell.id))
-        self.db.delete(cell)
+    def set_due(self, due: datetime | None) -> None:
+        self.assignment.duedate = _stored(due)
+        self.db.commit()
 
     def record(self, result: Result, changed: Collection[str]) -> None:
-        """Scores given by hand stay; those of `changed` exercises go back for review."""
+        """Scores given by hand stay. They wait for review if `changed` or above the maximum."""
         notebooks = self._submitted_notebooks(result.student)
         of_student = GRADE.c.notebook_id.in_(notebooks.values())
         grades = {row.cell_id: row for row in self.db.execute(select(GRADE).where(of_student))}
@@ -162,10 +120,11 @@ class Book:
         for verdict in result.exercises:
             place = self._place(verdict.id)
             row = grades.get(self.graded[place])
+            waits = verdict.score is None or (doubtful and verdict.status is not Status.PASSED)
             if row and row.manual_score is not None:
-                waits = row.needs_manual_grade or verdict.id in changed
-            else:
-                waits = verdict.score is None or (doubtful and verdict.status is not Status.PASSED)
+                waits = row.manual_score > verdict.max_score
+            if row and _by_hand(row):
+                waits = waits or row.needs_manual_grade or verdict.id in changed
             values = {"auto_score": verdict.score, "needs_manual_grade": waits}
             if row:
                 known.append(values | {"row": row.id})
@@ -203,12 +162,12 @@ class Book:
         columns = SUBMISSION.c.student_id, SUBMISSION.c.timestamp, SUBMISSION.c.extension
         query = select(*columns, api.SubmittedAssignment.late_submission_penalty)
         rows = self.db.execute(query.where(SUBMISSION.c.assignment_id == self.id))
-        return {student: Entry(*facts) for student, *facts in rows}
+        return {student: Entry(_aware(time), *facts) for student, time, *facts in rows}
 
     def set_entries(self, entries: Mapping[str, Entry], names: Mapping[str, str]) -> None:
         for student, entry in entries.items():
             mine = (SUBMISSION.c.assignment_id == self.id) & (SUBMISSION.c.student_id == student)
-            times = {"timestamp": entry.timestamp, "extension": entry.extension}
+            times = {"timestamp": _stored(entry.timestamp), "extension": entry.extension}
             self.db.execute(update(SUBMISSION).where(mine).values(times))
             for number, id in enumerate(self._submitted_notebooks(student).values()):
                 penalty = None if number else entry.penalty or None
@@ -218,9 +177,10 @@ class Book:
         unnamed = select(STUDENT.c.id).filter_by(first_name=None, last_name=None)
         for student in self.db.scalars(unnamed).all():
             if names.get(student, student) != student:
-                self.db.execute(
-                    update(STUDENT).filter_by(id=student).values(last_name=names[student])
-                )
+                # nbgrader's export quotes nothing, so a comma would shift a row's columns.
+                name = " ".join(re.findall(r"\w[\w.'-]*", names[student]))
+                named = update(STUDENT).filter_by(id=student)
+                self.db.execute(named.values(first_name="", last_name=name))
         self.db.commit()
 
     def marks(self, results: Mapping[str, Result]) -> dict[str, tuple[Mark, ...]]:
@@ -232,16 +192,11 @@ class Book:
             comment = (note and note.manual_comment) or ""
             if not grade:
                 return Mark(verdict, None, comment=comment)
-            by_hand = grade.manual_score is not None
-            score = grade.manual_score if by_hand else grade.auto_score
+            score = grade.auto_score if grade.manual_score is None else grade.manual_score
             if score is None or grade.needs_manual_grade:
-                return Mark(verdict, None, comment=comment)
-            return Mark(
-                verdict,
-                score + (grade.extra_credit or 0),
-                by_hand or bool(grade.extra_credit),
-                comment,
-            )
+                reopened = score is not None and _by_hand(grade)
+                return Mark(verdict, None, comment=comment, reopened=reopened)
+            return Mark(verdict, score + (grade.extra_credit or 0), _by_hand(grade), comment)
 
         return {s: tuple(mark(s, v) for v in result.exercises) for s, result in results.items()}
 

@@ -2,43 +2,60 @@
 
 import os
 import secrets
-import subprocess
-import sys
+import socket
 import sysconfig
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import chdir
+from html import escape
+from typing import Any
+
+from jupyter_server.serverapp import ServerApp
 
 from ..course.folder import Course
+from ..errors import UsageError
+from .book import open_book
+
+HOST = "127.0.0.1"
 
 
 def serve_formgrader(
     course: Course, port: int, browser: bool, announce: Callable[[str], None]
-) -> int:
-    """Runs until Ctrl-C, and returns the server's exit status."""
+) -> None:
+    """Runs until Ctrl-C."""
+    try:
+        socket.create_server((HOST, port)).close()
+    except OSError:
+        raise UsageError(f"Port {port} is not free. Choose another with --port.") from None
+    with open_book(course, ""):
+        pass  # so that a gradebook that cannot be opened is reported here, in one line
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), os.getenv("PATH", "")])
     token = secrets.token_urlsafe(24)
     options = {
-        "ip": "127.0.0.1",
+        "ip": HOST,
         "port": port,
         "port_retries": 0,
         "root_dir": course.root,
-        "default_url": "/formgrader",
+        "default_url": "/formgrader/gradebook",
         "open_browser": browser,
         "allow_root": True,
+        "answer_yes": True,
         "terminals_enabled": False,
         "log_level": "ERROR",
     }
-    command = [sys.executable, "-P", "-m", "jupyter_server"]
-    command += [f"--ServerApp.{name}={value}" for name, value in options.items()]
-    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
-    # In the environment, since any user of the machine can read a command line.
-    environment = os.environ | {"JUPYTER_TOKEN": token, "PATH": path}
-    announce(f"http://127.0.0.1:{port}/formgrader?token={token}")
-    with subprocess.Popen(
-        command, cwd=course.root, env=environment, stdin=subprocess.DEVNULL
-    ) as server:
-        try:
-            with suppress(KeyboardInterrupt):
-                return server.wait()
-            return 0
-        finally:
-            server.terminate()
+    # Given as arguments, these outrank the user's own Jupyter settings.
+    arguments = [f"--ServerApp.{name}={value}" for name, value in options.items()]
+    with chdir(course.root):
+        server = ServerApp.instance()
+        server.initialize([*arguments, f"--IdentityProvider.token={token}"])
+        # Formgrader's templates print a student's id and name as they are.
+        server.web_app.settings["nbgrader_jinja2_env"].autoescape = True
+        server.web_app.settings["nbgrader_exporter"].register_preprocessor(_escape_names, True)
+        url = f"http://{HOST}:{port}{options['default_url']}?token={token}"
+        server.io_loop.add_callback(announce, url)
+        server.start()
+
+
+def _escape_names(notebook: Any, resources: Any) -> tuple[Any, Any]:
+    for key in "student", "first_name", "last_name", "notebook_path":
+        resources[key] = escape(resources.get(key) or "")
+    return notebook, resources

@@ -9,8 +9,7 @@ from ..gradebook.book import Book, open_book
 from ..intake.submitted import Submission, submissions
 from ..record.fingerprint import engine_digest, files_digest
 from ..record.store import load_result, save_result
-from ..results import Result, Standing
-from ..term.deadlines import Deadlines
+from ..results import Result, Standing, Verdict
 from .handins import Handin, handin_digest, read_handin
 from .paper import Graded, Paper
 from .pool import Pool
@@ -38,7 +37,7 @@ def grade_class(
     setup = files_digest({"setup": repr(facts).encode()})
     found = [s for s in submissions(course, name) if only in (None, s.student)]
     with open_book(course, name) as book:
-        book.declare(paper.sources(), Deadlines.load(course).due(name))
+        book.declare(paper.sources())
         recorded = book.entries()
         fingerprints: dict[str, str] = {}
 
@@ -63,15 +62,15 @@ def grade_class(
             result = replace(graded.result, fingerprint=fingerprints[graded.result.student])
             changes += _record(course, book, replace(graded, result=result))
             progress(done, len(pending))
-        return Run(publish(course, book, found, only), len(pending), sorted(changes))
+        return Run(publish(course, book, found), len(pending), sorted(changes))
 
 
 def _record(course: Course, book: Book, graded: Graded) -> Iterator[str]:
     result = graded.result
     before = load_result(course, result.assignment, result.student)
     resubmitted = bool(before) and _handin(before) != _handin(result)
-    answers = {verdict.id: verdict.answer for verdict in before.exercises} if before else {}
-    changed = [v.id for v in result.exercises if resubmitted and answers.get(v.id) != v.answer]
+    answers = {verdict.id: _answer(verdict) for verdict in before.exercises} if before else {}
+    changed = [v.id for v in result.exercises if resubmitted and answers.get(v.id) != _answer(v)]
     folder = course.work("autograded", result.student, result.assignment)
     for file, content in graded.autograded.items():
         write_atomically(folder / file, content)
@@ -82,6 +81,11 @@ def _record(course: Course, book: Book, graded: Graded) -> Iterator[str]:
         cause = "a new submission" if resubmitted else "a change to the grader, data or settings"
         scores = f"{_number(before.score)} → {_number(result.score)}"
         yield f"{result.student}: {scores}, after {cause}: {differences}"
+
+
+def _answer(verdict: Verdict) -> object:
+    """A function changes with the helpers that it calls, which only its values show."""
+    return verdict.answer.strip(), verdict.status, verdict.signature
 
 
 def _handin(result: Result | None) -> str:

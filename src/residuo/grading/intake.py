@@ -5,7 +5,7 @@ from pathlib import Path
 from ..course.folder import Course
 from ..errors import UsageError
 from ..intake.download import take_in
-from ..intake.submitted import submissions
+from ..intake.submitted import submissions, time_faults
 from ..term.deadlines import Deadlines, record_times
 
 
@@ -41,4 +41,4 @@ def receive(
     undated = sum(submission.submitted_at is None for submission in found)
     if undated and deadlines.due(assignment):
         remarks.append(f"{undated} submissions carry no time and count as on time; see --times.")
-    return remarks, attention
+    return remarks, attention + time_faults(found)

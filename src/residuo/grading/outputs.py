@@ -9,9 +9,10 @@ from ..errors import UsageError
 from ..export.feedback_zip import write_feedback_zip
 from ..export.tables import write_scores, write_term
 from ..export.worksheets import fill_worksheet
+from ..intake.submitted import submissions, time_faults
 from ..pages.report import render_report
 from ..results import Standing
-from ..term.roster import Roster
+from ..term.roster import ROSTER, Roster
 from .standings import current_standings
 
 
@@ -22,12 +23,17 @@ def graded_standings(course: Course, assignment: str) -> list[Standing]:
 
 
 def export(course: Course, assignment: str | None, out: Path, worksheet: Path | None) -> list[str]:
-    """Returns a line for each student whose grade was left empty."""
-    if any(
-        out.resolve().is_relative_to(course.root / kept)
-        for kept in ("datasets", "roster.csv", course.stage("submitted"), course.stage("release"))
-    ):
+    """Returns a line for each student whose grade was left empty, or is in doubt."""
+    kept = [course.root / name for name in ("datasets", "results", ROSTER)]
+    kept += [course.stage("source"), course.stage("release"), course.stage("submitted")]
+    if any(out.resolve().is_relative_to(place.resolve()) for place in kept):
         raise UsageError(f"{out} is among the course's own files. Export to another place.")
+    dated = [name for name in course.settings.due if assignment in (None, name)]
+    doubts = [line for name in dated for line in time_faults(submissions(course, name))]
+    return _export(course, assignment, out, worksheet) + doubts
+
+
+def _export(course: Course, assignment: str | None, out: Path, worksheet: Path | None) -> list[str]:
     if assignment is None:
         if worksheet or out.suffix.lower() == ".zip":
             raise UsageError("A worksheet or a zip of feedback is for one assignment: name it.")

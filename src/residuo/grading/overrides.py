@@ -3,6 +3,7 @@
 from ..course.folder import Course
 from ..errors import UsageError
 from ..gradebook.book import open_book
+from ..intake.submitted import submissions
 from ..record.store import load_result
 from ..results import Standing
 from ..term.roster import Roster, folder_of
@@ -15,7 +16,8 @@ def give_score(
     """`points` may be "auto", which takes an earlier score back."""
     student = folder_of(course, Roster.load(course).find(who), assignment).parent.name
     result = load_result(course, assignment, student)
-    if result is None:
+    found = [s for s in submissions(course, assignment) if s.student == student]
+    if result is None or not found:
         raise UsageError(f"{who} has no graded work in {assignment}.")
     most = {verdict.id: verdict.max_score for verdict in result.exercises}
     if exercise not in most:
@@ -30,4 +32,4 @@ def give_score(
         ) from None
     with open_book(course, assignment) as book:
         book.score_by_hand(student, exercise, score, comment)
-        return publish(course, book, [], student)[0]
+        return publish(course, book, found)[0]

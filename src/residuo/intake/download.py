@@ -10,7 +10,6 @@ from ..course.folder import Course
 from ..errors import UsageError
 from ..term.class_lists import ClassList
 from ..term.dates import TIMESTAMP, course_zone, parse_moment, parse_timestamp
-from ..term.deadlines import assignment_names
 from ..term.people import Person
 from ..term.roster import Roster, folder_of
 from ..term.worksheet_rows import identify_rows, numbered_otherwise
@@ -50,7 +49,7 @@ def take_in(
     roster = Roster.load(course)
     if worksheet:
         roster, _ = identify_rows(course, assignment, ClassList.read(worksheet))
-    others = [name for name in assignment_names(course) if name != assignment]
+    others = [name for name in course.every_assignment if name != assignment]
     expected = Expected(assignment, notebooks, others, place.stem, roster)
     course_zone(course)  # a bad setting stops us before anything is written
     with unpack(source) as (files, skipped):

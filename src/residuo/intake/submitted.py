@@ -1,14 +1,14 @@
 """Finding each student's notebook in `submitted/`, whoever put it there."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from hashlib import file_digest, sha256
 from pathlib import Path, PurePath
 
 from ..course.folder import Course
-from ..term.dates import TIMESTAMP, read_timestamp
+from ..term.dates import TIMESTAMP, timestamp_or_fault
 
 _LITTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
 
@@ -20,6 +20,7 @@ class Submission:
     notebook: Path | None
     candidates: tuple[Path, ...]  # the different notebooks; if there is none, the other files
     submitted_at: datetime | None
+    time_fault: str = ""  # why its timestamp.txt gives no time
 
 
 def submissions(course: Course, assignment: str) -> list[Submission]:
@@ -30,6 +31,10 @@ def submissions(course: Course, assignment: str) -> list[Submission]:
         for student in students
         if (student / assignment).is_dir() and not is_litter(PurePath(student.name))
     ]
+
+
+def time_faults(found: Iterable[Submission]) -> list[str]:
+    return [f"{s.time_fault}. The work counts as on time meanwhile." for s in found if s.time_fault]
 
 
 def as_released(course: Course, assignment: str) -> bytes | None:
@@ -54,12 +59,14 @@ def _submission(folder: Path, blank: bytes | None) -> Submission:
     untouched = blank and sha256(blank).digest()
     worked = [file for digest, file in notebooks.items() if digest != untouched]
     worked = worked or list(notebooks.values())
+    submitted_at, time_fault = timestamp_or_fault(folder)
     return Submission(
         student=folder.parent.name,
         folder=folder,
         notebook=worked[0] if len(worked) == 1 else None,
         candidates=tuple(sorted(worked or files)),
-        submitted_at=read_timestamp(folder),
+        submitted_at=submitted_at,
+        time_fault=time_fault,
     )
 
 

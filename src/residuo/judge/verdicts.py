@@ -12,7 +12,7 @@ from ..authoring.exercises import Kind
 from ..results import Example, Status, Verdict
 from ..run.launcher import LaunchError
 from ..run.session import Session, value_of
-from ..run.worker import Limit
+from ..wire.limits import Limit
 from ..wire.projections import Named
 from ..wire.protocol import Raised, Returned, Version
 from .choices import not_an_option

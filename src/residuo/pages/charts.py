@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from itertools import count
 
 from ..results import Mark, Standing, Status
-from .outcome import is_provisional, outcome
 
 MOST_BINS = 10
 
@@ -42,8 +41,9 @@ class Bar:
 
     @property
     def judged(self) -> int:
-        """An answer that waits for a person has neither passed nor failed."""
-        return self.total - self.counts[Status.MANUAL]
+        """An answer that waits has neither passed nor failed, and blanks alone make no rate."""
+        waiting, blank = self.counts[Status.MANUAL], self.counts[Status.NOT_ATTEMPTED]
+        return 0 if waiting and waiting + blank == self.total else self.total - waiting
 
 
 def histogram(standings: Sequence[Standing]) -> list[Bin]:
@@ -57,7 +57,7 @@ def histogram(standings: Sequence[Standing]) -> list[Bin]:
     last = int(top / width - 1e-9)
     bins: list[list[bool]] = [[] for _ in range(last + 1)]
     for each in standings:
-        bins[min(max(int(each.points / width + 1e-9), 0), last)].append(is_provisional(each))
+        bins[min(max(int(each.points / width + 1e-9), 0), last)].append(each.provisional)
     return [Bin(i * width, (i + 1) * width, len(flags), sum(flags)) for i, flags in enumerate(bins)]
 
 
@@ -68,6 +68,6 @@ def pass_rates(standings: Sequence[Standing]) -> list[Bar]:
             exercises.setdefault(mark.verdict.id, []).append(mark)
     bars = []
     for marks in exercises.values():
-        counts = Counter(SEGMENTS[outcome(mark)] for mark in marks)
+        counts = Counter(SEGMENTS[mark.status] for mark in marks)
         bars.append(Bar(marks[0].verdict.title, {s: counts[s] for s in SEGMENTS.values()}))
     return bars

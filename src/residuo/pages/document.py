@@ -4,11 +4,12 @@ from base64 import b64encode
 from functools import cache, lru_cache
 from hashlib import sha256
 from importlib.resources import files
+from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup
 
-from . import markup, outcome
+from . import markup
 from .wording import Wording
 
 
@@ -16,6 +17,13 @@ def render(page: str, language: str, **content: object) -> str:
     html = _template(page, language).render(content)
     # A notebook can hold lone surrogates, which could not be written to a file.
     return html.encode(errors="replace").decode()
+
+
+@cache
+def design_digest() -> str:
+    """Of the code, templates, styles and phrases from which pages are made."""
+    parts = sorted(file for file in Path(__file__).parent.rglob("*.*") if file.suffix != ".pyc")
+    return sha256(b"".join(file.read_bytes() for file in parts if file.is_file())).hexdigest()
 
 
 @cache
@@ -44,6 +52,5 @@ def _template(page: str, language: str) -> Template:
         message=markup.message,
         python=markup.python,
         prose=markup.prose,
-        outcome=outcome.outcome,
     )
     return environment.get_template(f"{page}.html")

@@ -5,7 +5,6 @@ from itertools import accumulate
 
 from ..results import Standing
 from .document import render
-from .outcome import has_score, is_provisional
 
 
 @dataclass(frozen=True)
@@ -17,7 +16,7 @@ class Figure:
 
 def render_feedback(standing: Standing, language: str) -> str:
     cells = standing.result.cells
-    scored = has_score(standing)
+    scored = standing.so_far is not None
     marks = standing.marks if scored else ()
     numbers: dict[str, int] = {}
 
@@ -45,7 +44,7 @@ def render_feedback(standing: Standing, language: str) -> str:
         standing=standing,
         result=standing.result,
         scored=scored,
-        provisional=is_provisional(standing),
+        provisional=standing.provisional,
         pending=sum(mark.verdict.max_score for mark in marks if mark.score is None),
         exercises=exercises,
         notebook=notebook,

@@ -9,7 +9,6 @@ from dataclasses import dataclass, replace
 from ..results import Mark, Standing, State, Status, Verdict
 from .charts import histogram, pass_rates
 from .document import render
-from .outcome import has_score, is_provisional, outcome
 
 
 @dataclass(frozen=True)
@@ -24,7 +23,7 @@ def render_report(
     title: str, standings: Sequence[Standing], missing: Sequence[str], language: str
 ) -> str:
     standings = _roll(standings)
-    scored = [each for each in standings if has_score(each)]
+    scored = [each for each in standings if each.so_far is not None]
     points = [each.points for each in scored]
     return render(
         "report",
@@ -32,7 +31,7 @@ def render_report(
         title=title,
         submitted=len(standings),
         scored=len(scored),
-        provisional=sum(map(is_provisional, scored)),
+        provisional=sum(each.provisional for each in scored),
         max_score=max((each.result.max_score for each in scored), default=0),
         mean=statistics.fmean(points) if points else None,
         median=statistics.median(points) if points else None,
@@ -40,10 +39,10 @@ def render_report(
         bars=pass_rates(scored),
         mistakes=_groups(scored, _named_mistake),
         identical=[group for group in _groups(scored, _unexplained) if len(group.names) > 1],
-        unreadable=[each for each in standings if not has_score(each)],
+        unreadable=[each for each in standings if each.so_far is None],
         to_review=[each for each in standings if each.result.status is State.NEEDS_REVIEW],
-        grader_errors=_groups(scored, lambda mark: outcome(mark) is Status.GRADER_ERROR),
-        waiting=_groups(scored, lambda mark: outcome(mark) is Status.MANUAL),
+        grader_errors=_groups(scored, lambda mark: mark.status is Status.GRADER_ERROR),
+        waiting=_groups(scored, lambda mark: mark.status is Status.MANUAL),
         late=[each for each in standings if each.days_late or each.late_share],
         missing=sorted(missing, key=_alphabetical),
     )
@@ -65,11 +64,11 @@ def _alphabetical(name: str) -> str:
 
 
 def _named_mistake(mark: Mark) -> str | None:
-    return None if outcome(mark) is Status.PASSED else mark.verdict.mistake
+    return None if mark.status is Status.PASSED else mark.verdict.mistake
 
 
 def _unexplained(mark: Mark) -> str | None:
-    explained = outcome(mark) is Status.PASSED or mark.verdict.mistake
+    explained = mark.status is Status.PASSED or mark.verdict.mistake
     return None if explained else mark.verdict.signature
 
 

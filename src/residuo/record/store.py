@@ -5,6 +5,7 @@ last one holds the figures, so it is read only for a feedback page.
 """
 
 import json
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -43,9 +44,7 @@ def load_result(
         return None
 
 
-def load_results(course: Course, assignment: str, only: str | None = None) -> dict[str, Result]:
-    files = (course.root / "results" / assignment).glob("*.jsonl")
-    students = [only] if only else sorted(file.stem for file in files)
+def load_results(course: Course, assignment: str, students: Iterable[str]) -> dict[str, Result]:
     results = {student: load_result(course, assignment, student) for student in students}
     return {student: result for student, result in results.items() if result}
 

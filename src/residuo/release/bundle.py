@@ -1,13 +1,15 @@
 """Writing an assignment's release, and declaring it to nbgrader."""
 
+from collections.abc import Collection
 from pathlib import Path
+from zipfile import ZipFile, is_zipfile
 
 from ..atomic import write_atomically
 from ..course.folder import Course
 from ..course.notebooks import as_bytes, notebook, reference_answers
 from ..gradebook.book import open_book
+from ..gradebook.due import settle_due
 from ..judge.examiner import Examiner
-from ..term.deadlines import Deadlines
 from .selfcheck import pack_self_check, zipped
 
 
@@ -16,7 +18,8 @@ def write_release(course: Course, examiner: Examiner) -> Path:
     assignment, say = examiner.assignment, examiner.say
     name, blank = assignment.name, notebook(assignment)
     with open_book(course, name) as book:
-        book.declare({name: blank}, Deadlines.load(course).due(name))
+        book.declare({name: blank})
+        settle_due(course, book)
     files = assignment.files | {"selfcheck.pyz": pack_self_check(examiner)}
     instructions = say(
         "instructions",
@@ -28,13 +31,25 @@ def write_release(course: Course, examiner: Examiner) -> Path:
         f"{name}.ipynb": as_bytes(blank),
         say("instructions-file"): instructions.encode("utf-8-sig"),
     }
+    archive = course.stage("release") / f"{name}.zip"
+    _withdraw(archive, keep=files)
     for file, content in files.items():
         write_atomically(course.stage("release") / name / file, content)
     solved = as_bytes(notebook(assignment, reference_answers(assignment)))
     for file, content in (assignment.files | {f"{name}.ipynb": solved}).items():
         write_atomically(course.stage("source") / name / file, content)
-    archive = course.stage("release") / f"{name}.zip"
     write_atomically(
         archive, zipped({f"{name}/{file}": content for file, content in files.items()})
     )
     return archive
+
+
+def _withdraw(archive: Path, keep: Collection[str]) -> None:
+    """Removes what only the earlier release had. Files that the instructor added stay."""
+    folder = archive.with_suffix("")
+    if is_zipfile(archive):
+        with ZipFile(archive) as earlier:
+            released = earlier.namelist()
+        for file in folder.glob("*"):
+            if f"{folder.name}/{file.name}" in released and file.name not in keep:
+                file.unlink()

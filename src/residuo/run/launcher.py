@@ -67,6 +67,11 @@ class Launcher:
         self.log.close()
         shutil.rmtree(self.scratch, ignore_errors=True)
 
+    @property
+    def alive(self) -> bool:
+        """If it is not, a worker that vanished did not do so by its own fault."""
+        return not self.closed and (not self.control or self.children[0].poll() is None)
+
     def launch(self, scratch: Path) -> tuple[socket.socket, psutil.Process]:
         try:
             if self.closed:

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, Self
 
+from ..wire.limits import Ended, Limit
 from ..wire.projections import Opaque
 from ..wire.protocol import CellRun, Raised, Returned, Script, Version
 from ..wire.values import Malformed, decode
 from .launcher import Launcher
-from .worker import Ended, Limit, Worker
+from .worker import Worker
 
 BUDGET_IN_TIMEOUTS, MIN_BUDGET = 10, 60
 RESTART_COST = 1.0  # seconds of the budget, so that endless quick crashes end too
@@ -62,9 +63,6 @@ class Session:
 
     def call(self, name: str, version: int, arguments: str) -> Returned | Raised:
         reply = self._ask("call", name, version, arguments)
-        if isinstance(reply, Raised) and reply.kind == "MemoryError":
-            self._end()
-            return Raised(Limit.MEMORY)
         return reply if isinstance(reply, Returned | Raised) else Raised(Limit.CRASH)
 
     def _ask(self, *request: Any) -> Any:
@@ -117,9 +115,6 @@ class Session:
         run = self._timed(("run", cell, self.skips[cell]))
         if not isinstance(run, CellRun):
             raise Ended(Limit.CRASH)
-        # What took the memory may still hold it, and would starve the cells that follow.
-        if any(failure.kind == "MemoryError" for failure in run.failures):
-            raise Ended(Limit.MEMORY)
         return run
 
     def _bounded(self, run: CellRun) -> CellRun:

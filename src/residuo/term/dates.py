@@ -63,12 +63,16 @@ def parse_moment(text: str, zone: tzinfo | None) -> datetime:
 
 
 def read_timestamp(folder: Path) -> datetime | None:
-    """The time in nbgrader's timestamp.txt, which is UTC unless it says otherwise."""
+    return timestamp_or_fault(folder)[0]
+
+
+def timestamp_or_fault(folder: Path) -> tuple[datetime | None, str]:
+    """The time in nbgrader's timestamp.txt, UTC unless it says otherwise; or what is wrong."""
     file = folder / TIMESTAMP
     try:
-        return parse_timestamp(file.read_bytes()) if file.is_file() else None
-    except ValueError as error:
-        raise UsageError(f"{file}: {error}.") from error
+        return parse_timestamp(file.read_bytes()) if file.is_file() else None, ""
+    except (ValueError, OverflowError) as error:
+        return None, f"{file}: {error}"
 
 
 def parse_timestamp(content: bytes) -> datetime | None:

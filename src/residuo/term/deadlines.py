@@ -4,7 +4,6 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Self
 
@@ -36,10 +35,11 @@ class Deadlines:
         dates = {}
         for assignment, text in course.settings.due.items():
             try:
-                _require_assignment(course, assignment)
+                course.require(assignment)  # a misspelt name would mean that nobody is ever late
                 dates[assignment] = parse_moment(text, zone)
-            except ValueError as error:
-                raise UsageError(f"{CONFIG}: c.Residuo.due[{assignment!r}]: {error}.") from error
+            except (ValueError, UsageError) as error:
+                cause = str(error) if isinstance(error, UsageError) else f"{error}."
+                raise UsageError(f"{CONFIG}: c.Residuo.due[{assignment!r}]: {cause}") from error
         granted = load_items(_extensions_file(course), Extension)
         roster = Roster.load(course) if granted else Roster()
         extensions = {
@@ -47,7 +47,8 @@ class Deadlines:
             for extension in granted
             for id in roster.person(extension.student).ids
         }
-        return cls(dates, extensions, course.settings.late_penalty_per_day)
+        forfeits = course.config.LateSubmissionPlugin.get("penalty_method") == "zero"
+        return cls(dates, extensions, 1.0 if forfeits else course.settings.late_penalty_per_day)
 
     def due(self, assignment: str, student: str | None = None) -> datetime | None:
         due = self.dates.get(assignment)
@@ -68,8 +69,8 @@ class Deadlines:
 
 def grant_extension(course: Course, assignment: str, student: str, until: str) -> datetime:
     """Give one student a later due date, in place of any earlier extension."""
+    course.require(assignment)
     try:
-        _require_assignment(course, assignment)
         moment = parse_moment(until, course_zone(course))
     except ValueError as error:
         raise UsageError(f"Cannot extend: {error}.") from error
@@ -121,18 +122,5 @@ def record_times(course: Course, assignment: str, worksheet: Path) -> list[str]:
     return lines + [f"{name}: {worksheet.name} gives no submission time." for name in names]
 
 
-def assignment_names(course: Course) -> set[str]:
-    """Residuo's assignments and classic nbgrader ones."""
-    return {*course.assignments, *(path.name for path in course.stage("source").glob("[!.]*/"))}
-
-
 def _extensions_file(course: Course) -> Path:
     return lms_folder(course) / "extensions.json"
-
-
-def _require_assignment(course: Course, assignment: str) -> None:
-    """A misspelt name would otherwise mean that nobody is ever late."""
-    known = assignment_names(course)
-    if known and assignment not in known:
-        close = get_close_matches(assignment, known, n=1) or sorted(known)
-        raise ValueError(f"there is no assignment {assignment!r}; try {', '.join(close)}")

@@ -12,6 +12,7 @@ from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppres
 from dataclasses import replace
 from typing import Any
 
+from ..wire.limits import Ended, Limit
 from ..wire.protocol import CellRun, Raised, Returned, Script
 from ..wire.values import as_text, decode, encode
 from .answers import Answers
@@ -42,7 +43,8 @@ class Output(io.StringIO):
 
 
 class Notebook:
-    def __init__(self, script: Script) -> None:
+    def __init__(self, script: Script, check_usage: Callable[[], None]) -> None:
+        self.check_usage = check_usage
         self.script, self.shell, self.figures = script, shell(), figures()
         self.namespace, self.notes = self.shell.user_ns, self.shell.notes
         self.answers = Answers(self.namespace, script.functions, script.variables)
@@ -68,10 +70,9 @@ class Notebook:
                         announce(step)
                     try:
                         value = self._execute(statement, source, cell)
-                    except MemoryError:
-                        return CellRun(failures=(Raised("MemoryError"),))
                     except BaseException as error:
                         failure = self._describe(error, cell)
+                    self.check_usage()
                 if failure:
                     failures.append(replace(failure, binds=tuple(bound_by(statement))))
                     if self.script.like_jupyter:
@@ -106,6 +107,7 @@ class Notebook:
             return self._describe(error, len(self.script.cells))
         finally:
             self.figures.show()
+            self.check_usage()
 
     def _parsed(self, cell: str) -> Source:
         if cell not in self.sources:
@@ -179,6 +181,9 @@ class Notebook:
         return any(name in text and name in self._parsed(text).binds for text in cells)
 
     def _describe(self, error: BaseException, cell: int) -> Raised:
+        if isinstance(error, MemoryError):
+            # What took the memory may still hold it, and would starve whatever follows.
+            raise Ended(Limit.MEMORY)
         frames = traceback.extract_tb(error.__traceback__)
         own = [frame for frame in frames if frame.filename.startswith("<cell")]
         line, inside = (own[-1].line or "", own[-1].name) if own else ("", "")

@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..wire.channel import Channel
+from ..wire.limits import Ended
 from .notebook import Notebook
 from .rescue import install_rescues
+from .usage import usage_check
 
 if TYPE_CHECKING:
     from .confine import Confinement
@@ -38,7 +40,7 @@ def serve(
     channel.send("ready")
 
     script = channel.receive()
-    notebook = Notebook(script)
+    notebook = Notebook(script, usage_check(scratch, memory_mb))
     install_rescues(script.data, notebook.notes)
     requests: dict[str, Any] = {
         "run": lambda cell, skip: notebook.run(cell, skip, announce=channel.send),
@@ -48,4 +50,7 @@ def serve(
     }
     while True:
         request, *details = channel.receive()
-        channel.send(requests[request](*details))
+        try:
+            channel.send(requests[request](*details))
+        except Ended as ended:
+            channel.send(ended.limit.value)

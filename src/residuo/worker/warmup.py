@@ -32,7 +32,7 @@ def warm_up() -> None:
     for name in LIBRARIES.split():
         importlib.import_module(name)
     table = pd.DataFrame({"x": np.arange(9.0), "y": np.arange(9.0) ** 2 % 5})
-    rehearsal = Notebook(decode(encode(Script((FIRST_USE,)))))
+    rehearsal = Notebook(decode(encode(Script((FIRST_USE,)))), lambda: None)
     rehearsal.namespace.update(table=table, plt=plt)
     decode(encode(rehearsal.run(0, {}, lambda step: None)))
     for name in "table", "plt", "smf", "LogisticRegression":

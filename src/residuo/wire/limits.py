@@ -1,0 +1,68 @@
+"""The limits that both sides know.
+
+A worker checks them after each statement, which puts the blame on the right one. The trusted side
+enforces them, a little higher, on a worker that does not.
+"""
+
+import os
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+MAX_THREADS = 64
+MAX_DISK_BYTES = 300_000_000
+MAX_FILES = 2_000
+
+
+class Limit(StrEnum):
+    """Why a worker ended. The values stand in `Raised.kind`, where no class name can be these."""
+
+    TIME = "limit-time"
+    BUDGET = "limit-budget"
+    MEMORY = "limit-memory"
+    DISK = "limit-disk"
+    THREADS = "limit-threads"
+    CRASH = "limit-crash"
+
+
+class Ended(Exception):
+    def __init__(self, limit: Limit) -> None:
+        self.limit = limit
+
+
+@dataclass(frozen=True)
+class Usage:
+    memory: int
+    threads: int
+    stored: int  # bytes in the scratch folder
+    files: int
+
+    def beyond(self, start: "Usage", memory_mb: int, slack: float = 1) -> Limit | None:
+        if self.memory - start.memory > slack * memory_mb * 2**20:
+            return Limit.MEMORY
+        if self.threads - start.threads > slack * MAX_THREADS:
+            return Limit.THREADS
+        too_many = self.files - start.files > slack * MAX_FILES
+        return (
+            Limit.DISK if too_many or self.stored - start.stored > slack * MAX_DISK_BYTES else None
+        )
+
+
+def measure(memory: int, threads: int, scratch: Path) -> Usage:
+    stored = files = 0
+    folders = [str(scratch)]
+    try:
+        for folder in folders:
+            with os.scandir(folder) as entries:
+                for entry in entries:
+                    files += 1
+                    stored += entry.stat(follow_symlinks=False).st_size
+                    if entry.is_dir(follow_symlinks=False):
+                        folders.append(entry.path)
+                    if files > 10 * MAX_FILES:
+                        return Usage(memory, threads, stored, files)
+    except FileNotFoundError:
+        pass
+    except OSError:  # a folder made unreadable, or nested too deep to name, could hide anything
+        files = 10 * MAX_FILES
+    return Usage(memory, threads, stored, files)

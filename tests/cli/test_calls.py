@@ -1,0 +1,108 @@
+"""The command's own behaviour: help, `init`, and calls that are wrong."""
+
+import subprocess
+import sys
+
+import pytest
+
+from residuo.cli import run
+from residuo.course.folder import Course
+from tests.grading.quiz import SETTINGS, grade, quiz_course, submit
+from tests.term.simulated import tree, write, zipped
+
+
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory, launcher):
+    course = quiz_course(tmp_path_factory.mktemp("calls") / "course")
+    submit(course, "ana")
+    grade(course, launcher)
+    write(course.root / "download.zip", zipped({"ana.ipynb": "{}"}))
+    write(course.root / ".residuo" / "lock", "")
+    (course.root / "folder.csv").mkdir()
+    return course
+
+
+def refusal(capsys, call):
+    assert run(call.split()) == 2
+    out, err = capsys.readouterr()
+    [line] = err.splitlines()
+    assert not out
+    return line
+
+
+def test_help_loads_no_scientific_library():
+    command = [sys.executable, "-X", "importtime", "-m", "residuo", "--help"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    loaded = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+    assert "grade" in done.stdout and "typer" in loaded
+    assert not loaded & {"numpy", "pandas", "scipy", "matplotlib", "nbgrader", "IPython"}
+
+
+@pytest.mark.parametrize(("options", "language"), [([], "es"), (["--lang", "en"], "en")])
+def test_init_makes_a_course(tmp_path, options, language):
+    assert run(["init", str(tmp_path / "new"), *options]) == 0
+    course = Course.open(tmp_path / "new")
+    assert course.settings.language == language and "cars" in course.assignments
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        ("grade quizz", "Did you mean quiz?"),
+        ("release nothing", "no assignment 'nothing'"),
+        ("report nothing", "no assignment 'nothing'"),
+        ("grade quiz lost.zip", "lost.zip"),
+        ("check quiz lost.ipynb", "lost.ipynb"),
+        ("grade quiz --timeout 0", "--timeout"),
+        ("grade quiz --jobs 0", "--jobs"),
+        ("grade", "Missing argument"),
+        ("mark quiz", "No such command"),
+        ("init .", "not empty"),
+        ("init download.zip/new", "Cannot use"),
+        ("init new --lang fr", "'fr'"),
+        ("demo .", "not empty"),
+        ("demo new -a nothing", "no assignment 'nothing'"),
+        ("new quiz", "already exists"),
+        ("data boats", "no data called 'boats'"),
+        ("roster lost.csv", "lost.csv"),
+        ("extend quiz ana 01/02/2027", "ambiguous"),
+        ("score quiz nobody why 1", "No student 'nobody'"),
+        ("score quiz ana what 1", "no exercise 'what'"),
+        ("score quiz ana why 5", "from 0 to 4"),
+        ("export quiz -o gradebook.db", ".csv or .xlsx"),
+        ("export quiz -o folder.csv", "Cannot write"),
+        ("export quiz -o download.zip/scores.csv", "Cannot write"),
+        ("export quiz -o download.zip", "more than feedback"),
+        ("export quiz -o datasets/sample.csv", "course's own files"),
+        ("export quiz -o out.csv --into lost.csv", "lost.csv"),
+        ("export -o feedback.zip", "one assignment"),
+    ],
+)
+def test_a_wrong_call_gets_one_line_and_changes_nothing(graded, monkeypatch, capsys, call, cause):
+    monkeypatch.chdir(graded.root)
+    before = tree(graded.root)
+    assert cause in refusal(capsys, call)
+    assert tree(graded.root) == before
+
+
+@pytest.mark.parametrize("call", ["grade quiz", "release", "export -o a.csv", "formgrader"])
+def test_outside_a_course_nothing_is_written(tmp_path, monkeypatch, capsys, call):
+    monkeypatch.chdir(tmp_path)
+    assert "not a course folder" in refusal(capsys, call)
+    assert not any(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("setting", "cause"),
+    [
+        ("c.Residuo.sed = 7", "c.Residuo.sed"),
+        ("c.Residuo.timeout = -1", "c.Residuo.timeout"),
+        ("c.Residuo.due = {'quiz': 'soon'}", "'soon' is not a date"),
+        ("c.Residuo.seed = (", "does not run"),
+    ],
+)
+def test_a_bad_setting_is_named(tmp_path, monkeypatch, capsys, setting, cause):
+    quiz_course(tmp_path)
+    write(tmp_path / "nbgrader_config.py", SETTINGS + setting)
+    monkeypatch.chdir(tmp_path)
+    assert cause in refusal(capsys, "grade quiz")
