@@ -69,6 +69,6 @@ def test_each_limit_is_refused_by_name(tmp_path, monkeypatch):
     assert cause(bare_notebook(*["x"] * (notebook.MAX_CELLS + 1))) == "cells"
     assert cause(bare_notebook("x" * (notebook.MAX_CODE + 1))) == "code"
     monkeypatch.setattr(notebook, "MAX_MB", 1)
-    with (tmp_path / "vast.ipynb").open("wb") as vast:
-        vast.truncate(10**11)
-    assert cause(read_file(tmp_path / "vast.ipynb")) == "size"
+    (tmp_path / "large.ipynb").write_bytes(bytes(3 * 10**6))
+    start = read_file(tmp_path / "large.ipynb")
+    assert (len(start), cause(start)) == (10**6 + 1, "size")

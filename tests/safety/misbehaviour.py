@@ -82,7 +82,7 @@ def misbehaviour(toy, course, port=None, pid=None):
     nested = (
         "def squares(v):\n    deep = []\n    for _ in range(10**5): deep = [deep]\n    return deep"
     )
-    fill = "for i in range(40):\n    open(f'f{i}', 'wb').truncate(90_000_000)\nimport time\ntime.sleep(1)"
+    fill = "for i in range(6):\n    open(f'f{i}', 'wb').truncate(90_000_000)\nimport time\ntime.sleep(1)"
     threads = "import threading, time\nfor _ in range(100):\n"
     threads += "    threading.Thread(target=time.sleep, args=[5]).start()\ntime.sleep(1)"
 

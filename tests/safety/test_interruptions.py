@@ -46,11 +46,11 @@ def wait_until(condition):
 
 
 def assert_the_next_run_finishes(course):
-    earlier = load_results(course, "toy")
+    earlier = stored(course)
     done = residuo(course.root, "grade", "toy", "--json")
     assert [result["score"] for result in by_student(done).values()] == [7] * CLASS
     assert f"Graded {CLASS - len(earlier)};" in done.stderr
-    assert earlier.items() <= load_results(course, "toy").items()
+    assert earlier.items() <= stored(course).items()
     with closing(sqlite3.connect(course.root / "gradebook.db")) as book:
         assert book.execute("pragma integrity_check").fetchall() == [("ok",)]
         assert book.execute("select count(*), sum(auto_score) from grade").fetchone() == (
@@ -63,7 +63,7 @@ def assert_the_next_run_finishes(course):
 def test_a_signal_leaves_no_process_and_no_damage(course, how):
     hand_in(course, "simulated-03", "toy", Notebooks(course)(last="import time\ntime.sleep(8)"))
     with start(course, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as run:
-        wait_until(lambda: len(load_results(course, "toy")) >= 4)
+        wait_until(lambda: len(stored(course)) >= 4)
         family = psutil.Process(run.pid).children(recursive=True)
         run.send_signal(how)
         assert "Traceback" not in run.communicate()[1]
@@ -77,13 +77,13 @@ def test_a_signal_leaves_no_process_and_no_damage(course, how):
 
     wait_until(lambda: all(map(gone, family)))
     assert os.listdir(os.environ["TMPDIR"]) == []
-    assert 4 <= len(load_results(course, "toy")) < CLASS
+    assert 4 <= len(stored(course)) < CLASS
     assert_the_next_run_finishes(course)
 
 
 def test_a_disk_that_fills_up_stops_the_run_with_one_line(course):
     with start(course) as run:
-        wait_until(lambda: len(load_results(course, "toy")) >= 3)
+        wait_until(lambda: len(stored(course)) >= 3)
         psutil.Process(run.pid).rlimit(
             resource.RLIMIT_FSIZE, (2000, 2000)
         )  # as if no room were left
