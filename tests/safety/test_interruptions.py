@@ -32,6 +32,10 @@ def course(tmp_path, monkeypatch):
     return course
 
 
+def stored(course):
+    return load_results(course, "toy", os.listdir(course.stage("submitted")))
+
+
 def start(course, **options):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     return subprocess.Popen(COMMAND, cwd=course.root, text=True, **pipes, **options)
