@@ -17,7 +17,7 @@ from graders.cars.recognising import samples, shows_box, shows_histogram, shows_
 from graders.cars.tables import versions
 from reference.cars import VARIABLES
 from residuo.authoring import Wrong
-from residuo.worker.figures import _project
+from residuo.worker.figures import project
 
 NOISE = np.random.default_rng(0).normal(size=(2, 100))
 
@@ -35,7 +35,7 @@ def panels_of(draw, cars):
     plt.switch_backend("agg")
     try:
         draw(cars)
-        return [_project(axes) for n in plt.get_fignums() for axes in plt.figure(n).axes]
+        return [project(axes) for n in plt.get_fignums() for axes in plt.figure(n).axes]
     finally:
         plt.close("all")
 

@@ -5,11 +5,13 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.linear_model import LinearRegression
 
 from residuo.authoring import compare, same, same_points
 from residuo.judge.problems import Problem
 from residuo.messages import LANGUAGES, catalogue
 from residuo.wire.projections import Named, Opaque
+from residuo.wire.values import decode, encode
 
 PAIR = Named.of(["b0", "b1"], [40.626, 0.10735])
 TABLE = pd.DataFrame({"a": [1.0, 2.0], "b": ["x", None]})
@@ -96,3 +98,16 @@ def test_both_catalogues_have_the_same_messages_and_fields():
         return {k: {f for _, f, *_ in parse(text) if f} for k, text in catalogue(language).items()}
 
     assert fields("es") == fields("en")
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+def test_a_regressor_may_be_fitted_on_a_column_of_ones(intercept):
+    x, y = np.array([[1.0], [2], [4]]), np.array([3.0, 1, 5])
+    fits = [
+        LinearRegression().fit(x, y),
+        LinearRegression(fit_intercept=intercept).fit(np.c_[np.ones(3), x], y),
+        LinearRegression(fit_intercept=intercept).fit(np.c_[x, x**2], y),
+    ]
+    expected, with_ones, curved = decode(encode(fits))
+    assert same(with_ones, expected)
+    assert not same(curved, expected)

@@ -47,7 +47,7 @@ def test_parts_earn_credit_one_by_one(verdict_on):
 @pytest.mark.parametrize(
     ("body", "hint"),
     [
-        (STATSMODELS + "sm.OLS(v, pd.DataFrame({'a': v, 'b': v > 2})).fit()", "True/False"),
+        (STATSMODELS + "sm.OLS(v, pd.DataFrame({'a': v, 'b': v > 2}).values).fit()", "True/False"),
         (STATSMODELS + "sm.OLS(v, pd.DataFrame({'a': v, 'b': 'text'})).fit()", "holds text"),
         (SKLEARN + "LinearRegression().fit(v, v)", "one column per predictor"),
         (SKLEARN + "LinearRegression().fit(pd.Series(v), v)", "one column per predictor"),

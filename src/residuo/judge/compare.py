@@ -175,7 +175,7 @@ def _compare_arrays(got: Any, expected: Any, rtol: float, where: str) -> None:
         raise Problem(code, where, got=numbers.shape, expected=wanted.shape)
     near = close(np.atleast_1d(numbers), np.atleast_1d(wanted), rtol)
     if not near.all():
-        lost = np.isnan(numbers).any() and not np.isnan(wanted).any()
+        lost = (np.isnan(numbers) & ~np.isnan(wanted)).any()
         raise Problem("nan" if lost else "values", where)
 
 
@@ -217,7 +217,12 @@ def _compare_models(got: Any, expected: Model, rtol: float, where: str) -> None:
     if got.predictions.size and expected.predictions.size:
         agree = same(got.predictions, expected.predictions, rtol)
     else:
-        agree = same(got.coefficients, expected.coefficients, rtol)
+        mine = got.coefficients
+        # Given a column of ones, scikit-learn leaves either its slope or the intercept at zero.
+        padded = got.library == "scikit-learn" and mine.size == expected.coefficients.size + 1
+        if padded and np.abs(mine[:2]).min() < NOISE:
+            mine = np.append(mine[:2].sum(), mine[2:])
+        agree = same(mine, expected.coefficients, rtol)
     if not agree:
         raise Problem("other-fit", where)
 

@@ -100,9 +100,12 @@ class Layout:
             question = cell.id if cell.id in self.written else self.question_at.get(place)
             if self.placeholders.intersection(lines):
                 untouched.add(question)
-            if text := self._prose(cell):
+            if text := self._prose(cell, question is not None):
                 texts.setdefault(question, []).append((number, text))
-        stray = "\n\n".join(text for _, text in texts.get(None, []))
+        # What follows the last question's own answer may be meant for any of them.
+        last = self.written[-1] if self.written else ""
+        trailing = texts.get(last, [])[last not in untouched :]
+        stray = "\n\n".join(text for _, text in texts.get(None, []) + trailing)
         everything = "\n\n".join(text for found in texts.values() for _, text in found)
         writings = {}
         for question in self.written:
@@ -114,9 +117,10 @@ class Layout:
                 writings[question] = Writing(stray or everything)
         return writings
 
-    def _prose(self, cell: SubmittedCell) -> str:
+    def _prose(self, cell: SubmittedCell, in_question: bool) -> str:
         lines = [line for line in cell.source.split("\n") if _squeezed(line) not in self.lines]
-        if cell.kind == "code" and cell.id not in self.written:
+        remark = in_question and all(line.lstrip()[:1] in "#" for line in lines)
+        if cell.kind == "code" and cell.id not in self.written and not remark:
             lines = [line for line in lines if _is_sentence(line)]
         return "\n".join(lines).strip()
 

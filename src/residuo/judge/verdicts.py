@@ -171,9 +171,10 @@ class Judge:
                 blank, status=Status.PASSED, score=blank.max_score, message=self.say("passed")
             )
         credit, refusal = finding.credit, finding.refusals[case]
-        if finding.mistake:
-            mistake = question.exercise.mistakes[finding.mistake]
-            credit = max(credit, mistake.credit)
+        # A check may find different mistakes on different inputs: then the shown one is explained.
+        if id := finding.mistake or getattr(refusal, "mistake", None):
+            mistake = question.exercise.mistakes[id]
+            credit = max(credit, mistake.credit if finding.mistake else 0)
             message = mistake.hint.get(self.say.language) or next(
                 iter(mistake.hint.values()), message
             )

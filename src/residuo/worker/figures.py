@@ -62,7 +62,7 @@ class Figures:
             return
         for axes in figure.axes:
             with suppress(Exception):  # a colour bar, or an artist that holds no numbers
-                self._keep(_project(axes))
+                self._keep(project(axes))
         if len(self.images) < self.pictures:
             with suppress(Exception):  # a label whose TeX is broken does not undo the plot
                 self.images.append(_picture(figure))
@@ -121,14 +121,18 @@ def _picture(figure: Figure) -> str:
     return base64.b64encode(png.getvalue()).decode()
 
 
-def _project(axes: Axes) -> Panel:
+def project(axes: Axes) -> Panel:
     points, lines, shapes = [], [], []
     grids: list[Any] = []
     for line in axes.lines:
+        xy = line.get_xydata()
+        if line.get_transform() is not axes.transData:  # axline and axhline span the view
+            axes.autoscale_view()
+            xy = (line.get_transform() + axes.transData.inverted()).transform(xy)
         if line.get_marker() not in ("None", "none", "", " ", None):
-            points.append(line.get_xydata())
+            points.append(xy)
         if line.get_linestyle() != "None":
-            lines.append(line.get_xydata())
+            lines.append(xy)
     for group in axes.collections:
         if isinstance(group, collections.PathCollection):
             points.append(group.get_offsets())
