@@ -112,6 +112,8 @@ def names(toy):
     yield "out-of-order", Case(early, {"table": "error"}, "top to bottom")
     late = toy(squares="def squares(v):\n    return dot(v)", last="def dot(v): return v @ v")
     yield "helper-further-down", Case(late)
+    lazy = "from __future__ import annotations\ndef squares(v: Vector):\n    return v @ v"
+    yield "postponed-annotations", Case(toy(squares=lazy))
 
 
 def cells(toy):

@@ -13,6 +13,7 @@ from traitlets.config.loader import PyFileConfigLoader
 from ..errors import UsageError
 
 CONFIG = "nbgrader_config.py"
+LAYOUT = "{nbgrader_step}/{student_id}/{assignment_id}"
 Language = Literal["es", "en"]
 Stage = Literal["source", "release", "submitted", "autograded", "feedback"]
 
@@ -55,6 +56,8 @@ class Course:
             raise UsageError(f"{CONFIG}: c.Residuo.{first['loc'][0]}: {first['msg']}.") from error
         except Exception as error:
             raise UsageError(f"{CONFIG} does not run: {error!r}") from error
+        if Path(config.CourseDirectory.get("directory_structure", LAYOUT)) != Path(LAYOUT):
+            raise UsageError(f"{CONFIG}: c.CourseDirectory.directory_structure must be {LAYOUT}.")
         return cls((folder / config.CourseDirectory.get("root", ".")).resolve(), settings, config)
 
     def stage(self, stage: Stage) -> Path:
@@ -97,7 +100,8 @@ class Course:
             raise UsageError(f"This course has no assignment {name!r}. {advice}")
 
     def with_timeout(self, seconds: float | None) -> Self:
-        if seconds is not None and not 0 < seconds < math.inf:
+        if seconds is None:
+            return self
+        if not 0 < seconds < math.inf:
             raise UsageError("--timeout takes a number of seconds above zero.")
-        changed = {"timeout": seconds or self.settings.timeout}
-        return replace(self, settings=self.settings.model_copy(update=changed))
+        return replace(self, settings=self.settings.model_copy(update={"timeout": seconds}))

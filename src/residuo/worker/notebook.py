@@ -1,5 +1,7 @@
 """Running a notebook statement by statement, so that one failure costs as little as it can."""
 
+import __future__
+
 import ast
 import asyncio
 import builtins
@@ -31,6 +33,7 @@ class Output(io.StringIO):
     """Keeps the start of what is written."""
 
     cut = False
+    complained = False  # on stderr
 
     def write(self, text: str) -> int:
         room = max(MAX_OUTPUT - self.tell(), 0)
@@ -42,6 +45,18 @@ class Output(io.StringIO):
         """A student who closes `sys.stdout` closes nothing."""
 
 
+class Complaints(Output):
+    """Stderr, which goes to the same text."""
+
+    def __init__(self, output: Output) -> None:
+        super().__init__()
+        self.output = output
+
+    def write(self, text: str) -> int:
+        self.output.complained |= bool(text)
+        return self.output.write(text)
+
+
 class Notebook:
     def __init__(self, script: Script, check_usage: Callable[[], None]) -> None:
         self.check_usage = check_usage
@@ -51,6 +66,7 @@ class Notebook:
         self.sources: dict[str, Source] = {}
         self.callables = {name: v for name, v in vars(builtins).items() if callable(v)}
         self.given = list(script.given)
+        self.flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         self.pictures = MAX_PICTURES if script.pictures else 0
 
     def run(self, cell: int, skip: dict[int, str], announce: Callable[[int], None]) -> CellRun:
@@ -84,6 +100,7 @@ class Notebook:
             failures.append(self._describe(source.error, cell))
         self.pictures -= len(self.figures.images)
         flags = {"output-cut": output.cut, "figures-cut": self.figures.cut, "mended": source.mended}
+        flags["stderr"] = output.complained
         return CellRun(
             output.getvalue(),
             value,
@@ -119,8 +136,8 @@ class Notebook:
         linecache.cache[file] = (0, None, source.text.splitlines(keepends=True), file)
         shown = isinstance(statement, ast.Expr) and statement is source.statements[-1]
         tree: Any = ast.Expression(statement.value) if shown else ast.Module([statement], [])  # type: ignore[attr-defined]
-        flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
-        code = compile(tree, file, "eval" if shown else "exec", flags, dont_inherit=True)
+        code = compile(tree, file, "eval" if shown else "exec", self.flags, dont_inherit=True)
+        self.flags |= code.co_flags & __future__.annotations.compiler_flag
         try:
             with self._unshadowed(statement):
                 value = eval(code, self.namespace)
@@ -130,6 +147,8 @@ class Notebook:
             self.answers.look(cell, code.co_names)
         if value is None or source.text.rstrip().endswith(";"):
             return ""
+        if self.script.like_jupyter:
+            self.namespace["_"] = value
         assert self.shell.display_formatter
         formats, _ = self.shell.display_formatter.format(value)
         return as_text(formats.get("text/plain", ""), MAX_OUTPUT)
@@ -200,5 +219,5 @@ class Notebook:
 
 @contextmanager
 def _captured() -> Iterator[Output]:
-    with redirect_stdout(Output()) as output, redirect_stderr(output):
+    with redirect_stdout(Output()) as output, redirect_stderr(Complaints(output)):
         yield output

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from ..wire.channel import Channel
 from ..wire.limits import Ended
 from .notebook import Notebook
+from .refusals import note_refusals
 from .rescue import install_rescues
 from .usage import usage_check
 
@@ -42,6 +43,8 @@ def serve(
     script = channel.receive()
     notebook = Notebook(script, usage_check(scratch, memory_mb))
     install_rescues(script.data, notebook.notes)
+    if script.like_jupyter and confinement:
+        note_refusals(notebook.notes)
     requests: dict[str, Any] = {
         "run": lambda cell, skip: notebook.run(cell, skip, announce=channel.send),
         "versions": notebook.answers.versions,
