@@ -1,0 +1,54 @@
+"""The bundled assignments against their floor: python -m benchmarks.bundled [ASSIGNMENT...]"""
+
+import tempfile
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from residuo.atomic import write_atomically
+from residuo.course.folder import Course
+from residuo.course.scaffold import make_course
+from residuo.demo.simulate import simulated_class
+from residuo.grading.paper import SuitePaper
+
+from .floor import floor
+from .measure import prepare, run
+
+
+def hand_in(course: Course, paper: SuitePaper, students: int) -> list[bytes]:
+    name, notebooks = paper.assignment.name, dict(simulated_class(paper.assignment, students))
+    for student, content in notebooks.items():
+        write_atomically(course.work("submitted", student, name) / f"{name}.ipynb", content)
+    return list(notebooks.values())
+
+
+def main(names: Annotated[list[str] | None, typer.Argument()] = None, students: int = 100) -> None:
+    prepare()
+    times = {}
+    with tempfile.TemporaryDirectory() as folder:
+        course, bare = make_course(Path(folder) / "course", "en", seed=1), Path(folder)
+        for name in names or course.assignments:
+            paper = SuitePaper(course, name)
+            for file, content in paper.assignment.files.items():
+                write_atomically(bare / file, content)
+            calls = [
+                (exercise.names[0], arguments)
+                for exercise in paper.assignment.exercises
+                if exercise.draw
+                for arguments in paper.examiner.calls(exercise).arguments
+            ]
+            least = floor(bare, hand_in(course, paper, students), calls)
+            times[name] = least, run(course.root, "residuo", "grade", name).seconds
+            _report(name, *times[name])
+    _report("all", *map(sum, zip(*times.values(), strict=True)))
+
+
+def _report(name: str, least: float, seconds: float) -> None:
+    print(
+        f"{name}: floor {least:.1f} s, Residuo {seconds:.1f} s, {seconds / least:.2f}", flush=True
+    )
+
+
+if __name__ == "__main__":
+    typer.run(main)
