@@ -3,6 +3,7 @@
 import io
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import pandas as pd
@@ -21,8 +22,10 @@ class Dataset:
     sha256: str | None = None
 
     def content(self) -> bytes:
-        if self.path.exists():
-            return self.path.read_bytes()
+        return self.path.read_bytes() if self.path.exists() else self._stand_in
+
+    @cached_property
+    def _stand_in(self) -> bytes:
         return self.synthetic().to_csv(index=False, lineterminator="\n").encode()
 
     def load(self) -> pd.DataFrame:

@@ -12,7 +12,7 @@ import jupytext
 from ..authoring import Dataset, Exercise
 from ..authoring.exercises import Kind
 from ..errors import UsageError
-from .folder import Course
+from .folder import LANGUAGES, Course
 from .loader import CourseCode
 
 HEADING = re.compile(r"^#{1,6} +(.+)$", re.MULTILINE)
@@ -79,15 +79,18 @@ def load_assignment(course: Course, name: str, language: str | None = None) -> A
         for cell in statement.cells
         if cell.source.strip() or "exercise" in cell.metadata
     )
+    for block in blocks:
+        if block.language not in (None, *LANGUAGES):
+            fault = f"{block.language!r} is not a language: use {' or '.join(LANGUAGES)}"
+            raise UsageError(f"{place}:{_line(text, block.language)}: {fault}.")
     language = language or course.settings.language
     code = CourseCode(course.root)
     suite = _suite(code, name)
     slots = [b.exercise for b in blocks if b.exercise and b.language in (None, language)]
     for slot in slots:
         if slot not in suite or slots.count(slot) > 1:
-            line = text[: text.rindex(f'"{slot}"')].count("\n") + 1 if f'"{slot}"' in text else 1
             fault = "stands twice" if slot in suite else "is not in the grader suite"
-            raise UsageError(f"{place}:{line}: exercise {slot!r} {fault}.")
+            raise UsageError(f"{place}:{_line(text, slot)}: exercise {slot!r} {fault}.")
     for exercise in suite.values():
         for origin, fault in _faults(exercise, slots, place):
             raise UsageError(f"{code.relative(origin)}: exercise {exercise.id!r} {fault}.")
@@ -95,6 +98,11 @@ def load_assignment(course: Course, name: str, language: str | None = None) -> A
     files = {file: _content(code, file, place) for file in listed}
     exercises = tuple(suite[slot] for slot in slots)
     return Assignment(name, language, blocks, exercises, files, course.settings.seed, code)
+
+
+def _line(text: str, value: str | None) -> int:
+    """The last line of the statement that gives an attribute this value."""
+    return text.rpartition(f'="{value}"')[0].count("\n") + 1
 
 
 def find_dataset(code: CourseCode, stem: str) -> Dataset | None:

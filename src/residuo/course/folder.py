@@ -4,7 +4,7 @@ import difflib
 import math
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal, Self
+from typing import Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from traitlets.config import Config
@@ -15,6 +15,7 @@ from ..errors import UsageError
 CONFIG = "nbgrader_config.py"
 LAYOUT = "{nbgrader_step}/{student_id}/{assignment_id}"
 Language = Literal["es", "en"]
+LANGUAGES = get_args(Language)
 Stage = Literal["source", "release", "submitted", "autograded", "feedback"]
 
 

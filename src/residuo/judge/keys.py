@@ -7,6 +7,7 @@ import warnings
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -28,24 +29,28 @@ class Calls:
     key: Key
     arguments: Sequence[str] = ()
     public: Sequence[int] = ()  # the cases that the self-check shows
+    untold: Sequence[str] = ()  # the mistakes that the hidden cases take for right, or for another
 
 
 def build_key(exercise: Exercise, seed: int) -> Calls:
     if exercise.kind is not Kind.FUNCTION:
         return Calls(_given_key(exercise))
     # Grading includes the public cases, so that what it accepts cannot fail the self-check.
+    hidden = hidden_calls(exercise, seed)
+    arguments = list(dict.fromkeys([*hidden.arguments, *draw(exercise, 0, 0, 0)]))
+    public = range(len(hidden.arguments), len(arguments))
+    return Calls(_function_key(exercise, arguments), arguments, public, hidden.untold)
+
+
+def hidden_calls(exercise: Exercise, seed: int) -> Calls:
+    """The first of the seed's draws that sets every mistake apart, or else the last."""
     for attempt in range(DRAWS):
-        hidden, public = _draw(exercise, 1, seed, attempt), _draw(exercise, 0, 0, attempt)
-        arguments = list(dict.fromkeys(hidden + public))
+        arguments = draw(exercise, 1, seed, attempt)
         key = _function_key(exercise, arguments)
-        if not untold(replace_cases(key, range(len(set(hidden))))):
+        untold = [id for id, results in key.mistakes if assess(key, results).mistake != id]
+        if not untold:
             break
-    return Calls(key, arguments, range(len(set(hidden)), len(arguments)))
-
-
-def untold(key: Key) -> list[str]:
-    """The mistakes that these cases take for right, or for another mistake."""
-    return [id for id, results in key.mistakes if assess(key, results).mistake != id]
+    return Calls(key, arguments, untold=untold)
 
 
 def replace_cases(key: Key, cases: Sequence[int]) -> Key:
@@ -58,20 +63,24 @@ def replace_cases(key: Key, cases: Sequence[int]) -> Key:
 
 
 def outcomes(code: Code, arguments: Sequence[str]) -> list[Any]:
-    """What the course's own code gives for each case, as if a worker had run it."""
+    """What the course's own code gives for each case, as if a worker had run it.
+
+    A mistake may fail as the student's does, but a name that does not exist is its author's slip.
+    """
     results = []
     for case in arguments:
         try:
             results.append(_call(code, case))
         except Exception as error:
+            in_module = isinstance(error, AttributeError) and inspect.ismodule(error.obj)
+            if in_module or type(error) is NameError:
+                raise
             results.append(Raised(type(error).__name__, str(error)[:500]))
     return results
 
 
 def evaluate(code: Code, given: Mapping[str, Any]) -> Any:
     wanted = inspect.signature(code).parameters
-    if unknown := [n for n, p in wanted.items() if n not in given and p.default is p.empty]:
-        raise NameError(f"{code.__name__} takes {unknown[0]!r}, which `given` does not have")
     arguments = {name: _fresh(value) for name, value in given.items() if name in wanted}
     with warnings.catch_warnings(action="ignore"):
         return decode(encode(code(**arguments)))
@@ -81,18 +90,19 @@ def _fresh(value: Any) -> Any:
     return io.BytesIO(value.content()) if isinstance(value, Dataset) else copy.deepcopy(value)
 
 
+@lru_cache(maxsize=256)  # the cases that no seed changes come again in every draw
 def _call(code: Code, case: str) -> Any:
     with warnings.catch_warnings(action="ignore"):
         return decode(encode(code(*decode(case)), lambda: decode(case)[0]))
 
 
-def _draw(exercise: Exercise, *entropy: int) -> list[str]:
+def draw(exercise: Exercise, *entropy: int) -> list[str]:
     assert exercise.draw
     rng = np.random.default_rng([zlib.crc32(exercise.id.encode()), *entropy])
     cases = [encode(case if type(case) is tuple else (case,)) for case in exercise.draw(rng)]
     if not cases:
         raise ValueError(f"exercise {exercise.id!r} yields no inputs")
-    return cases
+    return list(dict.fromkeys(cases))
 
 
 def _function_key(exercise: Exercise, arguments: Sequence[str]) -> Key:

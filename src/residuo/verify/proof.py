@@ -14,13 +14,13 @@ from ..course.folder import Course
 from ..course.notebooks import answer, as_bytes, notebook, reference_answers
 from ..errors import UsageError
 from ..judge.examiner import Examiner
-from ..judge.keys import replace_cases, untold
 from ..record.fingerprint import engine_digest
 from ..release.selfcheck import pack_self_check
 from ..results import Result, Status
 from ..run.launcher import Launcher, LaunchError
+from .slips import slip_faults
 from .texts import leak_faults, translation_faults
-from .variants import Variant, seed_faults, variants
+from .variants import Variant, seed_faults, untold_faults, variants
 
 
 @dataclass(frozen=True)
@@ -43,8 +43,9 @@ def verify(course: Course, name: str, launcher: Launcher, jobs: int, seeds: int 
     faults = list(translation_faults(assignment, _languages(course)))
     try:
         faults += leak_faults(assignment)
-        faults += _Trial(Examiner(course, assignment), launcher, jobs).faults()
-        faults += (fault for seed in range(seeds) for fault in seed_faults(assignment, seed))
+        slips = list(slip_faults(assignment))
+        faults += slips or _Trial(Examiner(course, assignment), launcher, jobs).faults()
+        faults += () if slips else seed_faults(assignment, range(seeds))
     except LaunchError:
         raise
     except Exception as error:
@@ -89,11 +90,7 @@ class _Trial:
 
     def faults(self) -> Iterator[str]:
         for exercise in self.automatic:
-            calls = self.examiner.calls(exercise)
-            hidden = [i for i in range(len(calls.key.cases)) if i not in calls.public]
-            for id in untold(replace_cases(calls.key, hidden)):
-                origin = exercise.mistakes[id].origin
-                yield f"{origin}: {exercise.id}: the inputs do not set {id} apart"
+            yield from untold_faults(exercise, self.examiner.calls(exercise).untold)
         pack_self_check(self.examiner)
         yield from self._reference_and_blank()
         # Many variants share a notebook. One that fails there is tried again among right

@@ -19,13 +19,10 @@ def translation_faults(assignment: Assignment, languages: set[str]) -> Iterator[
         for origin, what, text in texts:
             for language in sorted(languages - {lang for lang in text if text[lang]}):
                 yield f"{origin}: {what} lacks its translation, `{language}=`"
-    for module, source in assignment.code.sources.items():
-        for node in ast.walk(ast.parse(source)):
-            if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "Wrong":
-                given = {keyword.arg for keyword in node.keywords}
-                for language in sorted(languages - given) if not {"mistake", None} & given else ():
-                    place = assignment.code.modules[module].__file__
-                    yield f"{place}:{node.lineno}: `Wrong` lacks its translation, `{language}=`"
+    for place, keywords in refusals(assignment):
+        if not {"mistake", None} & keywords.keys():
+            for language in sorted(languages - keywords.keys()):
+                yield f"{place}: `Wrong` lacks its translation, `{language}=`"
     # Between one shared cell and the next, every language must have some text if one has.
     file = assignment.code.root / "assignments" / f"{assignment.name}.md"
     lines = file.read_text(encoding="utf-8-sig", errors="replace").split("\n")
@@ -38,6 +35,15 @@ def translation_faults(assignment: Assignment, languages: set[str]) -> Iterator[
             for language in sorted(languages - run.keys()):
                 yield f"{file}:{min(run.values())}: this text lacks its translation, {language}"
             run = {}
+
+
+def refusals(assignment: Assignment) -> Iterator[tuple[str, dict[str | None, ast.expr]]]:
+    """The place and the keywords of each `Wrong(...)` in the suite's code."""
+    for module, source in assignment.code.sources.items():
+        for node in ast.walk(ast.parse(source)):
+            if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "Wrong":
+                place = f"{assignment.code.modules[module].__file__}:{node.lineno}"
+                yield place, {keyword.arg: keyword.value for keyword in node.keywords}
 
 
 def leak_faults(assignment: Assignment) -> Iterator[str]:

@@ -1,12 +1,13 @@
 """The suite's own answers, and what grading must say of each."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import product
 
 from ..authoring import Exercise
 from ..authoring.exercises import Code, Kind
 from ..course.assignment import Assignment
-from ..judge.keys import build_key, outcomes
+from ..judge.keys import hidden_calls, outcomes
 from ..judge.matching import assess
 
 
@@ -18,7 +19,7 @@ class Variant:
 
     def fault(self, full_marks: bool, mistake: str | None, said: str = "") -> str | None:
         """What is amiss, given what grading made of this answer."""
-        place = f"{self.code.__code__.co_filename}:{self.code.__code__.co_firstlineno}"
+        place = place_of(self.code)
         if not self.mistake:
             wrong = f"{self.code.__name__} should earn full marks, but is told: {said or mistake}"
             return None if full_marks else f"{place}: {self.exercise.id}: {wrong}"
@@ -29,25 +30,36 @@ class Variant:
         return f"{place}: {self.exercise.id}: {self.mistake} {found}"
 
 
+def place_of(code: Code) -> str:
+    return f"{code.__code__.co_filename}:{code.__code__.co_firstlineno}"
+
+
 def variants(exercise: Exercise) -> list[Variant]:
     """All but the reference."""
     right = [Variant(exercise, code) for code in exercise.solutions[1:] + exercise.alternatives]
     return right + [Variant(exercise, f, m.id) for m in exercise.mistakes.values() for f in m.forms]
 
 
-def seed_faults(assignment: Assignment, seed: int) -> Iterator[str]:
-    """Judges every function's variants on this seed's inputs, without running notebooks."""
-    for exercise in assignment.exercises:
-        if exercise.kind is not Kind.FUNCTION:
-            continue
+def untold_faults(exercise: Exercise, untold: Iterable[str]) -> Iterator[str]:
+    for id in untold:
+        yield f"{exercise.mistakes[id].origin}: {exercise.id}: the inputs do not set {id} apart"
+
+
+def seed_faults(assignment: Assignment, seeds: Iterable[int]) -> Iterator[str]:
+    """Judges every function's variants on each seed's inputs, without running notebooks."""
+    functions = [e for e in assignment.exercises if e.kind is Kind.FUNCTION]
+    for exercise, seed in product(functions, seeds):
         try:
-            calls = build_key(exercise, seed)
-            results = [results for _, results in calls.key.mistakes]
-            for variant in variants(exercise):
-                got = results.pop(0) if variant.mistake else outcomes(variant.code, calls.arguments)
-                finding = assess(calls.key, got)
-                said = "; ".join(repr(vars(refusal)) for refusal in finding.refusals.values())
-                if fault := variant.fault(not finding.refusals, finding.mistake, said[:200]):
-                    yield f"{fault} (seed {seed})"
+            yield from (f"{fault} (seed {seed})" for fault in _hidden_faults(exercise, seed))
         except Exception as error:
             yield f"{assignment.code.explain(error)} (seed {seed})"
+
+
+def _hidden_faults(exercise: Exercise, seed: int) -> Iterator[str]:
+    calls = hidden_calls(exercise, seed)
+    yield from untold_faults(exercise, calls.untold)
+    for code in exercise.solutions + exercise.alternatives:
+        finding = assess(calls.key, outcomes(code, calls.arguments))
+        said = "; ".join(repr(vars(refusal)) for refusal in finding.refusals.values())
+        if fault := Variant(exercise, code).fault(not said, finding.mistake, said[:200]):
+            yield fault
