@@ -1,9 +1,12 @@
 """A course with one small assignment, and simulated students' answers to it."""
 
+from residuo.course.assignment import load_assignment
 from residuo.course.folder import Course
 from residuo.grading.grade import grade_class
 from residuo.grading.paper import open_paper
 from residuo.grading.pool import local_pool
+from residuo.judge.examiner import Examiner
+from residuo.release.bundle import write_release
 from tests.courses import filled_notebook, hand_in
 from tests.term.simulated import write
 
@@ -95,6 +98,12 @@ def edit(course, file, old, new):
     assert old in text
     write(course.root / file, text.replace(old, new))
     return Course.open(course.root)
+
+
+def released(course, name):
+    examiner = Examiner(course, load_assignment(course, name))
+    write_release(course, examiner)
+    return examiner, course.stage("release") / name
 
 
 def work(course, mistakes=None, **answers):

@@ -2,6 +2,7 @@ import ast
 import importlib
 import io
 import os
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -13,28 +14,20 @@ import pytest
 from nbgrader.nbgraderformat import MetadataValidator
 
 from residuo.authoring.exercises import Kind
-from residuo.course.assignment import load_assignment
 from residuo.course.folder import Course
 from residuo.course.notebooks import answer, notebook, reference_answers
 from residuo.course.scaffold import make_course
 from residuo.judge.examiner import Examiner
-from residuo.release.bundle import write_release
 from residuo.release.student import RIGHT, WRONG
 from residuo.wire.values import decode
 from tests.courses import REPOSITORY, filled_notebook
-from tests.grading.quiz import edit, quiz_course
+from tests.grading.quiz import edit, quiz_course, released
 from tests.release.environments import linked_environment
 from tests.term.simulated import tree, write
 
 SEED = 918273645546372
 ASSIGNMENTS = Course.open(REPOSITORY).assignments
 SCIENTIFIC = ["numpy", "pandas", "scipy", "matplotlib", "statsmodels", "scikit-learn", "seaborn"]
-
-
-def released(course, name):
-    examiner = Examiner(course, load_assignment(course, name))
-    write_release(course, examiner)
-    return examiner, course.stage("release") / name
 
 
 @pytest.fixture(
@@ -95,15 +88,29 @@ def test_its_modules_keep_to_python_3_9(release):
             ast.parse(content, feature_version=(3, 9))
 
 
-def test_right_work_never_fails_the_self_check(release, monkeypatch, capsys):
-    examiner, folder = release
-    assignment = examiner.assignment
+def student_scope(folder, monkeypatch):
     monkeypatch.chdir(folder)
     monkeypatch.syspath_prepend(folder / "selfcheck.pyz")
     for module in [name for name in sys.modules if name.partition(".")[0] == "selfcheck"]:
         monkeypatch.delitem(sys.modules, module)
+    return {"self_check": importlib.import_module("selfcheck").self_check}
+
+
+def test_a_table_in_the_self_check_starts_below_its_label(tmp_path, monkeypatch, capsys):
+    table = '__import__("pandas").Series(rng.normal(size=2), name="v")'
+    course = edit(quiz_course(tmp_path), "graders/quiz.py", "rng.normal(50, 10, size=4)", table)
+    scope = student_scope(released(course, "quiz")[1], monkeypatch)
+    exec("def mean(v):\n    return v.to_frame()\nself_check('mean')", scope)
+    rows = r" {5,}v\n {4}0 .*\n {4}1 .*\n"
+    assert re.search(
+        rf"\n  v =\n{rows}Your result:\n{rows}Expected: \S+\n", capsys.readouterr().out
+    )
+
+
+def test_right_work_never_fails_the_self_check(release, monkeypatch, capsys):
+    examiner, folder = release
+    assignment, scope = examiner.assignment, student_scope(folder, monkeypatch)
     plt.switch_backend("agg")
-    scope = {"self_check": importlib.import_module("selfcheck").self_check}
     exercises = {f"{exercise.id}-answer": exercise for exercise in assignment.exercises}
     said = io.StringIO()
     for cell in notebook(assignment, reference_answers(assignment))["cells"]:

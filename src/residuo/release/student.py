@@ -6,6 +6,7 @@ import contextlib
 import io
 import pkgutil
 import sys
+import textwrap
 import traceback
 import warnings
 from collections.abc import Callable, Mapping
@@ -67,11 +68,17 @@ def _compare(
     lines = [
         facts["hints"].get(finding.mistake) or say.call(finding, case, outcomes, printed, ()),
         say("selfcheck-example"),
-        *(f"  {name} = {shown(value)}" for name, value in key.cases[case].items()),
-        f"{say('selfcheck-got')} {shown(outcomes[case])}",
-        f"{say('selfcheck-expected')} {shown(finding.expected[case])}",
+        *(_labelled(f"  {name} =", value) for name, value in key.cases[case].items()),
+        _labelled(say("selfcheck-got"), outcomes[case]),
+        _labelled(say("selfcheck-expected"), finding.expected[case]),
     ]
     return WRONG, "\n".join(lines)
+
+
+def _labelled(label: str, value: Any) -> str:
+    """A table starts on a line of its own, or its header would not stand over its columns."""
+    text = shown(value)
+    return f"{label}\n{textwrap.indent(text, '    ')}" if "\n" in text else f"{label} {text}"
 
 
 def _call(function: Callable[..., Any], arguments: str) -> Any:
