@@ -1,5 +1,6 @@
 """Serving nbgrader's formgrader on loopback, behind a token."""
 
+import logging
 import os
 import secrets
 import socket
@@ -28,6 +29,11 @@ def serve_formgrader(
         raise UsageError(f"Port {port} is not free. Choose another with --port.") from None
     with open_book(course, ""):
         pass  # so that a gradebook that cannot be opened is reported here, in one line
+    # Formgrader lists the folders of source/, which only a release would have made.
+    for graded in (course.root / "results").glob("*/"):
+        if graded.name in course.assignments:
+            (course.stage("source") / graded.name).mkdir(parents=True, exist_ok=True)
+    logging.disable(logging.WARNING)
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), os.getenv("PATH", "")])
     token = secrets.token_urlsafe(24)
     options = {
@@ -40,13 +46,14 @@ def serve_formgrader(
         "allow_root": True,
         "answer_yes": True,
         "terminals_enabled": False,
-        "log_level": "ERROR",
     }
     # Given as arguments, these outrank the user's own Jupyter settings.
     arguments = [f"--ServerApp.{name}={value}" for name, value in options.items()]
     with chdir(course.root):
         server = ServerApp.instance()
         server.initialize([*arguments, f"--IdentityProvider.token={token}"])
+        # Each page complains of a missing exchange, which grading does not need.
+        server.log.addFilter(lambda entry: "Unwritable directory" not in entry.getMessage())
         # Formgrader's templates print a student's id and name as they are.
         server.web_app.settings["nbgrader_jinja2_env"].autoescape = True
         server.web_app.settings["nbgrader_exporter"].register_preprocessor(_escape_names, True)
