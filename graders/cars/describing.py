@@ -26,7 +26,7 @@ def as_table(got: Any) -> pd.DataFrame:
 
 def agrees(got: Any, expected: Any) -> bool:
     """Tables are made to be read, so two decimals will do."""
-    return any(same(got, values) for values in (expected, expected.round(2), expected.round(3)))
+    return same(got, expected) or any(same(got, expected.round(places)) for places in (2, 3))
 
 
 summary = function("summary", reference.summarize, points=2)

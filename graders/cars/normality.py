@@ -7,7 +7,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import statsmodels.api as sm
-from scipy import stats
+from scipy import special, stats
 
 from graders.cars.recognising import stretched
 from graders.cars.tables import TABLE_NAMES, complete_tables, loaded, versions
@@ -63,7 +63,11 @@ def shows_the_six(panels: Sequence[Panel], cars: pd.DataFrame, own: dict[str, li
     shown: set[str] = set()
     unsorted: set[str] = set()
     for name in VARIABLES:
-        known = [np.sort(table[name].dropna().to_numpy(float)) for table in tables if name in table]
+        columns = (
+            table[name].to_numpy(float, na_value=np.nan) for table in tables if name in table
+        )
+        samples = (np.sort(column[~np.isnan(column)]) for column in columns)
+        known = {sample.tobytes(): sample for sample in samples if len(sample)}.values()
         for z, values in drawn:
             if any(are_quantiles(np.sort(values), z, sample) for sample in known):
                 (shown if (np.diff(values) >= 0).all() else unsorted).add(name)
@@ -86,7 +90,7 @@ def against_normal_quantiles(panel: Panel) -> Iterator[tuple[np.ndarray, np.ndar
     """Normal quantiles in order, from either axis, and the values drawn against them."""
     for points in panel.points:
         for z, values in (points.T, points.T[::-1]):
-            order = [i for i in np.argsort(z) if np.isfinite(z[i] + values[i])]
+            order = np.argsort(z)[np.isfinite(z + values)[np.argsort(z)]]
             if len(order) < 10 or not (np.diff(z[order]) > 0).all() or not np.ptp(values[order]):
                 continue
             # Libraries place the quantiles a little differently; evenly spaced ones reach 0.98.
@@ -97,9 +101,9 @@ def against_normal_quantiles(panel: Panel) -> Iterator[tuple[np.ndarray, np.ndar
 
 def are_quantiles(values: np.ndarray, z: np.ndarray, sample: np.ndarray) -> bool:
     """Most of the sample in its own units, or all of it or its percentiles in any units."""
-    if len(values) >= len(sample) / 2 and np.isin(values, sample).all():
+    if len(values) >= len(sample) / 2 and set(values) <= set(sample):
         return True
-    wanted = [np.quantile(sample, stats.norm.cdf(z)), sample]
+    wanted = [np.interp(special.ndtr(z), np.linspace(0, 1, len(sample)), sample), sample]
     return any(
         len(w) == len(values) and np.abs(stretched(values, w) - w).max() < 1e-4 * np.ptp(w)
         for w in wanted

@@ -1,6 +1,7 @@
 """Exercises 5 and 6: three views of the data, and a picture of its correlations."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -25,7 +26,7 @@ overview = plot("plots", reference.draw_overview, points=3, given=loaded, follow
 @overview.check
 def shows_all_three(panels: Sequence[Panel], cars: pd.DataFrame, own: dict[str, list]) -> None:
     tables = versions(cars, own)
-    known = samples(tables)
+    known = cache(lambda: samples(tables))
     shown = {
         "no-scatter": any(shows_scatter(panel, tables) for panel in panels),
         "no-histogram": any(shows_histogram(panel, cars, known) for panel in panels),
@@ -118,13 +119,13 @@ def shows_correlations(panels: Sequence[Panel], cars: pd.DataFrame, own: dict[st
     grids = [grid for panel in panels for grid in panel.grids if min(grid.shape) > 2]
     tables = [table.select_dtypes("number") for table in versions(cars, own)]
 
-    def drawn(matrices: list[pd.DataFrame]) -> bool:
-        return any(pictures(grid, matrix) for grid in grids for matrix in matrices)
+    def drawn(matrices: Iterable[pd.DataFrame]) -> bool:
+        return any(pictures(grid, matrix) for matrix in matrices for grid in grids)
 
-    if drawn([table.corr() for table in tables]):
+    if drawn(table.corr() for table in tables):
         return
-    others = [m for t in tables for m in (t.cov(), t.corr("spearman"), t.corr("kendall"))]
-    if drawn(others):
+    others = (m for t in tables for m in (t.cov(), t.corr("spearman"), t.corr("kendall")))
+    if grids and drawn(others):
         # The wrong measure has already cost points if it came from the student's `correlations`.
         if drawn([m for m in own.get("correlation_matrix", []) if is_square(m)]):
             return

@@ -4,7 +4,7 @@ Each has two tests. In a column's own units, any sizeable part of the cars will 
 (millions, standard scores, logarithms) the drawing must have the exact shape of a known sample.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise, product
 
 import numpy as np
@@ -14,13 +14,14 @@ from graders.cars.tables import ENOUGH_ROWS
 from residuo.authoring import Panel
 
 GROUPS = ["Brand", "Fuel_Type", "Transmission", "Owner_Type", "Year", "Seats"]
+Known = Callable[[], list[np.ndarray]]  # finding the samples is slow, and seldom needed
 
 
 def measurements(table: pd.DataFrame) -> Iterator[tuple[str, np.ndarray]]:
     """Each numeric column by name, as it is and in logarithms."""
     for name, column in table.select_dtypes("number").items():
         values = column.to_numpy(float, na_value=np.nan)
-        if name != "Car_ID" and column.nunique() > 2:
+        if name != "Car_ID" and len(np.unique(values[~np.isnan(values)])) > 2:
             yield str(name), values
             if np.nanmin(values) > 0:
                 yield str(name), np.log(values)
@@ -47,7 +48,7 @@ def columns(cars: pd.DataFrame) -> list[np.ndarray]:
 
 def stretched(values: np.ndarray, onto: np.ndarray) -> np.ndarray:
     """The values, in the units that give them the range of `onto`."""
-    return np.interp(values, (values.min(), values.max()), (np.nanmin(onto), np.nanmax(onto)))
+    return np.interp(values, (values.min(), values.max()), (onto.min(), onto.max()))
 
 
 def shows_scatter(panel: Panel, tables: list[pd.DataFrame]) -> bool:
@@ -68,14 +69,15 @@ def shows_scatter(panel: Panel, tables: list[pd.DataFrame]) -> bool:
 def _cars_at(axis: np.ndarray, table: pd.DataFrame) -> Iterator[tuple[str, np.ndarray]]:
     """For each column that the axis may show, which cars (across) each point (down) may be."""
     for name, values in measurements(table):
+        ordered = np.sort(values[~np.isnan(values)])
+        slack = 1e-5 * ordered.std()
         # The mirror image is there for an age computed from the year.
-        for drawn in (axis, stretched(axis, values), stretched(-axis, values)):
-            cars = np.abs(drawn[:, None] - values) <= 1e-5 * np.nanstd(values)
-            if cars.any(axis=1).all():
-                yield name, cars
+        for drawn in (axis, stretched(axis, ordered), stretched(-axis, ordered)):
+            if (ordered.searchsorted(drawn - slack) < ordered.searchsorted(drawn + slack)).all():
+                yield name, np.abs(drawn[:, None] - values) <= slack
 
 
-def shows_histogram(panel: Panel, cars: pd.DataFrame, known: list[np.ndarray]) -> bool:
+def shows_histogram(panel: Panel, cars: pd.DataFrame, known: Known) -> bool:
     for edges, heights in _binnings(panel):
         if any(_counts_some_of(column, edges, heights) for column in columns(cars)):
             return True
@@ -84,7 +86,7 @@ def shows_histogram(panel: Panel, cars: pd.DataFrame, known: list[np.ndarray]) -
         # Where bins differ in width, a density shows each share as an area.
         weights = np.array([heights, heights * np.diff(edges)])
         shares = weights.cumsum(axis=1) / weights.sum(axis=1, keepdims=True)
-        for sample in known:
+        for sample in known():
             units = [edges * factor for factor in (1, 1e3, 1e5, 1e6, 1 / np.log10(np.e))]
             low, high = _counts_below(sample, np.array([*units, stretched(edges, sample)])[:, 1:])
             counts = len(sample) * shares[:, None]
@@ -142,7 +144,7 @@ def _steps(outline: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return edges[:-1], edges[1:], np.array(heights)
 
 
-def shows_box(panel: Panel, cars: pd.DataFrame, known: list[np.ndarray]) -> bool:
+def shows_box(panel: Panel, cars: pd.DataFrame, known: Known) -> bool:
     boxes = list(_boxes(panel))
     for (low, _, median, _, high), column in product(boxes, columns(cars) if boxes else []):
         # Whiskers end on values, and a median is a value or lies midway between two.
@@ -150,7 +152,7 @@ def shows_box(panel: Panel, cars: pd.DataFrame, known: list[np.ndarray]) -> bool
             return True
     boxes = [box for box in boxes if np.ptp(box)]
     boxes += [np.log(box) for box in boxes if box[0] > 0]  # on a logarithmic axis
-    for sample in known if boxes else []:
+    for sample in known() if boxes else []:
         q1, median, q3 = np.percentile(sample, [25, 50, 75])
         inside = sample[np.abs(sample - (q1 + q3) / 2) <= 2 * (q3 - q1)]
         for low, high in (inside[[0, -1]], sample[[0, -1]]):

@@ -53,11 +53,13 @@ def versions(cars: pd.DataFrame, own: Mapping[str, list[Any]]) -> list[pd.DataFr
     gaps = list(cars.columns[cars.isna().any()])
     subsets = [gaps, [], cars[gaps].select_dtypes("number").columns]
     subsets += [*combinations(gaps, 1), *combinations(gaps, 2)]
-    tables = [cars.dropna(subset=list(subset)) for subset in subsets]
-    tables += [table.drop_duplicates(cars.columns.drop("Car_ID")) for table in tables]
-    distinct = {tuple(table.index): table for table in tables}
+    missing = cars.isna().to_numpy()
+    kept = [~missing[:, cars.columns.isin(subset)].any(axis=1) for subset in subsets]
+    repeated = cars.duplicated(cars.columns.drop("Car_ID")).to_numpy()
+    kept += [rows & ~repeated for rows in kept]
+    distinct = {rows.tobytes(): rows for rows in kept}
     theirs = [value for values in own.values() for value in values if _holds_cars(value, cars)]
-    return [*distinct.values(), *theirs]
+    return [*(cars[rows] for rows in distinct.values()), *theirs]
 
 
 def _holds_cars(value: Any, cars: pd.DataFrame) -> bool:

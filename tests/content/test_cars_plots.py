@@ -1,6 +1,7 @@
 """A plot of the cars counts however it was drawn, and only if it shows them."""
 
 import os
+from functools import cache
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -108,7 +109,7 @@ DRAWINGS = {
 )
 def test_a_drawing_counts_as_its_own_kind_and_no_other(cars, kind, draw):
     panels, tables = panels_of(draw, cars), versions(cars, {})
-    known = samples(tables)
+    known = cache(lambda: samples(tables))
     found = {
         "scatter": any(shows_scatter(panel, tables) for panel in panels),
         "histogram": any(shows_histogram(panel, cars, known) for panel in panels),

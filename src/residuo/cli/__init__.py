@@ -1,5 +1,6 @@
 """The `residuo` command. Commands import what they need when they run, so that help is instant."""
 
+import gc
 import os
 import sys
 import warnings
@@ -28,7 +29,12 @@ def main() -> None:
     for library in "OMP", "OPENBLAS", "MKL":
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")
     warnings.simplefilter("ignore")
-    sys.exit(run(sys.argv[1:]))
+    # nbformat's validator would import this optional parser of IRIs, which takes over a second.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    gc.set_threshold(50_000)  # or the collector walks the libraries again and again as they load
+    status = run(sys.argv[1:])
+    gc.freeze()  # nor need it walk them on the way out
+    sys.exit(status)
 
 
 def run(arguments: list[str]) -> int:

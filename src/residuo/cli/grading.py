@@ -63,7 +63,6 @@ def grade(
             raise UsageError(f"There is no file or folder {path}.")
     with ExitStack() as stack:
         launcher = None if scheduler else stack.enter_context(launcher_for(course))
-        from ..grading.cluster import cluster_pool
         from ..grading.grade import grade_class
         from ..grading.intake import receive
         from ..grading.outputs import missing
@@ -77,6 +76,8 @@ def grade(
         if launcher:
             pool = local_pool(paper, launcher, jobs)
         else:
+            from ..grading.cluster import cluster_pool
+
             pool = stack.enter_context(cluster_pool(course, assignment, str(scheduler)))
         with show.progress("Grading") as advance:
             run = grade_class(course, paper, pool, force, progress=advance)

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -67,7 +68,13 @@ def paired(got: Any, expected: Any, where: str = "") -> list[tuple[str, Any, Any
 
 def plain(label: Any) -> str:
     """A label without letter case, accents, separators or the bracket of "b)"."""
-    letters = unicodedata.normalize("NFKD", str(label).casefold().strip().rstrip("."))
+    text = str(label)
+    return (_plain if len(text) < 100 else _plain.__wrapped__)(text)
+
+
+@lru_cache(maxsize=4096)
+def _plain(text: str) -> str:
+    letters = unicodedata.normalize("NFKD", text.casefold().strip().rstrip("."))
     return "".join(c for c in letters if c not in " _-()" and not unicodedata.combining(c))
 
 
@@ -130,6 +137,8 @@ def as_parts(value: Any, names: Sequence[str], where: str = "") -> list[Any]:
 def close(got: np.ndarray, expected: np.ndarray, rtol: float = RTOL) -> np.ndarray:
     """Element by element: equal within `rtol`, or rounded to four or more decimals."""
     with np.errstate(all="ignore"):
+        if (np.abs(got - expected) < rtol * np.abs(expected) + NOISE).all():  # the usual case
+            return np.ones(np.broadcast_shapes(got.shape, expected.shape), bool)
         scale = np.abs(expected[np.isfinite(expected)]).max(initial=1.0)
         # In an array that spans many magnitudes, such as a diverging loss, small values matter.
         near = np.isclose(got, expected, rtol, NOISE * min(scale, 1e4), equal_nan=True)
@@ -151,9 +160,10 @@ def _labelled(value: Any) -> dict[str, Any] | None:
 
 def _in_order_of(got: Any, index: pd.Index) -> Any:
     """Matches by label where both sides have the same text labels; else position decides."""
-    found = _labelled(got) if all(isinstance(label, str) for label in index) else None
-    if found and set(found) == {plain(label) for label in index} and len(found) == len(index):
-        return [found[plain(label)] for label in index]
+    labels = index.tolist()
+    found = _labelled(got) if all(isinstance(label, str) for label in labels) else None
+    if found and set(found) == set(map(plain, labels)) and len(found) == len(labels):
+        return [found[plain(label)] for label in labels]
     return list(got.values()) if isinstance(got, Mapping) else got
 
 

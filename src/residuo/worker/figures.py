@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from typing import Any
+from unittest.mock import patch
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -106,7 +107,10 @@ def _picture(figure: Figure) -> str:
     width, height = figure.get_size_inches()
     dpi = min(DPI, MAX_PIXELS / max(width, height))
     frame, png = Bbox([[-1.2, -1.2], [width + 1.6, height + 0.6]]), io.BytesIO()
-    figure.savefig(png, format="tiff", dpi=dpi, bbox_inches=frame, transparent=False)
+    if layout := figure.get_layout_engine():
+        layout.execute(figure)
+    with patch.object(figure, "_layout_engine", None):  # with one, even idle, it is drawn twice
+        figure.savefig(png, format="tiff", dpi=dpi, bbox_inches=frame, transparent=False)
     image = Image.open(png).convert("RGB")
     paper = Image.new("RGB", image.size, image.getpixel((0, 0)))
     left, top, right, bottom = ImageChops.difference(image, paper).getbbox() or (6, 6, 7, 7)
@@ -146,9 +150,9 @@ def project(axes: Axes) -> Panel:
         else:
             shapes += [path.vertices for path in group.get_paths()]
     grids += [image.get_array() for image in axes.images]
-    for patch in axes.patches:
-        if not isinstance(patch, patches.Rectangle):
-            shapes.append(patch.get_patch_transform().transform(patch.get_path().vertices))
+    for shape in axes.patches:
+        if not isinstance(shape, patches.Rectangle):
+            shapes.append(shape.get_patch_transform().transform(shape.get_path().vertices))
     bars = [
         [(bar.get_x(), bar.get_y(), bar.get_width(), bar.get_height()) for bar in container]
         for container in axes.containers
