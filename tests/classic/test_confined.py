@@ -66,6 +66,11 @@ def test_what_confinement_stops_waits_for_review(tmp_path, launcher, listener, n
         listener.accept()
 
 
+def test_a_crash_waits_for_review(tmp_path, launcher):
+    work = {"double": "import os\ndouble = os._exit"}
+    assert scores(examine(make_course(tmp_path, doubling()), launcher, work)) == [None]
+
+
 def test_a_held_test_waits_in_the_gradebook_and_earlier_losses_stand(tmp_path, launcher):
     course = make_course(tmp_path, [*doubling(), answer("n", "n = 1"), check("later", "assert n")])
     submit(course, "ana", {"double": WRONG, "n": "import os\nn = os.fork()"})

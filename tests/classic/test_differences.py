@@ -24,6 +24,7 @@ from tests.classic.homework import (
 
 WARNS = "import warnings\ndef double(x):\n    warnings.warn('old')\n    return 2 * x"
 LOGS = "import sys\ndef double(x):\n    print(x, file=sys.stderr)\n    return 2 * x"
+FILES = {"data.txt": "2"}
 TESTS = {
     "assert": "assert double(3) == 6",
     "bool": "double(3) == 6",
@@ -78,9 +79,12 @@ CASES = {
     "no-metadata": Case(RIGHT, strip, 2, None),
     "dead-kernel": Case(RIGHT, exit_above, 2, None),
     "curly-quotes": Case(f"name = “Ana”\n{RIGHT}", None, 2, 0),
+    "foreign-path": Case(f"open('/content/drive/data.txt').close()\n{RIGHT}", None, 2, 0),
+    "colab": Case(f"from google.colab import drive\n{RIGHT}", None, 2, 0),
     "false": Case(WRONG, None, 0, 2, "bool"),
     "numpy-zero": Case(WRONG, None, 0, 2, "numpy"),
     "negative": Case(WRONG, None, None, 2, "negative"),
+    "too-many-points": Case("double = abs", None, None, None, "negative"),
 }
 
 
@@ -91,13 +95,13 @@ def answers(case):
 @pytest.mark.parametrize("name", CASES)
 def test_our_score(tmp_path, launcher, name):
     case = CASES[name]
-    course = make_course(tmp_path, doubling(TESTS[case.test]))
+    course = make_course(tmp_path, doubling(TESTS[case.test]), FILES)
     assert scores(examine(course, launcher, answers(case), case.edit)) == [case.ours]
 
 
 @pytest.mark.slow
 def test_nbgraders_score(tmp_path):
-    course = make_course(tmp_path, {name: doubling(test) for name, test in TESTS.items()})
+    course = make_course(tmp_path, {name: doubling(test) for name, test in TESTS.items()}, FILES)
     nbgrader(tmp_path, "generate_assignment", "ps")
     cases = {name: case for name, case in CASES.items() if case.theirs != STOPS}
     for name, case in cases.items():
@@ -135,11 +139,6 @@ def test_a_test_that_fails_by_writing_to_stderr_still_does(tmp_path, launcher, w
     test = "import sys\nif double(3) != 6:\n    print('wrong', file=sys.stderr)"
     course = make_course(tmp_path, doubling(test))
     assert scores(examine(course, launcher, {"double": work})) == [score]
-
-
-def test_more_than_the_cells_points_waits_for_review(tmp_path, launcher):
-    course = make_course(tmp_path, doubling("double(1)"))
-    assert scores(examine(course, launcher, {"double": "double = lambda x: 9"})) == [None]
 
 
 @pytest.mark.parametrize("visible", ["", "# The tests are hidden.\n"])

@@ -1,23 +1,27 @@
-"""Grading on a Dask cluster. Each task carries the course, so workers share no files with us."""
+"""Grading on a Dask cluster. Each worker is sent the course once, so it shares no files with us."""
 
-import atexit
 import io
+import logging
+import platform
 import shutil
 import tempfile
 import threading
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from concurrent.futures import CancelledError
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import Any, cast
 
 from traitlets.config import Config
 
 from ..course.folder import Course, Settings
 from ..course.loader import FOLDERS
 from ..errors import UsageError
-from ..intake.submitted import files_in
-from ..record.fingerprint import judging_digest
+from ..intake.submitted import is_litter
+from ..record.fingerprint import files_digest, judging_digest
 from ..release.selfcheck import zipped
 from ..run.guards import launcher_for
 from ..run.launcher import Launcher
@@ -25,82 +29,114 @@ from .handins import Handin
 from .paper import Graded, Paper, grade_one, open_paper
 from .pool import Pool
 
-KEPT = 3  # courses that a worker keeps warm
-_unpacking = threading.Lock()
-_unpacked: dict["Parcel", tuple[Paper, Launcher, Path]] = {}
+PATIENCE = 20  # seconds to wait for the scheduler, and then for its first worker
+RETRIES = 3  # a worker that is shutting down fails the tasks that it holds
+SAME_VERSIONS = "Install the same versions of Residuo and its libraries on every machine."
 
 
-@dataclass(frozen=True)
+@dataclass
 class Parcel:
-    """A course on its way to a worker, and the task that grades one hand-in of it there."""
+    """A course as a worker's plugin, which Dask also gives to workers that join later."""
 
     assignment: str
+    settings: Settings
     archive: bytes
-    settings: str
-    replaceable: tuple[str, ...]  # the support files that students may replace
-    engine: str
+    classic: Paper | None  # it is plain data, so it needs no archive
+    digests: tuple[str, str]  # of the engine and of the paper
 
-    def __call__(self, student: str, handin: Handin) -> Graded:
-        with _unpacking:
-            _unpacked[self] = _unpacked.pop(self) if self in _unpacked else _unpack(self)
-            paper, launcher, _ = _unpacked[self]
-            _close(keep=KEPT)
-        return grade_one(paper, launcher, student, handin)
+    def setup(self, worker: Any) -> None:
+        # Dask clears this folder even after a worker that was killed.
+        self.root = Path(tempfile.mkdtemp(dir=worker.local_directory)).resolve()
+        self.lock, self.stack = threading.Lock(), ExitStack()
+        self.stack.callback(shutil.rmtree, self.root, ignore_errors=True)
+        self.opened: tuple[Paper, Launcher] | None = None
+
+    def teardown(self, worker: Any) -> None:
+        self.stack.close()
+
+    def open(self) -> tuple[Paper, Launcher]:
+        """Left to the first task, because `setup` must not keep the worker's event loop waiting."""
+        with self.lock:
+            if not self.opened or not self.opened[1].alive:
+                if judging_digest() != self.digests[0]:
+                    raise UsageError(f"A worker differs from this machine. {SAME_VERSIONS}")
+                zipfile.ZipFile(io.BytesIO(self.archive)).extractall(self.root)
+                course = Course(self.root, self.settings, Config())
+                launcher = self.stack.enter_context(launcher_for(course))
+                paper = self.classic or open_paper(course, self.assignment)
+                if paper.digest != self.digests[1]:
+                    raise UsageError(
+                        f"{self.assignment} has other code or data on a worker than here. "
+                        f"Keep all that it reads in {', '.join(FOLDERS)}."
+                    )
+                self.opened = paper, launcher
+            return self.opened
 
 
 @contextmanager
 def cluster_pool(course: Course, assignment: str, address: str) -> Iterator[Pool]:
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker, WorkerPlugin
     except ImportError:
         raise UsageError(
             '--scheduler needs Dask: install Residuo with its "cluster" extra.'
         ) from None
+
+    class Plugin(Parcel, WorkerPlugin):
+        pass
+
+    plugin = _pack(Plugin, course, assignment)
+    # One name for each course, so that a run replaces what an interrupted one left.
+    name = f"residuo-{files_digest({platform.node(): bytes(course.root)})}"
+    for log in "distributed", "distributed.client":
+        logging.getLogger(log).setLevel(logging.CRITICAL)  # we report faults, in one line
     try:
-        client = Client(address, timeout=20, set_as_default=False)
+        client = Client(address, timeout=PATIENCE, set_as_default=False)
     except (OSError, ValueError) as error:
-        raise UsageError(f"No Dask scheduler answers at {address}: {error}") from error
+        raise UsageError(
+            f"No Dask scheduler answers at {address}. Start one with `dask scheduler`."
+        ) from error
     with client:
         try:
-            client.wait_for_workers(1, timeout=60)
-        except TimeoutError:
-            raise UsageError(f"The scheduler at {address} has no workers.") from None
-        threads = sum(client.nthreads().values())
-        yield Pool(client.get_executor(pure=False), _pack(course, assignment), threads)
+            _deliver(client, plugin, name)
+            executor = client.get_executor(pure=False, retries=RETRIES)
+            yield Pool(executor, partial(_grade, name), max(sum(client.nthreads().values()), 1))
+        except KilledWorker as error:
+            raise OSError("workers keep dying") from error
+        except Exception as error:
+            if client.status == "running" and not isinstance(error, CancelledError):
+                raise
+            raise OSError(f"the scheduler at {address} was lost") from error
+        finally:
+            with suppress(Exception):  # the cluster may be gone
+                client.unregister_worker_plugin(name)
 
 
-def _pack(course: Course, assignment: str) -> Parcel:
-    folders = {name: course.root / name for name in (*FOLDERS, "assignments")}
-    if assignment not in course.assignments:
-        folders = {
-            f"source/{assignment}": course.stage("source") / assignment,
-            f"release/{assignment}": course.stage("release") / assignment,
-        }
+def _deliver(client: Any, plugin: Parcel, name: str) -> None:
+    try:
+        client.wait_for_workers(1, timeout=PATIENCE)
+    except TimeoutError:
+        raise UsageError("The scheduler has no workers. Start some with `dask worker`.") from None
+    try:
+        client.register_plugin(plugin, name=name)
+    except (ImportError, AttributeError) as error:
+        raise UsageError(f"A worker cannot load the course ({error}). {SAME_VERSIONS}") from error
+
+
+def _pack(kind: type[Parcel], course: Course, assignment: str) -> Parcel:
+    paper, is_suite = open_paper(course, assignment), assignment in course.assignments
     files = {
-        f"{name}/{file.relative_to(folder).as_posix()}": file.read_bytes()
-        for name, folder in folders.items()
-        for file in sorted(files_in(folder))
+        file.relative_to(course.root).as_posix(): file.read_bytes()
+        for folder in (*FOLDERS, "assignments") * is_suite
+        for file in sorted((course.root / folder).rglob("*"))
+        if file.is_file() and not is_litter(file.relative_to(course.root))
     }
-    own = course.config.Autograde.get("exclude_overwriting", {}).get(assignment, ())
-    settings = course.settings.model_dump_json()
-    return Parcel(assignment, zipped(files), settings, tuple(own), judging_digest())
+    digests = judging_digest(), paper.digest
+    return kind(assignment, course.settings, zipped(files), None if is_suite else paper, digests)
 
 
-def _unpack(parcel: Parcel) -> tuple[Paper, Launcher, Path]:
-    if parcel.engine != judging_digest():
-        raise UsageError(
-            "A worker has another version of Residuo or of its libraries than this machine."
-        )
-    root = Path(tempfile.mkdtemp(prefix="residuo-course-")).resolve()
-    zipfile.ZipFile(io.BytesIO(parcel.archive)).extractall(root)
-    config = Config(Autograde={"exclude_overwriting": {parcel.assignment: parcel.replaceable}})
-    course = Course(root, Settings.model_validate_json(parcel.settings), config)
-    return open_paper(course, parcel.assignment), launcher_for(course), root
+def _grade(plugin: str, student: str, handin: Handin) -> Graded:
+    from distributed import get_worker
 
-
-@atexit.register
-def _close(keep: int = 0) -> None:
-    while len(_unpacked) > keep:
-        _, launcher, root = _unpacked.pop(next(iter(_unpacked)))
-        launcher.close()
-        shutil.rmtree(root, ignore_errors=True)
+    parcel = cast(Parcel, get_worker().plugins[plugin])
+    return grade_one(*parcel.open(), student, handin)
