@@ -90,14 +90,18 @@ def amounts(rng: np.random.Generator) -> Iterator[tuple]:
     # Mild effects, and new rows inside the data, keep the inverse link's means positive as well.
     X = rng.uniform(0, 2, (30, 2)).round(1)
     y = rng.gamma(8, np.exp(3 + X @ [0.4, -0.3]) / 8).round(1)
-    # No column of the new rows is constant: `add_constant` would take it for the intercept.
     yield X, y, rng.uniform([[0.3], [0.9], [1.4]], [[0.7], [1.2], [1.7]], (3, 2)).round(1)
+    yield X, y, rng.uniform(0.5, 1.5, (1, 2)).round(1)
+
+
+def with_ones(X_new: np.ndarray) -> np.ndarray:
+    return np.insert(X_new, 0, 1, axis=1)
 
 
 @gamma.also_right
 def with_the_inverse_link(X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> np.ndarray:
     fit = sm.GLM(y, sm.add_constant(X), family=sm.families.Gamma()).fit()
-    return fit.predict(sm.add_constant(X_new))
+    return fit.predict(with_ones(X_new))
 
 
 @gamma.alternative
@@ -123,7 +127,7 @@ def by_minimising(X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> np.ndarray
 )
 def on_the_log_scale(X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> np.ndarray:
     fit = sm.GLM(y, sm.add_constant(X), family=sm.families.Gamma(sm.families.links.Log())).fit()
-    return sm.add_constant(X_new) @ fit.params
+    return with_ones(X_new) @ fit.params
 
 
 @gamma.mistake(
@@ -145,7 +149,7 @@ def least_squares_on_logs(X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> np
     "uses the normal.",
 )
 def gaussian(X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> np.ndarray:
-    return sm.GLM(y, sm.add_constant(X)).fit().predict(sm.add_constant(X_new))
+    return sm.GLM(y, sm.add_constant(X)).fit().predict(with_ones(X_new))
 
 
 @gamma.mistake(
@@ -156,3 +160,22 @@ def gaussian(X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> np.ndarray:
 )
 def shrunk(X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> np.ndarray:
     return GammaRegressor().fit(X, y).predict(X_new)
+
+
+@gamma.mistake(
+    "constant-skipped",
+    credit=0.75,
+    es="Tu función falla cuando `X_new` tiene una sola fila: `add_constant` no agrega los unos si "
+    "ya ve una columna constante. Revisa su opción `has_constant`.",
+    en="Your function fails when `X_new` has a single row: `add_constant` adds no ones if it "
+    "already sees a constant column. Look up its `has_constant` option.",
+)
+def skipped(X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> np.ndarray:
+    fit = sm.GLM(y, sm.add_constant(X), family=sm.families.Gamma(sm.families.links.Log())).fit()
+    return fit.predict(sm.add_constant(X_new))
+
+
+@gamma.mistake("constant-skipped")
+def skipped_with_the_inverse_link(X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> np.ndarray:
+    fit = sm.GLM(y, sm.add_constant(X), family=sm.families.Gamma()).fit()
+    return fit.predict(sm.add_constant(X_new))

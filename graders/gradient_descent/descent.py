@@ -129,6 +129,29 @@ def one_after_the_other_half_step(x: np.ndarray, y: np.ndarray, alpha: float, ep
     return *walk(x, y, alpha, epochs, in_turn=True)[:2], []
 
 
+def walk_without_x(x: np.ndarray, y: np.ndarray, step: float, epochs: int) -> tuple:
+    both = 0.0
+    for _ in range(epochs):
+        both += step * np.mean(y - both - both * x)
+    return both, both, []
+
+
+@descent.mistake(
+    "missing-x",
+    es="`b0` y `b1` avanzan siempre igual, porque usas la misma derivada para los dos. Si llamas "
+    "a tu función `gradient`, corrígela primero.",
+    en="`b0` and `b1` always move alike, because you use the same derivative for both. If you "
+    "call your `gradient` function, fix that first.",
+)
+def one_derivative(x: np.ndarray, y: np.ndarray, alpha: float, epochs: int) -> tuple:
+    return walk_without_x(x, y, 2 * alpha, epochs)
+
+
+@descent.mistake("missing-x")
+def one_derivative_half_step(x: np.ndarray, y: np.ndarray, alpha: float, epochs: int) -> tuple:
+    return walk_without_x(x, y, alpha, epochs)
+
+
 @descent.mistake(
     "closed-form",
     es="Devuelves la recta de mínimos cuadrados aunque se pidan muy pocas épocas. Aquí importa "

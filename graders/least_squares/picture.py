@@ -74,6 +74,13 @@ def with_markers(height: np.ndarray, weight: np.ndarray, b0: float, b1: float) -
     plt.plot(height, weight, "o", height, b0 + b1 * height, "-")
 
 
+@picture.alternative
+def with_an_endless_line(height: np.ndarray, weight: np.ndarray, b0: float, b1: float) -> None:
+    _, ax = plt.subplots()
+    ax.scatter(height, weight)
+    ax.axline((0, b0), slope=b1)
+
+
 @picture.mistake(
     "line-missing",
     credit=0.5,
