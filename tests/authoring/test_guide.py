@@ -12,14 +12,14 @@ from residuo.verify.proof import verify
 from tests.courses import REPOSITORY, bare_notebook
 from tests.verify.copies import edit
 
+GUIDE = (REPOSITORY / "docs" / "authoring.md").read_text(encoding="utf-8")
 # A sentence that names a file, and the fenced block that follows it.
 LISTING = re.compile(r"^The \w+, in `(\S+)`.*?\n(`{3,})\w+\n(.*?)^\2$", re.MULTILINE | re.DOTALL)
 
 
 @pytest.fixture
 def example(course):
-    guide = (REPOSITORY / "docs" / "authoring.md").read_text(encoding="utf-8")
-    files = {file: text for file, _, text in LISTING.findall(guide)}
+    files = {file: text for file, _, text in LISTING.findall(GUIDE)}
     for file, text in files.items():
         (course.root / file).write_text(text, encoding="utf-8")
     return files

@@ -2,8 +2,6 @@
 
 import hashlib
 import inspect
-import os
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -24,15 +22,8 @@ from residuo.authoring import Wrong
 
 
 @pytest.fixture
-def real_file():
-    if not os.environ.get("RESIDUO_CARS_CSV"):
-        pytest.skip("RESIDUO_CARS_CSV does not point at the tutorial's cars.csv")
-    return Path(os.environ["RESIDUO_CARS_CSV"])
-
-
-@pytest.fixture
-def real(real_file):
-    return reference.load(real_file)
+def real(real_cars):
+    return reference.load(real_cars)
 
 
 @pytest.fixture(params=["synthetic", "real"])
@@ -64,8 +55,8 @@ def test_the_stand_in_has_the_real_columns_and_none_of_the_real_cars(real):
     assert set(synthetic()["Brand"]).isdisjoint(real["Brand"])
 
 
-def test_the_pinned_hash_is_that_of_the_real_file(real_file):
-    assert hashlib.sha256(real_file.read_bytes()).hexdigest() == CARS.sha256
+def test_the_pinned_hash_is_that_of_the_real_file(real_cars):
+    assert hashlib.sha256(real_cars.read_bytes()).hexdigest() == CARS.sha256
 
 
 def test_the_real_file_has_no_gaps_but_repeats_and_a_deficient_design(real):

@@ -12,6 +12,7 @@ from tests.verify.copies import edit
 BUNDLED = Course.open(REPOSITORY)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", BUNDLED.assignments)
 def test_each_assignment_is_a_whole_lesson(name):
     exercises = load_assignment(BUNDLED, name).exercises

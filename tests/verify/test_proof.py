@@ -4,13 +4,15 @@ from residuo.course.assignment import load_assignment
 from residuo.course.folder import CONFIG, Course
 from residuo.course.scaffold import make_assignment
 from residuo.verify.proof import verify
+from residuo.verify.sweep import sweep
 from residuo.verify.texts import translation_faults
-from residuo.verify.variants import seed_faults
 from tests.verify.copies import edit, place
 
 GRADER, REFERENCE, STATEMENT = "graders/toy.py", "reference/toy.py", "assignments/toy.md"
 HOOK = "@scatter.check"
 BY_LOOP = "@squares.alternative\ndef by_loop(v):\n    return sum(x * x for x in v)\n\n\n"
+# Right unless the last value is negative, as it is in about one draw in fifteen.
+FRAGILE = "@squares.alternative\ndef fragile(v):\n    return v @ v * np.sign(v[-1])\n\n\n"
 SLOT = '```python exercise="squares"\n'
 
 
@@ -87,17 +89,23 @@ def test_a_solution_in_the_text_fails(own_toy, launcher):
 
 
 def test_the_sweep_finds_a_seed_on_which_an_alternative_fails(own_toy):
-    # Right unless the last value is negative, as it is in about one draw in fifteen.
-    add(own_toy, "@squares.alternative\ndef fragile(v):\n    return v @ v * np.sign(v[-1])\n\n\n")
-    found = list(seed_faults(load_assignment(own_toy, "toy"), range(60)))
+    add(own_toy, FRAGILE)
+    found = sweep(load_assignment(own_toy, "toy"), seeds=60, jobs=1)
     assert 0 < len(found) < 15
     assert all("fragile should earn full marks" in fault and "(seed " in fault for fault in found)
+
+
+@pytest.mark.slow
+def test_several_processes_sweep_the_same_seeds_as_one(own_toy, launcher):
+    add(own_toy, FRAGILE)
+    one, two = (verify(own_toy, "toy", launcher, jobs, seeds=60).faults for jobs in (1, 2))
+    assert sorted(one) == sorted(two) != []
 
 
 def test_the_sweep_finds_seeds_whose_inputs_hide_a_mistake(own_toy):
     rare = "def rare(v):\n    return v @ v + (v[-1] < 0)\n\n\n"
     add(own_toy, f'@squares.mistake("rare", en="…")\n{rare}')
-    found = list(seed_faults(load_assignment(own_toy, "toy"), range(30)))
+    found = sweep(load_assignment(own_toy, "toy"), seeds=30, jobs=1)
     assert 0 < len(found) < 30
     assert all("the inputs do not set rare apart (seed " in fault for fault in found)
 

@@ -37,7 +37,7 @@ def build_key(exercise: Exercise, seed: int) -> Calls:
         return Calls(_given_key(exercise))
     # Grading includes the public cases, so that what it accepts cannot fail the self-check.
     hidden = hidden_calls(exercise, seed)
-    arguments = list(dict.fromkeys([*hidden.arguments, *draw(exercise, 0, 0, 0)]))
+    arguments = list(dict.fromkeys([*hidden.arguments, *_draw(exercise, 0, 0, 0)]))
     public = range(len(hidden.arguments), len(arguments))
     return Calls(_function_key(exercise, arguments), arguments, public, hidden.untold)
 
@@ -45,7 +45,7 @@ def build_key(exercise: Exercise, seed: int) -> Calls:
 def hidden_calls(exercise: Exercise, seed: int) -> Calls:
     """The first of the seed's draws that sets every mistake apart, or else the last."""
     for attempt in range(DRAWS):
-        arguments = draw(exercise, 1, seed, attempt)
+        arguments = _draw(exercise, 1, seed, attempt)
         key = _function_key(exercise, arguments)
         untold = [id for id, results in key.mistakes if assess(key, results).mistake != id]
         if not untold:
@@ -96,7 +96,7 @@ def _call(code: Code, case: str) -> Any:
         return decode(encode(code(*decode(case)), lambda: decode(case)[0]))
 
 
-def draw(exercise: Exercise, *entropy: int) -> list[str]:
+def _draw(exercise: Exercise, *entropy: int) -> list[str]:
     assert exercise.draw
     rng = np.random.default_rng([zlib.crc32(exercise.id.encode()), *entropy])
     cases = [encode(case if type(case) is tuple else (case,)) for case in exercise.draw(rng)]

@@ -19,8 +19,9 @@ from ..release.selfcheck import pack_self_check
 from ..results import Result, Status
 from ..run.launcher import Launcher, LaunchError
 from .slips import slip_faults
+from .sweep import sweep
 from .texts import leak_faults, translation_faults
-from .variants import Variant, seed_faults, untold_faults, variants
+from .variants import Variant, untold_faults, variants
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ def verify(course: Course, name: str, launcher: Launcher, jobs: int, seeds: int 
         faults += leak_faults(assignment)
         slips = list(slip_faults(assignment))
         faults += slips or _Trial(Examiner(course, assignment), launcher, jobs).faults()
-        faults += () if slips else seed_faults(assignment, range(seeds))
+        faults += () if slips else sweep(assignment, seeds, jobs)
     except LaunchError:
         raise
     except Exception as error:

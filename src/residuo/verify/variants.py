@@ -2,13 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import product
 
 from ..authoring import Exercise
-from ..authoring.exercises import Code, Kind
-from ..course.assignment import Assignment
-from ..judge.keys import hidden_calls, outcomes
-from ..judge.matching import assess
+from ..authoring.exercises import Code
 
 
 @dataclass(frozen=True)
@@ -43,23 +39,3 @@ def variants(exercise: Exercise) -> list[Variant]:
 def untold_faults(exercise: Exercise, untold: Iterable[str]) -> Iterator[str]:
     for id in untold:
         yield f"{exercise.mistakes[id].origin}: {exercise.id}: the inputs do not set {id} apart"
-
-
-def seed_faults(assignment: Assignment, seeds: Iterable[int]) -> Iterator[str]:
-    """Judges every function's variants on each seed's inputs, without running notebooks."""
-    functions = [e for e in assignment.exercises if e.kind is Kind.FUNCTION]
-    for exercise, seed in product(functions, seeds):
-        try:
-            yield from (f"{fault} (seed {seed})" for fault in _hidden_faults(exercise, seed))
-        except Exception as error:
-            yield f"{assignment.code.explain(error)} (seed {seed})"
-
-
-def _hidden_faults(exercise: Exercise, seed: int) -> Iterator[str]:
-    calls = hidden_calls(exercise, seed)
-    yield from untold_faults(exercise, calls.untold)
-    for code in exercise.solutions + exercise.alternatives:
-        finding = assess(calls.key, outcomes(code, calls.arguments))
-        said = "; ".join(repr(vars(refusal)) for refusal in finding.refusals.values())
-        if fault := Variant(exercise, code).fault(not said, finding.mistake, said[:200]):
-            yield fault
