@@ -107,10 +107,11 @@ def test_work_and_feedback_travel_through_its_exchange(tmp_path, launcher, nbgra
     write(home / "quiz" / file, work(course, BY_N))
     nbgrader(home, "submit", "quiz")
     nbgrader(course.root, "collect", "quiz")
-    [standing] = grade(course, launcher).standings
-    assert (standing.result.student, standing.so_far) == (getpass.getuser(), 3)
+    submit(course, "by-email")
+    grade(course, launcher)
+    assert ours(course) == {getpass.getuser(): 3, "by-email": 6}
     nbgrader(course.root, "release_feedback", "quiz")
     nbgrader(home, "fetch_feedback", "quiz")
     [returned] = home.glob("quiz/feedback/*/*.html")
-    assert returned.read_text(encoding="utf-8") == page(course, standing.result.student)
-    assert "You divided by n." in page(course, standing.result.student)
+    assert returned.read_text(encoding="utf-8") == page(course, getpass.getuser())
+    assert "You divided by n." in page(course, getpass.getuser())

@@ -1,6 +1,8 @@
 """Keeping a student's feedback page current, and fit to go back through nbgrader's exchange."""
 
 import hashlib
+import secrets
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -33,6 +35,16 @@ def write_feedback(course: Course, standing: Standing, submitted: Path) -> None:
     if (submitted / SECRET).is_file() and not (submitted / f"{assignment}.ipynb").is_file():
         for notebook in sorted(submitted.glob("*.ipynb"))[:1]:
             _copy(page, page.with_stem(notebook.stem))
+
+
+def ready_for_exchange(course: Course, assignment: str, students: Iterable[str]) -> None:
+    """One page of work that came some other way would stop `release_feedback` for everyone."""
+    folders = [course.work("feedback", student, assignment) for student in students]
+    if any((folder / SECRET).is_file() for folder in folders):
+        for folder in folders:
+            for name, content in (TIMESTAMP, ""), (SECRET, secrets.token_hex(32)):
+                if not (folder / name).is_file():
+                    write_atomically(folder / name, content)
 
 
 def _ends_with(page: Path, mark: bytes) -> bool:

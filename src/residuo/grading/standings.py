@@ -14,7 +14,7 @@ from ..record.store import load_results
 from ..results import Result, Standing, State
 from ..term.dates import course_zone
 from ..term.roster import Roster
-from .feedback import write_feedback
+from .feedback import ready_for_exchange, write_feedback
 from .handins import handin_digest, read_handin
 
 
@@ -64,6 +64,7 @@ def publish(course: Course, book: Book, found: Sequence[Submission]) -> list[Sta
     book.set_entries(updates, {s.result.student: s.name for s in standings})
     for standing in standings:
         write_feedback(course, standing, handed_in[standing.result.student].folder)
+    ready_for_exchange(course, name, results)
     return standings
 
 
