@@ -1,7 +1,10 @@
 """Fresh Python environments that borrow this one's libraries, so that nothing is downloaded."""
 
+import os
+import shutil
 import venv
 from importlib.metadata import distribution
+from pathlib import Path
 
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
@@ -20,9 +23,20 @@ def linked_environment(folder, libraries):
         found = distribution(wanted.name)
         for top in {file.parts[0] for file in found.files} - {"..", "__pycache__"}:
             if not (site / top).exists():
-                (site / top).symlink_to(found.locate_file(top))
+                _borrow(found.locate_file(top), site / top)
         for needed in map(Requirement, found.requires or ()):
             extras = [{"extra": extra} for extra in ("", *wanted.extras)]
             if not needed.marker or any(map(needed.marker.evaluate, extras)):
                 waiting.append(needed)
     return folder / "bin" / "python"
+
+
+def _borrow(source, target):
+    """By hard links, since a confined notebook cannot follow a symbolic one out of its Python."""
+    if Path(source).is_dir():
+        shutil.copytree(source, target, copy_function=_borrow)
+        return
+    try:
+        os.link(source, target)
+    except OSError:
+        shutil.copy(source, target)

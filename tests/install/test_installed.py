@@ -1,0 +1,71 @@
+"""Residuo as an instructor installs it, far from this checkout."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tomllib
+
+import pytest
+
+from residuo.course.folder import Course
+from tests.courses import REPOSITORY, filled_notebook
+from tests.release.environments import linked_environment
+from tests.term.simulated import write
+
+pytestmark = pytest.mark.slow
+
+PROJECT = tomllib.loads((REPOSITORY / "pyproject.toml").read_text(encoding="utf-8"))
+MISTAKE = {"correlation": "covariance"}
+OFFLINE = ["--no-deps", "--no-index", "--no-build-isolation", "--disable-pip-version-check"]
+
+
+def run(folder, *command):
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def wheel(folder):
+    run(REPOSITORY, sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder)
+    [built] = folder.glob("*.whl")
+    return built
+
+
+def git_url(folder):
+    """Of the files as they stand, committed or not."""
+    listed = run(REPOSITORY, "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    for name in listed.split("\0"):
+        if (REPOSITORY / name).is_file():
+            write(folder / name, (REPOSITORY / name).read_bytes())
+    author = ["-c", "user.name=Simulated", "-c", "user.email=simulated@example.edu"]
+    for command in ["init"], ["add", "."], [*author, "commit", "--no-gpg-sign", "-m", "Copy"]:
+        run(folder, "git", *command)
+    return f"git+{folder.as_uri()}"
+
+
+@pytest.mark.parametrize("source", [wheel, git_url])
+def test_it_grades_the_real_cars(source, real_cars, tmp_path):
+    """The environment has the declared dependencies only, so one that is missing shows here."""
+    libraries = [*PROJECT["project"]["dependencies"], "pip", "hatchling"]
+    python = linked_environment(tmp_path / "environment", libraries)
+    run(tmp_path, python, "-m", "pip", "install", *OFFLINE, source(tmp_path / "source"))
+    shutil.rmtree(tmp_path / "source")
+    imported = run(tmp_path, python, "-c", "import residuo; print(residuo.__file__)")
+    assert imported.startswith(str(tmp_path / "environment"))
+
+    residuo, root = python.with_name("residuo"), tmp_path / "course"
+    run(tmp_path, residuo, "init", root)
+    assert "the real, published data" in run(root, residuo, "data", "cars", real_cars.resolve())
+    run(root, residuo, "release", "cars")
+    assert (root / "release/cars/cars.csv").read_bytes() == real_cars.read_bytes()
+    course = Course.open(root)
+    write(tmp_path / "work/ana.ipynb", filled_notebook(course, "cars"))
+    write(tmp_path / "work/eva.ipynb", filled_notebook(course, "cars", MISTAKE))
+    shutil.copy(root / "release/cars/cars.ipynb", tmp_path / "work/leo.ipynb")
+    ana, eva, leo = json.loads(run(root, residuo, "grade", "cars", "../work", "--json"))
+    assert {each["status"] for each in ana["exercises"]} == {"passed", "manual"}
+    assert {e["id"]: e["mistake"] for e in eva["exercises"] if e["mistake"]} == MISTAKE
+    assert ana["score"] > eva["score"] > leo["score"] == 0
