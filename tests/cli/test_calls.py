@@ -1,12 +1,14 @@
 """The command's own behaviour: help, `init`, and calls that are wrong."""
 
+import re
 import subprocess
 import sys
 
 import pytest
 
 from residuo.cli import run
-from residuo.course.folder import Course
+from residuo.course.folder import Course, Settings
+from tests.courses import REPOSITORY
 from tests.grading.quiz import SETTINGS, grade, quiz_course, submit
 from tests.term.simulated import tree, write, zipped
 
@@ -106,3 +108,8 @@ def test_a_bad_setting_is_named(tmp_path, monkeypatch, capsys, setting, cause):
     write(tmp_path / "nbgrader_config.py", SETTINGS + setting)
     monkeypatch.chdir(tmp_path)
     assert cause in refusal(capsys, "grade quiz")
+
+
+def test_the_docs_list_every_setting():
+    text = (REPOSITORY / "docs" / "settings.md").read_text(encoding="utf-8")
+    assert re.findall(r"(?m)^\| `c\.Residuo\.(\w+)`", text) == list(Settings.model_fields)
