@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import tomllib
+from zipfile import ZipFile
 
 import pytest
 
@@ -44,6 +45,13 @@ def git_url(folder):
     for command in ["init"], ["add", "."], [*author, "commit", "--no-gpg-sign", "-m", "Copy"]:
         run(folder, "git", *command)
     return f"git+{folder.as_uri()}"
+
+
+def test_the_wheel_holds_one_package_with_the_course_inside(tmp_path):
+    with ZipFile(wheel(tmp_path)) as built:
+        names = {name for name in built.namelist() if ".dist-info/" not in name}
+    assert {name.partition("/")[0] for name in names} == {"residuo"}
+    assert {"residuo/bundled/nbgrader_config.py", "residuo/bundled/assignments/cars.md"} <= names
 
 
 @pytest.mark.parametrize("source", [wheel, git_url])
