@@ -68,7 +68,7 @@ def test_an_unclear_date_is_refused_with_the_cause(tmp_path, text, zone, cause):
 
 
 def test_a_due_date_of_a_misspelt_assignment_is_refused(tmp_path):
-    with pytest.raises(UsageError, match="no assignment 'hw11'. Did you mean hw1"):
+    with pytest.raises(UsageError, match=r"no assignment 'hw11'. Did you mean hw1"):
         Deadlines.load(make_course(tmp_path, due={"hw11": "2027-03-15"}))
 
 
