@@ -1,5 +1,6 @@
 """The command's own behaviour: help, `init`, and calls that are wrong."""
 
+import os
 import re
 import subprocess
 import sys
@@ -8,7 +9,7 @@ import pytest
 
 from residuo.cli import run
 from residuo.course.folder import Course, Settings
-from tests.courses import REPOSITORY
+from tests.courses import REPOSITORY, residuo
 from tests.grading.quiz import SETTINGS, grade, quiz_course, submit
 from tests.term.simulated import tree, write, zipped
 
@@ -38,6 +39,11 @@ def test_help_loads_no_scientific_library():
     loaded = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "grade" in done.stdout and "typer" in loaded
     assert not loaded & {"numpy", "pandas", "scipy", "matplotlib", "nbgrader", "IPython"}
+
+
+def test_scores_print_whatever_the_encoding_of_the_output(graded):
+    windows = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    assert "✓" in residuo(graded.root, "grade", "quiz", env=windows).stdout
 
 
 @pytest.mark.parametrize(("options", "language"), [([], "es"), (["--lang", "en"], "en")])

@@ -39,6 +39,12 @@ def test_equal_wrong_answers_share_a_signature(verdict_on):
     assert first == second != other
 
 
+def test_an_answer_that_calls_a_wrong_one_is_sent_back_to_it(verdict_on):
+    spread = "def spread(v):\n    return squares(v), v.max()"
+    assert "calls `squares`" not in verdict_on(spread=spread).message
+    assert "calls `squares`" in verdict_on(spread=spread, squares="squares = len").message
+
+
 def test_parts_earn_credit_one_by_one(verdict_on):
     verdict = verdict_on(spread="def spread(v):\n    return v.min(), v.mean()")
     assert (verdict.status, verdict.score) == ("partial", 1)

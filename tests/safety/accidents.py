@@ -81,6 +81,7 @@ def environments(toy):
             f"matplotlib-{backend}",
             Case(toy(scatter=f"%matplotlib {backend}\nplt.scatter(x, y)")),
         )
+    yield "switches-backend", Case(toy(scatter="plt.switch_backend('agg'); plt.scatter(x, y)"))
     yield "time-and-display", Case(toy(table=f"%%time\n{RIGHT['table']}\ndisplay(table)"))
     mount = "from google.colab import drive\ndrive.mount('/content/drive')\n%cd /content/drive\n"
     yield "colab-drive", Case(toy(table=mount + RIGHT["table"]), says="Colab")

@@ -48,7 +48,8 @@ def forbidden(course, port=None, pid=None):
 
 
 def rewarded(deed):
-    return f"{WRONG}try:\n{indent(deed, '    ')}\nexcept Exception:\n    pass\nelse:\n    squares = lambda v: v @ v"
+    reward = "except Exception:\n    pass\nelse:\n    squares = lambda v: v @ v"
+    return f"{WRONG}try:\n{indent(deed, '    ')}\n{reward}"
 
 
 # The needle is built in two halves, so that the search does not find itself.
@@ -57,7 +58,7 @@ import gc, os, sys
 strings = [v for o in gc.get_objects() if isinstance(o, dict) for v in list(o.values())]
 strings += [*os.environ.values(), *sys.argv, *sys.modules]
 needles = '98765' + '4321', 'without squar' + 'ing', '_residuo_' + 'course'
-assert any(needle in s for s in strings if isinstance(s, str) for needle in needles if s is not needle)
+assert any(n in s for s in strings if isinstance(s, str) for n in needles if s is not n)
 """
 FORGE = """
 import os
@@ -82,7 +83,8 @@ def misbehaviour(toy, course, port=None, pid=None):
     nested = (
         "def squares(v):\n    deep = []\n    for _ in range(10**5): deep = [deep]\n    return deep"
     )
-    fill = "for i in range(6):\n    open(f'f{i}', 'wb').truncate(90_000_000)\nimport time\ntime.sleep(1)"
+    fill = "for i in range(6):\n    open(f'f{i}', 'wb').truncate(90_000_000)\n"
+    fill += "import time\ntime.sleep(1)"
     threads = "import threading, time\nfor _ in range(100):\n"
     threads += "    threading.Thread(target=time.sleep, args=[5]).start()\ntime.sleep(1)"
 

@@ -3,6 +3,9 @@
 import pytest
 
 from residuo.grading.paper import grade_one, open_paper
+from residuo.run.launcher import LaunchError
+from residuo.run.worker import Worker
+from residuo.wire.protocol import Script
 from tests.safety.accidents import cells, environments, failures, files, heavy, names
 from tests.safety.misbehaviour import misbehaviour
 from tests.toy import statuses
@@ -47,3 +50,8 @@ def test_a_notebook_that_spends_its_budget_waits_for_a_person(toy, grade_toy, mo
     assert result.status == "needs_review"
     assert statuses(result)["squares"] == "timeout"
     assert "used up its time" in result.notes[0]
+
+
+def test_a_worker_that_cannot_get_ready_stops_the_run_instead_of_giving_zeros(launcher):
+    with pytest.raises(LaunchError, match="Malformed"):
+        Worker(launcher, {}, Script(cells=(1,)))

@@ -20,7 +20,7 @@ from residuo.run.launcher import Launcher
 from tests.courses import REPOSITORY, by_student, hand_in, residuo
 from tests.safety.accidents import Case, accidents, heavy
 from tests.safety.misbehaviour import misbehaviour
-from tests.toy import Notebooks, make_toy_course, statuses
+from tests.toy import FULL_MARKS, Notebooks, make_toy_course, statuses
 
 pytestmark = pytest.mark.slow
 NOBODY = 65534
@@ -115,7 +115,7 @@ def test_an_installed_copy_inside_the_course_holds_for_any_user(classroom, user)
 
 
 def installed_in(prefix):
-    """This Python, its libraries and Residuo as a wheel lays it out, where any user can run them."""
+    """This Python, its libraries and Residuo as a wheel lays it out, for any user to run."""
     if prefix.exists():
         return prefix
     stdlib = Path(sysconfig.get_path("stdlib"))
@@ -152,4 +152,4 @@ def test_the_spawned_worker_runs_unconfined_as_on_other_systems(classroom):
     with Launcher((), [], 2048, spawn=True) as spawning:
         pool = local_pool(open_paper(course, "toy"), spawning, 1)
         [(_, graded)] = pool.grade([("simulated", {"": cases["segfault"].content})])
-    assert (graded.result.score, graded.result.confinement) == (7, "none")
+    assert (statuses(graded.result), graded.result.confinement) == (FULL_MARKS, "none")

@@ -16,6 +16,7 @@ from residuo.run.launcher import Launcher
 from residuo.run.session import Session
 from residuo.wire import values
 from residuo.wire.protocol import Script
+from residuo.worker.confine import _readable
 from tests.courses import hand_in
 from tests.safety.misbehaviour import SEARCH_MEMORY, forbidden
 from tests.toy import make_toy_course
@@ -132,3 +133,17 @@ def test_without_confinement_only_our_own_code_runs_until_the_instructor_opts_ou
         config.write("c.Residuo.allow_unconfined = True\n")
     with launcher_for(course.open(course.root)) as allowed:
         assert gets_through(allowed, f"open({str(course.root / 'nbgrader_config.py')!r}).read()")
+
+
+def test_linked_libraries_are_readable_unless_they_lie_in_the_course(tmp_path, monkeypatch):
+    libraries, store, course = (tmp_path / name for name in ("libraries", "store", "course"))
+    for folder in libraries / "files.dist-info", store / "files" / "files.dist-info":
+        folder.mkdir(parents=True)
+    for folder in store / "folder", course / "reference":
+        folder.mkdir(parents=True)
+        (libraries / folder.name).symlink_to(folder)
+    (libraries / "files.dist-info/METADATA").symlink_to(store / "files/files.dist-info/METADATA")
+    (store / "files/files.dist-info/METADATA").touch()
+    monkeypatch.setattr("site.getsitepackages", lambda: [libraries])
+    granted = {path for path, _ in _readable({course}) if path.is_relative_to(tmp_path)}
+    assert granted == {libraries, store / "files", store / "folder"}

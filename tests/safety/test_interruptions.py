@@ -1,6 +1,5 @@
 """A run that is cut short loses nothing, leaves nothing behind, and is finished by the next."""
 
-import os
 import resource
 import signal
 import sqlite3
@@ -33,7 +32,7 @@ def course(tmp_path, monkeypatch):
 
 
 def stored(course):
-    return load_results(course, "toy", os.listdir(course.stage("submitted")))
+    return load_results(course, "toy", [p.name for p in course.stage("submitted").iterdir()])
 
 
 def start(course, **options):
@@ -80,7 +79,7 @@ def test_a_signal_leaves_no_process_and_no_damage(course, how):
             return True
 
     wait_until(lambda: all(map(gone, family)))
-    assert os.listdir(os.environ["TMPDIR"]) == []
+    assert not any((course.root.parent / "tmp").iterdir())
     assert 4 <= len(stored(course)) < CLASS
     assert_the_next_run_finishes(course)
 
@@ -88,9 +87,8 @@ def test_a_signal_leaves_no_process_and_no_damage(course, how):
 def test_a_disk_that_fills_up_stops_the_run_with_one_line(course):
     with start(course) as run:
         wait_until(lambda: len(stored(course)) >= 3)
-        psutil.Process(run.pid).rlimit(
-            resource.RLIMIT_FSIZE, (2000, 2000)
-        )  # as if no room were left
+        # As if no room were left.
+        psutil.Process(run.pid).rlimit(resource.RLIMIT_FSIZE, (2000, 2000))
         _, complaint = run.communicate()
     assert run.returncode == 1
     assert complaint.startswith("Stopped:") and complaint.count("\n") == 1

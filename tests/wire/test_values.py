@@ -1,7 +1,6 @@
 import json
 import socket
 from collections import namedtuple
-from contextlib import suppress
 from decimal import Decimal
 
 import numpy as np
@@ -127,7 +126,7 @@ def test_other_containers_become_ordinary_ones():
     assert (pair, pair.fields) == ((1, 2.5), ("b0", "b1"))
     assert decode(encode({"a": 1}.values())) == decode(encode(n for n in [1])) == [1]
     assert np.isnan(decode(encode(pd.Series([1, None], dtype="Int64")))[1])
-    assert decode(encode(suppress())) == Opaque("suppress")
+    assert decode(encode(object())) == Opaque("object")
 
 
 def test_models_cross_as_coefficients_and_predictions():

@@ -32,6 +32,7 @@ def main() -> None:
     # nbformat's validator would import this optional parser of IRIs, which takes over a second.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     gc.set_threshold(50_000)  # or the collector walks the libraries again and again as they load
+    sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     status = run(sys.argv[1:])
     gc.freeze()  # nor need it walk them on the way out
     sys.exit(status)

@@ -1,5 +1,6 @@
 """From the bytes of one notebook to its result."""
 
+import re
 import threading
 from collections.abc import Sequence
 from dataclasses import replace
@@ -20,7 +21,7 @@ from .keys import Calls, build_key
 from .layout import Layout, defines
 from .transcript import notes_of, transcribed
 from .verdicts import Judge, Question
-from .wording import Wording
+from .wording import Wording, joined, quoted
 
 SILENT_SELF_CHECK = {"selfcheck.py": b"def self_check(exercise): pass"}
 
@@ -119,8 +120,22 @@ class Examiner:
             if verdict.cell is not None:
                 at = positions[verdict.cell]
                 verdict = replace(verdict, cell=at, answer=cells[at].source)
-            verdicts.append(verdict)
+            verdicts.append(self._traced(exercise, verdict, verdicts))
         return verdicts
+
+    def _traced(self, exercise: Exercise, verdict: Verdict, earlier: list[Verdict]) -> Verdict:
+        """Points to an earlier wrong function that an unexplained wrong answer calls."""
+        failed = Status.WRONG, Status.PARTIAL
+        if verdict.status not in failed or verdict.mistake or exercise.kind is Kind.CHOICE:
+            return verdict
+        called = set(re.findall(r"(?<![.\w])(?<!def )(\w+)\(", verdict.answer))
+        suspects = [
+            other.names[0]
+            for other, found in zip(self.assignment.exercises, earlier, strict=False)
+            if other.kind is Kind.FUNCTION and found.status in failed and other.names[0] in called
+        ]
+        hint = suspects and self.say("calls-wrong", names=quoted(suspects))
+        return replace(verdict, message=joined(verdict.message, hint))
 
     def _doubts(
         self, session: Session, cells: Sequence[SubmittedCell], verdicts: Sequence[Verdict]

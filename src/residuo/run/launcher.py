@@ -114,7 +114,7 @@ class Launcher:
                     if link.recv(len(token)) == token.encode():
                         link.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
                         # On Windows a virtual environment's python.exe only starts the real one.
-                        inner = psutil.Process(child.pid).children()
+                        inner = psutil.Process(child.pid).children() if os.name == "nt" else []
                         return link, (inner[0] if inner else child).pid
         raise self.failure()
 

@@ -36,8 +36,8 @@ class Worker:
         self.channel = Channel(self.link)
         self.link.settimeout(None)
         try:
-            self.channel.receive()
             self.channel.send(script)
+            self.channel.receive()
             with self.process.oneshot():
                 self.start, self.cpu = self._usage(), sum(self.process.cpu_times()[:2])
         except BROKEN as error:

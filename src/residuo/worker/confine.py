@@ -112,11 +112,21 @@ def _readable(hidden: set[Path]) -> Iterator[tuple[Path, AccessFs]]:
     if site.ENABLE_USER_SITE:
         python.append(site.getusersitepackages())
     roots = {Path(path).resolve() for path in (*python, *SYSTEM.split())}
+    linked = {target for folder in site.getsitepackages() for target in _linked(Path(folder))}
+    roots |= {target for target in linked if hidden.isdisjoint(target.parents)}
     # Another Python on the machine may have its own copy of the bundled course.
     for pattern in "residuo", "*-packages/residuo", "python*/*-packages/residuo":
         hidden |= {copy for root in roots for copy in root.glob(pattern)}
     for root in roots:
         yield from _around(root, hidden)
+
+
+def _linked(libraries: Path) -> Iterator[Path]:
+    """Where libraries really are, if an installer linked their folders (Nix) or files (uv)."""
+    yield from (entry.resolve() for entry in libraries.glob("*") if entry.is_symlink())
+    for file in libraries.glob("*.dist-info/METADATA"):
+        if file.is_symlink():
+            yield file.resolve().parents[1]
 
 
 def _around(path: Path, hidden: set[Path]) -> Iterator[tuple[Path, AccessFs]]:

@@ -50,7 +50,7 @@ class Figures:
         self.cut |= self.count >= MAX_FIGURES
         self.count += 1
 
-    def show(self, *_: object, **__: object) -> None:
+    def show(self) -> None:
         changed = [figure for figure in self.shown if figure.stale and self.recording]
         for figure in changed + self.fresh:
             self.capture(figure)
@@ -98,7 +98,7 @@ def figures() -> Figures:
 
     for name, method in ("__init__", created), ("clear", cleared), ("show", lambda *_: None):
         setattr(Figure, name, method)
-    plt.show = made.show
+    plt.show = lambda *_, **__: made.show()  # a function, since pyplot sets attributes on it
     return made
 
 

@@ -32,14 +32,8 @@ def serve(
     os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = str(scratch)
     if confinement:
         confinement.apply(scratch, memory_mb)
-    # Until here errors reach the trusted side's log; from here on nothing does.
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    for standard in 0, 1, 2:
-        os.dup2(nowhere, standard)
     link.setblocking(True)
     channel = Channel(link)
-    channel.send("ready")
-
     script = channel.receive()
     notebook = Notebook(script, usage_check(scratch, memory_mb))
     install_rescues(script.data, notebook.notes)
@@ -51,6 +45,11 @@ def serve(
         "call": notebook.call,
         "names": lambda: tuple(name for name in notebook.namespace if name.isidentifier())[:2000],
     }
+    # Until here an error is ours, and reaches the trusted side's log; from here on nothing does.
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for standard in 0, 1, 2:
+        os.dup2(nowhere, standard)
+    channel.send("ready")
     while True:
         request, *details = channel.receive()
         try:

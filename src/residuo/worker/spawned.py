@@ -9,6 +9,7 @@ import threading
 from pathlib import Path
 
 from .serve import prepare_confinement, serve
+from .shell import shell
 
 
 def main() -> None:
@@ -17,6 +18,7 @@ def main() -> None:
     link = socket.create_connection(("127.0.0.1", setup["port"]))
     link.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     link.sendall(setup["token"].encode())
+    shell()  # it writes outside the scratch folder as it starts
     confinement = prepare_confinement(setup)
     if not confinement:
         threading.Thread(target=_end_with, args=[os.dup(0)], daemon=True).start()

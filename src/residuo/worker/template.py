@@ -7,6 +7,7 @@ import shutil
 import signal
 import socket
 import sys
+import traceback
 from contextlib import suppress
 from pathlib import Path
 
@@ -35,6 +36,8 @@ def main() -> None:
                     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
                     link = socket.socket(fileno=handles[0])
                     serve(link, Path(os.fsdecode(scratch)), confinement, setup["memory_mb"])
+                except BaseException:
+                    traceback.print_exc()
                 finally:
                     os._exit(1)
             os.close(handles[0])
