@@ -41,6 +41,8 @@ class Source:
 
 def parse(cell: str, transform: Callable[[str], str], data: Collection[str]) -> Source:
     """`transform` turns IPython's syntax into Python."""
+    with suppress(*UNPARSABLE):  # most cells are plain Python, and transforming them is slow
+        return Source(cell, ast.parse(cell).body)
     cell = WRAPPER.sub(r"\1", BARE_INSTALL.sub(r"\1!\2", cell))
     failed = None
     for attempt in cell, _mend(cell, data):
