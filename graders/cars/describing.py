@@ -46,8 +46,10 @@ def has_each_statistic(got: Any, expected: pd.DataFrame) -> None:
         candidates = [rows[name]] if name in rows else rows.values()
         if not any(agrees(row, wanted) for row in candidates):
             raise Wrong(
-                es=f"El estadístico `{name}` falta o no es el de los datos.",
-                en=f"The statistic `{name}` is missing or is not that of the data.",
+                es=f"El estadístico `{name}` falta, no es el de los datos o tiene menos de dos "
+                "decimales.",
+                en=f"The statistic `{name}` is missing, is not that of the data, or has fewer "
+                "than two decimals.",
             )
 
 

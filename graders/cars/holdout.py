@@ -72,10 +72,10 @@ def fitted_before_splitting(cars: pd.DataFrame) -> tuple:
 
 @holdout.mistake(
     "target-in-features",
-    es="El precio está entre los predictores, así que el modelo solo lo copia. De un auto nuevo no "
-    "lo conocerías. Desconfía siempre de un R² igual a 1.",
-    en="The price is among the predictors, so the model only copies it. You would not know it for "
-    "a new car. Always distrust an R² of 1.",
+    es="El precio, o algo calculado con él, está entre los predictores. De un auto nuevo no lo "
+    "conocerías, así que el modelo parece mucho mejor de lo que es.",
+    en="The price, or something computed from it, is among the predictors. You would not know it "
+    "for a new car, so the model looks far better than it is.",
 )
 def with_the_price(cars: pd.DataFrame) -> tuple:
     X_train, X_test, y_train, y_test = split_on(cars, ["Power", "Price"])

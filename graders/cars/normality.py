@@ -79,10 +79,10 @@ def shows_the_six(panels: Sequence[Panel], cars: pd.DataFrame, own: dict[str, li
     if absent:
         raise Wrong(
             credit=len(shown) / len(VARIABLES),
-            es=f"Falta el gráfico Q-Q normal de: {', '.join(absent)}. Si alguno te salió vacío, "
-            "mira si la columna tiene huecos.",
-            en=f"The normal Q-Q plot is missing for: {', '.join(absent)}. If one came out empty, "
-            "see whether the column has gaps.",
+            es=f"Falta el gráfico Q-Q normal de: {', '.join(absent)}. Debe comparar la columna, "
+            "sin transformar, con la normal. Si te salió vacío, mira si tiene huecos.",
+            en=f"The normal Q-Q plot is missing for: {', '.join(absent)}. It must set the column, "
+            "untransformed, against the normal. If it came out empty, look for gaps.",
         )
 
 

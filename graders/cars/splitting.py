@@ -34,7 +34,8 @@ def check_split(got: tuple, cars: pd.DataFrame) -> None:
             en=f"You need at least {ENOUGH_ROWS} cars to train on and some to test on.",
         )
     varying = X[:, np.ptp(X[:n], axis=0) > 0].T
-    if any(np.array_equal(rankdata(column[:n]), rankdata(y[:n])) for column in varying):
+    copies = (np.array_equal(rankdata(column[:n]), rankdata(y[:n])) for column in varying)
+    if any(copies) or _divides_the_price(varying, [prices, y], cars):
         raise Wrong(mistake="target-in-features")
     if any(_numbers_the_cars(column[:n], prices[:n], cars) for column in varying):
         raise Wrong(mistake="id-as-feature")
@@ -98,6 +99,18 @@ def _as_prices(y: np.ndarray, cars: pd.DataFrame) -> np.ndarray:
     raise Wrong(
         es="`y_train` e `y_test` deben ser precios de `cars`: la columna `Price`.",
         en="`y_train` and `y_test` must be prices from `cars`: the column `Price`.",
+    )
+
+
+def _divides_the_price(X: np.ndarray, targets: list[np.ndarray], cars: pd.DataFrame) -> bool:
+    """Whether a predictor (a row of X) is a ratio of the price and a column: price per bhp."""
+    columns = cars.drop(columns="Price").select_dtypes("number").to_numpy(float).T
+    with np.errstate(all="ignore"):
+        ratios = np.vstack([ratio for y in targets for ratio in (y / X, y * X, X / y)])
+    return any(
+        np.isclose(ratio[:, None], column, rtol=1e-4).any(axis=1).all()
+        for column in columns
+        for ratio in ratios[np.isclose(ratios[:, :1], column, rtol=1e-4).any(axis=1)]
     )
 
 

@@ -84,10 +84,10 @@ def with_an_endless_line(height: np.ndarray, weight: np.ndarray, b0: float, b1: 
 @picture.mistake(
     "line-missing",
     credit=0.5,
-    es="Están los puntos, pero en esos mismos ejes no aparece la recta ajustada. Dibújala con "
-    "tus coeficientes antes de llamar a `plt.show()`.",
-    en="The points are there, but the fitted line is not on the same axes. Draw it from your "
-    "coefficients before you call `plt.show()`.",
+    es="Están los puntos, pero en esos ejes no hay ninguna recta que sea la ajustada. Dibújala "
+    "con `b0` y `b1`, antes de llamar a `plt.show()`.",
+    en="The points are there, but no line on those axes is the fitted one. Draw it from `b0` and "
+    "`b1`, before you call `plt.show()`.",
 )
 def only_points(height: np.ndarray, weight: np.ndarray) -> None:
     plt.figure()

@@ -145,6 +145,11 @@ class Standing:
         return round(self.points - self.penalty, 4)
 
     @property
+    def begun(self) -> bool:
+        """Whether any exercise has a score that stands."""
+        return self.so_far is not None and any(mark.score is not None for mark in self.marks)
+
+    @property
     def score(self) -> float | None:
         """The final grade, once nothing waits."""
         return self.so_far if self.marks and not self.waiting else None

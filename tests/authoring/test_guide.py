@@ -15,6 +15,7 @@ from tests.verify.copies import edit
 GUIDE = (REPOSITORY / "docs" / "authoring.md").read_text(encoding="utf-8")
 # A sentence that names a file, and the fenced block that follows it.
 LISTING = re.compile(r"^The \w+, in `(\S+)`.*?\n(`{3,})\w+\n(.*?)^\2$", re.MULTILINE | re.DOTALL)
+ADDITION = re.compile(r"Add to `(\S+)`:\n\n(`{3,})\w+\n(.*?)^\2$", re.MULTILINE | re.DOTALL)
 
 
 @pytest.fixture
@@ -30,6 +31,13 @@ def test_the_example_is_short_and_verifies_with_one_language(course, example, la
     assert sum(bool(line) for text in example.values() for line in text.splitlines()) <= 30
     proof = verify(course, "chi-square", launcher, jobs=1, seeds=20)
     assert (proof.faults, proof.alternatives, proof.mistakes) == ((), 1, 1)
+
+
+def test_the_other_kinds_of_exercise_verify_too(course, example, launcher):
+    for file, _, text in ADDITION.findall(GUIDE):
+        (course.root / file).write_text(f"{example[file]}\n{text}", encoding="utf-8")
+    proof = verify(course, "chi-square", launcher, jobs=1)
+    assert (proof.faults, proof.exercises) == ((), 4)
 
 
 @pytest.mark.parametrize(

@@ -155,6 +155,11 @@ PREDICTORS = {
     "scaled id": (lambda df: scale(df[["Power", "Car_ID"]]), "id-as-feature"),
     "row number": (lambda df: df[["Power"]].reset_index(), "id-as-feature"),
     "scaled price": (lambda df: scale(df[["Power", "Price"]]), "target-in-features"),
+    "price per bhp": (
+        lambda df: df[["Power"]].assign(ratio=df["Price"] / df["Power"]),
+        "target-in-features",
+    ),
+    "bhp per cc": (lambda df: df[["Power"]].assign(ratio=df["Power"] / df["Engine"]), "passed"),
     "noise": (lambda df: np.random.default_rng(0).normal(size=(len(df), 3)), "rows-mismatched"),
     "other rows": (lambda df: pd.get_dummies(features(df))[::-1], "rows-mismatched"),
 }

@@ -63,6 +63,8 @@ def test_four_significant_digits_pass_and_a_percent_off_does_not(size, sign):
         (PAIR[::-1], PAIR, "values"),
         ({"b0": 1}, {"b0": 1, "b1": 2}, "keys"),
         (np.nan, 1.0, "nan"),
+        (1.14, 1.1437, "rounded"),
+        (1.15, 1.1437, "values"),
         (TABLE[["a"]], TABLE, "columns"),
         (TABLE.assign(c=1), TABLE, "extra-columns"),
         (TABLE.head(1), TABLE, "rows"),

@@ -30,6 +30,13 @@ def test_unreadable_work_is_not_counted_as_zero():
     assert "no scores yet" in read(unreadable)
 
 
+def test_work_that_all_waits_for_review_is_not_counted_as_zero():
+    waits = Mark(verdict(Status.NOT_ATTEMPTED), None)
+    page = read(standing(verdict()), standing(waits, name="Simulated 2", state=State.NEEDS_REVIEW))
+    assert "Mean4 / 4" in page
+    assert "One notebook has no score yet" in page
+
+
 def test_mistakes_come_most_common_first_with_hint_and_names():
     rare = verdict(Status.WRONG, mistake="root-taken", message="No root.")
     common = verdict(Status.PARTIAL, mistake="sum-not-mean", message="Divide.")
@@ -55,7 +62,7 @@ def test_everything_that_needs_attention_is_listed():
         standing(verdict(Status.MANUAL), name="Simulated C"),
         standing(verdict(), name="Simulated D", days_late=2, late_share=0.2),
     )
-    assert "3 scores are provisional" in page
+    assert "One score is provisional. 3 notebooks have no score yet" in " ".join(page.split())
     assert "Notebooks to review1 Simulated ANot ours." in page
     assert "grader failed1 Title of mse · 1 student Simulated B" in page
     assert "waiting for you to grade1 Title of mse · 1 student Simulated C" in page

@@ -76,7 +76,7 @@ def scores(standings: Sequence[Standing]) -> None:
         rows.append(
             (
                 standing.name,
-                points(standing.so_far, result.max_score),
+                points(standing.so_far if standing.begun else None, result.max_score),
                 signs,
                 f"{result.status}{late}",
             )

@@ -186,7 +186,9 @@ def _compare_arrays(got: Any, expected: Any, rtol: float, where: str) -> None:
     near = close(np.atleast_1d(numbers), np.atleast_1d(wanted), rtol)
     if not near.all():
         lost = (np.isnan(numbers) & ~np.isnan(wanted)).any()
-        raise Problem("nan" if lost else "values", where)
+        cut = (np.isclose(numbers, wanted.round(places), rtol=0) for places in (1, 2, 3))
+        rounded = numbers.any() and any(equal.all() for equal in cut)
+        raise Problem("nan" if lost else "rounded" if rounded else "values", where)
 
 
 def _cell(value: Any) -> str:

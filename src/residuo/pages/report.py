@@ -23,7 +23,8 @@ def render_report(
     title: str, standings: Sequence[Standing], missing: Sequence[str], language: str
 ) -> str:
     standings = _roll(standings)
-    scored = [each for each in standings if each.so_far is not None]
+    readable = [each for each in standings if each.so_far is not None]
+    scored = [each for each in readable if each.begun]
     points = [each.points for each in scored]
     return render(
         "report",
@@ -41,8 +42,8 @@ def render_report(
         identical=[group for group in _groups(scored, _unexplained) if len(group.names) > 1],
         unreadable=[each for each in standings if each.so_far is None],
         to_review=[each for each in standings if each.result.status is State.NEEDS_REVIEW],
-        grader_errors=_groups(scored, lambda mark: mark.status is Status.GRADER_ERROR),
-        waiting=_groups(scored, lambda mark: mark.status is Status.MANUAL),
+        grader_errors=_groups(readable, lambda mark: mark.status is Status.GRADER_ERROR),
+        waiting=_groups(readable, lambda mark: mark.status is Status.MANUAL),
         late=[each for each in standings if each.days_late or each.late_share],
         missing=sorted(missing, key=_alphabetical),
     )
