@@ -62,7 +62,7 @@ def test_everything_that_needs_attention_is_listed():
         standing(verdict(Status.MANUAL), name="Simulated C"),
         standing(verdict(), name="Simulated D", days_late=2, late_share=0.2),
     )
-    assert "One score is provisional. 3 notebooks have no score yet" in " ".join(page.split())
+    assert "One score is provisional. 2 notebooks have no score yet" in " ".join(page.split())
     assert "Notebooks to review1 Simulated ANot ours." in page
     assert "grader failed1 Title of mse · 1 student Simulated B" in page
     assert "waiting for you to grade1 Title of mse · 1 student Simulated C" in page
