@@ -3,7 +3,6 @@
 import random
 from collections.abc import Iterator
 
-from ..authoring.exercises import Kind
 from ..course.assignment import Assignment
 from ..course.notebooks import answer, as_bytes, cell, notebook, reference_answers
 from ..verify.variants import variants
@@ -21,7 +20,6 @@ def simulated_class(assignment: Assignment, size: int) -> Iterator[tuple[str, by
             (wrong if variant.mistake else right)[exercise.id].append(
                 answer(assignment, exercise, variant.code)
             )
-    written = {exercise.id for exercise in assignment.exercises if exercise.kind is Kind.WRITTEN}
     for number in range(1, size + 1):
         student = f"simulated-{number:0{len(str(size))}}"
         rng = random.Random(f"{assignment.name} {number}")
@@ -29,7 +27,7 @@ def simulated_class(assignment: Assignment, size: int) -> Iterator[tuple[str, by
         answers = {}
         for id in reference if number % 30 != 13 else ():  # one in thirty hands in the blank
             luck = rng.random()
-            if luck < skill or (id in written and luck < 0.95):
+            if luck < skill or (not wrong[id] and luck < 0.95):
                 answers[id] = rng.choice(right[id])
             elif wrong[id] and luck < 0.97:
                 # Suites list the commonest mistakes first.
