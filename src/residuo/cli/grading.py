@@ -78,7 +78,7 @@ def grade(
         else:
             from ..grading.cluster import cluster_pool
 
-            pool = stack.enter_context(cluster_pool(course, assignment, str(scheduler)))
+            pool = stack.enter_context(cluster_pool(course, paper, str(scheduler)))
         with show.progress("Grading") as advance:
             run = grade_class(course, paper, pool, force, progress=advance)
     (show.as_json if json else show.scores)(run.standings)

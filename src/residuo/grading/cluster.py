@@ -74,7 +74,7 @@ class Parcel:
 
 
 @contextmanager
-def cluster_pool(course: Course, assignment: str, address: str) -> Iterator[Pool]:
+def cluster_pool(course: Course, paper: Paper, address: str) -> Iterator[Pool]:
     try:
         from distributed import Client, KilledWorker, WorkerPlugin
     except ImportError:
@@ -85,7 +85,7 @@ def cluster_pool(course: Course, assignment: str, address: str) -> Iterator[Pool
     class Plugin(Parcel, WorkerPlugin):
         pass
 
-    plugin = _pack(Plugin, course, assignment)
+    plugin = _pack(Plugin, course, paper)
     # One name for each course, so that a run replaces what an interrupted one left.
     name = f"residuo-{files_digest({platform.node(): bytes(course.root)})}"
     for log in "distributed", "distributed.client":
@@ -123,8 +123,9 @@ def _deliver(client: Any, plugin: Parcel, name: str) -> None:
         raise UsageError(f"A worker cannot load the course ({error}). {SAME_VERSIONS}") from error
 
 
-def _pack(kind: type[Parcel], course: Course, assignment: str) -> Parcel:
-    paper, is_suite = open_paper(course, assignment), assignment in course.assignments
+def _pack(kind: type[Parcel], course: Course, paper: Paper) -> Parcel:
+    assignment = paper.blank.assignment
+    is_suite = assignment in course.assignments
     files = {
         file.relative_to(course.root).as_posix(): file.read_bytes()
         for folder in (*FOLDERS, "assignments") * is_suite
