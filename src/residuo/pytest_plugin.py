@@ -103,12 +103,13 @@ def _launcher(root: Path, config: pytest.Config) -> "Launcher":
 
 @cache
 def _result(paper: "SuitePaper", config: pytest.Config) -> "Result":
+    from .course.notebooks import solved_notebook
     from .grading.paper import grade_one
     from .intake.notebook import read_file
 
     file = config.getoption("notebook")
     if file and not file.is_file():
         raise UsageError(f"There is no file {file}.")
-    handin = {"notebook": read_file(file) if file else paper.solved()}
+    handin = {"notebook": read_file(file) if file else solved_notebook(paper.assignment)}
     launcher = _launcher(paper.examiner.course.root, config)
     return grade_one(paper, launcher, "", handin, pictures=False).result

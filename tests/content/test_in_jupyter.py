@@ -7,7 +7,7 @@ from residuo.authoring import same
 from residuo.authoring.exercises import Kind
 from residuo.course.assignment import load_assignment
 from residuo.course.folder import Course
-from residuo.course.notebooks import as_bytes, notebook, reference_answers
+from residuo.course.notebooks import solved_notebook
 from residuo.judge.examiner import SILENT_SELF_CHECK, Examiner
 from residuo.release.selfcheck import pack_self_check
 from residuo.release.student import WRONG
@@ -56,7 +56,7 @@ def test_a_kernel_runs_it_clean_and_agrees(shared_course, launcher, tmp_path, na
     }
     for file, content in (assignment.files | {"selfcheck.pyz": pack_self_check(examiner)}).items():
         (tmp_path / file).write_bytes(content)
-    document = nbformat.reads(as_bytes(notebook(assignment, reference_answers(assignment))), 4)
+    document = nbformat.reads(solved_notebook(assignment), 4)
     code = [cell for cell in document.cells if cell.cell_type == "code"]
     report = REPORT.format(variables=variables, functions=functions)
     watch, report = map(nbformat.v4.new_code_cell, (WATCH, report))

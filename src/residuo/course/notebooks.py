@@ -104,5 +104,9 @@ def reference_answers(assignment: Assignment) -> dict[str, str]:
     }
 
 
+def solved_notebook(assignment: Assignment) -> bytes:
+    return as_bytes(notebook(assignment, reference_answers(assignment)))
+
+
 def as_bytes(notebook: Mapping[str, Any]) -> bytes:
     return json.dumps(notebook, indent=1, ensure_ascii=False).encode() + b"\n"

@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 from ..course.assignment import load_assignment
 from ..course.folder import Course
-from ..course.notebooks import as_bytes, notebook, reference_answers
+from ..course.notebooks import as_bytes, notebook
 from ..errors import UsageError
 from ..intake.notebook import Unreadable
 from ..judge.examiner import Examiner
@@ -51,9 +51,6 @@ class SuitePaper:
 
     def sources(self) -> Notebooks:
         return {self.assignment.name: notebook(self.assignment)}
-
-    def solved(self) -> bytes:
-        return as_bytes(notebook(self.assignment, reference_answers(self.assignment)))
 
     def examine(
         self, launcher: Launcher, student: str, files: Mapping[str, bytes], pictures: bool

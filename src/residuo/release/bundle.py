@@ -6,7 +6,7 @@ from zipfile import ZipFile, is_zipfile
 
 from ..atomic import write_atomically
 from ..course.folder import Course
-from ..course.notebooks import as_bytes, notebook, reference_answers
+from ..course.notebooks import as_bytes, notebook, solved_notebook
 from ..gradebook.book import open_book
 from ..gradebook.due import settle_due
 from ..judge.examiner import Examiner
@@ -35,7 +35,7 @@ def write_release(course: Course, examiner: Examiner) -> Path:
     _withdraw(archive, keep=files)
     for file, content in files.items():
         write_atomically(course.stage("release") / name / file, content)
-    solved = as_bytes(notebook(assignment, reference_answers(assignment)))
+    solved = solved_notebook(assignment)
     for file, content in (assignment.files | {f"{name}.ipynb": solved}).items():
         write_atomically(course.stage("source") / name / file, content)
     write_atomically(
