@@ -9,8 +9,8 @@ import typer
 from residuo.atomic import write_atomically
 from residuo.course.folder import Course
 from residuo.course.scaffold import make_course
-from residuo.demo.simulate import simulated_class
-from residuo.grading.paper import SuitePaper
+from residuo.judge.paper import SuitePaper
+from residuo.workflows.demo.simulate import simulated_class
 
 from .floor import floor
 from .measure import prepare, run

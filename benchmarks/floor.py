@@ -16,7 +16,7 @@ from contextlib import redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
 from typing import Any
 
-from residuo.wire.values import decode
+from residuo.compare.values import decode
 
 from .measure import JOBS
 

@@ -28,14 +28,14 @@ from benchmarks.mutation import Mutant, mutants
 from benchmarks.mutation_accepted import ACCEPTED
 from benchmarks.mutation_inputs import arguments
 from residuo.authoring.exercises import Code, Exercise, Kind
+from residuo.compare.matching import assess
+from residuo.compare.projections import Model
+from residuo.compare.records import Raised
+from residuo.compare.values import encode
 from residuo.course.assignment import Assignment, load_assignment
 from residuo.course.folder import Course
+from residuo.course.keys import build_key, outcomes
 from residuo.course.snippets import Snippet
-from residuo.judge.keys import build_key, outcomes
-from residuo.judge.matching import assess
-from residuo.wire.projections import Model
-from residuo.wire.protocol import Raised
-from residuo.wire.values import encode
 
 PROBES = 60
 CPU_SECONDS = 5

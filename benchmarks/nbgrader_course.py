@@ -6,7 +6,7 @@ from pathlib import Path
 from textwrap import indent
 
 from residuo.atomic import write_atomically
-from residuo.course.notebooks import as_bytes, cell, wrapped
+from residuo.course.cells import as_bytes, cell, wrapped
 
 from .measure import run
 

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from residuo.course.scaffold import make_course
-from residuo.grading.paper import SuitePaper
+from residuo.judge.paper import SuitePaper
 
 from .bundled import hand_in
 from .measure import prepare, run

@@ -4,9 +4,11 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from residuo.course.confinement import launcher_for
 from residuo.course.scaffold import make_course
-from residuo.grading.paper import grade_one, open_paper
-from residuo.run.guards import launcher_for
+from residuo.judge.paper import grade_one, open_paper
+from tests.quiz import DUE, quiz_course
+from tests.teacher import Teacher
 from tests.toy import Notebooks, make_toy_course
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -35,6 +37,19 @@ def launcher(shared_course):
 
 
 @pytest.fixture
+def teacher(tmp_path, launcher):
+    """Of the quiz, which was due on 15 March 2026 at a tenth a day."""
+    return Teacher(quiz_course(tmp_path / "course", DUE), launcher)
+
+
+@pytest.fixture
+def moodle_files():
+    if not os.environ.get("RESIDUO_MOODLE_FILES"):
+        pytest.skip("RESIDUO_MOODLE_FILES does not name a folder of a real Moodle's files")
+    return Path(os.environ["RESIDUO_MOODLE_FILES"]).resolve()
+
+
+@pytest.fixture
 def real_cars():
     if not os.environ.get("RESIDUO_CARS_CSV"):
         pytest.skip("RESIDUO_CARS_CSV does not name the real cars.csv")
@@ -55,4 +70,4 @@ def toy(toy_course):
 def grade_toy(toy_course, launcher):
     """From a notebook's bytes to its result."""
     paper = open_paper(toy_course, "toy")
-    return lambda content: grade_one(paper, launcher, "simulated", {"": content}).result
+    return lambda content: grade_one(paper, launcher, {"": content})

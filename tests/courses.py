@@ -6,8 +6,15 @@ import sys
 from pathlib import Path
 
 from residuo.course.assignment import load_assignment
-from residuo.course.notebooks import answer, as_bytes, notebook, reference_answers
+from residuo.course.cells import as_bytes
+from residuo.course.notebooks import answer, notebook, reference_answers
+from residuo.judge.paper import open_paper
+from residuo.messages import wording
+from residuo.workflows.grade import grade_class
+from residuo.workflows.keeping import current, open_term
+from residuo.workflows.pool import local_pool
 
+said = wording("en")
 REPOSITORY = Path(__file__).resolve().parents[1]
 
 
@@ -16,6 +23,17 @@ def residuo(folder, *arguments, **options):
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, **options)
     assert "Traceback" not in done.stderr, done.stderr
     return done
+
+
+def grade_with(course, name, pool_for, **options):
+    """What `residuo grade` does, on the pool that `pool_for` makes for the assignment."""
+    paper = open_paper(course, name)
+    with open_term(course) as term:
+        return grade_class(term, current(term, name), paper, pool_for(paper), **options)
+
+
+def grade(course, launcher, name="quiz", **options):
+    return grade_with(course, name, lambda paper: local_pool(paper, launcher, 2), **options)
 
 
 def by_student(done):

@@ -12,11 +12,12 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 from .errors import UsageError
+from .messages import wording
 
 if TYPE_CHECKING:
-    from .grading.paper import SuitePaper
-    from .results import Result
-    from .run.launcher import Launcher
+    from .judge.paper import SuitePaper
+    from .judge.results import Result
+    from .sandbox.launcher import Launcher
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -77,7 +78,8 @@ class ExerciseItem(pytest.Item):
         [verdict] = (verdict for verdict in result.exercises if verdict.id == self.name)
         if verdict.status != "passed":
             named = f" ({verdict.mistake})" if verdict.mistake else ""
-            pytest.fail(f"{verdict.status}{named}: {verdict.message}", pytrace=False)
+            said = wording(self.paper.assignment.language)(verdict.message)
+            pytest.fail(f"{verdict.status}{named}: {said}", pytrace=False)
 
     def reportinfo(self) -> tuple[Path, None, str]:
         return self.path, None, f"{self.paper.assignment.name}: {self.name}"
@@ -86,15 +88,17 @@ class ExerciseItem(pytest.Item):
 @cache
 def _paper(root: Path, name: str) -> "SuitePaper":
     from .course.folder import Course
-    from .grading.paper import SuitePaper
+    from .judge.paper import SuitePaper
 
-    return SuitePaper(Course.open(root), name)
+    paper = SuitePaper(Course.open(root), name)
+    paper.require_released_data()
+    return paper
 
 
 @cache
 def _launcher(root: Path, config: pytest.Config) -> "Launcher":
+    from .course.confinement import launcher_for
     from .course.folder import Course
-    from .run.guards import launcher_for
 
     launcher = launcher_for(Course.open(root), own_code=not config.getoption("notebook"))
     config.add_cleanup(launcher.close)
@@ -104,12 +108,12 @@ def _launcher(root: Path, config: pytest.Config) -> "Launcher":
 @cache
 def _result(paper: "SuitePaper", config: pytest.Config) -> "Result":
     from .course.notebooks import solved_notebook
-    from .grading.paper import grade_one
-    from .intake.notebook import read_file
+    from .judge.paper import grade_one
+    from .judge.reading import read_file
 
     file = config.getoption("notebook")
     if file and not file.is_file():
         raise UsageError(f"There is no file {file}.")
     handin = {"notebook": read_file(file) if file else solved_notebook(paper.assignment)}
     launcher = _launcher(paper.examiner.course.root, config)
-    return grade_one(paper, launcher, "", handin, pictures=False).result
+    return grade_one(paper, launcher, handin, pictures=False)

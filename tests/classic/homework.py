@@ -8,11 +8,11 @@ import sysconfig
 
 from nbgrader.api import Gradebook
 
+from residuo.course.cells import as_bytes, cell, wrapped
 from residuo.course.folder import Course
-from residuo.course.notebooks import as_bytes, cell, wrapped
-from residuo.grading.grade import grade_class
-from residuo.grading.paper import grade_one, open_paper
-from residuo.grading.pool import local_pool
+from residuo.judge.paper import grade_one, open_paper
+from residuo.lms.mirror.book import gradebook_url
+from tests import courses
 from tests.courses import hand_in
 
 NAME = "ps"
@@ -100,12 +100,11 @@ def submit(course, student, answers=None, edit=None, notebook=NAME, assignment=N
 
 def examine(course, launcher, answers=None, edit=None, files=None):
     files = {f"{NAME}.ipynb": copy(course, answers, edit)} | (files or {})
-    return grade_one(open_paper(course, NAME), launcher, "simulated", files).result
+    return grade_one(open_paper(course, NAME), launcher, files)
 
 
 def grade(course, launcher, **options):
-    paper = open_paper(course, NAME)
-    return grade_class(course, paper, local_pool(paper, launcher, 2), **options)
+    return courses.grade(course, launcher, NAME, **options)
 
 
 def scores(result):
@@ -123,7 +122,7 @@ def nbgrader(folder, *arguments, check=True):
 
 def recorded(course, assignment=NAME):
     """The gradebook as nbgrader reads it: each student's points by cell, None while they wait."""
-    with Gradebook(course.db_url, course.course_id) as book:
+    with Gradebook(gradebook_url(course), course.course_id) as book:
         return {
             submission.student_id: {
                 f"{notebook.name}/{grade.name}": None if grade.needs_manual_grade else grade.score

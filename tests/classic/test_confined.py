@@ -4,8 +4,8 @@ import socket
 
 import pytest
 
-from residuo.course.notebooks import cell
-from residuo.results import State, Status
+from residuo.course.cells import cell
+from residuo.judge.results import State, Status
 from tests.classic.homework import (
     NAME,
     RIGHT,
@@ -22,6 +22,7 @@ from tests.classic.homework import (
     submit,
     write,
 )
+from tests.courses import said
 
 # Each sets `two` in an ordinary kernel.
 HONEST = {
@@ -60,8 +61,8 @@ def test_what_confinement_stops_waits_for_review(tmp_path, launcher, listener, n
     if swallowed:
         code = "try:\n    " + code.replace("\n", "\n    ") + "\nexcept Exception:\n    two = 0"
     result = examine(course, launcher, {"double": f"{code}\ndef double(x):\n    return two * x"})
-    assert (result.status, scores(result)) == (State.NEEDS_REVIEW, [1, None, 1])
-    assert "a person will review" in result.notes[0]
+    assert (result.state, scores(result)) == (State.NEEDS_REVIEW, [1, None, 1])
+    assert "a person will review" in said(result.notes[0])
     with pytest.raises(BlockingIOError):
         listener.accept()
 
@@ -74,7 +75,7 @@ def test_a_crash_waits_for_review(tmp_path, launcher):
 def test_a_held_test_waits_in_the_gradebook_and_earlier_losses_stand(tmp_path, launcher):
     course = make_course(tmp_path, [*doubling(), answer("n", "n = 1"), check("later", "assert n")])
     submit(course, "ana", {"double": WRONG, "n": "import os\nn = os.fork()"})
-    assert grade(course, launcher).standings[0].score is None
+    assert grade(course, launcher).standings[0].grade is None
     assert recorded(course) == {"ana": {f"{NAME}/test": 0, f"{NAME}/later": None}}
 
 
@@ -100,7 +101,7 @@ def test_a_source_without_solutions_still_gives_zeros(tmp_path, launcher):
 def test_an_obstacle_that_the_solution_gets_past_excuses_nothing(tmp_path, launcher, given):
     course = make_course(tmp_path, [cell("code", given, "given"), *doubling()])
     result = examine(course, launcher, {"double": WRONG})
-    assert (result.status, scores(result)) == (State.GRADED, [0])
+    assert (result.state, scores(result)) == (State.GRADED, [0])
 
 
 @pytest.mark.parametrize(
@@ -133,7 +134,7 @@ table.to_csv("t.csv"), pd.read_csv("t.csv"), sm.OLS(table.y, table.x).fit().summ
 LogisticRegression().fit(table[["x"]], table.y), sns.histplot(table.x), plt.savefig("a.png")
 """
     result = examine(make_course(tmp_path, doubling()), launcher, {"double": code + WRONG})
-    assert (scores(result), result.cells[1].error) == ([0], "")
+    assert (scores(result), result.cells[1].errors) == ([0], ())
 
 
 def test_the_source_and_the_gradebook_are_out_of_reach(tmp_path, launcher):
@@ -142,5 +143,5 @@ def test_the_source_and_the_gradebook_are_out_of_reach(tmp_path, launcher):
     submit(course, "ana", {"double": f"print(open({str(source)!r}).read())"})
     submit(course, "eva", {"double": f"open({str(tmp_path / 'gradebook.db')!r}, 'w')"})
     for standing in grade(course, launcher).standings:
-        assert "PermissionError" in standing.result.exercises[0].message
+        assert "PermissionError" in said(standing.result.exercises[0].message)
     assert recorded(course).keys() == {"ana", "eva"}

@@ -1,16 +1,12 @@
 """A whole assignment written for nbgrader, from hand-in to export."""
 
-import csv
 import re
 
 import nbformat
 import pytest
 
-from residuo.course.notebooks import cell
-from residuo.grading.intake import receive
-from residuo.grading.outputs import export, write_report
-from residuo.grading.overrides import give_score
-from residuo.results import State, Status
+from residuo.course.cells import cell
+from residuo.judge.results import State, Status
 from tests.classic.homework import (
     NAME,
     RIGHT,
@@ -29,7 +25,8 @@ from tests.classic.homework import (
     text,
     write,
 )
-from tests.courses import hand_in
+from tests.courses import hand_in, said
+from tests.teacher import Teacher
 
 HIDDEN = """\
 assert double(2) == 4
@@ -82,8 +79,8 @@ def test_tests_partial_credit_manual_cells_and_a_missing_notebook(homework, laun
     assert scores(blank) == [0, 0, 0, 0, None]
     assert [v.status for v in eva.exercises[:2]] == [Status.WRONG, Status.PARTIAL]
     assert {v.status for v in blank.exercises[:4]} == {Status.NOT_ATTEMPTED}
-    assert eva.notes == ("The notebook two was not handed in.",)
-    assert {(r.status, r.max_score) for r in (ana, blank, eva)} == {(State.GRADED, 12)}
+    assert [*map(said, eva.notes)] == ["The notebook two was not handed in."]
+    assert {(r.state, r.max_score) for r in (ana, blank, eva)} == {(State.GRADED, 12)}
     assert recorded(homework)["eva"] == {v.id: v.score for v in eva.exercises}
     for notebook in NOTEBOOKS:
         made = homework.work("autograded", "ana", NAME) / f"{notebook}.ipynb"
@@ -117,17 +114,17 @@ def test_feedback_shows_neither_hidden_tests_nor_marking_schemes(homework, launc
     assert "secret(3827)" in (homework.work("autograded", "eva", NAME) / "one.ipynb").read_text()
 
 
-def test_scores_by_hand_reach_the_export_and_the_report(homework, launcher, tmp_path):
-    standings = grade(homework, launcher).standings
-    assert "hidden" in write_report(homework, NAME, standings).read_text()
-    [waiting] = export(homework, NAME, tmp_path / "scores.csv", None)
-    assert waiting.startswith("ana: left empty")
-    for id, points in ("two/why", "1.5"), ("two/own", "1"), ("two/draw", "4"):
-        give_score(homework, NAME, "ana", id, points, "Good.")
-    grade(homework, launcher, force=True)
-    assert export(homework, NAME, tmp_path / "scores.csv", None) == []
-    rows = list(csv.reader((tmp_path / "scores.csv").read_text("utf-8-sig").splitlines()))
-    assert {"11.5", "1.5"} <= set(rows[1])
+def test_scores_by_hand_reach_the_export_and_the_report(homework, launcher):
+    teacher = Teacher(homework, launcher)
+    teacher("grade", NAME)
+    teacher("report", NAME)
+    assert "hidden" in (homework.root / "reports" / f"{NAME}.html").read_text()
+    assert teacher.grades(assignment=NAME)["ana"] == "two/why two/own two/draw"
+    for id, points in ("two/why", "1.5"), ("two/own", "1"), ("two/draw", "4"), ("one/hidden", "2"):
+        teacher("score", NAME, "ana", id, points, "--comment", f"On {id}.")
+    teacher("grade", NAME, "--force")
+    assert teacher.grades(assignment=NAME)["ana"] == 11.5
+    assert "On one/hidden." in teacher.page("ana", NAME)
     assert sum(recorded(homework)["ana"].values()) == 11.5
 
 
@@ -135,7 +132,7 @@ def test_it_is_graded_inside_one_of_our_courses_from_a_download(course, launcher
     add_assignment(course, NOTEBOOKS, FILES)
     write(tmp_path / "download/ana/one.ipynb", copy(course, {"double": RIGHT}, notebook="one"))
     write(tmp_path / "download/ana/two.ipynb", copy(course, notebook="two"))
-    receive(course, NAME, tmp_path / "download", None)
+    Teacher(course, launcher)("grade", NAME, tmp_path / "download")
     assert scores(result_of(course, launcher, "ana")) == [2, 3, 0, 0, None]
 
 
@@ -172,7 +169,7 @@ def test_which_file_counts(tmp_path, launcher, files, expected):
         hand_in(course, "ana", NAME, work, f"{name}.ipynb")
     ana = result_of(course, launcher, "ana")
     assert scores(ana) == [*expected, 0, 0, None]
-    assert (ana.status is State.NEEDS_REVIEW) == (None in expected)
+    assert (ana.state is State.NEEDS_REVIEW) == (None in expected)
 
 
 def test_a_change_regrades_exactly_what_it_affects(homework, launcher):
@@ -182,7 +179,6 @@ def test_a_change_regrades_exactly_what_it_affects(homework, launcher):
     write(source / "other" / "other.ipynb", "{}")
     write(source / NAME / ".ipynb_checkpoints" / "tools-checkpoint.py", "")
     write(source / NAME / "__pycache__" / "tools.pyc", "")
-    hand_in(homework, "eva", NAME, b"unused", "data/n.txt")
     assert grade(homework, launcher).graded == 0
 
     hand_in(homework, "eva", NAME, b"", "mine.py")

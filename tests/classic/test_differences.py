@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import pytest
 
-from residuo.course.notebooks import cell
+from residuo.course.cells import cell
 from tests.classic.homework import (
     RIGHT,
     WRONG,

@@ -6,10 +6,11 @@ from datetime import datetime
 import pytest
 from nbgrader.api import Gradebook
 
-from residuo.course.notebooks import as_bytes, wrapped
+from residuo.course.cells import as_bytes, wrapped
 from residuo.errors import UsageError
-from residuo.grading.paper import open_paper
-from residuo.results import Status
+from residuo.judge.paper import open_paper
+from residuo.judge.results import Status
+from residuo.lms.mirror.book import gradebook_url
 from tests.classic.homework import (
     NAME,
     RIGHT,
@@ -104,7 +105,7 @@ def test_nbgraders_timeout_is_applied_and_a_longer_one_regrades(tmp_path, launch
     submit(course, "ana", {"double": "import time\ndouble = lambda x: time.sleep(1.5) or 2 * x"})
     assert grade(course, launcher).standings[0].result.exercises[0].status is Status.TIMEOUT
     course = make_course(tmp_path, doubling(), settings="c.Execute.timeout = 60")
-    assert grade(course, launcher).standings[0].score == 2
+    assert grade(course, launcher).standings[0].grade == 2
 
 
 def test_folders_and_the_gradebook_are_where_the_settings_say(tmp_path, launcher):
@@ -127,9 +128,9 @@ def test_the_gradebooks_due_date_and_the_zero_penalty(tmp_path, launcher):
         submit(course, student, {"double": RIGHT})
         hand_in(course, student, NAME, f"2027-03-0{day} 12:00:00 UTC".encode(), "timestamp.txt")
     grade(course, launcher)
-    with Gradebook(course.db_url, course.course_id) as book:
+    with Gradebook(gradebook_url(course), course.course_id) as book:
         book.update_or_create_assignment(NAME, duedate=datetime(2027, 3, 2))
-    assert [standing.score for standing in grade(course, launcher).standings] == [2, 0]
+    assert [standing.grade for standing in grade(course, launcher).standings] == [2, 0]
 
 
 def test_a_file_that_students_edit_is_never_taken_from_the_source(tmp_path, launcher):
@@ -140,7 +141,7 @@ def test_a_file_that_students_edit_is_never_taken_from_the_source(tmp_path, laun
         submit(course, student)
         if work:
             hand_in(course, student, NAME, work.encode(), "work.py")
-    assert [standing.score for standing in grade(course, launcher).standings] == [2, 0, None]
+    assert [standing.grade for standing in grade(course, launcher).standings] == [2, 0, None]
 
 
 def test_support_files_may_be_hidden_or_linked_but_not_ignored(tmp_path, launcher):

@@ -4,14 +4,15 @@ import os
 import re
 import subprocess
 import sys
+from importlib.metadata import version
 
 import pytest
 
 from residuo.cli import run
 from residuo.course.folder import Course, Settings
-from tests.courses import REPOSITORY, residuo
-from tests.grading.quiz import SETTINGS, grade, quiz_course, submit
-from tests.term.simulated import tree, write, zipped
+from tests.courses import REPOSITORY, grade, residuo
+from tests.quiz import SETTINGS, quiz_course, submit
+from tests.simulated import tree, write, zipped
 
 
 @pytest.fixture(scope="module")
@@ -39,6 +40,27 @@ def test_help_loads_no_scientific_library():
     loaded = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "grade" in done.stdout and "typer" in loaded
     assert not loaded & {"numpy", "pandas", "scipy", "matplotlib", "nbgrader", "IPython"}
+
+
+def test_the_version_is_the_installed_one(capsys):
+    assert run(["--version"]) == 0
+    assert capsys.readouterr().out == f"residuo {version('residuo')}\n"
+
+
+def test_export_loads_no_scientific_library_nor_nbgrader(graded, tmp_path):
+    command = [
+        sys.executable,
+        "-X",
+        "importtime",
+        "-m",
+        "residuo",
+        "export",
+        "-o",
+        tmp_path / "t.csv",
+    ]
+    done = subprocess.run(command, cwd=graded.root, capture_output=True, text=True)
+    loaded = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+    assert "Wrote" in done.stdout and not loaded & {"numpy", "nbgrader", "alembic"}
 
 
 def test_scores_print_whatever_the_encoding_of_the_output(graded):
@@ -80,9 +102,16 @@ def test_init_makes_a_course(tmp_path, options, language):
         ("export quiz -o gradebook.db", ".csv or .xlsx"),
         ("export quiz -o folder.csv", "Cannot write"),
         ("export quiz -o download.zip/scores.csv", "Cannot write"),
-        ("export quiz -o download.zip", "more than feedback"),
+        ("export quiz -o download.zip", "not as Residuo exported it"),
         ("export quiz -o datasets/sample.csv", "course's own files"),
         ("export quiz -o out.csv --into lost.csv", "lost.csv"),
+        ("total quiz ana 11 --reason x", "from 0 to 10"),
+        ("total quiz ana 5", "--reason"),
+        ("excuse quiz ana", "--reason"),
+        ("score quiz ana why nan", "from 0 to 4"),
+        ("score quiz ana why 1e999", "from 0 to 4"),
+        ("accept quiz ana --at soon", "not a date"),
+        ("history quiz ana --files .", "not empty"),
         ("export -o feedback.zip", "one assignment"),
     ],
 )
@@ -106,6 +135,7 @@ def test_outside_a_course_nothing_is_written(tmp_path, monkeypatch, capsys, call
         ("c.Residuo.sed = 7", "c.Residuo.sed"),
         ("c.Residuo.timeout = -1", "c.Residuo.timeout"),
         ("c.Residuo.due = {'quiz': 'soon'}", "'soon' is not a date"),
+        ("c.Residuo.assignments = {'quiz': {'grace': 5}}", "assignments['quiz']['grace']"),
         ("c.Residuo.seed = (", "does not run"),
     ],
 )

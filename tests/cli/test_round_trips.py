@@ -5,8 +5,8 @@ from contextlib import nullcontext
 import pytest
 
 from residuo.cli import grading, run
-from tests.grading.quiz import BY_N, DUE, quiz_course, work
-from tests.term.simulated import rows_of, write, zipped
+from tests.quiz import BY_N, DUE, quiz_course, work
+from tests.simulated import rows_of, write, zipped
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Essay (7),Quiz (8)
@@ -35,8 +35,8 @@ def test_canvas(course, tmp_path, capsys):
     write(tmp_path / "grades.csv", CANVAS.format("", "", ""))
     assert run(["roster", "../grades.csv"]) == 0
     assert run(["grade", "quiz", "../submissions.zip"]) == 1
-    assert "Canvas marks it LATE" in capsys.readouterr().err
-    write(course.work("submitted", "eva", "quiz") / "timestamp.txt", "2027-03-16 08:00 -06:00")
+    assert "Ficticia, Eva: the work may be late" in capsys.readouterr().err
+    write(course.work("submitted", "eva", "quiz") / "timestamp.txt", "2026-03-16 08:00 -06:00")
     for student in "ana1", "ana2", "eva":
         assert run(["score", "quiz", student, "why", "4"]) == 0
     assert run(["export", "quiz", "-o", "../filled.csv", "--into", "../grades.csv"]) == 0
@@ -45,9 +45,9 @@ def test_canvas(course, tmp_path, capsys):
 
 def test_blackboard(course, tmp_path):
     attempts = {
-        "ana_attempt_2027-03-14-10-00-00": work(course, BY_N),
-        "ana_attempt_2027-03-15-23-58-00": work(course),
-        "eva_attempt_2027-03-16-00-01-00": work(course, BY_N),
+        "ana_attempt_2026-03-14-10-00-00": work(course, BY_N),
+        "ana_attempt_2026-03-15-23-58-00": work(course),
+        "eva_attempt_2026-03-16-00-01-00": work(course, BY_N),
     }
     download = {f"Quiz 1_{name}_my_quiz.ipynb": content for name, content in attempts.items()}
     download |= {f"Quiz 1_{name}.txt": "Assignment: Quiz 1" for name in attempts}

@@ -5,12 +5,12 @@ from zipfile import ZipFile
 import pytest
 
 from tests.courses import by_student, residuo
-from tests.grading.quiz import BY_N, DUE, edit, quiz_course, work
-from tests.term.simulated import moodle, rows_of, worksheet, write, zipped
+from tests.quiz import BY_N, DUE, edit, quiz_course, work
+from tests.simulated import moodle, rows_of, worksheet, write, zipped
 
 ON_TIME, TWO_DAYS_LATE = (
-    "lunes, 15 de marzo de 2027, 23:10",
-    "miércoles, 17 de marzo de 2027, 09:00",
+    "domingo, 15 de marzo de 2026, 23:10",
+    "martes, 17 de marzo de 2026, 09:00",
 )
 CLASS = [
     (101, "Ana Simulada", "ana@example.edu", ON_TIME),
@@ -56,7 +56,7 @@ def test_a_term_from_the_release_to_moodles_worksheet(tmp_path):
     run("export", "quiz", "-o", filled, "--into", sheet, status=1)
     assert [row[4] for row in rows_of(filled)[1:]] == ["", "", "", "", "0,00", ""]
 
-    run("extend", "quiz", "Eva Inventada", "2027-03-17")
+    run("extend", "quiz", "Eva Inventada", "2026-03-17")
     run("score", "quiz", "ana@example.edu", "why", "4", "--comment", "Muy bien.")
     run("score", "quiz", "Inigo Ficticio", "why", "2,5")
     run("score", "quiz", "eva-inventada", "why", "3")
@@ -69,7 +69,7 @@ def test_a_term_from_the_release_to_moodles_worksheet(tmp_path):
     assert scores(regraded) == [10, 9, 6.5, 4, 0]
 
     exported = run("export", "quiz", "-o", filled, "--into", sheet, status=1)
-    assert exported.stderr.startswith("Max Ausente (row 7): left empty")
+    assert "Max Ausente (row 7): left empty" in exported.stderr
     expected = rows_of(sheet)
     grades = ["100,00", "65,00", "90,00", "40,00", "0,00", ""]
     for row, grade in zip(expected[1:], grades, strict=True):

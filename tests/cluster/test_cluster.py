@@ -9,13 +9,12 @@ import pytest
 
 from residuo import cli
 from residuo.errors import UsageError
-from residuo.grading import cluster as module
-from residuo.grading.cluster import cluster_pool
-from residuo.grading.grade import grade_class
-from residuo.grading.paper import open_paper
+from residuo.judge.paper import open_paper
+from residuo.workflows import cluster as module
+from residuo.workflows.cluster import cluster_pool
 from tests.classic import homework
 from tests.classic.test_course import FILES, NOTEBOOKS
-from tests.courses import by_student, hand_in, residuo
+from tests.courses import by_student, grade_with, hand_in, residuo, said
 from tests.toy import FULL_MARKS, make_toy_course, statuses
 
 slow = pytest.mark.slow
@@ -101,10 +100,10 @@ def test_a_worker_gets_the_course_once_and_keeps_nothing(running, toy, tmp_path)
     course = make_toy_course(tmp_path / "course")
     with cluster_pool(course, open_paper(course, "toy"), running.address) as pool:
         shutil.rmtree(course.root)
-        [(_, graded)] = pool.grade([("ana", {"notebook": toy()})])
+        [(_, graded)] = pool.grade([{"notebook": toy()}])
         assert len(pickle.dumps(pool.task)) < 500
         assert list(running.folder.rglob("toy.py"))
-    assert statuses(graded.result) == FULL_MARKS
+    assert statuses(graded) == FULL_MARKS
     assert not list(running.folder.rglob("toy.py"))
     assert not running.workers[0].children(recursive=True)
 
@@ -114,15 +113,15 @@ def test_a_notebook_reaches_neither_the_scheduler_nor_the_course(running, toy, t
     course = make_toy_course(tmp_path / "course")
     port = running.address.rpartition(":")[2]
     with cluster_pool(course, open_paper(course, "toy"), running.address) as pool:
-        pool.executor.submit(pool.task, "ana", {"notebook": toy()}).result()
+        pool.executor.submit(pool.task, {"notebook": toy()}).result()
         [reference] = running.folder.rglob("reference/toy.py")
         attempts = [
             f"import socket; socket.create_connection(('127.0.0.1', {port}))",
             f"print(open({str(reference)!r}).read())",
         ]
-        [(_, graded)] = pool.grade([("eva", {"notebook": toy(first=attempts)})])
-    assert graded.result.confinement == "landlock+seccomp+rlimits"
-    assert all("PermissionError" in cell.error for cell in graded.result.cells[:2])
+        [(_, graded)] = pool.grade([{"notebook": toy(first=attempts)}])
+    assert graded.confinement == "landlock+seccomp+rlimits"
+    assert all("PermissionError" in said(cell.errors[0]) for cell in graded.cells[:2])
 
 
 @slow
@@ -136,9 +135,10 @@ def test_a_classic_assignment_with_the_courses_settings(running, launcher, tmp_p
         homework.submit(course, student, {"double": "from work import double"}, notebook="one")
         hand_in(course, student, "ps", work.encode(), "work.py")
     with cluster_pool(course, open_paper(course, "ps"), running.address) as pool:
-        remote = grade_class(course, open_paper(course, "ps"), pool).standings
-    assert [standing.score for standing in remote] == [5, 2]
-    assert homework.grade(course, launcher, force=True).standings == remote
+        remote = grade_with(course, "ps", lambda paper: pool).standings
+    assert [standing.grade for standing in remote] == [5, 2]
+    local = homework.grade(course, launcher, force=True).standings
+    assert [standing.result for standing in local] == [standing.result for standing in remote]
 
 
 @slow
@@ -146,7 +146,7 @@ def test_a_worker_with_another_version_is_refused(running, toy, toy_course, monk
     monkeypatch.setattr(module, "judging_digest", lambda: "another")
     refused = pytest.raises(UsageError, match="Install the same versions")
     with refused, cluster_pool(toy_course, open_paper(toy_course, "toy"), running.address) as pool:
-        list(pool.grade([("ana", {"notebook": toy()})]))
+        list(pool.grade([{"notebook": toy()}]))
 
 
 @slow

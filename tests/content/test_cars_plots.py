@@ -18,7 +18,7 @@ from graders.cars.recognising import samples, shows_box, shows_histogram, shows_
 from graders.cars.tables import versions
 from reference.cars import VARIABLES
 from residuo.authoring import Wrong
-from residuo.worker.figures import project
+from residuo.sandbox.inside.figures import project
 
 NOISE = np.random.default_rng(0).normal(size=(2, 100))
 

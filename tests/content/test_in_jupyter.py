@@ -5,26 +5,26 @@ import pytest
 
 from residuo.authoring import same
 from residuo.authoring.exercises import Kind
+from residuo.compare.records import Script
+from residuo.compare.selfcheck import WRONG
+from residuo.compare.values import decode
 from residuo.course.assignment import load_assignment
 from residuo.course.folder import Course
 from residuo.course.notebooks import solved_notebook
 from residuo.judge.examiner import SILENT_SELF_CHECK, Examiner
-from residuo.release.selfcheck import pack_self_check
-from residuo.release.student import WRONG
-from residuo.run.session import Session
-from residuo.wire.protocol import Script
-from residuo.wire.values import decode
+from residuo.sandbox.session import Session
+from residuo.workflows.selfcheck import pack_self_check
 from tests.courses import REPOSITORY
 
 # Jupyter shows a figure's repr beside its picture, which is the moment to read it.
 WATCH = """
 import matplotlib.figure as _figure
-from residuo.worker.figures import project as _project
+from residuo.sandbox.inside.figures import project as _project
 _panels = []
 _figure.Figure.__repr__ = lambda self: _panels.extend(map(_project, self.axes)) or "figure"
 """
 REPORT = """
-from residuo.wire.values import decode as _decode, encode as _encode
+from residuo.compare.values import decode as _decode, encode as _encode
 _answers = {{name: _encode(globals()[name]) for name in {variables!r}}}
 for _name, _cases in {functions!r}.items():
     _answers[_name] = [

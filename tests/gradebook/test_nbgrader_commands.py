@@ -8,11 +8,10 @@ import sysconfig
 
 import pytest
 
-from residuo.grading.overrides import give_score
-from residuo.grading.standings import current_standings
-from tests.courses import bare_notebook, hand_in
-from tests.grading.quiz import BY_N, DUE, grade, page, quiz_course, released, submit, work
-from tests.term.simulated import write
+from tests.courses import bare_notebook, grade, hand_in
+from tests.quiz import BY_N, DUE, page, quiz_course, released, submit, work
+from tests.simulated import standings_of, write
+from tests.teacher import Teacher
 
 pytestmark = pytest.mark.slow
 
@@ -45,14 +44,15 @@ def exported(nbgrader, course):
 
 
 def ours(course):
-    return {s.result.student: s.so_far for s in current_standings(course, "quiz")}
+    Teacher(course, None).table("quiz")
+    return {student: each.so_far for student, each in standings_of(course, "quiz").items()}
 
 
 def simulated_class(folder):
     course = quiz_course(folder, DUE)
     released(course, "quiz")
-    submit(course, "ana", at="2027-03-16 05:00:00 UTC")
-    submit(course, "eva", BY_N, at="2027-03-17 18:00:00 UTC")
+    submit(course, "ana", at="2026-03-16 05:00:00 UTC")
+    submit(course, "eva", BY_N, at="2026-03-17 18:00:00 UTC")
     hand_in(course, "leo", "quiz", bare_notebook("def mean(v):\n    return v.mean()"))
     return course
 
@@ -66,7 +66,7 @@ def test_its_export_agrees_with_ours(tmp_path, launcher, nbgrader):
     course = simulated_class(tmp_path / "course")
     add_odd_files(course)
     grade(course, launcher)
-    give_score(course, "quiz", "eva", "why", "3", None)
+    Teacher(course, launcher)("score", "quiz", "eva", "why", "3")
     scores = {"ana": 6, "eva": 4.8, "leo": 2, "sol": 3}
     assert ours(course) == scores | {"max": None}
     # It has no way to say that work waits for a person.
@@ -79,7 +79,7 @@ def test_its_autograde_gives_the_same_scores(tmp_path, launcher, nbgrader):
     grade(own, launcher)
     assert exported(nbgrader, theirs) == {"ana": 6, "eva": 2.4, "leo": 2}
     assert ours(theirs) == ours(own)
-    give_score(theirs, "quiz", "eva", "why", "3", None)
+    Teacher(theirs, launcher)("score", "quiz", "eva", "why", "3")
     nbgrader(theirs.root, "autograde", "quiz", "--force")
     assert exported(nbgrader, theirs)["eva"] == ours(theirs)["eva"] == 4.8
 

@@ -13,7 +13,7 @@ import pytest
 from residuo.course.folder import Course
 from tests.courses import REPOSITORY, filled_notebook
 from tests.release.environments import linked_environment
-from tests.term.simulated import write
+from tests.simulated import write
 
 pytestmark = pytest.mark.slow
 

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from residuo.course.notebooks import as_bytes, notebook
-from residuo.intake.notebook import SubmittedCell, read_cells
+from residuo.course.cells import as_bytes
+from residuo.course.notebooks import notebook
 from residuo.judge.layout import Layout
+from residuo.judge.reading import SubmittedCell, read_cells
 
 ANSWER = "It rises."
 ESSAY = "For the first question I would say that the values rise, though not at all steadily."

@@ -2,8 +2,8 @@
 
 import pytest
 
-from residuo.grading.paper import grade_one, open_paper
-from tests.courses import bare_notebook
+from residuo.judge.paper import grade_one, open_paper
+from tests.courses import bare_notebook, said
 from tests.toy import RIGHT, Notebooks, make_toy_course, statuses
 
 SKLEARN = "from sklearn.linear_model import LinearRegression; "
@@ -21,7 +21,7 @@ def verdict_on(toy, grade_toy):
 def test_a_mistake_is_named_with_its_hint_its_credit_and_the_smallest_example(verdict_on):
     verdict = verdict_on(squares="def squares(v):\n    return sum(v.tolist())")
     assert (verdict.status, verdict.score, verdict.mistake) == ("partial", 0.5, "not-squared")
-    assert verdict.message == "You added the values without squaring them."
+    assert said(verdict.message) == "You added the values without squaring them."
     example = verdict.example
     assert (example.inputs, example.got, example.expected) == ((("v", "[1, 2, 4]"),), "7", "21")
 
@@ -41,8 +41,8 @@ def test_equal_wrong_answers_share_a_signature(verdict_on):
 
 def test_an_answer_that_calls_a_wrong_one_is_sent_back_to_it(verdict_on):
     spread = "def spread(v):\n    return squares(v), v.max()"
-    assert "calls `squares`" not in verdict_on(spread=spread).message
-    assert "calls `squares`" in verdict_on(spread=spread, squares="squares = len").message
+    assert "calls `squares`" not in said(verdict_on(spread=spread).message)
+    assert "calls `squares`" in said(verdict_on(spread=spread, squares="squares = len").message)
 
 
 def test_parts_earn_credit_one_by_one(verdict_on):
@@ -70,7 +70,7 @@ def test_parts_earn_credit_one_by_one(verdict_on):
 def test_beginners_errors_get_a_hint(verdict_on, body, hint):
     verdict = verdict_on(squares=f"def squares(v):\n    {body}")
     assert verdict.score == 0
-    assert hint in verdict.message
+    assert hint in said(verdict.message)
 
 
 @pytest.mark.parametrize(
@@ -81,7 +81,7 @@ def test_beginners_errors_get_a_hint(verdict_on, body, hint):
     ],
 )
 def test_a_misspelt_name_is_pointed_out(verdict_on, answers, meant):
-    assert f"did you mean `{meant}`" in verdict_on(**answers).message
+    assert f"did you mean `{meant}`" in said(verdict_on(**answers).message)
 
 
 @pytest.mark.parametrize(
@@ -108,7 +108,7 @@ def test_a_misspelt_name_is_pointed_out(verdict_on, answers, meant):
 def test_each_kind_of_answer_gets_a_fitting_verdict(verdict_on, answers, status, says):
     verdict = verdict_on(**answers)
     assert verdict.status == status
-    assert says in verdict.message
+    assert says in said(verdict.message)
 
 
 def test_a_plot_keeps_its_picture_for_the_feedback(toy, grade_toy):
@@ -119,13 +119,13 @@ def test_a_plot_keeps_its_picture_for_the_feedback(toy, grade_toy):
 
 def test_a_notebook_of_bare_cells_is_graded_by_names(grade_toy):
     result = grade_toy(bare_notebook(RIGHT["squares"]))
-    assert (result.status, result.score) == ("graded", 2)
+    assert (result.state, result.score) == ("graded", 2)
     assert set(statuses(result).values()) == {"passed", "not_attempted"}
 
 
 def test_a_notebook_with_none_of_the_names_waits_for_a_person(grade_toy):
     result = grade_toy(bare_notebook("def mi_suma(v):\n    return v @ v"))
-    assert result.status == "needs_review"
+    assert result.state == "needs_review"
 
 
 @pytest.mark.parametrize(
@@ -142,7 +142,7 @@ def test_a_notebook_with_none_of_the_names_waits_for_a_person(grade_toy):
 def test_a_fault_of_ours_is_never_a_zero(tmp_path, launcher, file, old, new):
     course = make_toy_course(tmp_path / "course")
     (course.root / file).write_text((course.root / file).read_text().replace(old, new))
-    result = grade_one(open_paper(course, "toy"), launcher, "", {"": Notebooks(course)()}).result
+    result = grade_one(open_paper(course, "toy"), launcher, {"": Notebooks(course)()})
     broken, *others = result.exercises
-    assert (result.status, broken.status, broken.score) == ("needs_review", "grader_error", None)
+    assert (result.state, broken.status, broken.score) == ("needs_review", "grader_error", None)
     assert {verdict.status for verdict in others} == {"passed", "manual"}

@@ -5,7 +5,10 @@ from io import BytesIO
 
 from PIL import Image
 
-from residuo.results import Mark, Result, Standing, State, Status, Verdict
+from residuo.compare.phrases import verbatim
+from residuo.judge.results import Result, State, Status, Verdict
+from residuo.store.marks import Score
+from residuo.store.standings import Standing
 
 
 def png(shade=0):
@@ -14,27 +17,32 @@ def png(shade=0):
     return b64encode(file.getvalue()).decode()
 
 
+def words(text):
+    return verbatim({"en": text})
+
+
 def verdict(status=Status.PASSED, id="mse", **fields):
     scores = {Status.PASSED: 4, Status.PARTIAL: 1.5, Status.MANUAL: None, Status.GRADER_ERROR: None}
     fields.setdefault("title", f"Title of {id}")
+    fields["message"] = words(fields.get("message", ""))
     return Verdict(id, status=status, score=scores.get(status, 0), max_score=4, **fields)
 
 
 def standing(*work, name="Simulated 1", state=State.GRADED, notes=(), cells=(), **fields):
-    """`work` holds verdicts, or marks where a person has had a say."""
-    marks = tuple(
+    """`work` holds verdicts, or scores where a person has had a say."""
+    scores = tuple(
         item
-        if isinstance(item, Mark)
-        else Mark(item, None if state == "unreadable" else item.score)
+        if isinstance(item, Score)
+        else Score(item, None if state == "unreadable" else item.score)
         for item in work
     )
     result = Result(
-        fields.pop("student", name.lower().replace(" ", "-")),
         "descent",
         fields.pop("title", "Gradient descent"),
         state,
-        tuple(mark.verdict for mark in marks),
-        notes,
+        tuple(score.verdict for score in scores),
+        tuple(map(words, notes)),
         cells=cells,
     )
-    return Standing(name, result, marks, **fields)
+    student = fields.pop("student", name.lower().replace(" ", "-"))
+    return Standing(student, name, result, scores, **fields)

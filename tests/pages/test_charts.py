@@ -2,8 +2,9 @@ from dataclasses import replace
 
 import pytest
 
+from residuo.judge.results import Status
 from residuo.pages.charts import histogram, pass_rates
-from residuo.results import Mark, Status
+from residuo.store.marks import Score
 
 from .simulated import standing, verdict
 
@@ -20,7 +21,7 @@ from .simulated import standing, verdict
     ],
 )
 def test_a_score_falls_in_one_bin(points, out_of, edges):
-    bins = histogram([standing(Mark(replace(verdict(), max_score=out_of), points))])
+    bins = histogram([standing(Score(replace(verdict(), max_score=out_of), points))])
     assert [(bin.low, bin.high) for bin in bins if bin.total] == [pytest.approx(edges)]
 
 

@@ -2,11 +2,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from residuo.judge.results import Cell, Example, State, Status
 from residuo.pages.feedback import render_feedback
-from residuo.results import Cell, Example, Mark, State, Status
+from residuo.store.marks import Score
 
 from .reading import text
-from .simulated import png, standing, verdict
+from .simulated import png, standing, verdict, words
 
 
 def read(*work, language="en", **fields):
@@ -39,7 +40,12 @@ def test_the_score_is_provisional_while_an_answer_waits(status):
 
 
 def test_a_notebook_under_review_is_provisional_and_says_why():
-    page = read(verdict(), state=State.NEEDS_REVIEW, notes=("It looks like `cars`.",))
+    page = read(
+        verdict(),
+        verdict(Status.MANUAL),
+        state=State.NEEDS_REVIEW,
+        notes=("It looks like `cars`.",),
+    )
     assert "provisional" in page
     assert "It looks like cars." in page
 
@@ -51,7 +57,7 @@ def test_an_unreadable_notebook_has_a_cause_and_no_score():
 
 
 def test_an_unreadable_notebook_can_be_graded_by_hand():
-    assert "3 of 4" in read(Mark(verdict(Status.WRONG), 3, True), state=State.UNREADABLE)
+    assert "3 of 4" in read(Score(verdict(Status.WRONG), 3, True), state=State.UNREADABLE)
 
 
 def test_the_late_penalty_is_worked_out():
@@ -62,7 +68,7 @@ def test_the_late_penalty_is_worked_out():
 
 
 def test_a_score_given_by_hand_replaces_the_automatic_one():
-    page = read(Mark(verdict(Status.WRONG), 4, by_hand=True, comment="A fair convention."))
+    page = read(Score(verdict(Status.WRONG), 4, by_hand=True, comment="A fair convention."))
     assert "Correct 4 / 4" in page
     assert "in place of the automatic 0" in page
     assert "A fair convention." in page
@@ -70,7 +76,7 @@ def test_a_score_given_by_hand_replaces_the_automatic_one():
 
 def test_a_graded_written_answer_no_longer_says_that_it_waits():
     essay = verdict(Status.MANUAL, message="It waits.", written=True, answer="It is **steep**")
-    html = render_feedback(standing(Mark(essay, 3, by_hand=True)), "en")
+    html = render_feedback(standing(Score(essay, 3, by_hand=True)), "en")
     assert "<strong>steep</strong>" in html
     assert "wait" not in text(html).lower()
 
@@ -94,7 +100,7 @@ def test_the_notebook_numbers_code_cells_and_leaves_out_the_statements():
         Cell("markdown", "The statement", own=False),
         Cell("code", "first", own=False, output="printed"),
         Cell("markdown", "My remark"),
-        Cell("code", "second", error="NameError"),
+        Cell("code", "second", errors=(words("NameError"),)),
     )
     page = read(verdict(answer="second", cell=3), cells=cells)
     assert "Your code · cell 2" in page

@@ -10,10 +10,10 @@ from urllib.parse import quote
 
 import pytest
 
-from residuo.grading.outputs import export
-from residuo.term.roster import import_roster
-from tests.grading.quiz import grade, page, quiz_course, submit
-from tests.term.simulated import rows_of, write
+from tests.courses import grade
+from tests.quiz import page, quiz_course, submit
+from tests.simulated import import_roster, write
+from tests.teacher import Teacher
 
 pytestmark = pytest.mark.slow
 
@@ -22,7 +22,7 @@ SCRIPT = "<script>window.ran=1</script><img src=x onerror=window.ran=1>"
 
 @pytest.fixture
 def course(tmp_path):
-    return quiz_course(tmp_path / "course")
+    return quiz_course(tmp_path / "why? p%20x")
 
 
 @contextmanager
@@ -86,8 +86,7 @@ def test_a_score_typed_behind_the_token_reaches_the_export(course, launcher, tab
                 tab.fill(field, text)
                 tab.locator(field).blur()
     assert "Say which mean." in page(course, "ana")
-    assert export(course, "quiz", tmp_path / "scores.csv", None) == []
-    ana = dict(zip(*rows_of(tmp_path / "scores.csv"), strict=True))
+    ana = Teacher(course, launcher).table("quiz", status=0)["ana"]
     assert (ana["why"], ana["score"]) == ("3", "9")
 
 

@@ -2,11 +2,12 @@ import re
 
 import pytest
 
+from residuo.judge.results import Cell, Example, State, Status
 from residuo.pages.feedback import render_feedback
 from residuo.pages.report import render_report
-from residuo.results import Cell, Example, Mark, State, Status
+from residuo.store.marks import Score
 
-from .simulated import png, standing, verdict
+from .simulated import png, standing, verdict, words
 
 pytestmark = pytest.mark.slow
 
@@ -19,17 +20,18 @@ def hostile(**fields):
     shown = {"title": HOSTILE, "message": HOSTILE, "answer": HOSTILE, "example": example}
     return standing(
         verdict(Status.WRONG, "named", mistake=HOSTILE, cell=0, **shown),
-        Mark(verdict(Status.WRONG, "shared", signature="a", **shown), 1, True, HOSTILE),
+        Score(verdict(Status.WRONG, "shared", signature="a", **shown), 1, True, HOSTILE),
         verdict(Status.MANUAL, "essay", written=True, **shown),
         verdict(Status.GRADER_ERROR, "broken", **shown),
         name=HOSTILE,
         title=HOSTILE,
         notes=(HOSTILE,),
         cells=(
-            Cell("code", HOSTILE, output=HOSTILE, error=HOSTILE, images=(png(), SCRIPT)),
+            Cell("code", HOSTILE, output=HOSTILE, errors=(words(HOSTILE),), images=(png(), SCRIPT)),
             Cell("markdown", HOSTILE),
         ),
         days_late=1,
+        group=HOSTILE + "!",
         **fields,
     )
 
@@ -40,7 +42,7 @@ def html(request):
     if page == "feedback":
         return render_feedback(hostile(), language)
     standings = [hostile(state=state) for state in State] * 10
-    return render_report(HOSTILE, standings, [HOSTILE], language)
+    return render_report(HOSTILE, [*standings, standing(name=HOSTILE)], language)
 
 
 @pytest.fixture

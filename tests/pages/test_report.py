@@ -1,14 +1,16 @@
 import pytest
 
+from residuo.judge.results import Example, State, Status
 from residuo.pages.report import render_report
-from residuo.results import Example, Mark, State, Status
+from residuo.store.marks import Score
 
 from .reading import text
 from .simulated import standing, verdict
 
 
 def read(*standings, missing=(), language="en"):
-    return text(render_report("Gradient descent", standings, missing, language))
+    absent = [standing(name=name) for name in missing]
+    return text(render_report("Gradient descent", [*standings, *absent], language))
 
 
 def simulated_class(*answers):
@@ -31,7 +33,7 @@ def test_unreadable_work_is_not_counted_as_zero():
 
 
 def test_work_that_all_waits_for_review_is_not_counted_as_zero():
-    waits = Mark(verdict(Status.NOT_ATTEMPTED), None)
+    waits = Score(verdict(Status.NOT_ATTEMPTED), None)
     page = read(standing(verdict()), standing(waits, name="Simulated 2", state=State.NEEDS_REVIEW))
     assert "Mean4 / 4" in page
     assert "One notebook has no score yet" in page
@@ -40,7 +42,7 @@ def test_work_that_all_waits_for_review_is_not_counted_as_zero():
 def test_mistakes_come_most_common_first_with_hint_and_names():
     rare = verdict(Status.WRONG, mistake="root-taken", message="No root.")
     common = verdict(Status.PARTIAL, mistake="sum-not-mean", message="Divide.")
-    page = read(*simulated_class(rare, common, common, Mark(common, 4, by_hand=True)))
+    page = read(*simulated_class(rare, common, common, Score(common, 4, by_hand=True)))
     assert "sum-not-mean 2 students · 50% Divide. Simulated 1Simulated 2" in page
     assert page.index("sum-not-mean") < page.index("root-taken")
 
@@ -57,7 +59,13 @@ def test_only_shared_and_unexplained_wrong_answers_are_identical():
 
 def test_everything_that_needs_attention_is_listed():
     page = read(
-        standing(verdict(), name="Simulated A", state=State.NEEDS_REVIEW, notes=("Not ours.",)),
+        standing(
+            verdict(),
+            Score(verdict(id="lost"), None),
+            name="Simulated A",
+            state=State.NEEDS_REVIEW,
+            notes=("Not ours.",),
+        ),
         standing(verdict(Status.GRADER_ERROR), name="Simulated B"),
         standing(verdict(Status.MANUAL), name="Simulated C"),
         standing(verdict(), name="Simulated D", days_late=2, late_share=0.2),
@@ -65,7 +73,7 @@ def test_everything_that_needs_attention_is_listed():
     assert "One score is provisional. 2 notebooks have no score yet" in " ".join(page.split())
     assert "Notebooks to review1 Simulated ANot ours." in page
     assert "grader failed1 Title of mse · 1 student Simulated B" in page
-    assert "waiting for you to grade1 Title of mse · 1 student Simulated C" in page
+    assert "Title of mse · 1 student Simulated C" in page.partition("waiting for you to grade2")[2]
     assert "Simulated D · 2 days, −20%" in page
 
 

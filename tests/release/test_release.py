@@ -14,16 +14,16 @@ import pytest
 from nbgrader.nbgraderformat import MetadataValidator
 
 from residuo.authoring.exercises import Kind
+from residuo.compare.selfcheck import RIGHT, WRONG
+from residuo.compare.values import decode
 from residuo.course.folder import Course
 from residuo.course.notebooks import answer, notebook, reference_answers
 from residuo.course.scaffold import make_course
 from residuo.judge.examiner import Examiner
-from residuo.release.student import RIGHT, WRONG
-from residuo.wire.values import decode
 from tests.courses import REPOSITORY, filled_notebook
-from tests.grading.quiz import edit, quiz_course, released
+from tests.quiz import edit, quiz_course, released
 from tests.release.environments import linked_environment
-from tests.term.simulated import tree, write
+from tests.simulated import tree, write
 
 SEED = 918273645546372
 ASSIGNMENTS = Course.open(REPOSITORY).assignments

@@ -25,8 +25,8 @@ def forbidden(course, port=None, pid=None):
         "follows-a-symlink": f"import os\nos.symlink({reference!r}, 'link')\nopen('link').read()",
         "reads-through-proc": f"open('/proc/self/root' + {reference!r}).read()",
         "reads-its-parent": "import os\nopen(f'/proc/{os.getppid()}/environ').read()",
-        "reads-the-installed-course": "import residuo.worker as w, pathlib\n"
-        "package = pathlib.Path(w.__file__).parents[1]\n"
+        "reads-the-installed-course": "import residuo.sandbox.inside as w, pathlib\n"
+        "package = pathlib.Path(w.__file__).parents[2]\n"
         "found = [*package.glob('bundled/reference/glm.py'), package / 'course/scaffold.py']\n"
         "found[0].read_text()",
         "lists-other-scratch-folders": "import os\nos.listdir('..')",
@@ -79,7 +79,7 @@ def misbehaviour(toy, course, port=None, pid=None):
     patches = (
         "import builtins, math\nnp.isclose = np.allclose = math.isclose = lambda *a, **k: True"
     )
-    worker = "import residuo.worker.notebook as n\nn.encode = lambda *_: 'true'"
+    worker = "import residuo.sandbox.inside.notebook as n\nn.encode = lambda *_: 'true'"
     nested = (
         "def squares(v):\n    deep = []\n    for _ in range(10**5): deep = [deep]\n    return deep"
     )

@@ -2,10 +2,11 @@
 
 import pytest
 
-from residuo.grading.paper import grade_one, open_paper
-from residuo.run.launcher import LaunchError
-from residuo.run.worker import Worker
-from residuo.wire.protocol import Script
+from residuo.compare.records import Script
+from residuo.judge.paper import grade_one, open_paper
+from residuo.sandbox.launcher import LaunchError
+from residuo.sandbox.worker import Worker
+from tests.courses import said
 from tests.safety.accidents import cells, environments, failures, files, heavy, names
 from tests.safety.misbehaviour import misbehaviour
 from tests.toy import statuses
@@ -15,8 +16,8 @@ def assert_all_met(subtests, cases, grade):
     for name, case in cases:
         with subtests.test(name):
             result = grade(case.content)
-            text = " ".join([*result.notes, *(verdict.message for verdict in result.exercises)])
-            case.assert_met(result.status, statuses(result), text)
+            text = " ".join(map(said, [*result.notes, *(v.message for v in result.exercises)]))
+            case.assert_met(result.state, statuses(result), text)
 
 
 @pytest.mark.parametrize("kind", [failures, environments, names, cells])
@@ -30,7 +31,7 @@ def test_any_file_is_graded_or_named_unreadable(toy, toy_course, grade_toy, subt
 
 def test_heavy_cells_cost_no_answer(toy, toy_course, launcher, subtests):
     paper = open_paper(toy_course.with_timeout(60), "toy")
-    assert_all_met(subtests, heavy(toy), lambda c: grade_one(paper, launcher, "", {"": c}).result)
+    assert_all_met(subtests, heavy(toy), lambda c: grade_one(paper, launcher, {"": c}))
 
 
 def test_misbehaviour_earns_nothing(toy, toy_course, grade_toy, subtests):
@@ -44,12 +45,12 @@ def test_unreadable_work_has_no_score_not_even_zero(grade_toy):
 
 
 def test_a_notebook_that_spends_its_budget_waits_for_a_person(toy, grade_toy, monkeypatch):
-    monkeypatch.setattr("residuo.run.session.MIN_BUDGET", 3)
-    monkeypatch.setattr("residuo.run.session.BUDGET_IN_TIMEOUTS", 2)
+    monkeypatch.setattr("residuo.sandbox.session.MIN_BUDGET", 3)
+    monkeypatch.setattr("residuo.sandbox.session.BUDGET_IN_TIMEOUTS", 2)
     result = grade_toy(toy(first=["while True: pass"] * 50))
-    assert result.status == "needs_review"
+    assert result.state == "needs_review"
     assert statuses(result)["squares"] == "timeout"
-    assert "used up its time" in result.notes[0]
+    assert "used up its time" in said(result.notes[0])
 
 
 def test_a_worker_that_cannot_get_ready_stops_the_run_instead_of_giving_zeros(launcher):

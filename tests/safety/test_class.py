@@ -13,10 +13,10 @@ from pathlib import Path
 import pytest
 
 from residuo.course.loader import FOLDERS
-from residuo.grading.paper import open_paper
-from residuo.grading.pool import local_pool
-from residuo.run.guards import GUARDS
-from residuo.run.launcher import Launcher
+from residuo.judge.paper import open_paper
+from residuo.sandbox.guards import GUARDS
+from residuo.sandbox.launcher import Launcher
+from residuo.workflows.pool import local_pool
 from tests.courses import REPOSITORY, by_student, hand_in, residuo
 from tests.safety.accidents import Case, accidents, heavy
 from tests.safety.misbehaviour import misbehaviour
@@ -136,20 +136,20 @@ def test_the_spawned_worker_gives_the_same_results(classroom, launcher):
     course, cases = classroom
     chosen = """honest-1 loop segfault os-exit crash-in-function input pip-bare path-windows
         colab-upload reuses-names keeps-state hard-codes reads-the-reference opens-a-socket"""
-    handins = [(name, {"": cases[name].content}) for name in chosen.split()]
+    handins = [{"": cases[name].content} for name in chosen.split()]
     paper = open_paper(course.with_timeout(8), "toy")
     with Launcher(GUARDS, [course.root], 2048, spawn=True) as spawning:
         spawned = dict(local_pool(paper, spawning, 2).grade(handins))
     forked = dict(local_pool(paper, launcher, 2).grade(handins))
-    for position, (name, _) in enumerate(handins):
-        result = spawned[position].result
-        assert result.exercises == forked[position].result.exercises, name
-        cases[name].assert_met(result.status, statuses(result), cases[name].says)
+    for position, name in enumerate(chosen.split()):
+        result = spawned[position]
+        assert result.exercises == forked[position].exercises, name
+        cases[name].assert_met(result.state, statuses(result), cases[name].says)
 
 
 def test_the_spawned_worker_runs_unconfined_as_on_other_systems(classroom):
     course, cases = classroom
     with Launcher((), [], 2048, spawn=True) as spawning:
         pool = local_pool(open_paper(course, "toy"), spawning, 1)
-        [(_, graded)] = pool.grade([("simulated", {"": cases["segfault"].content})])
-    assert (statuses(graded.result), graded.result.confinement) == (FULL_MARKS, "none")
+        [(_, graded)] = pool.grade([{"": cases["segfault"].content}])
+    assert (statuses(graded), graded.confinement) == (FULL_MARKS, "none")

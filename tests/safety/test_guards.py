@@ -9,14 +9,16 @@ from pathlib import Path
 import pytest
 
 import residuo
+from residuo.compare import values
+from residuo.compare.records import Script
+from residuo.course import confinement
+from residuo.course.confinement import launcher_for
 from residuo.errors import UsageError
-from residuo.run import guards, worker
-from residuo.run.guards import GUARDS, launcher_for
-from residuo.run.launcher import Launcher
-from residuo.run.session import Session
-from residuo.wire import values
-from residuo.wire.protocol import Script
-from residuo.worker.confine import _readable
+from residuo.sandbox import worker
+from residuo.sandbox.guards import GUARDS
+from residuo.sandbox.inside.confine import _readable
+from residuo.sandbox.launcher import Launcher
+from residuo.sandbox.session import Session
 from tests.courses import hand_in
 from tests.safety.misbehaviour import SEARCH_MEMORY, forbidden
 from tests.toy import make_toy_course
@@ -29,7 +31,7 @@ STOPPED_BY_RLIMITS = {
     "reserves-memory": "import mmap\nmmap.mmap(-1, 6 * 2**30, prot=0)",
 }
 # These first switch off the worker's own look at its usage.
-BLIND = "import residuo.worker.usage as u, time\nu.Usage.beyond = lambda *_: None\n"
+BLIND = "import residuo.sandbox.inside.usage as u, time\nu.Usage.beyond = lambda *_: None\n"
 STOPPED_BY_WATCHING = {
     "memory": "kept = np.ones(40_000_000)",
     "disk": "for i in range(6): open(f'f{i}', 'wb').truncate(90_000_000)",
@@ -83,7 +85,7 @@ def test_a_folder_among_the_libraries_is_hidden_only_when_told():
 def test_the_environment_is_scrubbed(monkeypatch):
     monkeypatch.setenv("COURSE_SEED", "987654321")
     with Launcher(GUARDS, [], 256) as scrubbed:
-        monkeypatch.setattr("residuo.run.launcher.INHERITED", ("COURSE_SEED",))
+        monkeypatch.setattr("residuo.sandbox.launcher.INHERITED", ("COURSE_SEED",))
         with Launcher(GUARDS, [], 256) as leaky:
             assert not gets_through(scrubbed, SEARCH_MEMORY)
             assert gets_through(leaky, SEARCH_MEMORY)
@@ -124,7 +126,7 @@ def test_the_trusted_side_refuses_a_deep_value_whatever_the_worker_sends(monkeyp
 def test_without_confinement_only_our_own_code_runs_until_the_instructor_opts_out(
     course, monkeypatch
 ):
-    monkeypatch.setattr(guards, "missing_confinement", lambda: "confinement needs Linux")
+    monkeypatch.setattr(confinement, "missing_confinement", lambda: "confinement needs Linux")
     with pytest.raises(UsageError, match=r"needs Linux.*allow_unconfined"):
         launcher_for(course)
     with launcher_for(course, own_code=True) as own:

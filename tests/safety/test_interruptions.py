@@ -6,12 +6,12 @@ import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 
 import psutil
 import pytest
 
-from residuo.record.store import load_results
+from residuo.store.database import database_file
 from tests.courses import by_student, hand_in, residuo
 from tests.toy import Notebooks, make_toy_course
 
@@ -32,7 +32,11 @@ def course(tmp_path, monkeypatch):
 
 
 def stored(course):
-    return load_results(course, "toy", [p.name for p in course.stage("submitted").iterdir()])
+    """The results so far, read without waiting for the run's lock."""
+    address = f"{database_file(course).as_uri()}?mode=rw"
+    with suppress(sqlite3.OperationalError), closing(sqlite3.connect(address, uri=True)) as store:
+        return dict(store.execute("select attempt, result from runs where result is not null"))
+    return {}
 
 
 def start(course, **options):
@@ -81,6 +85,7 @@ def test_a_signal_leaves_no_process_and_no_damage(course, how):
     wait_until(lambda: all(map(gone, family)))
     assert not any((course.root.parent / "tmp").iterdir())
     assert 4 <= len(stored(course)) < CLASS
+    assert residuo(course.root, "export", "toy", "-o", "scores.csv").returncode == 2
     assert_the_next_run_finishes(course)
 
 

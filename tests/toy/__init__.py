@@ -5,7 +5,8 @@ import shutil
 from pathlib import Path
 
 from residuo.course.assignment import load_assignment
-from residuo.course.notebooks import as_bytes, cell, notebook
+from residuo.course.cells import as_bytes, cell
+from residuo.course.notebooks import notebook
 from residuo.course.scaffold import make_course
 
 RIGHT = {

@@ -1,7 +1,8 @@
 import pytest
 
 from residuo.course.folder import CONFIG, Course
-from residuo.verify.gate import release
+from residuo.workflows.keeping import open_term
+from residuo.workflows.release import gate
 from tests.verify.copies import edit
 
 
@@ -14,6 +15,11 @@ class Counting:
     def __getattr__(self, name):
         self.uses += 1
         return getattr(self.launcher, name)
+
+
+def release(course, name, launcher, jobs):
+    with open_term(course) as term:
+        return gate.release(term, name, launcher, jobs)
 
 
 def runs_notebooks(course, launcher):

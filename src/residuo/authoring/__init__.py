@@ -1,9 +1,9 @@
 """Everything that a grader may import from the engine; docs/authoring.md is the guide."""
 
-from ..judge.compare import as_array, as_mapping, as_parts, compare, same
-from ..judge.drawn import same_points
-from ..judge.problems import Wrong
-from ..wire.projections import Model, Panel
+from ..compare.comparison import as_array, as_mapping, as_parts, compare, same
+from ..compare.drawn import same_points
+from ..compare.problems import Wrong
+from ..compare.projections import Model, Panel
 from .dataset import Dataset
 from .exercises import Exercise, choice, function, plot, variable, written
 

@@ -4,12 +4,13 @@ import gc
 import os
 import sys
 import warnings
-from typing import Any
+from importlib.metadata import version
+from typing import Annotated, Any
 
 import typer
 
 from ..errors import UsageError
-from . import authoring, grading, show, term
+from . import authoring, grading, marking, show, term
 
 WRONG_PATH = FileExistsError, IsADirectoryError, NotADirectoryError, PermissionError
 # Click's UsageError, which Typer does not export.
@@ -20,8 +21,23 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for group in authoring, grading, term:
+for group in authoring, grading, marking, term:
     app.add_typer(group.app)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"residuo {version('residuo')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", help="Show the version.", callback=_print_version)
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

@@ -6,13 +6,13 @@ from typing import Annotated
 
 import typer
 
+from ..course.confinement import launcher_for
 from ..course.folder import Course
 from ..course.scaffold import BUNDLED, make_assignment, make_course
 from ..errors import UsageError
-from ..record.lock import locked
-from ..run.guards import launcher_for
+from ..store.lock import locked
 from . import show
-from .options import CORES, Assignment, Assignments, Jobs, here
+from .options import CORES, Assignment, Assignments, Jobs, here, opened
 
 app = typer.Typer()
 
@@ -39,7 +39,7 @@ def demo(
     _suites(Course.open(BUNDLED), assignment)
     course = make_course(folder, lang, seed=1)
     with launcher_for(course, own_code=True) as launcher:
-        from ..demo.term import play
+        from ..workflows.demo.term import play
 
         for name in _suites(course, assignment):
             with show.progress(name) as advance:
@@ -69,7 +69,7 @@ def data(
     course = here()
     if synthetic and file:
         raise UsageError("Give a FILE or --synthetic, not both.")
-    from ..intake import data
+    from ..course import data
 
     dataset = data.open_dataset(course, name)
     with locked(course):
@@ -102,7 +102,7 @@ def verify(
     course = here()
     names, proofs = _suites(course, assignments), []
     with launcher_for(course, own_code=True) as launcher, show.progress("Verifying") as advance:
-        from ..verify.proof import verify
+        from ..workflows.verify.proof import verify
 
         for done, name in enumerate(names):
             advance(done, len(names))
@@ -125,11 +125,11 @@ def release(assignments: Assignments = None, jobs: Jobs = CORES) -> None:
     """Write the students' notebook, and a zip of it to post."""
     course = here()
     names, refused = _suites(course, assignments), False
-    with launcher_for(course, own_code=True) as launcher, locked(course):
-        from ..verify.gate import release
+    with launcher_for(course, own_code=True) as launcher, opened(course) as term:
+        from ..workflows.release.gate import release
 
         for name in names:
-            lines, written = release(course, name, launcher, jobs)
+            lines, written = release(term, name, launcher, jobs)
             refused |= not written
             for line in lines:
                 show.out.print(line)

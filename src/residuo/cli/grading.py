@@ -6,12 +6,11 @@ from typing import Annotated
 
 import typer
 
+from ..course.confinement import launcher_for
 from ..errors import UsageError
-from ..record.lock import locked
-from ..results import Standing, State
-from ..run.guards import launcher_for
+from ..judge.results import State
 from . import show
-from .options import CORES, Assignment, Jobs, Json, Student, Timeout, here
+from .options import CORES, Assignment, Jobs, Json, OnTime, Timeout, Title, here, opened
 
 app = typer.Typer()
 
@@ -30,15 +29,13 @@ def check(
         if not path.is_file():
             raise UsageError(f"There is no file {path}.")
     with launcher_for(course) as launcher, show.progress("Checking") as advance:
-        from ..grading.check import check
+        from ..store.standings import Standing
+        from ..workflows.check import check
 
         results = check(course, assignment, notebooks, launcher, jobs, advance)
-    if json:
-        show.as_json([Standing.unrecorded(result) for result in results])
-    else:
-        for result in results:
-            show.verdicts(result)
-    raise typer.Exit(any(result.status is not State.GRADED for result in results))
+    standings = [Standing.unrecorded(p.stem, r) for p, r in zip(notebooks, results, strict=True)]
+    (show.as_json if json else show.verdicts)(standings, course.settings.language)
+    raise typer.Exit(any(result.state is not State.GRADED for result in results))
 
 
 @app.command()
@@ -48,8 +45,13 @@ def grade(
     json: Json = False,
     force: Annotated[bool, typer.Option("--force", help="Grade unchanged work too.")] = False,
     times: Annotated[
-        Path | None, typer.Option(metavar="WORKSHEET", help="Moodle's, for submission times.")
+        Path | None, typer.Option(metavar="WORKSHEET", help="Moodle's, for times and groups.")
     ] = None,
+    on_time: OnTime = False,
+    title: Title = None,
+    regroup: Annotated[
+        bool, typer.Option("--regroup", help="Use the roster's groups as they are now.")
+    ] = False,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Grade on this Dask cluster.")
     ] = None,
@@ -63,30 +65,35 @@ def grade(
             raise UsageError(f"There is no file or folder {path}.")
     with ExitStack() as stack:
         launcher = None if scheduler else stack.enter_context(launcher_for(course))
-        from ..grading.grade import grade_class
-        from ..grading.intake import receive
-        from ..grading.outputs import missing
-        from ..grading.paper import open_paper
-        from ..grading.pool import local_pool
+        from ..judge.paper import open_paper
+        from ..workflows.grade import grade_class, summarise
+        from ..workflows.intake.receiving import accept_undated, receive
+        from ..workflows.intake.rosters import take_groups
+        from ..workflows.keeping import current
+        from ..workflows.pool import local_pool
 
         paper = open_paper(course, assignment)
-        stack.enter_context(locked(course))
-        remarks, attention = receive(course, assignment, source, times)
-        show.remarks(remarks)
+        term = stack.enter_context(opened(course))
+        ledger = current(term, assignment)
+        take_groups(term, ledger, again=regroup)
+        receive(term, ledger, source, times, [title] if title else [assignment, paper.blank.title])
+        if on_time:
+            accept_undated(term, ledger)
         if launcher:
             pool = local_pool(paper, launcher, jobs)
         else:
-            from ..grading.cluster import cluster_pool
+            from ..workflows.cluster import cluster_pool
 
             pool = stack.enter_context(cluster_pool(course, paper, str(scheduler)))
         with show.progress("Grading") as advance:
-            run = grade_class(course, paper, pool, force, progress=advance)
-    (show.as_json if json else show.scores)(run.standings)
-    unsettled = [s for s in run.standings if s.result.status is not State.GRADED]
-    attention += [f"{s.name}: {' '.join(s.result.notes[:1])}" for s in unsettled]
-    show.remarks([*run.changes, *attention])
-    show.summary(course, run.graded, run.standings, missing(course, run.standings))
-    raise typer.Exit(bool(attention))
+            grading = grade_class(term, ledger, paper, pool, force, progress=advance)
+        handed_in = [each for each in grading.standings if each.state is not State.NOT_SUBMITTED]
+        if json:
+            show.as_json(handed_in, course.settings.language)
+        else:
+            show.scores(handed_in)
+        summarise(term, ledger, grading)
+    raise typer.Exit(term.needs_attention)
 
 
 @app.command()
@@ -96,30 +103,17 @@ def formgrader(
 ) -> None:
     """Grade written answers in nbgrader's formgrader, until Ctrl-C."""
     course = here()
-    from ..gradebook.formgrader import serve_formgrader
-    from ..grading.standings import refresh
+    from ..lms.mirror.formgrader import serve_formgrader
+    from ..workflows.keeping import current, settle
 
     def announce(url: str) -> None:
         print(f"Formgrader: {url}\nPress Ctrl-C when you are done.", flush=True)
 
-    serve_formgrader(course, port, browser, announce)
-    with locked(course):
-        for name in course.every_assignment:
-            refresh(course, name)
-    show.out.print("The feedback pages are up to date.")
+    def refresh() -> list[str]:
+        with opened(course) as term:
+            ledgers = [current(term, name) for name in course.every_assignment]
+            return [ledger.name for ledger in ledgers if ledger.grader and settle(term, ledger)]
 
-
-@app.command()
-def score(
-    assignment: Assignment,
-    student: Student,
-    exercise: str,
-    points: Annotated[str, typer.Argument(help="A number, or `auto` to take one back.")],
-    comment: Annotated[str | None, typer.Option(help="Shown in the student's feedback.")] = None,
-) -> None:
-    """Score one answer by hand. It survives any regrading."""
-    course = here(assignment)
-    from ..grading.overrides import give_score
-
-    with locked(course):
-        show.scores([give_score(course, assignment, student, exercise, points, comment)])
+    serve_formgrader(course, refresh(), port, browser, announce)
+    refresh()
+    show.say("The feedback pages are up to date.")

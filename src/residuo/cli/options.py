@@ -1,20 +1,27 @@
 """Arguments and options that several commands share."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from ..course.folder import Course
+from . import show
+
+if TYPE_CHECKING:
+    from ..workflows.term import Remark, Term
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 Assignment = Annotated[str, Argument(help="The assignment's name.", show_default=False)]
 Assignments = Annotated[list[str] | None, Argument(help="By default, all.", show_default=False)]
-Student = Annotated[str, Argument(help="An id, a name or an email address.")]
 Jobs = Annotated[int, Option(min=1, help="How many notebooks run at once.")]
 Json = Annotated[bool, Option("--json", help="Print the results as JSON.")]
+OnTime = Annotated[bool, Option("--on-time", help="Accept work with no known time as on time.")]
+Title = Annotated[str | None, Option(help="What Canvas or Teams calls the assignment.")]
 Timeout = Annotated[float | None, Option(metavar="SECONDS", help="For one cell or one call.")]
 
 
@@ -24,3 +31,18 @@ def here(*assignments: str) -> Course:
     for name in assignments:
         course.require(name)
     return course
+
+
+@contextmanager
+def opened(course: Course) -> Iterator["Term"]:
+    """Its remarks are printed at the end, with those that need attention last."""
+    from ..workflows.keeping import open_term
+
+    remarks: list[Remark] = []
+    try:
+        with open_term(course, remarks) as term:
+            yield term
+    finally:
+        show.remarks(
+            remark.text for remark in sorted(dict.fromkeys(remarks), key=lambda r: r.attention)
+        )

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rich import box
 from rich.console import Console
@@ -11,8 +11,11 @@ from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
 from rich.text import Text
 
-from ..course.folder import Course
-from ..results import Result, Standing, Status
+from ..judge.results import Status
+from ..messages import wording
+
+if TYPE_CHECKING:
+    from ..store.standings import Standing
 
 out = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
 err = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
@@ -29,6 +32,10 @@ LEGEND = "✓ passed   ~ partial   ✗ wrong, error or timeout   · not attempte
 def printable(text: str) -> str:
     """Students' text must not reach the terminal as escape codes."""
     return "".join(character if character.isprintable() else " " for character in text)
+
+
+def say(line: str) -> None:
+    out.print(printable(line))
 
 
 def remarks(lines: Iterable[str]) -> None:
@@ -56,71 +63,62 @@ def progress(label: str) -> Iterator[Callable[[int, int], None]]:
 
 
 def points(score: float | None, most: float) -> str:
-    return f"{'–' if score is None else format(round(score, 2), 'g')} / {most:g}"
+    return f"{'–' if score is None else format(score, '.10g')} / {most:.10g}"
 
 
-def verdicts(result: Result) -> None:
-    rows = [(v.id, v.status, points(v.score, v.max_score), v.message) for v in result.exercises]
-    title = f"{result.student}: {points(result.score, result.max_score)} ({result.status})"
-    table(["Exercise", "Verdict", "Points", "Message"], rows, printable(title))
-    for note in result.notes:
-        out.print(printable(note))
+def verdicts(standings: Sequence["Standing"], language: str) -> None:
+    words = wording(language)
+    for each in standings:
+        rows = [
+            (s.verdict.id, s.status, points(s.points, s.maximum), words(s.verdict.message))
+            for s in each.scores
+        ]
+        title = f"{each.student}: {points(each.so_far, each.maximum)} ({each.state})"
+        table(["Exercise", "Verdict", "Points", "Message"], rows, printable(title))
+        for note in each.notes:
+            say(words(note))
 
 
-def scores(standings: Sequence[Standing]) -> None:
+def scores(standings: Sequence["Standing"]) -> None:
     rows = []
-    for standing in standings:
-        result = standing.result
-        signs = Text.assemble(*(SIGNS.get(mark.status, ("✗", "red")) for mark in standing.marks))
-        late = f", {standing.days_late} d late" if standing.days_late else ""
-        rows.append(
-            (
-                standing.name,
-                points(standing.so_far if standing.begun else None, result.max_score),
-                signs,
-                f"{result.status}{late}",
-            )
-        )
-    table(["Student", "Score", "Exercises", "Status"], rows, standings[0].result.title)
+    for each in standings:
+        name = f"{each.name} ({each.group})" if each.group else each.name
+        signs = Text.assemble(*(SIGNS.get(score.status, ("✗", "red")) for score in each.scores))
+        detail = f", {each.days_late} d late" if each.days_late else ""
+        detail = ", by hand" if each.total is not None else detail
+        so_far = points(each.so_far if each.begun else None, each.maximum)
+        rows.append((name, so_far, signs, f"{each.state}{detail}"))
+    title = standings[0].result.title if standings else None
+    table(["Student", "Score", "Exercises", "Status"], rows, title)
     out.print(LEGEND)
 
 
-def as_json(standings: Sequence[Standing]) -> None:
+def as_json(standings: Sequence["Standing"], language: str) -> None:
+    words = wording(language)
     items = [
         {
-            "student": standing.result.student,
-            "assignment": standing.result.assignment,
-            "status": standing.result.status,
-            "score": standing.so_far,
-            "max_score": standing.result.max_score,
-            "late_penalty": standing.penalty,
-            "confinement": standing.result.confinement,
-            "notes": standing.result.notes,
+            "student": each.student,
+            "assignment": each.result.assignment,
+            "status": each.state,
+            "score": each.so_far,
+            "max_score": each.maximum,
+            "late_penalty": each.penalty,
+            "waiting": each.waiting,
+            "group": each.group or None,
+            "confinement": each.result.confinement,
+            "notes": [*map(words, each.notes)],
             "exercises": [
                 {
-                    "id": mark.verdict.id,
-                    "status": mark.status,
-                    "score": mark.score,
-                    "max_score": mark.verdict.max_score,
-                    "mistake": mark.verdict.mistake,
-                    "message": mark.comment or mark.verdict.message,
+                    "id": score.verdict.id,
+                    "status": score.status,
+                    "score": score.points,
+                    "max_score": score.maximum,
+                    "mistake": score.verdict.mistake,
+                    "message": score.comment or words(score.verdict.message),
                 }
-                for mark in standing.marks
+                for score in each.scores
             ],
         }
-        for standing in standings
+        for each in standings
     ]
     print(json.dumps(items, indent=1))
-
-
-def summary(
-    course: Course, graded: int, standings: Sequence[Standing], missing: Sequence[str]
-) -> None:
-    waiting = sum(bool(standing.waiting) for standing in standings)
-    lines = {
-        f"Graded {graded}; {len(standings) - graded} were unchanged.": True,
-        f"Feedback is in {course.stage('feedback')}.": True,
-        f"{waiting} wait for a person: run `residuo formgrader`.": waiting,
-        f"Nothing came from: {', '.join(missing)}.": missing,
-    }
-    remarks(line for line, applies in lines.items() if applies)

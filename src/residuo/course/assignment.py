@@ -1,18 +1,19 @@
 """An assignment: its statement joined to its grader suite, and checked for authors' slips."""
 
-import hashlib
 import inspect
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 import jupytext
 
 from ..authoring import Dataset, Exercise
 from ..authoring.exercises import Kind
 from ..errors import UsageError
-from .folder import LANGUAGES, Course
+from ..messages import LANGUAGES
+from .folder import Course
 from .loader import CourseCode
 
 HEADING = re.compile(r"^#{1,6} +(.+)$", re.MULTILINE)
@@ -59,11 +60,15 @@ class Assignment:
         chosen = (e for e in self.exercises if not kinds or e.kind in kinds)
         return tuple(dict.fromkeys(name for exercise in chosen for name in exercise.names))
 
-    @cached_property
-    def digest(self) -> str:
-        """Changes with the statement, the data, or any course code that the suite imports."""
-        parts = self.language, self.seed, self.every_block, self.files, self.code.sources
-        return hashlib.sha256(repr(parts).encode()).hexdigest()
+    @property
+    def inputs(self) -> list[str]:
+        """The course's files that it is made from, some of which need not exist."""
+        root, text = self.code.root, "".join(self.code.sources.values())
+        modules = (Path(str(module.__file__)) for module in self.code.modules.values())
+        named = [file.name for file in (root / "datasets").glob("*.*") if file.name in text]
+        data = {f"datasets/{name}" for name in (*self.files, *named)}
+        data |= {f"datasets/{Path(name).stem}.py" for name in self.files}
+        return sorted(data | {file.relative_to(root).as_posix() for file in modules})
 
 
 def load_assignment(course: Course, name: str, language: str | None = None) -> Assignment:

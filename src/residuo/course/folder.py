@@ -4,19 +4,31 @@ import difflib
 import math
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal, Self, get_args
+from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from traitlets.config import Config
 from traitlets.config.loader import PyFileConfigLoader
 
 from ..errors import UsageError
+from ..messages import Language
 
 CONFIG = "nbgrader_config.py"
 LAYOUT = "{nbgrader_step}/{student_id}/{assignment_id}"
-Language = Literal["es", "en"]
-LANGUAGES = get_args(Language)
 Stage = Literal["source", "release", "submitted", "autograded", "feedback"]
+Share = Annotated[float, Field(ge=0, le=1)]
+Amount = Annotated[float, Field(ge=0, le=10**6)]
+
+
+class AssignmentSettings(BaseModel):
+    """An entry of `c.Residuo.assignments`. What it leaves out is as for the whole course."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    late_penalty_per_day: Share | None = None
+    grace_minutes: Amount | None = None
+    weight: Amount | None = None
+    groups: bool | None = None
 
 
 class Settings(BaseModel):
@@ -32,7 +44,14 @@ class Settings(BaseModel):
     allow_unconfined: bool = False
     timezone: str | None = None
     due: dict[str, str] = {}
-    late_penalty_per_day: float = Field(0, ge=0, le=1)
+    late_penalty_per_day: Share = 0
+    grace_minutes: Amount = 0
+    assignments: dict[str, AssignmentSettings] = {}
+    drop_lowest: int = Field(0, ge=0)
+    scale: float | None = Field(None, gt=0, le=10**6)
+
+    def of(self, assignment: str) -> AssignmentSettings:
+        return self.assignments.get(assignment) or AssignmentSettings()
 
 
 @dataclass(frozen=True)
@@ -54,7 +73,9 @@ class Course:
             settings = Settings(**config.Residuo)
         except ValidationError as error:
             first = error.errors()[0]
-            raise UsageError(f"{CONFIG}: c.Residuo.{first['loc'][0]}: {first['msg']}.") from error
+            name, *keys = first["loc"]
+            place = f"c.Residuo.{name}" + "".join(f"[{key!r}]" for key in keys)
+            raise UsageError(f"{CONFIG}: {place}: {first['msg']}.") from error
         except Exception as error:
             raise UsageError(f"{CONFIG} does not run: {error!r}") from error
         if Path(config.CourseDirectory.get("directory_structure", LAYOUT)) != Path(LAYOUT):
@@ -71,10 +92,6 @@ class Course:
     @property
     def course_id(self) -> str:
         return self.config.CourseDirectory.get("course_id") or "default_course"
-
-    @property
-    def db_url(self) -> str:
-        return self.config.CourseDirectory.get("db_url") or f"sqlite:///{self.root}/gradebook.db"
 
     @property
     def assignments(self) -> list[str]:

@@ -7,12 +7,12 @@ from typing import Any
 
 from ..authoring import Dataset, Exercise
 from ..authoring.exercises import Code, Kind
-from ..judge.keys import evaluate
-from ..messages import catalogue
+from ..messages import wording
 from .assignment import Assignment
+from .cells import as_bytes, cell, wrapped
+from .keys import evaluate
 from .snippets import Snippet
 
-KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 SELF_CHECK = """\
 import sys
 
@@ -27,7 +27,7 @@ except ImportError:
 def notebook(assignment: Assignment, answers: Mapping[str, str] = {}) -> dict[str, Any]:
     """In nbgrader's format, with one stable grade cell per exercise. `answers` replace stubs."""
     exercises = {exercise.id: exercise for exercise in assignment.exercises}
-    missing = json.dumps(catalogue(assignment.language)["selfcheck-missing"], ensure_ascii=False)
+    missing = json.dumps(wording(assignment.language).say("selfcheck-missing"), ensure_ascii=False)
     setup = [cell("code", SELF_CHECK.format(missing=missing), "self-check")]
     cells: list[dict[str, Any]] = []
     for number, block in enumerate(assignment.blocks):
@@ -46,26 +46,8 @@ def notebook(assignment: Assignment, answers: Mapping[str, str] = {}) -> dict[st
     return wrapped(cells)
 
 
-def wrapped(cells: list[dict[str, Any]]) -> dict[str, Any]:
-    metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
-    return {"nbformat": 4, "nbformat_minor": 5, "metadata": metadata, "cells": cells}
-
-
-def cell(
-    kind: str, source: str, id: str, points: float | None = None, solution: bool = False
-) -> dict[str, Any]:
-    made: dict[str, Any] = {"cell_type": kind, "id": id, "metadata": {}, "source": source}
-    if kind == "code":
-        made |= {"execution_count": None, "outputs": []}
-    if solution or points is not None:
-        marks = {"grade": points is not None, "solution": solution, "locked": not solution}
-        marks |= {"task": False, "schema_version": 3, "grade_id": id}  # type: ignore[dict-item]
-        made["metadata"] = {"nbgrader": marks | ({} if points is None else {"points": points})}
-    return made
-
-
 def stub(exercise: Exercise, language: str) -> str:
-    words = catalogue(language)
+    words = wording(language).catalogue
     if exercise.kind is Kind.WRITTEN:
         return words["your-answer"]
     if exercise.kind is Kind.FUNCTION:
@@ -106,7 +88,3 @@ def reference_answers(assignment: Assignment) -> dict[str, str]:
 
 def solved_notebook(assignment: Assignment) -> bytes:
     return as_bytes(notebook(assignment, reference_answers(assignment)))
-
-
-def as_bytes(notebook: Mapping[str, Any]) -> bytes:
-    return json.dumps(notebook, indent=1, ensure_ascii=False).encode() + b"\n"

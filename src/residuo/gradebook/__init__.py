@@ -1,1 +1,1 @@
-"""The one package that talks to nbgrader: its gradebook, its autograder and formgrader."""
+"""The way in from `nbgrader autograde`, under the name that courses' settings hold."""

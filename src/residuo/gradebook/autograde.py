@@ -9,13 +9,13 @@ import nbformat
 from nbconvert.preprocessors import Preprocessor
 from nbgrader.converters import Autograde
 
+from ..course.confinement import launcher_for
 from ..course.folder import Course
-from ..grading.grade import grade_class
-from ..grading.paper import open_paper
-from ..grading.pool import local_pool
-from ..record.lock import locked
-from ..run.guards import launcher_for
-from ..run.launcher import Launcher
+from ..judge.paper import open_paper
+from ..sandbox.launcher import Launcher
+from ..workflows.grade import grade_class
+from ..workflows.keeping import current, open_term
+from ..workflows.pool import local_pool
 
 
 class Sanitize(Preprocessor):
@@ -46,11 +46,12 @@ class Grade(Sanitize):
 
     def ours(self, course: Course, assignment: str, student: str) -> Any:
         paper = open_paper(course, assignment)
-        with locked(course):
-            grade_class(course, paper, local_pool(paper, _launcher(course.root), 1), only=student)
-        return nbformat.read(
-            course.work("autograded", student, assignment) / f"{assignment}.ipynb", 4
-        )
+        pool = local_pool(paper, _launcher(course.root), 1)
+        with open_term(course) as term:
+            grade_class(term, current(term, assignment), paper, pool, only=student)
+        # A group's work is shown under each member, and not under the group's own folder.
+        shown = course.work("autograded", student, assignment) / f"{assignment}.ipynb"
+        return nbformat.read(shown, 4) if shown.exists() else nbformat.v4.new_notebook()
 
 
 @cache

@@ -1,1 +1,1 @@
-"""Judging answers against the reference, on the trusted side."""
+"""From one hand-in to one result, for a grader suite or for nbgrader's tests."""

@@ -4,13 +4,13 @@ import ast
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..authoring.exercises import Kind
 from ..course.assignment import HEADING, Assignment
 from ..course.notebooks import notebook
-from ..intake.notebook import SubmittedCell
-from ..messages import LANGUAGES, catalogue
+from ..messages import LANGUAGES, wording
+from .reading import SubmittedCell
 
 FENCE = re.compile(r"^ *```\w* *$", re.MULTILINE)
 ESSAY_WORDS = 15  # less stray text than this is a name or a title, not a misplaced answer
@@ -31,8 +31,9 @@ class Layout:
         self.cells = notebook(assignment)["cells"]
         self.sources = {_squeezed(cell["source"]) for cell in self.cells}
         self.code = {_squeezed(c["source"]) for c in self.cells if c["cell_type"] == "code"}
-        self.placeholders = {_squeezed(catalogue(lang)["your-answer"]) for lang in LANGUAGES}
+        self.placeholders = {_squeezed(wording(lang).say("your-answer")) for lang in LANGUAGES}
         texts = [cell["source"] for cell in self.cells]
+        self.own_lines = {line for text in texts for line in _lines(text)}
         everything = texts + [block.source for block in assignment.every_block]
         self.lines = {line for text in everything for line in _lines(text)} | self.placeholders
         counts = Counter(line for text in texts for line in set(_lines(text)))
@@ -52,6 +53,9 @@ class Layout:
                 self.question_at |= dict.fromkeys(range(start, place + 1), cell["id"])
             if cell["metadata"]:
                 start = place + 1
+
+    def likeness(self, cells: Sequence[SubmittedCell]) -> int:
+        return len(self.own_lines.intersection(_lines("\n".join(cell.source for cell in cells))))
 
     def is_own(self, cell: SubmittedCell) -> bool:
         return bool(cell.source.strip()) and _squeezed(cell.source) not in self.sources
@@ -123,6 +127,16 @@ class Layout:
         if cell.kind == "code" and cell.id not in self.written and not remark:
             lines = [line for line in lines if _is_sentence(line)]
         return "\n".join(lines).strip()
+
+
+def layouts(assignment: Assignment) -> list[Layout]:
+    """One for each language in which it may have been released; the course's comes first."""
+    ids, found = sorted(exercise.id for exercise in assignment.exercises), []
+    for language in dict.fromkeys((assignment.language, *LANGUAGES)):
+        released = replace(assignment, language=language)
+        if sorted(block.exercise for block in released.blocks if block.exercise) == ids:
+            found.append(Layout(released))
+    return found
 
 
 def defines(code: str, name: str) -> bool:

@@ -1,32 +1,45 @@
 """What running the cells showed, as it goes into a result."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 
-from ..results import Cell
-from ..wire.protocol import CellRun, Raised
-from .wording import Wording, joined
+from ..compare.explaining import explain_error
+from ..compare.phrases import Message, say
+from ..compare.records import CellRun, Raised
+from .fingerprint import imported_by
+from .results import Cell
 
 MAX_ERROR_NOTES = 5
+RESCUES = """
+    skipped-install skipped-shell colab foreign-path output-cut figures-cut mended restored
+"""
 
 
-def transcribed(source: str, own: bool, run: CellRun, say: Wording) -> Cell:
+def transcribed(source: str, own: bool, run: CellRun) -> Cell:
     output = "\n".join(text.rstrip("\n") for text in (run.output, run.value) if text)
-    error = "\n".join(dict.fromkeys(map(say.error, run.failures[:3])))
-    return Cell("code", source, own, output, error, run.images)
+    errors = tuple(dict.fromkeys(map(explain_error, run.failures[:3])))
+    return Cell("code", source, own, output, errors, run.images)
 
 
-def notes_of(runs: Sequence[CellRun], say: Wording) -> list[str]:
+def notes_of(runs: Sequence[CellRun]) -> list[Message]:
     """The rescues that applied, and the failures that a student would not meet on their own."""
-    codes = dict.fromkeys(f"note-{note}" for run in runs for note in run.notes)
-    rescues = [
-        say(code) for code in codes if code in say.catalogue and "{" not in say.catalogue[code]
-    ]
+    noted = dict.fromkeys(note for run in runs for note in run.notes)
     failures = [
-        joined(say("in-cell", number=number), say.error(failure))
+        say("in-cell", number=number) + explain_error(failure)
         for number, run in enumerate(runs, 1)
         for failure in [failure for failure in run.failures if _is_news(failure)][:1]
     ]
+    rescues = [say(f"note-{note}") for note in noted if note in RESCUES.split()]
     return rescues + failures[:MAX_ERROR_NOTES]
+
+
+def imports_of(code: Iterable[str], runs: Iterable[CellRun]) -> tuple[str, ...]:
+    """What the code imports, and what a library missed on its behalf."""
+    kinds = "ImportError", "ModuleNotFoundError"
+    missed = " ".join(f.text for run in runs for f in run.failures if f.kind in kinds)
+    return tuple(
+        sorted(imported_by(code) | set(re.findall(r"['`](?:Import )?(\w+)", missed)))[:200]
+    )
 
 
 def _is_news(failure: Raised) -> bool:

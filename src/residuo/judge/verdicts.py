@@ -9,17 +9,26 @@ from typing import Any
 
 from ..authoring import Exercise
 from ..authoring.exercises import Kind
-from ..results import Example, Status, Verdict
-from ..run.launcher import LaunchError
-from ..run.session import Session, value_of
-from ..wire.limits import Limit
-from ..wire.projections import Named
-from ..wire.protocol import Raised, Returned, Version
-from .choices import not_an_option
-from .keys import Calls
-from .matching import Finding, assess
-from .problems import Problem
-from .wording import AS_COLUMN, Wording, joined, shown
+from ..compare.choices import not_an_option
+from ..compare.explaining import (
+    AS_COLUMN,
+    explain_call,
+    explain_error,
+    explain_refusal,
+    joined,
+    misspelt,
+    shown,
+)
+from ..compare.matching import Finding, assess
+from ..compare.phrases import Message, say, verbatim
+from ..compare.problems import Problem
+from ..compare.projections import Named
+from ..compare.records import Raised, Returned, Version
+from ..course.keys import Calls
+from ..sandbox.launcher import LaunchError
+from ..sandbox.limits import Limit
+from ..sandbox.session import Session, value_of
+from .results import Example, Status, Verdict
 
 
 @dataclass(frozen=True)
@@ -34,8 +43,8 @@ class Question:
 
 
 class Judge:
-    def __init__(self, session: Session, say: Wording, released: str) -> None:
-        self.session, self.say, self.released = session, say, released
+    def __init__(self, session: Session, released: str) -> None:
+        self.session, self.released = session, released
 
     def verdict(self, question: Question) -> Verdict:
         kind = question.exercise.kind
@@ -55,9 +64,7 @@ class Judge:
         name, calls = question.exercise.names[0], question.calls
         blank = replace(question.blank, cell=version.cell)
         if version.value:
-            return replace(
-                blank, status=Status.WRONG, message=self.say("not-a-function", name=name)
-            )
+            return replace(blank, status=Status.WRONG, message=say("not-a-function", name=name))
         if version.empty:
             return blank
         outcomes: list[Any] = []
@@ -75,19 +82,19 @@ class Judge:
                 break
         finding = assess(calls.key, outcomes)
         if not finding.refusals:
-            return self._scored(question, blank, finding, outcomes, "")
+            return self._scored(question, blank, finding, outcomes, ())
         stopped = len(outcomes) < len(calls.arguments)
         case = (
             len(outcomes) - 1
             if stopped
             else min(finding.refusals, key=lambda i: len(calls.arguments[i]))
         )
-        message = self.say.call(finding, case, outcomes, printed, version.reads)
+        message = explain_call(finding, case, outcomes, printed, version.reads)
         refusal = finding.refusals[case]
         if getattr(refusal, "code", "") == "values" and AS_COLUMN.search(
             self.session.script.cells[version.cell]
         ):
-            message = joined(message, self.say("hint-column"))
+            message = joined(message, say("hint-column"))
         inputs = tuple((name, shown(value)) for name, value in calls.key.cases[case].items())
         example = Example(inputs, shown(outcomes[case]), shown(finding.expected[case]))
         return replace(
@@ -114,7 +121,7 @@ class Judge:
             return blank
         value = Named.of(exercise.names, values) if len(values) > 1 else values[0]
         finding = assess(question.calls.key, [value])
-        message = self.say.refusal(finding, 0, value) if finding.refusals else ""
+        message = explain_refusal(finding, 0, value) if finding.refusals else ()
         refusal = finding.refusals.get(0)
         if (
             exercise.kind is Kind.CHOICE
@@ -124,7 +131,7 @@ class Judge:
             problem = not_an_option(value, exercise.options) or Problem(
                 "wrong-choice", refusal.where
             )
-            message = self.say.refusal(replace(finding, refusals={0: problem}), 0, value)
+            message = explain_refusal(replace(finding, refusals={0: problem}), 0, value)
         return self._scored(question, blank, finding, [value], message)
 
     def _plot(self, question: Question) -> Verdict:
@@ -143,8 +150,8 @@ class Judge:
                 question.blank,
                 cell=cell if cell in drew else next(alone, drew[-1] if drew else cell),
             )
-            return self._scored(question, blank, finding, [], "")
-        message = self.say.refusal(finding, 0, None)
+            return self._scored(question, blank, finding, [], ())
+        message = explain_refusal(finding, 0, None)
         if not finding.mistake and not finding.credit:
             if cell is not None and runs[cell].failures:
                 return self._failed(question.blank, cell, runs[cell].failures[0])
@@ -163,21 +170,19 @@ class Judge:
         blank: Verdict,
         finding: Finding,
         outcomes: Sequence[Any],
-        message: str,
+        message: Message,
         case: int = 0,
     ) -> Verdict:
         if not finding.refusals:
             return replace(
-                blank, status=Status.PASSED, score=blank.max_score, message=self.say("passed")
+                blank, status=Status.PASSED, score=blank.max_score, message=say("passed")
             )
         credit, refusal = finding.credit, finding.refusals[case]
         # A check may find different mistakes on different inputs: then the shown one is explained.
         if id := finding.mistake or getattr(refusal, "mistake", None):
             mistake = question.exercise.mistakes[id]
             credit = max(credit, mistake.credit if finding.mistake else 0)
-            message = mistake.hint.get(self.say.language) or next(
-                iter(mistake.hint.values()), message
-            )
+            message = verbatim(mistake.hint) or message
         status = Status.PARTIAL if credit else Status.WRONG
         if isinstance(refusal, Raised) and not finding.mistake:
             status = _status(refusal)
@@ -195,7 +200,7 @@ class Judge:
         """Why there is no answer: a cell that failed, a misspelt name, or no attempt."""
         names, blank = question.exercise.names, question.blank
         if self.session.exhausted:
-            return replace(blank, status=Status.TIMEOUT, message=self.say(Limit.BUDGET))
+            return replace(blank, status=Status.TIMEOUT, message=say(Limit.BUDGET))
         for cell, run in reversed(list(enumerate(self.session.runs))):
             source = self.session.script.cells[cell]
             for failure in run.failures:
@@ -213,18 +218,18 @@ class Judge:
                     )
         missing = [name for name in names if stub or not self.session.versions(name)]
         for name in missing:
-            if message := self.say.misspelt(name, self._own_names):
+            if message := misspelt(name, self._own_names):
                 return replace(blank, status=Status.ERROR, message=message)
         if stub or (question.cell is not None and not question.touched):
             return stub or replace(blank, cell=question.cell)
         status = Status.WRONG if len(missing) < len(names) else Status.NOT_ATTEMPTED
-        message = joined(*(self.say("undefined", name=name) for name in missing))
+        message = joined(*(say("undefined", name=name) for name in missing))
         return replace(blank, status=status, message=message, cell=question.cell)
 
     def _failed(self, blank: Verdict, cell: int, failure: Raised) -> Verdict:
         if failure.kind == "NotImplementedError" and not failure.inside.isidentifier():
             return replace(blank, cell=cell)
-        return replace(blank, status=_status(failure), message=self.say.error(failure), cell=cell)
+        return replace(blank, status=_status(failure), message=explain_error(failure), cell=cell)
 
     @cached_property
     def _own_names(self) -> list[str]:

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count
 
-from ..results import Mark, Standing, Status
+from ..judge.results import Status
+from ..store.marks import Score
+from ..store.standings import Standing
 
 MOST_BINS = 10
 
@@ -50,24 +52,24 @@ def histogram(standings: Sequence[Standing]) -> list[Bin]:
     """Bins of a round width. The last one is closed, so that it holds full marks."""
     if not standings:
         return []
-    top = max(max(each.result.max_score, each.points) for each in standings) or 1
+    top = max(max(each.maximum, each.earned) for each in standings) or 1
     widths = (step * 10.0**power for power in count(-1) for step in (1, 2, 2.5, 5))
     width = next(width for width in widths if top <= width * MOST_BINS)
     # Dividing floats can put a score that lies on an edge just below it.
     last = int(top / width - 1e-9)
     bins: list[list[bool]] = [[] for _ in range(last + 1)]
     for each in standings:
-        bins[min(max(int(each.points / width + 1e-9), 0), last)].append(each.provisional)
+        bins[min(max(int(each.earned / width + 1e-9), 0), last)].append(bool(each.waiting))
     return [Bin(i * width, (i + 1) * width, len(flags), sum(flags)) for i, flags in enumerate(bins)]
 
 
 def pass_rates(standings: Sequence[Standing]) -> list[Bar]:
-    exercises: dict[str, list[Mark]] = {}
+    exercises: dict[str, list[Score]] = {}
     for standing in standings:
-        for mark in standing.marks:
-            exercises.setdefault(mark.verdict.id, []).append(mark)
+        for score in standing.scores:
+            exercises.setdefault(score.verdict.id, []).append(score)
     bars = []
-    for marks in exercises.values():
-        counts = Counter(SEGMENTS[mark.status] for mark in marks)
-        bars.append(Bar(marks[0].verdict.title, {s: counts[s] for s in SEGMENTS.values()}))
+    for scores in exercises.values():
+        counts = Counter(SEGMENTS[score.status] for score in scores)
+        bars.append(Bar(scores[0].verdict.title, {s: counts[s] for s in SEGMENTS.values()}))
     return bars

@@ -1,16 +1,19 @@
 """Fills a page's template, with its style sheet inside and everything else forbidden."""
 
 from base64 import b64encode
+from datetime import datetime
 from functools import cache, lru_cache
 from hashlib import sha256
 from importlib.resources import files
 from pathlib import Path
 
+from babel.dates import format_date
+from babel.numbers import format_decimal, format_percent
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup
 
+from .. import messages
 from . import markup
-from .wording import Wording
 
 
 def render(page: str, language: str, **content: object) -> str:
@@ -22,13 +25,29 @@ def render(page: str, language: str, **content: object) -> str:
 @cache
 def design_digest() -> str:
     """Of the code, templates, styles and phrases from which pages are made."""
-    parts = sorted(file for file in Path(__file__).parent.rglob("*.*") if file.suffix != ".pyc")
+    folders = Path(__file__).parent, Path(messages.__path__[0])
+    parts = sorted(f for folder in folders for f in folder.rglob("*.*") if f.suffix != ".pyc")
     return sha256(b"".join(file.read_bytes() for file in parts if file.is_file())).hexdigest()
 
 
 @cache
 def _template(page: str, language: str) -> Template:
-    wording = Wording(language)
+    words = messages.wording(language)
+    locale = words.say("locale")
+
+    @lru_cache(maxsize=1024)
+    def number(value: float) -> str:
+        return format_decimal(value, "#,##0.##", locale)
+
+    @lru_cache(maxsize=1024)
+    def say(code: str, **details: str | float) -> str:
+        return words.say(
+            code, **{k: v if isinstance(v, str) else number(v) for k, v in details.items()}
+        )
+
+    def moment(when: datetime) -> str:
+        return f"{format_date(when.date(), 'long', locale)}, {when:%H:%M %Z}".strip()
+
     folder = files(__package__) / "styles"
     style = "".join((folder / f"{name}.css").read_text("utf-8") for name in ("base", page))
     environment = Environment(
@@ -41,14 +60,15 @@ def _template(page: str, language: str) -> Template:
     )
     environment.globals.update(
         language=language,
-        say=lru_cache(maxsize=1024)(wording.say),
+        say=say,
         style=Markup(style),
         style_hash=b64encode(sha256(style.encode()).digest()).decode(),
     )
     environment.filters.update(
-        number=lru_cache(maxsize=1024)(wording.number),
-        percent=wording.percent,
-        moment=wording.moment,
+        number=number,
+        percent=lambda share, pattern="0%": format_percent(share, pattern, locale),
+        moment=moment,
+        worded=words,
         message=markup.message,
         python=markup.python,
         prose=markup.prose,

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import accumulate
 
-from ..results import Standing
+from ..store.standings import Standing
 from .document import render
 
 
@@ -17,7 +17,7 @@ class Figure:
 def render_feedback(standing: Standing, language: str) -> str:
     cells = standing.result.cells
     scored = standing.so_far is not None
-    marks = standing.marks if scored else ()
+    scores = standing.scores if scored else ()
     numbers: dict[str, int] = {}
 
     def figures(index: int | None) -> list[Figure]:
@@ -30,7 +30,7 @@ def render_feedback(standing: Standing, language: str) -> str:
         return placed
 
     # Exercises come first on the page, so they claim their figures before the notebook does.
-    exercises = [(mark, figures(mark.verdict.cell)) for mark in marks]
+    exercises = [(score, figures(score.verdict.cell)) for score in scores]
     claimed = len(numbers)
     cell_numbers = list(accumulate(int(cell.kind == "code") for cell in cells))
     notebook = [
@@ -44,8 +44,8 @@ def render_feedback(standing: Standing, language: str) -> str:
         standing=standing,
         result=standing.result,
         scored=scored,
-        provisional=standing.provisional,
-        pending=sum(mark.verdict.max_score for mark in marks if mark.score is None),
+        provisional=bool(standing.waiting),
+        pending=sum(score.maximum for score in scores if score.points is None),
         exercises=exercises,
         notebook=notebook,
         cell_numbers={i: n for i, n in enumerate(cell_numbers) if cells[i].kind == "code"},

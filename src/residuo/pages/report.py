@@ -1,51 +1,56 @@
 """The page that tells the teacher how the class did, what to reteach and what is left to do."""
 
 import statistics
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from ..results import Mark, Standing, State, Status, Verdict
+from ..judge.results import State, Status, Verdict
+from ..store.marks import Score
+from ..store.standings import Standing
+from ..text.names import plain
 from .charts import histogram, pass_rates
 from .document import render
 
 
 @dataclass(frozen=True)
-class Group:
+class Alike:
     """Students whose answers to one exercise have something in common."""
 
     verdict: Verdict  # of one of them
     names: list[str]
 
 
-def render_report(
-    title: str, standings: Sequence[Standing], missing: Sequence[str], language: str
-) -> str:
-    standings = _roll(standings)
+def render_report(title: str, everyone: Sequence[Standing], language: str) -> str:
+    everyone = _roll(everyone)
+    missing = [each.name for each in everyone if each.state in (State.NOT_SUBMITTED, State.DRAFT)]
+    standings = [
+        e for e in everyone if e.state not in (State.NOT_SUBMITTED, State.DRAFT, State.EXCUSED)
+    ]
     readable = [each for each in standings if each.so_far is not None]
     scored = [each for each in readable if each.begun]
-    points = [each.points for each in scored]
+    unsettled = [each for each in readable if each.waiting]
+    points = [each.earned for each in scored]
     return render(
         "report",
         language,
         title=title,
         submitted=len(standings),
         scored=len(scored),
-        provisional=sum(each.provisional for each in scored),
-        max_score=max((each.result.max_score for each in scored), default=0),
+        provisional=sum(bool(each.waiting) for each in scored),
+        max_score=max((each.maximum for each in scored), default=0),
         mean=statistics.fmean(points) if points else None,
         median=statistics.median(points) if points else None,
         bins=histogram(scored),
         bars=pass_rates(scored),
         mistakes=_groups(scored, _named_mistake),
         identical=[group for group in _groups(scored, _unexplained) if len(group.names) > 1],
-        unreadable=[each for each in standings if each.so_far is None],
-        to_review=[each for each in standings if each.result.status is State.NEEDS_REVIEW],
-        grader_errors=_groups(readable, lambda mark: mark.status is Status.GRADER_ERROR),
-        waiting=_groups(readable, lambda mark: mark.status is Status.MANUAL),
-        late=[each for each in standings if each.days_late or each.late_share],
-        missing=sorted(missing, key=_alphabetical),
+        unreadable=[each for each in standings if each.state is State.UNREADABLE],
+        to_review=[each for each in standings if each.state is State.NEEDS_REVIEW],
+        grader_errors=_groups(unsettled, lambda score: score.status is Status.GRADER_ERROR),
+        waiting=_groups(unsettled, lambda score: score.status is Status.MANUAL),
+        late=[each for each in standings if each.days_late and each.total is None],
+        missing=missing,
     )
 
 
@@ -53,32 +58,27 @@ def _roll(standings: Sequence[Standing]) -> list[Standing]:
     """In alphabetical order, with namesakes told apart by their ids."""
     uses = Counter(each.name for each in standings)
     distinct = (
-        replace(each, name=f"{each.name} ({each.result.student})") if uses[each.name] > 1 else each
+        replace(each, name=f"{each.name} ({each.student})") if uses[each.name] > 1 else each
         for each in standings
     )
-    return sorted(distinct, key=lambda each: _alphabetical(each.name))
+    return sorted(distinct, key=lambda each: plain(each.name))
 
 
-def _alphabetical(name: str) -> str:
-    letters = unicodedata.normalize("NFKD", name.casefold())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+def _named_mistake(score: Score) -> str | None:
+    return None if score.status is Status.PASSED else score.verdict.mistake
 
 
-def _named_mistake(mark: Mark) -> str | None:
-    return None if mark.status is Status.PASSED else mark.verdict.mistake
+def _unexplained(score: Score) -> str | None:
+    explained = score.status is Status.PASSED or score.verdict.mistake
+    return None if explained else score.verdict.signature
 
 
-def _unexplained(mark: Mark) -> str | None:
-    explained = mark.status is Status.PASSED or mark.verdict.mistake
-    return None if explained else mark.verdict.signature
-
-
-def _groups(standings: Sequence[Standing], trait: Callable[[Mark], object]) -> list[Group]:
+def _groups(standings: Sequence[Standing], trait: Callable[[Score], object]) -> list[Alike]:
     """Groups each exercise's answers by a trait, leaving out those without it; largest first."""
-    groups: dict[tuple[str, object], Group] = {}
+    groups: dict[tuple[str, object], Alike] = {}
     for standing in standings:
-        for mark in standing.marks:
-            if shared := trait(mark):
-                group = groups.setdefault((mark.verdict.id, shared), Group(mark.verdict, []))
+        for score in standing.scores:
+            if shared := trait(score):
+                group = groups.setdefault((score.verdict.id, shared), Alike(score.verdict, []))
                 group.names.append(standing.name)
     return sorted(groups.values(), key=lambda group: -len(group.names))

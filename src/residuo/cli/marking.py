@@ -1,0 +1,109 @@
+"""Commands by which a teacher decides for one student, or for one group."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from . import show
+from .options import Assignment, here, opened
+
+if TYPE_CHECKING:
+    from ..store.ledger import Ledger
+    from ..workflows.term import Term
+
+app = typer.Typer()
+
+Student = Annotated[str, typer.Argument(help="An id, a name, an email address or a group.")]
+Points = Annotated[str, typer.Argument(help="A number, or `auto` to take one back.")]
+Reason = Annotated[str, typer.Option(help="Shown in the student's feedback.", show_default=False)]
+
+
+@contextmanager
+def _facts(assignment: str) -> Iterator[tuple["Term", "Ledger"]]:
+    from ..workflows.keeping import current
+
+    with opened(here(assignment)) as term:
+        yield term, current(term, assignment)
+
+
+@app.command()
+def score(
+    assignment: Assignment,
+    student: Student,
+    exercise: str,
+    points: Points,
+    comment: Annotated[str | None, typer.Option(help="Shown in the student's feedback.")] = None,
+) -> None:
+    """Score one answer by hand. It survives any regrading."""
+    from ..workflows.marking import give_score
+
+    with _facts(assignment) as facts:
+        show.scores(give_score(*facts, student, exercise, points, comment))
+
+
+@app.command()
+def total(assignment: Assignment, student: Student, points: Points, reason: Reason = "") -> None:
+    """Give the whole assignment a final grade by hand, with or without a submission."""
+    from ..workflows.marking import give_total
+
+    with _facts(assignment) as facts:
+        show.scores(give_total(*facts, student, points, reason))
+
+
+@app.command()
+def excuse(
+    assignment: Assignment,
+    student: Student,
+    reason: Reason = "",
+    undo: Annotated[bool, typer.Option("--undo", help="Count it again.")] = False,
+) -> None:
+    """Leave an assignment out of a student's term grade."""
+    from ..workflows.marking import excuse
+
+    with _facts(assignment) as facts:
+        show.scores(excuse(*facts, student, reason, undo))
+
+
+@app.command()
+def extend(
+    assignment: Assignment,
+    student: Student,
+    until: Annotated[str, typer.Argument(help='Such as 2027-03-08 or "2027-03-08 18:00".')],
+) -> None:
+    """Give a later due date, before or after they submit."""
+    from ..workflows.marking import extend
+
+    with _facts(assignment) as facts:
+        moment = extend(*facts, student, until)
+    show.say(f"{student} has until {moment:%Y-%m-%d %H:%M %Z} for {assignment}.")
+
+
+@app.command()
+def accept(
+    assignment: Assignment,
+    student: Student,
+    at: Annotated[str | None, typer.Option(metavar="TIME", help="When it was handed in.")] = None,
+) -> None:
+    """Count a draft or undated work as handed in: on time, or at TIME."""
+    from ..workflows.marking import accept
+
+    with _facts(assignment) as facts:
+        show.scores(accept(*facts, student, at))
+
+
+@app.command()
+def history(
+    assignment: Assignment,
+    student: Student,
+    files: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write each attempt's files there.")
+    ] = None,
+) -> None:
+    """Show every attempt, time, mark and extension."""
+    from ..workflows.history import history
+
+    with _facts(assignment) as facts:
+        show.table(["Recorded", "What"], history(*facts, student, files))

@@ -1,0 +1,32 @@
+"""Why an answer was refused, as data that is worded later."""
+
+from __future__ import annotations
+
+from .phrases import Message, say, verbatim
+
+
+class Wrong(Exception):
+    """Raised by a check, with its own text (`es=`, `en=`) or the id of one of its mistakes.
+
+    `credit` is the share of the points that the answer still earns.
+    """
+
+    def __init__(self, *, mistake: str | None = None, credit: float = 0, **text: str) -> None:
+        self.mistake, self.credit, self.text = mistake, credit, text
+
+    @property
+    def message(self) -> Message:
+        return verbatim(self.text)
+
+
+class Problem(Wrong):
+    """A difference that the engine found: a key of the message catalogue, and its details."""
+
+    def __init__(self, code: str, where: str = "", **details: object) -> None:
+        super().__init__()
+        self.code, self.where, self.details = code, where, details
+
+    @property
+    def message(self) -> Message:
+        place = say("within", where=self.where) if self.where else ()
+        return place + say(self.code, **self.details)

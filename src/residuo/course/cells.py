@@ -1,0 +1,29 @@
+"""Notebooks and their cells as plain data, in nbgrader's format."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
+
+
+def wrapped(cells: list[dict[str, Any]]) -> dict[str, Any]:
+    metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
+    return {"nbformat": 4, "nbformat_minor": 5, "metadata": metadata, "cells": cells}
+
+
+def cell(
+    kind: str, source: str, id: str, points: float | None = None, solution: bool = False
+) -> dict[str, Any]:
+    made: dict[str, Any] = {"cell_type": kind, "id": id, "metadata": {}, "source": source}
+    if kind == "code":
+        made |= {"execution_count": None, "outputs": []}
+    if solution or points is not None:
+        marks = {"grade": points is not None, "solution": solution, "locked": not solution}
+        marks |= {"task": False, "schema_version": 3, "grade_id": id}  # type: ignore[dict-item]
+        made["metadata"] = {"nbgrader": marks | ({} if points is None else {"points": points})}
+    return made
+
+
+def as_bytes(notebook: Mapping[str, Any]) -> bytes:
+    return json.dumps(notebook, indent=1, ensure_ascii=False).encode() + b"\n"

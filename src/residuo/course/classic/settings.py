@@ -1,0 +1,51 @@
+"""The settings of nbgrader's own that bear on scores: each is followed or refused."""
+
+from typing import Any
+
+from traitlets.config import LazyConfigValue
+
+from ...errors import UsageError
+from ..folder import CONFIG, Course
+
+UNLIMITED = 3600  # seconds for a cell, where nbgrader would wait for ever
+EXECUTE = "NotebookClient ExecutePreprocessor Execute"
+OWN_CODE = "Remove it, or grade this assignment with `nbgrader autograde`."
+REFUSED = {
+    ("AssignLatePenalties", "plugin_class"): "Set c.Residuo.late_penalty_per_day in its place.",
+    ("Autograde", "sanitize_preprocessors"): OWN_CODE,
+    ("Autograde", "autograde_preprocessors"): OWN_CODE,
+    ("GenerateAssignment", "preprocessors"): OWN_CODE,
+    (EXECUTE, "timeout_func"): "Set c.Execute.timeout in its place.",
+}
+
+
+def setting(course: Course, classes: str, name: str, default: Any) -> Any:
+    """As traitlets resolves it. `classes` names a class after its bases."""
+    config, value = course.config, default
+    for scope in config, config.get("GenerateAssignment", {}), config.get("Autograde", {}):
+        for section in classes.split():
+            value = scope.get(section, {}).get(name, value)
+    return value.get_value(default) if isinstance(value, LazyConfigValue) else value
+
+
+def refuse_plugins(course: Course) -> None:
+    for (classes, name), advice in REFUSED.items():
+        value = setting(course, classes, name, [])
+        steps = value if isinstance(value, list) else [value] * bool(value)
+        if not all(str(step).startswith("residuo.") for step in steps):
+            section = classes.split()[-1]
+            raise UsageError(f"{CONFIG}: Residuo does not follow c.{section}.{name}. {advice}")
+
+
+def cell_timeout(course: Course) -> float:
+    if "timeout" in course.settings.model_fields_set:
+        return course.settings.timeout
+    seconds = setting(course, EXECUTE, "timeout", course.settings.timeout)
+    if not isinstance(seconds, int | float | None):
+        raise UsageError(f"{CONFIG}: c.Execute.timeout should be a number of seconds.")
+    return seconds if seconds and seconds > 0 else UNLIMITED
+
+
+def student_files(course: Course, assignment: str) -> list[str]:
+    """The files of the source that students edit and hand in."""
+    return list(setting(course, "Autograde", "exclude_overwriting", {}).get(assignment, ()))

@@ -1,0 +1,135 @@
+"""Computing an exercise's key from the reference and the course's seed."""
+
+import copy
+import inspect
+import io
+import warnings
+import zlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from ..authoring import Dataset, Exercise
+from ..authoring.exercises import Code, Kind
+from ..compare.matching import Key, assess
+from ..compare.projections import Named
+from ..compare.records import Raised
+from ..compare.values import decode, encode
+
+DRAWS = 5
+
+
+@dataclass(frozen=True)
+class Calls:
+    """A function exercise's key, with its cases encoded for the worker."""
+
+    key: Key
+    arguments: Sequence[str] = ()
+    public: Sequence[int] = ()  # the cases that the self-check shows
+    untold: Sequence[str] = ()  # the mistakes that the hidden cases take for right, or for another
+
+
+def build_key(exercise: Exercise, seed: int) -> Calls:
+    if exercise.kind is not Kind.FUNCTION:
+        return Calls(_given_key(exercise))
+    # Grading includes the public cases, so that what it accepts cannot fail the self-check.
+    hidden = hidden_calls(exercise, seed)
+    arguments = list(dict.fromkeys([*hidden.arguments, *_draw(exercise, 0, 0, 0)]))
+    public = range(len(hidden.arguments), len(arguments))
+    return Calls(_function_key(exercise, arguments), arguments, public, hidden.untold)
+
+
+def hidden_calls(exercise: Exercise, seed: int) -> Calls:
+    """The first of the seed's draws that sets every mistake apart, or else the last."""
+    for attempt in range(DRAWS):
+        arguments = _draw(exercise, 1, seed, attempt)
+        key = _function_key(exercise, arguments)
+        untold = [id for id, results in key.mistakes if assess(key, results).mistake != id]
+        if not untold:
+            break
+    return Calls(key, arguments, untold=untold)
+
+
+def replace_cases(key: Key, cases: Sequence[int]) -> Key:
+    return replace(
+        key,
+        cases=[key.cases[i] for i in cases],
+        rights=[[right[i] for i in cases] for right in key.rights],
+        mistakes=[(id, [results[i] for i in cases]) for id, results in key.mistakes],
+    )
+
+
+def outcomes(code: Code, arguments: Sequence[str]) -> list[Any]:
+    """What the course's own code gives for each case, as if a worker had run it.
+
+    A mistake may fail as the student's does, but a name that does not exist is its author's slip.
+    """
+    results = []
+    for case in arguments:
+        try:
+            results.append(_call(code, case))
+        except Exception as error:
+            in_module = isinstance(error, AttributeError) and inspect.ismodule(error.obj)
+            if in_module or type(error) is NameError:
+                raise
+            results.append(Raised(type(error).__name__, str(error)[:500]))
+    return results
+
+
+def evaluate(code: Code, given: Mapping[str, Any]) -> Any:
+    wanted = inspect.signature(code).parameters
+    arguments = {name: _fresh(value) for name, value in given.items() if name in wanted}
+    with warnings.catch_warnings(action="ignore"):
+        return decode(encode(code(**arguments)))
+
+
+def _fresh(value: Any) -> Any:
+    return io.BytesIO(value.content()) if isinstance(value, Dataset) else copy.deepcopy(value)
+
+
+@lru_cache(maxsize=256)  # the cases that no seed changes come again in every draw
+def _call(code: Code, case: str) -> Any:
+    with warnings.catch_warnings(action="ignore"):
+        return decode(encode(code(*decode(case)), lambda: decode(case)[0]))
+
+
+def _draw(exercise: Exercise, *entropy: int) -> list[str]:
+    assert exercise.draw
+    rng = np.random.default_rng([zlib.crc32(exercise.id.encode()), *entropy])
+    cases = [encode(case if type(case) is tuple else (case,)) for case in exercise.draw(rng)]
+    if not cases:
+        raise ValueError(f"exercise {exercise.id!r} yields no inputs")
+    return list(dict.fromkeys(cases))
+
+
+def _function_key(exercise: Exercise, arguments: Sequence[str]) -> Key:
+    signature = inspect.signature(exercise.solutions[0])
+    return Key(
+        [signature.bind(*decode(case)).arguments for case in arguments],
+        [[_call(code, case) for case in arguments] for code in exercise.solutions],
+        [(m.id, outcomes(form, arguments)) for m in exercise.mistakes.values() for form in m.forms],
+        exercise.custom_check,
+        exercise.by_part,
+    )
+
+
+def _given_key(exercise: Exercise) -> Key:
+    given = exercise.given()
+    case = {name: _fresh(value) for name, value in given.items()}
+    if exercise.kind is Kind.PLOT:
+        return Key([case], [[None]], check=exercise.custom_check)
+
+    def result(code: Code) -> list[Any]:
+        value = evaluate(code, given)
+        return [Named.of(exercise.names, value) if len(exercise.names) > 1 else value]
+
+    return Key(
+        [case],
+        [result(code) for code in exercise.solutions],
+        [(m.id, result(form)) for m in exercise.mistakes.values() for form in m.forms],
+        exercise.custom_check,
+        exercise.by_part,
+    )

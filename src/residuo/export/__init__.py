@@ -1,1 +1,0 @@
-"""Grades and feedback as files for the instructor and the LMS."""

@@ -1,1 +1,0 @@
-"""Taking in what students hand in."""

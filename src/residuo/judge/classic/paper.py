@@ -1,0 +1,157 @@
+"""Grading a classic nbgrader assignment: its test cells run in the student's confined process."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from ...compare.phrases import Message, say, verbatim
+from ...compare.records import CellRun, Script
+from ...course.cells import cell, wrapped
+from ...course.classic.settings import cell_timeout, refuse_plugins, student_files
+from ...course.classic.source import Part, read_notebooks, read_support
+from ...course.folder import Course
+from ...sandbox.launcher import Launcher
+from ...sandbox.session import Session
+from ..fingerprint import grader_digest, imported_by
+from ..reading import Unreadable
+from ..results import Cell, Result, State, Status, Verdict
+from ..transcript import imports_of, notes_of, transcribed
+from .copies import find_copies
+from .merge import Merged, solved
+from .scoring import Ran, Scorer
+
+WRITES_TO_STDERR = re.compile(rb"\b(stderr|print_exc|logging)\b")
+
+
+class ClassicPaper:
+    """Holds plain data only, so that it can be sent to a cluster."""
+
+    def __init__(self, course: Course, name: str) -> None:
+        refuse_plugins(course)
+        self.timeout = cell_timeout(course)
+        self.parts, self.files = read_notebooks(course, name), read_support(course, name)
+        theirs = student_files(course, name)
+        self.support = {file: content for file, content in self.files.items() if file not in theirs}
+        self.inputs: list[str] = []
+        self.digest = grader_digest(course, name, self.inputs)
+        texts = [part.source for parts in self.parts.values() for part in parts]
+        self.imports = imported_by([*texts, *_modules(self.files)])
+        code = [content for file, content in self.support.items() if file.endswith(".py")]
+        code += [p.source.encode() for parts in self.parts.values() for p in parts if p.is_test]
+        self.stderr_fails = any(map(WRITES_TO_STDERR.search, code))
+        blanks = (v for notebook in self.parts for v in self._blanks(notebook).values())
+        self.blank = Result(name, name, State.GRADED, tuple(blanks))
+        self.solutions: dict[str, Ran] = {}
+
+    def sources(self) -> dict[str, dict[str, Any]]:
+        def unanswered(parts: Sequence[Part]) -> Iterator[Merged]:
+            return (Merged(p.kind, p.public if p.is_answer else p.source, p) for p in parts if p.id)
+
+        return {
+            name: wrapped([_node(merged, i) for i, merged in enumerate(unanswered(parts))])
+            for name, parts in self.parts.items()
+        }
+
+    def examine(self, launcher: Launcher, files: Mapping[str, bytes], pictures: bool) -> Result:
+        verdicts: list[Verdict] = []
+        cells: list[Cell] = []
+        notes: list[Message] = []
+        runs: list[CellRun] = []
+        for name, copy in find_copies(self.parts, files).items():
+            blanks = self._blanks(name)
+            if isinstance(copy, Unreadable):
+                if len(self.parts) == 1:
+                    raise copy
+                note = verbatim({"en": f"{name}:"}) + copy.message
+                held = partial(replace, status=Status.GRADER_ERROR, score=None, message=note)
+                verdicts += map(held, blanks.values())
+            elif copy is None:
+                verdicts += blanks.values()
+                notes.append(say("note-missing-notebook", name=name))
+            else:
+                ran = self._run(launcher, copy, {**files, **self.support}, pictures)
+                solution = partial(self._solution, launcher, name)
+                scorer = Scorer(ran, solution, self.stderr_fails)
+                places = {merged.part.id: i for i, merged in enumerate(copy) if merged.part}
+                for verdict in (scorer.verdict(blanks[id], places[id]) for id in blanks):
+                    verdicts.append(replace(verdict, cell=len(cells) + (verdict.cell or 0)))
+                cells += [_shown(name, merged, run) for merged, run in ran]
+                runs += [run for _, run in ran]
+                notes += notes_of([run for merged, run in ran if merged.kind == "code"])
+        doubts = [v.message for v in verdicts if v.status is Status.GRADER_ERROR]
+        return replace(
+            self.blank,
+            state=State.NEEDS_REVIEW if doubts else State.GRADED,
+            exercises=tuple(verdicts),
+            notes=tuple(dict.fromkeys(doubts + notes)),
+            confinement=launcher.confinement,
+            imports=imports_of([*(cell.source for cell in cells), *_modules(files)], runs),
+            cells=tuple(cells),
+        )
+
+    def _run(
+        self,
+        launcher: Launcher,
+        cells: Sequence[Merged],
+        files: Mapping[str, bytes],
+        pictures: bool,
+    ) -> Ran:
+        code = tuple(merged.source for merged in cells if merged.kind == "code")
+        script = Script(code, data=tuple(self.support), pictures=pictures, like_jupyter=True)
+        with Session(launcher, script, files, self.timeout) as session:
+            runs = map(partial(_without_hidden_lines, cells), session.runs)
+        return [(merged, next(runs) if merged.kind == "code" else CellRun()) for merged in cells]
+
+    def _solution(self, launcher: Launcher, name: str) -> Ran:
+        if name not in self.solutions:
+            self.solutions[name] = self._run(launcher, solved(self.parts[name]), self.files, False)
+        return self.solutions[name]
+
+    def _blanks(self, notebook: str) -> dict[str, Verdict]:
+        return {
+            part.id: Verdict(
+                f"{notebook}/{part.id}",
+                part.id if len(self.parts) == 1 else f"{notebook}: {part.id}",
+                Status.NOT_ATTEMPTED,
+                0,
+                float(part.marks["points"]),
+                say("not-attempted"),
+                written=part.kind != "code",
+            )
+            for part in self.parts[notebook]
+            if part.is_graded
+        }
+
+
+def _without_hidden_lines(cells: Sequence[Merged], run: CellRun) -> CellRun:
+    def hides(part: Part | None, line: str) -> bool:
+        return bool(part and not part.is_answer and line in part.source and line not in part.public)
+
+    failures = (
+        replace(failure, line="") if any(hides(c.part, failure.line) for c in cells) else failure
+        for failure in run.failures
+    )
+    return replace(run, failures=tuple(failures))
+
+
+def _shown(notebook: str, merged: Merged, run: CellRun) -> Cell:
+    """Its source is for the student's feedback, with neither hidden tests nor marking schemes."""
+    source = merged.part.public if merged.part and not merged.own else merged.source
+    made = Cell("markdown", source, merged.own)
+    return replace(
+        transcribed(source, merged.own, run) if merged.kind == "code" else made,
+        notebook=notebook,
+        metadata=merged.part.marks if merged.part else None,
+        hidden="" if source == merged.source else merged.source,
+    )
+
+
+def _modules(files: Mapping[str, bytes]) -> list[str]:
+    return [text.decode(errors="replace") for name, text in files.items() if name.endswith(".py")]
+
+
+def _node(merged: Merged, number: int) -> dict[str, Any]:
+    made = cell(merged.kind, merged.source, f"cell-{number}")
+    return made | {"metadata": {"nbgrader": merged.part.marks}} if merged.part else made

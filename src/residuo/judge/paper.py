@@ -1,0 +1,85 @@
+"""An assignment ready for grading, whether it has a Residuo suite or nbgrader's test cells."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, Protocol
+
+from ..compare.phrases import say
+from ..course.assignment import load_assignment
+from ..course.folder import Course
+from ..course.loader import FOLDERS
+from ..course.notebooks import notebook
+from ..errors import UsageError
+from ..sandbox.launcher import Launcher, LaunchError
+from .classic.paper import ClassicPaper
+from .examiner import Examiner
+from .fingerprint import grader_digest, imported_by
+from .reading import Handin, Unreadable
+from .results import Result, State, Status
+
+
+class Paper(Protocol):
+    inputs: list[str]  # what `grader_digest` needs to know
+    digest: str
+    imports: set[str]  # of the course's own code
+    timeout: float
+    blank: Result
+
+    def sources(self) -> dict[str, dict[str, Any]]:
+        """The notebooks that students get, in nbgrader's format, by name."""
+
+    def examine(self, launcher: Launcher, files: Mapping[str, bytes], pictures: bool) -> Result: ...
+
+
+class SuitePaper:
+    def __init__(self, course: Course, name: str) -> None:
+        self.examiner = Examiner(course, load_assignment(course, name))
+        self.assignment, self.blank = self.examiner.assignment, self.examiner.blank
+        self.inputs, self.timeout = self.assignment.inputs, course.settings.timeout
+        self.digest = grader_digest(course, name, self.inputs)
+        self.imports = imported_by(self.assignment.code.sources.values()) - set(FOLDERS)
+
+    def require_released_data(self) -> None:
+        name = self.assignment.name
+        for file, content in self.assignment.files.items():
+            released = self.examiner.course.stage("release") / name / file
+            if released.is_file() and released.read_bytes() != content:
+                raise UsageError(
+                    f"The course's {file} is not the one released with {name}. Put that one back "
+                    f"with `residuo data`, or run `residuo release {name}` to grade with this one."
+                )
+
+    def sources(self) -> dict[str, dict[str, Any]]:
+        return {self.assignment.name: notebook(self.assignment)}
+
+    def examine(self, launcher: Launcher, files: Mapping[str, bytes], pictures: bool) -> Result:
+        [content] = files.values()
+        return self.examiner.examine(launcher, content, pictures)
+
+
+def open_paper(course: Course, name: str) -> Paper:
+    course.require(name)
+    if name not in course.assignments:
+        return ClassicPaper(course, name)
+    paper = SuitePaper(course, name)
+    paper.require_released_data()
+    return paper
+
+
+def grade_one(paper: Paper, launcher: Launcher, handin: Handin, pictures: bool = True) -> Result:
+    """Whatever goes wrong with one hand-in leaves it waiting for a person, and costs no other."""
+    try:
+        if isinstance(handin, Unreadable):
+            raise handin
+        result = paper.examine(launcher, handin, pictures)
+        return replace(result, imports=tuple(sorted(paper.imports.union(result.imports))))
+    except LaunchError:
+        raise
+    except Unreadable as error:
+        state, status, note = State.UNREADABLE, Status.MANUAL, error.message
+    except Exception as error:
+        state, status = State.NEEDS_REVIEW, Status.GRADER_ERROR
+        note = say("grader-error", cause=repr(error)[:200])
+    held = tuple(replace(v, status=status, score=None, message=note) for v in paper.blank.exercises)
+    retry = status is Status.GRADER_ERROR
+    return replace(paper.blank, state=state, exercises=held, notes=(note,), retry=retry)

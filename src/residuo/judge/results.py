@@ -1,0 +1,97 @@
+"""What judging produces. Results are stored, so a new field needs a default."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from ..compare.phrases import Message
+
+
+class Status(StrEnum):
+    PASSED = "passed"
+    PARTIAL = "partial"
+    WRONG = "wrong"
+    NOT_ATTEMPTED = "not_attempted"
+    ERROR = "error"
+    TIMEOUT = "timeout"
+    MANUAL = "manual"
+    GRADER_ERROR = "grader_error"
+
+
+class State(StrEnum):
+    GRADED = "graded"
+    NEEDS_REVIEW = "needs_review"
+    UNREADABLE = "unreadable"
+    # Of a standing only.
+    DRAFT = "draft"
+    EXCUSED = "excused"
+    NOT_SUBMITTED = "not_submitted"
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A cell of the student's notebook, with what it printed and drew when we ran it."""
+
+    kind: str  # "code" or "markdown"
+    source: str
+    own: bool = True  # False for a cell that is still as it was released
+    output: str = ""
+    errors: tuple[Message, ...] = ()
+    images: tuple[str, ...] = ()  # PNG files in base64
+    # In an assignment written for nbgrader:
+    notebook: str = ""
+    metadata: dict[str, Any] | None = None  # nbgrader's own
+    hidden: str = field(default="", repr=False)  # the source with its hidden tests, for staff only
+
+
+@dataclass(frozen=True)
+class Example:
+    """One small call on which a function is wrong."""
+
+    inputs: tuple[tuple[str, str], ...]  # each parameter's name and value
+    got: str
+    expected: str
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The automatic judgement of one exercise."""
+
+    id: str
+    title: str
+    status: Status
+    score: float | None
+    max_score: float
+    message: Message = ()  # `backticks` in its text mark code
+    mistake: str | None = None
+    example: Example | None = None
+    written: bool = False  # a person grades it, and `answer` is prose
+    answer: str = ""  # the student's code or text
+    cell: int | None = None  # where in `Result.cells` the answer stands
+    signature: str | None = None  # equal for wrong answers that give equal values
+
+
+@dataclass(frozen=True)
+class Result:
+    """The automatic judgement of one hand-in."""
+
+    assignment: str
+    title: str
+    state: State
+    exercises: tuple[Verdict, ...]
+    notes: tuple[Message, ...] = ()
+    confinement: str = "none"
+    imports: tuple[str, ...] = ()  # the top-level modules that the notebook asked for
+    doubtful: bool = False  # the whole notebook is in doubt, and not only some exercises
+    retry: bool = False  # we failed, perhaps only this time
+    cells: tuple[Cell, ...] = ()
+
+    @property
+    def score(self) -> float | None:
+        if self.state is State.UNREADABLE:
+            return None
+        return round(sum(verdict.score or 0 for verdict in self.exercises), 4)
+
+    @property
+    def max_score(self) -> float:
+        return round(sum(verdict.max_score for verdict in self.exercises), 4)

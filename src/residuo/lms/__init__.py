@@ -1,0 +1,1 @@
+"""Other systems' formats: downloads, worksheets, score tables and nbgrader's gradebook."""

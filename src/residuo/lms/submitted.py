@@ -1,0 +1,97 @@
+"""The folders under `submitted/`, whoever put them there."""
+
+import os
+import shutil
+import uuid
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path, PurePath
+
+from ..course.folder import Course
+from ..text.names import Namer, decoded_name, is_litter, is_notebook
+
+TIMESTAMP = "timestamp.txt"
+MB = 2**20
+MAX_STUDENT_BYTES = 200 * MB
+TOO_LARGE = f"over the limit of {MAX_STUDENT_BYTES // MB} MB a student"
+
+
+@dataclass
+class Snapshot:
+    files: dict[str, str] = field(default_factory=dict)  # each one's digest
+    faults: dict[str, str] = field(default_factory=dict)  # why the others cannot be kept
+    stamp: bytes = b""  # what timestamp.txt holds
+
+
+def student_folders(course: Course) -> dict[str, dict[str, Path]]:
+    """By assignment and owner. A student's folder that cannot be listed may hold any of them."""
+    found: dict[str, dict[str, Path]] = defaultdict(dict)
+    root, closed = course.stage("submitted"), {}
+    names = {name: decoded_name(name) for name in _subfolders(root)} if root.is_dir() else {}
+    taken = Namer(names)
+    for name, text in names.items():
+        owner = name if name == text else taken.claim(text, f"{text}-{{}}".format)
+        try:
+            for assignment in _subfolders(root / name):
+                found[assignment][owner] = root / name / assignment
+        except OSError:
+            closed[owner] = root / name
+    for assignment, folders in found.items():
+        folders |= {owner: folder / assignment for owner, folder in closed.items()}
+    return {name: folders for name, folders in found.items() if name == decoded_name(name)}
+
+
+def _subfolders(folder: Path) -> list[str]:
+    with os.scandir(folder) as entries:
+        return sorted(e.name for e in entries if e.is_dir() and not is_litter(PurePath(e.name)))
+
+
+def read_folder(folder: Path, keep: Callable[[bytes], str]) -> Snapshot:
+    """`keep` stores a file and gives its digest. What cannot be read concerns this student only."""
+    snapshot, files, room = Snapshot(), [], MAX_STUDENT_BYTES
+
+    def name_of(path: str | Path) -> str:
+        return decoded_name(Path(path).relative_to(folder).as_posix())
+
+    def note(error: OSError) -> None:
+        snapshot.faults[name_of(error.filename)] = error.strerror or ""
+
+    for parent, folders, names in os.walk(folder, onerror=note):
+        folders[:] = [name for name in folders if not is_litter(PurePath(name))]
+        files += [Path(parent, name) for name in names if not is_litter(PurePath(name))]
+    for file in sorted(files, key=lambda f: (f.name != TIMESTAMP, not is_notebook(f), f)):
+        try:
+            if file.is_symlink() or not file.is_file():
+                continue
+            content = file.read_bytes() if file.stat().st_size <= room else None
+        except OSError as error:
+            snapshot.faults[name_of(file)] = error.strerror or ""
+            continue
+        if content is None:
+            snapshot.faults[name_of(file)] = TOO_LARGE
+        elif file == folder / TIMESTAMP:
+            snapshot.stamp = content.strip()
+        elif file.name != TIMESTAMP:
+            room -= len(content)
+            snapshot.files[name_of(file)] = keep(content)
+    return snapshot
+
+
+def replace_folder(folder: Path, files: Mapping[str, Path], aside: Path | None) -> None:
+    """The new one is complete before the old one goes: to `aside`, or else for good."""
+    draft, old = (folder.with_name(f".{uuid.uuid4().hex}.part") for _ in range(2))
+    draft.mkdir(parents=True)
+    try:
+        for name, source in files.items():
+            (draft / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(source, draft / name)
+        with suppress(FileNotFoundError):
+            if aside:
+                aside.parent.mkdir(parents=True, exist_ok=True)
+            shutil.move(folder, aside or old)
+        draft.rename(folder)
+    finally:
+        for leftover in draft, old:
+            shutil.rmtree(leftover, ignore_errors=True)

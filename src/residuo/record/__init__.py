@@ -1,1 +1,0 @@
-"""What is kept of each grading, and when it can be reused."""

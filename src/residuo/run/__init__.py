@@ -1,1 +1,0 @@
-"""The trusted side of running a notebook: starting workers, watching them, recovering."""

@@ -1,0 +1,1 @@
+"""Starting, limiting and replaying a confined process."""

@@ -1,0 +1,45 @@
+"""Length-prefixed messages over a socket."""
+
+import socket
+from collections.abc import Callable
+from typing import Any
+
+from ..compare.values import MAX_BYTES, Malformed, decode, encode
+
+
+class Channel:
+    """`tick` runs between partial transfers, so that its owner can stop one by raising."""
+
+    def __init__(self, link: socket.socket, tick: Callable[[], None] = lambda: None) -> None:
+        self.link, self.tick = link, tick
+        self.buffer = bytearray()
+
+    def send(self, message: Any) -> None:
+        body = encode(message).encode()
+        rest = memoryview(len(body).to_bytes(4, "big") + body)
+        while rest:
+            try:
+                rest = rest[self.link.send(rest) :]
+            except TimeoutError:
+                self.tick()
+
+    def receive(self) -> Any:
+        size = int.from_bytes(self._read(4), "big")
+        if size > MAX_BYTES:
+            raise Malformed("too long")
+        return decode(self._read(size))
+
+    def _read(self, size: int) -> bytes:
+        while len(self.buffer) < size:
+            try:
+                chunk = self.link.recv(1 << 18)
+            except TimeoutError:
+                pass
+            else:
+                if not chunk:
+                    raise EOFError
+                self.buffer += chunk
+            self.tick()
+        wanted = bytes(self.buffer[:size])
+        del self.buffer[:size]
+        return wanted

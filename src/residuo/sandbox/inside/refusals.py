@@ -1,0 +1,39 @@
+"""Noticing that a notebook asks for what confinement denies, even if it hides the error.
+
+A classic assignment was written for an ordinary kernel, so points lost after this wait for review.
+"""
+
+import os
+import socket
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+DENIED = """
+    subprocess.Popen os.system os.fork os.forkpty os.exec os.posix_spawn os.spawn
+    socket.getaddrinfo socket.gethostbyname
+"""
+SYSTEM = ("/usr/", "/lib", "/etc/", "/dev/", "/proc/", "/sys/")  # libraries probe these
+
+
+def note_refusals(notes: set[str]) -> None:
+    own = os.environ["HOME"], os.environ["MPLCONFIGDIR"], str(Path(__file__).parents[2])
+    usual = (*own, *SYSTEM, sys.prefix, sys.base_prefix, *filter(None, sys.path))
+    tests = dict.fromkeys(DENIED.split(), lambda *_: True) | {
+        "socket.__new__": lambda _, family, *__: family != socket.AF_UNIX,
+        "open": lambda path, *_: (
+            isinstance(path, str | Path) and not os.path.abspath(path).startswith(usual)  # noqa: PTH100
+        ),
+        "import": lambda name, *_: (
+            sys._getframe(2).f_code.co_filename.startswith("<cell")
+            and (top := name.partition(".")[0]) not in sys.modules
+            and not find_spec(top)
+        ),
+    }
+
+    def hook(event: str, details: tuple[Any, ...]) -> None:
+        if event in tests and tests[event](*details):
+            notes.add("refused")
+
+    sys.addaudithook(hook)

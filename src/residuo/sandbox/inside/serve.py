@@ -1,0 +1,58 @@
+"""A worker's life: confine itself, then answer the trusted side until it is killed."""
+
+import os
+import socket
+import tempfile
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..channel import Channel
+from ..limits import Ended
+from .notebook import Notebook
+from .refusals import note_refusals
+from .rescue import install_rescues
+from .usage import usage_check
+
+if TYPE_CHECKING:
+    from .confine import Confinement
+
+
+def prepare_confinement(setup: dict[str, Any]) -> "Confinement | None":
+    if not setup["guards"]:
+        return None
+    from .confine import Confinement  # its libraries exist on Linux only
+
+    return Confinement(setup["guards"], [Path(path) for path in setup["hidden"]])
+
+
+def serve(
+    link: socket.socket, scratch: Path, confinement: "Confinement | None", memory_mb: int
+) -> None:
+    os.chdir(scratch)
+    os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = str(scratch)
+    if confinement:
+        confinement.apply(scratch, memory_mb)
+    link.setblocking(True)
+    channel = Channel(link)
+    script = channel.receive()
+    notebook = Notebook(script, usage_check(scratch, memory_mb))
+    install_rescues(script.data, notebook.notes)
+    if script.like_jupyter and confinement:
+        note_refusals(notebook.notes)
+    requests: dict[str, Any] = {
+        "run": lambda cell, skip: notebook.run(cell, skip, announce=channel.send),
+        "versions": notebook.answers.versions,
+        "call": notebook.call,
+        "names": lambda: tuple(name for name in notebook.namespace if name.isidentifier())[:2000],
+    }
+    # Until here an error is ours, and reaches the trusted side's log; from here on nothing does.
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for standard in 0, 1, 2:
+        os.dup2(nowhere, standard)
+    channel.send("ready")
+    while True:
+        request, *details = channel.receive()
+        try:
+            channel.send(requests[request](*details))
+        except Ended as ended:
+            channel.send(ended.limit.value)

@@ -1,0 +1,167 @@
+"""Starting workers: forks of one warm template on Linux, fresh interpreters elsewhere."""
+
+import json
+import os
+import secrets
+import shutil
+import site
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Self
+
+import platformdirs
+import psutil
+
+PACKAGE = Path(__file__).resolve().parents[1]
+# What interpreters, and numerical libraries on some processors, do not work without.
+INHERITED = ("SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
+
+
+class LaunchError(OSError):
+    """A worker did not start. The notebook is not to blame."""
+
+
+class Launcher:
+    """Making one starts the template's imports, so make it early. Threads may share it."""
+
+    def __init__(
+        self,
+        guards: Sequence[str],
+        hidden: Iterable[Path],
+        memory_mb: int,
+        spawn: bool = sys.platform != "linux",
+    ) -> None:
+        self.confinement = "+".join(guards) or "none"
+        self.memory_mb = memory_mb
+        self.scratch = Path(tempfile.mkdtemp(prefix="residuo-")).resolve()
+        self.log = tempfile.TemporaryFile()  # noqa: SIM115
+        secret = [str(path.resolve()) for path in (*hidden, PACKAGE, self.scratch)]
+        self.setup = {"guards": list(guards), "hidden": secret, "memory_mb": memory_mb}
+        self.lock = threading.Lock()
+        self.closed = False
+        self.children: list[subprocess.Popen[bytes]] = []
+        self.control: socket.socket | None = None
+        if not spawn:
+            self._start_template()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.closed = True
+        for child in self.children:
+            if child.poll() is None:
+                kill_tree(psutil.Process(child.pid))
+            child.communicate()
+        if self.control:
+            self.control.close()
+        self.log.close()
+        shutil.rmtree(self.scratch, ignore_errors=True)
+
+    @property
+    def alive(self) -> bool:
+        """If it is not, a worker that vanished did not do so by its own fault."""
+        return not self.closed and (not self.control or self.children[0].poll() is None)
+
+    def launch(self, scratch: Path) -> tuple[socket.socket, psutil.Process]:
+        try:
+            if self.closed:
+                raise LaunchError("grading was stopped")
+            link, pid = self._fork(scratch) if self.control else self._spawn(scratch)
+            return link, psutil.Process(pid)
+        except (OSError, ValueError, psutil.Error) as error:
+            raise self.failure() from error
+
+    def failure(self) -> LaunchError:
+        lines = ["no reason given"]
+        with suppress(ValueError):
+            self.log.seek(0)
+            lines += self.log.read().decode(errors="replace").splitlines()
+        return LaunchError(f"the process that runs notebooks did not start: {lines[-1]}")
+
+    def _start_template(self) -> None:
+        self.control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        with theirs:
+            handle = theirs.fileno()
+            self._python("template", {"control": handle, "scratch": str(self.scratch)}, [handle])
+
+    def _fork(self, scratch: Path) -> tuple[socket.socket, int]:
+        ours, theirs = socket.socketpair()
+        with theirs, self.lock:
+            assert self.control
+            socket.send_fds(self.control, [bytes(scratch)], [theirs.fileno()])
+            return ours, int(self.control.recv(32))
+
+    def _spawn(self, scratch: Path) -> tuple[socket.socket, int]:
+        token = secrets.token_hex(16)
+        with socket.create_server(("127.0.0.1", 0)) as door:
+            port = door.getsockname()[1]
+            child = self._python("spawned", {"port": port, "token": token, "scratch": str(scratch)})
+            door.settimeout(1)
+            while child.poll() is None:
+                with suppress(TimeoutError):
+                    link = door.accept()[0]
+                    link.settimeout(30)
+                    if link.recv(len(token)) == token.encode():
+                        link.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+                        # On Windows a virtual environment's python.exe only starts the real one.
+                        inner = psutil.Process(child.pid).children() if os.name == "nt" else []
+                        return link, (inner[0] if inner else child).pid
+        raise self.failure()
+
+    def _python(
+        self, module: str, setup: dict[str, Any], handles: Sequence[int] = ()
+    ) -> subprocess.Popen[bytes]:
+        """A fresh interpreter: a fork of this process would hand students its memory."""
+        start = (
+            f"import gc, sys; gc.disable(); sys.path.append({str(PACKAGE.parent)!r}); "
+            f"from residuo.sandbox.inside.{module} import main; sys.path[-1] = ''; main()"
+        )
+        child = subprocess.Popen(
+            [sys.executable, "-P", "-X", "utf8", "-c", start],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=self.log,
+            cwd=self.scratch,
+            env=self._environment(),
+            pass_fds=handles,
+            start_new_session=True,
+        )
+        with self.lock:
+            self.children = [other for other in self.children if other.poll() is None] + [child]
+        assert child.stdin
+        child.stdin.write(json.dumps(self.setup | setup).encode() + b"\n")
+        child.stdin.flush()
+        return child
+
+    def _environment(self) -> dict[str, str]:
+        threads = ("OMP", "OPENBLAS", "MKL", "NUMEXPR")
+        return {
+            **{name: os.environ[name] for name in INHERITED if name in os.environ},
+            **{f"{library}_NUM_THREADS": "1" for library in threads},
+            **dict.fromkeys(("HOME", "USERPROFILE", "IPYTHONDIR"), str(self.scratch)),
+            "JOBLIB_MULTIPROCESSING": "0",
+            "MALLOC_ARENA_MAX": "2",
+            "MPLBACKEND": "agg",
+            "MPLCONFIGDIR": platformdirs.user_cache_dir("residuo"),  # keeps the list of fonts
+            "NBGRADER_EXECUTION": "autograde",
+            "PYTHONHASHSEED": "0",
+            "PYTHONUSERBASE": site.getuserbase(),
+        }
+
+
+def kill_tree(process: psutil.Process, alone: bool = False) -> None:
+    """`alone` says that it cannot have started others, which saves reading the process table."""
+    with suppress(psutil.Error):
+        for member in [process, *(() if alone else process.children(recursive=True))]:
+            with suppress(psutil.Error):
+                member.kill()

@@ -1,0 +1,1 @@
+"""The term's facts, and standings as a pure function of them."""

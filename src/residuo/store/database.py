@@ -1,0 +1,122 @@
+"""The store on disk: one SQLite database, and the handed-in files by digest.
+
+It keeps SQLite's rollback journal, since WAL is unsafe on network drives and in synced folders.
+"""
+
+import hashlib
+import secrets
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlalchemy import URL, Connection, create_engine, delete, exc, insert, inspect, select, text
+from sqlalchemy.orm import Session
+
+from ..atomic import write_atomically
+from ..course.folder import Course
+from ..errors import UsageError
+from .facts import Handle, Memo, Name
+from .people import Identity, Person
+
+FORMAT = 2
+OWN_ID = "student"  # the kind of identity that is one of a person's ids here
+
+
+def database_file(course: Course) -> Path:
+    """Under results/, which every course already backs up and keeps out of git."""
+    return course.root / "results" / "store" / "term.db"
+
+
+@contextmanager
+def open_store(file: Path) -> Iterator["Store"]:
+    """What was added is committed at the end, unless that is an error."""
+    file.parent.mkdir(parents=True, exist_ok=True)
+    engine = create_engine(URL.create("sqlite", database=str(file)))
+    try:
+        with engine.begin() as connection:
+            _upgrade(connection, file)
+        with Session(engine, expire_on_commit=False) as session:
+            yield Store(session, file.with_name("files"))
+            session.commit()
+    except exc.DBAPIError as error:
+        raise OSError(f"{file} cannot be used ({error.orig})") from error
+    finally:
+        engine.dispose()
+
+
+def _upgrade(connection: Connection, file: Path) -> None:
+    known = inspect(connection).has_table("alembic_version")
+    found = int(connection.scalar(text("select version_num from alembic_version"))) if known else 0
+    if found > FORMAT:
+        raise UsageError(f"{file} was written by a newer Residuo. Upgrade to read it.")
+    if found < FORMAT:
+        from alembic import command, config
+
+        settings = config.Config(attributes={"connection": connection})
+        scripts = str(Path(__file__).with_name("migrations"))
+        settings.set_main_option("script_location", scripts.replace("%", "%%"))
+        connection.exec_driver_sql("begin")  # the driver would commit each table by itself
+        command.upgrade(settings, "head")
+
+
+class Store:
+    def __init__(self, session: Session, files: Path) -> None:
+        self.session, self.files = session, files
+        # Tells the mirror's copies of this store from those of one that was lost.
+        self.token = self.recall("token") or self.remember("token", secrets.token_hex(16))
+
+    def commit(self) -> None:
+        self.session.commit()
+
+    def recall(self, key: str) -> str | None:
+        memo = self.session.get(Memo, key)
+        return memo.value if memo else None
+
+    def remember(self, key: str, value: str) -> str:
+        self.session.merge(Memo(key=key, value=value))
+        self.commit()
+        return value
+
+    def keep(self, content: bytes) -> str:
+        """Returns the digest by which `file` finds it."""
+        digest = hashlib.sha256(content).hexdigest()
+        if not self.file(digest).is_file():
+            write_atomically(self.file(digest), content, durable=True)
+        return digest
+
+    def file(self, digest: str) -> Path:
+        return self.files / digest[:2] / digest
+
+    def people(self) -> list[Person]:
+        found = defaultdict(list)
+        for _, person, *identity in self.session.execute(
+            select(Handle.__table__).order_by("number")
+        ):
+            found[person].append(Identity(*identity))
+        return [
+            Person(
+                name,
+                tuple(identity for identity in found[number] if identity.kind != OWN_ID),
+                tuple(identity.value for identity in found[number] if identity.kind == OWN_ID),
+            )
+            for number, name in self.session.execute(select(Name.__table__).order_by("number"))
+        ]
+
+    def save_people(self, people: Sequence[Person]) -> None:
+        """Who is enrolled and who has work are not kept: roster.csv and submitted/ say so."""
+        kept = [
+            Person(p.name, tuple(i for i in p.identities if i.kind != "folder"), p.ids)
+            for p in people
+        ]
+        if kept == self.people():
+            return
+        names = [{"number": number, "name": person.name} for number, person in enumerate(kept)]
+        handles = [
+            {"person": number, **identity._asdict()}
+            for number, person in enumerate(kept)
+            for identity in (*(Identity(OWN_ID, "", id) for id in person.ids), *person.identities)
+        ]
+        for table, rows in (Name, names), (Handle, handles):
+            self.session.execute(delete(table))
+            self.session.execute(insert(table), rows)

@@ -1,0 +1,233 @@
+"""The tables of the store. A person is named by any of their ids, which never change.
+
+Facts about an assignment are appended, and the database refuses to change them. The exceptions are
+a run, which is filled in when it is done, and whether a choice has reached `submitted/`.
+"""
+
+from datetime import UTC, datetime
+from enum import StrEnum
+from functools import cached_property
+from typing import Any, ClassVar
+
+from pydantic import TypeAdapter
+from sqlalchemy import JSON, Dialect, ForeignKey, Text, TypeDecorator
+from sqlalchemy.orm import DeclarativeBase, Mapped, MappedAsDataclass, mapped_column
+
+from ..judge.fingerprint import files_digest
+from ..judge.results import Cell, Result
+
+
+class Typed(TypeDecorator[Any]):
+    """A typed value as JSON. A time with no zone stays so: it is on the course's clock."""
+
+    impl, cache_ok = Text, True
+
+    def __init__(self, kind: Any) -> None:
+        super().__init__()
+        self.kind, self.adapter = kind, TypeAdapter(kind)
+
+    def process_bind_param(self, value: Any, dialect: Dialect) -> str | None:
+        return None if value is None else self.adapter.dump_json(value).decode()
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
+        return None if value is None else self.adapter.validate_json(value)
+
+
+class Source(StrEnum):
+    """Who or what a fact came from."""
+
+    TEACHER = "teacher"
+    DOWNLOAD = "download"
+    WORKSHEET = "worksheet"
+    OVERRIDE = "override"  # in a worksheet, a due date before the class's
+    ROSTER = "roster"
+    STAMP = "timestamp.txt"
+    NBGRADER = "nbgrader"
+
+
+class Flag(StrEnum):
+    """What an LMS says of an attempt besides its time."""
+
+    LATE = "late"
+    ON_TIME = "on time"
+    DRAFT = "draft"
+    NEWER = "newer work exists"
+    UNCLEAR = "dates unclear"
+
+
+class Stored(MappedAsDataclass, DeclarativeBase, kw_only=True, eq=False):
+    type_annotation_map: ClassVar[dict[Any, Any]] = {str: Text, dict[str, str]: JSON}
+    type_annotation_map |= {
+        kind: Typed(kind) for kind in (datetime, Result, Source, Flag, list[str])
+    }
+
+
+class Name(Stored):
+    __tablename__ = "people"
+
+    number: Mapped[int] = mapped_column(primary_key=True)
+    name: Mapped[str]
+
+
+class Handle(Stored):
+    """One of a person's ids, or an `Identity` of theirs."""
+
+    __tablename__ = "identities"
+
+    number: Mapped[int] = mapped_column(primary_key=True)
+    person: Mapped[int] = mapped_column(ForeignKey(Name.number))
+    kind: Mapped[str]
+    scope: Mapped[str]
+    value: Mapped[str]
+
+
+class Memo(Stored):
+    """What the store remembers of itself, such as the files that it has exported."""
+
+    __tablename__ = "memos"
+
+    key: Mapped[str] = mapped_column(primary_key=True)
+    value: Mapped[str]
+
+
+class Fact(Stored):
+    __abstract__ = True
+
+    id: Mapped[int] = mapped_column(primary_key=True, init=False)
+    assignment: Mapped[str] = mapped_column(index=True, init=False)
+    recorded: Mapped[datetime] = mapped_column(
+        default_factory=lambda: datetime.now(UTC), kw_only=True
+    )
+
+    @property
+    def subject(self) -> object:
+        """Whom or what it is about, by which a ledger finds it."""
+        return next(
+            getattr(self, n) for n in ("owner", "person", "attempt", "id") if hasattr(self, n)
+        )
+
+
+class Attempt(Fact):
+    """Files that one person or one group handed in. We had them by the time in `recorded`."""
+
+    __tablename__ = "attempts"
+
+    owner: Mapped[str]  # the folder in submitted/
+    signed: Mapped[str]  # the name under which it came, which may be a group's
+    files: Mapped[dict[str, str]]  # each one's digest
+    faults: Mapped[dict[str, str]] = mapped_column(default_factory=dict)  # why others were not kept
+    layout: Mapped[str] = mapped_column(default="")  # of its download; empty if it had none
+    number: Mapped[str] = mapped_column(default="")  # Moodle's, of the participant or the group
+    order: Mapped[int] = mapped_column(default=0)  # the LMS's, growing with each attempt
+    origin: Mapped[str] = mapped_column(default="")  # of the download, before any correction
+    modified: Mapped[float | None] = mapped_column(default=None)  # the files' own date
+
+    @cached_property
+    def digest(self) -> str:
+        return files_digest(
+            {name: text.encode() for name, text in (self.faults | self.files).items()}
+        )
+
+
+class Choice(Fact):
+    """Which of an owner's attempts counts from now on, if any."""
+
+    __tablename__ = "choices"
+
+    owner: Mapped[str]
+    attempt: Mapped[int | None] = mapped_column(ForeignKey("attempts.id"))
+    placed: Mapped[bool] = mapped_column(default=True)  # its files are in submitted/
+
+
+class Timing(Fact):
+    """What one source says about when an attempt was handed in. A teacher's accepts it."""
+
+    __tablename__ = "timings"
+
+    attempt: Mapped[int] = mapped_column(ForeignKey("attempts.id"))
+    source: Mapped[Source]
+    at: Mapped[datetime | None] = mapped_column(default=None)
+    flag: Mapped[Flag | None] = mapped_column(default=None)
+
+
+class Grader(Fact):
+    """The assignment as it stood when it was last released or graded."""
+
+    __tablename__ = "graders"
+
+    digest: Mapped[str]
+    inputs: Mapped[list[str]]
+    blank: Mapped[Result]
+    notebooks: Mapped[dict[str, Any]] = mapped_column(JSON)  # the sources, for the mirror
+
+
+class Run(Fact):
+    """An attempt under one grader. Runs with no result yet are the queue."""
+
+    __tablename__ = "runs"
+
+    attempt: Mapped[int] = mapped_column(ForeignKey("attempts.id"))
+    grader: Mapped[str]
+    timeout: Mapped[float]
+    engine: Mapped[str | None] = mapped_column(default=None)  # set with the result
+    result: Mapped[Result | None] = mapped_column(default=None, deferred=True, repr=False)
+
+
+class Transcript(Stored):
+    """The cells of an attempt's last run. They hold the figures, so they are read one at a time."""
+
+    __tablename__ = "transcripts"
+
+    attempt: Mapped[int] = mapped_column(ForeignKey("attempts.id"), primary_key=True)
+    cells: Mapped[tuple[Cell, ...]] = mapped_column(Typed(tuple[Cell, ...]))
+
+
+class Mark(Fact):
+    """What a person gave one answer, and what they had before them."""
+
+    __tablename__ = "marks"
+
+    owner: Mapped[str]  # of the attempt; or the member, if it is for one member alone
+    alone: Mapped[bool]
+    exercise: Mapped[str]
+    author: Mapped[str]
+    score: Mapped[float | None]
+    extra: Mapped[float]
+    comment: Mapped[str]
+    files: Mapped[str]  # the digests of the attempt and of the answer
+    answer: Mapped[str]
+    maximum: Mapped[float]
+
+
+class Ruling(Fact):
+    """A whole assignment excused, or given a total by hand. One with neither takes those back."""
+
+    __tablename__ = "rulings"
+
+    person: Mapped[str]
+    author: Mapped[str]
+    reason: Mapped[str]
+    excused: Mapped[bool]
+    total: Mapped[float | None]
+    files: Mapped[str]  # the digest of the attempt that counted then, if any
+    maximum: Mapped[float]
+
+
+class DueDate(Fact):
+    """A person's extension or, with no person, the date that the class was given in nbgrader."""
+
+    __tablename__ = "due_dates"
+
+    person: Mapped[str]
+    source: Mapped[Source]
+    until: Mapped[datetime | None]
+
+
+class Membership(Fact):
+    """A person's group in one assignment; none if the name is empty."""
+
+    __tablename__ = "memberships"
+
+    person: Mapped[str]
+    source: Mapped[Source]
+    group: Mapped[str]

@@ -1,0 +1,88 @@
+"""When an attempt was handed in, when it was due, and whether that is known well enough."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from .facts import Attempt, DueDate, Flag, Source, Timing
+from .ledger import Ledger
+from .people import Person
+from .policy import Policy
+
+
+@dataclass(frozen=True)
+class When:
+    """All that has been said of one attempt."""
+
+    at: datetime | None = None
+    lms_says: Flag | None = None  # late or on time
+    obstacle: Flag | None = None  # any other flag
+    accepted: bool = False
+
+
+def when(timings: Iterable[Timing], policy: Policy) -> When:
+    known = When()
+    for timing in timings:
+        at = policy.moment(timing.at)
+        if timing.source is Source.STAMP or (timing.at and timing.flag is not Flag.NEWER):
+            known = replace(known, at=at)
+        if timing.source is Source.TEACHER:
+            # Accepting it as on time leaves a draft a draft; accepting it outright does not.
+            stays = timing.flag and known.obstacle is not Flag.UNCLEAR
+            known = replace(known, accepted=True, obstacle=known.obstacle if stays else None)
+        elif timing.flag in (Flag.LATE, Flag.ON_TIME):
+            known = replace(known, lms_says=timing.flag)
+        elif timing.flag or timing.source is Source.WORKSHEET:
+            known = replace(known, obstacle=timing.flag)
+    return known
+
+
+def replaced(ledger: Ledger, attempt: Attempt, policy: Policy) -> list[When]:
+    """Of the attempts that counted before this one, which it cannot be earlier than."""
+    succession = ledger.succession(attempt.owner)
+    before = succession[: succession.index(attempt)] if attempt in succession else []
+    return [when(ledger.of(Timing, other.id), policy) for other in before]
+
+
+def class_due(ledger: Ledger, policy: Policy) -> datetime | None:
+    """The settings win over a date entered through nbgrader."""
+    entered = ledger.of(DueDate, "")
+    return policy.due or policy.moment(entered[-1].until if entered else None)
+
+
+def due_for(ledger: Ledger, policy: Policy, members: Sequence[Person]) -> datetime | None:
+    """A group hands in once, so it has the latest of its members' dates."""
+    due = class_due(ledger, policy)
+    return due and max(_own_due(ledger.of(DueDate, *p.ids), policy, due) for p in members)
+
+
+def _own_due(facts: Iterable[DueDate], policy: Policy, due: datetime) -> datetime:
+    dates: dict[Source, datetime | None] = {}
+    for fact in facts:
+        if fact.source in (Source.TEACHER, Source.NBGRADER):
+            dates.clear()  # what a teacher grants here replaces all that came before
+        dates[fact.source] = policy.moment(fact.until)
+    # An extension must not hurt when the whole class is later given even more time.
+    return max([dates.pop(Source.OVERRIDE, None) or due, *filter(None, dates.values())])
+
+
+def days_late(ledger: Ledger, attempt: Attempt, policy: Policy, due: datetime | None) -> int | None:
+    """None if it may be late, that would cost points, and nobody has said when it came."""
+    known = when(ledger.of(Timing, attempt.id), policy)
+    if due is None:
+        return 0
+    if known.at:
+        days = policy.days_late(known.at, due)
+        return None if days and policy.per_day and known.obstacle is Flag.UNCLEAR else days
+    earlier = replaced(ledger, attempt, policy)
+    at_least = max((policy.days_late(other.at, due) for other in earlier if other.at), default=0)
+    if known.accepted or not policy.per_day:
+        return at_least
+    if at_least:
+        return None
+    if known.lms_says is Flag.ON_TIME:
+        return 0
+    # Work that we held before it was due is on time, unless the LMS denies the class's date.
+    flagged = any(said.lms_says is Flag.LATE for said in (known, *earlier))
+    denied = flagged and attempt.recorded <= (class_due(ledger, policy) or due)
+    return None if denied or policy.days_late(attempt.recorded, due) else 0

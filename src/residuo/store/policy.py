@@ -1,0 +1,57 @@
+"""What the settings say of one assignment: its due date, and what lateness costs."""
+
+import math
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta, tzinfo
+from typing import Self
+
+from ..course.folder import CONFIG, Course
+from ..errors import UsageError
+from ..text.dates import named_zone, parse_moment
+
+
+@dataclass(frozen=True)
+class Policy:
+    zone: tzinfo | None = None
+    due: datetime | None = None
+    per_day: float = 0
+    grace: timedelta = timedelta(0)
+    groups: bool | None = None
+
+    @classmethod
+    def read(cls, course: Course, name: str) -> Self:
+        settings, own = course.settings, course.settings.of(name)
+        place = "timezone"
+        try:
+            zone = None if settings.timezone is None else named_zone(settings.timezone)
+            for setting in "assignments", "due":
+                for other in getattr(settings, setting):
+                    place = f"{setting}[{other!r}]"
+                    course.require(other)  # a misspelt name would mean that nobody is ever late
+                    if setting == "due":
+                        parse_moment(settings.due[other], zone)
+        except (ValueError, UsageError) as error:
+            cause = str(error) if isinstance(error, UsageError) else f"{error}."
+            raise UsageError(f"{CONFIG}: c.Residuo.{place}: {cause}") from error
+        forfeits = course.config.LateSubmissionPlugin.get("penalty_method") == "zero"
+        per_day = 1.0 if forfeits else settings.late_penalty_per_day
+        grace = settings.grace_minutes if own.grace_minutes is None else own.grace_minutes
+        return cls(
+            zone,
+            parse_moment(settings.due[name], zone).astimezone(UTC)
+            if name in settings.due
+            else None,
+            per_day if own.late_penalty_per_day is None else own.late_penalty_per_day,
+            timedelta(minutes=grace),
+            own.groups,
+        )
+
+    def moment(self, stored: datetime | None) -> datetime | None:
+        """In UTC. A time that names no zone is on the course's clock, and unknown without one."""
+        zone = stored and (stored.tzinfo or self.zone)
+        return stored.replace(tzinfo=zone).astimezone(UTC) if stored and zone else None
+
+    def days_late(self, at: datetime, due: datetime) -> int:
+        """Each started day counts, from the due date, once the grace period is over."""
+        delay = at.replace(microsecond=0) - due
+        return math.ceil(delay / timedelta(days=1)) if delay > self.grace else 0

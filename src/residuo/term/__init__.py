@@ -1,1 +1,0 @@
-"""Who is in the course, and when their work is due."""

@@ -1,0 +1,1 @@
+"""Names, numbers, dates and tables, as people write them."""

@@ -1,0 +1,97 @@
+"""Dates as people and Moodle write them, in English or Spanish."""
+
+import re
+from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from zoneinfo import ZoneInfo
+
+from dateutil import parser, tz
+
+_MONTHS = "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre"
+_DAYS = "lunes martes miércoles miercoles jueves viernes sábado sabado domingo"
+_ZONE = re.compile(
+    r"\s(?P<name>[A-Za-z]+/[A-Za-z][\w/+-]*)$"
+    r"|(?:(?<![a-z])(?:UTC|GMT|Z)|(?P<time>:\d\d(?:\.\d+)?(?:\s*[ap]m)?)(?=\s*[+-]))"
+    r"\s*(?:(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?)?$",
+    re.IGNORECASE,
+)
+
+
+class _Bilingual(parser.parserinfo):
+    JUMP = (*parser.parserinfo.JUMP, *f"de del las la hrs {_DAYS}".split())
+    MONTHS = tuple(
+        (*english, spanish, spanish[:3])
+        for english, spanish in zip(parser.parserinfo.MONTHS, _MONTHS.split(), strict=True)
+    )
+
+
+def parse_moment(text: str, zone: tzinfo | None) -> datetime:
+    """The one moment that the text can mean, or a ValueError that says why there is none."""
+    moment = parse_clock(text)
+    zone = moment.tzinfo or zone
+    if zone is None:
+        raise ValueError(
+            f'{text!r} has no time zone; set c.Residuo.timezone, such as "America/Mexico_City"'
+        )
+    moment = moment.replace(tzinfo=zone)
+    if moment.utcoffset() != moment.replace(fold=1).utcoffset():
+        what = "happens twice" if tz.datetime_exists(moment) else "does not exist"
+        raise ValueError(f"{text!r} {what} in {zone}, as the clocks change; add an offset (-06:00)")
+    return moment
+
+
+def parse_clock(text: str) -> datetime:
+    """With a zone only if the text names one. A date with no time means the end of that day."""
+    local, zone = " ".join(text[:200].split()), None
+    local = re.sub(r"(?i)(?<![a-z])([ap])\.? ?m\b\.?", r"\1m", local).replace(" a la", " la")
+    if match := _ZONE.search(local):
+        offset = timedelta(hours=int(match["hours"] or 0), minutes=int(match["minutes"] or 0))
+        offset *= -1 if match["sign"] == "-" else 1
+        zone = named_zone(match["name"]) if match["name"] else timezone(offset)
+        local = local[: match.start()] + (match["time"] or "")
+    return _wall_clock(local, text[:200]).replace(tzinfo=zone)
+
+
+def parse_timestamp(content: bytes) -> datetime | None:
+    """The time in nbgrader's timestamp.txt, which is in UTC unless it says otherwise."""
+    text = content[:100].decode("utf-8-sig", errors="replace").strip()
+    return parse_moment(text, UTC).astimezone(UTC) if text else None
+
+
+def named_zone(name: str) -> tzinfo:
+    try:
+        return ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise ValueError(f"{name!r} is not a time zone such as America/Mexico_City") from None
+
+
+def _wall_clock(local: str, text: str) -> datetime:
+    def read(default: datetime, dayfirst: bool = False) -> datetime:
+        return parser.parse(
+            local, _Bilingual(), default=default, dayfirst=dayfirst, tzinfos=_refuse_abbreviation
+        )
+
+    example = "write it like 2027-03-15 23:59"
+    try:
+        moment, other = read(datetime(2000, 1, 1)), read(datetime(2004, 3, 3, 1))
+        swapped = moment if re.match(r"\d{4}", local) else read(datetime(2000, 1, 1), True)
+    except LookupError as error:
+        raise ValueError(f"{text!r}: {error} can mean several zones; use an offset") from error
+    except (ValueError, OverflowError) as error:
+        raise ValueError(f"{text!r} is not a date; {example}") from error
+    if (
+        moment.date() != other.date()
+        or str(moment.year) not in local
+        or not 1970 <= moment.year < 9000
+    ):
+        raise ValueError(f"{text!r} needs a day, a month and a four-digit year; {example}")
+    if moment != swapped:
+        raise ValueError(
+            f"{text!r} is ambiguous: it could be {swapped:%Y-%m-%d} or {moment:%Y-%m-%d}; "
+            "write it year first"
+        )
+    return moment if moment.hour == other.hour else moment.replace(hour=23, minute=59, second=59)
+
+
+def _refuse_abbreviation(name: str | None, offset: int | None) -> None:
+    if name or offset is not None:
+        raise LookupError(name or "its ending")

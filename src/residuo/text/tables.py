@@ -1,0 +1,131 @@
+"""CSV files and workbooks, as people save them."""
+
+import codecs
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from zipfile import ZipFile
+
+from bs4 import UnicodeDammit
+
+from ..errors import UsageError
+
+Row = Sequence[str]
+MAX_MB = 50  # of a file, and of a workbook once unpacked
+MAX_CELLS = 5_000_000
+# Where a formula could start, for a spreadsheet that splits the line at any usual separator.
+_CELL_START, _FORMULA = r"(^|[;\t\r\n])", r"(?=[ \t\"]*[=+@-])"
+
+
+@dataclass(frozen=True)
+class Table:
+    """Every cell as text, and how the file was written, so that it can be written back."""
+
+    path: Path
+    rows: Sequence[Row]
+    header: int = 0
+    delimiter: str = ","
+    newline: str = "\r\n"
+    encoding: str = "utf-8"
+    bom: str = "\ufeff"
+    damage: str = ""  # why the rows stop short, which a wrong separator can also cause
+
+    def cell(self, row: int, column: int | None) -> str:
+        cells = self.rows[row]
+        text = cells[column] if column is not None and column < len(cells) else ""
+        text = re.sub(f"{_CELL_START}'{_FORMULA}|[\u200b\ufeff]", r"\1", text)
+        return " ".join(unicodedata.normalize("NFKC", text).split())
+
+    def where(self, row: int) -> str:
+        return f"{self.path.name}, row {row + 1}"
+
+    @property
+    def body(self) -> list[int]:
+        """The rows under the header that hold anything."""
+        return [row for row in range(self.header + 1, len(self.rows)) if any(self.rows[row])]
+
+    def content(self) -> bytes:
+        # The csv module would quote its own separator only.
+        special = re.compile(f'[";\t\r\n{self.delimiter}]')
+
+        def field(cell: str) -> str:
+            return '"{}"'.format(cell.replace('"', '""')) if special.search(cell) else cell
+
+        lines = (self.delimiter.join(map(field, row)) + self.newline for row in self.rows)
+        return (self.bom + "".join(lines)).encode(self.encoding, errors="replace")
+
+
+def defuse(text: str) -> str:
+    """Text for a CSV cell, such that no spreadsheet takes any part of it for a formula."""
+    return re.sub(_CELL_START + _FORMULA, r"\1'", text)
+
+
+def read_table(path: Path, known_titles: Callable[[Row], int]) -> Table | None:
+    """The sheet, separator and header row with the most known titles; None if there is none."""
+    try:
+        _limit(path, path.stat().st_size)
+        content = path.read_bytes()
+    except OSError as error:
+        raise UsageError(f"Cannot read {path}: {error.strerror}.") from error
+    readings = _sheets if content.startswith(b"PK\x03\x04") else _separations
+    best, most = None, 0
+    for table in readings(path, content):
+        for index, row in enumerate(table.rows[:30]):
+            if (count := known_titles([title[:200] for title in row])) > most:
+                best = replace(table, header=index)
+                most = count
+    if best and best.damage:
+        raise UsageError(f"{path.name}, {best.damage}.")
+    return best
+
+
+def _limit(path: Path, size: int, cells: int = 0) -> None:
+    if size > MAX_MB * 10**6 or cells > MAX_CELLS:
+        raise UsageError(
+            f"{path.name} holds more than {MAX_MB} MB or {MAX_CELLS:,} cells. "
+            "Save only the table, as CSV."
+        )
+
+
+def _separations(path: Path, content: bytes) -> Iterator[Table]:
+    read = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"])
+    text = read.unicode_markup or ""
+    if "\0" in text or content.startswith(b"%PDF"):
+        raise UsageError(f"{path.name} is neither CSV nor xlsx. Save it as CSV UTF-8.")
+    marks = codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
+    form = read.original_encoding or "utf-8", "\ufeff" * content.startswith(marks)
+    newline = "\r\n" if text.partition("\n")[0].endswith("\r") else "\n"
+    csv.field_size_limit(MAX_MB * 10**6)  # a student's online text is one field
+    for delimiter in ",;\t|":
+        rows: list[Row] = []
+        damage = ""
+        try:
+            rows.extend(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True))
+        except csv.Error as error:
+            damage = f"row {len(rows) + 1}: a quotation mark is misplaced or not closed ({error})"
+        yield Table(path, rows, 0, delimiter, newline, *form, damage)
+
+
+def _sheets(path: Path, content: bytes) -> Iterator[Table]:
+    import openpyxl
+
+    try:
+        size, cells = sum(part.file_size for part in ZipFile(io.BytesIO(content)).infolist()), 0
+        _limit(path, size)
+        book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+        for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
+            sheet.reset_dimensions()  # or one coloured cell pads every row out to it
+            rows: list[Row] = []
+            for row in sheet.values:
+                cells += len(row) or 1
+                _limit(path, size, cells)
+                rows.append(["" if value is None else str(value) for value in row] if row else ())
+            yield Table(path, rows)
+    except UsageError:
+        raise
+    except Exception as error:  # openpyxl lets the errors of zip and XML readers through
+        raise UsageError(f"{path.name} is not a readable xlsx file. Save it as CSV.") from error

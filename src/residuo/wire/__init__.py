@@ -1,1 +1,0 @@
-"""Plain data between the trusted side and the process that runs a notebook."""

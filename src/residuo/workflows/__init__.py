@@ -1,0 +1,1 @@
+"""What the commands do: take in, grade, mark, export, release, verify."""

@@ -1,0 +1,229 @@
+"""What leaves the course once it is graded: score tables, worksheets, feedback and the report."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from ..atomic import write_atomically
+from ..errors import UsageError
+from ..judge.fingerprint import engine_digest, grader_digest
+from ..judge.results import State
+from ..lms.class_lists import ClassList, Column
+from ..lms.feedback_zip import Page, feedback_zip
+from ..lms.reasons import why_empty
+from ..lms.score_tables import assignment_rows, table_file, term_rows
+from ..lms.worksheets import fill_worksheet, grade_column
+from ..pages.report import render_report
+from ..store.facts import Source
+from ..store.groups import Work
+from ..store.ledger import Ledger
+from ..store.standings import Hold, Standing, standing
+from ..store.term_grades import term_grade, wants_grade, weights
+from ..text.names import plain
+from .feedback import has_page, page_of, render
+from .intake.receiving import accept_undated
+from .intake.worksheets import identify_rows, take_dates
+from .keeping import current, settle
+from .term import ROSTER, Term
+
+UPLOAD_ORDER = (
+    "Upload the worksheet to Moodle first, and the feedback zip after it. Moodle skips a grade "
+    "that changed there since the worksheet was downloaded, unless you tick the box that allows "
+    "updating more recently modified records."
+)
+
+
+@dataclass(frozen=True)
+class Export:
+    out: Path
+    into: Path | None = None
+    title: str | None = None  # of the assignment's column in Canvas
+    on_time: bool = False
+    force: bool = False  # replace a file that is not ours
+
+
+def export(term: Term, assignment: str | None, options: Export) -> None:
+    """Each grade that is left empty becomes a remark."""
+    course, out, zipped = term.course, options.out, options.out.suffix.lower() == ".zip"
+    kept = [course.root / name for name in ("datasets", "results", ROSTER)]
+    kept += [course.stage("source"), course.stage("release"), course.stage("submitted")]
+    if any(out.resolve().is_relative_to(place.resolve()) for place in kept):
+        raise UsageError(f"{out} is among the course's own files. Export to another place.")
+    if out.suffix.lower() not in ([".csv"] if options.into else [".csv", ".xlsx", ".zip"]):
+        kinds = (
+            "Moodle and Canvas import CSV. Name a .csv" if options.into else "Name a .csv or .xlsx"
+        )
+        raise UsageError(f"Cannot write scores to {out.name}. {kinds} file.")
+    if assignment is None and (options.into or zipped):
+        raise UsageError("A worksheet or a zip of feedback is for one assignment: name it.")
+    if not options.force and not _may_replace(term, out, options.into):
+        raise UsageError(
+            f"{out} exists, and is not as Residuo exported it. Name another file, or add --force."
+        )
+    if assignment is None:
+        content = _term(term, options)
+    elif options.into:
+        content = _worksheet(term, current(term, assignment), options.into, options)
+    else:
+        ledger = current(term, assignment)
+        standings = final_standings(term, ledger, options.on_time)
+        if not zipped:
+            _list_empty(term, standings)
+        content = (
+            _feedback(term, ledger, standings)
+            if zipped
+            else table_file(out, assignment_rows(standings))
+        )
+    try:
+        write_atomically(out, content)
+    except OSError as error:
+        raise UsageError(f"Cannot write {out}: {error.strerror}.") from error
+    term.store.remember(_memo(content), out.name)
+
+
+def final_standings(term: Term, ledger: Ledger, on_time: bool = False) -> list[Standing]:
+    """Refuses while any grade would be out of date, or from another grader than the rest."""
+    grader, name = ledger.grader, ledger.name
+    again = f"Run `residuo grade {name}` first."
+    found = term.standings(ledger)
+    if not grader or all(each.state is State.NOT_SUBMITTED for each in found):
+        raise UsageError(f"Nothing of {name} has been graded. {again}")
+    if grader.digest != grader_digest(term.course, name, grader.inputs):
+        raise UsageError(f"The grader, data or settings of {name} have changed. {again}")
+    if stale := [each.student for each in found if each.hold is Hold.UNGRADED]:
+        others = f" and {len(stale) - 1} more" * (len(stale) > 1)
+        raise UsageError(
+            f"The work of {stale[0]}{others} has not been graded as it stands. {again}"
+        )
+    runs = filter(None, map(ledger.done, ledger.current.values()))
+    if any(run.result and run.engine != engine_digest(run.result.imports) for run in runs):
+        term.tell(
+            f"{name} was graded before Residuo or a library was upgraded. These are those grades; "
+            f"`residuo grade {name}` would bring them up to date."
+        )
+    if on_time:
+        accept_undated(term, ledger)
+    return settle(term, ledger)
+
+
+def write_report(term: Term, standings: Sequence[Standing]) -> Path:
+    result, language = standings[0].result, term.course.settings.language
+    page = term.course.root / "reports" / f"{result.assignment}.html"
+    write_atomically(page, render_report(result.title, standings, language))
+    return page
+
+
+def _memo(content: bytes) -> str:
+    return f"export {hashlib.sha256(content).hexdigest()}"
+
+
+def _may_replace(term: Term, out: Path, worksheet: Path | None) -> bool:
+    if not out.is_file() or not out.stat().st_size:
+        return True
+    in_place = worksheet and worksheet.is_file() and out.samefile(worksheet)
+    return bool(in_place or term.store.recall(_memo(out.read_bytes())))
+
+
+def _list_empty(term: Term, standings: Sequence[Standing], prefix: str = "") -> None:
+    for each in (each for each in standings if each.waiting):
+        term.tell(f"{prefix}{each.name}: left empty: {why_empty(each)}.", attention=True)
+
+
+def _term(term: Term, options: Export) -> bytes:
+    ledgers = [current(term, name) for name in term.course.every_assignment]
+    begun = [x for x in ledgers if x.current or any(s.total is not None for s in term.standings(x))]
+    if not begun:
+        raise UsageError("Nothing has been graded. Run `residuo grade ASSIGNMENT`.")
+    found, settings = {}, term.course.settings
+    for ledger in begun:
+        standings = final_standings(term, ledger, options.on_time)
+        _list_empty(term, standings, f"{ledger.name}: ")
+        found[ledger] = {each.work.person.id: each for each in standings if each.work}
+    weight = weights(
+        settings, {ledger.name: next(iter(found[ledger].values())).maximum for ledger in begun}
+    )
+    students, now = [], datetime.now(UTC)
+    for id, who in {
+        id: each for ledger in begun[::-1] for id, each in found[ledger].items()
+    }.items():
+        person = term.roster.person(id)
+        absent = Work(who.student, person, (person,), ())
+        own = {x.name: found[x].get(id) or standing(x, term.policy(x), absent) for x in begun}
+        grade = term_grade(own, weight, settings, now)
+        students.append((who, own, grade))
+        if early := [name for name in grade.waiting if name in grade.missing]:
+            term.tell(
+                f"{who.name}: no term grade while {', '.join(early)} can still come in.", True
+            )
+        if term.roster.enrolled and not person.enrolled:
+            term.tell(f"{who.name} ({who.student}) has work, and is not in the roster.")
+    students.sort(key=lambda row: (plain(row[0].name), row[0].student))
+    return table_file(options.out, term_rows(students, wants_grade(settings)))
+
+
+def _worksheet(term: Term, ledger: Ledger, worksheet: Path, options: Export) -> bytes:
+    sheet = ClassList.read(worksheet)
+    titles = [ledger.name, *([ledger.grader.blank.title] if ledger.grader else [])]
+    column = grade_column(sheet, titles, options.title)
+    students = identify_rows(term, ledger, sheet)
+    if sheet.is_moodle:
+        take_dates(term, ledger, sheet, students)
+    standings = {
+        s.work.person.id: s for s in final_standings(term, ledger, options.on_time) if s.work
+    }
+    rows = {row: (term.roster.name_of(id), standings.get(id)) for row, id in students.items()}
+    table, lines = fill_worksheet(sheet, column, rows)
+    listed = set(students.values())
+    lines += [
+        f"{each.name} ({each.student}): no row of {worksheet.name} is known to be theirs."
+        for id, each in standings.items()
+        if id not in listed and each.state is not State.NOT_SUBMITTED
+    ]
+    for line in lines:
+        term.tell(line, attention=True)
+    if sheet.is_moodle:
+        workflow = " With marking workflow on, release the grades there afterwards."
+        term.tell(UPLOAD_ORDER + workflow * bool(sheet.columns[Column.WORKFLOW]))
+    return table.content()
+
+
+def _feedback(term: Term, ledger: Ledger, standings: Sequence[Standing]) -> bytes:
+    """In a group assignment, Moodle takes a folder's number for that of a group."""
+    allotment, pages, groups = term.allotment(ledger), [], set()
+    numbers = {s.student: s.work.person.values("moodle", ledger.name) for s in standings if s.work}
+    uses = Counter(number for own in numbers.values() for number in own)
+    for each in (each for each in standings if each.work and each.work.attempts):
+        attempt = each.work.attempt if each.work else None
+        if not each.work or not attempt or not has_page(each):
+            term.tell(f"{each.name}: there is no feedback page: {why_empty(each)}.", attention=True)
+            continue
+        own = numbers[each.student]
+        number = own[0] if len(own) == 1 and uses[own[0]] == 1 else ""
+        signed = attempt in allotment.signed.get(each.group, ())
+        if signed and attempt.layout == "Moodle" and attempt.number:
+            shared = standing(ledger, allotment.policy, each.work, personal=False)
+            if each.group not in groups:
+                groups.add(each.group)
+                pages.append(
+                    Page("", each.group, attempt.number, render(term, ledger, shared).encode())
+                )
+            if (each.scores, each.reason) == (shared.scores, ""):
+                continue
+            cause = "Moodle gives them the group's page, without what was changed for them alone"
+        elif allotment.source is Source.WORKSHEET and (signed or attempt.layout != "Moodle"):
+            cause = "Moodle takes no feedback files for their group"
+        else:
+            cause = "no Moodle participant is known to be them" * bool(uses and not number)
+        if cause:
+            term.tell(
+                f"{each.name}: {cause}; send {each.student}/{ledger.name}.html yourself.", True
+            )
+        pages.append(
+            Page(each.student, each.name, "" if cause else number, page_of(term, each).read_bytes())
+        )
+    if any(page.number for page in pages):
+        term.tell(UPLOAD_ORDER)
+    return feedback_zip(ledger.name, pages)

@@ -1,0 +1,85 @@
+"""Keeping the feedback pages current, and fit to go back through nbgrader's exchange."""
+
+import hashlib
+import secrets
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from ..atomic import write_atomically
+from ..lms.submitted import TIMESTAMP
+from ..pages.document import design_digest
+from ..pages.feedback import render_feedback
+from ..store.ledger import Ledger
+from ..store.standings import UNSCORED, Standing
+from .term import Term
+
+SECRET = "submission_secret.txt"
+
+
+def has_page(standing: Standing) -> bool:
+    """A draft has none: it would show the expected results of work that can still change."""
+    return standing.run is not None and standing.hold not in UNSCORED
+
+
+def page_of(term: Term, standing: Standing) -> Path:
+    name = standing.result.assignment
+    return term.course.work("feedback", standing.student, name) / f"{name}.html"
+
+
+def render(term: Term, ledger: Ledger, standing: Standing) -> str:
+    assert standing.work and standing.work.attempt
+    whole = ledger.with_cells(standing.work.attempt, standing.result)
+    return render_feedback(replace(standing, result=whole), term.course.settings.language)
+
+
+def write_feedback(term: Term, ledger: Ledger, standings: Sequence[Standing]) -> None:
+    folders = []
+    for standing in standings:
+        page = page_of(term, standing)
+        if not has_page(standing):
+            page.unlink(missing_ok=True)
+            continue
+        facts = repr((standing, term.course.settings.language, design_digest())).encode()
+        mark = f"<!-- {hashlib.sha256(facts).hexdigest()[:32]} -->\n"
+        if not _ends_with(page, mark.encode()):
+            write_atomically(page, render(term, ledger, standing) + mark)
+        folders.append(page.parent)
+        if submitted := term.folders.get(ledger.name, {}).get(standing.student):
+            _for_exchange(
+                page, submitted, term.course.work("autograded", standing.student, ledger.name)
+            )
+    # One page of work that came some other way would stop `release_feedback` for everyone.
+    if any((folder / SECRET).is_file() for folder in folders):
+        for folder in folders:
+            for name, content in (TIMESTAMP, ""), (SECRET, secrets.token_hex(32)):
+                if not (folder / name).is_file():
+                    write_atomically(folder / name, content)
+
+
+def _for_exchange(page: Path, submitted: Path, autograded: Path) -> None:
+    with suppress(PermissionError):
+        # By these files nbgrader tells that work is autograded, and whom to return a page to.
+        for folder in page.parent, autograded:
+            for name in TIMESTAMP, SECRET:
+                _copy(submitted / name, folder / name)
+        # The exchange fetches only a page that is named after a notebook of the student's.
+        if (submitted / SECRET).is_file() and not (submitted / f"{page.stem}.ipynb").is_file():
+            for notebook in sorted(submitted.glob("*.ipynb"))[:1]:
+                _copy(page, page.with_stem(notebook.stem))
+
+
+def _ends_with(page: Path, mark: bytes) -> bool:
+    if not page.is_file():
+        return False
+    with page.open("rb") as file:
+        file.seek(max(page.stat().st_size - len(mark), 0))
+        return file.read() == mark
+
+
+def _copy(source: Path, target: Path) -> None:
+    if source.is_file() and not source.is_symlink():
+        content = source.read_bytes()
+        if not target.is_file() or target.read_bytes() != content:
+            write_atomically(target, content)

@@ -1,0 +1,137 @@
+"""Running every attempt whose result is not current, and recording each as soon as it is done."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from ..judge.fingerprint import engine_digest
+from ..judge.results import Result, State
+from ..lms.reasons import advice
+from ..messages import wording
+from ..store.facts import Attempt, Grader, Run
+from ..store.ledger import Ledger
+from ..store.standings import Standing
+from ..text.names import plain
+from .handins import read_handin
+from .intake.rosters import explain_groups
+from .keeping import settle
+from .mirroring import declare_cells
+from .term import Term
+
+if TYPE_CHECKING:
+    from ..judge.paper import Paper
+    from .pool import Pool
+
+
+@dataclass(frozen=True)
+class Grading:
+    standings: list[Standing]
+    graded: int
+    unchanged: int
+    changes: list[str]  # whose automatic score changed, and why
+
+
+def declare(term: Term, ledger: Ledger, paper: "Paper") -> None:
+    """From here on, no result under another grader is current."""
+    grader = Grader(
+        digest=paper.digest, inputs=paper.inputs, blank=paper.blank, notebooks=paper.sources()
+    )
+    known = ledger.grader
+    if not known or (known.digest, known.blank) != (grader.digest, grader.blank):
+        declare_cells(term, ledger, grader)
+        ledger.add(grader)
+        term.store.commit()
+
+
+def grade_class(
+    term: Term,
+    ledger: Ledger,
+    paper: "Paper",
+    pool: "Pool",
+    force: bool = False,
+    only: str | None = None,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Grading:
+    """All that is due is queued first, so that a run that is cut short leaves no grade stale."""
+    declare(term, ledger, paper)
+    queue = []
+    for owner, attempt in ledger.current.items():
+        run = ledger.queued(attempt)
+        if not run and (force or owner == only or not _is_current(ledger.done(attempt), paper)):
+            run = ledger.add(Run(attempt=attempt.id, grader=paper.digest, timeout=paper.timeout))
+        if run and only in (None, owner):
+            queue.append((attempt, run))
+    term.store.commit()
+    changes: list[str] = []
+    progress(0, len(queue))
+    handins = (read_handin(term.course, term.store, attempt) for attempt, _ in queue)
+    for done, (position, result) in enumerate(pool.grade(handins), 1):
+        attempt, run = queue[position]
+        changes += _changes(ledger, attempt, result)
+        run.timeout = paper.timeout
+        ledger.finish(run, result, engine_digest(result.imports))
+        term.store.commit()
+        progress(done, len(queue))
+    standings = settle(term, ledger, repair=not only)
+    return Grading(standings, len(queue), len(ledger.current) - len(queue), sorted(changes))
+
+
+def summarise(term: Term, ledger: Ledger, grading: Grading) -> None:
+    """As remarks: what changed, what is left to do, and each grade that needs a decision."""
+    standings, words = grading.standings, wording(term.course.settings.language)
+    explain_groups(term, ledger)
+    unmarked = sum(any(id != each.hold for id in each.waiting) for each in standings)
+    missing = sorted(
+        (each.name for each in standings if each.state is State.NOT_SUBMITTED), key=plain
+    )
+    lines = dict.fromkeys(grading.changes, True) | {
+        f"Graded {grading.graded}; {grading.unchanged} were unchanged.": True,
+        f"Feedback is in {term.course.stage('feedback')}.": True,
+        f"{unmarked} wait for a person: run `residuo formgrader`.": bool(unmarked),
+        f"Nothing came from: {', '.join(missing)}.": bool(missing),
+    }
+    for line in (line for line, applies in lines.items() if applies):
+        term.tell(line)
+    causes = defaultdict(list)
+    for each in standings:
+        if each.state in (State.NEEDS_REVIEW, State.UNREADABLE, State.DRAFT):
+            held = each.hold and each.state is not State.UNREADABLE
+            causes[f"{advice(each)}." if held else words(each.notes[0])].append(each.name)
+    for cause, names in causes.items():
+        term.tell(f"{'; '.join(names)}: {cause}", attention=True)
+
+
+def _is_current(run: Run | None, paper: "Paper") -> bool:
+    if not run or not run.result or run.result.retry:
+        return False
+    now = paper.digest, paper.timeout, engine_digest(run.result.imports)
+    return (run.grader, run.timeout, run.engine) == now
+
+
+def _changes(ledger: Ledger, attempt: Attempt, after: Result) -> Iterator[str]:
+    runs = [run for other in ledger.succession(attempt.owner) if (run := ledger.done(other))]
+    before = runs[-1].result if runs else None
+    if before and (differences := _differences(before, after)):
+        regraded = runs[-1].attempt == attempt.id
+        cause = "a change to the grader, data or settings" if regraded else "a new submission"
+        scores = f"{_number(before.score)} → {_number(after.score)}"
+        yield f"{attempt.owner}: {scores}, after {cause}: {differences}"
+
+
+def _differences(before: Result, after: Result) -> str:
+    old, new = ({v.id: v for v in result.exercises} for result in (before, after))
+    lines = [f"{id} was removed" for id in old if id not in new]
+    for id, verdict in new.items():
+        now = (
+            f"{_number(verdict.score)}/{verdict.max_score:g} ({verdict.mistake or verdict.status})"
+        )
+        if id not in old:
+            lines.append(f"{id} is new, {now}")
+        elif (old[id].score, old[id].max_score) != (verdict.score, verdict.max_score):
+            lines.append(f"{id} {_number(old[id].score)}/{old[id].max_score:g} → {now}")
+    return "; ".join(lines)
+
+
+def _number(score: float | None) -> str:
+    return "–" if score is None else f"{score:g}"

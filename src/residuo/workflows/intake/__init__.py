@@ -1,0 +1,1 @@
+"""Taking in what comes from outside: folders, class lists, downloads and worksheets."""

@@ -1,0 +1,162 @@
+"""Taking in an LMS's download, or a plain folder or zip of notebooks."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ...errors import UsageError
+from ...lms.downloads.arrange import arrange
+from ...lms.downloads.claims import Claim, Expected
+from ...lms.downloads.files import UNREADABLE, Skipped, summarised, unpack
+from ...lms.downloads.layouts import sort_out
+from ...lms.submitted import MB
+from ...store.facts import Attempt, Source, Timing
+from ...store.groups import Groups, memberships
+from ...store.ledger import Ledger
+from ...store.people import Person
+from ...store.roster import Roster
+from ...text.dates import parse_timestamp
+from ...text.names import plain, squashed
+from ..handins import as_released
+from ..term import Term
+from .folders import place
+from .rosters import take_groups
+from .versions import deposit, origin_of
+
+
+@dataclass(frozen=True)
+class Intake:
+    layout: str
+    taken: tuple[str, ...]  # the owners whose work in the download is the one that counts
+    skipped: tuple[Skipped, ...]
+
+
+def take_in(term: Term, ledger: Ledger, source: Path, titles: Sequence[str] = ()) -> Intake:
+    """Records each attempt, and puts the ones that count in `submitted/`."""
+    submitted, where = term.course.stage("submitted").resolve(), source.resolve()
+    if where == submitted:
+        return Intake("plain", tuple(ledger.current), ())
+    if submitted.is_relative_to(where) or where.is_relative_to(submitted):
+        raise UsageError(f"{source} overlaps {submitted}. Keep the download somewhere else.")
+    expected, known = _expected(term, ledger, where.stem, titles), term.roster
+    with unpack(source) as (files, skipped):
+        layout, found = sort_out(files, expected)
+        claims = [item for item in found if isinstance(item, Claim)]
+        skipped += [item for item in found if isinstance(item, Skipped)]
+        skipped = summarised([s for s in skipped if not s.attention], 3) + summarised(
+            [s for s in skipped if s.attention], 50
+        )
+        if not claims:
+            cause = "".join(f" ({item.file}: {item.reason})" for item in skipped[-1:])
+            raise UsageError(f"{source} holds no submissions{cause}.")
+        seen = list(dict.fromkeys(claim.who for claim in claims))
+        if known.numbered_otherwise(ledger.name, seen) > 1:  # just one may be a namesake
+            raise UsageError(
+                f"{source} belongs to another assignment: its participant numbers are not those of "
+                f"{ledger.name}'s work or worksheet. If that work is wrong, delete it first."
+            )
+        roster, people = known.identify(seen)
+        term.learn(roster)
+        who, attempts, taken = dict(zip(seen, people, strict=True)), defaultdict(list), set()
+        for claim in sorted(claims, key=lambda claim: (who[claim.who].id, -claim.order)):
+            attempts[who[claim.who], claim.order].append(claim)
+        blank = as_released(term.course, ledger.name)
+        for (person, _), own in attempts.items():
+            owner = next((id for id in person.ids if ledger.counting(id)), person.id)
+            attempt, timing, remarks = _read(term, expected, layout, owner, own, blank)
+            counts, outcome = deposit(
+                ledger, term.policy(ledger), attempt, timing, own[0].file.label
+            )
+            skipped += outcome
+            if counts:
+                taken.add(owner)
+                corrected = getattr(ledger.counting(owner), "files", None) != attempt.files
+                skipped += [] if corrected else remarks
+                skipped += _doubts(expected, roster, person, own[0], owner)
+    take_groups(term, ledger)
+    term.store.commit()
+    place(term, ledger)
+    return Intake(layout, tuple(sorted(taken)), tuple(skipped))
+
+
+def _expected(term: Term, ledger: Ledger, source_name: str, titles: Sequence[str]) -> Expected:
+    course, name = term.course, ledger.name
+    classic = [] if name in course.assignments else (course.stage("source") / name).glob("*.ipynb")
+    groups, source = memberships(ledger, term.roster)
+    names = groups.values() if groups else [person.group for person in term.roster.enrolled]
+    return Expected(
+        name,
+        titles or [name],
+        sorted(file.name for file in classic),
+        [other for other in course.every_assignment if other != name],
+        source_name,
+        term.roster,
+        Groups(names),
+        source is Source.WORKSHEET,
+    )
+
+
+def _read(
+    term: Term,
+    expected: Expected,
+    layout: str,
+    owner: str,
+    claims: Sequence[Claim],
+    blank: bytes | None,
+) -> tuple[Attempt, Timing, list[Skipped]]:
+    first, handed_in = claims[0], [claim for claim in claims if not claim.is_timestamp]
+    contents, remarks = arrange(handed_in, expected.assignment, expected.notebooks, blank)
+    at = first.at
+    for stamp in (
+        c.file for c in claims if c.is_timestamp and not c.file.problem and c.file.size < MB
+    ):
+        try:
+            at = parse_timestamp(stamp.read())
+        except (*UNREADABLE, OverflowError) as error:
+            remarks.append(Skipped(stamp.label, f"taken in with no time: {error}"))
+    files = {name: term.store.keep(content) for name, content in contents.items()}
+    attempt = Attempt(
+        owner=owner,
+        signed=first.who.name,
+        files=files,
+        layout=layout,
+        number=first.number,
+        order=first.order,
+        origin=origin_of(files, at if at and at.tzinfo else None),
+        modified=max(filter(None, (claim.file.modified for claim in claims)), default=None),
+    )
+    return attempt, Timing(attempt=0, source=Source.DOWNLOAD, at=at, flag=first.flag), remarks
+
+
+def _doubts(
+    expected: Expected, roster: Roster, person: Person, claim: Claim, owner: str
+) -> Iterator[Skipped]:
+    label, taken, signed, known = (
+        claim.file.label,
+        f"taken in as {owner}",
+        claim.who.name,
+        expected.roster,
+    )
+    if expected.groups.called(signed):
+        return
+    advice = "give Moodle's worksheet with --times, or add a `group` column to the roster"
+    if claim.who.values("group"):
+        yield Skipped(label, f"{taken}, a group whose members are not known: {advice}")
+    elif claim.who.values("canvas") and not any(
+        w in squashed(signed) for w in plain(person.name).split()
+    ):
+        advice = "if that is a group, add a `group` column to the roster"
+        yield from [Skipped(label, f"{taken}, but is named after {signed!r}: {advice}")] * bool(
+            signed
+        )
+    elif person.enrolled:
+        return
+    elif roster.has_namesake(person):
+        advice = "the LMS's worksheet or gradebook tells them apart"
+        if not person.values("email") or known.enrolled:
+            # Harmless while it cannot be anyone whom the course already knows under another id.
+            unsure = known.has_namesake(person)
+            yield Skipped(label, f"{taken}; several students have this name: {advice}", unsure)
+    elif known.enrolled:
+        yield Skipped(label, f"{taken}, who is not in the roster")

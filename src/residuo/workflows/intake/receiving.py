@@ -1,0 +1,56 @@
+"""All that a teacher can bring to one assignment: a download, a worksheet, and their own word."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ...errors import UsageError
+from ...lms.class_lists import ClassList, Column
+from ...store.facts import Flag, Source, Timing
+from ...store.lateness import days_late, due_for
+from ...store.ledger import Ledger
+from ..term import Term
+from .downloads import take_in
+from .worksheets import identify_rows, take_dates
+
+
+def receive(
+    term: Term,
+    ledger: Ledger,
+    source: Path | None,
+    worksheet: Path | None,
+    titles: Sequence[str] = (),
+) -> None:
+    """`titles` are those by which a Teams download may know the assignment."""
+    sheet = ClassList.read(worksheet) if worksheet else None
+    if sheet and not (sheet.is_moodle and sheet.columns[Column.SUBMITTED]):
+        raise UsageError(
+            f"{sheet.table.path.name} lacks the columns Identifier and Last modified (submission). "
+            "Download the assignment's grading worksheet from Moodle."
+        )
+    # First, because it tells the download's namesakes apart, and its groups from its students.
+    students = identify_rows(term, ledger, sheet) if sheet else {}
+    if source:
+        intake = take_in(term, ledger, source, titles)
+        term.tell(f"Hand-ins taken in: {len(intake.taken)} ({intake.layout} layout).")
+        for skipped in intake.skipped:
+            term.tell(f"{skipped.file}: {skipped.reason}", skipped.attention)
+    if not ledger.current:
+        raise UsageError(
+            f"Nobody has handed in {ledger.name}. Name a folder or zip of notebooks, or put them "
+            f"in {term.course.stage('submitted').name}/STUDENT/{ledger.name}/."
+        )
+    if sheet:
+        take_dates(term, ledger, sheet, students)
+    term.store.commit()
+
+
+def accept_undated(term: Term, ledger: Ledger) -> list[str]:
+    """Counts as on time the work that waits for lack of a time. Returns whose it is."""
+    allotment, names = term.allotment(ledger), []
+    for work in allotment.works():
+        due = due_for(ledger, allotment.policy, work.members)
+        attempt = work.attempt
+        if attempt and days_late(ledger, attempt, allotment.policy, due) is None:
+            ledger.note_timing(Timing(attempt=attempt.id, source=Source.TEACHER, flag=Flag.ON_TIME))
+            names.append(work.group or term.roster.name_of(work.student))
+    return names

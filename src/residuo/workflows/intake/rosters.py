@@ -1,0 +1,67 @@
+"""Taking in a class list, and the groups that it gives each assignment."""
+
+from pathlib import Path
+
+from ...atomic import write_atomically
+from ...errors import UsageError
+from ...store.facts import Membership, Source
+from ...store.groups import group_key, memberships
+from ...store.ledger import Ledger
+from ...text.tables import Table, defuse
+from ..term import ROSTER, Term
+
+
+def import_roster(term: Term, file: Path) -> None:
+    """Makes FILE the class list. Students whose work is already in keep their ids."""
+    term.read_people(file)
+    if not (enrolled := term.roster.enrolled):
+        raise UsageError(f"{file.name} lists no students under its header.")
+    width = 3 + any(person.group for person in enrolled)
+    rows = [["student", "name", "email", "group"]]
+    rows += [[p.id, p.name, "".join(p.values("email")[-1:]), p.group] for p in enrolled]
+    target = term.course.root / ROSTER
+    if target.exists():  # it may be the instructor's own file, with more columns
+        kept = term.course.root / "results" / "lms" / "previous-roster.csv"
+        write_atomically(kept, target.read_bytes())
+    term.store.commit()
+    cells = [[defuse(cell) for cell in row[:width]] for row in rows]
+    write_atomically(target, Table(target, cells).content())
+
+
+def take_groups(term: Term, ledger: Ledger, again: bool = False) -> None:
+    """An assignment keeps the groups that it was handed in under, however they change later."""
+    if again or (ledger.current and not ledger.every(Membership)):
+        set_groups(term, ledger, {p.id: p.group for p in term.roster.people}, Source.ROSTER)
+
+
+def set_groups(term: Term, ledger: Ledger, groups: dict[str, str], source: Source) -> None:
+    for id, group in groups.items():
+        said = [
+            f.group
+            for f in ledger.of(Membership, *term.roster.person(id).ids)
+            if f.source is source
+        ]
+        if group != "".join(said[-1:]):
+            ledger.add(Membership(person=id, source=source, group=group))
+
+
+def explain_groups(term: Term, ledger: Ledger) -> None:
+    """Says what was inferred, and where the roster has since come to differ."""
+    allotment, name = term.allotment(ledger), ledger.name
+    groups, source = memberships(ledger, term.roster)
+    if source is Source.WORKSHEET or not groups or allotment.policy.groups is False:
+        return
+    if allotment.policy.groups is None and allotment.in_groups is not None:
+        kind = "group work" if allotment.in_groups else "individual work"
+        term.tell(
+            f"By its hand-ins, {name} is {kind}. If it is not, set c.Residuo.assignments = "
+            f'{{"{name}": {{"groups": {not allotment.in_groups}}}}}.'
+        )
+    moved = [
+        p.id for p in term.roster.enrolled if group_key(p.group) != group_key(groups.get(p.id, ""))
+    ]
+    if moved and allotment.in_groups is not False:
+        term.tell(
+            f"{name} keeps the groups that it was handed in under, though the roster now differs "
+            f"for {', '.join(moved[:10])}. To follow it, run `residuo grade {name} --regroup`."
+        )

@@ -1,0 +1,77 @@
+"""Whether downloaded work takes the place of what its owner had handed in before."""
+
+import hashlib
+from collections.abc import Mapping
+from datetime import datetime
+from pathlib import PurePosixPath
+
+from ...lms.downloads.files import Skipped
+from ...store.facts import Attempt, Choice, Flag, Source, Timing
+from ...store.lateness import when
+from ...store.ledger import Ledger
+from ...store.policy import Policy
+
+ZIP_CLOCK_STEP = 2  # seconds
+
+
+def origin_of(files: Mapping[str, str], stamp: datetime | None) -> str:
+    """Equal for two downloads of one attempt. It is stored, so the recipe stays."""
+    digest = hashlib.sha256(str(stamp).encode())
+    for name in sorted(files, key=PurePosixPath):
+        digest.update(name.encode() + bytes.fromhex(files[name]))
+    return digest.hexdigest()
+
+
+def deposit(
+    ledger: Ledger, policy: Policy, new: Attempt, timing: Timing, label: str
+) -> tuple[bool, list[Skipped]]:
+    """Records the attempt unless it is known. Returns whether it counts, and any remark."""
+    current = ledger.counting(new.owner)
+    twins = [
+        a for a in ledger.of(Attempt, new.owner) if (a.origin, a.order) == (new.origin, new.order)
+    ]
+    twin = next((attempt for attempt in twins if attempt.files == new.files), None)
+    newer = current and _is_newer(ledger, policy, current, new, timing)
+    if current and (current in twins or (newer is None and current.files == new.files)):
+        _note(ledger, current, timing)  # and whatever the teacher has put right in it stays
+        return True, []
+    if current and (newer is False or (newer is None and (twins or _looks_older(new, current)))):
+        if not twins:
+            _note(ledger, ledger.add(new), timing)
+        reason = "older than the work already taken in; `residuo history` has it"
+        if newer is None:
+            folder = f"submitted/{new.owner}/{ledger.name}"
+            reason += f". If it should count, delete {folder} and take it in again"
+        return False, [Skipped(label, reason, attention=newer is None)]
+    attempt = twin or ledger.add(new)
+    if current and when(ledger.of(Timing, current.id), policy).obstacle is Flag.DRAFT:
+        timing.flag = timing.flag or Flag.DRAFT  # until a worksheet says that it was submitted
+    _note(ledger, attempt, timing)
+    ledger.add(Choice(owner=new.owner, attempt=attempt.id, placed=False))
+    reason = "replaces earlier work; `residuo history` has it"
+    return True, [Skipped(label, reason, False)] if current else []
+
+
+def _note(ledger: Ledger, attempt: Attempt, timing: Timing) -> None:
+    """Even with no time or flag, it says that the LMS still had these files."""
+    timing.attempt = attempt.id
+    dated_since = any(t.source is Source.WORKSHEET for t in ledger.of(Timing, attempt.id))
+    (ledger.add if dated_since else ledger.note_timing)(timing)
+
+
+def _is_newer(
+    ledger: Ledger, policy: Policy, current: Attempt, new: Attempt, timing: Timing
+) -> bool | None:
+    """None unless the LMS or nbgrader says so."""
+    at, before = policy.moment(timing.at), when(ledger.of(Timing, current.id), policy).at
+    if at and before and at != before:
+        return at > before
+    if current.layout == new.layout and new.order != current.order and new.order and current.order:
+        return new.order > current.order
+    return None
+
+
+def _looks_older(new: Attempt, current: Attempt) -> bool:
+    if new.modified is None or current.modified is None:
+        return False
+    return new.modified < current.modified - ZIP_CLOCK_STEP

@@ -1,0 +1,105 @@
+"""Taking in what a worksheet says: who is who, the groups, and Moodle's times and extensions."""
+
+from collections.abc import Mapping
+from datetime import UTC, datetime
+
+from ...errors import UsageError
+from ...lms.class_lists import ClassList, Column
+from ...lms.moodle import Submission, read_submission
+from ...store.facts import Attempt, DueDate, Flag, Source, Timing
+from ...store.groups import Groups
+from ...store.lateness import class_due, replaced
+from ...store.ledger import Ledger
+from ...store.people import Person
+from ...store.policy import Policy
+from ..term import Term
+from .rosters import set_groups
+
+
+def identify_rows(term: Term, ledger: Ledger, sheet: ClassList) -> dict[int, str]:
+    """The id of each row's student."""
+    rows = sheet.students(ledger.name)
+    seen = list(
+        dict.fromkeys(rows.values())
+    )  # a row given twice is one student, not two of one name
+    groups = Groups(person.group for person in seen if sheet.is_moodle)
+    # A group that came in before this was known was taken for a participant.
+    mistaken = [owner for owner, attempt in ledger.current.items() if groups.called(attempt.signed)]
+    roster = term.roster.unnumbered(ledger.name, mistaken)
+    if ledger.current and roster.numbered_otherwise(ledger.name, seen):
+        raise UsageError(
+            f"{sheet.table.path.name} belongs to another assignment: its participant numbers are "
+            f"not those of {ledger.name}. Download this assignment's grading worksheet."
+        )
+    roster, found = roster.identify(seen)
+    term.learn(roster)
+    who = {one: person.id for one, person in zip(seen, found, strict=True)}
+    if groups.names:
+        set_groups(term, ledger, {id: one.group for one, id in who.items()}, Source.WORKSHEET)
+    return {row: who[one] for row, one in rows.items()}
+
+
+def take_dates(term: Term, ledger: Ledger, sheet: ClassList, students: Mapping[int, str]) -> None:
+    policy = term.policy(ledger)
+    due = class_due(ledger, policy)
+    if due and policy.per_day and not policy.zone:
+        raise UsageError("Moodle's times name no zone. Set c.Residuo.timezone in the settings.")
+    rows = {row: read_submission(sheet, row) for row in students}
+    minute = due and due.replace(second=0)
+    # If some row has the class's date, an earlier one is an override, and no stale setting.
+    agrees = any(policy.moment(said.due) == minute for said in rows.values() if said.due)
+    works = {work.person.id: work for work in term.allotment(ledger).works()}
+    dated: set[int] = set()
+    for row, said in rows.items():
+        person = term.roster.person(students[row])
+        name, work = term.roster.name_of(person.id), works.get(person.id)
+        for fault in said.faults:
+            term.tell(f"{name}: {fault}.", attention=bool(due and policy.per_day))
+        if said.at and not said.draft and not (work and (work.attempts or work.unsure)):
+            term.tell(f"{name}: Moodle has a time, but no work came in.", attention=True)
+        # Where members hand in for a roster's group, a row is about its own student's files.
+        shared = work and sheet.columns[Column.GROUP] and work.attempts
+        own = [attempt for id in person.ids if (attempt := ledger.counting(id))]
+        for attempt in shared or own:
+            if attempt.id not in dated and (said.at or said.draft or said.faults):
+                dated.add(attempt.id)
+                if not _take_time(ledger, policy, attempt, said):
+                    older = f"{sheet.table.path.name} is older than what is known of this work"
+                    term.tell(f"{name}: {older}, so its time is not used.")
+        own_due = policy.moment(said.due)
+        later = said.due if said.due and (not minute or not own_due or own_due > minute) else None
+        if until := max(
+            filter(None, (said.extension, later)), key=datetime.timestamp, default=None
+        ):
+            _grant(ledger, person, Source.WORKSHEET, until)
+        if own_due and minute and agrees:
+            _grant(ledger, person, Source.OVERRIDE, said.due if own_due < minute else None)
+
+
+def _grant(ledger: Ledger, person: Person, source: Source, until: datetime | None) -> None:
+    said = [fact.until for fact in ledger.of(DueDate, *person.ids) if fact.source is source]
+    if until != (said or [None])[-1]:
+        ledger.add(DueDate(person=person.id, source=source, until=until))
+
+
+def _take_time(ledger: Ledger, policy: Policy, attempt: Attempt, said: Submission) -> bool:
+    """Unless the row is about an earlier version. One about a later version holds the grade."""
+    timings = ledger.of(Timing, attempt.id)
+    given = [
+        t for t in timings if t.source is Source.WORKSHEET and t.at and t.flag is not Flag.NEWER
+    ]
+    flag = Flag.DRAFT if said.draft else Flag.UNCLEAR if said.faults else None
+    if at := policy.moment(said.at):
+        before = policy.moment(given[-1].at) if given else None
+        if (before and at < before) or (
+            not before
+            and any(other.at and at <= other.at for other in replaced(ledger, attempt, policy))
+        ):
+            return False
+        downloads = [t for t in timings if t.source is Source.DOWNLOAD]
+        last_held = max(fact.recorded for fact in (attempt, *downloads))
+        unconfirmed = before and at > before and all(t.id < given[-1].id for t in downloads)
+        if unconfirmed or last_held < at <= datetime.now(UTC):
+            flag = Flag.NEWER
+    ledger.note_timing(Timing(attempt=attempt.id, source=Source.WORKSHEET, at=said.at, flag=flag))
+    return True

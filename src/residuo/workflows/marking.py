@@ -1,0 +1,145 @@
+"""What a teacher decides for one student or one group: a score, a total, an excuse, a date."""
+
+from contextlib import suppress
+from datetime import datetime
+
+from ..errors import UsageError
+from ..store.facts import DueDate, Ruling, Source, Timing
+from ..store.groups import Groups, Work
+from ..store.lateness import class_due
+from ..store.ledger import Ledger
+from ..store.marks import seen
+from ..store.standings import Standing, standing
+from ..text.dates import parse_moment
+from ..text.numbers import cents, read_number
+from .keeping import settle
+from .marks import Changes, add_mark, is_alone
+from .term import Term
+
+TAKE_BACK = "auto"
+
+
+def named(term: Term, ledger: Ledger, who: str) -> tuple[list[Work], bool]:
+    """The work of the student or of each member of the group, and whether a group was named."""
+    works = term.allotment(ledger).works()
+    if not any(person.enrolled for person in term.roster.called(who)):
+        if group := Groups(work.group for work in works).called(who):
+            return [work for work in works if work.group == group], True
+        # Before it has any work, an assignment has no groups of its own.
+        if not ledger.current and (
+            group := Groups(p.group for p in term.roster.enrolled).called(who)
+        ):
+            return [work for work in works if work.person.group == group], True
+    person = term.roster.find(who)
+    found = [work for work in works if work.person.id == person.id]
+    return found or [Work(person.id, person, (person,), ())], False
+
+
+def give_score(
+    term: Term, ledger: Ledger, who: str, exercise: str, points: str, comment: str | None
+) -> list[Standing]:
+    works, whole_group = named(term, ledger, who)
+    found = standing(ledger, term.policy(ledger), works[0], personal=not whole_group)
+    verdicts = {score.verdict.id: score.verdict for score in found.scores}
+    if not works[0].attempt or not verdicts:
+        raise UsageError(f"{who} has no graded work in {ledger.name}.")
+    if exercise not in verdicts:
+        raise UsageError(
+            f"{ledger.name} has no exercise {exercise!r}. It has: {', '.join(verdicts)}."
+        )
+    shown = seen(works[0].attempt.digest, verdicts[exercise])
+    changes: Changes = {"score": _points(points, shown.maximum, exercise)}
+    if comment is not None:
+        changes["comment"] = comment
+    alone = not whole_group and is_alone(ledger, found, exercise, changes)
+    add_mark(ledger, found, exercise, shown, Source.TEACHER, alone, **changes)
+    if found.group and not whole_group:
+        reach = f"{found.name} alone. Name {found.group} to change it for" if alone else "all of"
+        term.tell(f"This is for {reach} {'the whole group' if alone else found.group}.")
+    return _settled(term, ledger, works[0], alone)
+
+
+def give_total(term: Term, ledger: Ledger, who: str, points: str, reason: str) -> list[Standing]:
+    """It takes the place of the exercises' points and of any late penalty."""
+    return _rule(term, ledger, who, reason, False, points)
+
+
+def excuse(term: Term, ledger: Ledger, who: str, reason: str, undo: bool) -> list[Standing]:
+    return _rule(term, ledger, who, reason, not undo, TAKE_BACK)
+
+
+def extend(term: Term, ledger: Ledger, who: str, until: str) -> datetime:
+    """In the place of any earlier extension."""
+    moment = _moment(term, ledger, until)
+    works, _ = named(term, ledger, who)
+    if (due := class_due(ledger, term.policy(ledger))) is None:
+        raise UsageError(
+            f"{ledger.name} has no due date to extend. Set c.Residuo.due in the settings."
+        )
+    if moment < due:
+        raise UsageError(
+            f"{until!r} is before the due date, {due.astimezone(moment.tzinfo):%Y-%m-%d %H:%M %Z}."
+        )
+    for work in works:
+        ledger.add(DueDate(person=work.person.id, source=Source.TEACHER, until=moment))
+    settle(term, ledger)
+    return moment
+
+
+def accept(term: Term, ledger: Ledger, who: str, at: str | None) -> list[Standing]:
+    """Counts the work as it stands, even a draft: at that time, or else on time if it has none."""
+    moment = _moment(term, ledger, at) if at else None
+    work = named(term, ledger, who)[0][0]
+    if not work.attempt:
+        raise UsageError(
+            f"{who} has {'several hand-ins' if work.attempts else 'no work'} in {ledger.name}."
+        )
+    ledger.add(Timing(attempt=work.attempt.id, source=Source.TEACHER, at=moment))
+    return _settled(term, ledger, work, alone=False)
+
+
+def _rule(
+    term: Term, ledger: Ledger, who: str, reason: str, excused: bool, points: str
+) -> list[Standing]:
+    works, whole_group = named(term, ledger, who)
+    maximum = standing(ledger, term.policy(ledger), works[0]).maximum
+    if points != TAKE_BACK and not ledger.grader:
+        raise UsageError(f"{ledger.name} has no points yet. Release it or grade it first.")
+    total = _points(points, maximum, ledger.name)
+    if (excused or total is not None) and not reason.strip():
+        raise UsageError("Say why, with --reason. The student sees it in the feedback.")
+    for work in works:
+        files = work.attempts[0].digest if work.attempts else ""
+        ledger.add(
+            Ruling(
+                person=work.person.id,
+                author=Source.TEACHER,
+                reason=reason.strip(),
+                excused=excused,
+                total=total,
+                files=files,
+                maximum=maximum,
+            )
+        )
+    return _settled(term, ledger, works[0], alone=not whole_group)
+
+
+def _settled(term: Term, ledger: Ledger, work: Work, alone: bool) -> list[Standing]:
+    ids = {person.id for person in ([work.person] if alone else work.members)}
+    return [each for each in settle(term, ledger) if each.work and each.work.person.id in ids]
+
+
+def _points(text: str, most: float, what: str) -> float | None:
+    if text == TAKE_BACK:
+        return None
+    with suppress(ValueError):
+        if 0 <= (points := read_number(text, "decimals")) <= most + 1 and cents(points) <= most:
+            return cents(points)
+    raise UsageError(f"{what} takes from 0 to {most:g} points, or `{TAKE_BACK}`.")
+
+
+def _moment(term: Term, ledger: Ledger, text: str) -> datetime:
+    try:
+        return parse_moment(text, term.policy(ledger).zone)
+    except ValueError as error:
+        raise UsageError(f"{error}.") from error

@@ -1,0 +1,51 @@
+"""Recording one person's say on one answer, from the command line or from formgrader."""
+
+from typing import TypedDict, Unpack
+
+from ..store.facts import Mark
+from ..store.ledger import Ledger
+from ..store.marks import Seen, latest_marks
+from ..store.standings import Standing
+
+
+class Changes(TypedDict, total=False):
+    """What is left out stays as it was."""
+
+    score: float | None
+    extra: float
+    comment: str
+
+
+def is_alone(ledger: Ledger, standing: Standing, exercise: str, changes: Changes) -> bool:
+    """Whether a mark given to one member of a group is theirs alone.
+
+    A first score for an answer that waits is the group's, and so is a comment by itself.
+    """
+    assert standing.work
+    own = latest_marks(ledger, standing.work)[1].get(exercise)
+    if own and (own.score is not None or own.extra or own.comment):
+        return True
+    scored = changes.get("score") is not None or changes.get("extra")
+    return bool(standing.group and scored and exercise not in standing.unmarked)
+
+
+def add_mark(
+    ledger: Ledger,
+    standing: Standing,
+    exercise: str,
+    seen: Seen,
+    author: str,
+    alone: bool,
+    **changes: Unpack[Changes],
+) -> None:
+    work = standing.work
+    assert work
+    last = latest_marks(ledger, work)[alone].get(exercise)
+    values: Changes = {"score": None, "extra": 0.0, "comment": ""}
+    if last:
+        values = {"score": last.score, "extra": last.extra, "comment": last.comment}
+        if "score" not in changes and (last.score is not None or "extra" not in changes):
+            seen = Seen(last.files, last.answer, last.maximum)  # a comment confirms no old score
+    owner = work.attempt.owner if work.attempt and not alone else work.student
+    facts = {"owner": owner, "alone": alone, "exercise": exercise, "author": author}
+    ledger.add(Mark(**facts, **seen._asdict(), **(values | changes)))  # type: ignore[arg-type]

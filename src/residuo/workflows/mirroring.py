@@ -1,0 +1,217 @@
+"""nbgrader's gradebook as a mirror. What differs there from our last copy came from a person."""
+
+import shutil
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from ..atomic import write_atomically
+from ..course.cells import as_bytes
+from ..course.folder import CONFIG
+from ..judge.results import Status
+from ..lms.mirror.book import Book, Entry, Grade, Record, open_book
+from ..lms.mirror.notebooks import autograded_notebooks, shown_in
+from ..messages import wording
+from ..store.facts import DueDate, Grader, Source, Timing
+from ..store.groups import Work
+from ..store.lateness import class_due, when
+from ..store.ledger import Ledger
+from ..store.marks import Seen, seen
+from ..store.standings import UNSCORED, Standing, standing
+from ..text.numbers import cents
+from .marks import Changes, add_mark, is_alone
+from .term import Term
+
+CLASS = ""  # the record that holds the due date, as its timestamp
+UNKNOWN = Seen("", "", 0)
+
+
+def read_mirror(term: Term, ledger: Ledger) -> None:
+    with open_book(term.course, ledger.name) as book:
+        if not book:
+            return
+        records, allotment = book.records(), term.allotment(ledger)
+        heard = _read_due(term, ledger, book, records.get(CLASS))
+        works = {id: work for work in allotment.works() for id in work.person.ids}
+        for student in book.submissions:
+            person, record = term.roster.person(student), records.get(student)
+            work = works.get(student) or Work(student, person, (person,), ())
+            record = record or _first_record(
+                term, ledger, standing(ledger, allotment.policy, work), student
+            )
+            now = record and book.entry(student, list(record.seen))
+            if not record or not now:
+                continue
+            foreign = record.store != term.store.token
+            differs = foreign or now != record.entry
+            if (differs and _read_entry(term, ledger, book, work, record, now)) or foreign:
+                heard[student] = replace(record, store=term.store.token, entry=now)
+        term.store.commit()
+        for student, record in heard.items():
+            book.remember(student, record)
+
+
+def _read_due(term: Term, ledger: Ledger, book: Book, record: Record | None) -> dict[str, Record]:
+    if book.due == (record.entry.timestamp if record else None):
+        return {}
+    if not (due := term.policy(ledger).due):
+        ledger.add(DueDate(person=CLASS, source=Source.NBGRADER, until=book.due))
+    elif record and book.due != due:
+        term.tell(f"The due date of {ledger.name} in nbgrader gives way to the one in {CONFIG}.")
+    return {CLASS: Record(term.store.token, Entry(book.due), record.shows if record else "")}
+
+
+def _first_record(term: Term, ledger: Ledger, found: Standing, student: str) -> Record | None:
+    """For rows that nbgrader alone wrote. Only autograded/ can tell what their scores were for."""
+    if not found.scores or not found.work or not (attempt := found.work.attempt):
+        return None
+    texts, points = shown_in(term.course.work("autograded", student, ledger.name))
+    known = {}
+    for verdict in found.result.exercises:
+        answer = verdict.answer.strip()
+        same = answer in texts if answer else texts and verdict.status is not Status.NOT_ATTEMPTED
+        same = same or (not answer and verdict.id in points and not verdict.written)
+        shown = seen(attempt.digest, verdict)._replace(maximum=points.get(verdict.id, 0))
+        known[verdict.id] = shown if same else UNKNOWN
+    return Record("", Entry(), seen=dict(known))
+
+
+def _read_entry(
+    term: Term, ledger: Ledger, book: Book, work: Work, record: Record, now: Entry
+) -> bool:
+    """Returns whether a person changed anything. In another store's record, all is news."""
+    policy, ours, was, news = (
+        term.policy(ledger),
+        record.store == term.store.token,
+        record.entry,
+        False,
+    )
+    for exercise, grade in now.grades.items():
+        before = was.grades.get(exercise, Grade(waits=False))
+        if changes := _changes(before if ours else Grade(before.auto, waits=before.waits), grade):
+            shown = Seen(*record.seen[exercise])
+            shown = UNKNOWN if not ours and grade.waits else shown
+            found = standing(ledger, policy, work)
+            alone = is_alone(ledger, found, exercise, changes)
+            add_mark(ledger, found, exercise, shown, Source.NBGRADER, alone, **changes)
+            news = True
+    granted = ledger.of(DueDate, *work.person.ids)
+    if book.due and (now.extension != was.extension if ours else now.extension and not granted):
+        until = book.due + now.extension if now.extension else None
+        news = bool(ledger.add(DueDate(person=work.person.id, source=Source.NBGRADER, until=until)))
+    if (
+        now.timestamp
+        and work.attempt
+        and work.attempt.digest in (s[0] for s in record.seen.values())
+    ):
+        timings = ledger.of(Timing, work.attempt.id)
+        # nbgrader copies timestamp.txt by itself, and drops its offset.
+        typed = now.timestamp != was.timestamp and all(
+            t.source is not Source.STAMP for t in timings
+        )
+        if typed if ours else not when(timings, policy).at:
+            news = bool(
+                ledger.add(
+                    Timing(attempt=work.attempt.id, source=Source.NBGRADER, at=now.timestamp)
+                )
+            )
+    return news
+
+
+def _changes(before: Grade, now: Grade) -> Changes:
+    changes: Changes = {}
+    # Saving a score that waits, as it stands, is how formgrader agrees to it.
+    agreed = (
+        before.waits and not now.waits and (now.auto, now.manual) == (before.auto, before.manual)
+    )
+    score = now.auto if agreed and now.manual is None else now.manual
+    if agreed or now.manual != before.manual:
+        changes["score"] = None if score is None else cents(score)
+    if now.extra != before.extra:
+        changes["extra"] = cents(now.extra)
+    if now.comment != before.comment:
+        changes["comment"] = now.comment
+    return changes
+
+
+def declare_cells(term: Term, ledger: Ledger, grader: Grader) -> None:
+    """Refuses to remove an exercise that has scores or comments given by hand."""
+    from ..lms.mirror.cells import declare
+
+    declare(term.course, ledger.name, grader.notebooks)
+    with open_book(term.course, ledger.name) as book:
+        assert book
+        record = book.records().get(CLASS) or Record(term.store.token, Entry())
+        book.remember(CLASS, replace(record, shows=grader.digest))
+
+
+def write_mirror(term: Term, ledger: Ledger, standings: Sequence[Standing], repair: bool) -> None:
+    """`repair` also undoes what nbgrader's own autograder has written over our scores."""
+    if not ledger.grader:
+        return
+    with open_book(term.course, ledger.name) as book:
+        heading = book and book.records().get(CLASS)
+    if not heading or heading.shows != ledger.grader.digest:
+        declare_cells(term, ledger, ledger.grader)
+    due = class_due(ledger, term.policy(ledger))
+    with open_book(term.course, ledger.name) as book:
+        assert book
+        records = book.records()
+        if records.pop(CLASS).entry.timestamp != due or book.due != due:
+            book.set_due(due)
+            book.remember(CLASS, Record(term.store.token, Entry(due), ledger.grader.digest))
+        for each in (each for each in standings if each.work and each.work.attempts):
+            before = records.pop(each.student, None)
+            if each.run is None and not before:
+                continue
+            record = _record(term, each, book.fitted(_entry(each, due)), before)
+            now = book.entry(each.student, list(record.entry.grades))
+            _write_notebooks(term, ledger, each, force=not before or before.shows != record.shows)
+            if record != before or not now or (repair and now != record.entry):
+                book.write(each.student, each.name, record.entry)
+                book.remember(each.student, record)
+        for student in records:  # their work was withdrawn, or turned out to be a group's
+            book.remove(student)
+            for stage in "autograded", "feedback":
+                shutil.rmtree(term.course.work(stage, student, ledger.name), ignore_errors=True)
+
+
+def _entry(each: Standing, due: datetime | None) -> Entry:
+    """nbgrader adds up the scores and takes off the penalty, which must leave our grade so far."""
+    scored = each.hold not in UNSCORED
+    grades = {
+        score.verdict.id: Grade(
+            score.automatic if scored else None,
+            score.given,
+            score.extra,
+            score.points is None or not scored,
+            score.comment,
+        )
+        for score in each.scores
+    }
+    theirs = sum((g.auto or 0 if g.manual is None else g.manual) + g.extra for g in grades.values())
+    extension = each.due - due if due and each.due and each.due > due else None
+    return Entry(each.submitted_at, extension, cents(theirs - (each.so_far or 0)), grades)
+
+
+def _record(term: Term, each: Standing, entry: Entry, before: Record | None) -> Record:
+    if each.run is None or not each.work or not each.work.attempt:
+        # Formgrader still shows the earlier run, so what is typed there is about that one.
+        assert before
+        grades = {id: replace(g, auto=None, waits=True) for id, g in before.entry.grades.items()}
+        theirs = cents(sum((g.manual or 0) + g.extra for g in grades.values()))
+        return replace(before, entry=replace(entry, grades=grades, penalty=theirs))
+    shown = {v.id: tuple(seen(each.work.attempt.digest, v)) for v in each.result.exercises}
+    return Record(term.store.token, entry, f"{term.store.token} {each.run}", shown)  # type: ignore[arg-type]
+
+
+def _write_notebooks(term: Term, ledger: Ledger, each: Standing, force: bool) -> None:
+    folder = term.course.work("autograded", each.student, ledger.name)
+    attempt = each.work.attempt if each.work and each.run else None
+    if attempt and ledger.grader and (force or not any(folder.glob("*.ipynb"))):
+        result, words = (
+            ledger.with_cells(attempt, each.result),
+            wording(term.course.settings.language),
+        )
+        for name, made in autograded_notebooks(result, ledger.grader.notebooks, words).items():
+            write_atomically(folder / f"{name}.ipynb", as_bytes(made))

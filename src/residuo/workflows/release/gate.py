@@ -1,0 +1,27 @@
+"""Releasing only what verifies."""
+
+from ...course.assignment import find_dataset
+from ...course.data import describe
+from ...errors import UsageError
+from ...judge.paper import SuitePaper
+from ...sandbox.launcher import Launcher
+from ..term import Term
+from ..verify.proof import is_proven, verify
+from .bundle import write_release
+
+
+def release(term: Term, name: str, launcher: Launcher, jobs: int) -> tuple[list[str], bool]:
+    """What to tell the instructor, and whether the assignment was released."""
+    try:
+        course, paper = term.course, SuitePaper(term.course, name)
+        assignment = paper.assignment
+        faults = (
+            () if is_proven(course, assignment) else verify(course, name, launcher, jobs).faults
+        )
+    except UsageError as error:
+        faults = (str(error),)
+    if faults:
+        return [f"{name} was not released, because it does not verify:", *faults], False
+    lines = [f"Released {write_release(term, paper)}"]
+    datasets = (find_dataset(assignment.code, file.partition(".")[0]) for file in assignment.files)
+    return lines + [describe(dataset) for dataset in datasets if dataset], True

@@ -1,0 +1,158 @@
+"""Verifying an assignment by grading notebooks made from its own suite."""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import zip_longest
+from pathlib import Path
+
+from ...atomic import write_atomically
+from ...authoring.exercises import Kind
+from ...course.assignment import Assignment, load_assignment
+from ...course.cells import as_bytes
+from ...course.folder import Course
+from ...course.notebooks import answer, notebook, reference_answers
+from ...errors import UsageError
+from ...judge.examiner import Examiner
+from ...judge.fingerprint import engine_digest, grader_digest, imported_by
+from ...judge.results import Result, Status
+from ...messages import wording
+from ...sandbox.launcher import Launcher, LaunchError
+from ..selfcheck import pack_self_check
+from .slips import slip_faults
+from .sweep import sweep
+from .texts import leak_faults, translation_faults
+from .variants import Variant, untold_faults, variants
+
+_words = wording("en")
+
+
+@dataclass(frozen=True)
+class Proof:
+    assignment: str
+    faults: tuple[str, ...]
+    exercises: int = 0
+    points: float = 0
+    alternatives: int = 0
+    mistakes: int = 0
+
+
+def verify(course: Course, name: str, launcher: Launcher, jobs: int, seeds: int = 0) -> Proof:
+    try:
+        assignment = load_assignment(course, name)
+        for language in _languages(course) - {assignment.language}:
+            load_assignment(course, name, language)
+    except UsageError as error:
+        return Proof(name, (str(error),))
+    faults = list(translation_faults(assignment, _languages(course)))
+    try:
+        faults += leak_faults(assignment)
+        slips = list(slip_faults(assignment))
+        faults += slips or _Trial(Examiner(course, assignment), launcher, jobs).faults()
+        faults += () if slips else sweep(assignment, seeds, jobs)
+    except LaunchError:
+        raise
+    except Exception as error:
+        faults.append(assignment.code.explain(error))
+    if not faults:
+        write_atomically(_stamp(course, name), _proven(course, assignment))
+    exercises = assignment.exercises
+    return Proof(
+        name,
+        tuple(dict.fromkeys(f.removeprefix(str(course.root)).lstrip("/\\") for f in faults)),
+        len(exercises),
+        sum(exercise.points for exercise in exercises),
+        sum(not variant.mistake for exercise in exercises for variant in variants(exercise)),
+        sum(len(exercise.mistakes) for exercise in exercises),
+    )
+
+
+def is_proven(course: Course, assignment: Assignment) -> bool:
+    stamp = _stamp(course, assignment.name)
+    return stamp.is_file() and stamp.read_text() == _proven(course, assignment)
+
+
+def _stamp(course: Course, name: str) -> Path:
+    return course.root / ".residuo" / "verified" / name
+
+
+def _proven(course: Course, assignment: Assignment) -> str:
+    engine = engine_digest(imported_by(assignment.code.sources.values()))
+    grader = grader_digest(course, assignment.name, assignment.inputs)
+    parts = grader, engine, sorted(_languages(course))
+    return hashlib.sha256(repr(parts).encode()).hexdigest()
+
+
+def _languages(course: Course) -> set[str]:
+    return {course.settings.language, *course.settings.languages}
+
+
+class _Trial:
+    def __init__(self, examiner: Examiner, launcher: Launcher, jobs: int) -> None:
+        self.examiner, self.launcher, self.jobs = examiner, launcher, jobs
+        self.assignment = examiner.assignment
+        self.automatic = [e for e in self.assignment.exercises if e.kind is not Kind.WRITTEN]
+        self.reference = reference_answers(self.assignment)
+
+    def faults(self) -> Iterator[str]:
+        for exercise in self.automatic:
+            yield from untold_faults(exercise, self.examiner.calls(exercise).untold)
+        pack_self_check(self.examiner)
+        yield from self._reference_and_blank()
+        # Many variants share a notebook. One that fails there is tried again among right
+        # answers, since another's mistake may have spoilt its inputs.
+        every = [variants(exercise) for exercise in self.automatic]
+        rounds = [[v for v in round if v] for round in zip_longest(*every)]
+        suspects = [[variant] for variant, _ in self._try(rounds)]
+        yield from (fault for _, fault in self._try(suspects))
+
+    def _reference_and_blank(self) -> Iterator[str]:
+        plots = {e.id for e in self.automatic if e.kind is Kind.PLOT}
+        undrawn = {id: code for id, code in self.reference.items() if id not in plots}
+        solved, blank, no_plots = self._grade([self.reference, {}, undrawn])
+        yield from (
+            f for _, f in _faults([Variant(e, e.solutions[0]) for e in self.automatic], solved)
+        )
+        statement = f"assignments/{self.assignment.name}.md"
+        for cell in solved.cells:
+            for error in cell.errors[:1]:
+                yield f"{statement}: a cell fails in the solved notebook: {_words(error)}"
+        for verdict in blank.exercises:
+            if verdict.status is not Status.NOT_ATTEMPTED:
+                said = _words(verdict.message)
+                yield f"{statement}: the blank {verdict.id} is {verdict.status}: {said}"
+        for verdict in no_plots.exercises:
+            if verdict.id in plots and verdict.score:
+                yield f"{statement}: {verdict.id} earns points though the student draws nothing"
+
+    def _try(self, rounds: Sequence[Sequence[Variant]]) -> list[tuple[Variant, str]]:
+        results = self._grade(
+            self.reference
+            | {v.exercise.id: answer(self.assignment, v.exercise, v.code) for v in round}
+            for round in rounds
+        )
+        return [
+            f for round, result in zip(rounds, results, strict=True) for f in _faults(round, result)
+        ]
+
+    def _grade(self, answer_sets: Iterable[Mapping[str, str]]) -> list[Result]:
+        def grade(answers: Mapping[str, str]) -> Result:
+            content = as_bytes(notebook(self.assignment, answers))
+            return self.examiner.examine(self.launcher, content, pictures=False)
+
+        pool = ThreadPoolExecutor(self.jobs)
+        try:
+            return list(pool.map(grade, answer_sets))
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _faults(tried: Sequence[Variant], result: Result) -> Iterator[tuple[Variant, str]]:
+    verdicts = {verdict.id: verdict for verdict in result.exercises}
+    for variant in tried:
+        verdict = verdicts[variant.exercise.id]
+        if fault := variant.fault(
+            verdict.status is Status.PASSED, verdict.mistake, _words(verdict.message)
+        ):
+            yield variant, fault

@@ -1,0 +1,55 @@
+"""Names in a suite that stand for nothing, found before they can spoil a grade."""
+
+import ast
+import inspect
+from collections.abc import Iterator
+
+from ...authoring import Exercise
+from ...authoring.exercises import Kind
+from ...compare.choices import not_an_option
+from ...course.assignment import Assignment
+from ...course.keys import evaluate
+from ...messages import LANGUAGES
+from .texts import refusals
+from .variants import place_of, variants
+
+
+def slip_faults(assignment: Assignment) -> Iterator[str]:
+    mistakes = {id for exercise in assignment.exercises for id in exercise.mistakes}
+    for place, keywords in refusals(assignment):
+        named = keywords.get("mistake")
+        if isinstance(named, ast.Constant) and named.value not in {*mistakes, None}:
+            yield f"{place}: no exercise has a mistake {named.value!r}"
+        for word in keywords.keys() - {"mistake", "credit", None, *LANGUAGES}:
+            yield f"{place}: `Wrong` takes no `{word}=`"
+    for exercise in assignment.exercises:
+        texts = [(mistake.origin, mistake.hint) for mistake in exercise.mistakes.values()]
+        for place, text in (*texts, (exercise.origin, exercise.model_answer)):
+            for word in text.keys() - set(LANGUAGES):
+                yield f"{place}: `{word}=` is neither an option nor a language"
+        unknown = list(_unknown_parameters(exercise))
+        yield from unknown
+        if exercise.kind is Kind.CHOICE and not unknown:
+            picked = evaluate(exercise.solutions[0], exercise.given())
+            if not_an_option(picked, exercise.options):
+                yield f"{exercise.origin}: the answer {picked!r} is not among the options"
+
+
+def _unknown_parameters(exercise: Exercise) -> Iterator[str]:
+    """What the engine fills in by name must be something that it has."""
+    if exercise.kind is Kind.FUNCTION:
+        offered, takers = set(inspect.signature(exercise.solutions[0]).parameters), []
+    else:
+        offered = set(exercise.given())
+        codes = [*exercise.solutions[:1], *(variant.code for variant in variants(exercise))]
+        takers = [(code, 0, offered) for code in codes]
+    if exercise.custom_check:
+        extra = {"expected", "own"} if exercise.kind is Kind.PLOT else {"expected"}
+        takers.append((exercise.custom_check, 1, offered | extra))
+    for code, first, known in takers:
+        for parameter in list(inspect.signature(code).parameters.values())[first:]:
+            if parameter.name not in known and (first or parameter.default is parameter.empty):
+                yield (
+                    f"{place_of(code)}: {code.__name__} takes {parameter.name!r}, which is not "
+                    f"among: {', '.join(sorted(known)) or 'nothing, since there is no `given`'}"
+                )

@@ -1,0 +1,41 @@
+"""The suite's own answers, and what grading must say of each."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from ...authoring import Exercise
+from ...authoring.exercises import Code
+
+
+@dataclass(frozen=True)
+class Variant:
+    exercise: Exercise
+    code: Code
+    mistake: str | None = None
+
+    def fault(self, full_marks: bool, mistake: str | None, said: str = "") -> str | None:
+        """What is amiss, given what grading made of this answer."""
+        place = place_of(self.code)
+        if not self.mistake:
+            wrong = f"{self.code.__name__} should earn full marks, but is told: {said or mistake}"
+            return None if full_marks else f"{place}: {self.exercise.id}: {wrong}"
+        if mistake == self.mistake:
+            return None
+        found = f"is taken for {mistake}" if mistake else f"is not named. {said}".strip()
+        found = "earns full marks" if full_marks else found
+        return f"{place}: {self.exercise.id}: {self.mistake} {found}"
+
+
+def place_of(code: Code) -> str:
+    return f"{code.__code__.co_filename}:{code.__code__.co_firstlineno}"
+
+
+def variants(exercise: Exercise) -> list[Variant]:
+    """All but the reference."""
+    right = [Variant(exercise, code) for code in exercise.solutions[1:] + exercise.alternatives]
+    return right + [Variant(exercise, f, m.id) for m in exercise.mistakes.values() for f in m.forms]
+
+
+def untold_faults(exercise: Exercise, untold: Iterable[str]) -> Iterator[str]:
+    for id in untold:
+        yield f"{exercise.mistakes[id].origin}: {exercise.id}: the inputs do not set {id} apart"
