@@ -59,6 +59,8 @@ def export(term: Term, assignment: str | None, options: Export) -> None:
         raise UsageError(f"Cannot write scores to {out.name}. {kinds} file.")
     if assignment is None and (options.into or zipped):
         raise UsageError("A worksheet or a zip of feedback is for one assignment: name it.")
+    if out.is_dir() or any(folder.is_file() for folder in out.parents):
+        raise UsageError(f"Cannot write {out}: it is a folder, or lies inside a file.")
     if not options.force and not _may_replace(term, out, options.into):
         raise UsageError(
             f"{out} exists, and is not as Residuo exported it. Name another file, or add --force."
