@@ -27,9 +27,9 @@ def hand_in(teacher, first, second, *options):
     return teacher.download(files, *options)
 
 
-def team_sheet(teacher):
+def team_sheet(teacher, roster=ROSTER):
     """The groups' numbers are those of participants in the other group."""
-    people = [line.split(",") for line in ROSTER.replace("equipo", "Equipo").splitlines()[1:]]
+    people = [line.split(",") for line in roster.replace("equipo", "Equipo").splitlines()[1:]]
     rows = [
         (n, name, f"{id}@example.edu", TIME, "Enviado", group)
         for n, (id, name, group) in enumerate(people, 1)
@@ -156,3 +156,52 @@ def test_one_members_extension_is_the_groups(teacher):
     hand_in(teacher, moodle("Equipo 1", 3), moodle("Los Ñus", 1), "--times", team_sheet(teacher))
     teacher("extend", "quiz", "Eva Ficticia", "2026-03-15")
     assert list(teacher.grades().values()) == [6, 6, 1.5, 1.5]
+
+
+@pytest.mark.parametrize("download_again", [True, False])
+def test_a_group_renamed_in_moodle_keeps_its_work_and_its_scores(teacher, download_again):
+    hand_in(teacher, moodle("Equipo 1", 3), moodle("Los Ñus", 1), "--times", team_sheet(teacher))
+    teacher("score", "quiz", "Los Ñus", "mean", "0")
+    sheet = team_sheet(teacher, ROSTER.replace("Los Ñus", "Los Gauss"))
+    if download_again:
+        hand_in(teacher, moodle("Equipo 1", 3), moodle("Los Gauss", 1), "--times", sheet)
+    assert teacher.fill(sheet)[0] == ["6,00", "6,00", "1,00", "1,00"]
+    assert list(teacher.grades().values()) == [6, 6, 1, 1]
+
+
+def test_a_later_worksheet_does_not_regroup_graded_work_unless_asked(teacher):
+    hand_in(teacher, moodle("Equipo 1", 3), moodle("Los Ñus", 1), "--times", team_sheet(teacher))
+    sheet = team_sheet(teacher, ROSTER.replace("equipo 1", "Los Ñus"))
+    grades, said = teacher.fill(sheet)
+    assert grades == ["6,00", "6,00", "3,00", "3,00"] and "--regroup" in said
+    teacher("grade", "quiz", "--regroup", "--times", sheet)
+    assert teacher.fill(sheet)[0] == ["6,00", "3,00", "3,00", "3,00"]
+
+
+def test_different_scores_typed_for_members_are_nobody_elses(teacher):
+    teacher.enrol(ROSTER + "max,Max Ausente,Equipo 1\n")
+    teacher.download({"Equipo 1.ipynb": work(teacher.course)})
+    teacher.type_in_formgrader("max", "why", 4)
+    teacher.type_in_formgrader("ana", "why", 1)
+    assert teacher.grades().items() >= {("ana", 7), ("eva", "why"), ("max", 10)}
+
+
+def test_a_second_hand_in_elsewhere_does_not_take_a_members_grade_in_silence(teacher):
+    teacher.enrol(ROSTER)
+    hand_in(teacher, "ana.ipynb", "leo.ipynb")
+    teacher.download({"noa.ipynb": final(teacher.course)})
+    assert teacher.grades()["eva"] == "group_unclear"
+
+
+def test_work_that_is_nobodys_is_flagged_while_students_get_zeros(teacher):
+    teacher.enrol(ROSTER.replace("Group", "Other"))
+    assert "If that is a group" in hand_in(teacher, moodle("T1", 3), moodle("T2", 1)).err
+    assert "not in the roster" in teacher("export", "-o", "../term.csv", status=1).err
+
+
+def test_a_score_replaces_formgraders_extra_credit(teacher):
+    teacher.download({"ana.ipynb": work(teacher.course)})
+    teacher.type_in_formgrader("ana", "why", 1, extra=1)
+    assert teacher.grades() == {"ana": 8}
+    teacher("score", "quiz", "ana", "why", "0")
+    assert teacher.grades() == {"ana": 6}

@@ -50,7 +50,10 @@ def grade(
     on_time: OnTime = False,
     title: Title = None,
     regroup: Annotated[
-        bool, typer.Option("--regroup", help="Use the roster's groups as they are now.")
+        bool,
+        typer.Option(
+            "--regroup", help="Use the groups of the roster or worksheet as they are now."
+        ),
     ] = False,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Grade on this Dask cluster.")
@@ -68,15 +71,14 @@ def grade(
         from ..judge.paper import open_paper
         from ..workflows.grade import grade_class, summarise
         from ..workflows.intake.receiving import accept_undated, receive
-        from ..workflows.intake.rosters import take_groups
         from ..workflows.keeping import current
         from ..workflows.pool import local_pool
 
         paper = open_paper(course, assignment)
         term = stack.enter_context(opened(course))
         ledger = current(term, assignment)
-        take_groups(term, ledger, again=regroup)
-        receive(term, ledger, source, times, [title] if title else [assignment, paper.blank.title])
+        titles = [title] if title else [assignment, paper.blank.title]
+        receive(term, ledger, source, times, titles, regroup)
         if on_time:
             accept_undated(term, ledger)
         if launcher:

@@ -11,7 +11,10 @@ ADVICE = {
         "another member of their group handed in, perhaps for all; "
         'set c.Residuo.assignments = {{"{name}": {{"groups": True}}}}, or False'
     ),
-    Hold.DRAFT: "Moodle has it as a draft, not submitted; `residuo accept` would count it",
+    Hold.DRAFT: (
+        "Moodle has it as a draft, not submitted; `residuo accept` would count it, "
+        "and `residuo total` can give it a zero"
+    ),
     Hold.NEWER: "Moodle has newer work than was taken in; download it and grade again",
     Hold.TIME: (
         "the work may be late and its time is not known; give Moodle's worksheet with --times, "

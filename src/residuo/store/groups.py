@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ..text.names import plain, spellings, squashed
-from .facts import Attempt, Membership, Ruling, Source, Timing
+from .facts import Attempt, Membership, Ruling, Run, Source, Timing
 from .lateness import when
 from .ledger import Ledger
 from .people import Person
@@ -91,9 +91,21 @@ class Allotment:
             return True
         teams = [name for name, members in self.members.items() if 1 < len(members) <= LARGEST_TEAM]
         counts = Counter(min(len(self._counting(self._of_group(name))), 2) for name in teams)
-        if counts[1] <= counts[2] or any(len(m) > LARGEST_TEAM for m in self.members.values()):
+        if any(len(members) > LARGEST_TEAM for members in self.members.values()):
             return False
+        if counts[1] <= counts[2]:
+            return None if self._once_shared(teams) else False
         return True if not counts[2] and counts[1] >= counts[0] else None
+
+    def _once_shared(self, teams: Sequence[str]) -> bool:
+        """Whether it was graded as group work, before second hand-ins came from other members."""
+        handed = [
+            sorted(self._counting(self._of_group(name)), key=lambda a: a.id) for name in teams
+        ]
+        second = min((own[1].recorded for own in handed if own[1:]), default=None)
+        runs = [self.ledger.of(Run, own[0].id)[:1] for own in handed if own]
+        graded = sum(run.recorded < second for found in runs for run in found) if second else 0
+        return bool(graded) and 2 * graded >= len(teams)
 
     def works(self) -> list[Work]:
         """Of everyone who is enrolled, has work or has a ruling, in the order of their ids."""
@@ -102,7 +114,7 @@ class Allotment:
         works = {person.id: self._alone(person) for person in people}
         for name, members in self.members.items() if self.in_groups is not False else ():
             attempts = self._counting(self._of_group(name))
-            for person in members if self.in_groups or len(attempts) == 1 else ():
+            for person in members if self.in_groups or attempts else ():
                 if self.in_groups:
                     found = Work(self._id(person), person, tuple(members), attempts, name)
                     works[person.id] = found

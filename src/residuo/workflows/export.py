@@ -25,6 +25,7 @@ from ..store.term_grades import term_grade, wants_grade, weights
 from ..text.names import plain
 from .feedback import has_page, page_of, render
 from .intake.receiving import accept_undated
+from .intake.rosters import explain_groups
 from .intake.worksheets import identify_rows, take_dates
 from .keeping import current, settle
 from .term import ROSTER, Term
@@ -106,6 +107,7 @@ def final_standings(term: Term, ledger: Ledger, on_time: bool = False) -> list[S
             f"{name} was graded before Residuo or a library was upgraded. These are those grades; "
             f"`residuo grade {name}` would bring them up to date."
         )
+    explain_groups(term, ledger)
     if on_time:
         accept_undated(term, ledger)
     return settle(term, ledger)
@@ -161,7 +163,13 @@ def _term(term: Term, options: Export) -> bytes:
                 f"{who.name}: no term grade while {', '.join(early)} can still come in.", True
             )
         if term.roster.enrolled and not person.enrolled:
-            term.tell(f"{who.name} ({who.student}) has work, and is not in the roster.")
+            # It may be a group's, or that of a student who then gets a zero.
+            unclaimed = any(
+                own[x.name].state is not State.NOT_SUBMITTED
+                and any(each.state is State.NOT_SUBMITTED for each in found[x].values())
+                for x in begun
+            )
+            term.tell(f"{who.name} ({who.student}) has work, and is not in the roster.", unclaimed)
     students.sort(key=lambda row: (plain(row[0].name), row[0].student))
     return table_file(options.out, term_rows(students, wants_grade(settings)))
 

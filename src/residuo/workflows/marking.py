@@ -48,7 +48,7 @@ def give_score(
             f"{ledger.name} has no exercise {exercise!r}. It has: {', '.join(verdicts)}."
         )
     shown = seen(works[0].attempt.digest, verdicts[exercise])
-    changes: Changes = {"score": _points(points, shown.maximum, exercise)}
+    changes: Changes = {"score": _points(points, shown.maximum, exercise), "extra": 0}
     if comment is not None:
         changes["comment"] = comment
     alone = not whole_group and is_alone(ledger, found, exercise, changes)

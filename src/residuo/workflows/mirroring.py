@@ -1,7 +1,8 @@
 """nbgrader's gradebook as a mirror. What differs there from our last copy came from a person."""
 
 import shutil
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 
@@ -33,6 +34,7 @@ def read_mirror(term: Term, ledger: Ledger) -> None:
         records, allotment = book.records(), term.allotment(ledger)
         heard = _read_due(term, ledger, book, records.get(CLASS))
         works = {id: work for work in allotment.works() for id in work.person.ids}
+        changed = []
         for student in book.submissions:
             person, record = term.roster.person(student), records.get(student)
             work = works.get(student) or Work(student, person, (person,), ())
@@ -40,11 +42,12 @@ def read_mirror(term: Term, ledger: Ledger) -> None:
                 term, ledger, standing(ledger, allotment.policy, work), student
             )
             now = record and book.entry(student, list(record.seen))
-            if not record or not now:
-                continue
-            foreign = record.store != term.store.token
-            differs = foreign or now != record.entry
-            if (differs and _read_entry(term, ledger, book, work, record, now)) or foreign:
+            if record and now and (record.store != term.store.token or now != record.entry):
+                changed.append((student, work, record, now))
+        split = _split(term, [each[1:] for each in changed])
+        for student, work, record, now in changed:
+            news = _read_entry(term, ledger, book, work, record, now, split[work.group])
+            if news or record.store != term.store.token:
                 heard[student] = replace(record, store=term.store.token, entry=now)
         term.store.commit()
         for student, record in heard.items():
@@ -76,25 +79,40 @@ def _first_record(term: Term, ledger: Ledger, found: Standing, student: str) -> 
     return Record("", Entry(), seen=dict(known))
 
 
-def _read_entry(
-    term: Term, ledger: Ledger, book: Book, work: Work, record: Record, now: Entry
-) -> bool:
-    """Returns whether a person changed anything. In another store's record, all is news."""
-    policy, ours, was, news = (
-        term.policy(ledger),
-        record.store == term.store.token,
-        record.entry,
-        False,
-    )
+def _typed(term: Term, record: Record, now: Entry) -> Iterator[tuple[str, Changes]]:
+    """By exercise. In another store's record, all is news."""
     for exercise, grade in now.grades.items():
-        before = was.grades.get(exercise, Grade(waits=False))
-        if changes := _changes(before if ours else Grade(before.auto, waits=before.waits), grade):
-            shown = Seen(*record.seen[exercise])
-            shown = UNKNOWN if not ours and grade.waits else shown
-            found = standing(ledger, policy, work)
-            alone = is_alone(ledger, found, exercise, changes)
-            add_mark(ledger, found, exercise, shown, Source.NBGRADER, alone, **changes)
-            news = True
+        before = record.entry.grades.get(exercise, Grade(waits=False))
+        if record.store != term.store.token:
+            before = Grade(before.auto, waits=before.waits)
+        if changes := _changes(before, grade):
+            yield exercise, changes
+
+
+def _split(term: Term, changed: Iterable[tuple[Work, Record, Entry]]) -> dict[str, set[str]]:
+    """By group, the exercises on which members got different scores, in an order that is lost."""
+    first: dict[tuple[str, str], float] = {}
+    split = defaultdict(set)
+    for work, record, now in changed:
+        for exercise, changes in _typed(term, record, now) if work.group else ():
+            score = changes.get("score")
+            if score is not None and first.setdefault((work.group, exercise), score) != score:
+                split[work.group].add(exercise)
+    return split
+
+
+def _read_entry(
+    term: Term, ledger: Ledger, book: Book, work: Work, record: Record, now: Entry, split: set[str]
+) -> bool:
+    """Returns whether a person changed anything."""
+    policy, ours, was = term.policy(ledger), record.store == term.store.token, record.entry
+    news = False
+    for exercise, changes in _typed(term, record, now):
+        shown = UNKNOWN if not ours and now.grades[exercise].waits else Seen(*record.seen[exercise])
+        found = standing(ledger, policy, work)
+        alone = exercise in split or is_alone(ledger, found, exercise, changes)
+        add_mark(ledger, found, exercise, shown, Source.NBGRADER, alone, **changes)
+        news = True
     granted = ledger.of(DueDate, *work.person.ids)
     if book.due and (now.extension != was.extension if ours else now.extension and not granted):
         until = book.due + now.extension if now.extension else None

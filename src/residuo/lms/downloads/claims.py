@@ -1,7 +1,7 @@
 """What a file's name says of it, and what helps to read that name."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import PurePosixPath
@@ -41,6 +41,7 @@ class Expected:
     roster: Roster
     groups: Groups
     in_groups: bool  # by Moodle's word
+    numbered: Mapping[str, str]  # the groups that have work, by Moodle's number: a name can change
 
     def knows(self, name: str) -> bool:
         return bool(self.roster.called(name) or self.groups.called(name))

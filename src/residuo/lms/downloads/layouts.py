@@ -84,6 +84,8 @@ def _moodle(files: Sequence[File], expected: Expected) -> Sorted:
     claims = []
     for file, match, path in matches:
         name, number = match["name"], match["id"] or ""
+        if not expected.knows(name):
+            name = expected.numbered.get(number, name)
         alone = Person(moodle_name(name), (participant(expected.assignment, number),))
         # Before 4.1, each member had a copy of the group's files, under both names.
         member = any(expected.groups.called(name[:i]) for i, c in enumerate(name) if c == "-")

@@ -85,6 +85,7 @@ def _expected(term: Term, ledger: Ledger, source_name: str, titles: Sequence[str
     classic = [] if name in course.assignments else (course.stage("source") / name).glob("*.ipynb")
     groups, source = memberships(ledger, term.roster)
     names = groups.values() if groups else [person.group for person in term.roster.enrolled]
+    known = Groups(names)
     return Expected(
         name,
         titles or [name],
@@ -92,8 +93,13 @@ def _expected(term: Term, ledger: Ledger, source_name: str, titles: Sequence[str
         [other for other in course.every_assignment if other != name],
         source_name,
         term.roster,
-        Groups(names),
+        known,
         source is Source.WORKSHEET,
+        {
+            a.number: a.signed
+            for a in ledger.current.values()
+            if a.number and known.called(a.signed)
+        },
     )
 
 
@@ -159,4 +165,4 @@ def _doubts(
             unsure = known.has_namesake(person)
             yield Skipped(label, f"{taken}; several students have this name: {advice}", unsure)
     elif known.enrolled:
-        yield Skipped(label, f"{taken}, who is not in the roster")
+        yield Skipped(label, f"{taken}, who is not in the roster. If that is a group, {advice}")

@@ -10,6 +10,7 @@ from ...store.lateness import days_late, due_for
 from ...store.ledger import Ledger
 from ..term import Term
 from .downloads import take_in
+from .rosters import take_groups
 from .worksheets import identify_rows, take_dates
 
 
@@ -19,6 +20,7 @@ def receive(
     source: Path | None,
     worksheet: Path | None,
     titles: Sequence[str] = (),
+    regroup: bool = False,
 ) -> None:
     """`titles` are those by which a Teams download may know the assignment."""
     sheet = ClassList.read(worksheet) if worksheet else None
@@ -27,8 +29,9 @@ def receive(
             f"{sheet.table.path.name} lacks the columns Identifier and Last modified (submission). "
             "Download the assignment's grading worksheet from Moodle."
         )
+    take_groups(term, ledger, again=regroup)
     # First, because it tells the download's namesakes apart, and its groups from its students.
-    students = identify_rows(term, ledger, sheet) if sheet else {}
+    students = identify_rows(term, ledger, sheet, regroup) if sheet else {}
     if source:
         intake = take_in(term, ledger, source, titles)
         term.tell(f"Hand-ins taken in: {len(intake.taken)} ({intake.layout} layout).")

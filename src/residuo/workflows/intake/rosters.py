@@ -1,5 +1,6 @@
 """Taking in a class list, and the groups that it gives each assignment."""
 
+from collections import Counter
 from pathlib import Path
 
 from ...atomic import write_atomically
@@ -43,6 +44,37 @@ def set_groups(term: Term, ledger: Ledger, groups: dict[str, str], source: Sourc
         ]
         if group != "".join(said[-1:]):
             ledger.add(Membership(person=id, source=source, group=group))
+
+
+def follow_worksheet(term: Term, ledger: Ledger, said: dict[str, str], regroup: bool) -> None:
+    """Moodle gives the groups of today, which need not be those that handed the work in."""
+    before, source = memberships(ledger, term.roster)
+    if source is not Source.WORKSHEET:
+        before = {}
+    old, new = ({group_key(group) for group in each.values()} for each in (before, said))
+    renamed: dict[str, str] = {}
+    for (now, was), _ in Counter((said[id], before.get(id)) for id in said).most_common():
+        gone = was and group_key(was) not in new and was not in renamed.values()
+        if was and gone and now and group_key(now) not in old:
+            renamed.setdefault(now, was)
+    groups = {id: renamed.get(group, group) for id, group in said.items()}
+    busy = {group_key(work.group) for work in term.allotment(ledger).works() if work.attempts}
+    moved = [
+        id
+        for id, group in groups.items()
+        if not regroup
+        and id in before
+        and len(both := {group_key(group), group_key(before[id])}) > 1
+        and both & busy
+    ]
+    if moved:
+        term.tell(
+            f"{ledger.name} keeps the groups that it was handed in under, though the worksheet "
+            f"differs for {', '.join(moved[:10])}. To follow it, run `residuo grade {ledger.name} "
+            "--regroup --times FILE`.",
+            attention=True,
+        )
+    set_groups(term, ledger, groups | {id: before[id] for id in moved}, Source.WORKSHEET)
 
 
 def explain_groups(term: Term, ledger: Ledger) -> None:

@@ -13,15 +13,15 @@ from ...store.ledger import Ledger
 from ...store.people import Person
 from ...store.policy import Policy
 from ..term import Term
-from .rosters import set_groups
+from .rosters import follow_worksheet
 
 
-def identify_rows(term: Term, ledger: Ledger, sheet: ClassList) -> dict[int, str]:
+def identify_rows(
+    term: Term, ledger: Ledger, sheet: ClassList, regroup: bool = False
+) -> dict[int, str]:
     """The id of each row's student."""
     rows = sheet.students(ledger.name)
-    seen = list(
-        dict.fromkeys(rows.values())
-    )  # a row given twice is one student, not two of one name
+    seen = list(dict.fromkeys(rows.values()))  # a row given twice is one student
     groups = Groups(person.group for person in seen if sheet.is_moodle)
     # A group that came in before this was known was taken for a participant.
     mistaken = [owner for owner, attempt in ledger.current.items() if groups.called(attempt.signed)]
@@ -35,7 +35,7 @@ def identify_rows(term: Term, ledger: Ledger, sheet: ClassList) -> dict[int, str
     term.learn(roster)
     who = {one: person.id for one, person in zip(seen, found, strict=True)}
     if groups.names:
-        set_groups(term, ledger, {id: one.group for one, id in who.items()}, Source.WORKSHEET)
+        follow_worksheet(term, ledger, {id: one.group for one, id in who.items()}, regroup)
     return {row: who[one] for row, one in rows.items()}
 
 
