@@ -35,7 +35,7 @@ def draw_overview(cars: pd.DataFrame) -> None:
     left.scatter(cars["Power"], cars["Price"])
     left.set(xlabel="Power (bhp)", ylabel="Price (INR)")
     middle.hist(cars["Price"], bins=12)
-    middle.set(xlabel="Price (INR)")
+    middle.set(xlabel="Price (INR)", ylabel="Cars")
     cars.boxplot("Price", by="Transmission", ax=right)
     plt.show()
 

@@ -69,3 +69,13 @@ def hand_in(course, student, assignment, content, file=None):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(content)
     return path
+
+
+def by_id(result):
+    return {verdict.id: verdict for verdict in result.exercises}
+
+
+def lost(result):
+    """The points lost in each automatic exercise that lost some."""
+    automatic = (v for v in result.exercises if not v.written and v.score != v.max_score)
+    return {verdict.id: round(verdict.max_score - verdict.score, 2) for verdict in automatic}

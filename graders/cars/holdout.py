@@ -120,3 +120,23 @@ def shuffled_apart(cars: pd.DataFrame) -> tuple:
 def through_the_origin(cars: pd.DataFrame) -> tuple:
     X_train, X_test, y_train, y_test = split_on(cars, ["Power", "Mileage"])
     return X_train, X_test, y_train, y_test, sm.OLS(y_train, X_train).fit().predict(X_test)
+
+
+@holdout.mistake(
+    "refitted-on-test",
+    credit=0.5,
+    es="Un mismo valor se convierte en un número en `X_train` y en otro en `X_test`. El escalador "
+    "o el codificador se ajusta solo con los datos de entrenamiento, y luego se aplica a los dos.",
+    en="The same value becomes one number in `X_train` and another in `X_test`. A scaler or an "
+    "encoder is fitted on the training part only, and then applied to both.",
+)
+def scaled_apart(cars: pd.DataFrame) -> tuple:
+    X_train, X_test, y_train, y_test = split_on(cars, ["Power", "Year"])
+    X_train, X_test = (StandardScaler().fit_transform(X) for X in (X_train, X_test))
+    return (
+        X_train,
+        X_test,
+        y_train,
+        y_test,
+        LinearRegression().fit(X_train, y_train).predict(X_test),
+    )

@@ -1,19 +1,30 @@
 """Exercise 7: Shapiro-Wilk and Q-Q plots."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import product
 from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import statsmodels.api as sm
-from scipy import special, stats
+from scipy import stats
 
-from graders.cars.recognising import stretched
-from graders.cars.tables import TABLE_NAMES, complete_tables, loaded, versions
+from graders.cars.tables import complete_tables, loaded
 from reference import cars as reference
 from reference.cars import VARIABLES
-from residuo.authoring import Panel, Wrong, choice, function, plot, written
+from residuo.authoring import (
+    Panel,
+    Wrong,
+    are_quantiles,
+    choice,
+    columns_of,
+    function,
+    is_legible,
+    plot,
+    qq_pairs,
+    written,
+)
 
 shapiro = function("shapiro", reference.shapiro_p_values, points=2)
 shapiro.inputs(complete_tables)
@@ -53,24 +64,20 @@ def both_numbers(df: pd.DataFrame) -> dict[str, Any]:
     return {name: stats.shapiro(df[name]) for name in VARIABLES}
 
 
-qq = plot("qq", reference.draw_qq, points=3, given=loaded, follows=TABLE_NAMES)
+qq = plot("qq", reference.draw_qq, points=3, given=loaded)
 
 
 @qq.check
-def shows_the_six(panels: Sequence[Panel], cars: pd.DataFrame, own: dict[str, list]) -> None:
-    drawn = [pair for panel in panels for pair in against_normal_quantiles(panel)]
-    tables = [table.select_dtypes("number") for table in versions(cars, own)]
-    shown: set[str] = set()
-    unsorted: set[str] = set()
-    for name in VARIABLES:
-        columns = (
-            table[name].to_numpy(float, na_value=np.nan) for table in tables if name in table
-        )
-        samples = (np.sort(column[~np.isnan(column)]) for column in columns)
-        known = {sample.tobytes(): sample for sample in samples if len(sample)}.values()
-        for z, values in drawn:
-            if any(are_quantiles(np.sort(values), z, sample) for sample in known):
-                (shown if (np.diff(values) >= 0).all() else unsorted).add(name)
+def shows_the_six(panels: Sequence[Panel], cars: pd.DataFrame, tables: list) -> None:
+    drawn = [(panel, *pair) for panel in panels for pair in qq_pairs(panel)]
+    columns = columns_of(cars, [cars.dropna(), *tables])
+    shown, unsorted, squashed = set[str](), set[str](), set[str]()
+    for (name, sample), (panel, xy, z, values) in product(columns, drawn):
+        if name in VARIABLES and name not in shown and are_quantiles(z, values, sample):
+            rising = (np.diff(values) >= 0).all()
+            (unsorted if not rising else shown if is_legible(panel, xy) else squashed).add(name)
+    if squashed - shown:
+        raise Wrong(mistake="piled", credit=len(shown) / len(VARIABLES))
     absent = [name for name in VARIABLES if name not in shown]
     if unsorted - shown:
         raise Wrong(mistake="unsorted")
@@ -84,30 +91,6 @@ def shows_the_six(panels: Sequence[Panel], cars: pd.DataFrame, own: dict[str, li
             en=f"The normal Q-Q plot is missing for: {', '.join(absent)}. It must set the column, "
             "untransformed, against the normal. If it came out empty, look for gaps.",
         )
-
-
-def against_normal_quantiles(panel: Panel) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """Normal quantiles in order, from either axis, and the values drawn against them."""
-    for points in panel.points:
-        for z, values in (points.T, points.T[::-1]):
-            order = np.argsort(z)[np.isfinite(z + values)[np.argsort(z)]]
-            if len(order) < 10 or not (np.diff(z[order]) > 0).all() or not np.ptp(values[order]):
-                continue
-            # Libraries place the quantiles a little differently; evenly spaced ones reach 0.98.
-            normal = stats.norm.ppf((np.arange(len(order)) + 0.5) / len(order))
-            if np.corrcoef(z[order], normal)[0, 1] > 0.988:
-                yield z[order], values[order]
-
-
-def are_quantiles(values: np.ndarray, z: np.ndarray, sample: np.ndarray) -> bool:
-    """Most of the sample in its own units, or all of it or its percentiles in any units."""
-    if len(values) >= len(sample) / 2 and set(values) <= set(sample):
-        return True
-    wanted = [np.interp(special.ndtr(z), np.linspace(0, 1, len(sample)), sample), sample]
-    return any(
-        len(w) == len(values) and np.abs(stretched(values, w) - w).max() < 1e-4 * np.ptp(w)
-        for w in wanted
-    )
 
 
 @qq.alternative
@@ -148,6 +131,19 @@ def in_table_order(cars: pd.DataFrame) -> None:
     _, ax = plt.subplots()
     for name in VARIABLES:
         ax.scatter(stats.norm.ppf((np.arange(len(table)) + 0.5) / len(table)), table[name])
+
+
+@qq.mistake(
+    "piled",
+    es="Varios gráficos Q-Q comparten los mismos ejes, y los de números pequeños quedan aplastados "
+    "en una raya. Dale a cada variable su figura o su panel.",
+    en="Several Q-Q plots share the same axes, and those with small numbers are squashed into a "
+    "line. Give each variable its own figure or panel.",
+)
+def on_one_axes(cars: pd.DataFrame) -> None:
+    plt.figure()
+    for name in VARIABLES:
+        stats.probplot(cars[name].dropna(), plot=plt)
 
 
 normal = choice(

@@ -1,18 +1,25 @@
 """Exercises 5 and 6: three views of the data, and a picture of its correlations."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache
-from typing import Any
+from itertools import product
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import seaborn as sns
 
-from graders.cars.recognising import samples, shows_box, shows_histogram, shows_scatter
-from graders.cars.tables import TABLE_NAMES, loaded, versions
+from graders.cars.tables import loaded, versions
 from reference import cars as reference
-from residuo.authoring import Panel, Wrong, plot
+from residuo.authoring import (
+    Panel,
+    Wrong,
+    columns_of,
+    plot,
+    shows_box,
+    shows_histogram,
+    shows_matrix,
+    shows_scatter,
+)
 
 KINDS = {
     "no-scatter": ("dispersión", "scatter plot"),
@@ -20,19 +27,18 @@ KINDS = {
     "no-box-plot": ("diagrama de caja", "box plot"),
 }
 
-overview = plot("plots", reference.draw_overview, points=3, given=loaded, follows=TABLE_NAMES)
+overview = plot("plots", reference.draw_overview, points=3, given=loaded, labelled=True)
 
 
 @overview.check
-def shows_all_three(panels: Sequence[Panel], cars: pd.DataFrame, own: dict[str, list]) -> None:
-    tables = versions(cars, own)
-    known = cache(lambda: samples(tables))
-    shown = {
-        "no-scatter": any(shows_scatter(panel, tables) for panel in panels),
-        "no-histogram": any(shows_histogram(panel, cars, known) for panel in panels),
-        "no-box-plot": any(shows_box(panel, cars, known) for panel in panels),
-    }
+def shows_all_three(panels: Sequence[Panel], cars: pd.DataFrame, tables: list) -> None:
+    columns = columns_of(cars.drop(columns="Car_ID"), tables)
+    tests = dict(zip(KINDS, (shows_scatter, shows_histogram, shows_box), strict=True))
+    shown = {kind: [p for p in panels if shows(p, columns)] for kind, shows in tests.items()}
     absent = [kind for kind in shown if not shown[kind]]
+    apart = max(len(set(choice)) for choice in product(*(own[:3] for own in shown.values() if own)))
+    if apart < len(KINDS) - len(absent):
+        raise Wrong(mistake="piled", credit=apart / len(KINDS))
     if len(absent) == 1:
         raise Wrong(mistake=absent[0])
     if absent:
@@ -57,7 +63,7 @@ def with_seaborn(cars: pd.DataFrame) -> None:
 def with_pandas_in_millions(cars: pd.DataFrame) -> None:
     table = cars.assign(Price=cars["Price"] / 1e6)
     table.plot.scatter("Kilometers_Driven", "Price")
-    table.hist("Price", bins=15)
+    table[["Price"]].plot.hist(bins=15, xlabel="Price (millions)")
     table[["Price"]].plot.box()
 
 
@@ -105,63 +111,41 @@ def box_forgotten(cars: pd.DataFrame) -> None:
     axes[1].hist(cars["Price"])
 
 
-heatmap = plot(
-    "heatmap",
-    reference.draw_heatmap,
-    points=1,
-    given=loaded,
-    follows=(*TABLE_NAMES, "correlation_matrix"),
+@overview.mistake(
+    "piled",
+    es="Hay gráficos encimados en los mismos ejes, y así no se leen. Dale a cada uno su figura "
+    "(con `plt.figure()` o `plt.show()` entre uno y otro) o su panel.",
+    en="Some plots are piled on the same axes, where they cannot be read. Give each its own figure "
+    "(with `plt.figure()` or `plt.show()` between them) or its own panel.",
 )
+def on_one_axes(cars: pd.DataFrame) -> None:
+    plt.figure()
+    plt.scatter(cars["Power"], cars["Price"])
+    plt.hist(cars["Price"])
+    plt.boxplot(cars["Price"].dropna())
+
+
+heatmap = plot("heatmap", reference.draw_heatmap, points=1, given=loaded)
 
 
 @heatmap.check
-def shows_correlations(panels: Sequence[Panel], cars: pd.DataFrame, own: dict[str, list]) -> None:
-    grids = [grid for panel in panels for grid in panel.grids if min(grid.shape) > 2]
-    tables = [table.select_dtypes("number") for table in versions(cars, own)]
+def shows_correlations(panels: Sequence[Panel], cars: pd.DataFrame, tables: list) -> None:
+    panels = [panel for panel in panels if panel.grids]
+    numbers = versions(cars, tables) if panels else []
 
     def drawn(matrices: Iterable[pd.DataFrame]) -> bool:
-        return any(pictures(grid, matrix) for matrix in matrices for grid in grids)
+        return any(shows_matrix(panel, matrix) for matrix in matrices for panel in panels)
 
-    if drawn(table.corr() for table in tables):
+    if drawn(table.corr() for table in numbers):
         return
-    others = (m for t in tables for m in (t.cov(), t.corr("spearman"), t.corr("kendall")))
-    if grids and drawn(others):
-        # The wrong measure has already cost points if it came from the student's `correlations`.
-        if drawn([m for m in own.get("correlation_matrix", []) if is_square(m)]):
-            return
+    if drawn(m for t in numbers for m in (t.cov(), t.corr("spearman"), t.corr("kendall"))):
         raise Wrong(mistake="other-matrix")
-    if any(max(grid.shape) >= len(cars.dropna()) for grid in grids):
+    if any(max(grid.shape) >= len(cars.dropna()) for panel in panels for grid in panel.grids):
         raise Wrong(mistake="table-not-matrix")
     raise Wrong(
         es="Ninguna imagen muestra la matriz de correlaciones de los autos.",
         en="No image shows the cars' correlation matrix.",
     )
-
-
-def is_square(value: Any) -> bool:
-    is_table = isinstance(value, pd.DataFrame)
-    return is_table and value.select_dtypes("number").shape == value.shape[::-1]
-
-
-def pictures(grid: np.ndarray, matrix: pd.DataFrame) -> bool:
-    """Goes by the values alone, so that the grid may be masked, reordered, cut or rounded."""
-    cells = np.unique(grid[np.isfinite(grid) & ~np.isclose(grid, 1)])
-    if len(cells) < 2:
-        return False
-    decimals = next((d for d in range(1, 6) if np.allclose(cells, cells.round(d), 0, 1e-7)), 6)
-    values = matrix.to_numpy(float, copy=True)
-    np.fill_diagonal(values, np.nan)
-
-    def holds(drawn: np.ndarray) -> np.ndarray:
-        """For each drawn value, the entries of the matrix that it may be."""
-        return np.isclose(drawn[:, None, None], values, 1e-6, 0.501 * 10.0**-decimals)
-
-    if holds(cells).any(axis=(1, 2)).all():
-        return True
-    # Among dummies, a variable is known by the correlations along its row and its column.
-    crosses = [np.r_[grid[i], grid[:, i]] for i in range(min(*grid.shape, 100))]
-    known = np.any([holds(cross).any(axis=0).sum(axis=1) >= 5 for cross in crosses], axis=0)
-    return bool(known.sum() >= 6)
 
 
 @heatmap.alternative

@@ -108,11 +108,21 @@ def without_columns(df: pd.DataFrame) -> pd.DataFrame:
 
 
 encode = function("encode", reference.encode, points=2)
-encode.inputs(complete_tables)
+
+
+@encode.inputs
+def with_rows_removed(rng: np.random.Generator) -> Iterator[pd.DataFrame]:
+    *renumbered, _ = complete_tables(rng)
+    yield from renumbered
+    yield listings(rng, 7).drop(index=[1, 4])
+    yield CARS.load().dropna()
 
 
 @encode.public_check
 def numbers_that_lose_nothing(got: Any, df: pd.DataFrame) -> None:
+    skips = list(df.index) != list(range(len(df)))
+    if skips and isinstance(got, pd.DataFrame) and len(got.dropna()) < len(df):
+        raise Wrong(mistake="misaligned")
     if not isinstance(got, (pd.DataFrame, np.ndarray)) or got.ndim != 2 or len(got) != len(df):
         raise Wrong(
             es="`encode` debe devolver un DataFrame con una fila por auto.",
@@ -167,6 +177,19 @@ def one_hot(df: pd.DataFrame) -> pd.DataFrame:
     encoder = OneHotEncoder(drop="if_binary", sparse_output=False).set_output(transform="pandas")
     dummies = encoder.fit_transform(df.select_dtypes(exclude="number"))
     return dummies.join(df.select_dtypes("number"))
+
+
+@encode.mistake(
+    "misaligned",
+    credit=0.5,
+    es="Si el índice de la tabla se salta números, como después de `dropna`, tus filas se "
+    "descolocan y aparecen huecos. pandas une por el índice: dales a tus columnas el de `df`.",
+    en="When the table's index skips numbers, as it does after `dropna`, your rows slip and gaps "
+    "appear. pandas joins by the index: give your new columns that of `df`.",
+)
+def on_a_new_index(df: pd.DataFrame) -> pd.DataFrame:
+    dummies = OneHotEncoder(sparse_output=False).fit_transform(df.select_dtypes(exclude="number"))
+    return pd.concat([df.select_dtypes("number"), pd.DataFrame(dummies)], axis=1)
 
 
 @encode.mistake(

@@ -9,7 +9,6 @@ import pandas as pd
 from scipy.stats import rankdata
 from sklearn.linear_model import LinearRegression
 
-from graders.cars.recognising import stretched
 from graders.cars.tables import ENOUGH_ROWS
 from residuo.authoring import Wrong, as_array
 
@@ -39,8 +38,11 @@ def check_split(got: tuple, cars: pd.DataFrame) -> None:
         raise Wrong(mistake="target-in-features")
     if any(_numbers_the_cars(column[:n], prices[:n], cars) for column in varying):
         raise Wrong(mistake="id-as-feature")
-    if not _describes_the_cars(varying, prices, n, cars):
+    levels = list(_levels(prices, cars))
+    if not _describes_the_cars(varying, levels, n):
         raise Wrong(mistake="rows-mismatched")
+    if any(_changes_meaning(column, levels, n) for column in varying):
+        raise Wrong(mistake="refitted-on-test")
     _check_predictions(X, y, y_pred, n)
 
 
@@ -91,8 +93,9 @@ def _numbers(column: pd.Series) -> np.ndarray:
 def _as_prices(y: np.ndarray, cars: pd.DataFrame) -> np.ndarray:
     """The target in rupees: the student may have rescaled it or taken logarithms."""
     prices = np.unique(cars["Price"].dropna())
+    stretched = np.interp(y, (y.min(), y.max()), (prices[0], prices[-1]))
     with np.errstate(over="ignore"):
-        for guess in (y, y * 1e3, y * 1e5, y * 1e6, np.exp(y), 10**y, stretched(y, prices)):
+        for guess in (y, y * 1e3, y * 1e5, y * 1e6, np.exp(y), 10**y, stretched):
             nearest = prices[np.abs(guess[:, None] - prices).argmin(axis=1)]
             if np.allclose(guess, nearest, rtol=1e-4):
                 return nearest
@@ -127,19 +130,40 @@ def _numbers_the_cars(column: np.ndarray, prices: np.ndarray, cars: pd.DataFrame
     )
 
 
-def _describes_the_cars(X: np.ndarray, prices: np.ndarray, n: int, cars: pd.DataFrame) -> bool:
+def _describes_the_cars(X: np.ndarray, levels: list, n: int) -> bool:
     """Whether some predictor (a row of X) is a variable of the cars that have these prices."""
     # A rare dummy fits almost any rows, so it only testifies if there is nothing better.
     telling = [v for v in X if np.unique(v, return_counts=True)[1].max() < 0.85 * len(v)]
-    same_price = prices[:, None] == cars["Price"].to_numpy()
-    for variable in _variables(cars):
-        possible = same_price @ (variable[:, None] == np.unique(variable[~np.isnan(variable)]))
-        possible[same_price @ np.isnan(variable)] = True
+    for possible, _ in levels:
         for column in [*(telling or X), *np.negative(telling or X)]:
             # The two sides apart, since each may have been scaled by itself.
             if _rises_with(column[:n], possible[:n]) and _rises_with(column[n:], possible[n:]):
                 return True
     return False
+
+
+def _changes_meaning(column: np.ndarray, levels: list, n: int) -> bool:
+    """Whether it stands for a variable on each side, but on two scales or in two codes."""
+    if np.unique(column, return_counts=True)[1].max() >= 0.85 * len(column):
+        return False  # a rare dummy fits almost any variable
+    apart, train = False, np.arange(len(column)) < n
+    for possible, known in levels:
+        for values in column, -column:
+            sides = (known & train, known & ~train)
+            if all(_rises_with(values[rows], possible[rows]) for rows in sides):
+                if _rises_with(values[known], possible[known]):
+                    return False
+                apart = True
+    return apart
+
+
+def _levels(prices: np.ndarray, cars: pd.DataFrame) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """For each variable, the levels that each row's price allows, and the rows with no gap."""
+    same_price = prices[:, None] == cars["Price"].to_numpy()
+    for variable in _variables(cars):
+        possible = same_price @ (variable[:, None] == np.unique(variable[~np.isnan(variable)]))
+        gap = same_price @ np.isnan(variable)
+        yield possible | gap[:, None], ~gap
 
 
 def _variables(cars: pd.DataFrame) -> Iterator[np.ndarray]:

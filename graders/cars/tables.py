@@ -1,6 +1,6 @@
 """The tables that answers are given, and those that they may have worked on."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import combinations
 from typing import Any
 
@@ -8,9 +8,8 @@ import numpy as np
 import pandas as pd
 
 from datasets.cars import CARS
+from residuo.authoring import columns_of
 
-# Names under which students keep the table that they draw.
-TABLE_NAMES = ("cars", "clean", "df", "data", "datos", "cars_clean", "df_clean")
 # Fewer cars than these do not show the data.
 ENOUGH_ROWS = 20
 
@@ -48,26 +47,14 @@ def complete_tables(rng: np.random.Generator) -> Iterator[pd.DataFrame]:
     yield CARS.load().dropna().reset_index(drop=True)
 
 
-def versions(cars: pd.DataFrame, own: Mapping[str, list[Any]]) -> list[pd.DataFrame]:
-    """The data as read, cleaned in each usual way, and as the student's variables hold it."""
+def versions(cars: pd.DataFrame, tables: list[Any]) -> list[pd.DataFrame]:
+    """The numbers of the cars as read, cleaned in each usual way, and in the student's tables."""
     gaps = list(cars.columns[cars.isna().any()])
-    subsets = [gaps, [], cars[gaps].select_dtypes("number").columns]
-    subsets += [*combinations(gaps, 1), *combinations(gaps, 2)]
-    missing = cars.isna().to_numpy()
-    kept = [~missing[:, cars.columns.isin(subset)].any(axis=1) for subset in subsets]
-    repeated = cars.duplicated(cars.columns.drop("Car_ID")).to_numpy()
-    kept += [rows & ~repeated for rows in kept]
-    distinct = {rows.tobytes(): rows for rows in kept}
-    theirs = [value for values in own.values() for value in values if _holds_cars(value, cars)]
-    return [*(cars[rows] for rows in distinct.values()), *theirs]
-
-
-def _holds_cars(value: Any, cars: pd.DataFrame) -> bool:
-    return (
-        isinstance(value, pd.DataFrame)
-        and len(value) >= ENOUGH_ROWS
-        and value.columns.is_unique
-        and "Price" in list(value.columns)
-        and set(map(str, value["Price"])) <= set(map(str, cars["Price"]))
-        and not any(value.equals(table) for table in (cars, cars.dropna()))
-    )
+    subsets = [gaps, [], cars[gaps].select_dtypes("number").columns, *combinations(gaps, 1)]
+    cleaned = [cars.dropna(subset=list(subset)) for subset in subsets]
+    cleaned += [table.drop_duplicates(cars.columns.drop("Car_ID")) for table in cleaned[:2]]
+    known = len(columns_of(cars))
+    theirs = [table for table in tables if len(columns_of(cars, [table])) > known]
+    return [
+        table.select_dtypes("number") for table in cleaned + theirs if len(table) >= ENOUGH_ROWS
+    ]

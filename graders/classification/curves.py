@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 
 from datasets.simulated import binary_outcomes
 from reference import classification as reference
-from residuo.authoring import Panel, Wrong, plot
+from residuo.authoring import Panel, Wrong, plot, traces
 
 FROM_LABELS = {
     "es": "Tu curva tiene un solo punto intermedio porque sale de las etiquetas, como la del "
@@ -38,10 +38,10 @@ def pr_points(y: np.ndarray, scores: np.ndarray) -> np.ndarray:
 
 def traced(panels: list[Panel], curve: np.ndarray) -> bool:
     """Whether something drawn runs along the curve, with whichever thresholds its author chose."""
-    for drawn in (xy for panel in panels for xy in (*panel.lines, *panel.points)):
+    for drawn in (xy for panel in panels for xy in traces(panel, (1, 100))):
         # With no positive prediction the PPV is undefined, and is often drawn at the origin.
-        xy = np.unique(drawn[np.isfinite(drawn).all(axis=1) & drawn.any(axis=1)], axis=0)
-        if len(xy) < min(5, len(curve) - 1) or np.ptp(xy, axis=0).min() < 0.01:
+        xy = np.unique(drawn[drawn.any(axis=1)], axis=0)
+        if len(xy) < min(5, len(curve) - 1) or np.ptp(xy, axis=0).min() < 0.01 or np.ptp(xy) < 0.2:
             continue
         # One case of the rarer class moves the curve by about 0.01.
         if KDTree(curve).query(xy)[0].max() < 0.011:
@@ -49,7 +49,7 @@ def traced(panels: list[Panel], curve: np.ndarray) -> bool:
     return False
 
 
-roc = plot("roc-curve", reference.plot_roc, points=2, given=notebook)
+roc = plot("roc-curve", reference.plot_roc, points=2, given=notebook, labelled=True)
 
 
 @roc.check
@@ -84,6 +84,7 @@ def roc_on_a_grid(y: np.ndarray, probabilities: np.ndarray) -> None:
     called = probabilities >= np.linspace(0, 1, 11).reshape(-1, 1)
     plt.figure()
     plt.plot(called[:, y == 0].mean(axis=1), called[:, y == 1].mean(axis=1), "o-")
+    plt.gca().set(xlabel="false positive rate", ylabel="sensitivity")
 
 
 @roc.mistake("curve-from-labels", es=FROM_LABELS["es"], en=FROM_LABELS["en"])

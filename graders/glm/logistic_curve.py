@@ -10,7 +10,7 @@ import pandas as pd
 from scipy import special
 
 from reference.glm import log_sigmoid, plot_curves, sigmoid
-from residuo.authoring import Panel, Wrong, as_array, compare, function, plot, same
+from residuo.authoring import Panel, Wrong, as_array, compare, function, plot, same, traces
 
 logistic = function("sigmoid", sigmoid, points=2)
 logarithm = function("log-sigmoid", log_sigmoid, points=2)
@@ -118,26 +118,26 @@ def two_curves() -> dict[str, list]:
 picture = plot("curves", plot_curves, points=2, given=two_curves)
 
 
-def traces(panels: list[Panel], b0: float, b1: float, shape: Any = special.expit) -> bool:
+def is_drawn(panels: list[Panel], b0: float, b1: float, shape: Any = special.expit) -> bool:
     return any(
         len(xy) >= 7
         and np.ptp(xy[:, 1]) > 0.5
         and np.allclose(xy[:, 1], shape(b0 + b1 * xy[:, 0]), atol=0.006)
         for panel in panels
-        for xy in (*panel.lines, *panel.points)
+        for xy in traces(panel, (1, 100))
     )
 
 
 @picture.check
 def shows_each_curve(panels: list[Panel], curves: list) -> None:
-    missing = [pair for pair in curves if not traces(panels, *pair)]
+    missing = [pair for pair in curves if not is_drawn(panels, *pair)]
     if not missing:
         return
-    if (0, 1) in missing and traces(panels, 5, 10):
+    if (0, 1) in missing and is_drawn(panels, 5, 10):
         raise Wrong(mistake="tutorial-curve")
-    if any(traces(panels, b0, -b1) for b0, b1 in missing):
+    if any(is_drawn(panels, b0, -b1) for b0, b1 in missing):
         raise Wrong(mistake="missing-brackets")
-    if any(traces(panels, b0, b1, np.asarray) for b0, b1 in missing):
+    if any(is_drawn(panels, b0, b1, np.asarray) for b0, b1 in missing):
         raise Wrong(mistake="linear-predictor")
     raise Wrong(
         credit=1 - len(missing) / len(curves),

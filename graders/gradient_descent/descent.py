@@ -1,4 +1,4 @@
-"""The descent itself. A 1/n step is a 2/n step at half the rate, so each mistake has both forms."""
+"""The descent itself."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -55,9 +55,10 @@ def walk(x: np.ndarray, y: np.ndarray, step: float, epochs: int, in_turn: bool =
     return b0, b1, np.array(losses)
 
 
-@descent.also_right
-def half_step(x: np.ndarray, y: np.ndarray, alpha: float, epochs: int) -> tuple:
-    return walk(x, y, alpha, epochs)
+@descent.convention
+def half_step(alpha: float) -> dict[str, float]:
+    """A 1/n step is a 2/n step at half the rate."""
+    return {"alpha": alpha / 2}
 
 
 @descent.alternative
@@ -91,11 +92,6 @@ def uphill(x: np.ndarray, y: np.ndarray, alpha: float, epochs: int) -> tuple:
     return *walk(x, y, -2 * alpha, epochs)[:2], []
 
 
-@descent.mistake("wrong-sign")
-def uphill_half_step(x: np.ndarray, y: np.ndarray, alpha: float, epochs: int) -> tuple:
-    return *walk(x, y, -alpha, epochs)[:2], []
-
-
 @descent.mistake(
     "unaveraged",
     es="Tus pasos son n veces más largos de lo debido, y con muchos datos divergen. El gradiente "
@@ -105,11 +101,6 @@ def uphill_half_step(x: np.ndarray, y: np.ndarray, alpha: float, epochs: int) ->
 )
 def summed(x: np.ndarray, y: np.ndarray, alpha: float, epochs: int) -> tuple:
     return *walk(x, y, 2 * alpha * len(x), epochs)[:2], []
-
-
-@descent.mistake("unaveraged")
-def summed_half_step(x: np.ndarray, y: np.ndarray, alpha: float, epochs: int) -> tuple:
-    return *walk(x, y, alpha * len(x), epochs)[:2], []
 
 
 @descent.mistake(
@@ -122,11 +113,6 @@ def summed_half_step(x: np.ndarray, y: np.ndarray, alpha: float, epochs: int) ->
 )
 def one_after_the_other(x: np.ndarray, y: np.ndarray, alpha: float, epochs: int) -> tuple:
     return *walk(x, y, 2 * alpha, epochs, in_turn=True)[:2], []
-
-
-@descent.mistake("sequential-update")
-def one_after_the_other_half_step(x: np.ndarray, y: np.ndarray, alpha: float, epochs: int) -> tuple:
-    return *walk(x, y, alpha, epochs, in_turn=True)[:2], []
 
 
 def walk_without_x(x: np.ndarray, y: np.ndarray, step: float, epochs: int) -> tuple:
@@ -145,11 +131,6 @@ def walk_without_x(x: np.ndarray, y: np.ndarray, step: float, epochs: int) -> tu
 )
 def one_derivative(x: np.ndarray, y: np.ndarray, alpha: float, epochs: int) -> tuple:
     return walk_without_x(x, y, 2 * alpha, epochs)
-
-
-@descent.mistake("missing-x")
-def one_derivative_half_step(x: np.ndarray, y: np.ndarray, alpha: float, epochs: int) -> tuple:
-    return walk_without_x(x, y, alpha, epochs)
 
 
 @descent.mistake(
@@ -175,12 +156,6 @@ def slope_first(x: np.ndarray, y: np.ndarray, alpha: float, epochs: int) -> tupl
     return b1, b0, []
 
 
-@descent.mistake("swapped-order")
-def slope_first_half_step(x: np.ndarray, y: np.ndarray, alpha: float, epochs: int) -> tuple:
-    b0, b1, _ = walk(x, y, alpha, epochs)
-    return b1, b0, []
-
-
 def walk_in_standard_units(x: np.ndarray, y: np.ndarray, step: float, epochs: int) -> tuple:
     slope = walk(stats.zscore(x), stats.zscore(y), step, epochs)[1] * y.std() / x.std()
     return y.mean() - slope * x.mean(), slope, []
@@ -196,8 +171,3 @@ def walk_in_standard_units(x: np.ndarray, y: np.ndarray, step: float, epochs: in
 )
 def standardized(x: np.ndarray, y: np.ndarray, alpha: float, epochs: int) -> tuple:
     return walk_in_standard_units(x, y, 2 * alpha, epochs)
-
-
-@descent.mistake("standardized-inside")
-def standardized_half_step(x: np.ndarray, y: np.ndarray, alpha: float, epochs: int) -> tuple:
-    return walk_in_standard_units(x, y, alpha, epochs)

@@ -9,7 +9,7 @@ import seaborn as sns
 
 from datasets.simulated import five_predictors
 from reference import gradient_descent as reference
-from residuo.authoring import Panel, Wrong, choice, plot, same, written
+from residuo.authoring import Panel, Wrong, choice, plot, traces, written
 
 
 def notebook() -> dict[str, Any]:
@@ -24,18 +24,16 @@ def notebook() -> dict[str, Any]:
     }
 
 
-loss_curve = plot("loss-curve", reference.plot_loss, points=1, given=notebook, follows=["history"])
+loss_curve = plot("loss-curve", reference.plot_loss, points=1, given=notebook, labelled=True)
 
 
 @loss_curve.check
-def shows_the_loss(panels: list[Panel], own: dict, x1: np.ndarray, outcome: np.ndarray) -> None:
+def shows_the_loss(panels: list[Panel], x1: np.ndarray, outcome: np.ndarray) -> None:
     highest, lowest = np.mean(outcome**2), reference.lowest_mse(x1, outcome)
 
     def is_loss(values: np.ndarray) -> bool:
-        if any(same(history, values) for history in own["history"]):
-            return True
         # A run of the student's own, with any rate and under any name, will do too.
-        falls = len(values) >= 5 and values[-1] < values[0] and np.diff(values).max() < 1e-6
+        falls = len(values) >= 5 and values[-1] < 0.9 * values[0] and np.diff(values).max() < 1e-6
         return bool(falls and values[0] < 1.001 * highest and values[-1] > 0.999 * lowest)
 
     def is_curve(epochs: np.ndarray, values: np.ndarray) -> bool:
@@ -44,7 +42,7 @@ def shows_the_loss(panels: list[Panel], own: dict, x1: np.ndarray, outcome: np.n
         with np.errstate(all="ignore"):
             return any(map(is_loss, (values, np.exp(values), 10**values)))
 
-    drawn = [xy.T for panel in panels for xy in (*panel.lines, *panel.points)]
+    drawn = [xy.T for panel in panels for xy in traces(panel, (1, 1e-2, 1e-3))]
     if any(is_curve(x, y) for x, y in drawn):
         return
     if any(is_curve(y, x) for x, y in drawn):
@@ -57,12 +55,13 @@ def shows_the_loss(panels: list[Panel], own: dict, x1: np.ndarray, outcome: np.n
 
 @loss_curve.alternative
 def with_pandas_on_log_scale(history: list[float]) -> None:
-    pd.Series(history).plot(logy=True, ax=plt.subplots()[1])
+    pd.Series(history).plot(logy=True, xlabel="epoch", ylabel="MSE", ax=plt.subplots()[1])
 
 
 @loss_curve.alternative
 def with_seaborn_points(history: list[float]) -> None:
-    sns.scatterplot(x=np.arange(len(history)), y=history, ax=plt.subplots()[1])
+    table = pd.DataFrame({"epoch": range(len(history)), "MSE": history})
+    sns.scatterplot(table, x="epoch", y="MSE", ax=plt.subplots()[1])
 
 
 @loss_curve.mistake(

@@ -1,4 +1,4 @@
-"""Several predictors. Each mistake has a form for the 2/n step and one for the 1/n step."""
+"""Several predictors."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -37,9 +37,10 @@ def walk_on(design: np.ndarray, y: np.ndarray, step: float, epochs: int) -> np.n
     return beta
 
 
-@several.also_right
-def half_step(X: np.ndarray, y: np.ndarray, alpha: float, epochs: int) -> np.ndarray:
-    return walk_on(sm.add_constant(X), y, alpha, epochs)
+@several.convention
+def half_step(alpha: float) -> dict[str, float]:
+    """A 1/n step is a 2/n step at half the rate."""
+    return {"alpha": alpha / 2}
 
 
 @several.alternative
@@ -74,11 +75,6 @@ def slopes_only(X: np.ndarray, y: np.ndarray, alpha: float, epochs: int) -> np.n
     return walk_on(X, y, 2 * alpha, epochs)
 
 
-@several.mistake("no-intercept")
-def slopes_only_half_step(X: np.ndarray, y: np.ndarray, alpha: float, epochs: int) -> np.ndarray:
-    return walk_on(X, y, alpha, epochs)
-
-
 @several.mistake(
     "intercept-last",
     credit=0.5,
@@ -87,11 +83,6 @@ def slopes_only_half_step(X: np.ndarray, y: np.ndarray, alpha: float, epochs: in
 )
 def ones_last(X: np.ndarray, y: np.ndarray, alpha: float, epochs: int) -> np.ndarray:
     return walk_on(sm.add_constant(X, prepend=False), y, 2 * alpha, epochs)
-
-
-@several.mistake("intercept-last")
-def ones_last_half_step(X: np.ndarray, y: np.ndarray, alpha: float, epochs: int) -> np.ndarray:
-    return walk_on(sm.add_constant(X, prepend=False), y, alpha, epochs)
 
 
 @several.mistake(
@@ -105,11 +96,6 @@ def uphill(X: np.ndarray, y: np.ndarray, alpha: float, epochs: int) -> np.ndarra
     return walk_on(sm.add_constant(X), y, -2 * alpha, epochs)
 
 
-@several.mistake("wrong-sign")
-def uphill_half_step(X: np.ndarray, y: np.ndarray, alpha: float, epochs: int) -> np.ndarray:
-    return walk_on(sm.add_constant(X), y, -alpha, epochs)
-
-
 @several.mistake(
     "unaveraged",
     es="Tus pasos son n veces más largos de lo debido: el producto de matrices suma sobre las "
@@ -119,8 +105,3 @@ def uphill_half_step(X: np.ndarray, y: np.ndarray, alpha: float, epochs: int) ->
 )
 def summed(X: np.ndarray, y: np.ndarray, alpha: float, epochs: int) -> np.ndarray:
     return walk_on(sm.add_constant(X), y, 2 * alpha * len(y), epochs)
-
-
-@several.mistake("unaveraged")
-def summed_half_step(X: np.ndarray, y: np.ndarray, alpha: float, epochs: int) -> np.ndarray:
-    return walk_on(sm.add_constant(X), y, alpha * len(y), epochs)

@@ -28,6 +28,11 @@ def with_sample_deviation(v: np.ndarray) -> pd.Series:
     return (column - column.mean()) / column.std()
 
 
+@standardize.convention
+def by_sample() -> dict[str, int]:
+    return {"ddof": 1}
+
+
 @standardize.alternative
 def with_scipy(v: np.ndarray) -> np.ndarray:
     return stats.zscore(v)
@@ -45,13 +50,8 @@ def with_scaler(v: np.ndarray) -> np.ndarray:
     en="You divided by the variance, which is in squared units. Check whether your result has "
     "standard deviation 1.",
 )
-def over_variance(v: np.ndarray) -> np.ndarray:
-    return (v - v.mean()) / v.var()
-
-
-@standardize.mistake("variance-not-std")
-def over_sample_variance(v: np.ndarray) -> np.ndarray:
-    return (v - v.mean()) / v.var(ddof=1)
+def over_variance(v: np.ndarray, ddof: int = 0) -> np.ndarray:
+    return (v - v.mean()) / v.var(ddof=ddof)
 
 
 @standardize.mistake(
@@ -59,13 +59,8 @@ def over_sample_variance(v: np.ndarray) -> np.ndarray:
     es="La escala es correcta, pero tu resultado no tiene media 0: falta centrar los datos.",
     en="The scale is right, but your result does not have mean 0: the data were not centred.",
 )
-def only_scaled(v: np.ndarray) -> np.ndarray:
-    return v / v.std()
-
-
-@standardize.mistake("not-centred")
-def only_scaled_by_sample(v: np.ndarray) -> np.ndarray:
-    return v / v.std(ddof=1)
+def only_scaled(v: np.ndarray, ddof: int = 0) -> np.ndarray:
+    return v / v.std(ddof=ddof)
 
 
 @standardize.mistake(
@@ -89,6 +84,7 @@ def min_max(v: np.ndarray) -> np.ndarray:
 
 
 unscale = function("unscale", reference.unscale, points=2)
+unscale.convention(by_sample)
 
 
 @unscale.inputs
@@ -130,13 +126,8 @@ def through_two_points(b0: float, b1: float, x: np.ndarray, y: np.ndarray) -> li
     en="The slope is right, but you computed the intercept with the standardized slope, as the "
     "tutorial's progress line does. In which units must the factor of the mean of `x` be?",
 )
-def scaled_slope(b0: float, b1: float, x: np.ndarray, y: np.ndarray) -> tuple:
-    return y.mean() + b0 * y.std() - b1 * x.mean(), b1 * y.std() / x.std()
-
-
-@unscale.mistake("scaled-slope-in-intercept")
-def scaled_slope_by_sample(b0: float, b1: float, x: np.ndarray, y: np.ndarray) -> tuple:
-    return y.mean() + b0 * y.std(ddof=1) - b1 * x.mean(), b1 * y.std() / x.std()
+def scaled_slope(b0: float, b1: float, x: np.ndarray, y: np.ndarray, ddof: int = 0) -> tuple:
+    return y.mean() + b0 * y.std(ddof=ddof) - b1 * x.mean(), b1 * y.std() / x.std()
 
 
 @unscale.mistake("scaled-slope-in-intercept")
@@ -151,15 +142,9 @@ def scaled_slope_without_b0(b0: float, b1: float, x: np.ndarray, y: np.ndarray) 
     en="The ratio of the deviations is upside down. A slope is measured in units of `y` per "
     "unit of `x`.",
 )
-def inverted(b0: float, b1: float, x: np.ndarray, y: np.ndarray) -> tuple:
+def inverted(b0: float, b1: float, x: np.ndarray, y: np.ndarray, ddof: int = 0) -> tuple:
     slope = b1 * x.std() / y.std()
-    return y.mean() + b0 * y.std() - slope * x.mean(), slope
-
-
-@unscale.mistake("inverted-ratio")
-def inverted_by_sample(b0: float, b1: float, x: np.ndarray, y: np.ndarray) -> tuple:
-    slope = b1 * x.std() / y.std()
-    return y.mean() + b0 * y.std(ddof=1) - slope * x.mean(), slope
+    return y.mean() + b0 * y.std(ddof=ddof) - slope * x.mean(), slope
 
 
 @unscale.mistake("inverted-ratio")

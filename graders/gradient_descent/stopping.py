@@ -1,4 +1,4 @@
-"""Stopping on a tolerance. Each mistake has a form for the 2/n step and one for the 1/n step."""
+"""Stopping on a tolerance."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -48,9 +48,10 @@ def walk_until(x: np.ndarray, y: np.ndarray, step: float, limit: int, done: Call
     return *beta, limit
 
 
-@tolerance.also_right
-def half_step(x: np.ndarray, y: np.ndarray, alpha: float, tol: float, max_epochs: int) -> tuple:
-    return walk_until(x, y, alpha, max_epochs, lambda change: max(abs(change)) < tol)
+@tolerance.convention
+def half_step(alpha: float) -> dict[str, float]:
+    """A 1/n step is a 2/n step at half the rate."""
+    return {"alpha": alpha / 2}
 
 
 @tolerance.alternative
@@ -88,11 +89,6 @@ def either(x: np.ndarray, y: np.ndarray, alpha: float, tol: float, max_epochs: i
     return walk_until(x, y, 2 * alpha, max_epochs, lambda change: min(abs(change)) < tol)
 
 
-@tolerance.mistake("either-coefficient")
-def either_half(x: np.ndarray, y: np.ndarray, alpha: float, tol: float, max_epochs: int) -> tuple:
-    return walk_until(x, y, alpha, max_epochs, lambda change: min(abs(change)) < tol)
-
-
 @tolerance.mistake(
     "signed-change",
     credit=0.5,
@@ -103,11 +99,6 @@ def either_half(x: np.ndarray, y: np.ndarray, alpha: float, tol: float, max_epoc
 )
 def signed(x: np.ndarray, y: np.ndarray, alpha: float, tol: float, max_epochs: int) -> tuple:
     return walk_until(x, y, 2 * alpha, max_epochs, lambda change: max(change) < tol)
-
-
-@tolerance.mistake("signed-change")
-def signed_half(x: np.ndarray, y: np.ndarray, alpha: float, tol: float, max_epochs: int) -> tuple:
-    return walk_until(x, y, alpha, max_epochs, lambda change: max(change) < tol)
 
 
 @tolerance.mistake(
@@ -139,11 +130,6 @@ def endless(x: np.ndarray, y: np.ndarray, alpha: float, tol: float, max_epochs: 
     return walk_until(x, y, 2 * alpha, 10_000, lambda change: max(abs(change)) < tol)
 
 
-@tolerance.mistake("no-limit")
-def endless_half(x: np.ndarray, y: np.ndarray, alpha: float, tol: float, max_epochs: int) -> tuple:
-    return walk_until(x, y, alpha, 10_000, lambda change: max(abs(change)) < tol)
-
-
 @tolerance.mistake(
     "wrong-sign",
     es="Tus pasos van cuesta arriba, así que cada cambio es mayor que el anterior y la regla de "
@@ -153,8 +139,3 @@ def endless_half(x: np.ndarray, y: np.ndarray, alpha: float, tol: float, max_epo
 )
 def uphill(x: np.ndarray, y: np.ndarray, alpha: float, tol: float, max_epochs: int) -> tuple:
     return walk_until(x, y, -2 * alpha, max_epochs, lambda change: max(abs(change)) < tol)
-
-
-@tolerance.mistake("wrong-sign")
-def uphill_half(x: np.ndarray, y: np.ndarray, alpha: float, tol: float, max_epochs: int) -> tuple:
-    return walk_until(x, y, -alpha, max_epochs, lambda change: max(abs(change)) < tol)

@@ -29,11 +29,14 @@ def to_three_decimals(got: Any, expected: dict[str, float]) -> None:
         for key, value in found.items()
         if value.ndim or not abs(value - expected[key]) < 5.1e-4
     ]
+    coarse = all(not v.ndim and abs(v - expected[key]) < 5.1e-3 for key, v in found.items())
     if missed:
         raise Wrong(
             credit=1 - len(missed) / len(expected),
-            es=f"No coincide con el resumen: {', '.join(missed)}. Copia los tres decimales.",
-            en=f"Not what the summary shows: {', '.join(missed)}. Copy all three decimals.",
+            es=f"No coincide con el resumen: {', '.join(missed)}."
+            + " Copia los tres decimales." * coarse,
+            en=f"Not what the summary shows: {', '.join(missed)}."
+            + " Copy all three decimals." * coarse,
         )
 
 
@@ -176,6 +179,32 @@ def of_the_intercept(x: np.ndarray, y: np.ndarray, level: float) -> np.ndarray:
 
 claims = choice(
     "claims", "claims", reference.supported_claims, options=list("abcde"), points=1, given=notebook
+)
+
+claims.hint(
+    "a",
+    es="Compara el valor p de la pendiente con 0.05.",
+    en="Compare the slope's p-value with 0.05.",
+)
+claims.hint(
+    "b",
+    es="Para rechazar al 1 %, el valor p de la pendiente tendría que ser menor que 0.01.",
+    en="To reject at the 1% level, the slope's p-value would have to be below 0.01.",
+)
+claims.hint(
+    "c",
+    es="¿Qué número del resumen mide la variación explicada?",
+    en="Which number in the summary measures the variation explained?",
+)
+claims.hint(
+    "d",
+    es="Mira si 0.05 cae dentro del intervalo de confianza de la pendiente.",
+    en="See whether 0.05 lies inside the slope's confidence interval.",
+)
+claims.hint(
+    "e",
+    es="Mira si 1 cae dentro del intervalo de confianza de la pendiente.",
+    en="See whether 1 lies inside the slope's confidence interval.",
 )
 
 

@@ -1,6 +1,5 @@
 """The plot of the data with their fitted line."""
 
-from itertools import product
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -10,7 +9,7 @@ import seaborn as sns
 
 from datasets.simulated import height_and_weight
 from reference import least_squares as reference
-from residuo.authoring import Panel, Wrong, as_array, plot, same_points
+from residuo.authoring import Panel, Wrong, plot, same_points, scatter_units, traces
 
 
 def notebook() -> dict[str, Any]:
@@ -18,42 +17,23 @@ def notebook() -> dict[str, Any]:
     return {"height": height, "weight": weight, **reference.fit_line(height, weight)._asdict()}
 
 
-picture = plot("fitted-line", reference.plot_line, points=2, given=notebook, follows=["b0", "b1"])
-
-
-def numbers_among(values: list[Any]) -> list[float]:
-    numbers = []
-    for value in values:
-        try:
-            numbers.append(as_array(value).item())
-        except (Wrong, ValueError):
-            continue
-    return numbers
+picture = plot("fitted-line", reference.plot_line, points=2, given=notebook, labelled=True)
 
 
 @picture.check
 def shows_data_and_line(
-    panels: list[Panel], own: dict, height: np.ndarray, weight: np.ndarray
+    panels: list[Panel], height: np.ndarray, weight: np.ndarray, b0: float, b1: float
 ) -> None:
-    fits = [
-        reference.fit_line(height, weight),
-        *product(numbers_among(own["b0"]), numbers_among(own["b1"])),
-    ]
-
-    def has_line(panel: Panel) -> bool:
+    with_data = [(p, units) for p in panels if (units := scatter_units(p, height, weight))]
+    for x, y in (units(xy).T for panel, units in with_data for xy in traces(panel)):
         # The slack admits a line drawn from rounded coefficients.
-        return any(
-            np.ptp(x) > 0 and np.abs(b0 + b1 * x - y).max() < 0.03 * np.ptp(weight)
-            for x, y in (xy.T for xy in (*panel.lines, *panel.points) if len(xy))
-            for b0, b1 in fits
-        )
-
-    with_data = [p for p in panels if any(same_points(xy, height, weight) for xy in p.points)]
-    if any(map(has_line, with_data)):
-        return
+        if np.ptp(x) > 0.2 * np.ptp(height) and np.abs(b0 + b1 * x - y).max() < 0.03 * np.ptp(
+            weight
+        ):
+            return
     if with_data:
         raise Wrong(mistake="line-missing")
-    if any(same_points(xy, weight, height) for panel in panels for xy in panel.points):
+    if any(scatter_units(panel, weight, height) for panel in panels):
         raise Wrong(mistake="swapped-axes")
     if any(same_points(xy, height, weight) for panel in panels for xy in panel.lines):
         raise Wrong(mistake="points-joined")
@@ -72,13 +52,15 @@ def with_seaborn(height: np.ndarray, weight: np.ndarray) -> None:
 def with_markers(height: np.ndarray, weight: np.ndarray, b0: float, b1: float) -> None:
     plt.figure()
     plt.plot(height, weight, "o", height, b0 + b1 * height, "-")
+    plt.gca().set(xlabel="height (cm)", ylabel="weight (kg)")
 
 
 @picture.alternative
 def with_an_endless_line(height: np.ndarray, weight: np.ndarray, b0: float, b1: float) -> None:
     _, ax = plt.subplots()
-    ax.scatter(height, weight)
-    ax.axline((0, b0), slope=b1)
+    ax.scatter(height / 100, weight)
+    ax.axline((0, b0), slope=100 * b1)
+    ax.set(xlabel="height (m)", ylabel="weight (kg)")
 
 
 @picture.mistake(

@@ -12,7 +12,7 @@ from sklearn.linear_model import LinearRegression
 
 from datasets.simulated import TRUE_COEFFICIENTS, five_predictors
 from reference.multiple_regression import fit_formula, ols_coefficients, plot_coefficients
-from residuo.authoring import Panel, Wrong, as_array, function, plot
+from residuo.authoring import Panel, Wrong, function, plot, traces
 
 
 def statement_data() -> tuple[np.ndarray, np.ndarray]:
@@ -98,35 +98,20 @@ def estimated_and_true() -> dict[str, np.ndarray]:
     }
 
 
-recovery = plot(
-    "recovery", plot_coefficients, points=2, given=estimated_and_true, follows=["estimates"]
-)
+recovery = plot("recovery", plot_coefficients, points=2, given=estimated_and_true)
 
 
 def marks(panel: Panel, values: np.ndarray) -> bool:
     """Whether the slopes among `values` are drawn: as points, lines or bars, along either axis."""
-    drawn = [*panel.points, *panel.lines, *(bars[:, 2:] for bars in panel.bars)]
+    drawn = [*traces(panel), *(bars[:, 2:] for bars in panel.bars)]
     # A long curve passes close to any number.
     numbers = np.concatenate([[], *(xy.ravel() for xy in drawn if len(xy) <= 20)])
     return all((np.abs(numbers - slope) < 0.006).any() for slope in values[1:])
 
 
-def vectors(held: list[Any]) -> Iterator[np.ndarray]:
-    for value in held:
-        try:
-            numbers = as_array(value)
-        except Wrong:
-            continue
-        if numbers.ndim == 1 and len(numbers) > 2:
-            yield numbers
-
-
 @recovery.check
-def shows_both(
-    panels: list[Panel], estimates: np.ndarray, true_coefficients: np.ndarray, own: dict
-) -> None:
-    accepted = [estimates, *vectors(own["estimates"])]
-    has_estimates = any(marks(panel, values) for panel in panels for values in accepted)
+def shows_both(panels: list[Panel], estimates: np.ndarray, true_coefficients: np.ndarray) -> None:
+    has_estimates = any(marks(panel, estimates) for panel in panels)
     has_truth = any(marks(panel, true_coefficients) for panel in panels)
     if has_estimates != has_truth:
         raise Wrong(mistake="estimates-only" if has_estimates else "truth-only")

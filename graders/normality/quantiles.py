@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from statistics import NormalDist
-from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -11,7 +10,15 @@ from scipy import stats
 
 from datasets.simulated import normal_and_exponential
 from reference.normality import plot_qq, qq_points
-from residuo.authoring import Panel, Wrong, as_array, function, plot, same_points
+from residuo.authoring import (
+    Panel,
+    Wrong,
+    are_quantiles,
+    function,
+    plot,
+    qq_pairs,
+    same_points,
+)
 
 quantiles = function("quantiles", qq_points, points=3, by_part=True)
 
@@ -120,56 +127,24 @@ def both_samples() -> dict[str, np.ndarray]:
     return dict(zip(["normal_sample", "skewed_sample"], normal_and_exponential(), strict=True))
 
 
-qq = plot("qq", plot_qq, points=2, given=both_samples, follows=["normal_points", "skewed_points"])
-
-
-def aligned(a: np.ndarray, b: np.ndarray, correlation: float) -> bool:
-    """Whether `a` is `b` in other units, so that standardising either axis makes no difference."""
-    return bool(np.ptp(a) and np.ptp(b) and np.corrcoef(a, b)[0, 1] > correlation)
-
-
-def is_qq(xy: np.ndarray, sample: np.ndarray) -> bool:
-    xy = xy[np.isfinite(xy).all(axis=1)]
-    # A perfectly straight line is the reference line, not the sample.
-    if len(xy) < 15 or aligned(xy[:, 0], xy[:, 1], 1 - 1e-9):
-        return False
-    for theoretical, observed in xy[np.argsort(xy[:, 0])].T, xy[np.argsort(xy[:, 1])].T[::-1]:
-        if len(xy) == len(sample) and aligned(observed, np.sort(sample), 0.9999):
-            # Loose enough for any plotting positions.
-            if aligned(theoretical, stats.norm.ppf(positions(len(xy))), 0.99):
-                return True
-            continue
-        # Some percentiles only, against the standard normal or the one fitted to the sample.
-        for z in theoretical, (theoretical - sample.mean()) / sample.std():
-            if aligned(observed, np.quantile(sample, stats.norm.cdf(z)), 0.999):
-                return True
-    return False
-
-
-def is_own(xy: np.ndarray, held: list[Any]) -> bool:
-    for value in held:
-        try:
-            points = as_array(value)
-        except Wrong:
-            continue
-        if points.ndim == 2 and len(points) == 2 and same_points(xy, *points):
-            return True
-    return False
+qq = plot("qq", plot_qq, points=2, given=both_samples)
 
 
 @qq.check
 def shows_both_samples(
-    panels: list[Panel], normal_sample: np.ndarray, skewed_sample: np.ndarray, own: dict
+    panels: list[Panel], normal_sample: np.ndarray, skewed_sample: np.ndarray
 ) -> None:
-    drawn = [xy for panel in panels for xy in (*panel.points, *panel.lines)]
+    drawn = [found for panel in panels for found in qq_pairs(panel)]
     # The sorted normal sample is close enough to the normal's quantiles to pass for them.
     pair = np.sort(normal_sample), np.sort(skewed_sample)
     against_theory = [
-        xy for xy in drawn if not (same_points(xy, *pair) or same_points(xy, *pair[::-1]))
+        (z, values)
+        for xy, z, values in drawn
+        if not (same_points(xy, *pair) or same_points(xy, *pair[::-1]))
     ]
     shown = [
-        any(is_qq(xy, sample) or is_own(xy, own[name]) for xy in against_theory)
-        for sample, name in ((normal_sample, "normal_points"), (skewed_sample, "skewed_points"))
+        any((np.diff(v) >= 0).all() and are_quantiles(z, v, sample) for z, v in against_theory)
+        for sample in pair
     ]
     if all(shown):
         return

@@ -60,8 +60,8 @@ def test_arrays_survive_the_round_trip(array):
 @given(st.lists(st.tuples(st.integers(0, 99), st.floats(), st.booleans(), text), min_size=1))
 def test_tables_survive_the_round_trip(rows):
     table = pd.DataFrame(rows, columns=["id", "x", "flag", "label"]).set_index("id")
-    pd.testing.assert_frame_equal(decode(encode(table)), table.rename_axis(None))
-    pd.testing.assert_series_equal(decode(encode(table.x)), table.x.rename_axis(None))
+    pd.testing.assert_frame_equal(decode(encode(table)), table)
+    pd.testing.assert_series_equal(decode(encode(table.x)), table.x)
 
 
 @given(st.binary() | forged.map(json.dumps))

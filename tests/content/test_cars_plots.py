@@ -1,7 +1,6 @@
 """A plot of the cars counts however it was drawn, and only if it shows them."""
 
 import os
-from functools import cache
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -14,12 +13,11 @@ from scipy import stats
 from datasets.cars import synthetic
 from graders.cars.normality import shows_the_six
 from graders.cars.plotting import shows_correlations
-from graders.cars.recognising import samples, shows_box, shows_histogram, shows_scatter
-from graders.cars.tables import versions
 from reference.cars import VARIABLES
-from residuo.authoring import Wrong
-from residuo.sandbox.inside.figures import project
+from residuo.authoring import Wrong, columns_of, shows_box, shows_histogram, shows_scatter
+from residuo.sandbox.inside.figures import Figures, sampling
 
+RECORDER = []
 NOISE = np.random.default_rng(0).normal(size=(2, 100))
 
 
@@ -32,18 +30,33 @@ def cars(request):
     return pd.read_csv(os.environ["RESIDUO_CARS_CSV"])
 
 
+@pytest.fixture(scope="module", autouse=True)
+def recorded():
+    """Samples are noted as in a worker, where the hooks stay for good."""
+    made = Figures()
+    with pytest.MonkeyPatch.context() as patch:
+        for owner, name, hook in sampling(made):
+            patch.setattr(owner, name, hook)
+        RECORDER.append(made)
+        yield
+
+
 def panels_of(draw, cars):
     plt.switch_backend("agg")
+    made = RECORDER[-1]
+    made.begin(recording=True, pictures=0)
     try:
         draw(cars)
-        return [project(axes) for n in plt.get_fignums() for axes in plt.figure(n).axes]
+        for number in plt.get_fignums():
+            made.capture(plt.figure(number))
+        return made.panels
     finally:
         plt.close("all")
 
 
-def accepts(check, draw, cars, **own):
+def accepts(check, draw, cars):
     try:
-        check(panels_of(draw, cars), cars, own)
+        check(panels_of(draw, cars), cars, [])
     except Wrong:
         return False
     return True
@@ -108,20 +121,16 @@ DRAWINGS = {
     ("kind", "draw"), [(kind, draw) for kind in DRAWINGS for draw in DRAWINGS[kind]]
 )
 def test_a_drawing_counts_as_its_own_kind_and_no_other(cars, kind, draw):
-    panels, tables = panels_of(draw, cars), versions(cars, {})
-    known = cache(lambda: samples(tables))
-    found = {
-        "scatter": any(shows_scatter(panel, tables) for panel in panels),
-        "histogram": any(shows_histogram(panel, cars, known) for panel in panels),
-        "box": any(shows_box(panel, cars, known) for panel in panels),
-    }
+    panels, columns = panels_of(draw, cars), columns_of(cars.drop(columns="Car_ID"))
+    tests = {"scatter": shows_scatter, "histogram": shows_histogram, "box": shows_box}
+    found = {name: any(shows(panel, columns) for panel in panels) for name, shows in tests.items()}
     assert {name for name in found if found[name]} == {kind} - {"nothing"}
 
 
 def test_a_column_that_the_student_derived_counts(cars):
     table = cars.assign(Per_Litre=cars["Power"] / cars["Engine"])
     (panel,) = panels_of(lambda df: df.plot.scatter("Per_Litre", "Price"), table)
-    assert shows_scatter(panel, versions(cars, {"df": [None, table]}))
+    assert shows_scatter(panel, columns_of(cars, [None, table]))
 
 
 HEATMAPS = [
@@ -142,11 +151,6 @@ def test_a_heat_map_must_hold_the_correlations(cars, matrix, counts):
     assert accepts(shows_correlations, lambda df: plt.imshow(matrix(df)), cars) == counts
 
 
-def test_a_wrong_matrix_is_not_charged_twice(cars):
-    own = cars.cov(numeric_only=True)
-    assert accepts(shows_correlations, lambda _: plt.imshow(own), cars, correlation_matrix=[own])
-
-
 LEVELS = np.linspace(0.01, 0.99, 50)
 QQ_PLOTS = [
     (lambda v: sm.qqplot(v.dropna(), fit=True, line="45", ax=plt.gca()), True),
@@ -161,4 +165,7 @@ QQ_PLOTS = [
 
 @pytest.mark.parametrize(("draw", "counts"), QQ_PLOTS)
 def test_a_qq_plot_sets_the_variable_against_normal_quantiles(cars, draw, counts):
-    assert accepts(shows_the_six, lambda df: [draw(df[v]) for v in VARIABLES], cars) == counts
+    assert (
+        accepts(shows_the_six, lambda df: [(plt.figure(), draw(df[v])) for v in VARIABLES], cars)
+        == counts
+    )

@@ -19,7 +19,7 @@ from tests.courses import REPOSITORY
 # Jupyter shows a figure's repr beside its picture, which is the moment to read it.
 WATCH = """
 import matplotlib.figure as _figure
-from residuo.sandbox.inside.figures import project as _project
+from residuo.sandbox.inside.panels import project as _project
 _panels = []
 _figure.Figure.__repr__ = lambda self: _panels.extend(map(_project, self.axes)) or "figure"
 """
@@ -61,7 +61,9 @@ def test_a_kernel_runs_it_clean_and_agrees(shared_course, launcher, tmp_path, na
     report = REPORT.format(variables=variables, functions=functions)
     watch, report = map(nbformat.v4.new_code_cell, (WATCH, report))
     document.cells = [watch, *code, report]
-    NotebookClient(document, timeout=300, resources={"metadata": {"path": tmp_path}}).execute()
+    NotebookClient(
+        document, timeout=300, force_raise_errors=True, resources={"metadata": {"path": tmp_path}}
+    ).execute()
 
     streams = [out for cell in code for out in cell.outputs if out.output_type == "stream"]
     assert [out.text for out in streams if out.name == "stderr" or WRONG in out.text] == []
@@ -74,7 +76,7 @@ def test_a_kernel_runs_it_clean_and_agrees(shared_course, launcher, tmp_path, na
             assert same(ours, decode(answers[variable]), rtol=1e-9), variable
         for function, cases in functions.items():
             last = len(session.versions(function)) - 1
-            ours = tuple(decode(session.call(function, last, case).value) for case in cases)
+            ours = tuple(decode(session.call(function, last, case, ()).value) for case in cases)
             assert same(ours, tuple(map(decode, answers[function])), rtol=1e-9), function
         assert drawn(panels)
         assert same(drawn(p for run in session.runs for p in run.panels), drawn(panels), rtol=1e-9)

@@ -44,7 +44,7 @@ def exported(nbgrader, course):
 
 
 def ours(course):
-    Teacher(course, None).table("quiz")
+    Teacher(course, None).table("quiz", "--force")
     return {student: each.so_far for student, each in standings_of(course, "quiz").items()}
 
 

@@ -8,6 +8,8 @@ from residuo.course.cells import as_bytes
 from residuo.course.notebooks import notebook
 from residuo.judge.layout import Layout
 from residuo.judge.reading import SubmittedCell, read_cells
+from residuo.judge.results import Cell
+from residuo.judge.writings import writings
 
 ANSWER = "It rises."
 ESSAY = "For the first question I would say that the values rise, though not at all steadily."
@@ -22,7 +24,8 @@ def found(request, toy):
         edit(cells, next(i for i, cell in enumerate(cells) if cell.id == "reason"))
         if request.param == "without ids":
             cells = [replace(cell, id="") for cell in cells]
-        return [writing.text for writing in Layout(toy.assignment).writings(cells).values()]
+        ran = [Cell(cell.kind, cell.source) for cell in cells]
+        return [found.text for found in writings(Layout(toy.assignment), cells, ran).values()]
 
     return read
 
@@ -55,7 +58,8 @@ def test_an_answer_is_found_near_its_question(found, edit):
 
 @pytest.mark.parametrize("code", [f"# {ESSAY}", f'print("{ESSAY}")', "# It rises."])
 def test_an_answer_typed_in_a_code_cell_is_found(found, code):
-    assert found(add("code", code)) == [code, ""]
+    reason, doubt = found(add("code", code))
+    assert code in reason and not doubt
 
 
 def test_an_untouched_question_is_not_attempted_though_the_student_signed(found):

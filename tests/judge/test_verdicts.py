@@ -23,7 +23,8 @@ def test_a_mistake_is_named_with_its_hint_its_credit_and_the_smallest_example(ve
     assert (verdict.status, verdict.score, verdict.mistake) == ("partial", 0.5, "not-squared")
     assert said(verdict.message) == "You added the values without squaring them."
     example = verdict.example
-    assert (example.inputs, example.got, example.expected) == ((("v", "[1, 2, 4]"),), "7", "21")
+    assert example.inputs == (("v", "np.array([1.0, 2.0, 4.0])"),)
+    assert (example.got, example.expected) == ("7", "21")
 
 
 def test_an_answer_that_matches_a_mistake_on_some_inputs_only_is_not_told_so(verdict_on):
@@ -37,12 +38,6 @@ def test_equal_wrong_answers_share_a_signature(verdict_on):
         verdict_on(squares=f"def squares(v): return {w}").signature for w in ways
     )
     assert first == second != other
-
-
-def test_an_answer_that_calls_a_wrong_one_is_sent_back_to_it(verdict_on):
-    spread = "def spread(v):\n    return squares(v), v.max()"
-    assert "calls `squares`" not in said(verdict_on(spread=spread).message)
-    assert "calls `squares`" in said(verdict_on(spread=spread, squares="squares = len").message)
 
 
 def test_parts_earn_credit_one_by_one(verdict_on):
@@ -65,12 +60,65 @@ def test_parts_earn_credit_one_by_one(verdict_on):
         ("total = v @ v", "needs a `return`"),
         ("return x @ x", "uses `x` from outside"),
         ("return square(v)", "spelling"),
+        ("return pd.DataFrame({'a': v, 'b': 'text'}).corr()", "This calculation needs numbers"),
+        ("return pd.Series(v).dropna(inplace=True)", "gives `None`"),
+        ("total = v @ v\n    raise NotImplementedError", "Remove that line"),
+        ("return -(v @ v) - 0 * len(v)", "opposite sign"),
     ],
 )
 def test_beginners_errors_get_a_hint(verdict_on, body, hint):
     verdict = verdict_on(squares=f"def squares(v):\n    {body}")
     assert verdict.score == 0
     assert hint in said(verdict.message)
+
+
+@pytest.mark.parametrize(
+    ("body", "hint"),
+    [
+        ("return np.max(v[:, None] ** 3)", "n × n"),
+        ("return pd.DataFrame({'a': v, 'b': 'text'}).corr()", "model"),
+        ("return pd.Series(v).dropna(inplace=True)", "needs a `return`"),
+        ("return {'a': 1}[0]", "Series"),
+        ("return (lambda a, b: a)(v)", "parameters that the statement lists"),
+        ("return v @ v + POWER", "from outside"),
+    ],
+)
+def test_a_hint_needs_evidence(verdict_on, body, hint):
+    verdict = verdict_on(squares=f"POWER = 2\ndef squares(v):\n    {body}")
+    assert verdict.score == 0 and hint not in said(verdict.message)
+
+
+def test_an_earlier_value_counts_only_if_it_is_fully_right(verdict_on):
+    first, last = "def squares(v): return v.sum()\n", "def squares(v): return v.max()"
+    verdict = verdict_on(squares=first + last)
+    assert (verdict.score, verdict.mistake) == (0, None)
+    assert verdict_on(squares=f"{RIGHT['squares']}\n{last}").score == 2
+
+
+def test_a_cell_that_crashes_half_way_gets_a_note(toy, grade_toy):
+    result = grade_toy(toy(scatter="plt.scatter(x, y)\nplt.titel('Points')"))
+    assert statuses(result)["scatter"] == "passed"
+    assert "plt.titel" in said(result.notes[0])
+
+
+def test_files_can_be_copied_inside_the_scratch_folder(verdict_on):
+    copies = "import shutil\nshutil.copy('points.csv', 'a')\nshutil.copy2('a', 'b')\n"
+    assert verdict_on(table=copies + "table = pd.read_csv('b')").status == "passed"
+
+
+def test_dense_plots_do_not_cost_a_later_one(toy_course, toy, launcher):
+    paper = open_paper(toy_course.with_timeout(30), "toy")
+    dense = ["plt.plot(np.arange(200_000), 'o')"] * 21
+    result = grade_one(paper, launcher, {"": toy(middle=dense)}, pictures=False)
+    assert statuses(result)["scatter"] == "passed"
+    unseen = toy(scatter="plt.plot(np.arange(10**6))")
+    result = grade_one(paper, launcher, {"": unseen}, pictures=False)
+    assert (result.state, statuses(result)["scatter"]) == ("needs_review", "manual")
+
+
+def test_other_homework_that_shares_a_name_waits_for_a_person(grade_toy):
+    result = grade_toy(bare_notebook("import numpy as np", "table = np.eye(2)\nprint(table)"))
+    assert (result.state, result.doubtful) == ("needs_review", True)
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ from nbgrader.nbgraderformat import MetadataValidator
 from residuo.authoring.exercises import Kind
 from residuo.compare.selfcheck import RIGHT, WRONG
 from residuo.compare.values import decode
+from residuo.course.cells import is_tracked
 from residuo.course.folder import Course
 from residuo.course.notebooks import answer, notebook, reference_answers
 from residuo.course.scaffold import make_course
@@ -102,9 +103,7 @@ def test_a_table_in_the_self_check_starts_below_its_label(tmp_path, monkeypatch,
     scope = student_scope(released(course, "quiz")[1], monkeypatch)
     exec("def mean(v):\n    return v.to_frame()\nself_check('mean')", scope)
     rows = r" {5,}v\n {4}0 .*\n {4}1 .*\n"
-    assert re.search(
-        rf"\n  v =\n{rows}Your result:\n{rows}Expected: \S+\n", capsys.readouterr().out
-    )
+    assert re.search(rf"\nYour result:\n{rows}Expected: \S+\n", capsys.readouterr().out)
 
 
 def test_right_work_never_fails_the_self_check(release, monkeypatch, capsys):
@@ -121,7 +120,7 @@ def test_right_work_never_fails_the_self_check(release, monkeypatch, capsys):
                 exec(f"self_check({exercise.id!r})", scope)
                 print(exercise.id, code.__name__, capsys.readouterr().out, file=said)
                 plt.close("all")
-        elif cell["cell_type"] == "code" and not cell["metadata"] and cell["id"] != "self-check":
+        elif cell["cell_type"] == "code" and not is_tracked(cell) and cell["id"] != "self-check":
             exec(cell["source"].replace("%matplotlib inline", ""), scope)
     assert RIGHT in said.getvalue()
     assert [line for line in said.getvalue().splitlines() if WRONG in line] == []

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from matplotlib.figure import Figure
 
-from residuo.sandbox.inside.figures import project
+from residuo.sandbox.inside.panels import project
 
 
 @pytest.mark.parametrize(

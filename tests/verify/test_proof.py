@@ -60,7 +60,7 @@ def test_a_broken_check_fails(own_toy, launcher, body, said):
 
 def test_a_plot_check_that_accepts_anything_fails(own_toy, launcher):
     edit(own_toy, GRADER, "if not any(", "if False and any(")
-    assert any("scatter earns points though" in fault for fault in faults(own_toy, launcher))
+    assert any("the blank scatter is passed" in fault for fault in faults(own_toy, launcher))
 
 
 def test_two_mistakes_that_no_input_sets_apart_fail(own_toy, launcher):
@@ -133,3 +133,20 @@ def test_a_statement_with_no_text_in_one_language_is_incomplete(course):
     edit(course, "assignments/spread.md", 'lang="es"', 'lang="en"')
     [fault] = translation_faults(load_assignment(course, "spread"), {"en", "es"})
     assert fault.endswith(f"{where}: this text lacks its translation, es")
+
+
+def test_a_blank_that_another_answer_fills_fails(own_toy, launcher):
+    edit(
+        own_toy,
+        REFERENCE,
+        "    return pd.read_csv(file)",
+        "    scatter([1, 2, 4], [3, 1, 5])\n    return pd.read_csv(file)",
+    )
+    assert "scatter earns points though the student leaves it blank" in faults(own_toy, launcher)[0]
+
+
+def test_a_mistake_that_costs_a_later_exercise_too_fails(own_toy, launcher):
+    later = '```python exercise="spread"\n```\n'
+    given = "\n```python\nx = x * (squares.__globals__ is globals()) * (squares(y) == 35)\n```\n"
+    edit(own_toy, STATEMENT, later, later + given)
+    assert "this mistake in squares also costs scatter" in faults(own_toy, launcher)[0]

@@ -5,6 +5,18 @@ from ..compare.drawn import same_points
 from ..compare.problems import Wrong
 from ..compare.projections import Model, Panel
 from .dataset import Dataset
+from .drawn import (
+    are_quantiles,
+    columns_of,
+    is_legible,
+    qq_pairs,
+    scatter_units,
+    shows_box,
+    shows_histogram,
+    shows_matrix,
+    shows_scatter,
+    traces,
+)
 from .exercises import Exercise, choice, function, plot, variable, written
 
 __all__ = [
@@ -13,15 +25,25 @@ __all__ = [
     "Model",
     "Panel",
     "Wrong",
+    "are_quantiles",
     "as_array",
     "as_mapping",
     "as_parts",
     "choice",
+    "columns_of",
     "compare",
     "function",
+    "is_legible",
     "plot",
+    "qq_pairs",
     "same",
     "same_points",
+    "scatter_units",
+    "shows_box",
+    "shows_histogram",
+    "shows_matrix",
+    "shows_scatter",
+    "traces",
     "variable",
     "written",
 ]

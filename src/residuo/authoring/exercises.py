@@ -1,6 +1,7 @@
 """The kinds of exercise, and the decorators that describe one."""
 
 import inspect
+import pkgutil
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -57,6 +58,10 @@ class Exercise:
     by_part: bool = False
     options: tuple[str, ...] = ()
     follows: tuple[str, ...] = ()
+    labelled: bool = False
+    conventions: list[Code] = field(default_factory=list)
+    ruled_out: dict[str, Mistake] = field(default_factory=dict)  # by the call's dotted name
+    option_hints: dict[str, Mistake] = field(default_factory=dict)
     model_answer: Mapping[str, str] = field(default_factory=dict)
     origin: str = field(default_factory=_caller)
 
@@ -74,6 +79,32 @@ class Exercise:
         """Another convention: its values differ from the reference's and earn full marks too."""
         self.solutions.append(code)
         return code
+
+    def convention(self, code: C) -> C:
+        """Another convention, as a dict of the arguments that it changes.
+
+        It applies to the reference and to each mistake, wherever they take such an argument.
+        """
+        self.conventions.append(code)
+        return code
+
+    def rule_out(self, *calls: str, credit: float = 0, **hint: str) -> None:
+        """An answer may not use these functions, classes or packages, such as "numpy.polyfit"."""
+        if self.kind not in (Kind.FUNCTION, Kind.VARIABLE) or not 0 <= credit < 1:
+            raise ValueError("`rule_out` is for functions and variables, with a credit below 1")
+        for call in calls:
+            pkgutil.resolve_name(call)
+            self.ruled_out[call] = Mistake("ruled-out", credit, hint, [])
+
+    def hint(self, option: str, **hint: str) -> None:
+        """What a student reads who picks this option wrongly, or wrongly leaves it out."""
+        if option not in self.options:
+            raise ValueError(f"{option!r} is not among the options of exercise {self.id!r}")
+        self.option_hints[option] = Mistake(f"option-{option}", 0, hint, [])
+
+    @property
+    def hinted(self) -> list[Mistake]:
+        return [*self.mistakes.values(), *self.ruled_out.values(), *self.option_hints.values()]
 
     def mistake(self, id: str, credit: float = 0, **hint: str) -> Callable[[C], C]:
         """A typical wrong answer, its share of the points and its hint (`es=`, `en=`).
@@ -143,10 +174,25 @@ def choice(
 
 
 def plot(
-    id: str, solution: Code, *, points: float, given: Given = dict, follows: Sequence[str] = ()
+    id: str,
+    solution: Code,
+    *,
+    points: float,
+    given: Given = dict,
+    follows: Sequence[str] = (),
+    labelled: bool = False,
 ) -> Exercise:
     """The student draws something. Its `check` gets every panel that the notebook drew."""
-    return Exercise(Kind.PLOT, id, points, (), [solution], given=given, follows=tuple(follows))
+    return Exercise(
+        Kind.PLOT,
+        id,
+        points,
+        (),
+        [solution],
+        given=given,
+        follows=tuple(follows),
+        labelled=labelled,
+    )
 
 
 def written(id: str, *, points: float, **model_answer: str) -> Exercise:

@@ -114,6 +114,8 @@ def as_json(standings: Sequence["Standing"], language: str) -> None:
                     "score": score.points,
                     "max_score": score.maximum,
                     "mistake": score.verdict.mistake,
+                    "line": score.verdict.line,
+                    "follows_from": score.verdict.follows_from,
                     "message": score.comment or words(score.verdict.message),
                 }
                 for score in each.scores

@@ -5,22 +5,37 @@ The expected value's type says what is meant; the answer may come in any ordinar
 
 from __future__ import annotations
 
-import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from .fits import how_it_differs, same_fit
+from .labels import plain, quoted
+from .phrases import Message, say
 from .problems import Problem
 from .projections import Model, Named, Opaque
+from .tables import by_content, by_label, is_keyed, with_key_as
 
 # Rounding to four significant digits moves a value by at most 5e-4 of itself.
 RTOL = 5.1e-4
 # What counts as zero, next to the largest value of the same array or to 1.
 NOISE = 1e-9
-DECIMALS = range(4, 9)
+_fewest_decimals = ContextVar("fewest_decimals", default=4)
+
+
+@contextmanager
+def rounding_to(decimals: int) -> Iterator[None]:
+    """Makes every comparison, those of an author's check too, accept so few decimals."""
+    token = _fewest_decimals.set(decimals)
+    try:
+        yield
+    finally:
+        _fewest_decimals.reset(token)
 
 
 def same(got: Any, expected: Any, rtol: float = RTOL) -> bool:
@@ -51,9 +66,9 @@ def compare(got: Any, expected: Any, rtol: float = RTOL, where: str = "") -> Non
             raise Problem("values", where)
     elif isinstance(expected, Opaque):
         raise TypeError(f"a solution gave a {expected.kind}, which cannot be compared")
+    elif isinstance(expected, pd.Series):
+        _compare_series(got, expected, rtol, where)
     else:
-        if isinstance(expected, pd.Series):
-            got = _in_order_of(got, expected.index)
         _compare_arrays(got, expected, rtol, where)
 
 
@@ -64,18 +79,6 @@ def paired(got: Any, expected: Any, where: str = "") -> list[tuple[str, Any, Any
         return [(f"[{key!r}]", found[key], expected[key]) for key in expected]
     labels = getattr(expected, "fields", ()) or [f"[{i}]" for i in range(len(expected))]
     return list(zip(labels, as_parts(got, labels, where), expected))  # noqa: B905
-
-
-def plain(label: Any) -> str:
-    """A label without letter case, accents, separators or the bracket of "b)"."""
-    text = str(label)
-    return (_plain if len(text) < 100 else _plain.__wrapped__)(text)
-
-
-@lru_cache(maxsize=4096)
-def _plain(text: str) -> str:
-    letters = unicodedata.normalize("NFKD", text.casefold().strip().rstrip("."))
-    return "".join(c for c in letters if c not in " _-()" and not unicodedata.combining(c))
 
 
 def items(value: Any, where: str = "") -> list[Any]:
@@ -112,7 +115,7 @@ def as_mapping(value: Any, keys: Iterable[Any], where: str = "") -> dict[Any, An
     keys = list(keys)
     missing = [key for key in keys if plain(key) not in found]
     if missing:
-        raise Problem("keys", where, missing=_listed(missing))
+        raise Problem("keys", where, missing=quoted(missing))
     return {key: found[plain(key)] for key in keys}
 
 
@@ -143,8 +146,10 @@ def close(got: np.ndarray, expected: np.ndarray, rtol: float = RTOL) -> np.ndarr
         # In an array that spans many magnitudes, such as a diverging loss, small values matter.
         near = np.isclose(got, expected, rtol, NOISE * min(scale, 1e4), equal_nan=True)
         if not near.all():
-            for decimals in DECIMALS:
-                near |= np.abs(got - np.round(expected, decimals)) < 1e-15
+            for decimals in range(_fewest_decimals.get(), 9):
+                # Python and NumPy may round a half to different sides.
+                exact = np.abs(got - np.round(got, decimals)) < 1e-14
+                near |= exact & (np.abs(got - expected) < 0.500001 * 10.0**-decimals)
     return near
 
 
@@ -179,38 +184,97 @@ def _compare_arrays(got: Any, expected: Any, rtol: float, where: str) -> None:
         return
     numbers = as_array(got, where)
     if numbers.shape != wanted.shape:
-        if wanted.ndim == 1 and numbers.shape == wanted.shape * 2:
-            raise Problem("broadcast", where, n=len(wanted))
         code = "shape" if wanted.ndim else "not-one-number"
-        raise Problem(code, where, got=numbers.shape, expected=wanted.shape)
-    near = close(np.atleast_1d(numbers), np.atleast_1d(wanted), rtol)
-    if not near.all():
+        code = "broadcast" if wanted.ndim == 1 and numbers.shape == wanted.shape * 2 else code
+    elif close(np.atleast_1d(numbers), np.atleast_1d(wanted), rtol).all():
+        return
+    else:
         lost = (np.isnan(numbers) & ~np.isnan(wanted)).any()
         cut = (np.isclose(numbers, wanted.round(places), rtol=0) for places in (1, 2, 3))
         rounded = numbers.any() and any(equal.all() for equal in cut)
-        raise Problem("nan" if lost else "rounded" if rounded else "values", where)
+        code = "nan" if lost else "rounded" if rounded else "values"
+    sizes = {"got": numbers.shape, "expected": wanted.shape, "n": wanted.size}
+    problem = Problem(code, where, **(sizes if numbers.shape != wanted.shape else {}))
+    problem.numbers = numbers, wanted
+    raise problem
 
 
 def _cell(value: Any) -> str:
     return "" if value is None or value != value else plain(value)
 
 
+def _compare_series(got: Any, expected: pd.Series, rtol: float, where: str) -> None:
+    got = with_key_as(got, expected)
+    got = got.iloc[:, 0] if isinstance(got, pd.DataFrame) and got.shape[1] == 1 < len(got) else got
+    moved = by_label(got, expected) if isinstance(got, pd.Series) else None
+    if moved is not None and (is_keyed(expected) or not same(got, expected.to_numpy(), rtol)):
+        got = moved
+    _compare_arrays(_in_order_of(got, expected.index), expected, rtol, where)
+
+
 def _compare_tables(got: Any, expected: pd.DataFrame, rtol: float, where: str) -> None:
     if isinstance(got, (np.ndarray, list)):
         _compare_arrays(got, expected.to_numpy(), rtol, where)
         return
+    got = with_key_as(got, expected)
     if not isinstance(got, (pd.DataFrame, Mapping)):
         raise _kind("table", got, where)
-    columns = {plain(name): column for name, column in got.items()}
+    places = {plain(name): place for place, name in enumerate(got)}
     wanted = {plain(name) for name in expected}
-    if missing := [name for name in expected if plain(name) not in columns]:
-        raise Problem("columns", where, missing=_listed(missing))
+    if missing := [name for name in expected if plain(name) not in places]:
+        raise Problem("columns", where, missing=quoted(missing))
     if extra := [name for name in got if plain(name) not in wanted]:
-        raise Problem("extra-columns", where, extra=_listed(extra))
-    if isinstance(got, pd.DataFrame) and len(got) != len(expected):
-        raise Problem("rows", where, got=len(got), expected=len(expected))
-    for name, column in expected.items():
-        compare(columns[plain(name)], column, rtol, f"{where}[{name!r}]")
+        raise Problem("extra-columns", where, extra=quoted(extra))
+    order = [places[plain(name)] for name in expected]
+    if isinstance(got, Mapping):
+        for place, (name, column) in zip(order, expected.items()):  # noqa: B905
+            compare(list(got.values())[place], column, rtol, f"{where}[{name!r}]")
+    elif len(got) != len(expected):
+        problem = Problem("rows", where, got=len(got), expected=len(expected))
+        raise problem.but(_which_rows(got, expected))
+    else:
+        _compare_rows(got.iloc[:, order], expected, rtol, where)
+
+
+def _compare_rows(got: pd.DataFrame, expected: pd.DataFrame, rtol: float, where: str) -> None:
+    """Rows are paired by their key; or by position, by their numbers or by what they hold."""
+
+    def layouts() -> Iterator[pd.DataFrame | None]:
+        keyed = by_label(got, expected) if is_keyed(expected) else None
+        yield got if keyed is None else keyed
+        if not is_keyed(expected):
+            yield by_label(got, expected)
+            yield by_content(got, expected)
+
+    closest: dict[int, Problem] = {}
+    for table in (table for table in layouts() if table is not None):
+        problems = {}
+        for place, (name, column) in enumerate(expected.items()):
+            try:
+                _compare_arrays(table.iloc[:, place], column, rtol, f"{where}[{name!r}]")
+            except Problem as problem:
+                problems[place] = problem
+        if not problems:
+            return
+        closest = problems if not closest or len(problems) < len(closest) else closest
+    (_, first), *others = closest.items()
+    if first.numbers is not None and first.code == "values":
+        mine, wanted = map(np.atleast_1d, first.numbers)
+        rows = expected.index[~close(mine, wanted, rtol)]
+        first.more += say("in-rows", rows=quoted(rows)) if len(rows) < len(expected) else ()
+    names = quoted(expected.columns[place] for place, _ in others)
+    raise first.but(first.more + (say("other-columns", names=names) if others else ()))
+
+
+def _which_rows(got: pd.DataFrame, expected: pd.DataFrame) -> Message:
+    """Labels tell only if they are keys, or if both tables kept the numbers of their rows."""
+    fewer, more = sorted((got, expected), key=len)
+    renumbered = not is_keyed(fewer) and list(fewer.index) == list(range(len(fewer)))
+    kept, every = (list(map(str, table.index)) for table in (fewer, more))
+    if renumbered or not set(kept) < set(every):
+        return ()
+    rows = quoted(sorted(set(every) - set(kept), key=lambda label: (len(label), label)))
+    return say("rows-missing" if fewer is got else "rows-extra", rows=rows)
 
 
 def _compare_models(got: Any, expected: Model, rtol: float, where: str) -> None:
@@ -225,24 +289,11 @@ def _compare_models(got: Any, expected: Model, rtol: float, where: str) -> None:
         )  # fmt: skip
     if not got.fitted:
         raise Problem("not-fitted", where)
-    # Predictions are unique even where collinear columns leave the coefficients free.
-    if got.predictions.size and expected.predictions.size:
-        agree = same(got.predictions, expected.predictions, rtol)
-    else:
-        mine = got.coefficients
-        # Given a column of ones, scikit-learn leaves either its slope or the intercept at zero.
-        padded = got.library == "scikit-learn" and mine.size == expected.coefficients.size + 1
-        if padded and np.abs(mine[:2]).min() < NOISE:
-            mine = np.append(mine[:2].sum(), mine[2:])
-        agree = same(mine, expected.coefficients, rtol)
-    if not agree:
-        raise Problem("other-fit", where)
+    alike = partial(same, rtol=rtol)
+    if not same_fit(got, expected, alike):
+        raise Problem("other-fit", where).but(how_it_differs(got, expected, alike))
 
 
 def _kind(wanted: str, value: Any, where: str) -> Problem:
     kind = value.kind if isinstance(value, (Model, Opaque)) else type(value).__name__
     return Problem(f"kind-{wanted}", where, got={"NoneType": "None"}.get(kind, kind))
-
-
-def _listed(names: Sequence[Any]) -> str:
-    return ", ".join(f"`{str(name)[:40]}`" for name in names[:8])

@@ -1,4 +1,4 @@
-"""The message for a finding or an error, with a hint where beginners often meet it."""
+"""The message for a finding or an error, with a hint where the run gives evidence for one."""
 
 from __future__ import annotations
 
@@ -7,52 +7,58 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-import numpy as np
-import pandas as pd
-
-from .matching import Finding
+from .labels import as_code, quoted
+from .matching import Finding, Key
 from .phrases import Message, say
-from .projections import Model, Opaque
-from .records import Raised
+from .projections import Opaque
+from .records import Raised, Version
+from .relations import relation
 
-# Each pattern is tried on "Kind: text".
+MODELS = "(statsmodels|sklearn|patsy)"
+# Each pattern is tried on "library Kind: text".
 HINTS = {
     "hint-blank": r"'ellipsis'|\bEllipsis\b",
-    "hint-keyboard": r"^NoKeyboard",
-    "hint-exit": r"^SystemExit",
-    "hint-name": r"^NameError",
-    "hint-not-numeric": r"cast to numpy dtype of object|could not convert string to float"
-    r"|ufunc 'isfinite' not supported|unrecognized data structures",
-    "hint-one-dimension": r"Expected (a )?2(D array|-dimensional container)",
-    "hint-position": r"^KeyError: -?\d+$",
-    "hint-nan": r"contains (NaN|inf or nans)|infs or NaNs|SVD did not converge",
-    "hint-shapes": r"broadcast|not aligned|mismatch in its core dimension|must be 1-dimensional",
-    "hint-arguments": r"^TypeError: \w+\(\) (takes|missing) .*positional argument",
-    "hint-library": r"^ModuleNotFoundError",
-    "hint-outside": r"^(FileNotFoundError|PermissionError|URLError|ConnectionError)",
+    "hint-keyboard": r"^\w* NoKeyboard",
+    "hint-exit": r"^\w* SystemExit",
+    "hint-name": r"^ NameError",
+    "hint-none": r"^\w* (Attribute|Type)Error: .*NoneType",
+    "hint-not-numeric": rf"^{MODELS} .*(cast to numpy dtype of object|convert string to float"
+    r"|ufunc 'isfinite' not supported|unrecognized data structures)",
+    "hint-text": r"^(pandas|numpy|scipy) .*(convert string to float|reduction '\w+' with string)",
+    "hint-one-dimension": r"^sklearn .*Expected (a )?2(D array|-dimensional container)",
+    "hint-position": r"^pandas KeyError: -?\d+$",
+    "hint-nan": rf"^{MODELS} .*(contains (NaN|inf or nans)|infs or NaNs)",
+    "hint-shapes": r"^\w* ValueError: .*(broadcast|not aligned|mismatch in its core dimension"
+    r"|must be 1-dimensional)",
+    "hint-library": r"^\w* ModuleNotFoundError",
+    "hint-outside": r"^\w* (FileNotFoundError|PermissionError|URLError|ConnectionError)",
 }
 LIMITS = {f"limit-{kind}" for kind in ("time", "budget", "memory", "disk", "threads", "crash")}
-AS_COLUMN = re.compile(r"reshape\(\(?-1, ?1\)|\[:, ?(None|np\.newaxis)\]")
 
 
 def explain_error(raised: Raised) -> Message:
+    cause = raised.missing and say("left-undefined", name=as_code(raised.missing))
     if raised.kind in LIMITS:
-        return say(raised.kind)
+        return joined(cause, say(raised.kind))
     if raised.kind == "TooBig":
         return say("too-big")
     if raised.kind == "NotImplementedError" and raised.inside.isidentifier():
         return say("needs-earlier", name=raised.inside)
     error = f"{raised.kind}: {raised.text}".strip(": ")
     hints = ["hint-order"] if raised.too_early else []
-    hints += [hint for hint, pattern in HINTS.items() if re.search(pattern, error)]
+    # With no line of the student's, it is our own call that did not fit.
+    hints += ["hint-arguments"] * (not raised.line and "positional argument" in error)
+    evidence = f"{raised.library} {error}"
+    hints += [hint for hint, pattern in HINTS.items() if re.search(pattern, evidence)]
     return joined(
-        say("raised", error=_code(error.splitlines()[0][:200] if error else "")),
-        raised.line and say("at-line", line=_code(raised.line)),
+        cause,
+        say("raised", error=as_code(error.splitlines()[0][:200] if error else "")),
+        raised.line and say("at-line", line=as_code(raised.line)),
         *map(say, hints[:1]),
     )
 
 
-def explain_refusal(finding: Finding, case: int, got: Any) -> Message:
+def explain_refusal(key: Key, finding: Finding, case: int, got: Any) -> Message:
     """Why one case was refused."""
     refusal = finding.refusals[case]
     if isinstance(refusal, Raised):
@@ -60,20 +66,31 @@ def explain_refusal(finding: Finding, case: int, got: Any) -> Message:
     if isinstance(got, Opaque) and got.kind == "TooBig":
         return say("too-big")
     parts = finding.right_parts and say("parts-right", parts=quoted(finding.right_parts))
-    return joined(refusal.message, parts)
+    return joined(refusal.message, _relation(key, finding), parts)
+
+
+def _relation(key: Key, finding: Finding) -> Message:
+    refusals = finding.refusals.values()
+    pairs = [pair for refusal in refusals if (pair := getattr(refusal, "numbers", None))]
+    places = {getattr(refusal, "where", None) for refusal in refusals}
+    if len(pairs) < len(refusals) or len(places) > 1 or 2 * len(pairs) <= len(key.cases):
+        return ()
+    return relation(pairs, [key.cases[case] for case in finding.refusals])
 
 
 def explain_call(
-    finding: Finding, case: int, outcomes: Sequence[Any], printed: bool, reads: Sequence[str]
+    key: Key, finding: Finding, case: int, outcomes: Sequence[Any], printed: bool, seen: Version
 ) -> Message:
     """Why a function was refused, where no listed mistake explains it."""
     if all(outcome is None for outcome in outcomes):
-        return say("prints-only" if printed else "returns-nothing")
+        return say(
+            "returns-none" if seen.returns else "prints-only" if printed else "returns-nothing"
+        )
     partly = len(finding.refusals) < len(outcomes) == len(finding.expected)
     return joined(
-        explain_refusal(finding, case, outcomes[case]),
+        explain_refusal(key, finding, case, outcomes[case]),
         partly and say("some-inputs"),
-        partly and reads and say("reads-globals", names=quoted(reads)),
+        seen.reads and say("reads-globals", names=quoted(seen.reads)),
     )
 
 
@@ -87,40 +104,3 @@ def misspelt(name: str, defined: Iterable[str]) -> Message:
 def joined(*messages: Any) -> Message:
     """Anything false among them is left out."""
     return tuple(phrase for message in messages if message for phrase in message)
-
-
-def quoted(names: Sequence[str]) -> str:
-    return ", ".join(f"`{_code(name[:60])}`" for name in names[:6])
-
-
-def _code(text: str) -> str:
-    return text.replace("`", "'")
-
-
-def shown(value: Any, depth: int = 0) -> str:
-    """A value as a student would want to see it: short, and to six significant digits."""
-    if isinstance(value, Raised):
-        return "—" if value.kind.startswith("limit-") else value.kind
-    if isinstance(value, Opaque):
-        return f"<{value.kind[:60]}>"
-    if isinstance(value, Model):
-        return f"{value.kind[:60]}({shown(value.coefficients)})"
-    if isinstance(value, (pd.DataFrame, pd.Series)) and not depth:
-        return pd.DataFrame(value).to_string(
-            max_rows=8, max_cols=14, max_colwidth=24, float_format="{:.6g}".format
-        )[:2000]
-    if isinstance(value, (np.ndarray, pd.DataFrame, pd.Series)):
-        array = np.asarray(value)
-        value = array[(slice(13),) * min(array.ndim, 2)].tolist() if array.ndim < 3 else "…"
-    if isinstance(value, (float, np.floating)):
-        return f"{value:.6g}"
-    if isinstance(value, (list, tuple, set, dict)):
-        if depth > 2:
-            return "…"
-        members = sorted(value, key=str) if isinstance(value, set) else list(value)
-        texts = [shown(member, depth + 1) for member in members[:12]]
-        if isinstance(value, dict):
-            texts = [f"{text}: {shown(value[key], depth + 1)}" for text, key in zip(texts, members)]  # noqa: B905
-        brackets = "[]" if isinstance(value, list) else "()" if isinstance(value, tuple) else "{}"
-        return (brackets[0] + ", ".join(texts + ["…"] * (len(members) > 12)) + brackets[1])[:2000]
-    return repr(value)[:200]

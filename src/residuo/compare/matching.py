@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import copy
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from .comparison import compare, paired, same
+from .comparison import compare, paired, rounding_to, same
 from .problems import Wrong
+from .projections import Model
 from .records import Raised
+from .tables import mark_sorted
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,10 @@ class Key:
     check: Callable[..., Any] | None = None
     by_part: bool = False
 
+    def __post_init__(self) -> None:
+        for right in self.rights:
+            mark_sorted(right, self.cases)
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -33,10 +40,57 @@ class Finding:
     mistake: str | None = None
     credit: float = 1.0  # before the share that a named mistake leaves
     right_parts: Sequence[str] = ()
+    unsure: bool = False  # another slip may well give that mistake's results
 
 
 def assess(key: Key, outcomes: Sequence[Any]) -> Finding:
     """`outcomes` has a value or a `Raised` for each case, or for those up to a timeout."""
+    finding = _assess(key, outcomes)
+    if not finding.refusals or finding.mistake:
+        return finding
+    # Rounding is right for as long as the digits that are left tell right from wrong.
+    for decimals in _harmless_roundings(key, outcomes):
+        with rounding_to(decimals):
+            rounded = _assess(key, outcomes)
+            if rounded.mistake or not (rounded.refusals or _matching(key, outcomes)):
+                return rounded
+    return finding
+
+
+def fits(key: Key, case: int, got: Any) -> bool:
+    """Whether the outcome of one case is right under some convention, rounded or not."""
+    with rounding_to(min(_harmless_roundings(key, [got]), default=4)):
+        return any(not _refusal(key, case, got, right[case]) for right in key.rights)
+
+
+def _harmless_roundings(key: Key, outcomes: Sequence[Any]) -> list[int]:
+    """The decimals that the answer seems rounded to, and that leave two significant digits."""
+    got = _fractions(outcomes)
+    seen = [d for d in (3, 2, 1) if (got == got.round(d)).any() or not got.size]
+    wanted = _fractions(key.rights[0]) if seen else got
+    typical = np.median(np.abs(wanted)) if seen and wanted.size else 0
+    return [d for d in seen if typical >= (10 if d == 1 else 10.0 ** (1 - d))]
+
+
+def _numbers(value: Any) -> Iterator[np.ndarray]:
+    if isinstance(value, Model):
+        value = value.coefficients
+    if isinstance(value, (Mapping, pd.DataFrame)):
+        value = [part for _, part in value.items()]
+    if isinstance(value, (list, tuple)):
+        for part in value:
+            yield from _numbers(part)
+    elif (array := np.asarray(value)).dtype.kind in "biuf":
+        yield array.ravel().astype(float)
+
+
+def _fractions(values: Sequence[Any]) -> np.ndarray:
+    numbers = np.concatenate([[], *_numbers(values)])
+    numbers = numbers[np.abs(numbers) < 1e15]
+    return numbers[numbers != numbers.round()]
+
+
+def _assess(key: Key, outcomes: Sequence[Any]) -> Finding:
     tries = []
     for right in key.rights:
         refusals = {
@@ -47,19 +101,39 @@ def assess(key: Key, outcomes: Sequence[Any]) -> Finding:
         if not refusals:
             return Finding({}, right)
         tries.append((refusals, right))
-    refusals, right = min(tries, key=lambda attempt: len(attempt[0]))
+    refusals, right = min(tries, key=lambda attempt: (-_credit(attempt[0]), len(attempt[0])))
     wrongs = [refusal for refusal in refusals.values() if isinstance(refusal, Wrong)]
-    named = {wrong.mistake for wrong in wrongs if wrong.mistake} or {
-        id for id, results in key.mistakes if _matches(key, outcomes, results)
-    }
-    mistake = named.pop() if len(named) == 1 else None
-    credit = min(getattr(refusal, "credit", 0) for refusal in refusals.values())
+    checked = {wrong.mistake for wrong in wrongs if wrong.mistake}
+    named = checked or _matching(key, outcomes)
+    mistake = next(iter(named)) if len(named) == 1 else None
+    credit = _credit(refusals)
     parts: list[str] = []
     if key.by_part and len(wrongs) == len(refusals):
         parts = max((_right_parts(outcomes, right) for right in key.rights), key=len)
         if len(parts) < len(right[0]):
             credit = max(credit, len(parts) / len(right[0]))
-    return Finding(refusals, right, mistake, credit, parts)
+    unsure = bool(mistake and not checked and _says_little(outcomes))
+    return Finding(refusals, right, mistake, credit, parts, unsure)
+
+
+def _credit(refusals: Mapping[int, Wrong | Raised]) -> float:
+    return min(getattr(refusal, "credit", 0) for refusal in refusals.values())
+
+
+def _matching(key: Key, outcomes: Sequence[Any]) -> set[str]:
+    return {id for id, results in key.mistakes if _matches(key, outcomes, results)}
+
+
+def _says_little(outcomes: Sequence[Any]) -> bool:
+    """Many slips give nothing but errors, None, NaN, infinities, zeros and ones."""
+    if any(isinstance(outcome, (str, set, Model)) for outcome in outcomes):
+        return False
+    values = [outcome for outcome in outcomes if outcome is not None]
+    numbers = np.concatenate([[], *_numbers(values)])
+    if not numbers.size:
+        return all(isinstance(value, Raised) for value in values)
+    labels = np.isfinite(numbers).all() and len(np.unique(numbers)) > 1 and numbers.size > 9
+    return not labels and bool(np.isin(np.abs(numbers[np.isfinite(numbers)]), (0, 1)).all())
 
 
 def _refusal(key: Key, case: int, got: Any, expected: Any) -> Wrong | Raised | None:
@@ -101,6 +175,18 @@ def _gives(key: Key, case: int, got: Any, result: Any) -> bool:
         return bool(compares) and not _refusal(key, case, got, result)
     except Exception:  # checks are written for right results in the place of `expected`
         return False
+
+
+def wrong_parts(key: Key, finding: Finding, outcomes: Sequence[Any]) -> list[str | int]:
+    """The keys or positions of the parts that are wrong in some case, if the others are right."""
+    first = finding.expected[0]
+    if not isinstance(first, (tuple, Mapping)) or (key.check and not key.by_part):
+        return []
+    right = _right_parts(outcomes, finding.expected)
+    if isinstance(first, Mapping):
+        return [str(name) for name in first if right and str(name) not in right]
+    labels = [label for label, _, _ in paired(first, first)]
+    return [place for place, label in enumerate(labels) if right and label not in right]
 
 
 def _right_parts(outcomes: Sequence[Any], right: Sequence[Any]) -> list[str]:

@@ -25,6 +25,9 @@ def project_model(value: Any, features: Callable[[], Any]) -> Model | None:
             _numbers(lambda: value.predict()),
             type(family).__name__ if family else "",
             type(family.link).__name__ if family else "",
+            _numbers(lambda: model.endog),
+            _names(getattr(model, "exog_names", None)),
+            bool(getattr(model, "k_constant", True)),
         )
     if "sklearn" in packages and hasattr(value, "fit"):
         last = value[-1] if hasattr(value, "steps") else value
@@ -34,6 +37,8 @@ def project_model(value: Any, features: Callable[[], Any]) -> Model | None:
             hasattr(last, "n_features_in_"),
             _numbers(lambda: np.append(last.intercept_, last.coef_)),
             _numbers(lambda: _predict(value, features())),
+            terms=_names(getattr(last, "feature_names_in_", None)),
+            intercept=bool(getattr(last, "fit_intercept", True)),
         )
     return None
 
@@ -46,6 +51,10 @@ def _predict(model: Any, features: Any) -> Any:
     if hasattr(model, "predict_proba"):
         return model.predict_proba(features)[:, -1]
     return model.predict(features)
+
+
+def _names(names: Any) -> tuple[str, ...]:
+    return () if names is None else tuple(str(name)[:60] for name in names[:9])
 
 
 def _numbers(read: Callable[[], Any]) -> np.ndarray:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from .phrases import Message, say, verbatim
 
 
@@ -25,8 +27,14 @@ class Problem(Wrong):
     def __init__(self, code: str, where: str = "", **details: object) -> None:
         super().__init__()
         self.code, self.where, self.details = code, where, details
+        self.more: Message = ()  # how it differs
+        self.numbers: tuple[Any, Any] | None = None  # the answer's, and the expected ones
+
+    def but(self, more: Message) -> Problem:
+        self.more = more
+        return self
 
     @property
     def message(self) -> Message:
         place = say("within", where=self.where) if self.where else ()
-        return place + say(self.code, **self.details)
+        return place + say(self.code, **self.details) + self.more

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -38,6 +38,9 @@ class Model:
     predictions: np.ndarray  # on the data of the fit; for a classifier, P(class 1). May be empty
     family: str = ""  # of a GLM: "Binomial", "Poisson"
     link: str = ""  # of a GLM: "Logit", "Log"
+    response: np.ndarray = field(default_factory=lambda: np.empty(0))  # only statsmodels keeps it
+    terms: tuple[str, ...] = ()
+    intercept: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,9 +57,37 @@ class Panel:
     ylabel: str
     xticks: tuple[str, ...]  # only labels that were set as text
     yticks: tuple[str, ...]
+    groups: tuple[
+        np.ndarray, ...
+    ] = ()  # each (n, 2): the points of one colour, of a set with several
+    samples: tuple[np.ndarray, ...] = ()  # each (n, 1): values that its cell binned or boxed
+    xscale: str = "linear"
+    yscale: str = "linear"
+
+    @property
+    def arrays(self) -> tuple[np.ndarray, ...]:
+        return (
+            *self.points,
+            *self.lines,
+            *self.bars,
+            *self.shapes,
+            *self.grids,
+            *self.groups,
+            *self.samples,
+        )
+
+    @property
+    def size(self) -> int:
+        """Roughly how many numbers it takes to hold."""
+        texts = self.title, self.xlabel, self.ylabel, *self.xticks, *self.yticks
+        return sum(array.size + 45 for array in self.arrays) + sum(map(len, texts)) + 900
 
     def __post_init__(self) -> None:
-        widths = [(2, self.points + self.lines + self.shapes), (4, self.bars)]
+        widths = [
+            (2, self.points + self.lines + self.shapes + self.groups),
+            (4, self.bars),
+            (1, self.samples),
+        ]
         odd = any(array.shape[1:] != (width,) for width, arrays in widths for array in arrays)
         if odd or any(grid.ndim != 2 for grid in self.grids):
             raise ValueError("a panel's arrays do not have their documented shapes")

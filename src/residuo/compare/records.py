@@ -8,6 +8,15 @@ from .projections import Panel
 
 
 @dataclass(frozen=True)
+class Repair:
+    """Right code for an exercise, to stand in for the student's."""
+
+    names: tuple[str, ...]
+    code: str
+    cells: tuple[int, ...] = ()  # after which it sets variables; a function holds throughout
+
+
+@dataclass(frozen=True)
 class Script:
     """The first request: the notebook's code, and what to watch while it runs."""
 
@@ -18,6 +27,9 @@ class Script:
     data: tuple[str, ...] = ()  # files in the scratch folder that foreign paths are led to
     pictures: bool = True
     like_jupyter: bool = False  # a cell ends at its first error
+    tests: tuple[int, ...] = ()  # the cells that an instructor wrote to test answers
+    repairs: tuple[Repair, ...] = ()
+    ruled_out: tuple[str, ...] = ()  # library calls that some variable may not come from
 
 
 @dataclass(frozen=True)
@@ -30,6 +42,8 @@ class Raised:
     inside: str = ""  # the student's function that holds that line
     binds: tuple[str, ...] = ()  # the names that the failed statement would have defined
     too_early: bool = False  # a NameError whose name the notebook defines further down
+    library: str = ""  # the package in which it was raised
+    missing: str = ""  # a name that was needed here, and that this earlier failure left undefined
 
 
 @dataclass(frozen=True)
@@ -40,6 +54,8 @@ class CellRun:
     images: tuple[str, ...] = ()
     panels: tuple[Panel, ...] = ()
     notes: tuple[str, ...] = ()  # keys of the message catalogue
+    binds: tuple[str, ...] = ()  # the global names that it defines, or may change
+    needs: tuple[str, ...] = ()  # those that it reads
 
 
 @dataclass(frozen=True)
@@ -51,9 +67,22 @@ class Version:
     value: str = ""  # encoded; empty for a function, which stays in the worker
     reads: tuple[str, ...] = ()  # global data that a function uses besides its arguments
     empty: bool = False  # a function whose body does nothing
+    uses: tuple[str, ...] = ()  # a function's global names; a variable's ruled-out calls
+    returns: bool = False  # a function that has a `return` with a value
 
 
 @dataclass(frozen=True)
 class Returned:
     value: str  # encoded
     printed: bool = False
+    ruled_out: tuple[str, ...] = ()  # the calls that it made, of those that we asked about
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One small edit of the student's code, and what the code gave with it."""
+
+    number: int
+    kind: str
+    line: str
+    values: tuple[str, ...]  # encoded, one for each input

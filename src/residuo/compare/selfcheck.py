@@ -4,64 +4,130 @@ from __future__ import annotations
 
 import contextlib
 import io
+import os
 import pkgutil
 import sys
 import textwrap
-import traceback
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 from .choices import not_an_option
-from .explaining import explain_call, explain_error, shown
+from .comparison import compare
+from .errors import described
+from .explaining import explain_call, explain_error, misspelt
+from .functions import codes_in, data_read, globals_of, is_empty, returns_a_value
+from .labels import quoted
 from .matching import Key, assess
 from .phrases import Wording
-from .records import Raised
-from .values import decode, encode
+from .problems import Problem
+from .records import Raised, Version
+from .ruled_out import watching
+from .showing import pasteable, shown
+from .values import TooBig, decode, encode
 
 RIGHT, WRONG, UNKNOWN = "✔", "✘", "•"
+FORMS = ("kind-", "keys", "not-one-number")  # the problems that give no answer away
+
+
+@cache
+def packed() -> Any:
+    """Read as the package is imported, since the student may change folder afterwards."""
+    return decode(pkgutil.get_data("selfcheck", "examples.json") or b"")
 
 
 def self_check(exercise: str) -> None:
     """Tries your answer on public examples. It never changes your grade."""
-    packed = decode(pkgutil.get_data("selfcheck", "examples.json") or b"")
-    words = Wording(packed["language"], packed["catalogue"])
-    facts = decode(packed["exercises"][exercise])
-    print(*_judge(facts, sys._getframe(1).f_globals, words))
+    words = Wording(packed()["language"], packed()["catalogue"])
+    facts = decode(packed()["exercises"][exercise])
+    sign, text = _judge(facts, sys._getframe(1).f_globals, words)
+    first, *rest = text.split("\n")
+    print(sign, "\n".join([f"{first} ({facts['points']})", *rest]))
+    # nbgrader's Validate button looks only for errors.
+    if os.environ.get("NBGRADER_VALIDATING") and (sign == WRONG or _is_pending(text, words)):
+        raise AssertionError(first)
 
 
-def _judge(
-    facts: Mapping[str, Any], namespace: Mapping[str, Any], words: Wording
-) -> tuple[str, str]:
-    values = [namespace.get(name, ...) for name in facts["names"]]
-    if not values:
+def _is_pending(text: str, words: Wording) -> bool:
+    settled = "passed", "runs", "defined", "unjudged"
+    return text not in [words.say(f"selfcheck-{code}") for code in settled]
+
+
+def _judge(facts: Mapping[str, Any], namespace: dict[str, Any], words: Wording) -> tuple[str, str]:
+    names = facts["names"]
+    if not names:
         return UNKNOWN, words.say("selfcheck-unjudged")
-    if any(value is ... for value in values):
-        return UNKNOWN, words.say("not-attempted")
-    if facts["options"] and (problem := not_an_option(decode(encode(values[0])), facts["options"])):
-        return UNKNOWN, words(problem.message)
-    # Grading also accepts a function whose name was later given to its result.
-    if not facts["arguments"] or not callable(values[0]):
-        return UNKNOWN, words.say("selfcheck-defined")
+    if blank := [name for name in names if _is_blank(namespace.get(name), facts)]:
+        own = set(namespace) - set(packed()["words"])
+        slip = next(filter(None, (misspelt(name, own) for name in blank)), ())
+        return (WRONG, words(slip)) if slip else (UNKNOWN, words.say("not-attempted"))
+    if not facts["arguments"]:
+        return _variable(facts, namespace[names[0]], words)
+    if not callable(namespace[names[0]]):
+        return WRONG, words.say("selfcheck-not-a-function", name=names[0])
+    return _function(facts, namespace, words)
+
+
+def _is_blank(value: Any, facts: Mapping[str, Any]) -> bool:
+    if value is None or value is ... or is_empty(value):
+        return True
+    code = getattr(value, "__code__", None)
+    with contextlib.suppress(SyntaxError):
+        return code is not None and any(
+            (stub.co_code, stub.co_names, stub.co_consts)
+            == (code.co_code, code.co_names, code.co_consts)
+            for stub in codes_in(compile(facts["stub"], "", "exec"))
+        )
+    return False
+
+
+def _variable(facts: Mapping[str, Any], value: Any, words: Wording) -> tuple[str, str]:
+    try:
+        if facts["options"] and (odd := not_an_option(decode(encode(value)), facts["options"])):
+            return UNKNOWN, words(odd.message)
+        if facts["form"] is not None and not hasattr(value, "__next__"):
+            compare(decode(encode(value)), facts["form"])
+    except TooBig:
+        return UNKNOWN, words.say("too-big")
+    except Problem as problem:
+        if problem.code.startswith(FORMS):
+            return WRONG, words(problem.message)
+    return UNKNOWN, words.say("selfcheck-defined")
+
+
+def _function(
+    facts: Mapping[str, Any], namespace: dict[str, Any], words: Wording
+) -> tuple[str, str]:
+    name = facts["names"][0]
     with contextlib.redirect_stdout(io.StringIO()) as printed, warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        outcomes = [_call(values[0], arguments) for arguments in facts["arguments"]]
+        with watching(facts["ruled_out"], namespace) as used:
+            outcomes = [_call(name, namespace, arguments) for arguments in facts["arguments"]]
     errors = [outcome for outcome in outcomes if isinstance(outcome, Raised)]
-    if errors and errors[0].kind == "NotImplementedError" and errors[0].inside == facts["names"][0]:
-        return UNKNOWN, words.say("not-attempted")
+    if errors and errors[0].kind == "NotImplementedError" and errors[0].inside == name:
+        return WRONG, words.say("left-over")
     if errors and errors[0].kind in ("NameError", "NotImplementedError"):
         return UNKNOWN, words(explain_error(errors[0]))  # what it lacks may be defined further down
-    if not facts["rights"]:
-        return (
-            (WRONG, words(explain_error(errors[0])))
-            if errors
-            else (UNKNOWN, words.say("selfcheck-runs"))
-        )
-    return _compare(facts, outcomes, bool(printed.getvalue()), words)
+    if used:
+        hint = facts["ruled_out"][min(used)]
+        return WRONG, f"{words.say('ruled-out', names=quoted(sorted(used)))} {hint}".strip()
+    if facts["rights"]:
+        return _compare(facts, outcomes, bool(printed.getvalue()), _seen(name, namespace), words)
+    if errors:
+        return WRONG, words(explain_error(errors[0]))
+    return UNKNOWN, words.say("selfcheck-runs")
+
+
+def _seen(name: str, namespace: Mapping[str, Any]) -> Version:
+    function = namespace[name]
+    names = sorted(globals_of(function.__code__)) if hasattr(function, "__code__") else []
+    reads = data_read(function, {name: namespace.get(name) for name in names})
+    return Version(0, 0, reads=reads, returns=returns_a_value(function))
 
 
 def _compare(
-    facts: Mapping[str, Any], outcomes: list[Any], printed: bool, words: Wording
+    facts: Mapping[str, Any], outcomes: list[Any], printed: bool, seen: Version, words: Wording
 ) -> tuple[str, str]:
     scope: dict[str, Any] = {}
     exec(facts["check"], scope)
@@ -72,11 +138,12 @@ def _compare(
     if not finding.refusals:
         return RIGHT, words.say("selfcheck-passed")
     case = min(finding.refusals, key=lambda i: len(facts["arguments"][i]))
+    hint = facts["hints"].get(finding.mistake or getattr(finding.refusals[case], "mistake", None))
+    said = words(explain_call(key, finding, case, outcomes, printed, seen))
     lines = [
-        facts["hints"].get(finding.mistake)
-        or words(explain_call(finding, case, outcomes, printed, ())),
+        f"{said} {words.say('perhaps')} {hint}" if finding.unsure else hint or said,
         words.say("selfcheck-example"),
-        *(_labelled(f"  {name} =", value) for name, value in key.cases[case].items()),
+        *(f"{name} = {pasteable(value)}" for name, value in key.cases[case].items()),
         _labelled(words.say("selfcheck-got"), outcomes[case]),
         _labelled(words.say("selfcheck-expected"), finding.expected[case]),
     ]
@@ -89,9 +156,8 @@ def _labelled(label: str, value: Any) -> str:
     return f"{label}\n{textwrap.indent(text, '    ')}" if "\n" in text else f"{label} {text}"
 
 
-def _call(function: Callable[..., Any], arguments: str) -> Any:
+def _call(name: str, namespace: Mapping[str, Any], arguments: str) -> Any:
     try:
-        return decode(encode(function(*decode(arguments)), lambda: decode(arguments)[0]))
+        return decode(encode(namespace[name](*decode(arguments)), lambda: decode(arguments)[0]))
     except Exception as error:
-        inside = traceback.extract_tb(error.__traceback__)[-1].name
-        return Raised(type(error).__name__, str(error)[:500], inside=inside)
+        return described(error, lambda frame: frame.f_globals is namespace)

@@ -19,7 +19,7 @@ import pandas as pd
 
 from .models import project_model
 from .projections import Model, Named, Opaque, Panel
-from .records import CellRun, Raised, Returned, Script, Version
+from .records import CellRun, Raised, Repair, Returned, Script, Trial, Version
 
 MAX_BYTES = 16_000_000
 MAX_DEPTH = 20
@@ -28,7 +28,7 @@ MAX_COLUMNS = 2_000
 MAX_NUMBERS = 1_000_000  # in one array
 RECORDS = {
     record.__name__: record
-    for record in (Model, Opaque, Panel, CellRun, Raised, Returned, Script, Version)
+    for record in (Model, Opaque, Panel, CellRun, Raised, Repair, Returned, Script, Trial, Version)
 }
 DTYPES = {"b": "?", "i": "<i8", "u": "<u8", "f": "<f8"}
 
@@ -100,9 +100,9 @@ class _Encoder(_Budget):
             if value.shape[1] > MAX_COLUMNS or value.size > MAX_NUMBERS:
                 raise TooBig
             columns = (_column(column) for _, column in value.items())
-            return "table", (value.index, value.columns, *columns)
+            return "table", (_labels(value.index), _labels(value.columns), *columns)
         if isinstance(value, pd.Series):
-            return "series", (value.index, value.name, _column(value))
+            return "series", (_labels(value.index), value.name, _column(value))
         if isinstance(value, (pd.Index, pd.api.extensions.ExtensionArray)):
             value = value.to_numpy()
         elif hasattr(value, "toarray") and math.prod(value.shape) <= MAX_NUMBERS:
@@ -121,6 +121,10 @@ class _Encoder(_Budget):
         if isinstance(value, Mapping):
             return "dict", itertools.chain.from_iterable(value.items())
         return self.parts(project_model(value, self.features) or Opaque(type(value).__name__[:60]))
+
+
+def _labels(index: pd.Index) -> tuple[Any, ...]:
+    return index, *index.names
 
 
 def _column(column: pd.Series) -> Any:
@@ -182,21 +186,23 @@ def _shaped(flat: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
     return flat.reshape(shape)
 
 
-def _index(labels: np.ndarray) -> pd.Index:
-    return pd.Index(labels, tupleize_cols=False)
+def _index(labels: np.ndarray, *names: Any) -> pd.Index:
+    if len(names) > 1:
+        return pd.MultiIndex.from_tuples(list(labels), names=names)
+    return pd.Index(labels, name=names[0], tupleize_cols=False)
 
 
-def _series(index: np.ndarray, name: Any, values: Any) -> pd.Series:
-    if len(values) != len(index):
+def _series(index: tuple[Any, ...], name: Any, values: Any) -> pd.Series:
+    if len(values) != len(index[0]):
         raise ValueError
-    return pd.Series(values, _index(index), name=name)
+    return pd.Series(values, _index(*index), name=name)
 
 
-def _table(index: np.ndarray, names: np.ndarray, *columns: Any) -> pd.DataFrame:
-    if len(columns) > MAX_COLUMNS or any(len(column) != len(index) for column in columns):
+def _table(index: tuple[Any, ...], names: tuple[Any, ...], *columns: Any) -> pd.DataFrame:
+    if len(columns) > MAX_COLUMNS or any(len(column) != len(index[0]) for column in columns):
         raise ValueError
-    table = pd.DataFrame(dict(enumerate(columns)), index=pd.RangeIndex(len(index)))
-    table.index, table.columns = _index(index), _index(names)
+    table = pd.DataFrame(dict(enumerate(columns)), index=pd.RangeIndex(len(index[0])))
+    table.index, table.columns = _index(*index), _index(*names)
     return table
 
 

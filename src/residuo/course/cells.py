@@ -27,3 +27,8 @@ def cell(
 
 def as_bytes(notebook: Mapping[str, Any]) -> bytes:
     return json.dumps(notebook, indent=1, ensure_ascii=False).encode() + b"\n"
+
+
+def is_tracked(made: Mapping[str, Any]) -> bool:
+    """Whether it is an answer's cell or a grade's."""
+    return "nbgrader" in made["metadata"]

@@ -2,6 +2,8 @@
 
 import difflib
 import math
+import sys
+from contextlib import chdir, redirect_stdout
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Literal, Self
@@ -63,20 +65,21 @@ class Course:
     @classmethod
     def open(cls, folder: Path) -> Self:
         folder = folder.resolve()
-        if not (folder / CONFIG).is_file():
+        # nbgrader needs no settings, so many courses have none.
+        if not (folder / CONFIG).is_file() and not any(folder.glob("source/*/*.ipynb")):
             raise UsageError(
-                f"{folder} is not a course folder: it has no {CONFIG}. "
+                f"{folder} is not a course folder: it has no {CONFIG} and no source/. "
                 "Go to your course, or make one with `residuo init DIR`."
             )
         try:
-            config = PyFileConfigLoader(CONFIG, path=str(folder)).load_config()
+            config = _load(folder) if (folder / CONFIG).is_file() else Config()
             settings = Settings(**config.Residuo)
         except ValidationError as error:
             first = error.errors()[0]
             name, *keys = first["loc"]
             place = f"c.Residuo.{name}" + "".join(f"[{key!r}]" for key in keys)
             raise UsageError(f"{CONFIG}: {place}: {first['msg']}.") from error
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise UsageError(f"{CONFIG} does not run: {error!r}") from error
         if Path(config.CourseDirectory.get("directory_structure", LAYOUT)) != Path(LAYOUT):
             raise UsageError(f"{CONFIG}: c.CourseDirectory.directory_structure must be {LAYOUT}.")
@@ -123,3 +126,17 @@ class Course:
         if not 0 < seconds < math.inf:
             raise UsageError("--timeout takes a number of seconds above zero.")
         return replace(self, settings=self.settings.model_copy(update={"timeout": seconds}))
+
+
+def _load(folder: Path) -> Config:
+    """As when nbgrader is run there. What it prints must not mix with our results."""
+    path, modules = sys.path, set(sys.modules)
+    sys.path = [*path, str(folder)]
+    try:
+        with chdir(folder), redirect_stdout(sys.stderr):
+            return PyFileConfigLoader(CONFIG, path=str(folder)).load_config()
+    finally:
+        sys.path = path
+        for name in sys.modules.keys() - modules:  # another course may have a namesake
+            if Path(getattr(sys.modules[name], "__file__", None) or "").parent == folder:
+                del sys.modules[name]

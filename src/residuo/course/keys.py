@@ -20,6 +20,7 @@ from ..compare.records import Raised
 from ..compare.values import decode, encode
 
 DRAWS = 5
+Form = tuple[Code, Code | None]  # with the convention under which it runs
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ def replace_cases(key: Key, cases: Sequence[int]) -> Key:
     )
 
 
-def outcomes(code: Code, arguments: Sequence[str]) -> list[Any]:
+def outcomes(code: Code, arguments: Sequence[str], convention: Code | None = None) -> list[Any]:
     """What the course's own code gives for each case, as if a worker had run it.
 
     A mistake may fail as the student's does, but a name that does not exist is its author's slip.
@@ -70,7 +71,7 @@ def outcomes(code: Code, arguments: Sequence[str]) -> list[Any]:
     results = []
     for case in arguments:
         try:
-            results.append(_call(code, case))
+            results.append(_call(code, case, convention))
         except Exception as error:
             in_module = isinstance(error, AttributeError) and inspect.ismodule(error.obj)
             if in_module or type(error) is NameError:
@@ -91,9 +92,31 @@ def _fresh(value: Any) -> Any:
 
 
 @lru_cache(maxsize=256)  # the cases that no seed changes come again in every draw
-def _call(code: Code, case: str) -> Any:
+def _call(code: Code, case: str, convention: Code | None = None) -> Any:
+    values, named = decode(case), dict[str, Any]()
+    if convention:
+        parameters = inspect.signature(code).parameters
+        values, named = (), dict(zip(parameters, values, strict=False))
+        named |= {k: v for k, v in _changes(convention, named).items() if k in parameters}
     with warnings.catch_warnings(action="ignore"):
-        return decode(encode(code(*decode(case)), lambda: decode(case)[0]))
+        return decode(encode(code(*values, **named), lambda: decode(case)[0]))
+
+
+def _changes(convention: Code, arguments: Mapping[str, Any]) -> dict[str, Any]:
+    wanted = inspect.signature(convention).parameters
+    return dict(convention(**{name: arguments[name] for name in wanted}))
+
+
+def _forms(exercise: Exercise) -> tuple[list[Form], list[tuple[str, Form]]]:
+    """The right codes and the mistakes', each as written and under each convention."""
+
+    def under_each(code: Code) -> list[Form]:
+        return [(code, convention) for convention in (None, *exercise.conventions)]
+
+    reference, *others = exercise.solutions
+    listed = [(m.id, code) for m in exercise.mistakes.values() for code in m.forms]
+    mistakes = [(id, form) for id, code in listed for form in under_each(code)]
+    return under_each(reference) + [(code, None) for code in others], mistakes
 
 
 def _draw(exercise: Exercise, *entropy: int) -> list[str]:
@@ -107,10 +130,11 @@ def _draw(exercise: Exercise, *entropy: int) -> list[str]:
 
 def _function_key(exercise: Exercise, arguments: Sequence[str]) -> Key:
     signature = inspect.signature(exercise.solutions[0])
+    rights, mistakes = _forms(exercise)
     return Key(
         [signature.bind(*decode(case)).arguments for case in arguments],
-        [[_call(code, case) for case in arguments] for code in exercise.solutions],
-        [(m.id, outcomes(form, arguments)) for m in exercise.mistakes.values() for form in m.forms],
+        [[_call(code, case, convention) for case in arguments] for code, convention in rights],
+        [(id, outcomes(code, arguments, convention)) for id, (code, convention) in mistakes],
         exercise.custom_check,
         exercise.by_part,
     )
@@ -122,14 +146,15 @@ def _given_key(exercise: Exercise) -> Key:
     if exercise.kind is Kind.PLOT:
         return Key([case], [[None]], check=exercise.custom_check)
 
-    def result(code: Code) -> list[Any]:
-        value = evaluate(code, given)
+    def result(code: Code, convention: Code | None) -> list[Any]:
+        value = evaluate(code, {**given, **(_changes(convention, given) if convention else {})})
         return [Named.of(exercise.names, value) if len(exercise.names) > 1 else value]
 
+    rights, mistakes = _forms(exercise)
     return Key(
         [case],
-        [result(code) for code in exercise.solutions],
-        [(m.id, result(form)) for m in exercise.mistakes.values() for form in m.forms],
+        [result(*form) for form in rights],
+        [(id, result(*form)) for id, form in mistakes],
         exercise.custom_check,
         exercise.by_part,
     )

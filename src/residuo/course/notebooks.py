@@ -3,13 +3,14 @@
 import inspect
 import json
 from collections.abc import Mapping
+from itertools import takewhile
 from typing import Any
 
 from ..authoring import Dataset, Exercise
 from ..authoring.exercises import Code, Kind
 from ..messages import wording
-from .assignment import Assignment
-from .cells import as_bytes, cell, wrapped
+from .assignment import HEADING, Assignment
+from .cells import as_bytes, cell, is_tracked, wrapped
 from .keys import evaluate
 from .snippets import Snippet
 
@@ -37,13 +38,29 @@ def notebook(assignment: Assignment, answers: Mapping[str, str] = {}) -> dict[st
             cells.append(cell(block.kind, block.source, f"given-{number}"))
             continue
         exercise = exercises[block.exercise]
+        _show_points(cells, worth(exercise, assignment.language))
         source = answers.get(exercise.id) or block.source or stub(exercise, assignment.language)
         if exercise.kind is Kind.WRITTEN:
             cells.append(cell("markdown", source, exercise.id, exercise.points, solution=True))
         else:
             cells.append(cell("code", source, f"{exercise.id}-answer", solution=True))
             cells.append(cell("code", f'self_check("{exercise.id}")', exercise.id, exercise.points))
+    for made in cells:  # Run All then gets past whatever relies on an unwritten answer
+        made["metadata"] |= {"tags": ["raises-exception"]} if made["cell_type"] == "code" else {}
     return wrapped(cells)
+
+
+def worth(exercise: Exercise, language: str) -> str:
+    return wording(language).say("page.points", n=f"{exercise.points:g}")
+
+
+def _show_points(cells: list[dict[str, Any]], points: str) -> None:
+    """In the exercise's own heading, if it has one."""
+    for made in takewhile(lambda made: not is_tracked(made), reversed(cells)):
+        if made["cell_type"] == "markdown" and (found := [*HEADING.finditer(made["source"])]):
+            text, end = made["source"], found[-1].end()
+            made["source"] = f"{text[:end].rstrip()} ({points}){text[end:]}"
+            return
 
 
 def stub(exercise: Exercise, language: str) -> str:
@@ -58,10 +75,15 @@ def stub(exercise: Exercise, language: str) -> str:
     return "\n".join([f"# {words['your-code']}", *(f"{name} = ..." for name in exercise.names)])
 
 
-def answer(assignment: Assignment, exercise: Exercise, code: Code) -> str:
-    """The cell of a student who answers with this solution, alternative or mistake."""
+def answer(assignment: Assignment, exercise: Exercise, code: Code, reusing: bool = False) -> str:
+    """The cell of a student who answers with this solution, alternative or mistake.
+
+    `reusing` has it call the notebook's earlier answers, where it calls their references.
+    """
+    earlier = assignment.exercises[: assignment.exercises.index(exercise)] if reusing else ()
+    known = {e.solutions[0]: e.names[0] for e in earlier if e.kind is Kind.FUNCTION}
     if exercise.kind is Kind.FUNCTION:
-        return Snippet(assignment.code, code, exercise.names[0]).text
+        return Snippet(assignment.code, code, exercise.names[0], known).text
     given = exercise.given()
     if exercise.kind is Kind.CHOICE:
         picked = evaluate(code, given)
@@ -74,14 +96,14 @@ def answer(assignment: Assignment, exercise: Exercise, code: Code) -> str:
         if p in given
     )
     target = f"{', '.join(exercise.names)} = " if exercise.names else ""
-    return f"{Snippet(assignment.code, code, name).text}\n\n{target}{name}({arguments})"
+    return f"{Snippet(assignment.code, code, name, known).text}\n\n{target}{name}({arguments})"
 
 
-def reference_answers(assignment: Assignment) -> dict[str, str]:
+def reference_answers(assignment: Assignment, reusing: bool = False) -> dict[str, str]:
     return {
         exercise.id: exercise.model_answer.get(assignment.language) or "…"
         if exercise.kind is Kind.WRITTEN
-        else answer(assignment, exercise, exercise.solutions[0])
+        else answer(assignment, exercise, exercise.solutions[0], reusing)
         for exercise in assignment.exercises
     }
 

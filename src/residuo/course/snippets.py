@@ -3,7 +3,7 @@
 import ast
 import copy
 import importlib.util
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache, cached_property
 from typing import Any
 
@@ -14,14 +14,24 @@ from .loader import FOLDERS, CourseCode
 class Snippet:
     """The function under `name`, after the imports, constants and helpers that it uses."""
 
-    def __init__(self, code: CourseCode, function: Callable[..., Any], name: str) -> None:
+    def __init__(
+        self,
+        code: CourseCode,
+        function: Callable[..., Any],
+        name: str,
+        known: Mapping[Callable[..., Any], str] = {},
+    ) -> None:
+        """`known` are functions that the notebook already has, with their names there."""
         self.code = code
         self.imports: dict[str, None] = {}
         self.definitions: list[ast.stmt] = []
         module = function.__module__.removeprefix(code.prefix)
         if module not in code.sources:
             raise UsageError(f"{function.__name__} is not defined in the course's own folders.")
-        self.names = {(module, function.__name__): name}
+        self.names = {
+            (other.__module__.removeprefix(code.prefix), other.__name__): called
+            for other, called in {**known, function: name}.items()
+        }
         line = function.__code__.co_firstlineno
         body = _parse(self.code.sources[module]).body
         self.define(module, next(node for node in body if (node.end_lineno or 0) >= line), name)

@@ -1,29 +1,34 @@
 """From the bytes of one notebook to its result."""
 
-import re
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from ..authoring import Exercise
 from ..authoring.exercises import Kind
-from ..compare.explaining import joined, quoted
 from ..compare.phrases import Message, say
 from ..compare.records import Script
 from ..course.assignment import Assignment, load_assignment
+from ..course.cells import is_tracked
 from ..course.folder import Course
 from ..course.keys import Calls, build_key
+from ..course.notebooks import answer
 from ..errors import UsageError
-from ..sandbox.launcher import Launcher, LaunchError
+from ..sandbox.launcher import Launcher
 from ..sandbox.session import Session
+from .following import Context
 from .layout import Layout, defines, layouts
+from .questions import Question
 from .reading import SubmittedCell, read_cells
 from .results import Cell, Result, State, Status, Verdict
+from .sitting import Sitting
 from .transcript import imports_of, notes_of, transcribed
-from .verdicts import Judge, Question
+from .writings import writings
 
 SILENT_SELF_CHECK = {"selfcheck.py": b"def self_check(exercise): pass"}
+
+AS_ARRAY = "\n{0} = lambda *a, _f={0}, **k: __import__('numpy').asarray(_f(*a, **k))"
 
 
 class Examiner:
@@ -33,6 +38,7 @@ class Examiner:
         self.course, self.assignment = course, assignment
         self.layouts = layouts(assignment)
         self.keys: dict[str, Calls] = {}
+        self.rights: dict[str, list[str]] = {}
         self.lock = threading.Lock()
 
     def calls(self, exercise: Exercise) -> Calls:
@@ -46,34 +52,58 @@ class Examiner:
         """The result of a notebook in which nothing was attempted."""
         return self._result(State.GRADED, [*map(self._blank, self.assignment.exercises)], [])
 
+    def stand_ins(self, exercise: Exercise) -> list[str]:
+        with self.lock:
+            if exercise.id not in self.rights:
+                codes = [*exercise.solutions[:1], *exercise.alternatives, *exercise.solutions[1:]]
+                cells = [answer(self.assignment, exercise, code) for code in codes]
+                if exercise.kind is Kind.FUNCTION:  # the student may count on an array
+                    cells.insert(1, cells[0] + AS_ARRAY.format(exercise.names[0]))
+                self.rights[exercise.id] = cells
+            return self.rights[exercise.id]
+
     def examine(self, launcher: Launcher, content: bytes, pictures: bool) -> Result:
         """Raises `Unreadable`, or `LaunchError` if no worker starts."""
         cells = read_cells(content)
         layout = max(self.layouts, key=lambda layout: layout.likeness(cells))
         code = self._code(layout, cells)
-        files, script = (
-            self.assignment.files | SILENT_SELF_CHECK,
-            self._script(layout, code, pictures),
-        )
+        positions, script = list(code), self._script(layout, code, pictures)
+        own = [n for n, at in enumerate(positions) if layout.is_own(cells[at])]
+        lines = dict.fromkeys(line.strip() for n in own for line in script.cells[n].split("\n"))
+        context = Context(layout.words, own, lines, self.stand_ins)
+        files = self.assignment.files | SILENT_SELF_CHECK
         with Session(launcher, script, files, self.course.settings.timeout) as session:
-            verdicts = self._verdicts(session, layout, cells, list(code))
-        runs = dict(zip(code, session.runs, strict=True))
+            sitting = Sitting(session, context, self.assignment.code.explain)
+            found = sitting.verdicts(self._questions(layout, cells, positions))
+        runs, blamed = dict(zip(code, session.runs, strict=True)), sitting.blamed()
         transcript = tuple(
-            transcribed(cell.source, layout.is_own(cell), runs[i])
+            transcribed(
+                cell.source, layout.is_own(cell), runs[i], blamed.get(positions.index(i), ())
+            )
             if i in runs
             else Cell("markdown", cell.source, layout.is_own(cell))
             for i, cell in enumerate(cells)
         )
-        notes = notes_of(session.runs)
+        explained = {v.cell for v in found.values() if v.status in (Status.ERROR, Status.TIMEOUT)}
+        notes = notes_of(session.runs, set(own) - explained, blamed)
         if any(cells[i].kind != "code" for i in code):
             notes.append(say("note-retyped"))
-        doubts = self._doubts(session, layout, cells, verdicts)
+        written, verdicts = writings(layout, cells, transcript), []
+        for exercise in self.assignment.exercises:
+            verdict = found.get(exercise.id) or written[exercise.id].verdict(self._blank(exercise))
+            if verdict.cell is not None and not verdict.written:
+                at = positions[verdict.cell]
+                verdict = replace(verdict, cell=at, answer=cells[at].source)
+            verdicts.append(verdict)
+        doubts = [say("note-budget")] * sitting.starved + self._doubts(
+            script, layout, cells, verdicts
+        )
         broken = [verdict.id for verdict in verdicts if verdict.status is Status.GRADER_ERROR]
         faults = [say("note-grader-error", ids=", ".join(broken))] * bool(broken)
-        state = State.NEEDS_REVIEW if doubts or faults else State.GRADED
-        result = self._result(state, verdicts, doubts + faults + notes)
+        unseen = any(v.status is Status.MANUAL and not v.written for v in verdicts)
+        state = State.NEEDS_REVIEW if doubts or faults or unseen else State.GRADED
         return replace(
-            result,
+            self._result(state, verdicts, doubts + faults + notes),
             confinement=launcher.confinement,
             imports=imports_of(code.values(), session.runs),
             doubtful=bool(doubts),
@@ -90,7 +120,8 @@ class Examiner:
     def _script(self, layout: Layout, code: dict[int, str], pictures: bool) -> Script:
         assignment = self.assignment
         followed = tuple(name for exercise in assignment.exercises for name in exercise.follows)
-        given = [c for c in layout.cells if c["cell_type"] == "code" and not c["metadata"]]
+        given = [c for c in layout.cells if c["cell_type"] == "code" and not is_tracked(c)]
+        variables = [e for e in assignment.exercises if e.kind is Kind.VARIABLE]
         return Script(
             tuple(code.values()),
             assignment.names(Kind.FUNCTION),
@@ -98,84 +129,46 @@ class Examiner:
             tuple(cell["source"] for cell in given),
             tuple(assignment.files),
             pictures,
+            ruled_out=tuple(call for e in variables for call in e.ruled_out),
         )
 
-    def _verdicts(
-        self, session: Session, layout: Layout, cells: Sequence[SubmittedCell], positions: list[int]
-    ) -> list[Verdict]:
-        released = "\n".join(c["source"] for c in layout.cells if c["cell_type"] == "code")
-        judge = Judge(session, released)
-        writings = layout.writings(cells)
-        verdicts = []
-        for exercise in self.assignment.exercises:
-            verdict = self._blank(exercise)
-            if exercise.kind is Kind.WRITTEN:
-                if (writing := writings[exercise.id]).text:
-                    message = say("manual-elsewhere" if writing.cell is None else "manual")
-                    verdict = replace(verdict, status=Status.MANUAL, score=None, message=message)
-                verdicts.append(replace(verdict, answer=writing.text, cell=writing.cell))
-                continue
+    def _questions(
+        self, layout: Layout, cells: Sequence[SubmittedCell], positions: list[int]
+    ) -> Iterator[tuple[Verdict, Callable[[], Question]]]:
+        """Each is made only when it is asked, since its key may fail to build."""
+
+        def question(exercise: Exercise) -> Question:
             at = layout.answer_cell(cells, exercise.id)
             slot = positions.index(at) if at in positions else None
             touched = at is not None and layout.is_own(cells[at])
-            try:
-                verdict = judge.verdict(
-                    Question(exercise, self.calls(exercise), verdict, slot, touched)
-                )
-            except LaunchError:
-                raise
-            except Exception as error:
-                message = say("grader-error", cause=self.assignment.code.explain(error))
-                verdict = replace(
-                    verdict, status=Status.GRADER_ERROR, score=None, message=message, cell=slot
-                )
-            if verdict.cell is not None:
-                at = positions[verdict.cell]
-                verdict = replace(verdict, cell=at, answer=cells[at].source)
-            verdicts.append(self._traced(exercise, verdict, verdicts))
-        return verdicts
+            return Question(exercise, self.calls(exercise), self._blank(exercise), slot, touched)
 
-    def _traced(self, exercise: Exercise, verdict: Verdict, earlier: list[Verdict]) -> Verdict:
-        """Points to an earlier wrong function that an unexplained wrong answer calls."""
-        failed = Status.WRONG, Status.PARTIAL
-        if verdict.status not in failed or verdict.mistake or exercise.kind is Kind.CHOICE:
-            return verdict
-        called = set(re.findall(r"(?<![.\w])(?<!def )(\w+)\(", verdict.answer))
-        suspects = [
-            other.names[0]
-            for other, found in zip(self.assignment.exercises, earlier, strict=False)
-            if other.kind is Kind.FUNCTION and found.status in failed and other.names[0] in called
-        ]
-        hint = suspects and say("calls-wrong", names=quoted(suspects))
-        return replace(verdict, message=joined(verdict.message, hint))
+        for exercise in self.assignment.exercises:
+            if exercise.kind is not Kind.WRITTEN:
+                yield self._blank(exercise), partial(question, exercise)
 
     def _doubts(
         self,
-        session: Session,
+        script: Script,
         layout: Layout,
         cells: Sequence[SubmittedCell],
         verdicts: Sequence[Verdict],
     ) -> list[Message]:
-        """The reasons for which a person should look before this score stands."""
-        doubts = [say("note-budget")] if session.exhausted else []
-        code, names = "\n".join(session.script.cells), self.assignment.names()
+        """Why this may be some other homework, which a person should see before a score stands."""
+        code, names = "\n".join(script.cells), self.assignment.names()
         ours = sum(defines(code, name) for name in names)
+        earned = any(verdict.score for verdict in verdicts)
         if ours * 2 < len(names):
             counts = {
                 other: sum(defines(code, n) for n in theirs)
                 for other, theirs in self._others.items()
             }
             likely = max(counts, key=counts.__getitem__, default=None)
-            unrelated = all(layout.is_own(cell) for cell in cells if cell.source.strip())
             if likely and counts[likely] > 2 * ours:
-                doubts.append(say("note-other-assignment", name=likely))
-            elif (
-                unrelated
-                and all(v.status is Status.NOT_ATTEMPTED for v in verdicts if not v.written)
-                and not ours
-            ):
-                doubts.append(say("note-no-names"))
-        return doubts
+                return [say("note-other-assignment", name=likely)]
+            if not layout.is_copy(cells) and (not earned or ours * 4 < len(names)):
+                return [say("note-few-names" if ours else "note-no-names")]
+        return []
 
     @cached_property
     def _others(self) -> dict[str, tuple[str, ...]]:

@@ -5,8 +5,10 @@ nbformat is not used here: it refuses or warns over metadata and outputs, which 
 
 import json
 import re
-from collections.abc import Mapping
+import zlib
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +18,9 @@ MAX_MB = 100
 MAX_CONTAINERS = 2_000_000  # JSON lists and objects
 MAX_CELLS = 2_000
 MAX_CODE = 1_000_000  # characters
-MAX_TEXT = 50_000  # characters kept of a text cell, which may have a picture pasted into it
+MAX_TEXT = 50_000  # characters kept of a text cell, besides its pictures
+MAX_PICTURE_MB = 10  # of one text cell
+PICTURE = re.compile(r"data:image/(?:png|jpe?g|gif|webp);base64,[A-Za-z0-9+/=]+")
 
 
 class Unreadable(Exception):
@@ -39,6 +43,8 @@ class SubmittedCell:
     kind: str  # "code" or "markdown"
     source: str
     id: str = ""  # nbgrader's, or else Jupyter's
+    pictures: tuple[str, ...] = ()  # pasted into a text cell, as data URLs
+    cut: bool = False  # its text or its pictures were past the limit
 
 
 def read_file(path: Path) -> bytes:
@@ -117,4 +123,19 @@ def _cell(entry: dict[str, Any]) -> SubmittedCell:
     id = id if isinstance(id, str) else ""
     if entry.get("cell_type") == "code":
         return SubmittedCell("code", text, id)
-    return SubmittedCell("markdown", text[:MAX_TEXT], id)
+    pictures = dict.fromkeys([*PICTURE.findall(text), *_attached(entry.get("attachments"))])
+    # A digest stays in the text, so that an answer changes when its picture does.
+    text = PICTURE.sub(lambda found: f"picture-{zlib.crc32(found[0].encode()):x}", text)
+    sizes = accumulate(map(len, pictures))
+    kept = [url for url, size in zip(pictures, sizes, strict=True) if size < MAX_PICTURE_MB * 10**6]
+    cut = len(text) > MAX_TEXT or len(kept) < len(pictures)
+    return SubmittedCell("markdown", text[:MAX_TEXT], id, tuple(kept), cut)
+
+
+def _attached(attachments: Any) -> Iterator[str]:
+    for formats in attachments.values() if isinstance(attachments, dict) else ():
+        for kind, content in formats.items() if isinstance(formats, dict) else ():
+            lines = content if isinstance(content, list) else [content]
+            data = "".join("".join(line.split()) for line in lines if isinstance(line, str))
+            if PICTURE.fullmatch(url := f"data:{kind};base64,{data}"):
+                yield url

@@ -69,6 +69,9 @@ class Verdict:
     answer: str = ""  # the student's code or text
     cell: int | None = None  # where in `Result.cells` the answer stands
     signature: str | None = None  # equal for wrong answers that give equal values
+    line: str | None = None  # the student's own, to which the evidence points
+    follows_from: tuple[str, ...] = ()  # the earlier exercises whose slip was not charged again
+    pictures: tuple[str, ...] = ()  # of a written answer, as data URLs
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """What running the cells showed, as it goes into a result."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from ..compare.explaining import explain_error
 from ..compare.phrases import Message, say
@@ -15,19 +15,25 @@ RESCUES = """
 """
 
 
-def transcribed(source: str, own: bool, run: CellRun) -> Cell:
+def transcribed(source: str, own: bool, run: CellRun, cause: Message = ()) -> Cell:
     output = "\n".join(text.rstrip("\n") for text in (run.output, run.value) if text)
-    errors = tuple(dict.fromkeys(map(explain_error, run.failures[:3])))
+    errors = (cause,) if cause else tuple(dict.fromkeys(map(explain_error, run.failures[:3])))
     return Cell("code", source, own, output, errors, run.images)
 
 
-def notes_of(runs: Sequence[CellRun]) -> list[Message]:
-    """The rescues that applied, and the failures that a student would not meet on their own."""
+def notes_of(
+    runs: Sequence[CellRun], unexplained: Collection[int] = (), blamed: Collection[int] = ()
+) -> list[Message]:
+    """The rescues that applied, and the failures that are not some earlier one's doing.
+
+    Outside the `unexplained` cells, only those that a student would not meet on their own.
+    """
     noted = dict.fromkeys(note for run in runs for note in run.notes)
     failures = [
         say("in-cell", number=number) + explain_error(failure)
         for number, run in enumerate(runs, 1)
-        for failure in [failure for failure in run.failures if _is_news(failure)][:1]
+        if number - 1 not in blamed
+        for failure in [f for f in run.failures if _is_news(f, number - 1 in unexplained)][:1]
     ]
     rescues = [say(f"note-{note}") for note in noted if note in RESCUES.split()]
     return rescues + failures[:MAX_ERROR_NOTES]
@@ -42,6 +48,8 @@ def imports_of(code: Iterable[str], runs: Iterable[CellRun]) -> tuple[str, ...]:
     )
 
 
-def _is_news(failure: Raised) -> bool:
+def _is_news(failure: Raised, unexplained: bool) -> bool:
+    if failure.missing or failure.kind == "NotImplementedError":
+        return False
     kinds = ("limit-", "NoKeyboard", "SystemExit", "ModuleNotFoundError", "PermissionError")
-    return failure.too_early or failure.kind.startswith(kinds)
+    return unexplained or failure.too_early or failure.kind.startswith(kinds)

@@ -30,7 +30,9 @@ def render_feedback(standing: Standing, language: str) -> str:
         return placed
 
     # Exercises come first on the page, so they claim their figures before the notebook does.
-    exercises = [(score, figures(score.verdict.cell)) for score in scores]
+    exercises = [
+        (score, [] if score.verdict.written else figures(score.verdict.cell)) for score in scores
+    ]
     claimed = len(numbers)
     cell_numbers = list(accumulate(int(cell.kind == "code") for cell in cells))
     notebook = [

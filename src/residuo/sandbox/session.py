@@ -2,12 +2,12 @@
 
 import errno
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Self
 
 from ..compare.projections import Opaque
-from ..compare.records import CellRun, Raised, Returned, Script, Version
+from ..compare.records import CellRun, Raised, Returned, Script, Trial, Version
 from ..compare.values import Malformed, decode
 from .launcher import Launcher
 from .limits import Ended, Limit
@@ -15,7 +15,8 @@ from .worker import Worker
 
 BUDGET_IN_TIMEOUTS, MIN_BUDGET = 10, 60
 RESTART_COST = 1.0  # seconds of the budget, so that endless quick crashes end too
-MAX_DRAWN_BYTES = 64_000_000
+MAX_PICTURE_BYTES = 32_000_000
+MAX_DRAWN = 5_000_000  # numbers
 MAX_TEXT = 20_000
 
 
@@ -26,12 +27,12 @@ class Session:
         self, launcher: Launcher, script: Script, files: Mapping[str, bytes], timeout: float
     ) -> None:
         self.launcher, self.script, self.files, self.timeout = launcher, script, files, timeout
-        self.budget = max(BUDGET_IN_TIMEOUTS * timeout, MIN_BUDGET)
+        self.budget = self.allowance = max(BUDGET_IN_TIMEOUTS * timeout, MIN_BUDGET)
         self.worker: Worker | None = None
         self.skips: list[dict[int, str]] = [{} for _ in script.cells]
         self.dropped: dict[int, Limit] = {}
         self.runs: list[CellRun] = []
-        self.drawn = 0
+        self.pictured = self.drawn = 0
 
     def __enter__(self) -> Self:
         try:
@@ -45,6 +46,14 @@ class Session:
 
     def __exit__(self, *_: object) -> None:
         self._end()
+
+    def sequel(self, script: Script, mended: Collection[int], budget: float) -> "Session":
+        """Of the same cells. What hit a limit outside the mended ones is not waited for again."""
+        session = Session(self.launcher, script, self.files, self.timeout)
+        session.budget = budget
+        session.skips = [{} if n in mended else dict(skip) for n, skip in enumerate(self.skips)]
+        session.dropped = {n: limit for n, limit in self.dropped.items() if n not in mended}
+        return session
 
     @property
     def exhausted(self) -> bool:
@@ -63,9 +72,31 @@ class Session:
             else []
         )
 
-    def call(self, name: str, version: int, arguments: str) -> Returned | Raised:
-        reply = self._ask("call", name, version, arguments)
+    def call(
+        self, name: str, version: int, arguments: str, ruled_out: Sequence[str]
+    ) -> Returned | Raised:
+        reply = self._ask("call", name, version, arguments, ruled_out)
         return reply if isinstance(reply, Returned | Raised) else Raised(Limit.CRASH)
+
+    def tables(self) -> list[Any]:
+        """Those that the notebook held when it drew."""
+        reply = self._ask("tables")
+        texts = reply[:24] if isinstance(reply, tuple) else ()
+        return [value_of(text) for text in texts if isinstance(text, str)]
+
+    def only_line(self, name: str, version: int, wrong: Sequence[str | int]) -> str | None:
+        reply = self._ask("only-line", name, version, wrong)
+        return reply if isinstance(reply, str) else None
+
+    def trials(
+        self, names: Sequence[str], version: int, numbers: Sequence[int], inputs: Sequence[str]
+    ) -> list[Trial] | None:
+        """None once the search is over, for whatever reason."""
+        reply = self._ask("trials", names, version, numbers, inputs)
+        if not isinstance(reply, tuple):
+            return None
+        trials = (each for each in reply[: len(numbers)] if isinstance(each, Trial))
+        return [t for t in trials if t.number in numbers and len(t.values) == len(inputs)]
 
     def _ask(self, *request: Any) -> Any:
         try:
@@ -108,6 +139,7 @@ class Session:
                 return
             if cell == len(self.runs):
                 self.runs.append(self._bounded(run))
+                self._shed()
             if self.exhausted:
                 return
 
@@ -121,21 +153,19 @@ class Session:
 
     def _bounded(self, run: CellRun) -> CellRun:
         """The worker cuts its output too, but the student can change the worker."""
-        drawn = [a for p in run.panels for a in (*p.points, *p.lines, *p.bars, *p.shapes, *p.grids)]
-        self.drawn += sum(array.nbytes + 200 for array in drawn) + sum(map(len, run.images))
-        self.drawn += sum(
-            len(repr((p.title, p.xlabel, p.ylabel, p.xticks, p.yticks))) + 500 for p in run.panels
-        )
-        if self.drawn > MAX_DRAWN_BYTES:
-            run = replace(run, images=(), panels=(), notes=(*run.notes, "figures-cut"))
+        self.pictured += sum(map(len, run.images))
+        if self.pictured > MAX_PICTURE_BYTES:
+            run = replace(run, images=(), notes=("figures-cut", *run.notes))
         failures = tuple(
             Raised(
                 f.kind[:60],
                 f.text[:500],
                 f.line[:200],
                 f.inside[:80],
-                tuple(n[:80] for n in f.binds[:50]),
+                _names(f.binds),
                 f.too_early,
+                f.library[:40],
+                f.missing[:80],
             )
             for f in run.failures[:21]
         )
@@ -146,12 +176,32 @@ class Session:
             value=run.value[:MAX_TEXT],
             failures=failures,
             notes=notes,
+            binds=_names(run.binds),
+            needs=_names(run.needs),
         )
+
+    def _shed(self) -> None:
+        """Past the limit the largest panels go, so that dense plots do not cost a later one."""
+        self.drawn += sum(panel.size for panel in self.runs[-1].panels)
+        if self.drawn <= MAX_DRAWN:
+            return
+        every = [(p.size, cell, p) for cell, run in enumerate(self.runs) for p in run.panels]
+        for size, cell, panel in sorted(every, key=lambda each: -each[0]):
+            if self.drawn > MAX_DRAWN:
+                run = self.runs[cell]
+                kept = tuple(other for other in run.panels if other is not panel)
+                notes = tuple({*run.notes, "figures-lost"})
+                self.runs[cell] = replace(run, panels=kept, notes=notes)
+                self.drawn -= size
 
     def _end(self) -> None:
         if self.worker:
             self.worker.close()
             self.worker = None
+
+
+def _names(names: Sequence[str]) -> tuple[str, ...]:
+    return tuple(name[:80] for name in names[:500])
 
 
 def _unless_starved(reply: Any) -> Any:

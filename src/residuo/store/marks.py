@@ -53,6 +53,7 @@ class Seen(NamedTuple):
 def seen(files: str, verdict: Verdict) -> Seen:
     # A function changes with the helpers that it calls, which only its values show.
     facts: object = verdict.answer.strip(), verdict.status.value, verdict.signature
+    facts = (facts, verdict.pictures) if verdict.pictures else facts
     if verdict.score is None and not (verdict.answer.strip() and verdict.status is Status.MANUAL):
         facts = files  # we could not tell the answer, so a person judged the whole hand-in
     digest = hashlib.sha256(ascii(facts).encode()).hexdigest()[:32]

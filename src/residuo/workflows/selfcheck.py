@@ -1,16 +1,23 @@
 """Packing selfcheck.pyz: the engine's own comparison code, and public examples to use it on."""
 
 import io
+import re
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
 from .. import compare
 from ..authoring import Exercise
 from ..authoring.exercises import Kind
+from ..compare.matching import Key, assess
+from ..compare.projections import Model, Opaque
 from ..compare.values import encode
 from ..course.keys import replace_cases
+from ..course.notebooks import worth
 from ..course.snippets import Snippet
 from ..errors import UsageError
 from ..judge.examiner import Examiner
@@ -21,7 +28,9 @@ from .comparison import *
 from .drawn import *
 from .problems import *
 from .projections import *
-from .selfcheck import self_check
+from .selfcheck import packed, self_check
+
+packed()
 """
 
 
@@ -31,6 +40,7 @@ def pack_self_check(examiner: Examiner) -> bytes:
     examples = {
         "language": language,
         "catalogue": wording(language).catalogue,
+        "words": sorted(examiner.layouts[0].words),
         "exercises": {e.id: encode(_public_facts(examiner, e)) for e in exercises},
     }
     files = {
@@ -55,7 +65,18 @@ def _public_facts(examiner: Examiner, exercise: Exercise) -> dict[str, Any]:
     """Only functions have examples: the expected value of a variable is the graded answer."""
     calls = examiner.calls(exercise)
     arguments = [calls.arguments[i] for i in calls.public]
-    facts = {"names": exercise.names, "options": exercise.options, "arguments": arguments}
+    language, cells = examiner.assignment.language, examiner.layouts[0].cells
+    facts = {
+        "names": exercise.names,
+        "options": exercise.options,
+        "arguments": arguments,
+        "points": worth(exercise, language),
+        "stub": next(cell["source"] for cell in cells if cell["id"] == f"{exercise.id}-answer"),
+        "ruled_out": {
+            call: rule.hint.get(language, "") for call, rule in exercise.ruled_out.items()
+        },
+        "form": _form(exercise, calls.key, "\n".join(cell["source"] for cell in cells)),
+    }
     if not arguments or (exercise.custom_check and not exercise.check_is_public):
         return facts | {"rights": ()}
     key = replace_cases(calls.key, calls.public)
@@ -65,10 +86,31 @@ def _public_facts(examiner: Examiner, exercise: Exercise) -> dict[str, Any]:
         "mistakes": key.mistakes,
         "by_part": key.by_part,
         "check": _public_check(examiner, exercise),
-        "hints": {
-            m.id: m.hint.get(examiner.assignment.language) for m in exercise.mistakes.values()
-        },
+        "hints": {m.id: m.hint.get(language) for m in exercise.mistakes.values()},
     }
+
+
+def _form(exercise: Exercise, key: Key, statement: str) -> Any:
+    """A variable's kind of value, emptied of all that the statement does not say."""
+    if len(exercise.names) != 1 or exercise.kind is Kind.FUNCTION or key.rights[1:]:
+        return None
+    # A check of the author's may accept other kinds, unless it unpacks the answer as we do.
+    refusal = assess(key, [Opaque("")]).refusals.get(0)
+    unpacks = getattr(refusal, "code", "").startswith("kind-")
+    return _emptied(key.rights[0][0], statement) if unpacks else None
+
+
+def _emptied(value: Any, statement: str) -> Any:
+    if isinstance(value, Mapping):
+        named = [k for k in value if re.search(rf"[`'\"]{re.escape(str(k))}[`'\"]", statement)]
+        return {name: _emptied(value[name], statement) for name in named}
+    if isinstance(value, Model):
+        return Model(value.library, "", True, np.empty(0), np.empty(0))
+    if isinstance(value, np.ndarray | pd.Series) and value.dtype.kind in "iuf":
+        return np.empty(0)
+    if isinstance(value, pd.DataFrame):
+        return pd.DataFrame()
+    return 0.0 if isinstance(value, int | float) else None
 
 
 def _public_check(examiner: Examiner, exercise: Exercise) -> str:

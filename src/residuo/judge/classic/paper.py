@@ -8,10 +8,11 @@ from typing import Any
 
 from ...compare.phrases import Message, say, verbatim
 from ...compare.records import CellRun, Script
-from ...course.cells import cell, wrapped
+from ...course.cells import as_bytes, cell, wrapped
 from ...course.classic.settings import cell_timeout, refuse_plugins, student_files
 from ...course.classic.source import Part, read_notebooks, read_support
 from ...course.folder import Course
+from ...errors import UsageError
 from ...sandbox.launcher import Launcher
 from ...sandbox.session import Session
 from ..fingerprint import grader_digest, imported_by
@@ -34,6 +35,12 @@ class ClassicPaper:
         self.parts, self.files = read_notebooks(course, name), read_support(course, name)
         theirs = student_files(course, name)
         self.support = {file: content for file, content in self.files.items() if file not in theirs}
+        # Notebooks with nothing to answer or to hide, which another may `%run`.
+        self.libraries = {
+            f"{notebook}.ipynb": _file(parts)
+            for notebook, parts in self.parts.items()
+            if all(p.public == p.source.strip() and not p.is_graded for p in parts)
+        }
         self.inputs: list[str] = []
         self.digest = grader_digest(course, name, self.inputs)
         texts = [part.source for parts in self.parts.values() for part in parts]
@@ -43,6 +50,11 @@ class ClassicPaper:
         self.stderr_fails = any(map(WRITES_TO_STDERR.search, code))
         blanks = (v for notebook in self.parts for v in self._blanks(notebook).values())
         self.blank = Result(name, name, State.GRADED, tuple(blanks))
+        if not self.blank.exercises:
+            raise UsageError(
+                f"{name} has nothing to grade: no cell of its notebooks has points. "
+                "Mark the tests and answers with nbgrader's Create Assignment toolbar."
+            )
         self.solutions: dict[str, Ran] = {}
 
     def sources(self) -> dict[str, dict[str, Any]]:
@@ -69,9 +81,11 @@ class ClassicPaper:
                 verdicts += map(held, blanks.values())
             elif copy is None:
                 verdicts += blanks.values()
-                notes.append(say("note-missing-notebook", name=name))
+                notes += [say("note-missing-notebook", name=name)] * bool(blanks)
             else:
-                ran = self._run(launcher, copy, {**files, **self.support}, pictures)
+                ran = self._run(
+                    launcher, copy, {**self.libraries, **files, **self.support}, pictures
+                )
                 solution = partial(self._solution, launcher, name)
                 scorer = Scorer(ran, solution, self.stderr_fails)
                 places = {merged.part.id: i for i, merged in enumerate(copy) if merged.part}
@@ -99,14 +113,17 @@ class ClassicPaper:
         pictures: bool,
     ) -> Ran:
         code = tuple(merged.source for merged in cells if merged.kind == "code")
-        script = Script(code, data=tuple(self.support), pictures=pictures, like_jupyter=True)
+        parts = (merged.part for merged in cells if merged.kind == "code")
+        tests = tuple(n for n, part in enumerate(parts) if part and part.is_test)
+        script = Script(code, (), (), (), tuple(self.support), pictures, True, tests)
         with Session(launcher, script, files, self.timeout) as session:
             runs = map(partial(_without_hidden_lines, cells), session.runs)
         return [(merged, next(runs) if merged.kind == "code" else CellRun()) for merged in cells]
 
     def _solution(self, launcher: Launcher, name: str) -> Ran:
         if name not in self.solutions:
-            self.solutions[name] = self._run(launcher, solved(self.parts[name]), self.files, False)
+            files = self.files | {f"{n}.ipynb": _file(parts) for n, parts in self.parts.items()}
+            self.solutions[name] = self._run(launcher, solved(self.parts[name]), files, False)
         return self.solutions[name]
 
     def _blanks(self, notebook: str) -> dict[str, Verdict]:
@@ -126,13 +143,10 @@ class ClassicPaper:
 
 
 def _without_hidden_lines(cells: Sequence[Merged], run: CellRun) -> CellRun:
-    def hides(part: Part | None, line: str) -> bool:
-        return bool(part and not part.is_answer and line in part.source and line not in part.public)
-
-    failures = (
-        replace(failure, line="") if any(hides(c.part, failure.line) for c in cells) else failure
-        for failure in run.failures
-    )
+    # A magic such as %time runs another line than the one written, so only known ones are shown.
+    public = "\n".join(c.source if c.own or not c.part else c.part.public for c in cells)
+    lines = {line.strip()[:200] for line in public.split("\n")}
+    failures = (f if f.line in lines else replace(f, line="") for f in run.failures)
     return replace(run, failures=tuple(failures))
 
 
@@ -146,6 +160,10 @@ def _shown(notebook: str, merged: Merged, run: CellRun) -> Cell:
         metadata=merged.part.marks if merged.part else None,
         hidden="" if source == merged.source else merged.source,
     )
+
+
+def _file(parts: Sequence[Part]) -> bytes:
+    return as_bytes(wrapped([cell(p.kind, p.source, f"cell-{n}") for n, p in enumerate(parts)]))
 
 
 def _modules(files: Mapping[str, bytes]) -> list[str]:

@@ -41,9 +41,17 @@ class Scorer:
         verdict = self._tested(blank, place)
         if verdict.status is not Status.PASSED and (doubt := self._doubt(verdict, place)):
             verdict = replace(verdict, status=Status.GRADER_ERROR, score=None, message=doubt)
+        if verdict.score and self._is_fooled(place):
+            message = say("classic-equals-everything")
+            verdict = replace(verdict, status=Status.GRADER_ERROR, score=None, message=message)
         if (answer := self._answer_above(place)) is None:
             return replace(verdict, cell=place)
         return replace(verdict, answer=self.ran[answer][0].source, cell=answer)
+
+    def _is_fooled(self, place: int) -> bool:
+        """Unless the test has such a value of its own, as `mock.ANY` among the expected ones."""
+        note = "equals-everything"
+        return note in self.ran[place][1].notes and note not in self._model(place)[-1][1].notes
 
     def _for_a_person(self, blank: Verdict, place: int) -> Verdict:
         cell = self.ran[place][0]

@@ -19,6 +19,7 @@ from pydantic import TypeAdapter
 from sqlalchemy import delete, insert, select, update
 
 from ...course.folder import Course
+from ...errors import UsageError
 
 
 def _table(name: str, plain: str, **typed: Any) -> sql.TableClause:
@@ -101,11 +102,20 @@ def gradebook_exists(course: Course) -> bool:
     return url.get_backend_name() != "sqlite" or Path(url.database or "").is_file()
 
 
+OUTDATED = (
+    "The gradebook is from an older nbgrader. Run `nbgrader db upgrade` in the course, "
+    "which keeps a copy of it, and try again."
+)
+
+
 @contextmanager
 def connected(course: Course) -> Iterator[sql.Connection]:
     engine = sql.create_engine(gradebook_url(course))
     try:
         with engine.begin() as connection:
+            tables = set(sql.inspect(connection).get_table_names())
+            if "assignment" in tables and not {"base_cell", "course"} <= tables:
+                raise UsageError(OUTDATED)
             yield connection
     except sql.exc.DBAPIError as error:
         raise OSError(f"the gradebook cannot be used ({error.orig})") from error

@@ -38,7 +38,7 @@ def shown_in(folder: Path) -> tuple[set[str], dict[str, float]]:
         with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
             for found in json.loads(file.read_bytes())["cells"]:
                 text = "".join(found["source"])
-                inert = re.fullmatch(INERT.format("(.*)"), text)
+                inert = re.match(INERT.format("(.*)"), text)
                 texts.add((html.unescape(inert[1]) if inert else text).strip())
                 if "points" in (marks := found["metadata"].get("nbgrader", {})):
                     for id in marks["grade_id"], f"{file.stem}/{marks['grade_id']}":
@@ -76,7 +76,10 @@ def _inert(text: str) -> str:
 
 def _graded(verdict: Verdict, ran: Cell | None, words: Wording) -> list[dict[str, Any]]:
     if verdict.written:
-        return [cell("markdown", _inert(verdict.answer), verdict.id, verdict.max_score, True)]
+        pictures = "".join(f'\n\n<img src="{html.escape(url)}">' for url in verdict.pictures)
+        return [
+            cell("markdown", _inert(verdict.answer) + pictures, verdict.id, verdict.max_score, True)
+        ]
     answer = cell("code", verdict.answer, f"{verdict.id}-answer", solution=True)
     # nbgrader reads a test cell's last value as its points, and silence as full marks.
     points = {"text/plain": repr(cents(verdict.score or 0))}

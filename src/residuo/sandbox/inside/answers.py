@@ -2,22 +2,22 @@
 
 import builtins
 import copy
-import dis
-import inspect
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import cache
-from types import CodeType, FunctionType, ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
+import pandas as pd
+
+from ...compare.functions import data_read, globals_of, is_empty, returns_a_value
 from ...compare.projections import Opaque
 from ...compare.records import Version
 from ...compare.values import MAX_BYTES, TooBig, encode
 
 MAX_FUNCTIONS, MAX_VALUES = 6, 30  # versions of one name: the first ones and the last
 MAX_VALUE_BYTES = MAX_BYTES // 8
-IDLE = {"RESUME", "NOP", "LOAD_CONST", "RETURN_VALUE", "RETURN_CONST"}
+MAX_TABLES, MAX_TABLE_SIZE = 24, 100_000
 UNSET = object()
 
 
@@ -40,6 +40,25 @@ class Answers:
         self.values: dict[str, list[Version]] = {name: [] for name in variables}
         self.held: dict[str, Any] = {}
         self.step = 0
+        self.borrowed: dict[str, set[str]] = {}  # the ruled-out calls that each value came from
+        self.drawn_from: dict[tuple[int, Any], pd.DataFrame] = {}
+
+    def trace(self, bound: Collection[str], read: Collection[str], calls: set[str]) -> None:
+        inherited = calls.union(
+            *(self.borrowed.get(name, ()) for name in read if name not in bound)
+        )
+        self.borrowed |= dict.fromkeys(bound, inherited)
+
+    def keep_tables(self) -> None:
+        """After a cell that drew: the tables of that moment, under whatever names."""
+        for value in self.namespace.values():
+            if type(value) is pd.DataFrame and value.size <= MAX_TABLE_SIZE:
+                self.drawn_from[id(value), value.shape] = value.copy()
+        self.drawn_from = dict(list(self.drawn_from.items())[-MAX_TABLES:])
+
+    def tables(self) -> tuple[str, ...]:
+        texts = map(snapshot, self.drawn_from.values())
+        return tuple({text: None for text in texts if len(text) < MAX_BYTES // 2 // MAX_TABLES})
 
     def look(self, cell: int, mentioned: Collection[str]) -> None:
         """After each statement. One that mentions a variable may have changed it in place."""
@@ -57,42 +76,62 @@ class Answers:
             if value is UNSET or (value is self.held.get(name, UNSET) and name not in mentioned):
                 continue
             self.held[name] = value
-            text = _snapshot(value)
+            text = snapshot(value)
             if value is not ... and not (versions and versions[-1].value == text):
-                versions[MAX_VALUES - 1 :] = [Version(cell, self.step, text)]
+                calls = tuple(sorted(self.borrowed.get(name, ())))
+                versions[MAX_VALUES - 1 :] = [Version(cell, self.step, text, uses=calls)]
                 while sum(len(version.value) for version in versions) > MAX_BYTES // 2:
                     del versions[-2]
 
     def versions(self, name: str) -> tuple[Version, ...]:
         if name in self.values:
             return tuple(self.values[name])
-        return tuple(
-            Version(
-                defined.cell,
-                defined.step,
-                "" if callable(defined.function) else _snapshot(defined.function),
-                tuple(n for n, v in self._uses(defined.function, meaning).items() if _is_data(v)),
-                _is_empty(defined.function),
-            )
-            for defined, meaning in self._candidates(name)
+        return tuple(self._version(*candidate) for candidate in self._candidates(name))
+
+    def _version(self, defined: Defined, meaning: dict[str, Any]) -> Version:
+        function, used = defined.function, self._uses(defined.function, meaning)
+        codes = [f.__code__ for f in (function, *used.values()) if self._is_own(f)]
+        return Version(
+            defined.cell,
+            defined.step,
+            "" if callable(function) else snapshot(function),
+            data_read(function, used),
+            is_empty(function),
+            tuple(sorted(set().union(*map(globals_of, codes)))),
+            returns_a_value(function),
         )
+
+    def parts(self, name: str, version: int) -> tuple[Any, dict[str, Any]]:
+        """The function, and the globals that it uses."""
+        defined, meaning = self._candidates(name)[version]
+        return defined.function, self._uses(defined.function, meaning)
 
     @contextmanager
     def isolated(self, name: str, version: int) -> Iterator[Any]:
         """Gives the function with copies of its globals and defaults, and undoes its changes."""
-        defined, meaning = self._candidates(name)[version]
-        function, before = defined.function, dict(self.namespace)
+        function, used = self.parts(name, version)
         defaults = getattr(function, "__defaults__", None)
-        self.namespace.update({n: _copy(v) for n, v in self._uses(function, meaning).items()})
         if defaults and isinstance(function, FunctionType):
             function.__defaults__ = tuple(map(_copy, defaults))
         try:
-            yield function
+            with self.apart(used):
+                yield function
         finally:
             if defaults and isinstance(function, FunctionType):
                 function.__defaults__ = defaults
+
+    @contextmanager
+    def apart(self, values: dict[str, Any]) -> Iterator[None]:
+        before = dict(self.namespace)
+        self.namespace.update({name: _copy(value) for name, value in values.items()})
+        try:
+            yield
+        finally:
             self.namespace.clear()
             self.namespace.update(before)
+
+    def _is_own(self, value: Any) -> bool:
+        return isinstance(value, FunctionType) and value.__globals__ is self.namespace
 
     def _candidates(self, name: str) -> list[tuple[Defined, dict[str, Any]]]:
         """Each version as it was when defined and, if that differs, as the notebook left it."""
@@ -116,8 +155,8 @@ class Answers:
         found: dict[str, Any] = {}
         pending = [function]
         for current in pending:
-            if isinstance(current, FunctionType) and current.__globals__ is self.namespace:
-                for name in _globals_of(current.__code__) - found.keys():
+            if self._is_own(current):
+                for name in globals_of(current.__code__) - found.keys():
                     value = meaning[name] if name in meaning else self._now(name)
                     if value is not UNSET:
                         found[name] = value
@@ -125,33 +164,18 @@ class Answers:
         return dict(sorted(found.items()))
 
 
-@cache
-def _globals_of(code: CodeType) -> frozenset[str]:
-    names = {op.argval for op in dis.get_instructions(code) if op.opname == "LOAD_GLOBAL"}
-    inner = (_globals_of(const) for const in code.co_consts if isinstance(const, CodeType))
-    return frozenset(names.union(*inner))
-
-
-def _is_data(value: Any) -> bool:
+def is_data(value: Any) -> bool:
     return not callable(value) and not isinstance(value, ModuleType)
 
 
-def _is_empty(function: Any) -> bool:
-    return inspect.isfunction(function) and all(
-        op.opname in IDLE
-        and (op.opname not in ("LOAD_CONST", "RETURN_CONST") or op.argval in (None, ...))
-        for op in dis.get_instructions(function)
-    )
-
-
 def _copy(value: Any) -> Any:
-    if _is_data(value):
+    if is_data(value):
         with suppress(Exception):
             return copy.deepcopy(value)
     return value
 
 
-def _snapshot(value: Any) -> str:
+def snapshot(value: Any) -> str:
     try:
         # Reading an iterator would use it up under the student's feet.
         text = encode(Opaque(type(value).__name__) if isinstance(value, Iterator) else value)

@@ -56,9 +56,8 @@ class Confinement:
         self.libc = ctypes.CDLL(None)
         if "landlock" in guards:
             self.handled = get_supported_fs(landlock_sys.get_abi_version())
-            self.rules = [
-                (os.open(path, os.O_PATH), access) for path, access in _readable(set(hidden))
-            ]
+            # Paths, since there may be more of them than a process can hold open.
+            self.rules = [(str(path), access) for path, access in _readable(set(hidden))]
         if "seccomp" in guards:
             self.filter = _syscall_filter()
 
@@ -92,7 +91,11 @@ class Confinement:
         attributes = landlock_sys.RulesetAttr()
         attributes.handled_access_fs = self.handled
         ruleset = landlock_sys.create_ruleset(attributes)
-        for handle, access in self.rules + [(os.open(p, os.O_PATH), a) for p, a in own.items()]:
+        for path, access in *self.rules, *own.items():
+            try:
+                handle = os.open(path, os.O_PATH)
+            except FileNotFoundError:  # a library has been removed since
+                continue
             rule = landlock_sys.PathBeneathAttr()
             rule.allowed_access, rule.parent_fd = access & self.handled, handle
             landlock_sys.add_rule(ruleset, rule)
@@ -161,6 +164,8 @@ def _syscall_filter() -> pyseccomp.SyscallFilter:
         allow("openat", (2, mask, bits))
     allow("clone", (0, CLONE_THREAD, CLONE_THREAD))
     rules.add_rule(pyseccomp.ERRNO(errno.ENOSYS), "clone3")  # libc then falls back on clone
+    for name in "listxattr", "llistxattr", "flistxattr":  # copying a file then skips them
+        rules.add_rule(pyseccomp.ERRNO(errno.ENOTSUP), name)
     allow("prlimit64", (0, word, 0), (2, 2**64 - 1, 0))  # reading one's own limits
     allow("socketpair", (0, word, socket.AF_UNIX), (1, 0xF, socket.SOCK_STREAM))  # for asyncio
     allow("madvise", (2, word & ~0x1F, 0))  # not the advice that poisons pages

@@ -3,27 +3,27 @@
 import base64
 import io
 import weakref
-from collections.abc import Iterable
 from contextlib import suppress
-from functools import cache
+from dataclasses import replace
+from functools import cache, wraps
 from typing import Any
 from unittest.mock import patch
 
 import matplotlib.pyplot as plt
 import numpy as np
-from matplotlib import collections, patches, ticker
-from matplotlib.axes import Axes
-from matplotlib.axis import Axis
-from matplotlib.container import BarContainer
+from matplotlib import cbook
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 from PIL import Image, ImageChops
 
 from ...compare.projections import Panel
+from .panels import project
+from .shell import shell
 
 MAX_FIGURES = 60  # in one cell
 MAX_NUMBERS = 900_000  # in one cell
-MAX_ARRAYS = 20_000  # in one cell
+MAX_SAMPLES, MAX_SAMPLE_SIZE = 100, 20_000  # in one cell
+MAX_STYLED = 10_000  # cells of a table
 MAX_PICTURES = 24  # in one notebook
 MAX_CELL_PICTURES = 8
 DPI, MAX_PIXELS = 72, 1000
@@ -41,13 +41,14 @@ class Figures:
         self.recording, self.pictures = recording, min(pictures, MAX_CELL_PICTURES)
         self.images: list[str] = []
         self.panels: list[Panel] = []
-        self.count = self.numbers = self.arrays = 0
-        self.cut = False
+        self.samples: list[np.ndarray] = []
+        self.count = 0
+        self.cut = self.lost = False  # some pictures were left out; some data was
 
     def adopt(self, figure: Figure) -> None:
         if self.recording and self.count < MAX_FIGURES:
             self.fresh.append(figure)
-        self.cut |= self.count >= MAX_FIGURES
+        self.lost |= self.recording and self.count >= MAX_FIGURES
         self.count += 1
 
     def show(self) -> None:
@@ -63,7 +64,9 @@ class Figures:
             return
         for axes in figure.axes:
             with suppress(Exception):  # a colour bar, or an artist that holds no numbers
-                self._keep(project(axes))
+                panel = project(axes)
+                summarises = panel.bars or panel.lines or panel.shapes
+                self.keep(replace(panel, samples=tuple(self.samples)) if summarises else panel)
         if len(self.images) < self.pictures:
             with suppress(Exception):  # a label whose TeX is broken does not undo the plot
                 self.images.append(_picture(figure))
@@ -71,15 +74,29 @@ class Figures:
             self.cut = True
         figure.stale = False
 
-    def _keep(self, panel: Panel) -> None:
-        arrays = panel.points + panel.lines + panel.bars + panel.shapes + panel.grids
-        numbers = sum(array.size for array in arrays)
-        if self.numbers + numbers > MAX_NUMBERS or self.arrays + len(arrays) > MAX_ARRAYS:
-            self.cut = True
-        elif arrays:
-            self.numbers += numbers
-            self.arrays += len(arrays) + 20  # what the panel itself costs on the wire
+    def keep(self, panel: Panel) -> None:
+        """Past the limit the largest go, since a dense plot is seldom the one asked for."""
+        if panel.arrays:
             self.panels.append(panel)
+        while sum(each.size for each in self.panels) > MAX_NUMBERS:
+            self.panels.remove(max(self.panels, key=lambda each: each.size))
+            self.lost = True
+
+    def note_sample(self, values: Any) -> None:
+        """A histogram or a box no longer shows the values from which it was computed."""
+        if self.recording and len(self.samples) < MAX_SAMPLES:
+            with suppress(Exception):
+                if 0 < np.size(values) <= MAX_SAMPLE_SIZE - sum(map(len, self.samples)):
+                    self.samples.append(np.array(values, float).reshape(-1, 1))
+
+    def styled(self, styler: Any, printer: Any, _: bool) -> None:
+        """A table whose cells are coloured is a heat map."""
+        table = styler.data
+        printer.text(repr(table))
+        if self.recording and table.size < MAX_STYLED and "background" in styler.to_html():
+            grid = table.select_dtypes("number").to_numpy(float, na_value=np.nan)
+            ticks = (tuple(map(str, labels))[:200] for labels in (table.columns, table.index))
+            self.keep(Panel((), (), (), (), (grid,), "", "", "", *ticks))  # type: ignore[arg-type]
 
 
 @cache
@@ -98,8 +115,30 @@ def figures() -> Figures:
 
     for name, method in ("__init__", created), ("clear", cleared), ("show", lambda *_: None):
         setattr(Figure, name, method)
+    for owner, name, hook in sampling(made):
+        setattr(owner, name, hook)
+    texts = shell().display_formatter.formatters["text/plain"]  # type: ignore[union-attr]
+    texts.for_type_by_name("pandas.io.formats.style", "Styler", made.styled)
     plt.show = lambda *_, **__: made.show()  # a function, since pyplot sets attributes on it
     return made
+
+
+def sampling(made: Figures) -> list[tuple[Any, str, Any]]:
+    """Stand-ins for the functions with which every plotting library bins and boxes values."""
+    histogram, boxes = np.histogram, cbook.boxplot_stats
+
+    @wraps(histogram)
+    def binned(a: Any, *args: Any, **kwargs: Any) -> Any:
+        made.note_sample(a)
+        return histogram(a, *args, **kwargs)
+
+    @wraps(boxes)
+    def boxed(X: Any, *args: Any, **kwargs: Any) -> Any:
+        for values in cbook._reshape_2D(X, "X"):  # type: ignore[attr-defined]
+            made.note_sample(values)
+        return boxes(X, *args, **kwargs)
+
+    return [(np, "histogram", binned), (cbook, "boxplot_stats", boxed)]
 
 
 def _picture(figure: Figure) -> str:
@@ -123,61 +162,3 @@ def _picture(figure: Figure) -> str:
     png = io.BytesIO()
     image.crop(box).save(png, "png", compress_level=2)
     return base64.b64encode(png.getvalue()).decode()
-
-
-def project(axes: Axes) -> Panel:
-    points, lines, shapes = [], [], []
-    grids: list[Any] = []
-    for line in axes.lines:
-        xy = line.get_xydata()
-        if line.get_transform() is not axes.transData:  # axline and axhline span the view
-            axes.autoscale_view()
-            xy = (line.get_transform() + axes.transData.inverted()).transform(xy)
-        if line.get_marker() not in ("None", "none", "", " ", None):
-            points.append(xy)
-        if line.get_linestyle() != "None":
-            lines.append(xy)
-    for group in axes.collections:
-        if isinstance(group, collections.PathCollection):
-            points.append(group.get_offsets())
-        elif isinstance(group, collections.LineCollection):
-            lines += [segment for segment in group.get_segments() if np.ndim(segment) == 2]
-        elif isinstance(group, collections.QuadMesh | collections.PolyQuadMesh):
-            rows, columns, _ = np.shape(group.get_coordinates())
-            values: Any = np.ma.asarray(group.get_array())
-            fits = values.size == (rows - 1) * (columns - 1)
-            grids.append(values.reshape(rows - 1, columns - 1) if fits else values)
-        else:
-            shapes += [path.vertices for path in group.get_paths()]
-    grids += [image.get_array() for image in axes.images]
-    for shape in axes.patches:
-        if not isinstance(shape, patches.Rectangle):
-            shapes.append(shape.get_patch_transform().transform(shape.get_path().vertices))
-    bars = [
-        [(bar.get_x(), bar.get_y(), bar.get_width(), bar.get_height()) for bar in container]
-        for container in axes.containers
-        if isinstance(container, BarContainer)
-    ]
-    if axes.get_label() == "<colorbar>":
-        lines, grids = [], []
-    texts = axes.get_title(), axes.get_xlabel(), axes.get_ylabel()
-    return Panel(
-        _floats(points), _floats(lines), _floats(bars), _floats(shapes), _floats(grids),
-        texts[0][:200], texts[1][:200], texts[2][:200], _ticks(axes.xaxis), _ticks(axes.yaxis),
-    )  # fmt: skip
-
-
-def _floats(arrays: Iterable[Any]) -> tuple[np.ndarray, ...]:
-    filled: Iterable[np.ndarray] = (
-        np.ma.filled(np.ma.asarray(array, dtype=float), np.nan) for array in arrays
-    )
-    return tuple(np.array(array) for array in filled if array.ndim == 2 and array.size)
-
-
-def _ticks(axis: Axis) -> tuple[str, ...]:
-    formatter = axis.get_major_formatter()
-    if isinstance(formatter, ticker.ScalarFormatter | ticker.LogFormatter | ticker.NullFormatter):
-        return ()
-    return tuple(
-        str(text)[:80] for text in formatter.format_ticks(list(axis.get_majorticklocs()))[:200]
-    )

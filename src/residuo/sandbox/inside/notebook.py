@@ -5,56 +5,31 @@ import __future__
 import ast
 import asyncio
 import builtins
+import copy
 import inspect
-import io
 import linecache
-import traceback
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from typing import Any
 
+from ...compare.errors import described
 from ...compare.records import CellRun, Raised, Returned, Script
+from ...compare.ruled_out import watching
 from ...compare.values import as_text, decode, encode
 from ..limits import Ended, Limit
 from .answers import Answers
 from .figures import MAX_PICTURES, figures
+from .output import MAX_OUTPUT, Output, captured
+from .repairs import Repairs
 from .rescue import reseed
 from .shell import shell
 from .source import Source, bound_by, parse
+from .testing import testing
 
-MAX_OUTPUT = 10_000  # characters of one cell
 MAX_FAILURES = 20
 DRAWING = -1  # the step that follows a cell's statements
 DEFINITIONS = (ast.FunctionDef, ast.Import, ast.ImportFrom)
-
-
-class Output(io.StringIO):
-    """Keeps the start of what is written."""
-
-    cut = False
-    complained = False  # on stderr
-
-    def write(self, text: str) -> int:
-        room = max(MAX_OUTPUT - self.tell(), 0)
-        self.cut |= len(text) > room
-        super().write(text[:room])
-        return len(text)
-
-    def close(self) -> None:
-        """A student who closes `sys.stdout` closes nothing."""
-
-
-class Complaints(Output):
-    """Stderr, which goes to the same text."""
-
-    def __init__(self, output: Output) -> None:
-        super().__init__()
-        self.output = output
-
-    def write(self, text: str) -> int:
-        self.output.complained |= bool(text)
-        return self.output.write(text)
 
 
 class Notebook:
@@ -63,8 +38,11 @@ class Notebook:
         self.script, self.shell, self.figures = script, shell(), figures()
         self.namespace, self.notes = self.shell.user_ns, self.shell.notes
         self.answers = Answers(self.namespace, script.functions, script.variables)
+        self.repairs = Repairs(script, self.namespace)
         self.sources: dict[str, Source] = {}
+        self.lost: dict[str, Raised] = {}  # by each name that it left undefined
         self.callables = {name: v for name, v in vars(builtins).items() if callable(v)}
+        self.callables |= self.repairs.functions
         self.given = list(script.given)
         self.flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         self.pictures = MAX_PICTURES if script.pictures else 0
@@ -73,9 +51,9 @@ class Notebook:
         """`skip` holds the steps that ended an earlier worker, each with the limit that it hit."""
         self.notes.clear()
         self.figures.begin(recording=DRAWING not in skip, pictures=self.pictures)
-        source = self._parsed(self.script.cells[cell])
-        failures, value = [], ""
-        with _captured() as output, self.shell.builtin_trap:
+        source, failures, value = self.source(cell), [], ""
+        tested = testing(self.shell) if cell in self.script.tests else nullcontext()
+        with captured() as output, self.shell.builtin_trap, tested:
             self._restore_deleted(source)
             # Jupyter runs nothing of a cell that it cannot parse.
             statements = [] if source.error and self.script.like_jupyter else source.statements
@@ -91,16 +69,23 @@ class Notebook:
                     self.check_usage()
                 if failure:
                     failures.append(replace(failure, binds=tuple(bound_by(statement))))
+                    stopped = statements[step : None if self.script.like_jupyter else step + 1]
+                    self.lost |= {name: failure for each in stopped for name in bound_by(each)}
                     if self.script.like_jupyter:
                         break
+            self.repairs.apply(cell)
             if self.figures.fresh:
                 announce(DRAWING)
             self.figures.show()
         if source.error:
             failures.append(self._describe(source.error, cell))
+            self.lost |= dict.fromkeys(source.meant, failures[-1])
+        if self.figures.panels:
+            self.answers.keep_tables()
         self.pictures -= len(self.figures.images)
         flags = {"output-cut": output.cut, "figures-cut": self.figures.cut, "mended": source.mended}
-        flags["stderr"] = output.complained
+        flags |= {"stderr": output.complained, "figures-lost": self.figures.lost}
+        changed = source.changes(self.script.functions)
         return CellRun(
             output.getvalue(),
             value,
@@ -108,23 +93,39 @@ class Notebook:
             tuple(self.figures.images),
             tuple(self.figures.panels),
             tuple(sorted(self.notes | {note for note, raised in flags.items() if raised})),
+            tuple(sorted(n for n in changed if not inspect.ismodule(self.namespace.get(n)))),
+            tuple(sorted(source.needs)),
         )
 
-    def call(self, name: str, version: int, arguments: str) -> Returned | Raised:
-        self.figures.begin(recording=False, pictures=0)
+    def call(
+        self, name: str, version: int, arguments: str, ruled_out: Sequence[str]
+    ) -> Returned | Raised:
         reseed()
-        try:
-            with _captured() as output, self.shell.builtin_trap:
+        with self.aside() as output:
+            try:
                 with self.answers.isolated(name, version) as function:
-                    value = function(*decode(arguments))
+                    inputs = decode(arguments)
+                    with watching(ruled_out, self.namespace) as used:
+                        value = function(*inputs)
                 # A second copy, because the function may have changed the first in place.
-                features = lambda: decode(arguments)[0]  # noqa: E731
-                return Returned(encode(value, features), bool(output.getvalue()))
-        except BaseException as error:
-            return self._describe(error, len(self.script.cells))
+                encoded = encode(value, lambda: decode(arguments)[0])
+                return Returned(encoded, bool(output.getvalue()), tuple(sorted(used)))
+            except BaseException as error:
+                return self._describe(error, len(self.script.cells))
+
+    @contextmanager
+    def aside(self) -> Iterator[Output]:
+        """For running the student's code once the cells have run: nothing is shown or kept."""
+        self.figures.begin(recording=False, pictures=0)
+        try:
+            with captured() as output, self.shell.builtin_trap:
+                yield output
         finally:
             self.figures.show()
             self.check_usage()
+
+    def source(self, cell: int) -> Source:
+        return self._parsed(self.script.cells[cell])
 
     def _parsed(self, cell: str) -> Source:
         if cell not in self.sources:
@@ -136,15 +137,27 @@ class Notebook:
         linecache.cache[file] = (0, None, source.text.splitlines(keepends=True), file)
         shown = isinstance(statement, ast.Expr) and statement is source.statements[-1]
         tree: Any = ast.Expression(statement.value) if shown else ast.Module([statement], [])  # type: ignore[attr-defined]
+        if cell in self.script.tests:
+            tree = self.shell.transform_ast(copy.deepcopy(tree))
         code = compile(tree, file, "eval" if shown else "exec", self.flags, dont_inherit=True)
         self.flags |= code.co_flags & __future__.annotations.compiler_flag
+        self.shell.shown_errors.clear()
+        used: set[str] = set()
         try:
-            with self._unshadowed(statement):
+            with (
+                self._unshadowed(statement),
+                watching(self.script.ruled_out, self.namespace) as used,
+            ):
                 value = eval(code, self.namespace)
                 if code.co_flags & inspect.CO_COROUTINE:
                     value = asyncio.run(value)
         finally:
+            bound = list(bound_by(statement))
+            self.repairs.apply(cell, bound)
+            self.answers.trace(bound, code.co_names, used)
             self.answers.look(cell, code.co_names)
+        if self.shell.shown_errors:
+            raise self.shell.shown_errors[0]
         if value is None or source.text.rstrip().endswith(";"):
             return ""
         if self.script.like_jupyter:
@@ -178,6 +191,7 @@ class Notebook:
             if isinstance(statement, DEFINITIONS):
                 defined = {name: self.namespace.get(name) for name in bound_by(statement)}
                 self.callables |= {name: v for name, v in defined.items() if callable(v)}
+                self.callables |= self.repairs.functions
 
     def _restore_deleted(self, source: Source) -> None:
         """Runs the released cells that define what this one needs and no other defines."""
@@ -191,7 +205,7 @@ class Notebook:
             self.notes.add("restored")
             self._restore_deleted(self._parsed(donor))
             theirs = dict(self.namespace)
-            with suppress(Exception), _captured():
+            with suppress(Exception), captured():
                 exec(self._parsed(donor).text, self.namespace)
             self.namespace.update(theirs)
 
@@ -203,21 +217,8 @@ class Notebook:
         if isinstance(error, MemoryError):
             # What took the memory may still hold it, and would starve whatever follows.
             raise Ended(Limit.MEMORY)
-        frames = traceback.extract_tb(error.__traceback__)
-        own = [frame for frame in frames if frame.filename.startswith("<cell")]
-        line, inside = (own[-1].line or "", own[-1].name) if own else ("", "")
-        text = ""
-        with suppress(BaseException):
-            text = str(error)
-        if isinstance(error, SyntaxError):
-            text, line = error.msg, (error.text or "").strip()
+        raised = described(error, lambda frame: frame.f_globals is self.namespace)
         missing = error.name if isinstance(error, NameError) else None
-        too_early = bool(missing and self._defined_from(cell + 1, missing))
-        kind = type(error).__name__
-        return Raised(kind[:60], as_text(text, 500), as_text(line, 200), inside[:80], (), too_early)
-
-
-@contextmanager
-def _captured() -> Iterator[Output]:
-    with redirect_stdout(Output()) as output, redirect_stderr(Complaints(output)):
-        yield output
+        if missing and missing in self.lost:
+            return replace(self.lost[missing], missing=missing)
+        return replace(raised, too_early=bool(missing and self._defined_from(cell + 1, missing)))

@@ -34,6 +34,7 @@ def install_rescues(data: Collection[str], notes: set[str]) -> None:
     files = {name: Path(name).resolve() for name in data}
     _lead_to(files, notes)
     _imitate_colab(files, notes)
+    _ignore_metadata()
     builtins.input = _no_keyboard
     warnings.showwarning = lambda *_, **__: None
     # An unseeded generator would let the same notebook score differently on another run.
@@ -42,6 +43,24 @@ def install_rescues(data: Collection[str], notes: set[str]) -> None:
         np.random.randint(2**31) if seed is None else seed
     )
     reseed()
+
+
+def _ignore_metadata() -> None:
+    """Confinement refuses to change a file's mode or times, which `shutil.copy` does in passing."""
+
+    def forgiving(change: Callable[..., None]) -> Callable[..., None]:
+        @functools.wraps(change)
+        def changed(path: Any, *args: Any, **kwargs: Any) -> None:
+            try:
+                change(path, *args, **kwargs)
+            except PermissionError:
+                if not isinstance(path, str | Path) or not _is_local(path):
+                    raise
+                Path(path).stat()
+
+        return changed
+
+    os.chmod, os.utime = forgiving(os.chmod), forgiving(os.utime)
 
 
 def _no_keyboard(*_: object) -> NoReturn:

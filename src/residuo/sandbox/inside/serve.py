@@ -11,6 +11,7 @@ from ..limits import Ended
 from .notebook import Notebook
 from .refusals import note_refusals
 from .rescue import install_rescues
+from .searches import Searches
 from .usage import usage_check
 
 if TYPE_CHECKING:
@@ -39,10 +40,14 @@ def serve(
     install_rescues(script.data, notebook.notes)
     if script.like_jupyter and confinement:
         note_refusals(notebook.notes)
+    searches = Searches(notebook)
     requests: dict[str, Any] = {
         "run": lambda cell, skip: notebook.run(cell, skip, announce=channel.send),
         "versions": notebook.answers.versions,
         "call": notebook.call,
+        "trials": searches.trials,
+        "only-line": searches.only_line,
+        "tables": notebook.answers.tables,
         "names": lambda: tuple(name for name in notebook.namespace if name.isidentifier())[:2000],
     }
     # Until here an error is ours, and reaches the trusted side's log; from here on nothing does.

@@ -14,6 +14,19 @@ INSTALLS = re.compile(r"\b(pip3?|conda|mamba|uv|apt(-get)?)\b.*\b(install|add)\b
 
 class Shell(InteractiveShell):
     notes: set[str]
+    shown_errors: list[BaseException]  # magics such as %%capture and %run show them, and go on
+
+    def showtraceback(self, exc_tuple: Any = None, *_: Any, **__: Any) -> None:
+        error = exc_tuple[1] if exc_tuple else sys.exc_info()[1]
+        self.shown_errors += [error] if error else []
+
+    def showsyntaxerror(self, *_: Any, **__: Any) -> None:
+        self.showtraceback()
+
+    showindentationerror = showsyntaxerror
+
+    def show_usage_error(self, exc: BaseException) -> None:
+        self.shown_errors.append(exc)
 
     def enable_gui(self, gui: Any = None) -> None:
         """There is no event loop to start."""
@@ -33,7 +46,7 @@ def shell() -> Shell:
     config = Config(HistoryManager={"enabled": False})
     config.DisplayFormatter.active_types = ["text/plain"]
     made = Shell.instance(config=config)
-    made.notes = set()
+    made.notes, made.shown_errors = set(), []
     line, cell = made.magics_manager.magics["line"], made.magics_manager.magics["cell"]
     # Figures are always captured, whichever backend or folder the student's own machine had.
     line |= dict.fromkeys(("matplotlib", "cd", "config"), lambda _: None)

@@ -26,6 +26,31 @@ class Source:
         return {name for statement in self.statements for name in bound_by(statement)}
 
     @cached_property
+    def meant(self) -> set[str]:
+        """The names that it would define, by the look of it, if it could be parsed."""
+        heads = re.findall(r"(?m)^(?:(?:def|class) +(\w+)|([\w, ]+)=(?!=))", self.text)
+        return set(re.findall(r"\w+", " ".join(name or names for name, names in heads)))
+
+    def changes(self, answers: Collection[str]) -> set[str]:
+        """The names that it defines, or may change in place: itself, or through an answer."""
+        names = set(self.meant if self.error else self.binds)
+        acting = (s for s in self.statements if not isinstance(s, ast.FunctionDef))
+        for node in (node for statement in acting for node in ast.walk(statement)):
+            touched: list[ast.AST] = []
+            if isinstance(node, ast.alias):
+                names.discard(node.asname or node.name)
+            elif isinstance(node, ast.Call) and getattr(node.func, "id", "") in answers:
+                touched += node.args
+            elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
+                touched.append(getattr(node.value.func, "value", node))
+            elif isinstance(node, ast.Subscript | ast.Attribute) and isinstance(
+                node.ctx, ast.Store
+            ):
+                touched += ast.walk(node.value)
+            names |= {each.id for each in touched if isinstance(each, ast.Name)}
+        return names
+
+    @cached_property
     def needs(self) -> set[str]:
         """The global names that the cell, or a function in it, reads."""
         names: set[str] = set()

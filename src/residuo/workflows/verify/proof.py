@@ -9,17 +9,20 @@ from pathlib import Path
 
 from ...atomic import write_atomically
 from ...authoring.exercises import Kind
+from ...compare.records import Script
 from ...course.assignment import Assignment, load_assignment
 from ...course.cells import as_bytes
 from ...course.folder import Course
 from ...course.notebooks import answer, notebook, reference_answers
 from ...errors import UsageError
-from ...judge.examiner import Examiner
+from ...judge.examiner import SILENT_SELF_CHECK, Examiner
 from ...judge.fingerprint import engine_digest, grader_digest, imported_by
 from ...judge.results import Result, Status
 from ...messages import wording
 from ...sandbox.launcher import Launcher, LaunchError
+from ...sandbox.session import Session
 from ..selfcheck import pack_self_check
+from .reuse import reuses
 from .slips import slip_faults
 from .sweep import sweep
 from .texts import leak_faults, translation_faults
@@ -49,7 +52,8 @@ def verify(course: Course, name: str, launcher: Launcher, jobs: int, seeds: int 
     try:
         faults += leak_faults(assignment)
         slips = list(slip_faults(assignment))
-        faults += slips or _Trial(Examiner(course, assignment), launcher, jobs).faults()
+        trial = _Trial(Examiner(course, assignment), launcher, jobs)
+        faults += slips or list(trial.faults()) or trial.follow_through_faults()
         faults += () if slips else sweep(assignment, seeds, jobs)
     except LaunchError:
         raise
@@ -107,10 +111,21 @@ class _Trial:
         suspects = [[variant] for variant, _ in self._try(rounds)]
         yield from (fault for _, fault in self._try(suspects))
 
+    def follow_through_faults(self) -> Iterator[str]:
+        made = notebook(self.assignment, reference_answers(self.assignment, reusing=True))
+        code = {cell["id"]: cell["source"] for cell in made["cells"] if cell["cell_type"] == "code"}
+        script = Script(tuple(code.values()), self.assignment.names(Kind.FUNCTION), pictures=False)
+        files, timeout = (
+            self.assignment.files | SILENT_SELF_CHECK,
+            self.examiner.course.settings.timeout,
+        )
+        with Session(self.launcher, script, files, timeout) as session:
+            tried = list(reuses(self.assignment, dict(zip(code, session.runs, strict=True))))
+        for reuse, result in zip(tried, self._grade(r.answers for r in tried), strict=True):
+            yield from reuse.faults(result)
+
     def _reference_and_blank(self) -> Iterator[str]:
-        plots = {e.id for e in self.automatic if e.kind is Kind.PLOT}
-        undrawn = {id: code for id, code in self.reference.items() if id not in plots}
-        solved, blank, no_plots = self._grade([self.reference, {}, undrawn])
+        solved, blank = self._grade([self.reference, {}])
         yield from (
             f for _, f in _faults([Variant(e, e.solutions[0]) for e in self.automatic], solved)
         )
@@ -122,9 +137,6 @@ class _Trial:
             if verdict.status is not Status.NOT_ATTEMPTED:
                 said = _words(verdict.message)
                 yield f"{statement}: the blank {verdict.id} is {verdict.status}: {said}"
-        for verdict in no_plots.exercises:
-            if verdict.id in plots and verdict.score:
-                yield f"{statement}: {verdict.id} earns points though the student draws nothing"
 
     def _try(self, rounds: Sequence[Sequence[Variant]]) -> list[tuple[Variant, str]]:
         results = self._grade(

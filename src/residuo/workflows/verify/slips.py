@@ -23,7 +23,7 @@ def slip_faults(assignment: Assignment) -> Iterator[str]:
         for word in keywords.keys() - {"mistake", "credit", None, *LANGUAGES}:
             yield f"{place}: `Wrong` takes no `{word}=`"
     for exercise in assignment.exercises:
-        texts = [(mistake.origin, mistake.hint) for mistake in exercise.mistakes.values()]
+        texts = [(mistake.origin, mistake.hint) for mistake in exercise.hinted]
         for place, text in (*texts, (exercise.origin, exercise.model_answer)):
             for word in text.keys() - set(LANGUAGES):
                 yield f"{place}: `{word}=` is neither an option nor a language"
@@ -43,8 +43,9 @@ def _unknown_parameters(exercise: Exercise) -> Iterator[str]:
         offered = set(exercise.given())
         codes = [*exercise.solutions[:1], *(variant.code for variant in variants(exercise))]
         takers = [(code, 0, offered) for code in codes]
+    takers += [(convention, 0, offered) for convention in exercise.conventions]
     if exercise.custom_check:
-        extra = {"expected", "own"} if exercise.kind is Kind.PLOT else {"expected"}
+        extra = {"expected", "own", "tables"} if exercise.kind is Kind.PLOT else {"expected"}
         takers.append((exercise.custom_check, 1, offered | extra))
     for code, first, known in takers:
         for parameter in list(inspect.signature(code).parameters.values())[first:]:

@@ -13,7 +13,7 @@ TELLING = 40  # characters of a solution; shorter ones are a library call that a
 
 def translation_faults(assignment: Assignment, languages: set[str]) -> Iterator[str]:
     for exercise in assignment.exercises:
-        texts = [(m.origin, f"the hint of {m.id}", m.hint) for m in exercise.mistakes.values()]
+        texts = [(m.origin, f"the hint of {m.id}", m.hint) for m in exercise.hinted]
         if exercise.model_answer:
             texts.append((exercise.origin, "the model answer", exercise.model_answer))
         for origin, what, text in texts:

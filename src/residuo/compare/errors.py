@@ -1,0 +1,28 @@
+"""An exception as plain data, with the student's line and the library that raised it."""
+
+from __future__ import annotations
+
+import linecache
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from types import FrameType
+
+from .records import Raised
+from .values import as_text
+
+
+def described(error: BaseException, is_own: Callable[[FrameType], bool]) -> Raised:
+    line = inside = library = text = ""
+    for frame, number in traceback.walk_tb(error.__traceback__):
+        if is_own(frame):
+            line = linecache.getline(frame.f_code.co_filename, number).strip()
+            inside, library = frame.f_code.co_name, ""
+        elif inside and not library:
+            library = str(frame.f_globals.get("__name__")).partition(".")[0]
+    with suppress(BaseException):
+        text = str(error)
+    if isinstance(error, SyntaxError):
+        text, line = error.msg, (error.text or "").strip()
+    kind = type(error).__name__[:60]
+    return Raised(kind, as_text(text, 500), as_text(line, 200), inside[:80], library=library[:40])

@@ -1,0 +1,155 @@
+"""One slip, one charge: judging an answer again with the earlier ones put right.
+
+The process of that second run holds solutions. So nothing that it says is kept, but for choices
+among our own texts and among the student's own lines.
+"""
+
+import builtins
+from collections.abc import Callable, Collection, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+
+from ..authoring import Exercise
+from ..authoring.exercises import Kind
+from ..compare.explaining import joined
+from ..compare.labels import as_code, quoted
+from ..compare.phrases import Message, say, verbatim
+from ..compare.records import Repair
+from ..sandbox.limits import Limit
+from ..sandbox.session import Session
+from .flow import Reach, reach
+from .locating import evidence
+from .questions import Judged, Question
+from .results import Status, Verdict
+from .verdicts import judge
+
+MAX_STAND_INS = 5  # right answers that are tried in turn, while the student's code raises on them
+
+
+@dataclass(frozen=True)
+class Slip:
+    """An earlier exercise that is not right."""
+
+    exercise: Exercise
+    cells: tuple[int, ...]
+    reach: Reach
+
+
+@dataclass(frozen=True)
+class Context:
+    """What judging needs to know of one notebook besides its run."""
+
+    released: Collection[str]  # the words of the statement's own code
+    own_cells: Collection[int]
+    own_lines: Collection[str]
+    stand_ins: Callable[[Exercise], Sequence[str]]  # cells with right answers, the reference first
+
+
+class FollowThrough(ExitStack):
+    """All the second runs of a notebook share one more budget of time."""
+
+    def __init__(self, first: Session, context: Context) -> None:
+        super().__init__()
+        self.first, self.context = first, context
+        self.slips: list[Slip] = []
+        self.session: Session | None = None
+        self.searched = self.starved = False
+        self.budget = first.allowance
+
+    def note(self, question: Question, verdict: Verdict) -> None:
+        """After each exercise's final verdict, in order."""
+        names = question.exercise.names
+        if names and verdict.score is not None and verdict.status is not Status.PASSED:
+            runs = enumerate(self.first.runs)
+            binding = next((cell for cell, run in runs if set(names) & set(run.binds)), None)
+            cells = {question.cell, verdict.cell, binding} - {None}
+            found = tuple(sorted(cell for cell in cells if cell is not None))
+            self.slips.append(Slip(question.exercise, found, reach(self.first.runs, names)))
+
+    def again(self, question: Question, first: Judged) -> Verdict | None:
+        """None if the first verdict stands."""
+        causes = [slip for slip in self.slips if self._reaches(slip, question, first)]
+        if not causes or first.verdict.status is Status.PASSED or first.verdict.score is None:
+            return None
+        most = max(len(self.context.stand_ins(slip.exercise)) for slip in causes)
+        for turn in range(min(most, MAX_STAND_INS)):
+            second = self._judge(question, causes, turn)
+            if second.verdict.status is not Status.ERROR or second.verdict == first.verdict:
+                break
+        verdict = second.verdict
+        if verdict.status is Status.PASSED:
+            # A function's dependence is plain to see. That of a value may be only apparent.
+            for slip in causes[::-1] if first.uses is None else ():
+                rest = [other for other in causes if other is not slip]
+                if rest and self._judge(question, rest, turn).verdict.status is Status.PASSED:
+                    causes = rest
+            return self._kept(question, first, verdict, causes, "follows", say("passed"))
+        self.starved |= self.budget <= 0
+        no_answer = verdict.status is Status.NOT_ATTEMPTED or verdict.score is None
+        if no_answer or verdict == first.verdict or (verdict.score or 0) < first.verdict.score:
+            return None
+        assert self.session
+        self.searched = bool(second.lead)
+        line, where = evidence(self.session, question, second, self.context.own_lines)
+        where = where or (say("at-line", line=as_code(line[:200])) if line else ())
+        said = joined(self._own_words(question, second), where)
+        return replace(self._kept(question, first, verdict, causes, "follows-too", said), line=line)
+
+    def _reaches(self, slip: Slip, question: Question, first: Judged) -> bool:
+        names, runs = set(question.exercise.names), self.first.runs
+        if not names.isdisjoint(slip.exercise.names):
+            return False
+        if first.uses is not None:
+            return not slip.reach.names.isdisjoint(first.uses)
+        cells = slip.reach.cells.intersection(self.context.own_cells)
+        if question.exercise.kind is not Kind.PLOT:
+            return any(names & set(runs[cell].binds) for cell in cells)
+        return any(c == question.cell or runs[c].panels or runs[c].failures for c in cells)
+
+    def _judge(self, question: Question, causes: Sequence[Slip], turn: int) -> Judged:
+        repairs = []
+        for slip in causes:
+            codes = self.context.stand_ins(slip.exercise)
+            repairs.append(Repair(slip.exercise.names, codes[turn % len(codes)], slip.cells))
+        script = replace(self.first.script, repairs=tuple(repairs), pictures=False)
+        if not self.session or self.session.script != script or self.searched:
+            self.close()
+            mended = {cell for slip in causes for cell in (*slip.reach.cells, *slip.cells)}
+            self.session = self.enter_context(self.first.sequel(script, mended, self.budget))
+            self.searched = False
+        judged = judge(self.session, question, self.context.released)
+        self.budget = self.session.budget
+        return judged
+
+    def _own_words(self, question: Question, second: Judged) -> Message:
+        verdict, error = second.verdict, second.error
+        hints = {each.id: each.hint for each in question.exercise.hinted}
+        if hint := verbatim(hints.get(verdict.mistake or "", {})):
+            return joined(say("perhaps") * (say("perhaps")[0] in verdict.message), hint)
+        if error and error.kind in list(Limit):
+            return say(error.kind)
+        if error:
+            known = isinstance(getattr(builtins, error.kind, None), type)
+            return say("raised", error=error.kind if known else "Exception")
+        return tuple(phrase for phrase in verdict.message if not phrase.details) or say("values")
+
+    def _kept(
+        self,
+        question: Question,
+        first: Judged,
+        second: Verdict,
+        causes: Sequence[Slip],
+        code: str,
+        message: Message,
+    ) -> Verdict:
+        names = quoted(name for slip in causes for name in slip.exercise.names)
+        cell = question.cell if first.verdict.cell is None else first.verdict.cell
+        return replace(
+            question.blank,
+            status=second.status,
+            score=second.score,
+            mistake=second.mistake,
+            message=joined(message, say(code, names=names)),
+            cell=cell,
+            follows_from=tuple(slip.exercise.id for slip in causes),
+        )

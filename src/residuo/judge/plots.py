@@ -1,0 +1,54 @@
+"""Judging a plot by all that the notebook drew."""
+
+import inspect
+from collections.abc import Collection
+from dataclasses import replace
+
+from ..authoring.drawn import is_labelled
+from ..compare.explaining import explain_refusal, joined
+from ..compare.matching import Key, assess
+from ..compare.phrases import say
+from ..sandbox.session import Session, value_of
+from .absence import absent
+from .questions import Judged, Question, failed, scored
+from .results import Status
+
+LABELS_SHARE = 0.1
+
+
+def judge_plot(session: Session, question: Question, released: Collection[str]) -> Judged:
+    runs, key, blank = session.runs, _key(session, question), question.blank
+    panels = [panel for run in runs for panel in run.panels]
+    finding = assess(key, [panels])
+    drew = [cell for cell, run in enumerate(runs) if run.panels]
+    cell = question.cell if question.touched else None
+    if not finding.refusals:
+        alone = (c for c in drew if not assess(key, [list(runs[c].panels)]).refusals)
+        cell = cell if cell in drew else next(alone, drew[-1] if drew else cell)
+        verdict = scored(question, cell, finding, [], ())
+        named = [panel for panel in panels if is_labelled(panel)]
+        if question.exercise.labelled and named != panels and assess(key, [named]).refusals:
+            score = round(blank.max_score * (1 - LABELS_SHARE), 4)
+            verdict = replace(verdict, status=Status.PARTIAL, score=score, mistake="no-labels")
+            verdict = replace(verdict, message=say("no-labels"))
+        return Judged(verdict)
+    if (question.touched or question.cell is None) and any("figures-lost" in r.notes for r in runs):
+        message = say("figures-lost")
+        return Judged(replace(blank, status=Status.MANUAL, score=None, message=message, cell=cell))
+    message = explain_refusal(key, finding, 0, None)
+    if not finding.mistake and not finding.credit:
+        if cell is not None and runs[cell].failures:
+            return failed(question, cell, runs[cell].failures[0])
+        if cell is None and (question.cell is not None or not drew):
+            stub = replace(blank, message=joined(blank.message, drew and message))
+            return absent(session, question, stub, released)
+    return Judged(scored(question, cell, finding, [], message))
+
+
+def _key(session: Session, question: Question) -> Key:
+    """With what a check may ask to know of the student's own values."""
+    key, follows = question.calls.key, question.exercise.follows
+    own = {name: [value_of(v.value) for v in session.versions(name)] for name in follows}
+    asked = key.check and "tables" in inspect.signature(key.check).parameters
+    tables = session.tables() if asked else []
+    return replace(key, cases=[{"tables": tables, **key.cases[0], "own": own}])

@@ -1,0 +1,62 @@
+"""The automatic exercises of one notebook, in order: judged, followed through, and diagnosed."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from ..compare.labels import quoted
+from ..compare.phrases import Message, say
+from ..sandbox.launcher import LaunchError
+from ..sandbox.session import Session
+from .following import Context, FollowThrough
+from .locating import located
+from .questions import Question
+from .results import Status, Verdict
+from .verdicts import judge
+
+
+class Sitting:
+    """`explain` words a fault in the course's own code."""
+
+    def __init__(
+        self, session: Session, context: Context, explain: Callable[[BaseException], str]
+    ) -> None:
+        self.session, self.context, self.explain = session, context, explain
+        self.follow = FollowThrough(session, context)
+        self.starved = False  # some points may have been lost for lack of time
+
+    def verdicts(
+        self, questions: Iterable[tuple[Verdict, Callable[[], Question]]]
+    ) -> dict[str, Verdict]:
+        verdicts, standing = {}, []
+        with self.follow:
+            for blank, ask in questions:
+                try:
+                    question = ask()
+                    first = judge(self.session, question, self.context.released)
+                    second = self.follow.again(question, first)
+                except LaunchError:
+                    raise
+                except Exception as error:
+                    message = say("grader-error", cause=self.explain(error))
+                    status = Status.GRADER_ERROR
+                    verdicts[blank.id] = replace(blank, status=status, score=None, message=message)
+                    continue
+                verdict = verdicts[blank.id] = second or first.verdict
+                self.follow.note(question, verdict)
+                self.starved |= self.session.exhausted and verdict.status is not Status.PASSED
+                standing += [] if second else [(question, first)]
+        self.starved |= self.follow.starved
+        # Last of all, so that nothing which an edit does can touch a score.
+        for question, first in standing:
+            verdict = located(self.session, question, first, self.context.own_lines)
+            verdicts[verdict.id] = verdict
+        return verdicts
+
+    def blamed(self) -> dict[int, Message]:
+        """For each cell that failed and relies on an answer that is not right, the first such."""
+        return {
+            cell: say("relies-on", names=quoted(slip.exercise.names))
+            for slip in reversed(self.follow.slips)
+            for cell in slip.reach.cells
+            if self.session.runs[cell].failures and cell not in slip.cells
+        }

@@ -1,0 +1,85 @@
+"""Which of a notebook's statements make up an answer, for a search through their edits."""
+
+import ast
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache, partial
+from types import FunctionType
+
+from ...compare.records import Trial
+from ...compare.values import decode, encode
+from .answers import is_data, snapshot
+from .edits import Edit
+from .notebook import Notebook
+from .slices import only_line
+from .trials import Search, Unit
+
+
+class Searches:
+    def __init__(self, notebook: Notebook) -> None:
+        self.notebook, self.answers, self.namespace = notebook, notebook.answers, notebook.namespace
+        self.search = lru_cache(maxsize=1)(self._search)
+
+    def trials(
+        self, names: tuple[str, ...], version: int, numbers: Sequence[int], inputs: Sequence[str]
+    ) -> tuple[Trial, ...] | None:
+        """`version` is a function's, or the cell that defines the variables."""
+        with self.notebook.aside():
+            try:
+                search = self.search(names, version)
+            except Exception:
+                return None
+            return search.trials(numbers, inputs) if search else None
+
+    def only_line(self, name: str, version: int, wrong: Sequence[str | int]) -> str | None:
+        """None too where the slip may be in a helper, or in a value from outside."""
+        with suppress(Exception):
+            [unit], data = self._units(name, version)
+            line = None if data else only_line(unit.tree.body[0], wrong)
+            return unit.lines[line - 1].strip() if line else None
+        return None
+
+    def _search(self, names: tuple[str, ...], version: int) -> Search | None:
+        if names[0] in self.answers.functions:
+            return self._of_function(names[0], version)
+        return self._of_variables(names, version)
+
+    def _units(self, name: str, version: int) -> tuple[list[Unit], set[str]]:
+        """Its statement and those of helpers that answer no other exercise; and its global data."""
+        function, used = self.answers.parts(name, version)
+        helpers = [value for other, value in used.items() if other not in self.answers.functions]
+        units = []
+        for part in dict.fromkeys(f for f in (function, *helpers) if isinstance(f, FunctionType)):
+            if part.__globals__ is self.namespace:
+                code = part.__code__
+                source = self.notebook.source(int(code.co_filename.removeprefix("<cell ")[:-1]))
+                first = (s for s in source.statements if (s.end_lineno or 0) >= code.co_firstlineno)
+                tree = ast.Module([next(first)], [])
+                units.append(Unit(code.co_filename, source.text.split("\n"), tree))
+        return units, {other for other, value in used.items() if is_data(value)}
+
+    def _of_function(self, name: str, version: int) -> Search:
+        function, (units, data) = self.answers.parts(name, version)[0], self._units(name, version)
+        own = getattr(function, "__name__", "")
+
+        def result(case: str) -> str:
+            edited = self.namespace.get(own) if own.isidentifier() else self.namespace[name]
+            return encode((edited or function)(*decode(case)), lambda: decode(case)[0])
+
+        isolated = partial(self.answers.isolated, name, version)
+        return Search(units, self.namespace, data, isolated, result)
+
+    def _of_variables(self, names: tuple[str, ...], cell: int) -> Search | None:
+        source = self.notebook.source(cell)
+        unit = Unit(f"<cell {cell}>", source.text.split("\n"), ast.Module(source.statements, []))
+        data = {n for n in source.needs if n in self.namespace and is_data(self.namespace[n])}
+        search = Search(
+            [unit],
+            self.namespace,
+            data,
+            partial(self.answers.apart, {name: self.namespace[name] for name in data}),
+            lambda _: encode([snapshot(self.namespace[name]) for name in names]),
+        )
+        # Run a second time, a cell may start from what it left, and then no edit proves anything.
+        again = decode(search.run(unit, Edit("", 0, ()), "", True))
+        return search if again == [self.answers.values[name][-1].value for name in names] else None

@@ -1,0 +1,272 @@
+"""What a student may have meant in the place of one expression."""
+
+import ast
+import copy
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import Any, TypeVar
+
+Change = tuple[str, ast.AST]  # the kind of slip, and the node without it
+N = TypeVar("N", bound=ast.AST)
+
+OPERATORS: list[list[type]] = [
+    [ast.Add, ast.Sub],
+    [ast.Mult, ast.Div],
+    [ast.Mult, ast.Add],
+    [ast.Mult, ast.Pow],
+    [ast.Mult, ast.MatMult],
+    [ast.Div, ast.FloorDiv],
+    [ast.Sub, ast.Div],
+    [ast.BitXor, ast.Pow],
+    [ast.BitAnd, ast.BitOr],
+    [ast.And, ast.Or],
+    [ast.Lt, ast.LtE, ast.Gt, ast.GtE],
+    [ast.Eq, ast.NotEq],
+]
+# Names that are taken for one another, as functions, attributes or options.
+CONFUSED = [
+    family.split()
+    for family in [
+        "\n    sum mean median cumsum prod",
+        " std var",
+        " min max",
+        " argmin argmax min max",
+        " minimum maximum",
+        " any all",
+        "\n    log log10 log2 log1p exp",
+        " sqrt square abs",
+        " cdf sf ppf pdf isf",
+        " pmf logpmf cdf",
+        " pdf logpdf",
+        "\n    cov corr corrcoef",
+        " sort argsort",
+        " floor ceil round",
+        " int float round",
+        " ones zeros",
+        " loc iloc",
+        "\n    ones_like zeros_like",
+        " hstack vstack column_stack stack",
+        " dot multiply outer",
+        " isna notna",
+        "\n    isnull notnull",
+        " dropna fillna",
+        " size ndim",
+        " inv pinv",
+        " expit logit",
+        " append extend",
+        "\n    params bse tvalues pvalues",
+        " rsquared rsquared_adj",
+        " resid fittedvalues resid_pearson",
+        "\n    resid_deviance resid_pearson resid_response",
+        " fvalue f_pvalue",
+        " statistic pvalue",
+        "\n    coef_ intercept_",
+        " aic bic llf deviance",
+        " deviance null_deviance pearson_chi2",
+        "\n    df_resid df_model nobs",
+        " ssr ess mse_resid",
+        " predict predict_proba",
+        " transform fit_transform",
+        "\n    Binomial Poisson Gamma Gaussian",
+        " Logit Probit Log Identity InversePower",
+        " OLS Logit GLM",
+        "\n    Ridge Lasso LinearRegression",
+        " norm t expon",
+        " chi2 f",
+        " pearson spearman kendall",
+        "\n    less greater two-sided",
+        " left right",
+        " index columns values",
+        " keys values items",
+        "\n    mean_squared_error mean_absolute_error root_mean_squared_error r2_score",
+        "\n    precision_score recall_score f1_score accuracy_score",
+        " roc_auc_score average_precision_score\n    ",
+    ]
+]
+NUMPY = "__import__('numpy')"
+MISSING = [f"{NUMPY}.{name}(_)" for name in "abs sqrt square sum mean exp log sort".split()]  # noqa: SIM905
+OPTIONS: dict[str, list[dict[str, Any]]] = {
+    "std var nanstd nanvar zscore": [{"ddof": 1}, {"ddof": 0}],
+    "sum mean std var min max drop dropna concat concatenate stack any all": [
+        {"axis": 0},
+        {"axis": 1},
+    ],
+    "corr cov mean": [{"numeric_only": True}],
+    "corrcoef cov": [{"rowvar": False}],
+    "get_dummies": [{"drop_first": True}],
+    "sorted": [{"reverse": True}],
+}
+
+
+def changed(node: N, **fields: Any) -> N:
+    new = copy.copy(node)
+    vars(new).update(fields)
+    return new
+
+
+def others(op: ast.AST) -> list[Any]:
+    kinds = (kind for family in OPERATORS if type(op) in family for kind in family)
+    return [kind() for kind in dict.fromkeys(kinds) if kind is not type(op)]
+
+
+def _siblings(name: str) -> list[str]:
+    names = (other for family in CONFUSED if name in family for other in family)
+    return [other for other in dict.fromkeys(names) if other != name]
+
+
+def _around(template: str, node: ast.expr) -> ast.expr:
+    """The template, with the node in the place of `_`."""
+
+    class Filler(ast.NodeTransformer):
+        def visit_Name(self, name: ast.Name) -> ast.AST:
+            return node if name.id == "_" else name
+
+    tree = ast.parse(template, mode="eval").body
+    for part in ast.walk(tree):
+        ast.copy_location(part, node)
+    return Filler().visit(tree)
+
+
+def of_expression(node: ast.expr, sample: Sequence[str]) -> Iterator[Change]:
+    """`sample` names the argument whose length may be n, if there is one."""
+    if isinstance(node, ast.Tuple | ast.List) and len(node.elts) < 6:
+        yield from (("order", changed(node, elts=order)) for order in _swaps(node.elts))
+    if not isinstance(getattr(node, "ctx", ast.Load()), ast.Load):
+        return
+    yield from _of_operation(node)
+    yield from _of_access(node)
+    if isinstance(node, ast.Constant):
+        yield from _of_constant(node)
+        if type(node.value) is int and node.value > 2:
+            yield from (("number", _around(f"len({name})", node)) for name in sample)
+    if isinstance(node, ast.Call):
+        yield from _of_call(node)
+    if isinstance(node, ast.BinOp | ast.Call | ast.Subscript):
+        yield "sign", _around("-_", node)
+        yield from (("missing-call", _around(call, node)) for call in MISSING)
+        factors = ["2 * _", "_ / 2", "1 - _", *(f"_ {op} len({v})" for v in sample for op in "*/")]
+        yield from (("factor", _around(factor, node)) for factor in factors)
+
+
+def _swaps(parts: Sequence[ast.expr]) -> Iterator[list[ast.expr]]:
+    for i, j in combinations(range(len(parts)), 2):
+        order = list(parts)
+        order[i], order[j] = order[j], order[i]
+        yield order
+
+
+def _of_operation(node: ast.expr) -> Iterator[Change]:
+    if isinstance(node, ast.UnaryOp):
+        yield "sign", node.operand
+    elif isinstance(node, ast.Compare):
+        yield from (
+            ("operator", changed(node, ops=[op, *node.ops[1:]])) for op in others(node.ops[0])
+        )
+    elif isinstance(node, ast.BoolOp):
+        yield from (("operator", changed(node, op=op)) for op in others(node.op))
+    elif isinstance(node, ast.BinOp):
+        left, right = node.left, node.right
+        yield from (("operator", changed(node, op=op)) for op in others(node.op))
+        if not isinstance(node.op, ast.Add | ast.Mult):
+            yield "order", changed(node, left=right, right=left)
+        if isinstance(node.op, ast.Add) and ast.List in (type(left), type(right)):
+            yield "operator", _around(f"{NUMPY}.hstack(_)", ast.List([left, right], ast.Load()))
+        by_one = getattr(right, "value", None) == 1 and isinstance(node.op, ast.Add | ast.Sub)
+        yield "off-by-one" if by_one else "factor", left
+        yield "factor", right
+        for side, other in ("left", "right"), ("right", "left"):
+            inner = getattr(node, side)
+            if isinstance(inner, ast.BinOp):
+                regrouped = changed(node, **{side: getattr(inner, other)})
+                yield "brackets", changed(inner, **{other: regrouped})
+            elif isinstance(inner, ast.UnaryOp):
+                yield "brackets", changed(inner, operand=changed(node, **{side: inner.operand}))
+            elif isinstance(inner, ast.Call):
+                for part, rebuild in _subjects(inner):
+                    yield "brackets", rebuild(changed(node, **{side: part}))
+            if isinstance(inner, ast.Name):
+                for step in "_ - 1", "_ + 1":
+                    yield "off-by-one", changed(node, **{side: _around(step, inner)})
+                yield "missing-call", changed(node, **{side: _around("_ ** 2", inner)})
+                if isinstance(node.op, ast.MatMult):
+                    yield "axis", changed(node, **{side: _around("_.T", inner)})
+
+
+def _subjects(call: ast.Call) -> Iterator[tuple[ast.expr, Any]]:
+    """What the call works on, and how to make the same call on something else."""
+    if call.args:
+        yield call.args[0], lambda new: changed(call, args=[new, *call.args[1:]])
+    if isinstance(method := call.func, ast.Attribute):
+        yield method.value, lambda new: changed(call, func=changed(method, value=new))
+
+
+def _of_call(node: ast.Call) -> Iterator[Change]:
+    name = getattr(node.func, "attr", getattr(node.func, "id", ""))
+    for part, rebuild in _subjects(node):
+        yield "column" if name == "reshape" else "extra-call", part
+        if isinstance(part, ast.BinOp):
+            yield "brackets", changed(part, left=rebuild(part.left))
+            yield "brackets", changed(part, right=rebuild(part.right))
+        elif isinstance(part, ast.Call):
+            for inner, outer in _subjects(part):
+                yield "order", outer(rebuild(inner))
+        elif isinstance(part, ast.Name) and name in ("sort", "reverse"):
+            yield "result", _around(MISSING[-1] if name == "sort" else "_[::-1]", part)
+        elif isinstance(part, ast.Name) and node.args[:1] == [part]:
+            yield from (("missing-call", rebuild(_around(call, part))) for call in MISSING[::7])
+    yield from (
+        ("order", changed(node, args=order))
+        for order in _swaps(node.args[:4])
+        if len(node.args) < 5
+    )
+    for at, argument in enumerate(node.args):
+        ends = ["_ + 1", "_ - 1"] if name in ("range", "arange") else []
+        for kind, step in [("off-by-one", end) for end in ends] + [("factor", "1 - _")]:
+            args = [*node.args[:at], _around(step, argument), *node.args[at + 1 :]]
+            yield kind, changed(node, args=args)
+    if name == "len":
+        yield from (("off-by-one", _around(step, node)) for step in ("_ - 1", "_ + 1"))
+    if isinstance(node.func, ast.Name):
+        for other in _siblings(name):
+            yield "function", changed(node, func=ast.Name(other, ast.Load()))
+    options = [option for names in OPTIONS if name in names.split() for option in OPTIONS[names]]
+    added = [ast.keyword(k, ast.Constant(v)) for option in options for k, v in option.items()]
+    for keyword in *node.keywords, *added:
+        kept = [other for other in node.keywords if other.arg != keyword.arg]
+        kind = "axis" if keyword.arg == "axis" else "keyword"
+        yield kind, changed(node, keywords=kept + [keyword] * (keyword in added))
+
+
+def _of_access(node: ast.expr) -> Iterator[Change]:
+    if isinstance(node, ast.Attribute):
+        yield from (("function", changed(node, attr=other)) for other in _siblings(node.attr))
+        if node.attr == "T":
+            yield "axis", node.value
+        elif _siblings(node.attr) or node.attr in ("fit", "copy"):
+            yield "missing-call", _around("_()", node)
+    elif isinstance(node, ast.Subscript):
+        column = any(word in ast.unparse(node.slice) for word in ("None", "newaxis"))
+        yield "column" if column else "extra-call", node.value
+        if isinstance(node.slice, ast.Name):
+            for step in "_ - 1", "_ + 1":
+                yield "off-by-one", changed(node, slice=_around(step, node.slice))
+
+
+def _of_constant(node: ast.Constant) -> Iterator[Change]:
+    value = node.value
+    if isinstance(value, bool):
+        yield "keyword", ast.Constant(not value)
+    elif isinstance(value, int):
+        yield from (
+            ("number", ast.Constant(other))
+            for other in (value + 1, value - 1, -value)
+            if other != value
+        )
+    elif isinstance(value, float):
+        yield from (
+            ("number", ast.Constant(other))
+            for other in (value * 2, value / 2, 1 - value, value * 10, value / 10)
+        )
+    elif isinstance(value, str):
+        texts = {*_siblings(value), value.lower(), value.capitalize()} - {value}
+        yield from (("text", ast.Constant(other)) for other in sorted(texts))

@@ -1,0 +1,157 @@
+"""One slip costs once, and is blamed where it was made."""
+
+import pytest
+
+from tests.courses import by_id, lost, said
+
+GRADIENT = "def gradient(x, y, b0, b1):\n    {}"
+UPHILL = GRADIENT.format("e = y - b0 - b1 * x\n    return 2 * e.mean(), 2 * (x * e).mean()")
+DESCENT = """\
+def step(x, y, b, alpha):
+    return b - alpha * np.array(gradient(x, y, *b))
+
+def gradient_descent(x, y, alpha, epochs):
+    b, history = np.zeros(2), []
+    for _ in range(epochs):
+        b = step(x, y, b, alpha)
+        history.append(mse(y, b[0] + b[1] * x))
+    return b[0], b[1], history
+"""
+LABELS = "\nplt.xlabel('across')\nplt.ylabel('up')"
+CARS = {
+    "plots": "for kind in 'scatter', 'hist', 'box':\n"
+    "    clean.plot(kind=kind, y='Price', xlabel='a', x='Power' if kind == 'scatter' else None)",
+    "heatmap": "sns.heatmap(correlation_matrix)",
+    "qq": "for name in clean.select_dtypes('number'):\n    sm.qqplot(clean[name])",
+    "normal": "normal_variables = [k for k, p in shapiro_p_values(clean).items() if p >= 0.01]",
+    "strongest": "strongest_predictor = (fit_statsmodels(X, y).params * X.std()).abs().idxmax()",
+    "holdout": "X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)\n"
+    "y_pred = fit_sklearn(X_train, y_train).predict(X_test)",
+}
+
+
+@pytest.mark.parametrize(
+    "gradient",
+    [
+        UPHILL,
+        GRADIENT.format("raise NotImplementedError"),
+        UPHILL.replace("b1):", "b1)"),
+        UPHILL.replace("def gradient", "def gradeint"),
+        UPHILL + "\n" + UPHILL,
+        "gradient = 3",
+    ],
+)
+def test_a_wrong_blank_or_broken_function_costs_only_its_own_points(graded, gradient):
+    result = graded("gradient-descent", gradient=gradient, descent=DESCENT)
+    assert lost(result) == {"gradient": 3}
+    for id in "descent", "loss-curve":
+        verdict = by_id(result)[id]
+        assert verdict.follows_from == ("gradient",) and "`gradient`" in said(verdict.message)
+    assert "spelling" not in " ".join(map(said, result.notes))
+
+
+def test_an_endless_function_is_blamed_once(graded):
+    result = graded(
+        "gradient-descent", gradient=GRADIENT.format("while True: pass"), descent=DESCENT
+    )
+    assert (lost(result), result.state, result.notes) == ({"gradient": 3}, "graded", ())
+    errors = {said(error) for cell in result.cells for error in cell.errors}
+    assert errors == {"This cell did not finish. It relies on `gradient`: put that right first."}
+
+
+def test_a_second_mistake_is_charged_and_named(graded):
+    result = graded(
+        "gradient-descent",
+        gradient=UPHILL,
+        descent=DESCENT.replace("b[0], b[1], h", "b[1], b[0], h"),
+    )
+    assert lost(result) == {"gradient": 3, "descent": 2}
+    assert by_id(result)["descent"].mistake == "swapped-order"
+
+
+def test_a_second_slip_gets_its_line(graded):
+    result = graded(
+        "gradient-descent", gradient=UPHILL, descent=DESCENT.replace("(epochs)", "(1, epochs)")
+    )
+    assert by_id(result)["descent"].line == "for _ in range(1, epochs):"
+
+
+def test_two_slips_that_cancel_keep_the_later_points(graded):
+    result = graded(
+        "gradient-descent", gradient=UPHILL, descent=DESCENT.replace("b - alpha", "b + alpha")
+    )
+    assert lost(result) == {"gradient": 3}
+    assert by_id(result)["descent"].follows_from == ()
+
+
+def test_the_stand_in_takes_the_form_that_the_student_relies_on(graded):
+    as_array = UPHILL.replace(
+        "return 2 * e.mean(), 2 * (x * e).mean()", "return 2 * np.array([e.mean(), (x * e).mean()])"
+    )
+    descent = DESCENT.replace("np.array(gradient(x, y, *b))", "gradient(x, y, *b)")
+    assert lost(graded("gradient-descent", gradient=as_array, descent=descent)) == {"gradient": 3}
+
+
+def test_answers_cannot_earn_points_from_each_other_in_a_circle(graded):
+    fit = "def fit_line(x, y):\n    a, b = predict_new(x, y, np.array([0, 1]))\n    return a, b - a"
+    predict = "def predict_new(x, y, x_new):\n    raise NotImplementedError"
+    assert lost(graded("least-squares", line=fit, prediction=predict)).keys() == {
+        "line",
+        "prediction",
+    }
+
+
+@pytest.mark.parametrize(
+    "leak",
+    [
+        "raise ValueError(secret)",
+        "return secret, 0, []",
+        "raise type(secret, (Exception,), {})",
+        "print(secret)",
+    ],
+)
+def test_nothing_of_the_second_run_reaches_the_student(graded, leak):
+    spy = f"""\
+def gradient_descent(x, y, alpha, epochs):
+    secret = "".join(gradient.__code__.co_varnames)
+    {leak}"""
+    result = graded("gradient-descent", gradient=UPHILL, descent=spy)
+    assert by_id(result)["descent"].score == 0
+    assert "b1residuals" not in repr(result)
+
+
+@pytest.mark.parametrize(
+    ("id", "code", "cost"),
+    [
+        ("missing", "def drop_missing(df):\n    return df.dropna(inplace=True)", 2),
+        ("load", "cars = pd.read_csv('autos.csv')", 1),
+        ("load", "cars = ...", 1),
+        ("correlation", "def correlations(df):\n    return df.cov(numeric_only=True)", 2),
+        ("sklearn", "def fit_sklearn(X, y):\n    return LinearRegression()", None),
+    ],
+)
+def test_it_reaches_variables_models_plots_and_choices(graded, id, code, cost):
+    result = graded("cars", **CARS, **{id: code})
+    assert lost(result) == {id: cost or by_id(result)[id].max_score}
+    assert {v.follows_from for v in result.exercises} == {(), (id,)}
+    assert "spelling" not in " ".join(said(e) for cell in result.cells for e in cell.errors)
+
+
+def test_only_the_slips_that_matter_are_named(graded):
+    result = graded(
+        "least-squares",
+        sse="def sse(x, y, b0, b1):\n    return 0",
+        line="def fit_line(x, y):\n    return 0, 1",
+        fitted_line="plt.scatter(height, weight)\nplt.plot(height, b0 + b1 * height)" + LABELS,
+    )
+    assert by_id(result)["fitted-line"].follows_from == ("line",)
+
+
+def test_a_name_that_a_failure_left_undefined_is_traced_to_it(toy, grade_toy):
+    result = grade_toy(
+        toy(
+            first="def helper(v)\n    return v", squares="def squares(v):\n    return helper(v) @ v"
+        )
+    )
+    verdict = by_id(result)["squares"]
+    assert verdict.line == "def helper(v)" and "spelling" not in said(verdict.message)

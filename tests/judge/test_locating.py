@@ -1,0 +1,75 @@
+"""A slip that nobody listed gets its line and its kind, and never its repair."""
+
+import pytest
+
+from residuo.messages import wording
+from residuo.sandbox.inside.edits import KINDS
+from tests.courses import by_id, lost, said
+
+# In each, the line to find ends in a comment.
+SLIPS = {
+    "brackets": "total = v @ v\nreturn total + total / 2  #",
+    "operator": "each = v * 2  #\nreturn each.sum()",
+    "variable": "w = v**2\nu = np.sin(w) + np.cos(v)\nreturn u.sum()  #",
+    "off-by-one": "total = 0\nfor i in range(len(v) - 1):  #\n    total += v[i] ** 2\nreturn total",
+    "axis": "m = np.array([v**2, 0 * v])\nrows = m.sum(axis=0)  #\nreturn rows[0]",
+    "keyword": "n = len(v)\nspread = np.var(v, ddof=1)  #\nreturn n * (spread + v.mean() ** 2)",
+    "missing-call": "w = v\nreturn np.linalg.norm(w)  #",
+    "indent": "total = 0\nfor each in v:\n    total += each**2\n    return total  #",
+    "function": "w = v**2\nreturn w.mean()  #",
+    "global": "w = x**2  #\nreturn w.sum()",
+    "result": "w = v**2\nprint(w.sum())  #",
+    "column": "w = v[:, None] * v  #\nreturn w.sum()",
+}
+
+
+def function(body):
+    return "def squares(v):\n    " + body.replace("\n", "\n    ")
+
+
+@pytest.mark.parametrize("kind", SLIPS)
+def test_one_edit_that_passes_shows_its_line_and_kind(toy, grade_toy, kind):
+    verdict = by_id(grade_toy(toy(squares=function(SLIPS[kind]))))["squares"]
+    [line] = (line.strip() for line in SLIPS[kind].split("\n") if line.endswith("#"))
+    assert (verdict.line, verdict.score) == (line, 0)
+    assert verdict.message[-1].code == f"slip.{kind}"
+
+
+@pytest.mark.parametrize("language", ["en", "es"])
+def test_every_kind_has_its_words(language):
+    assert {f"slip.{kind}" for kind in KINDS.split()} <= wording(language).catalogue.keys()
+
+
+def test_the_slip_may_be_in_a_helper_or_a_lambda(toy, grade_toy):
+    helped = "def power(v):\n    return v**3\nsquares = lambda v: power(v).sum()"
+    assert by_id(grade_toy(toy(squares=helped)))["squares"].line == "return v**3"
+
+
+def test_a_variable_gets_its_line_and_a_choice_none(toy, grade_toy):
+    table = "whole = pd.read_csv('points.csv')\ntable = whole.head(1)"
+    found = by_id(grade_toy(toy(table=table, trend="trend = ['down', 'up'][0]")))
+    assert (found["table"].line, found["trend"].line) == ("table = whole.head(1)", None)
+
+
+def test_an_endless_loop_gets_its_line(toy, grade_toy):
+    body = "i = total = 0\nwhile i < len(v):\n    total += v[i] ** 2\ni += 1\nreturn total"
+    verdict = by_id(grade_toy(toy(squares=function(body))))["squares"]
+    assert (verdict.status, verdict.line) == ("timeout", "i += 1")
+
+
+def test_the_only_line_behind_a_wrong_part_is_shown(toy, grade_toy):
+    spread = "def spread(v):\n    low = v.min()\n    high = np.pi\n    return low, high"
+    assert by_id(grade_toy(toy(spread=spread)))["spread"].line == "high = np.pi"
+
+
+def test_no_line_is_claimed_without_evidence(toy, grade_toy):
+    verdict = by_id(grade_toy(toy(squares=function("a = np.sin(v)\nreturn np.cos(a).sum()"))))[
+        "squares"
+    ]
+    assert verdict.line is None and "line" not in said(verdict.message)
+
+
+def test_edits_that_do_harm_change_no_score(toy, grade_toy):
+    harmful = "import os\nif len(v) < 0:\n    os._exit(0)\nreturn 5.5"
+    result = grade_toy(toy(squares=function(harmful)))
+    assert (lost(result), result.state) == ({"squares": 2}, "graded")

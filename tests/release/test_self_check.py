@@ -1,0 +1,83 @@
+"""The self-check says all that grading can say without secrets."""
+
+import nbformat
+import numpy as np
+import pytest
+
+from residuo.compare.selfcheck import RIGHT, UNKNOWN, WRONG
+from residuo.course.scaffold import make_course
+from tests.classic.homework import nbgrader
+from tests.courses import filled_notebook
+from tests.quiz import released
+from tests.release.test_release import student_scope
+
+SSE = "def sse(x, y, b0, b1):\n    {}"
+
+
+@pytest.fixture(scope="module")
+def release(tmp_path_factory):
+    return released(
+        make_course(tmp_path_factory.mktemp("self") / "course", "en", seed=7), "least-squares"
+    )
+
+
+@pytest.fixture
+def told(release, monkeypatch, capsys):
+    scope = student_scope(release[1], monkeypatch) | {"np": np, "height": np.ones(3)}
+
+    def run(id, code):
+        exec(f"{code}\nself_check({id!r})", scope)
+        return capsys.readouterr().out
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("id", "code", "sign", "words"),
+    [
+        ("sse", "sse = 3.5", WRONG, "should be a function"),
+        ("line", "def fit_lines(x, y): return 0, 0", WRONG, "did you mean `fit_line`"),
+        ("summary", "reading = ...\nraeding = {}", WRONG, "did you mean `reading`"),
+        ("sse", SSE.format("return height.sum()"), WRONG, "uses `height` from outside"),
+        ("sse", SSE.format("e = y - x\n    raise NotImplementedError"), WRONG, "Remove that line"),
+        ("sse", SSE.format("'Mine.'\n    raise NotImplementedError()"), UNKNOWN, "Not answered"),
+        ("summary", "reading = {'r2': 1, 'se': 1, 't': 1}", WRONG, "keys are missing: `p`"),
+        ("summary", "reading = [1, 2, 3, 4]", WRONG, "Expected a dictionary"),
+        ("summary", "reading = {'r2': 1, 'se': 1, 't': 1, 'p': 1}", UNKNOWN, "(2 points)"),
+    ],
+)
+def test_what_it_says(told, id, code, sign, words):
+    text = told(id, code)
+    assert text.startswith(sign) and words in text
+
+
+def test_it_survives_a_change_of_folder(told, tmp_path):
+    right = SSE.format("return np.sum((y - b0 - b1 * x) ** 2)")
+    assert told("sse", f"import os\nos.chdir({str(tmp_path)!r})\n{right}").startswith(RIGHT)
+
+
+def test_its_example_can_be_pasted(told):
+    text = told("sse", SSE.format("return 0.5"))
+    pasted, _, results = text.partition("with:\n")[2].partition("Your result")
+    scope = {"np": np}
+    exec(pasted + "sse = np.sum((y - b0 - b1 * x) ** 2)", scope)
+    assert scope["sse"] == pytest.approx(float(results.split()[-1]), rel=1e-5)
+
+
+@pytest.mark.slow
+def test_run_all_reaches_the_end_of_the_blank_release(release):
+    from nbclient import NotebookClient
+
+    document = nbformat.read(release[1] / "least-squares.ipynb", 4)
+    NotebookClient(document, resources={"metadata": {"path": release[1]}}).execute()
+    assert "Not answered" in next(c for c in document.cells if c.id == "prediction").outputs[0].text
+
+
+@pytest.mark.slow
+def test_nbgraders_validate_passes_right_work_and_not_the_blank(release):
+    examiner, folder = release
+    (folder / "done.ipynb").write_bytes(filled_notebook(examiner.course, folder.name))
+    blank, done = (
+        nbgrader(folder, "validate", file).stdout for file in ("least-squares.ipynb", "done.ipynb")
+    )
+    assert "VALIDATION FAILED" in blank and "passes all the tests" in done
