@@ -135,7 +135,7 @@ def shows_each_curve(panels: list[Panel], curves: list) -> None:
         return
     if (0, 1) in missing and is_drawn(panels, 5, 10):
         raise Wrong(mistake="tutorial-curve")
-    if any(is_drawn(panels, b0, -b1) for b0, b1 in missing):
+    if all(is_drawn(panels, b0, -b1) for b0, b1 in curves):
         raise Wrong(mistake="missing-brackets")
     if any(is_drawn(panels, b0, b1, np.asarray) for b0, b1 in missing):
         raise Wrong(mistake="linear-predictor")

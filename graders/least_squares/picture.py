@@ -25,11 +25,11 @@ def shows_data_and_line(
     panels: list[Panel], height: np.ndarray, weight: np.ndarray, b0: float, b1: float
 ) -> None:
     with_data = [(p, units) for p in panels if (units := scatter_units(p, height, weight))]
+    # The line may have been drawn from coefficients that were typed in, rounded.
+    fits = [(round(b0, d0), round(b1, d1)) for d0 in (0, 1, 9) for d1 in (2, 3, 9)]
     for x, y in (units(xy).T for panel, units in with_data for xy in traces(panel)):
-        # The slack admits a line drawn from rounded coefficients.
-        if np.ptp(x) > 0.2 * np.ptp(height) and np.abs(b0 + b1 * x - y).max() < 0.03 * np.ptp(
-            weight
-        ):
+        gap = min(np.abs(intercept + slope * x - y).max() for intercept, slope in fits)
+        if np.ptp(x) > 0.2 * np.ptp(height) and gap < 0.004 * np.ptp(weight):
             return
     if with_data:
         raise Wrong(mistake="line-missing")

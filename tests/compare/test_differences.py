@@ -31,12 +31,13 @@ def told(solution, answer, inputs):
 
 @pytest.mark.parametrize("by", ["shop", "year", ["shop", "year"]])
 def test_a_key_may_be_the_index_or_a_column_with_its_rows_in_any_order(by):
-    series = SALES.groupby(by)["sold"].sum()
+    sales = pd.concat([SALES, SALES[:1]])
+    series = sales.groupby(by)["sold"].sum()
     forms = [series, series.to_frame(), series.reset_index()]
     for expected in forms:
         for got in forms:
             got = got.sort_values(**{"by": "sold"} if got.ndim > 1 else {})
-            assert not told(lambda _, e=expected: e, lambda _, g=got: g, [SALES])
+            assert not told(lambda _, e=expected: e, lambda _, g=got: g, [sales])
     shuffled = series.reset_index().assign(sold=series.to_numpy()[::-1])
     assert not any(same(wired(shuffled), wired(expected)) for expected in forms)
 

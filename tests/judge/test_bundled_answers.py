@@ -161,3 +161,9 @@ def test_only_a_rounded_figure_is_told_to_copy_the_decimals(graded, r2, told):
     result = graded("least-squares", summary=f"reading = dict(r2={r2}, se=0.052, t=2.083, p=0.040)")
     assert lost(result) == {"summary": 0.5}
     assert ("three decimals" in said(by_id(result)["summary"].message)) == told
+
+
+@pytest.mark.parametrize(("line", "cost"), [("40.6 + 0.11", {}), ("42 + 0.1", {"fitted-line": 1})])
+def test_a_line_may_be_rounded_but_not_guessed(graded, line, cost):
+    code = f"plt.scatter(height, weight)\nplt.plot(height, {line} * height)" + LABELS
+    assert lost(graded("least-squares", fitted_line=code)) == cost

@@ -73,3 +73,8 @@ def test_edits_that_do_harm_change_no_score(toy, grade_toy):
     harmful = "import os\nif len(v) < 0:\n    os._exit(0)\nreturn 5.5"
     result = grade_toy(toy(squares=function(harmful)))
     assert (lost(result), result.state) == ({"squares": 2}, "graded")
+
+
+def test_a_line_is_blamed_before_the_one_that_could_do_without_it(toy, grade_toy):
+    verdict = by_id(grade_toy(toy(squares=function("w = np.round(v)\nreturn np.sum(w**2)"))))
+    assert verdict["squares"].line == "w = np.round(v)"

@@ -13,6 +13,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from .models import project_model
+
 IDLE = {"RESUME", "NOP", "LOAD_CONST", "RETURN_VALUE", "RETURN_CONST", "POP_TOP"}
 RAISING = {"LOAD_GLOBAL", "RAISE_VARARGS", "PUSH_NULL", "PRECALL", "CALL", "CALL_FUNCTION"}
 
@@ -64,4 +66,5 @@ def data_read(function: Any, used: Mapping[str, Any]) -> tuple[str, ...]:
         names = {name for value in loaded for name in np.atleast_1d(value)}
         if not names.issuperset(code.co_varnames[: code.co_argcount]):
             kinds += (numbers.Number, list, dict)
-    return tuple(name for name, value in used.items() if isinstance(value, kinds))
+    fitted = [name for name, value in used.items() if project_model(value, lambda: None)]
+    return tuple(name for name, value in used.items() if isinstance(value, kinds) or name in fitted)

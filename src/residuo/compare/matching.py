@@ -125,9 +125,9 @@ def _matching(key: Key, outcomes: Sequence[Any]) -> set[str]:
 
 
 def _says_little(outcomes: Sequence[Any]) -> bool:
-    """Many slips give nothing but errors, None, NaN, infinities, zeros and ones."""
+    """Many slips give one option, or nothing but errors, None, NaN, infinities, zeros and ones."""
     if any(isinstance(outcome, (str, set, Model)) for outcome in outcomes):
-        return False
+        return len(outcomes) == 1 and isinstance(outcomes[0], str)
     values = [outcome for outcome in outcomes if outcome is not None]
     numbers = np.concatenate([[], *_numbers(values)])
     if not numbers.size:

@@ -144,6 +144,7 @@ def _choice(question: Question, cell: int, finding: Finding, value: Any) -> Verd
         wrong = () if odd or finding.mistake else misjudged(value, finding.expected[0])
         finding = replace(finding, refusals={0: odd or Problem("wrong-choice", refusal.where)})
     message = explain_refusal(question.calls.key, finding, 0, value) if refusal else ()
+    message = say("wrong-option") if finding.unsure else message
     hints = [hint for option, hint in exercise.option_hints.items() if plain(option) in wrong]
     verdict = scored(question, cell, finding, [value], message)
     if not hints:

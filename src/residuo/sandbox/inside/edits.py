@@ -2,6 +2,7 @@
 
 import ast
 import copy
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -26,6 +27,11 @@ class Edit:
     kind: str
     line: int
     changes: Sequence[tuple[ast.AST, ast.AST]]  # each node, and what takes its place
+    bypasses: bool = False  # it leaves an earlier line unused, which is the likelier culprit
+
+    @property
+    def rank(self) -> tuple[bool, int]:
+        return self.bypasses, KINDS.split().index(self.kind)
 
 
 def edits(tree: ast.Module, data: Collection[str]) -> Iterator[Edit]:
@@ -46,9 +52,11 @@ def edits(tree: ast.Module, data: Collection[str]) -> Iterator[Edit]:
             line = list(same_line)
             for one, other in combinations(sorted({n.id for n in line})[:6], 2):
                 yield _renamed("order", line, {one: other, other: one})
+        uses = Counter(name.id for name in loads)
         for name, other in product(loads, local):
             if other != name.id:
-                yield Edit("variable", name.lineno, [(name, changed(name, id=other))])
+                only_use = name.id in stored and uses[name.id] == 1
+                yield Edit("variable", name.lineno, [(name, changed(name, id=other))], only_use)
         for node in nodes:
             found = slips.of_expression(node, own[:1]) if isinstance(node, ast.expr) else ()
             for kind, new in (*found, *_of_statement(node)):

@@ -177,8 +177,7 @@ def _of_operation(node: ast.expr) -> Iterator[Change]:
         for side, other in ("left", "right"), ("right", "left"):
             inner = getattr(node, side)
             if isinstance(inner, ast.BinOp):
-                regrouped = changed(node, **{side: getattr(inner, other)})
-                yield "brackets", changed(inner, **{other: regrouped})
+                yield from (("brackets", new) for new in _regrouped(node, inner, side, other))
             elif isinstance(inner, ast.UnaryOp):
                 yield "brackets", changed(inner, operand=changed(node, **{side: inner.operand}))
             elif isinstance(inner, ast.Call):
@@ -190,6 +189,14 @@ def _of_operation(node: ast.expr) -> Iterator[Change]:
                 yield "missing-call", changed(node, **{side: _around("_ ** 2", inner)})
                 if isinstance(node.op, ast.MatMult):
                     yield "axis", changed(node, **{side: _around("_.T", inner)})
+
+
+def _regrouped(node: ast.BinOp, inner: ast.expr, side: str, other: str) -> Iterator[ast.expr]:
+    """The operation, applied to a nearer and nearer part of what stands on that side of it."""
+    if isinstance(inner, ast.BinOp):
+        near = getattr(inner, other)
+        for new in changed(node, **{side: near}), *_regrouped(node, near, side, other):
+            yield changed(inner, **{other: new})
 
 
 def _subjects(call: ast.Call) -> Iterator[tuple[ast.expr, Any]]:
@@ -247,7 +254,7 @@ def _of_access(node: ast.expr) -> Iterator[Change]:
     elif isinstance(node, ast.Subscript):
         column = any(word in ast.unparse(node.slice) for word in ("None", "newaxis"))
         yield "column" if column else "extra-call", node.value
-        if isinstance(node.slice, ast.Name):
+        if isinstance(node.slice, ast.Name | ast.UnaryOp | ast.BinOp):
             for step in "_ - 1", "_ + 1":
                 yield "off-by-one", changed(node, slice=_around(step, node.slice))
 

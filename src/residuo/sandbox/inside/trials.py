@@ -11,7 +11,7 @@ from typing import Any
 
 from ...compare.records import Trial
 from ...compare.values import MAX_BYTES, encode
-from .edits import KINDS, Edit, applied, edits
+from .edits import Edit, applied, edits
 from .rescue import reseed
 
 MAX_EDITS = 1_000
@@ -46,8 +46,7 @@ class Search:
     ) -> None:
         self.units, self.namespace, self.isolated, self.result = units, namespace, isolated, result
         every = ((unit, edit) for unit in units for edit in edits(unit.tree, data))
-        kinds = KINDS.split()
-        found = sorted(islice(every, 10 * MAX_EDITS), key=lambda each: kinds.index(each[1].kind))
+        found = sorted(islice(every, 10 * MAX_EDITS), key=lambda each: each[1].rank)
         self.edits = found[:MAX_EDITS]
         self.steps = 0
 
