@@ -37,7 +37,7 @@ def on_the_path(got: Any, expected: Any, y: np.ndarray) -> None:
     losses = [np.mean(y**2), *as_array(expected[2])]
     if not any(same(history, kept) for kept in (losses[1:], losses[:-1], losses)):
         raise Wrong(
-            credit=0.75,  # the cause is often a slip in `mse`, which has been charged already
+            credit=0.75,
             es="Los coeficientes son correctos, pero `history` no contiene el MSE de cada época: "
             "un número por época, calculado con los coeficientes de ese momento.",
             en="The coefficients are right, but `history` does not hold the MSE of each epoch: "
@@ -124,10 +124,8 @@ def walk_without_x(x: np.ndarray, y: np.ndarray, step: float, epochs: int) -> tu
 
 @descent.mistake(
     "missing-x",
-    es="`b0` y `b1` avanzan siempre igual, porque usas la misma derivada para los dos. Si llamas "
-    "a tu función `gradient`, corrígela primero.",
-    en="`b0` and `b1` always move alike, because you use the same derivative for both. If you "
-    "call your `gradient` function, fix that first.",
+    es="`b0` y `b1` avanzan siempre igual, porque usas la misma derivada para los dos.",
+    en="`b0` and `b1` always move alike, because you use the same derivative for both.",
 )
 def one_derivative(x: np.ndarray, y: np.ndarray, alpha: float, epochs: int) -> tuple:
     return walk_without_x(x, y, 2 * alpha, epochs)
