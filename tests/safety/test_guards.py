@@ -149,3 +149,23 @@ def test_linked_libraries_are_readable_unless_they_lie_in_the_course(tmp_path, m
     monkeypatch.setattr("site.getsitepackages", lambda: [libraries])
     granted = {path for path, _ in _readable({course}) if path.is_relative_to(tmp_path)}
     assert granted == {libraries, store / "files", store / "folder"}
+
+
+MANY_LIBRARIES = """
+import pathlib, resource, site, sys
+from residuo.sandbox.inside.confine import Confinement
+libraries, scratch = map(pathlib.Path, sys.argv[1:])
+site.getsitepackages = lambda: [str(libraries)]
+resource.setrlimit(resource.RLIMIT_NOFILE, (1024, 1024))
+Confinement(["landlock"], [libraries / "residuo"]).apply(scratch, 256)
+print((libraries / "library1099.py").read_text())
+"""
+
+
+def test_more_libraries_than_descriptors_can_be_confined(tmp_path):
+    (libraries := tmp_path / "libraries").mkdir()
+    for number in range(1100):
+        (libraries / f"library{number}.py").write_text(str(number))
+    (scratch := tmp_path / "scratch").mkdir()
+    command = [sys.executable, "-c", MANY_LIBRARIES, libraries, scratch]
+    assert subprocess.run(command, capture_output=True, text=True).stdout == "1099\n"

@@ -5,18 +5,11 @@ from ..compare.drawn import same_points
 from ..compare.problems import Wrong
 from ..compare.projections import Model, Panel
 from .dataset import Dataset
-from .drawn import (
-    are_quantiles,
-    columns_of,
-    is_legible,
-    qq_pairs,
-    scatter_units,
-    shows_box,
-    shows_histogram,
-    shows_matrix,
-    shows_scatter,
-    traces,
-)
+from .drawn.distributions import are_quantiles, qq_pairs, shows_box, shows_histogram
+from .drawn.grids import shows_matrix
+from .drawn.marks import is_legible, traces
+from .drawn.scatters import scatter_units, shows_scatter
+from .drawn.units import columns_of
 from .exercises import Exercise, choice, function, plot, variable, written
 
 __all__ = [

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Collection
 from dataclasses import replace
 
-from ..authoring.drawn import is_labelled
+from ..authoring.drawn.marks import is_labelled
 from ..compare.explaining import explain_refusal, joined
 from ..compare.matching import Key, assess
 from ..compare.phrases import say
