@@ -99,10 +99,10 @@ def with_the_id(cars: pd.DataFrame) -> tuple:
 
 @holdout.mistake(
     "rows-mismatched",
-    es="Las filas de `X` no describen a los autos cuyos precios están en `y`. Los predictores "
-    "deben salir de `cars`, y hay que barajarlos y partirlos junto con los precios.",
-    en="The rows of `X` do not describe the cars whose prices are in `y`. The predictors must come "
-    "from `cars`, and be shuffled and split together with the prices.",
+    es="Ninguna columna de `X` es una variable de los autos con los precios de `y`. Los "
+    "predictores deben salir de `cars`, y barajarse y partirse junto con los precios.",
+    en="No column of `X` is a variable of the cars whose prices are in `y`. The predictors must "
+    "come from `cars`, and be shuffled and split together with the prices.",
 )
 def shuffled_apart(cars: pd.DataFrame) -> tuple:
     X_train, X_test = train_test_split(cars.dropna()[["Power", "Year"]], random_state=1)

@@ -60,8 +60,6 @@ def keeps_the_complete_rows(got: Any, expected: pd.DataFrame, df: pd.DataFrame) 
     whole = isinstance(got, pd.DataFrame) and got.shape == df.shape
     if whole and got.count().sum() > df.count().sum():
         raise Wrong(mistake="filled-not-dropped")
-    if isinstance(got, pd.DataFrame) and "index" in got:
-        got = got.drop(columns="index")  # what a bare reset_index() leaves behind
     compare(got, expected)
 
 
@@ -114,7 +112,7 @@ encode = function("encode", reference.encode, points=2)
 def with_rows_removed(rng: np.random.Generator) -> Iterator[pd.DataFrame]:
     *renumbered, _ = complete_tables(rng)
     yield from renumbered
-    yield listings(rng, 7).drop(index=[1, 4])
+    yield listings(rng, 45).drop(index=[1, 4, 20])
     yield CARS.load().dropna()
 
 
@@ -139,6 +137,10 @@ def numbers_that_lose_nothing(got: Any, df: pd.DataFrame) -> None:
         # The years and seats are few, so they may be taken for categories too.
         if is_text or name in ("Year", "Seats"):
             if not tells_levels_apart(numbers, column):
+                # Each row may have got the codes of the car whose position is its label.
+                there = df.index < len(df)
+                if skips and tells_levels_apart(numbers[there], column.iloc[df.index[there]]):
+                    raise Wrong(mistake="misaligned")
                 raise Wrong(mistake="category-lost") if is_text else lost(str(name))
         elif name in list(pd.DataFrame(got).columns):
             raise Wrong(mistake="numbers-recoded")
@@ -183,9 +185,9 @@ def one_hot(df: pd.DataFrame) -> pd.DataFrame:
     "misaligned",
     credit=0.5,
     es="Si el índice de la tabla se salta números, como después de `dropna`, tus filas se "
-    "descolocan y aparecen huecos. pandas une por el índice: dales a tus columnas el de `df`.",
-    en="When the table's index skips numbers, as it does after `dropna`, your rows slip and gaps "
-    "appear. pandas joins by the index: give your new columns that of `df`.",
+    "descolocan. pandas une por el índice: dales a tus columnas el de `df`.",
+    en="When the table's index skips numbers, as it does after `dropna`, your rows slip. "
+    "pandas joins by the index: give your new columns that of `df`.",
 )
 def on_a_new_index(df: pd.DataFrame) -> pd.DataFrame:
     dummies = OneHotEncoder(sparse_output=False).fit_transform(df.select_dtypes(exclude="number"))

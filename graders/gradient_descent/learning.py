@@ -29,18 +29,26 @@ loss_curve = plot("loss-curve", reference.plot_loss, points=1, given=notebook, l
 
 @loss_curve.check
 def shows_the_loss(panels: list[Panel], x1: np.ndarray, outcome: np.ndarray) -> None:
-    highest, lowest = np.mean(outcome**2), reference.lowest_mse(x1, outcome)
-
-    def is_loss(values: np.ndarray) -> bool:
-        # A run of the student's own, with any rate and under any name, will do too.
-        falls = len(values) >= 5 and values[-1] < 0.9 * values[0] and np.diff(values).max() < 1e-6
-        return bool(falls and values[0] < 1.001 * highest and values[-1] > 0.999 * lowest)
+    lowest = reference.lowest_mse(x1, outcome)
+    # A run of the student's own will do too, at any rate and however its epochs are counted.
+    design = np.column_stack([np.ones(len(x1)), x1])
+    curvatures, directions = np.linalg.eigh(design.T @ design / len(x1))
+    excess = curvatures * (directions.T @ np.linalg.lstsq(design, outcome)[0]) ** 2
+    shrinking = (1 - 2 * np.geomspace(1e-3, 0.9, 1500)[:, None, None] * curvatures) ** 2
 
     def is_curve(epochs: np.ndarray, values: np.ndarray) -> bool:
-        if len(epochs) < 2 or not (np.diff(epochs) > 0).all():
+        if len(epochs) < 5 or not (np.diff(epochs) > 0).all() or not 0 <= epochs[0] < epochs[-1]:
             return False
+        epochs, values = (v[:: 1 + len(v) // 20] for v in (epochs, values))
         with np.errstate(all="ignore"):
-            return any(map(is_loss, (values, np.exp(values), 10**values)))
+            readings = [v for v in (values, np.exp(values), 10**values) if v[-1] < 0.9 * v[0]]
+            return any(
+                (np.abs(losses / reading - 1) < 0.01).all(axis=1).any()
+                for shift in (0, 1, -1)
+                if readings
+                for losses in [lowest + shrinking ** (epochs[:, None] + shift) @ excess]
+                for reading in readings
+            )
 
     drawn = [xy.T for panel in panels for xy in traces(panel, (1, 1e-2, 1e-3))]
     if any(is_curve(x, y) for x, y in drawn):

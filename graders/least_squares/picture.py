@@ -67,9 +67,9 @@ def with_an_endless_line(height: np.ndarray, weight: np.ndarray, b0: float, b1: 
     "line-missing",
     credit=0.5,
     es="Están los puntos, pero en esos ejes no hay ninguna recta que sea la ajustada. Dibújala "
-    "con `b0` y `b1`, antes de llamar a `plt.show()`.",
-    en="The points are there, but no line on those axes is the fitted one. Draw it from `b0` and "
-    "`b1`, before you call `plt.show()`.",
+    "ahí mismo, con `b0` como intercepto y `b1` como pendiente.",
+    en="The points are there, but no line on those axes is the fitted one. Draw it there, "
+    "with `b0` for its intercept and `b1` for its slope.",
 )
 def only_points(height: np.ndarray, weight: np.ndarray) -> None:
     plt.figure()

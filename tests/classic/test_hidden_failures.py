@@ -21,6 +21,7 @@ from tests.classic.homework import (
     text,
     write,
 )
+from tests.courses import by_student, residuo
 from tests.teacher import Teacher
 
 ASSERT = "assert double(3) == 6"
@@ -51,6 +52,7 @@ def test_an_error_that_ipython_only_shows_fails_the_test(tmp_path, launcher, tes
     [
         ASSERT,
         f"%%capture\n{ASSERT}",
+        f"exec({ASSERT!r})",
         "import unittest\nunittest.TestCase().assertEqual([double(3)], [6])",
     ],
 )
@@ -103,3 +105,11 @@ def test_an_old_gradebook_is_told_to_upgrade(tmp_path, launcher):
     book.execute("create table assignment (id text, name text, duedate datetime)")
     book.close()
     assert "nbgrader db upgrade" in Teacher(course, launcher).refused("grade", NAME)
+
+
+def test_a_program_that_the_config_starts_does_not_break_json(tmp_path):
+    course = make_course(
+        tmp_path / "course", doubling(), settings="import os\nos.system('echo hello')"
+    )
+    submit(course, "ana", {"double": RIGHT})
+    assert by_student(residuo(course.root, "grade", NAME, "--json"))["ana"]["score"] == 2

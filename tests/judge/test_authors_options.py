@@ -8,7 +8,8 @@ from tests.toy import Notebooks, make_toy_course
 
 RULES = """
 squares.rule_out("numpy.dot", "numpy.square", "numpy.ndarray.dot", "pandas.Series.pow",
-                 "scipy.stats.norm.ppf", "sklearn", credit=0.25, en="Add them up yourself.")
+                 "pandas.Series.var", "scipy.stats.norm.ppf", "sklearn",
+                 credit=0.25, en="Add them up yourself.")
 table.rule_out("pandas.read_table", en="Use `read_csv`.")
 
 
@@ -31,6 +32,8 @@ def verdict_on(tmp_path_factory, launcher):
     "code",
     [
         "def squares(v): return np.dot(v, v)",
+        "from functools import partial\nf = partial(np.dot)\ndef squares(v): return f(v, v)",
+        "def squares(v): return len(v) * (pd.Series(v).var(ddof=0) + v.mean() ** 2)",
         "from numpy import dot as mine\ndef squares(v): return mine(v, v)",
         "def squares(v):\n    import numpy as n\n    f = n.square\n    return f(v).sum()",
         "def helper(v): return v.dot(v)\ndef squares(v): return helper(v)",
@@ -53,6 +56,8 @@ def test_a_ruled_out_call_is_found_under_any_name(verdict_on, code):
     [
         "def squares(v): return v @ v\nprint(np.dot(x, x), squares(x))",
         "def dot(a, b): return sum(a * b)\ndef squares(v): return dot(v, v)  # not np.dot",
+        "def squares(v):\n    assert np.isclose(v @ v, np.dot(v, v))\n"
+        "    print(v.dot(v))\n    return v @ v",
         "def squares(v): return np.linalg.norm(v) ** 2",
         "from scipy import stats\ndef squares(v): return v @ v + stats.t.ppf(0.5, 3)",
     ],
@@ -64,6 +69,8 @@ def test_checking_with_it_a_namesake_and_a_librarys_own_use_are_fine(verdict_on,
 def test_a_variable_may_not_come_from_it(verdict_on):
     read = "other = pd.read_table('points.csv', sep=',')\n"
     assert verdict_on("table", read + "table = other.copy()").mistake == "ruled-out"
+    kept = "kept = []\nkept.append(pd.read_table('points.csv', sep=','))\ntable = kept[0]"
+    assert verdict_on("table", kept).mistake == "ruled-out"
     assert verdict_on("table", read + "table = pd.read_csv('points.csv')").status == "passed"
 
 

@@ -45,6 +45,16 @@ RIGHT_PLOTS = [
     ("gradient-descent", "loss_curve", "plt.bar(range(60), history)" + LABELS),
     ("gradient-descent", "loss_curve", "plt.plot(np.array(history) / 1000)" + LABELS),
     ("normality", "qq", QQ),
+    (
+        "gradient-descent",
+        "loss_curve",
+        "plt.semilogy(gradient_descent(x1, outcome, 0.2, 30)[2])" + LABELS,
+    ),
+    (
+        "cars",
+        "plots",
+        THREE.format("clean.assign(Power=clean.Seats + np.random.uniform(-0.1, 0.1, len(clean)))"),
+    ),
     ("cars", "plots", THREE.format("clean.sample(40, random_state=1).eval('Price = Price / 83')")),
     ("cars", "plots", THREE.format("clean.query('Year > 2017').eval('Price = Price / 1000')")),
     ("cars", "plots", THREE.format("clean.eval('Price = Price / Engine')")),
@@ -87,6 +97,14 @@ def encode(df):
     [
         ("cars", "plots", PILED + LABELS, "piled", 2),
         ("cars", "encode", RENUMBERED, "misaligned", 1),
+        ("cars", "encode", RENUMBERED.replace("(dummies)", "(dummies).fillna(0)"), "misaligned", 1),
+        (
+            "gradient-descent",
+            "loss-curve",
+            "plt.plot(250 + 100 * 0.8 ** np.arange(60))" + LABELS,
+            None,
+            1,
+        ),
         (
             "cars",
             "holdout",

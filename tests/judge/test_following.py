@@ -155,3 +155,21 @@ def test_a_name_that_a_failure_left_undefined_is_traced_to_it(toy, grade_toy):
     )
     verdict = by_id(result)["squares"]
     assert verdict.line == "def helper(v)" and "spelling" not in said(verdict.message)
+
+
+def test_a_value_that_passes_and_is_then_overwritten_costs_no_later_answer(graded):
+    assert (
+        lost(graded("cars", **CARS, load="cars = pd.read_csv(csv_path)\ncars = cars.head()")) == {}
+    )
+
+
+def test_an_accepted_rounding_costs_no_later_answer(graded):
+    rounded = GRADIENT.format(
+        "e = y - b0 - b1 * x\n    return np.round([-2 * e.mean(), -2 * (x * e).mean()], 2)"
+    )
+    assert lost(graded("gradient-descent", gradient=rounded, descent=DESCENT)) == {}
+
+
+def test_data_that_a_wrong_answer_spoilt_is_put_back(toy, grade_toy):
+    result = grade_toy(toy(table="y = y * 0\ntable = pd.DataFrame(y)"))
+    assert lost(result) == {"table": 1}

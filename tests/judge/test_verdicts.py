@@ -137,6 +137,8 @@ def test_a_misspelt_name_is_pointed_out(verdict_on, answers, meant):
     [
         ({"squares": "def squares(v):\n    pass"}, "not_attempted", "Not answered"),
         ({"squares": "squares = 21"}, "wrong", "should be a function"),
+        ({"table": "table = pd.DataFrame().dropna(inplace=True)"}, "wrong", "in place"),
+        ({"table": "table = pd.read_csv('points.csv').reset_index()"}, "passed", "Correct"),
         ({"table": "table = None"}, "not_attempted", "Not answered"),
         ({"table": "table = pd.read_csv('other.csv')"}, "error", "only files"),
         ({"trend": "trend = 'sideways'"}, "wrong", "not one of the options"),

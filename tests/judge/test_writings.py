@@ -73,3 +73,14 @@ def test_the_points_in_a_heading_may_change_without_making_it_an_answer(toy, gra
         heading["source"] = heading["source"].replace("2 points", "1 point")
 
     assert by_id(grade_toy(toy.edited(earlier)))["reason"].status == "not_attempted"
+
+
+def test_an_answer_may_be_nothing_but_a_line_of_the_statement(toy, grade_toy):
+    verdict = by_id(grade_toy(toy(reason="Plot `y` against `x`.")))["reason"]
+    assert (verdict.status, verdict.answer) == ("manual", "Plot `y` against `x`.")
+
+
+def test_drawing_it_drops_no_words(toy, grade_toy):
+    essay = "$R^2 = 90% > 7$\n\n| a | b |\n|---|---|\n| P>|t| | significant |\n| 1 | 2 |\n\nEnd."
+    html = page(grade_toy(toy(reason=essay)))
+    assert all(part in html for part in ("<mn>7</mn>", "significant</td>", "<td>2</td>", "<p>End."))

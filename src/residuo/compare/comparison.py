@@ -280,6 +280,8 @@ def _which_rows(got: pd.DataFrame, expected: pd.DataFrame) -> Message:
 def _compare_models(got: Any, expected: Model, rtol: float, where: str) -> None:
     if not isinstance(got, Model):
         raise _kind("model", got, where)
+    if not got.fitted:
+        raise Problem("not-fitted", where)
     # statsmodels reaches one fit through several classes (OLS and a Gaussian GLM; Logit and GLM).
     other_class = got.library == "scikit-learn" and got.kind != expected.kind
     if got.library != expected.library or other_class:
@@ -287,11 +289,8 @@ def _compare_models(got: Any, expected: Model, rtol: float, where: str) -> None:
             "other-model", where,
             got=f"{got.kind} ({got.library})", expected=f"{expected.kind} ({expected.library})",
         )  # fmt: skip
-    if not got.fitted:
-        raise Problem("not-fitted", where)
-    alike = partial(same, rtol=rtol)
-    if not same_fit(got, expected, alike):
-        raise Problem("other-fit", where).but(how_it_differs(got, expected, alike))
+    if not same_fit(got, expected, partial(same, rtol=rtol)):
+        raise Problem("other-fit", where).but(how_it_differs(got, expected))
 
 
 def _kind(wanted: str, value: Any, where: str) -> Problem:

@@ -34,7 +34,7 @@ def _by_row(model: Model) -> np.ndarray:
     return rows[np.lexsort(rows.T[::-1])]
 
 
-def how_it_differs(got: Model, expected: Model, same: Same) -> Message:
+def how_it_differs(got: Model, expected: Model) -> Message:
     """The first difference that the two fits show, other than their numbers."""
     for mine, wanted in (got.family, expected.family), (got.link, expected.link):
         if mine and wanted and mine != wanted:
@@ -42,7 +42,8 @@ def how_it_differs(got: Model, expected: Model, same: Same) -> Message:
     if got.response.size and expected.response.size:
         if got.response.size != expected.response.size:
             return say("fit-observations", got=got.response.size, expected=expected.response.size)
-        if not same(np.sort(got.response), np.sort(expected.response)):
+        gap = np.abs(np.sort(got.response) - np.sort(expected.response)).max()
+        if gap > 0.2 * np.ptp(expected.response):  # more than rounding would explain
             return say("fit-response")
     if got.intercept != expected.intercept:
         return say("fit-extra-intercept" if got.intercept else "fit-no-intercept")

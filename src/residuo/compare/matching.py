@@ -57,6 +57,14 @@ def assess(key: Key, outcomes: Sequence[Any]) -> Finding:
     return finding
 
 
+def is_rounded(outcomes: Sequence[Any], expected: Sequence[Any]) -> bool:
+    """Whether a right answer's numbers are only near the expected ones."""
+    got, wanted = (np.concatenate([[], *_numbers(values)]) for values in (outcomes, expected))
+    if got.shape != wanted.shape or np.allclose(got, wanted, 1e-9, 1e-12, equal_nan=True):
+        return False
+    return bool(np.allclose(got, wanted, 1e-3, 0.051, equal_nan=True))
+
+
 def fits(key: Key, case: int, got: Any) -> bool:
     """Whether the outcome of one case is right under some convention, rounded or not."""
     with rounding_to(min(_harmless_roundings(key, [got]), default=4)):

@@ -14,6 +14,7 @@ class Repair:
     names: tuple[str, ...]
     code: str
     cells: tuple[int, ...] = ()  # after which it sets variables; a function holds throughout
+    given: str = ""  # encoded: the statement's data that the student changed, to put back there
 
 
 @dataclass(frozen=True)

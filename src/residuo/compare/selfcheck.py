@@ -28,7 +28,13 @@ from .showing import pasteable, shown
 from .values import TooBig, decode, encode
 
 RIGHT, WRONG, UNKNOWN = "✔", "✘", "•"
-FORMS = ("kind-", "keys", "not-one-number")  # the problems that give no answer away
+FORMS = (
+    "kind-",
+    "keys",
+    "columns",
+    "not-one-number",
+    "not-fitted",
+)  # the problems that give no answer away
 
 
 @cache
@@ -102,7 +108,7 @@ def _function(
     name = facts["names"][0]
     with contextlib.redirect_stdout(io.StringIO()) as printed, warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        with watching(facts["ruled_out"], namespace) as used:
+        with watching(facts["ruled_out"], namespace, namespace[name]) as used:
             outcomes = [_call(name, namespace, arguments) for arguments in facts["arguments"]]
     errors = [outcome for outcome in outcomes if isinstance(outcome, Raised)]
     if errors and errors[0].kind == "NotImplementedError" and errors[0].inside == name:
@@ -159,5 +165,5 @@ def _labelled(label: str, value: Any) -> str:
 def _call(name: str, namespace: Mapping[str, Any], arguments: str) -> Any:
     try:
         return decode(encode(namespace[name](*decode(arguments)), lambda: decode(arguments)[0]))
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         return described(error, lambda frame: frame.f_globals is namespace)

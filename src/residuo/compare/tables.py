@@ -25,15 +25,18 @@ def with_key_as(got: Any, expected: pd.DataFrame | pd.Series) -> Any:
     if not isinstance(got, pd.DataFrame) or not got.columns.is_unique:
         return got
     lacking = [name for name in names if plain(name) not in set(map(plain, got.columns))]
+    if set(map(plain, got.index.names)) <= set(map(plain, lacking)):
+        return got.reset_index()
     if is_keyed(got) and len(lacking) == got.index.nlevels:
-        named = set(map(plain, got.index.names)) == set(map(plain, lacking))
-        return (got if named else got.rename_axis(lacking)).reset_index()
+        return got.rename_axis(lacking).reset_index()
     spare = [name for name in got.columns if plain(name) not in set(map(plain, names))]
     if is_keyed(expected) and len(spare) == expected.index.nlevels + (not names):
         keyed = got.set_index(spare[: expected.index.nlevels])
         if sorted(_labels(keyed)) == sorted(_labels(expected)):
             return keyed if names else keyed.iloc[:, 0]
-    return got
+    # A bare `reset_index()` leaves the rows' old numbers in a column.
+    leftover = spare == ["index"] and names and got["index"].dtype.kind == "i"
+    return got.drop(columns="index") if leftover else got
 
 
 def by_label(got: Any, expected: pd.DataFrame | pd.Series) -> Any:

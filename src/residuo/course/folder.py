@@ -2,6 +2,7 @@
 
 import difflib
 import math
+import os
 import sys
 from contextlib import chdir, redirect_stdout
 from dataclasses import dataclass, replace
@@ -132,10 +133,14 @@ def _load(folder: Path) -> Config:
     """As when nbgrader is run there. What it prints must not mix with our results."""
     path, modules = sys.path, set(sys.modules)
     sys.path = [*path, str(folder)]
+    stdout = os.dup(1)
+    os.dup2(2, 1)  # for the programs that it starts
     try:
         with chdir(folder), redirect_stdout(sys.stderr):
             return PyFileConfigLoader(CONFIG, path=str(folder)).load_config()
     finally:
+        os.dup2(stdout, 1)
+        os.close(stdout)
         sys.path = path
         for name in sys.modules.keys() - modules:  # another course may have a namesake
             if Path(getattr(sys.modules[name], "__file__", None) or "").parent == folder:

@@ -97,14 +97,17 @@ def _call(code: Code, case: str, convention: Code | None = None) -> Any:
     if convention:
         parameters = inspect.signature(code).parameters
         values, named = (), dict(zip(parameters, values, strict=False))
-        named |= {k: v for k, v in _changes(convention, named).items() if k in parameters}
+        defaults = {k: p.default for k, p in parameters.items() if p.default is not p.empty}
+        changes = _changes(convention, defaults | named)
+        named |= {name: value for name, value in changes.items() if name in parameters}
     with warnings.catch_warnings(action="ignore"):
         return decode(encode(code(*values, **named), lambda: decode(case)[0]))
 
 
 def _changes(convention: Code, arguments: Mapping[str, Any]) -> dict[str, Any]:
     wanted = inspect.signature(convention).parameters
-    return dict(convention(**{name: arguments[name] for name in wanted}))
+    applies = wanted.keys() <= arguments.keys()
+    return dict(convention(**{name: arguments[name] for name in wanted})) if applies else {}
 
 
 def _forms(exercise: Exercise) -> tuple[list[Form], list[tuple[str, Form]]]:

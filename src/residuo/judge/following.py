@@ -9,12 +9,16 @@ from collections.abc import Callable, Collection, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 
+import numpy as np
+import pandas as pd
+
 from ..authoring import Exercise
 from ..authoring.exercises import Kind
 from ..compare.explaining import joined
 from ..compare.labels import as_code, quoted
 from ..compare.phrases import Message, say, verbatim
 from ..compare.records import Repair
+from ..compare.values import encode
 from ..sandbox.limits import Limit
 from ..sandbox.session import Session
 from .flow import Reach, reach
@@ -23,16 +27,18 @@ from .questions import Judged, Question
 from .results import Status, Verdict
 from .verdicts import judge
 
+DATA = (pd.DataFrame, pd.Series, np.ndarray)
 MAX_STAND_INS = 5  # right answers that are tried in turn, while the student's code raises on them
 
 
 @dataclass(frozen=True)
 class Slip:
-    """An earlier exercise that is not right."""
+    """An earlier exercise that is not right, or whose value later answers get inexactly."""
 
     exercise: Exercise
     cells: tuple[int, ...]
     reach: Reach
+    spoilt: str  # encoded: the statement's data that the student's cells had changed by then
 
 
 @dataclass(frozen=True)
@@ -56,15 +62,24 @@ class FollowThrough(ExitStack):
         self.searched = self.starved = False
         self.budget = first.allowance
 
-    def note(self, question: Question, verdict: Verdict) -> None:
+    def note(self, question: Question, verdict: Verdict, inexact: bool) -> None:
         """After each exercise's final verdict, in order."""
-        names = question.exercise.names
-        if names and verdict.score is not None and verdict.status is not Status.PASSED:
-            runs = enumerate(self.first.runs)
-            binding = next((cell for cell, run in runs if set(names) & set(run.binds)), None)
-            cells = {question.cell, verdict.cell, binding} - {None}
-            found = tuple(sorted(cell for cell in cells if cell is not None))
-            self.slips.append(Slip(question.exercise, found, reach(self.first.runs, names)))
+        names, runs = question.exercise.names, self.first.runs
+        if not names or verdict.score is None or (verdict.status is Status.PASSED and not inexact):
+            return
+        binding = next((cell for cell, run in enumerate(runs) if {*names} & {*run.binds}), None)
+        cells = sorted(
+            {cell for cell in (question.cell, verdict.cell, binding) if cell is not None}
+        )
+        changed = {
+            n for c in self.context.own_cells if c <= max(cells, default=0) for n in runs[c].binds
+        }
+        given = question.calls.key.cases[0] if question.exercise.kind is not Kind.FUNCTION else {}
+        spoilt = {n: v for n, v in given.items() if n in changed and isinstance(v, DATA)}
+        found = reach(runs, [*names, *spoilt])
+        self.slips.append(
+            Slip(question.exercise, tuple(cells), found, encode(spoilt) * bool(spoilt))
+        )
 
     def again(self, question: Question, first: Judged) -> Verdict | None:
         """None if the first verdict stands."""
@@ -76,10 +91,16 @@ class FollowThrough(ExitStack):
             second = self._judge(question, causes, turn)
             if second.verdict.status is not Status.ERROR or second.verdict == first.verdict:
                 break
+        # The student may have changed the statement's data on purpose, so both ways are tried.
+        if second.verdict.status is not Status.PASSED and any(slip.spoilt for slip in causes):
+            as_left = [replace(slip, spoilt="") for slip in causes]
+            other = self._judge(question, as_left, 0)
+            if (other.verdict.score or 0) >= (second.verdict.score or 0):
+                causes, turn = as_left, 0
+            second = self._judge(question, causes, turn)
         verdict = second.verdict
         if verdict.status is Status.PASSED:
-            # A function's dependence is plain to see. That of a value may be only apparent.
-            for slip in causes[::-1] if first.uses is None else ():
+            for slip in causes[::-1]:  # some may only have seemed to matter
                 rest = [other for other in causes if other is not slip]
                 if rest and self._judge(question, rest, turn).verdict.status is Status.PASSED:
                     causes = rest
@@ -110,7 +131,8 @@ class FollowThrough(ExitStack):
         repairs = []
         for slip in causes:
             codes = self.context.stand_ins(slip.exercise)
-            repairs.append(Repair(slip.exercise.names, codes[turn % len(codes)], slip.cells))
+            code = codes[turn % len(codes)]
+            repairs.append(Repair(slip.exercise.names, code, slip.cells, slip.spoilt))
         script = replace(self.first.script, repairs=tuple(repairs), pictures=False)
         if not self.session or self.session.script != script or self.searched:
             self.close()

@@ -38,6 +38,7 @@ class Judged:
     lead: tuple[int, int] | None = None
     error: Raised | None = None
     wrong_parts: Sequence[str | int] = ()
+    inexact: bool = False  # it passes, but later answers get a rounded value, or another one
 
 
 def scored(

@@ -42,7 +42,7 @@ class Sitting:
                     verdicts[blank.id] = replace(blank, status=status, score=None, message=message)
                     continue
                 verdict = verdicts[blank.id] = second or first.verdict
-                self.follow.note(question, verdict)
+                self.follow.note(question, verdict, first.inexact)
                 self.starved |= self.session.exhausted and verdict.status is not Status.PASSED
                 standing += [] if second else [(question, first)]
         self.starved |= self.follow.starved

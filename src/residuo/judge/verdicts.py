@@ -1,5 +1,6 @@
 """Judging each automatic exercise of one notebook that has been run."""
 
+import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import partial
@@ -9,7 +10,7 @@ from ..authoring.exercises import Kind
 from ..compare.choices import misjudged, not_an_option
 from ..compare.explaining import explain_call, explain_refusal, joined
 from ..compare.labels import plain
-from ..compare.matching import Finding, assess, wrong_parts
+from ..compare.matching import Finding, assess, is_rounded, wrong_parts
 from ..compare.phrases import say, verbatim
 from ..compare.problems import Problem
 from ..compare.projections import Named
@@ -38,7 +39,7 @@ def judge(session: Session, question: Question, released: Collection[str]) -> Ju
 
 def _best(attempts: Attempts) -> Judged | None:
     """Any that is fully right, since a name may be used again; or else the last real one."""
-    found, fault = [], None
+    found, fault = list[tuple[Any, Judged]](), None
     for step, attempt in reversed(attempts):
         try:
             judged = attempt()
@@ -49,7 +50,7 @@ def _best(attempts: Attempts) -> Judged | None:
             continue
         verdict = judged.verdict
         if verdict.status is Status.PASSED:
-            return judged
+            return replace(judged, inexact=judged.inexact or bool(found or fault))
         real = verdict.status is not Status.NOT_ATTEMPTED
         found.append(((real, step, verdict.score, verdict.mistake is not None), judged))
     if fault:
@@ -89,7 +90,12 @@ def _function(session: Session, question: Question, number: int, version: Versio
     finding = assess(calls.key, outcomes)
     if not finding.refusals:
         return unless_ruled_out(
-            question, Judged(scored(question, version.cell, finding, [], ())), used
+            question,
+            Judged(
+                scored(question, version.cell, finding, [], ()),
+                inexact=is_rounded(outcomes, finding.expected),
+            ),
+            used,
         )
     stopped = len(outcomes) < len(calls.arguments)
     smallest = min(finding.refusals, key=lambda i: len(calls.arguments[i]))
@@ -117,22 +123,30 @@ def _variables(session: Session, question: Question) -> Attempts:
     for version, name in sorted(changes, key=lambda change: change[0].step):
         held[name] = version
         if len(held) == len(names):
-            moments[version.step] = partial(_variable, question, dict(held), version.cell)
+            moments[version.step] = partial(_variable, session, question, dict(held), version.cell)
     return [*moments.items()][-1 if question.exercise.kind is Kind.CHOICE else 0 :]
 
 
-def _variable(question: Question, held: dict[str, Version], cell: int) -> Judged:
+def _variable(session: Session, question: Question, held: dict[str, Version], cell: int) -> Judged:
     exercise, key = question.exercise, question.calls.key
     values = [value_of(held[name].value) for name in exercise.names]
     if all(value is None for value in values):
-        return Judged(replace(question.blank, cell=cell))
+        blank = replace(question.blank, cell=cell)
+        typed = re.search(r"= *None\b", session.script.cells[cell])
+        return Judged(
+            blank if typed else replace(blank, status=Status.WRONG, message=say("hint-none"))
+        )
     value = Named.of(exercise.names, values) if len(values) > 1 else values[0]
     finding = assess(key, [value])
     if exercise.kind is Kind.CHOICE:
         return Judged(_choice(question, cell, finding, value))
     message = explain_refusal(key, finding, 0, value) if finding.refusals else ()
     lead = (cell, 0) if finding.refusals and not finding.mistake else None
-    judged = Judged(scored(question, cell, finding, [value], message), lead=lead)
+    judged = Judged(
+        scored(question, cell, finding, [value], message),
+        lead=lead,
+        inexact=is_rounded([value], finding.expected),
+    )
     return unless_ruled_out(question, judged, [call for v in held.values() for call in v.uses])
 
 

@@ -73,11 +73,13 @@ def _joined(parts: Sequence[Writing]) -> Writing:
 
 def _prose(layout: Layout, cell: SubmittedCell, in_question: bool) -> str:
     lines = cell.source.split("\n")
-    new = [line for line in lines if squeezed(line) not in layout.lines]
-    if not "".join(new).strip():
+    if not layout.is_own(cell):
         return ""
     if cell.kind != "code" or cell.id in layout.written:
         return "\n".join(_without_statement(layout, cell, lines)).strip()
+    new = [line for line in lines if squeezed(line) not in layout.lines]
+    if not "".join(new).strip():
+        return ""
     if in_question and all(line.lstrip()[:1] in "#" for line in new):
         return "\n".join(new).strip()
     answers = any(defines(cell.source, name) for name in layout.assignment.names())
@@ -94,7 +96,8 @@ def _without_statement(layout: Layout, cell: SubmittedCell, lines: list[str]) ->
         typed = set(lines_of(cell.source))
         for theirs in dict.fromkeys(tuple(lines_of(source)) for source in layout.texts):
             telling = [line for line in theirs if len(line) > 8]
-            left += theirs if 2 * len(typed.intersection(telling)) > len(telling) else []
+            if typed.issuperset(theirs[:1]) and 2 * len(typed.intersection(telling)) > len(telling):
+                left += theirs
     kept = []
     for line in lines:
         if squeezed(line) in left:

@@ -18,6 +18,7 @@ from pygments.lexers.python import PythonLexer
 # Longer text is shown plain: parsing it would be slow, and would fill the caches.
 LONGEST_PARSED, LONGEST_PROSE = 8_000, 20_000
 PICTURE = re.compile(r"!\[[^\]\n]{0,200}\]\((?:attachment:|picture-)[^)\n]{0,200}\)")
+TABLE = re.compile(r"(?m)^ *\|[-:| ]+\| *\n(?: *\|.*\n?)+")
 MATHML = """
     math mrow mi mn mo mtext mspace mfrac msqrt mroot msub msup msubsup mover munder munderover
     mtable mtr mtd mstyle mpadded mphantom
@@ -49,7 +50,19 @@ def prose(text: str) -> Markup:
     text = PICTURE.sub("", text)  # a page shows them below the text
     if len(text) > LONGEST_PROSE:
         return Markup('<p class="lines">{}</p>').format(text)
-    return Markup(_markdown().render(text))
+    return Markup(_markdown().render(TABLE.sub(_whole_rows, text)))
+
+
+def _whole_rows(table: re.Match[str]) -> str:
+    """Markdown drops the cells past the last column, as in a row that mentions P>|t|."""
+    rule, *rows = table[0].split("\n")
+    last = rule.count("|") - 1
+    cells = (re.split(r"(?<!\\)\|", row.rstrip().removesuffix("|")) for row in rows)
+    whole = (
+        "|".join([*row[:last], "\\|".join(row[last:])]) if row[last:] else "|".join(row)
+        for row in cells
+    )
+    return "\n".join([rule, *whole])
 
 
 @lru_cache(maxsize=1024)
@@ -63,7 +76,7 @@ def _formula(_: object, tokens: Sequence[Token], at: int, *__: object) -> str:
         # Its macros could multiply the text, and it passes on whatever \text{} holds.
         if len(tex) > 2_000 or re.search(r"\\(def|let|(re)?new[a-z]+|Declare)", tex):
             raise ValueError
-        mathml = convert(tex, display=display)
+        mathml = convert(re.sub(r"(?<!\\)%", r"\\%", tex), display=display)
     except Exception:
         return f"<code>{escape(tex)}</code>"
     return nh3.clean(mathml, tags=set(MATHML.split()), attributes={"*": MATH_ATTRIBUTES})

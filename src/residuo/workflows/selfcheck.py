@@ -15,6 +15,7 @@ from ..authoring import Exercise
 from ..authoring.exercises import Kind
 from ..compare.matching import Key, assess
 from ..compare.projections import Model, Opaque
+from ..compare.tables import is_keyed
 from ..compare.values import encode
 from ..course.keys import replace_cases
 from ..course.notebooks import worth
@@ -96,20 +97,22 @@ def _form(exercise: Exercise, key: Key, statement: str) -> Any:
         return None
     # A check of the author's may accept other kinds, unless it unpacks the answer as we do.
     refusal = assess(key, [Opaque("")]).refusals.get(0)
+    if exercise.custom_check and isinstance(key.rights[0][0], pd.DataFrame):
+        statement = ""  # it may do without some columns
     unpacks = getattr(refusal, "code", "").startswith("kind-")
     return _emptied(key.rights[0][0], statement) if unpacks else None
 
 
 def _emptied(value: Any, statement: str) -> Any:
-    if isinstance(value, Mapping):
+    if isinstance(value, Mapping | pd.DataFrame):
         named = [k for k in value if re.search(rf"[`'\"]{re.escape(str(k))}[`'\"]", statement)]
+        if isinstance(value, pd.DataFrame):
+            return pd.DataFrame(columns=named if not is_keyed(value) else [])
         return {name: _emptied(value[name], statement) for name in named}
     if isinstance(value, Model):
         return Model(value.library, "", True, np.empty(0), np.empty(0))
     if isinstance(value, np.ndarray | pd.Series) and value.dtype.kind in "iuf":
         return np.empty(0)
-    if isinstance(value, pd.DataFrame):
-        return pd.DataFrame()
     return 0.0 if isinstance(value, int | float) else None
 
 

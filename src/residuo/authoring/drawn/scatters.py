@@ -64,9 +64,7 @@ def _axes(drawn: np.ndarray, columns: Columns) -> Iterator[Axis]:
         levels = np.unique(column[np.isfinite(column)])
         slack = max(JITTER * np.ptp(levels), 0.75 * np.median(np.diff(levels)) * (len(levels) < 16))
         low, high = POWERS * drawn.min(), POWERS * drawn.max()
-        within = (
-            (low >= levels[0] - slack) & (high <= levels[-1] + slack) & (high - low > 3 * slack)
-        )
+        within = (low >= levels[0] - slack) & (high <= levels[-1] + slack) & (high - low > slack)
         yield from (Axis(name, column, p, 0, slack, False) for p in POWERS[within][:1] if not exact)
 
 

@@ -43,11 +43,17 @@ class Answers:
         self.borrowed: dict[str, set[str]] = {}  # the ruled-out calls that each value came from
         self.drawn_from: dict[tuple[int, Any], pd.DataFrame] = {}
 
-    def trace(self, bound: Collection[str], read: Collection[str], calls: set[str]) -> None:
-        inherited = calls.union(
-            *(self.borrowed.get(name, ()) for name in read if name not in bound)
-        )
-        self.borrowed |= dict.fromkeys(bound, inherited)
+    def trace(
+        self,
+        bound: Collection[str],
+        changed: Collection[str],
+        read: Collection[str],
+        calls: set[str],
+    ) -> None:
+        sources = (self.borrowed.get(name, ()) for name in read if name not in bound)
+        inherited = calls.union(*sources)
+        values = (name for name in changed if is_data(self.namespace.get(name)))
+        self.borrowed |= dict.fromkeys([*bound, *values], inherited)
 
     def keep_tables(self) -> None:
         """After a cell that drew: the tables of that moment, under whatever names."""

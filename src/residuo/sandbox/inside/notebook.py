@@ -105,7 +105,7 @@ class Notebook:
             try:
                 with self.answers.isolated(name, version) as function:
                     inputs = decode(arguments)
-                    with watching(ruled_out, self.namespace) as used:
+                    with watching(ruled_out, self.namespace, function) as used:
                         value = function(*inputs)
                 # A second copy, because the function may have changed the first in place.
                 encoded = encode(value, lambda: decode(arguments)[0])
@@ -154,11 +154,12 @@ class Notebook:
         finally:
             bound = list(bound_by(statement))
             self.repairs.apply(cell, bound)
-            self.answers.trace(bound, code.co_names, used)
+            if self.script.ruled_out:
+                self.answers.trace(bound, Source("", [statement]).changes(()), code.co_names, used)
             self.answers.look(cell, code.co_names)
         if self.shell.shown_errors:
             raise self.shell.shown_errors[0]
-        if value is None or source.text.rstrip().endswith(";"):
+        if value is None or source.is_silenced:
             return ""
         if self.script.like_jupyter:
             self.namespace["_"] = value

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from ...compare.records import Script
+from ...compare.values import decode
 
 
 class Repairs:
@@ -25,6 +26,7 @@ class Repairs:
                 if here or callable(self.namespace.get(name, print)):
                     self.namespace[name] = self.functions[name]
             elif here and (bound is None or not set(repair.names).isdisjoint(bound)):
+                self.namespace.update(decode(repair.given) if repair.given else {})
                 scope = dict(self.namespace)
                 with suppress(Exception):  # the student may have removed what it needs
                     exec(repair.code, scope)

@@ -25,6 +25,13 @@ class Source:
     def binds(self) -> set[str]:
         return {name for statement in self.statements for name in bound_by(statement)}
 
+    @property
+    def is_silenced(self) -> bool:
+        """A semicolon after the last statement hides its value."""
+        last = self.statements[-1]
+        line = self.text.split("\n")[(last.end_lineno or 0) - 1].encode()
+        return line[last.end_col_offset :].lstrip().startswith(b";")
+
     @cached_property
     def meant(self) -> set[str]:
         """The names that it would define, by the look of it, if it could be parsed."""

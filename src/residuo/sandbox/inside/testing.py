@@ -2,14 +2,17 @@
 
 import ast
 import builtins
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from itertools import islice
+from itertools import count, islice
+from types import FrameType
 from typing import Any
 
 from .shell import Shell
 
 PLAIN = ("builtins", "numpy", "pandas")
+MAX_EVENTS = 200_000  # watching more of a heavy test would slow it
 WATCH = "__residuo_seen__"
 
 
@@ -22,11 +25,22 @@ def testing(shell: Shell) -> Iterator[None]:
             shell.notes.add("equals-everything")
         return value
 
+    events = count()
+
+    def returned(frame: FrameType, event: str, value: Any) -> None:
+        """For a test that hands the answer to a script or a module of the instructor's."""
+        if next(events) > MAX_EVENTS:
+            sys.setprofile(None)
+        elif event == "return" and frame.f_code.co_filename.startswith("<cell"):
+            seen(value)
+
     setattr(builtins, WATCH, seen)
     shell.ast_transformers = [Watcher()]
+    sys.setprofile(returned)
     try:
         yield
     finally:
+        sys.setprofile(None)
         shell.ast_transformers = []
 
 
