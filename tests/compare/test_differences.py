@@ -124,3 +124,21 @@ def test_a_model_is_told_how_it_differs(fit, words):
 def test_an_example_can_be_pasted(value):
     again = eval(pasteable(wired(value)), {"np": np, "pd": pd})
     assert encode(again) == encode(value)
+
+
+GROUPED = SALES.groupby(["shop", "year"])["sold"]
+ODD = [
+    *(SALES, SALES[:0], SALES.T, SALES["shop"], SALES.set_index("shop"), SALES[["sold", "sold"]]),
+    *(GROUPED.sum(), GROUPED.sum()[:0], GROUPED.sum().unstack(), GROUPED.agg(["min", "max"])),
+    SALES.groupby("shop").agg({"sold": ["min", "max"], "year": ["sum"]}),
+    SALES.assign(sold=[[1], None, "a", {}, (2,)]),
+    SALES.set_index("shop", drop=False),
+    SALES.rename(columns={"shop": "index"}),
+    pd.DataFrame(),
+]
+
+
+@pytest.mark.parametrize("expected", [ODD[n] for n in (0, 1, 3, 4, 6, 8, 9, 10)])
+def test_any_table_gets_a_verdict_against_any_other(expected):
+    accepted = [got for got in ODD if not told(lambda _: expected, lambda _, g=got: g, [SALES])]
+    assert any(got is expected for got in accepted) and len(accepted) <= 4  # forms of one table

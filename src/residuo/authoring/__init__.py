@@ -1,6 +1,7 @@
 """Everything that a grader may import from the engine; docs/authoring.md is the guide."""
 
-from ..compare.comparison import as_array, as_mapping, as_parts, compare, same
+from ..compare.comparison import compare, same
+from ..compare.containers import as_array, as_mapping, as_parts
 from ..compare.drawn import same_points
 from ..compare.problems import Wrong
 from ..compare.projections import Model, Panel

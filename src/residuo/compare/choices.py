@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from .comparison import as_mapping, items
+from .containers import as_mapping, items
 from .labels import plain, quoted
 from .problems import Problem
 

@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .comparison import compare, paired, rounding_to, same
+from .arrays import rounding_to
+from .comparison import compare, paired, same
 from .problems import Wrong
 from .projections import Model
 from .records import Raised

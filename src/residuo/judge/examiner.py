@@ -1,7 +1,7 @@
 """From the bytes of one notebook to its result."""
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 
@@ -24,7 +24,7 @@ from .reading import SubmittedCell, read_cells
 from .results import Cell, Result, State, Status, Verdict
 from .sitting import Sitting
 from .transcript import imports_of, notes_of, transcribed
-from .writings import writings
+from .writings import Writing, writings
 
 SILENT_SELF_CHECK = {"selfcheck.py": b"def self_check(exercise): pass"}
 
@@ -75,29 +75,19 @@ class Examiner:
         with Session(launcher, script, files, self.course.settings.timeout) as session:
             sitting = Sitting(session, context, self.assignment.code.explain)
             found = sitting.verdicts(self._questions(layout, cells, positions))
-        runs, blamed = dict(zip(code, session.runs, strict=True)), sitting.blamed()
-        transcript = tuple(
-            transcribed(
-                cell.source, layout.is_own(cell), runs[i], blamed.get(positions.index(i), ())
+        blamed = sitting.blamed()
+        transcript = [Cell("markdown", cell.source, layout.is_own(cell)) for cell in cells]
+        for n, (at, run) in enumerate(zip(positions, session.runs, strict=True)):
+            transcript[at] = transcribed(
+                cells[at].source, transcript[at].own, run, blamed.get(n, ())
             )
-            if i in runs
-            else Cell("markdown", cell.source, layout.is_own(cell))
-            for i, cell in enumerate(cells)
-        )
         explained = {v.cell for v in found.values() if v.status in (Status.ERROR, Status.TIMEOUT)}
         notes = notes_of(session.runs, set(own) - explained, blamed)
         if any(cells[i].kind != "code" for i in code):
             notes.append(say("note-retyped"))
-        written, verdicts = writings(layout, cells, transcript), []
-        for exercise in self.assignment.exercises:
-            verdict = found.get(exercise.id) or written[exercise.id].verdict(self._blank(exercise))
-            if verdict.cell is not None and not verdict.written:
-                at = positions[verdict.cell]
-                verdict = replace(verdict, cell=at, answer=cells[at].source)
-            verdicts.append(verdict)
-        doubts = [say("note-budget")] * sitting.starved + self._doubts(
-            script, layout, cells, verdicts
-        )
+        verdicts = list(self._placed(found, writings(layout, cells, transcript), cells, positions))
+        doubts = [say("note-budget")] * sitting.starved
+        doubts += self._doubts(script, layout, cells, verdicts)
         broken = [verdict.id for verdict in verdicts if verdict.status is Status.GRADER_ERROR]
         faults = [say("note-grader-error", ids=", ".join(broken))] * bool(broken)
         unseen = any(v.status is Status.MANUAL and not v.written for v in verdicts)
@@ -108,7 +98,7 @@ class Examiner:
             imports=imports_of(code.values(), session.runs),
             doubtful=bool(doubts),
             retry=bool(broken),
-            cells=transcript,
+            cells=tuple(transcript),
         )
 
     def _code(self, layout: Layout, cells: Sequence[SubmittedCell]) -> dict[int, str]:
@@ -146,6 +136,23 @@ class Examiner:
         for exercise in self.assignment.exercises:
             if exercise.kind is not Kind.WRITTEN:
                 yield self._blank(exercise), partial(question, exercise)
+
+    def _placed(
+        self,
+        found: Mapping[str, Verdict],
+        written: Mapping[str, Writing],
+        cells: Sequence[SubmittedCell],
+        positions: list[int],
+    ) -> Iterator[Verdict]:
+        """Every exercise's verdict, with the place and the text of its answer."""
+        for exercise in self.assignment.exercises:
+            if exercise.id in written:
+                yield written[exercise.id].verdict(self._blank(exercise))
+            elif (verdict := found[exercise.id]).cell is None:
+                yield verdict
+            else:
+                at = positions[verdict.cell]
+                yield replace(verdict, cell=at, answer=cells[at].source)
 
     def _doubts(
         self,

@@ -26,6 +26,7 @@ from ..messages import wording
 
 EXPORTS = """\
 from .comparison import *
+from .containers import *
 from .drawn import *
 from .problems import *
 from .projections import *

@@ -10,8 +10,8 @@ from itertools import combinations, groupby, permutations, product
 from operator import attrgetter
 from typing import Any
 
-from . import slips
-from .slips import Change, changed
+from .confusions import others
+from .slips import Change, changed, of_expression
 
 # Likelier kinds come first, and those that could make up for a slip elsewhere come last.
 KINDS = """
@@ -58,7 +58,7 @@ def edits(tree: ast.Module, data: Collection[str]) -> Iterator[Edit]:
                 only_use = name.id in stored and uses[name.id] == 1
                 yield Edit("variable", name.lineno, [(name, changed(name, id=other))], only_use)
         for node in nodes:
-            found = slips.of_expression(node, own[:1]) if isinstance(node, ast.expr) else ()
+            found = of_expression(node, own[:1]) if isinstance(node, ast.expr) else ()
             for kind, new in (*found, *_of_statement(node)):
                 yield Edit(kind, getattr(node, "lineno", 0), [(node, new)])
             yield from _of_block(node)
@@ -84,7 +84,7 @@ def _is_print(node: ast.AST | None) -> bool:
 
 def _of_statement(node: ast.AST) -> Iterator[Change]:
     if isinstance(node, ast.AugAssign):
-        yield from (("operator", changed(node, op=op)) for op in slips.others(node.op))
+        yield from (("operator", changed(node, op=op)) for op in others(node.op))
         yield "operator", ast.Assign([node.target], node.value)
         yield "brackets", changed(node, value=ast.List([node.value], ast.Load()))
     elif isinstance(node, ast.Assign):

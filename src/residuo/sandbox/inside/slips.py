@@ -6,112 +6,16 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import Any, TypeVar
 
+from .confusions import MISSING, NUMPY, OPTIONS, others, siblings
+
 Change = tuple[str, ast.AST]  # the kind of slip, and the node without it
 N = TypeVar("N", bound=ast.AST)
-
-OPERATORS: list[list[type]] = [
-    [ast.Add, ast.Sub],
-    [ast.Mult, ast.Div],
-    [ast.Mult, ast.Add],
-    [ast.Mult, ast.Pow],
-    [ast.Mult, ast.MatMult],
-    [ast.Div, ast.FloorDiv],
-    [ast.Sub, ast.Div],
-    [ast.BitXor, ast.Pow],
-    [ast.BitAnd, ast.BitOr],
-    [ast.And, ast.Or],
-    [ast.Lt, ast.LtE, ast.Gt, ast.GtE],
-    [ast.Eq, ast.NotEq],
-]
-# Names that are taken for one another, as functions, attributes or options.
-CONFUSED = [
-    family.split()
-    for family in [
-        "\n    sum mean median cumsum prod",
-        " std var",
-        " min max",
-        " argmin argmax min max",
-        " minimum maximum",
-        " any all",
-        "\n    log log10 log2 log1p exp",
-        " sqrt square abs",
-        " cdf sf ppf pdf isf",
-        " pmf logpmf cdf",
-        " pdf logpdf",
-        "\n    cov corr corrcoef",
-        " sort argsort",
-        " floor ceil round",
-        " int float round",
-        " ones zeros",
-        " loc iloc",
-        "\n    ones_like zeros_like",
-        " hstack vstack column_stack stack",
-        " dot multiply outer",
-        " isna notna",
-        "\n    isnull notnull",
-        " dropna fillna",
-        " size ndim",
-        " inv pinv",
-        " expit logit",
-        " append extend",
-        "\n    params bse tvalues pvalues",
-        " rsquared rsquared_adj",
-        " resid fittedvalues resid_pearson",
-        "\n    resid_deviance resid_pearson resid_response",
-        " fvalue f_pvalue",
-        " statistic pvalue",
-        "\n    coef_ intercept_",
-        " aic bic llf deviance",
-        " deviance null_deviance pearson_chi2",
-        "\n    df_resid df_model nobs",
-        " ssr ess mse_resid",
-        " predict predict_proba",
-        " transform fit_transform",
-        "\n    Binomial Poisson Gamma Gaussian",
-        " Logit Probit Log Identity InversePower",
-        " OLS Logit GLM",
-        "\n    Ridge Lasso LinearRegression",
-        " norm t expon",
-        " chi2 f",
-        " pearson spearman kendall",
-        "\n    less greater two-sided",
-        " left right",
-        " index columns values",
-        " keys values items",
-        "\n    mean_squared_error mean_absolute_error root_mean_squared_error r2_score",
-        "\n    precision_score recall_score f1_score accuracy_score",
-        " roc_auc_score average_precision_score\n    ",
-    ]
-]
-NUMPY = "__import__('numpy')"
-MISSING = [f"{NUMPY}.{name}(_)" for name in "abs sqrt square sum mean exp log sort".split()]  # noqa: SIM905
-OPTIONS: dict[str, list[dict[str, Any]]] = {
-    "std var nanstd nanvar zscore": [{"ddof": 1}, {"ddof": 0}],
-    "sum mean std var min max drop dropna concat concatenate stack any all": [
-        {"axis": 0},
-        {"axis": 1},
-    ],
-    "corr cov mean": [{"numeric_only": True}],
-    "corrcoef cov": [{"rowvar": False}],
-    "get_dummies": [{"drop_first": True}],
-    "sorted": [{"reverse": True}],
-}
 
 
 def changed(node: N, **fields: Any) -> N:
     new = copy.copy(node)
     vars(new).update(fields)
     return new
-
-
-def others(op: ast.AST) -> list[Any]:
-    kinds = (kind for family in OPERATORS if type(op) in family for kind in family)
-    return [kind() for kind in dict.fromkeys(kinds) if kind is not type(op)]
-
-
-def _siblings(name: str) -> list[str]:
-    names = (other for family in CONFUSED if name in family for other in family)
-    return [other for other in dict.fromkeys(names) if other != name]
 
 
 def _around(template: str, node: ast.expr) -> ast.expr:
@@ -234,7 +138,7 @@ def _of_call(node: ast.Call) -> Iterator[Change]:
     if name == "len":
         yield from (("off-by-one", _around(step, node)) for step in ("_ - 1", "_ + 1"))
     if isinstance(node.func, ast.Name):
-        for other in _siblings(name):
+        for other in siblings(name):
             yield "function", changed(node, func=ast.Name(other, ast.Load()))
     options = [option for names in OPTIONS if name in names.split() for option in OPTIONS[names]]
     added = [ast.keyword(k, ast.Constant(v)) for option in options for k, v in option.items()]
@@ -246,10 +150,10 @@ def _of_call(node: ast.Call) -> Iterator[Change]:
 
 def _of_access(node: ast.expr) -> Iterator[Change]:
     if isinstance(node, ast.Attribute):
-        yield from (("function", changed(node, attr=other)) for other in _siblings(node.attr))
+        yield from (("function", changed(node, attr=other)) for other in siblings(node.attr))
         if node.attr == "T":
             yield "axis", node.value
-        elif _siblings(node.attr) or node.attr in ("fit", "copy"):
+        elif siblings(node.attr) or node.attr in ("fit", "copy"):
             yield "missing-call", _around("_()", node)
     elif isinstance(node, ast.Subscript):
         column = any(word in ast.unparse(node.slice) for word in ("None", "newaxis"))
@@ -275,5 +179,5 @@ def _of_constant(node: ast.Constant) -> Iterator[Change]:
             for other in (value * 2, value / 2, 1 - value, value * 10, value / 10)
         )
     elif isinstance(value, str):
-        texts = {*_siblings(value), value.lower(), value.capitalize()} - {value}
+        texts = {*siblings(value), value.lower(), value.capitalize()} - {value}
         yield from (("text", ast.Constant(other)) for other in sorted(texts))
