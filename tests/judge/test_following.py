@@ -173,3 +173,14 @@ def test_an_accepted_rounding_costs_no_later_answer(graded):
 def test_data_that_a_wrong_answer_spoilt_is_put_back(toy, grade_toy):
     result = grade_toy(toy(table="y = y * 0\ntable = pd.DataFrame(y)"))
     assert lost(result) == {"table": 1}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("calls", [0, 6])
+def test_an_endless_function_does_not_starve_the_other_answers(graded, monkeypatch, calls):
+    """With the default settings, the notebook's budget is ten timeouts."""
+    monkeypatch.setattr("residuo.sandbox.session.MIN_BUDGET", 0)
+    monkeypatch.setattr("residuo.sandbox.session.RESTART_COST", 0)
+    endless = GRADIENT.format("while True: pass") + "\ngradient(0, 0, 0, 0)" * calls
+    result = graded("gradient-descent", gradient=endless, descent=DESCENT)
+    assert (lost(result), result.state) == ({"gradient": 3}, "graded")

@@ -19,9 +19,9 @@ from ..compare.labels import as_code, quoted
 from ..compare.phrases import Message, say, verbatim
 from ..compare.records import Repair
 from ..compare.values import encode
+from ..sandbox.flow import Reach, reach
 from ..sandbox.limits import Limit
 from ..sandbox.session import Session
-from .flow import Reach, reach
 from .locating import evidence
 from .questions import Judged, Question
 from .results import Status, Verdict
@@ -39,6 +39,7 @@ class Slip:
     cells: tuple[int, ...]
     reach: Reach
     spoilt: str  # encoded: the statement's data that the student's cells had changed by then
+    endless: bool
 
 
 @dataclass(frozen=True)
@@ -77,9 +78,8 @@ class FollowThrough(ExitStack):
         given = question.calls.key.cases[0] if question.exercise.kind is not Kind.FUNCTION else {}
         spoilt = {n: v for n, v in given.items() if n in changed and isinstance(v, DATA)}
         found = reach(runs, [*names, *spoilt])
-        self.slips.append(
-            Slip(question.exercise, tuple(cells), found, encode(spoilt) * bool(spoilt))
-        )
+        data, endless = encode(spoilt) * bool(spoilt), verdict.message[:1] == say(Limit.TIME)
+        self.slips.append(Slip(question.exercise, tuple(cells), found, data, endless))
 
     def again(self, question: Question, first: Judged) -> Verdict | None:
         """None if the first verdict stands."""
@@ -120,6 +120,8 @@ class FollowThrough(ExitStack):
         names, runs = set(question.exercise.names), self.first.runs
         if not names.isdisjoint(slip.exercise.names):
             return False
+        if self.first.exhausted and slip.endless:
+            return True  # it took the time in which this one would have been judged
         if first.uses is not None:
             return not slip.reach.names.isdisjoint(first.uses)
         cells = slip.reach.cells.intersection(self.context.own_cells)

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Self
@@ -9,12 +10,14 @@ from typing import Any, Self
 from ..compare.projections import Opaque
 from ..compare.records import CellRun, Raised, Returned, Script, Trial, Version
 from ..compare.values import Malformed, decode
+from .flow import reach
 from .launcher import Launcher
 from .limits import Ended, Limit
 from .worker import Worker
 
 BUDGET_IN_TIMEOUTS, MIN_BUDGET = 10, 60
 RESTART_COST = 1.0  # seconds of the budget, so that endless quick crashes end too
+DOOMED = 0.2  # of the timeout, so that one endless answer does not use up the whole budget
 MAX_PICTURE_BYTES = 32_000_000
 MAX_DRAWN = 5_000_000  # numbers
 MAX_TEXT = 20_000
@@ -104,12 +107,12 @@ class Session:
         except Ended as ended:
             return Raised(ended.limit)
 
-    def _timed(self, request: tuple[Any, ...]) -> Any:
+    def _timed(self, request: tuple[Any, ...], share: float = 1) -> Any:
         worker = self.worker
         assert worker
         before = worker.spent
         try:
-            return _unless_starved(worker.ask(request, self.timeout))
+            return _unless_starved(worker.ask(request, share * self.timeout))
         except Ended:
             self._end()
             raise
@@ -146,10 +149,19 @@ class Session:
     def _run(self, cell: int) -> CellRun:
         if cell in self.dropped:
             return CellRun(failures=(Raised(self.dropped[cell]),))
-        run = self._timed(("run", cell, self.skips[cell]))
+        run = self._timed(("run", cell, self.skips[cell]), DOOMED if self._is_doomed(cell) else 1)
         if not isinstance(run, CellRun):
             raise Ended(Limit.CRASH)
         return run
+
+    def _is_doomed(self, cell: int) -> bool:
+        """Whether it relies on an answer that did not finish in a cell of the statement."""
+        cells, endless = self.script.cells, set[str]()
+        for n, run in enumerate(self.runs[:cell]):
+            if Limit.TIME in self.skips[n].values() and cells[n] in self.script.given:
+                endless |= set(run.needs).intersection(self.script.functions)
+        words = re.findall(r"\w+", cells[cell]) if endless else ()
+        return bool(words) and not reach(self.runs[:cell], endless).names.isdisjoint(words)
 
     def _bounded(self, run: CellRun) -> CellRun:
         """The worker cuts its output too, but the student can change the worker."""

@@ -8,9 +8,9 @@ from ...authoring.exercises import Kind
 from ...compare.records import CellRun
 from ...course.assignment import Assignment
 from ...course.notebooks import answer, reference_answers
-from ...judge.flow import reach
 from ...judge.results import Result, Status
 from ...messages import wording
+from ...sandbox.flow import reach
 from .variants import place_of
 
 
