@@ -12,7 +12,7 @@ from typing import Any
 from .shell import Shell
 
 PLAIN = ("builtins", "numpy", "pandas")
-MAX_EVENTS = 200_000  # watching more of a heavy test would slow it
+MAX_CALLS = 30_000  # watching more of a heavy test would slow it
 WATCH = "__residuo_seen__"
 
 
@@ -25,22 +25,28 @@ def testing(shell: Shell) -> Iterator[None]:
             shell.notes.add("equals-everything")
         return value
 
-    events = count()
+    calls = count()
 
-    def returned(frame: FrameType, event: str, value: Any) -> None:
-        """For a test that hands the answer to a script or a module of the instructor's."""
-        if next(events) > MAX_EVENTS:
-            sys.setprofile(None)
-        elif event == "return" and frame.f_code.co_filename.startswith("<cell"):
+    def returned(_: FrameType, event: str, value: Any) -> None:
+        if event == "return":
             seen(value)
+
+    def called(frame: FrameType, *_: Any) -> Any:
+        """For a test that hands the answer to a script or a module of the instructor's."""
+        if next(calls) > MAX_CALLS:
+            sys.settrace(None)
+        elif frame.f_code.co_filename.startswith("<cell"):
+            frame.f_trace_lines = False
+            return returned
+        return None
 
     setattr(builtins, WATCH, seen)
     shell.ast_transformers = [Watcher()]
-    sys.setprofile(returned)
+    sys.settrace(called)
     try:
         yield
     finally:
-        sys.setprofile(None)
+        sys.settrace(None)
         shell.ast_transformers = []
 
 
