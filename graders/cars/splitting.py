@@ -10,7 +10,7 @@ from scipy.stats import rankdata
 from sklearn.linear_model import LinearRegression
 
 from graders.cars.tables import ENOUGH_ROWS
-from residuo.authoring import Wrong, as_array
+from residuo.authoring import Wrong, as_array, stretched
 
 
 def check_split(got: tuple, cars: pd.DataFrame) -> None:
@@ -93,9 +93,8 @@ def _numbers(column: pd.Series) -> np.ndarray:
 def _as_prices(y: np.ndarray, cars: pd.DataFrame) -> np.ndarray:
     """The target in rupees: the student may have rescaled it or taken logarithms."""
     prices = np.unique(cars["Price"].dropna())
-    stretched = np.interp(y, (y.min(), y.max()), (prices[0], prices[-1]))
     with np.errstate(over="ignore"):
-        for guess in (y, y * 1e3, y * 1e5, y * 1e6, np.exp(y), 10**y, stretched):
+        for guess in (y, y * 1e3, y * 1e5, y * 1e6, np.exp(y), 10**y, stretched(y, prices)):
             nearest = prices[np.abs(guess[:, None] - prices).argmin(axis=1)]
             if np.allclose(guess, nearest, rtol=1e-4):
                 return nearest

@@ -10,7 +10,7 @@ from .drawn.distributions import are_quantiles, qq_pairs, shows_box, shows_histo
 from .drawn.grids import shows_matrix
 from .drawn.marks import is_legible, traces
 from .drawn.scatters import scatter_units, shows_scatter
-from .drawn.units import columns_of
+from .drawn.units import columns_of, stretched
 from .exercises import Exercise, choice, function, plot, variable, written
 
 __all__ = [
@@ -37,6 +37,7 @@ __all__ = [
     "shows_histogram",
     "shows_matrix",
     "shows_scatter",
+    "stretched",
     "traces",
     "variable",
     "written",

@@ -60,7 +60,7 @@ def assess(key: Key, outcomes: Sequence[Any]) -> Finding:
 
 def is_rounded(outcomes: Sequence[Any], expected: Sequence[Any]) -> bool:
     """Whether a right answer's numbers are only near the expected ones."""
-    got, wanted = (np.concatenate([[], *_numbers(values)]) for values in (outcomes, expected))
+    got, wanted = _flat(outcomes), _flat(expected)
     if got.shape != wanted.shape or np.allclose(got, wanted, 1e-9, 1e-12, equal_nan=True):
         return False
     return bool(np.allclose(got, wanted, 1e-3, 0.051, equal_nan=True))
@@ -93,8 +93,12 @@ def _numbers(value: Any) -> Iterator[np.ndarray]:
         yield array.ravel().astype(float)
 
 
+def _flat(values: Sequence[Any]) -> np.ndarray:
+    return np.concatenate([[], *_numbers(values)])
+
+
 def _fractions(values: Sequence[Any]) -> np.ndarray:
-    numbers = np.concatenate([[], *_numbers(values)])
+    numbers = _flat(values)
     numbers = numbers[np.abs(numbers) < 1e15]
     return numbers[numbers != numbers.round()]
 
@@ -138,7 +142,7 @@ def _says_little(outcomes: Sequence[Any]) -> bool:
     if any(isinstance(outcome, (str, set, Model)) for outcome in outcomes):
         return len(outcomes) == 1 and isinstance(outcomes[0], str)
     values = [outcome for outcome in outcomes if outcome is not None]
-    numbers = np.concatenate([[], *_numbers(values)])
+    numbers = _flat(values)
     if not numbers.size:
         return all(isinstance(value, Raised) for value in values)
     labels = np.isfinite(numbers).all() and len(np.unique(numbers)) > 1 and numbers.size > 9

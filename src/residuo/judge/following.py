@@ -83,8 +83,9 @@ class FollowThrough(ExitStack):
 
     def again(self, question: Question, first: Judged) -> Verdict | None:
         """None if the first verdict stands."""
-        causes = [slip for slip in self.slips if self._reaches(slip, question, first)]
-        if not causes or first.verdict.status is Status.PASSED or first.verdict.score is None:
+        if first.verdict.status is Status.PASSED or first.verdict.score is None:
+            return None
+        if not (causes := [slip for slip in self.slips if self._reaches(slip, question, first)]):
             return None
         most = max(len(self.context.stand_ins(slip.exercise)) for slip in causes)
         for turn in range(min(most, MAX_STAND_INS)):
@@ -96,8 +97,9 @@ class FollowThrough(ExitStack):
             as_left = [replace(slip, spoilt="") for slip in causes]
             other = self._judge(question, as_left, 0)
             if (other.verdict.score or 0) >= (second.verdict.score or 0):
-                causes, turn = as_left, 0
-            second = self._judge(question, causes, turn)
+                causes, turn, second = as_left, 0, other
+            else:  # the search for its line needs that run open again
+                second = self._judge(question, causes, turn)
         verdict = second.verdict
         if verdict.status is Status.PASSED:
             for slip in causes[::-1]:  # some may only have seemed to matter

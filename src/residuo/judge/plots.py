@@ -26,11 +26,12 @@ def judge_plot(session: Session, question: Question, released: Collection[str]) 
         alone = (c for c in drew if not assess(key, [list(runs[c].panels)]).refusals)
         cell = cell if cell in drew else next(alone, drew[-1] if drew else cell)
         verdict = scored(question, cell, finding, [], ())
-        named = [panel for panel in panels if is_labelled(panel)]
-        if question.exercise.labelled and named != panels and assess(key, [named]).refusals:
-            score = round(blank.max_score * (1 - LABELS_SHARE), 4)
-            verdict = replace(verdict, status=Status.PARTIAL, score=score, mistake="no-labels")
-            verdict = replace(verdict, message=say("no-labels"))
+        named = list(filter(is_labelled, panels)) if question.exercise.labelled else panels
+        if named != panels and assess(key, [named]).refusals:
+            score, said = round(blank.max_score * (1 - LABELS_SHARE), 4), say("no-labels")
+            verdict = replace(
+                verdict, status=Status.PARTIAL, score=score, mistake="no-labels", message=said
+            )
         return Judged(verdict)
     if (question.touched or question.cell is None) and any("figures-lost" in r.notes for r in runs):
         message = say("figures-lost")
