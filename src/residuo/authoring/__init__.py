@@ -11,7 +11,7 @@ from .drawn.grids import shows_matrix
 from .drawn.marks import is_legible, traces
 from .drawn.scatters import scatter_units, shows_scatter
 from .drawn.units import columns_of, stretched
-from .exercises import Exercise, choice, function, plot, variable, written
+from .exercises import Exercise, choice, function, item, plot, variable, written
 
 __all__ = [
     "Dataset",
@@ -28,6 +28,7 @@ __all__ = [
     "compare",
     "function",
     "is_legible",
+    "item",
     "plot",
     "qq_pairs",
     "same",

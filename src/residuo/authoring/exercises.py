@@ -1,6 +1,7 @@
 """The kinds of exercise, and the decorators that describe one."""
 
 import inspect
+import math
 import pkgutil
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -40,6 +41,12 @@ class Mistake:
     origin: str = field(default_factory=_caller)
 
 
+@dataclass(frozen=True)
+class RubricItem:
+    points: float
+    text: Mapping[str, str]
+
+
 @dataclass(eq=False)
 class Exercise:
     """Made by `function`, `variable`, `choice`, `plot` or `written`, and then decorated."""
@@ -63,6 +70,8 @@ class Exercise:
     ruled_out: dict[str, Mistake] = field(default_factory=dict)  # by the call's dotted name
     option_hints: dict[str, Mistake] = field(default_factory=dict)
     model_answer: Mapping[str, str] = field(default_factory=dict)
+    rubric: tuple[RubricItem, ...] = ()
+    plots: tuple[str, ...] | None = None  # the exercises whose figures a written answer is about
     origin: str = field(default_factory=_caller)
 
     def inputs(self, draw: Inputs) -> Inputs:
@@ -195,6 +204,27 @@ def plot(
     )
 
 
-def written(id: str, *, points: float, **model_answer: str) -> Exercise:
+def written(
+    id: str,
+    *,
+    points: float,
+    rubric: Sequence[RubricItem] = (),
+    plots: Sequence[str] | None = None,
+    **model_answer: str,
+) -> Exercise:
     """The student writes, and a person grades with the model answer (`es=`, `en=`) at hand."""
-    return Exercise(Kind.WRITTEN, id, points, model_answer=model_answer)
+    if not all(isinstance(each, RubricItem) for each in rubric):
+        raise ValueError('a rubric is a list such as [item(1, en="Gives the units")]')
+    if any(abs(each.points) > points for each in rubric):
+        raise ValueError(f"an item of the rubric is worth more than the {points:g} of {id!r}")
+    about = None if plots is None else (plots,) if isinstance(plots, str) else tuple(plots)
+    return Exercise(
+        Kind.WRITTEN, id, points, model_answer=model_answer, rubric=tuple(rubric), plots=about
+    )
+
+
+def item(points: float, **text: str) -> RubricItem:
+    """A line of a rubric (`es=`, `en=`). If none gives points, they come off full marks."""
+    if not math.isfinite(points) or not any(text.values()):
+        raise ValueError("an item of a rubric needs its points and a text, `es=` or `en=`")
+    return RubricItem(points, text)

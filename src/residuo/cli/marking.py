@@ -29,6 +29,12 @@ def _facts(assignment: str) -> Iterator[tuple["Term", "Ledger"]]:
         yield term, current(term, assignment)
 
 
+def _show(term: "Term", ledger: "Ledger", people: set[str]) -> None:
+    from ..workflows.keeping import settle
+
+    show.scores([s for s in settle(term, ledger) if s.work and s.work.person.id in people])
+
+
 @app.command()
 def score(
     assignment: Assignment,
@@ -41,7 +47,7 @@ def score(
     from ..workflows.marking import give_score
 
     with _facts(assignment) as facts:
-        show.scores(give_score(*facts, student, exercise, points, comment))
+        _show(*facts, give_score(*facts, student, exercise, points, comment))
 
 
 @app.command()
@@ -50,7 +56,7 @@ def total(assignment: Assignment, student: Student, points: Points, reason: Reas
     from ..workflows.marking import give_total
 
     with _facts(assignment) as facts:
-        show.scores(give_total(*facts, student, points, reason))
+        _show(*facts, give_total(*facts, student, points, reason))
 
 
 @app.command()
@@ -64,7 +70,7 @@ def excuse(
     from ..workflows.marking import excuse
 
     with _facts(assignment) as facts:
-        show.scores(excuse(*facts, student, reason, undo))
+        _show(*facts, excuse(*facts, student, reason, undo))
 
 
 @app.command()
@@ -74,10 +80,12 @@ def extend(
     until: Annotated[str, typer.Argument(help='Such as 2027-03-08 or "2027-03-08 18:00".')],
 ) -> None:
     """Give a later due date, before or after they submit."""
+    from ..workflows.keeping import settle
     from ..workflows.marking import extend
 
     with _facts(assignment) as facts:
         moment = extend(*facts, student, until)
+        settle(*facts)
     show.say(f"{student} has until {moment:%Y-%m-%d %H:%M %Z} for {assignment}.")
 
 
@@ -91,7 +99,7 @@ def accept(
     from ..workflows.marking import accept
 
     with _facts(assignment) as facts:
-        show.scores(accept(*facts, student, at))
+        _show(*facts, accept(*facts, student, at))
 
 
 @app.command()

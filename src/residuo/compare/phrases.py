@@ -17,7 +17,7 @@ class Phrase(NamedTuple):
 Message = tuple[Phrase, ...]
 
 
-def say(code: str, **details: object) -> Message:
+def say(code: str, /, **details: object) -> Message:
     return (Phrase(code, tuple((name, str(value)) for name, value in details.items())),)
 
 
@@ -34,7 +34,7 @@ class Wording:
     def __call__(self, message: Message) -> str:
         return " ".join(self._text(code, dict(details)) for code, details in message)
 
-    def say(self, code: str, **details: object) -> str:
+    def say(self, code: str, /, **details: object) -> str:
         return self(say(code, **details))
 
     def _text(self, code: str, details: dict[str, str]) -> str:

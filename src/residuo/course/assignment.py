@@ -149,6 +149,8 @@ def _faults(exercise: Exercise, slots: list[str], place: str) -> Iterator[tuple[
         yield origin, "has no inputs: decorate a generator with its `inputs`"
     if exercise.kind is Kind.PLOT and not exercise.custom_check:
         yield origin, "is a plot, so it needs a `check`"
+    for other in set(exercise.plots or ()).difference(slots):
+        yield origin, f"is about the plots of {other!r}, which is not an exercise here"
     forms = [form for mistake in exercise.mistakes.values() for form in mistake.forms]
     for code in (*exercise.solutions, *exercise.alternatives, *forms):
         if not inspect.isfunction(code) or not code.__qualname__.isidentifier():

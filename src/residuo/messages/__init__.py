@@ -16,9 +16,11 @@ LANGUAGES = get_args(Language)
 
 
 @cache
-def wording(language: str) -> Wording:
-    tables = tomllib.loads((files(__name__) / f"{language}.toml").read_text(encoding="utf-8"))
-    return Wording(language, dict(_entries(tables, "")))
+def wording(language: str, *parts: str) -> Wording:
+    """`parts` add what only staff are told (`staff`), and the site's own pages (`site`)."""
+    names = [f"{language}.toml", *(f"{part}.{language}.toml" for part in parts)]
+    tables = (tomllib.loads((files(__name__) / name).read_text("utf-8")) for name in names)
+    return Wording(language, dict(entry for table in tables for entry in _entries(table, "")))
 
 
 def _entries(table: dict[str, Any], prefix: str) -> Iterator[tuple[str, str]]:

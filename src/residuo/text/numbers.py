@@ -1,7 +1,9 @@
 """Reading a number as people and spreadsheets write it, and rounding points."""
 
 import re
+from contextlib import suppress
 from decimal import ROUND_HALF_UP, Decimal
+from functools import lru_cache
 from typing import Literal
 
 CENT = Decimal("0.01")
@@ -23,12 +25,22 @@ def read_number(text: str, doubt: Literal["decimals", "thousands"] | None = None
     return Decimal(bare.replace(",", "."))
 
 
+def read_points(text: str, least: float, most: float) -> float | None:
+    """None unless it is a number in that range, once rounded."""
+    with suppress(ValueError):
+        number = read_number(text, "decimals")
+        if least <= number <= most + 1 and cents(number) <= most:
+            return cents(number)
+    return None
+
+
 def exact(number: float) -> Decimal:
     """The decimal that a float stands for: 0.1, not its nearest binary fraction."""
     return Decimal(f"{number:.12g}")
 
 
+@lru_cache(maxsize=4096, typed=True)
 def cents(number: float | Decimal) -> float:
     """To two decimals, with a half rounded up. All points are rounded here and nowhere else."""
     decimal = number if isinstance(number, Decimal) else exact(number)
-    return float(decimal.quantize(CENT, ROUND_HALF_UP))
+    return float(decimal.quantize(CENT, ROUND_HALF_UP)) + 0  # never -0.0

@@ -4,7 +4,6 @@ import hashlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from pathlib import Path
 
 from ..atomic import write_atomically
@@ -18,17 +17,16 @@ from ..lms.score_tables import assignment_rows, table_file, term_rows
 from ..lms.worksheets import fill_worksheet, grade_column
 from ..pages.report import render_report
 from ..store.facts import Source
-from ..store.groups import Work
 from ..store.ledger import Ledger
 from ..store.standings import Hold, Standing, standing
-from ..store.term_grades import term_grade, wants_grade, weights
-from ..text.names import plain
+from ..store.term_grades import wants_grade
 from .feedback import has_page, page_of, render
 from .intake.receiving import accept_undated
 from .intake.rosters import explain_groups
 from .intake.worksheets import identify_rows, take_dates
 from .keeping import current, settle
 from .term import ROSTER, Term
+from .term_table import has_begun, term_table
 
 UPLOAD_ORDER = (
     "Upload the worksheet to Moodle first, and the feedback zip after it. Moodle skips a grade "
@@ -88,10 +86,17 @@ def export(term: Term, assignment: str | None, options: Export) -> None:
 
 
 def final_standings(term: Term, ledger: Ledger, on_time: bool = False) -> list[Standing]:
+    require_current(term, ledger, term.standings(ledger))
+    explain_groups(term, ledger)
+    if on_time:
+        accept_undated(term, ledger)
+    return settle(term, ledger)
+
+
+def require_current(term: Term, ledger: Ledger, found: Sequence[Standing]) -> None:
     """Refuses while any grade would be out of date, or from another grader than the rest."""
     grader, name = ledger.grader, ledger.name
     again = f"Run `residuo grade {name}` first."
-    found = term.standings(ledger)
     if not grader or all(each.state is State.NOT_SUBMITTED for each in found):
         raise UsageError(f"Nothing of {name} has been graded. {again}")
     if grader.digest != grader_digest(term.course, name, grader.inputs):
@@ -107,10 +112,6 @@ def final_standings(term: Term, ledger: Ledger, on_time: bool = False) -> list[S
             f"{name} was graded before Residuo or a library was upgraded. These are those grades; "
             f"`residuo grade {name}` would bring them up to date."
         )
-    explain_groups(term, ledger)
-    if on_time:
-        accept_undated(term, ledger)
-    return settle(term, ledger)
 
 
 def write_report(term: Term, standings: Sequence[Standing]) -> Path:
@@ -138,39 +139,24 @@ def _list_empty(term: Term, standings: Sequence[Standing], prefix: str = "") -> 
 
 def _term(term: Term, options: Export) -> bytes:
     ledgers = [current(term, name) for name in term.course.every_assignment]
-    begun = [x for x in ledgers if x.current or any(s.total is not None for s in term.standings(x))]
+    begun = [ledger for ledger in ledgers if has_begun(ledger, term.standings(ledger))]
     if not begun:
         raise UsageError("Nothing has been graded. Run `residuo grade ASSIGNMENT`.")
     found, settings = {}, term.course.settings
     for ledger in begun:
-        standings = final_standings(term, ledger, options.on_time)
-        _list_empty(term, standings, f"{ledger.name}: ")
-        found[ledger] = {each.work.person.id: each for each in standings if each.work}
-    weight = weights(
-        settings, {ledger.name: next(iter(found[ledger].values())).maximum for ledger in begun}
-    )
-    students, now = [], datetime.now(UTC)
-    for id, who in {
-        id: each for ledger in begun[::-1] for id, each in found[ledger].items()
-    }.items():
-        person = term.roster.person(id)
-        absent = Work(who.student, person, (person,), ())
-        own = {x.name: found[x].get(id) or standing(x, term.policy(x), absent) for x in begun}
-        grade = term_grade(own, weight, settings, now)
-        students.append((who, own, grade))
+        found[ledger] = final_standings(term, ledger, options.on_time)
+        _list_empty(term, found[ledger], f"{ledger.name}: ")
+    students = term_table(term, found)
+    missed = {x.name for x in begun if any(s.state is State.NOT_SUBMITTED for s in found[x])}
+    for who, own, grade in students:
         if early := [name for name in grade.waiting if name in grade.missing]:
             term.tell(
                 f"{who.name}: no term grade while {', '.join(early)} can still come in.", True
             )
-        if term.roster.enrolled and not person.enrolled:
+        if term.roster.enrolled and not term.roster.person(who.student).enrolled:
             # It may be a group's, or that of a student who then gets a zero.
-            unclaimed = any(
-                own[x.name].state is not State.NOT_SUBMITTED
-                and any(each.state is State.NOT_SUBMITTED for each in found[x].values())
-                for x in begun
-            )
+            unclaimed = any(own[name].state is not State.NOT_SUBMITTED for name in missed)
             term.tell(f"{who.name} ({who.student}) has work, and is not in the roster.", unclaimed)
-    students.sort(key=lambda row: (plain(row[0].name), row[0].student))
     return table_file(options.out, term_rows(students, wants_grade(settings)))
 
 

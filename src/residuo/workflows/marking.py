@@ -1,6 +1,8 @@
-"""What a teacher decides for one student or one group: a score, a total, an excuse, a date."""
+"""What a teacher decides for one student or one group: a score, a total, an excuse, a date.
 
-from contextlib import suppress
+These add facts, which needs no lock. Most return the ids of the people whom that concerns.
+"""
+
 from datetime import datetime
 
 from ..errors import UsageError
@@ -9,10 +11,9 @@ from ..store.groups import Groups, Work
 from ..store.lateness import class_due
 from ..store.ledger import Ledger
 from ..store.marks import seen
-from ..store.standings import Standing, standing
+from ..store.standings import standing
 from ..text.dates import parse_moment
-from ..text.numbers import cents, read_number
-from .keeping import settle
+from ..text.numbers import read_points
 from .marks import Changes, add_mark, is_alone
 from .term import Term
 
@@ -37,7 +38,7 @@ def named(term: Term, ledger: Ledger, who: str) -> tuple[list[Work], bool]:
 
 def give_score(
     term: Term, ledger: Ledger, who: str, exercise: str, points: str, comment: str | None
-) -> list[Standing]:
+) -> set[str]:
     works, whole_group = named(term, ledger, who)
     found = standing(ledger, term.policy(ledger), works[0], personal=not whole_group)
     verdicts = {score.verdict.id: score.verdict for score in found.scores}
@@ -56,16 +57,20 @@ def give_score(
     if found.group and not whole_group:
         reach = f"{found.name} alone. Name {found.group} to change it for" if alone else "all of"
         term.tell(f"This is for {reach} {'the whole group' if alone else found.group}.")
-    return _settled(term, ledger, works[0], alone)
+    return _concerned(works[0], alone)
 
 
-def give_total(term: Term, ledger: Ledger, who: str, points: str, reason: str) -> list[Standing]:
+def give_total(
+    term: Term, ledger: Ledger, who: str, points: str, reason: str, author: str = Source.TEACHER
+) -> set[str]:
     """It takes the place of the exercises' points and of any late penalty."""
-    return _rule(term, ledger, who, reason, False, points)
+    return _rule(term, ledger, who, reason, False, points, author)
 
 
-def excuse(term: Term, ledger: Ledger, who: str, reason: str, undo: bool) -> list[Standing]:
-    return _rule(term, ledger, who, reason, not undo, TAKE_BACK)
+def excuse(
+    term: Term, ledger: Ledger, who: str, reason: str, undo: bool, author: str = Source.TEACHER
+) -> set[str]:
+    return _rule(term, ledger, who, reason, not undo, TAKE_BACK, author)
 
 
 def extend(term: Term, ledger: Ledger, who: str, until: str) -> datetime:
@@ -82,11 +87,10 @@ def extend(term: Term, ledger: Ledger, who: str, until: str) -> datetime:
         )
     for work in works:
         ledger.add(DueDate(person=work.person.id, source=Source.TEACHER, until=moment))
-    settle(term, ledger)
     return moment
 
 
-def accept(term: Term, ledger: Ledger, who: str, at: str | None) -> list[Standing]:
+def accept(term: Term, ledger: Ledger, who: str, at: str | None) -> set[str]:
     """Counts the work as it stands, even a draft: at that time, or else on time if it has none."""
     moment = _moment(term, ledger, at) if at else None
     work = named(term, ledger, who)[0][0]
@@ -95,12 +99,12 @@ def accept(term: Term, ledger: Ledger, who: str, at: str | None) -> list[Standin
             f"{who} has {'several hand-ins' if work.attempts else 'no work'} in {ledger.name}."
         )
     ledger.add(Timing(attempt=work.attempt.id, source=Source.TEACHER, at=moment))
-    return _settled(term, ledger, work, alone=False)
+    return _concerned(work, alone=False)
 
 
 def _rule(
-    term: Term, ledger: Ledger, who: str, reason: str, excused: bool, points: str
-) -> list[Standing]:
+    term: Term, ledger: Ledger, who: str, reason: str, excused: bool, points: str, author: str
+) -> set[str]:
     works, whole_group = named(term, ledger, who)
     maximum = standing(ledger, term.policy(ledger), works[0]).maximum
     if points != TAKE_BACK and not ledger.grader:
@@ -113,7 +117,7 @@ def _rule(
         ledger.add(
             Ruling(
                 person=work.person.id,
-                author=Source.TEACHER,
+                author=author,
                 reason=reason.strip(),
                 excused=excused,
                 total=total,
@@ -121,21 +125,19 @@ def _rule(
                 maximum=maximum,
             )
         )
-    return _settled(term, ledger, works[0], alone=not whole_group)
+    return _concerned(works[0], alone=not whole_group)
 
 
-def _settled(term: Term, ledger: Ledger, work: Work, alone: bool) -> list[Standing]:
-    ids = {person.id for person in ([work.person] if alone else work.members)}
-    return [each for each in settle(term, ledger) if each.work and each.work.person.id in ids]
+def _concerned(work: Work, alone: bool) -> set[str]:
+    return {person.id for person in ([work.person] if alone else work.members)}
 
 
 def _points(text: str, most: float, what: str) -> float | None:
     if text == TAKE_BACK:
         return None
-    with suppress(ValueError):
-        if 0 <= (points := read_number(text, "decimals")) <= most + 1 and cents(points) <= most:
-            return cents(points)
-    raise UsageError(f"{what} takes from 0 to {most:g} points, or `{TAKE_BACK}`.")
+    if (points := read_points(text, 0, most)) is None:
+        raise UsageError(f"{what} takes from 0 to {most:g} points, or `{TAKE_BACK}`.")
+    return points
 
 
 def _moment(term: Term, ledger: Ledger, text: str) -> datetime:

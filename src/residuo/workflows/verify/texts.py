@@ -16,6 +16,7 @@ def translation_faults(assignment: Assignment, languages: set[str]) -> Iterator[
         texts = [(m.origin, f"the hint of {m.id}", m.hint) for m in exercise.hinted]
         if exercise.model_answer:
             texts.append((exercise.origin, "the model answer", exercise.model_answer))
+        texts += [(exercise.origin, "an item of the rubric", i.text) for i in exercise.rubric]
         for origin, what, text in texts:
             for language in sorted(languages - {lang for lang in text if text[lang]}):
                 yield f"{origin}: {what} lacks its translation, `{language}=`"
