@@ -9,7 +9,7 @@ from scipy import stats
 
 from graders.cars.tables import complete_tables
 from reference import cars as reference
-from residuo.authoring import Wrong, as_array, as_mapping, compare, function, same, written
+from residuo.authoring import Wrong, as_array, as_mapping, compare, function, item, same, written
 
 
 def as_table(got: Any) -> pd.DataFrame:
@@ -91,14 +91,32 @@ def without_quartiles(df: pd.DataFrame) -> pd.DataFrame:
 exploration = written(
     "exploration",
     points=3,
+    rubric=[
+        item(
+            1,
+            es="Da valores típicos y dispersión, con sus unidades",
+            en="Gives typical values and spread, with their units",
+        ),
+        item(
+            1,
+            es="Señala las variables con cola a la derecha, como el precio",
+            en="Points out the variables with a right tail, such as price",
+        ),
+        item(
+            1,
+            es="Advierte un motivo para desconfiar, como los anuncios repetidos",
+            en="Notes a reason to be wary, such as the repeated listings",
+        ),
+    ],
+    plots=[],
     es="Describe centro, dispersión y forma con cifras y unidades. El precio, el motor y la "
     "potencia tienen cola a la derecha (media mayor que la mediana): hay unos pocos autos caros y "
     "potentes. `Seats` y `Year` toman pocos valores, y `Car_ID` no mide nada. Comenta alguna "
-    "categórica y advierte que hay anuncios repetidos. Un punto por cada parte.",
+    "categórica y advierte que hay anuncios repetidos.",
     en="Describes centre, spread and shape with figures and units. Price, engine and power have a "
     "right tail (mean above median): a few cars are expensive and powerful. `Seats` and `Year` "
     "take few values, and `Car_ID` measures nothing. Comments on a categorical variable and "
-    "notices the repeated listings. One point for each part.",
+    "notices the repeated listings.",
 )
 
 correlation = function("correlation", reference.correlations, points=2)

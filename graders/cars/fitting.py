@@ -16,7 +16,7 @@ from datasets.cars import CARS
 from graders.cars.tables import listings, loaded
 from reference import cars as reference
 from reference.cars import PREDICTORS
-from residuo.authoring import choice, function, written
+from residuo.authoring import choice, function, item, written
 
 
 def designs(rng: np.random.Generator) -> Iterator[tuple[pd.DataFrame, pd.Series]]:
@@ -109,16 +109,35 @@ def largest_coefficient(cars: pd.DataFrame) -> str:
 libraries = written(
     "libraries",
     points=3,
+    rubric=[
+        item(
+            1,
+            es="Razona qué biblioteca prefiere y para qué",
+            en="Says which library they prefer, for what and why",
+        ),
+        item(
+            0.5,
+            es="Identifica la potencia como la variable que más pesa",
+            en="Identifies power as the variable that weighs most",
+        ),
+        item(
+            0.5,
+            es="Advierte que cuesta separar los efectos de potencia y motor",
+            en="Warns that the effects of power and engine are hard to separate",
+        ),
+        item(1, es="Propone otras variables plausibles", en="Proposes other plausible variables"),
+    ],
+    plots=["heatmap"],
     es="Vale cualquier preferencia razonada: el ajuste es el mismo; statsmodels da errores "
     "estándar, intervalos y pruebas, y scikit-learn facilita predecir y validar. La potencia es lo "
     "que más pesa a igual escala, aunque su correlación con el motor dificulta separar sus "
     "efectos. Propone variables plausibles: marca, transmisión, estado, accidentes, equipamiento, "
-    "ciudad. Un punto por cada parte.",
+    "ciudad.",
     en="Any reasoned preference will do: the fit is the same; statsmodels gives standard errors, "
     "intervals and tests, and scikit-learn makes predicting and validating easy. Power weighs most "
     "on a common scale, though its correlation with the engine makes their effects hard to "
     "separate. Proposes plausible variables: brand, transmission, condition, accidents, equipment, "
-    "city. One point for each part.",
+    "city.",
 )
 
 quality = function("fit-quality", reference.fit_quality, points=3, by_part=True)

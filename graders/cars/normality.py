@@ -21,6 +21,7 @@ from residuo.authoring import (
     columns_of,
     function,
     is_legible,
+    item,
     plot,
     qq_pairs,
     written,
@@ -170,13 +171,35 @@ def the_rejected(cars: pd.DataFrame) -> set[str]:
 conclusion = written(
     "normality-conclusion",
     points=3,
+    rubric=[
+        item(
+            0.5,
+            es="Compara los gráficos Q-Q con las pruebas",
+            en="Compares the Q-Q plots with the tests",
+        ),
+        item(
+            1,
+            es="Describe cómo se aparta cada variable: cola derecha o escalones",
+            en="Describes how each variable departs: a right tail or steps",
+        ),
+        item(
+            0.5,
+            es="Aclara que no rechazar no demuestra la normalidad de las demás",
+            en="Notes that not rejecting does not prove the others normal",
+        ),
+        item(
+            1,
+            es="Explica que la regresión supone errores normales, no variables normales",
+            en="Explains that regression assumes normal errors, not normal variables",
+        ),
+    ],
+    plots=["qq"],
     es="Precio, motor y potencia tienen cola a la derecha (Q-Q curvado, p diminuto), y `Seats` es "
     "discreta (escalones). Kilómetros y rendimiento quedan cerca de la recta; no rechazar no "
     "demuestra normalidad, y la decisión puede cambiar con α. Nada de esto impide la regresión: "
-    "sus intervalos y pruebas suponen errores normales, no variables normales. Un punto por cada "
-    "parte.",
+    "sus intervalos y pruebas suponen errores normales, no variables normales.",
     en="Price, engine and power have a right tail (curved Q-Q, tiny p), and `Seats` is discrete "
     "(steps). Kilometres and mileage stay near the line; not rejecting does not prove normality, "
     "and the decision may change with α. None of this rules out regression: its intervals and "
-    "tests assume normal errors, not normal variables. One point for each part.",
+    "tests assume normal errors, not normal variables.",
 )

@@ -9,7 +9,7 @@ from sklearn.linear_model import LogisticRegression
 
 from datasets.simulated import binary_outcomes
 from reference import classification as reference
-from residuo.authoring import function, written
+from residuo.authoring import function, item, written
 
 auc = function("auc", reference.auc_scores, points=3, by_part=True)
 
@@ -138,6 +138,29 @@ def from_the_majority(y_true: np.ndarray) -> tuple:
 interpretation = written(
     "interpretation",
     points=2,
+    rubric=[
+        item(
+            0.5,
+            es="Compara la exactitud con el 90 % que da predecir siempre 1",
+            en="Compares the accuracy with the 90% of always predicting 1",
+        ),
+        item(
+            0.5,
+            es="Señala la especificidad, cerca de 0.5, como el punto débil",
+            en="Points to specificity, about 0.5, as the weak point",
+        ),
+        item(
+            0.5,
+            es="Sube el umbral y reconoce que pierde sensibilidad",
+            en="Raises the threshold and notes the loss of sensitivity",
+        ),
+        item(
+            0.5,
+            es="Dice que el área ROC no cambia con el umbral",
+            en="Says that the ROC area does not change with the threshold",
+        ),
+    ],
+    plots=[],
     es="La exactitud impresiona poco: predecir siempre 1 ya acierta cerca del 90 %, y la mejora "
     "es de unos cuatro puntos. La especificidad muestra el problema: con umbral 0.5 el modelo "
     "reconoce apenas la mitad de las piezas defectuosas. Dejar pasar una es un falso positivo, así "

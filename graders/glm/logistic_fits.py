@@ -13,7 +13,7 @@ from sklearn.linear_model import LogisticRegression
 
 from datasets.simulated import binary_outcomes
 from reference.glm import fit_logistic, sklearn_coefficients
-from residuo.authoring import as_array, compare, function, written
+from residuo.authoring import as_array, compare, function, item, written
 
 logistic = function("logistic", fit_logistic, points=2)
 
@@ -131,6 +131,29 @@ def slopes_only(X: np.ndarray, y: np.ndarray, penalized: bool) -> list[float]:
 interpretation = written(
     "interpretation",
     points=3,
+    rubric=[
+        item(
+            1,
+            es="Dice que, con x2 fija, una unidad de x1 multiplica los momios por unos 27",
+            en="Says that, with x2 fixed, a unit of x1 multiplies the odds by about 27",
+        ),
+        item(
+            1,
+            es="Atribuye el coeficiente menor a la penalización de scikit-learn",
+            en="Puts the smaller coefficient down to scikit-learn's penalty",
+        ),
+        item(
+            0.5,
+            es="Elige el ajuste sin penalizar para el intervalo de confianza",
+            en="Chooses the unpenalised fit for the confidence interval",
+        ),
+        item(
+            0.5,
+            es="Dice cuándo conviene penalizar, como al predecir con pocos datos",
+            en="Says when a penalty helps, such as in predicting from few data",
+        ),
+    ],
+    plots=[],
     es="Con x2 fija, una unidad más de x1 suma 3.29 al logit: multiplica los momios por "
     "exp(3.29) ≈ 27. No multiplica la probabilidad, cuyo cambio depende del punto de partida. "
     "scikit-learn da 2.94 porque su penalización L2 encoge las pendientes; que aquí quede más "

@@ -9,7 +9,7 @@ import seaborn as sns
 
 from datasets.simulated import five_predictors
 from reference import gradient_descent as reference
-from residuo.authoring import Panel, Wrong, choice, plot, traces, written
+from residuo.authoring import Panel, Wrong, choice, item, plot, traces, written
 
 
 def notebook() -> dict[str, Any]:
@@ -110,6 +110,29 @@ def any_fall_is_good(rates: dict[str, float]) -> dict[str, str]:
 interpretation = written(
     "interpretation",
     points=2,
+    rubric=[
+        item(
+            0.5,
+            es="Explica que el paso se achica con el gradiente",
+            en="Explains that the step shrinks with the gradient",
+        ),
+        item(
+            0.5,
+            es="Explica que no llega a 0 porque ninguna recta pasa por todos los puntos",
+            en="Explains that the loss stays above 0 as no line fits every point",
+        ),
+        item(
+            0.5,
+            es="Explica que el error se dispara por la escala de las estaturas",
+            en="Explains that the error blows up because of the scale of the heights",
+        ),
+        item(
+            0.5,
+            es="Señala que una tasa diminuta evita la divergencia, pero avanza muy lento",
+            en="Notes that a tiny rate stops the divergence but is very slow",
+        ),
+    ],
+    plots=["loss-curve"],
     es="La curva baja deprisa al principio y luego se aplana porque el paso es proporcional al "
     "gradiente, que se acerca a 0 cerca del mínimo. No llega a 0 porque ninguna recta pasa por "
     "todos los puntos: se detiene en el MSE de mínimos cuadrados. Con estaturas en centímetros, "

@@ -9,7 +9,7 @@ from scipy import stats
 
 from datasets.simulated import height_and_weight
 from reference import least_squares as reference
-from residuo.authoring import Wrong, as_array, as_mapping, choice, function, variable, written
+from residuo.authoring import Wrong, as_array, as_mapping, choice, function, item, variable, written
 
 
 def notebook() -> dict[str, Any]:
@@ -222,6 +222,29 @@ def also_explains_most() -> set[str]:
 interpretation = written(
     "interpretation",
     points=2,
+    rubric=[
+        item(
+            0.5,
+            es="Interpreta la pendiente: unos 0.11 kg más por cm, en promedio",
+            en="Reads the slope as about 0.11 kg more per cm, on average",
+        ),
+        item(
+            0.5,
+            es="Interpreta el intercepto: el peso con estatura 0, sin sentido práctico",
+            en="Reads the intercept as the weight at height 0, of no practical meaning",
+        ),
+        item(
+            0.5,
+            es="Explica que una pendiente significativa puede explicar poca variación",
+            en="Explains that a significant slope may account for little variation",
+        ),
+        item(
+            0.5,
+            es="Desconfía de la predicción para 100 cm por ser una extrapolación",
+            en="Distrusts the prediction at 100 cm because it is an extrapolation",
+        ),
+    ],
+    plots=[],
     es="Entre dos personas que difieren en 1 cm se espera una diferencia de unos 0.11 kg, aunque "
     "el intervalo va de casi 0 a 0.21; es una asociación promedio. El intercepto sería el peso "
     "con estatura 0, muy lejos de los datos: solo coloca la recta. No hay contradicción entre el "

@@ -10,7 +10,7 @@ from sklearn.preprocessing import StandardScaler
 
 from datasets.simulated import height_and_weight
 from reference.multiple_regression import lasso_coefficients, ridge_coefficients
-from residuo.authoring import as_array, compare, function, written
+from residuo.authoring import as_array, compare, function, item, written
 
 ridge = function("ridge", ridge_coefficients, points=2)
 lasso = function("lasso", lasso_coefficients, points=2)
@@ -136,6 +136,24 @@ def standardised(X: np.ndarray, y: np.ndarray, alpha: float) -> np.ndarray:
 shrinkage = written(
     "shrinkage",
     points=3,
+    rubric=[
+        item(
+            1,
+            es="Distingue que Ridge encoge las pendientes y Lasso anula algunas",
+            en="Says that Ridge shrinks the slopes and Lasso sets some to zero",
+        ),
+        item(
+            1,
+            es="Explica que X5 se anula porque varía poco y X2 resiste porque varía mucho",
+            en="Explains that X5 goes as it varies little, and X2 stays as it varies a lot",
+        ),
+        item(
+            1,
+            es="Propone estandarizar los predictores antes de penalizar",
+            en="Proposes standardising the predictors before penalising",
+        ),
+    ],
+    plots=[],
     es="Ridge encoge las pendientes sin anularlas; Lasso lleva X4 y X5 exactamente a cero. X5 sí "
     "influye (su coeficiente verdadero es 4), pero varía poco (desviación 0.5): aporta poco al "
     "ajuste y su coeficiente paga mucha penalización. X2, con desviación 5, casi no cambia. La "

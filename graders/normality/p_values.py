@@ -8,7 +8,7 @@ from scipy import stats
 
 from datasets.simulated import normal_and_exponential
 from reference.normality import rejected, shapiro_wilk
-from residuo.authoring import choice, function, written
+from residuo.authoring import choice, function, item, written
 
 shapiro = function("shapiro", shapiro_wilk, points=2)
 
@@ -197,6 +197,24 @@ def the_predictors() -> str:
 sample_size = written(
     "sample-size",
     points=3,
+    rubric=[
+        item(
+            1,
+            es="Explica que con 10 datos no se rechaza por falta de potencia",
+            en="Explains that 10 values give too little power to reject",
+        ),
+        item(
+            1,
+            es="Explica que con 4000 datos se rechaza por una desviación mínima",
+            en="Explains that with 4000 values even a slight departure is rejected",
+        ),
+        item(
+            1,
+            es="Propone ver cuánto se apartan los datos, como en un gráfico Q-Q",
+            en="Proposes looking at how far the data depart, as in a Q-Q plot",
+        ),
+    ],
+    plots=[],
     es="Ninguna de las dos poblaciones es normal. Con 10 datos exponenciales la prueba tiene poca "
     "potencia y no detecta una asimetría fuerte; con 4000 detecta unas colas apenas más pesadas, "
     "que rara vez importan en la práctica. El valor p mezcla el tamaño de la desviación con el de "
