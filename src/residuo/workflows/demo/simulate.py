@@ -3,10 +3,12 @@
 import random
 from collections.abc import Iterator
 
+from ...authoring.exercises import Kind
 from ...course.assignment import Assignment
 from ...course.cells import as_bytes, cell
 from ...course.notebooks import answer, notebook, reference_answers
 from ..verify.variants import variants
+from .essays import essay
 
 COLAB = "!pip install statsmodels\nfrom google.colab import drive\ndrive.mount('/content/drive')"
 
@@ -21,6 +23,7 @@ def simulated_class(assignment: Assignment, size: int) -> Iterator[tuple[str, by
             (wrong if variant.mistake else right)[exercise.id].append(
                 answer(assignment, exercise, variant.code)
             )
+    written = [exercise.id for exercise in assignment.exercises if exercise.kind is Kind.WRITTEN]
     for number in range(1, size + 1):
         student = f"simulated-{number:0{len(str(size))}}"
         rng = random.Random(f"{assignment.name} {number}")
@@ -34,6 +37,11 @@ def simulated_class(assignment: Assignment, size: int) -> Iterator[tuple[str, by
                 # Suites list the commonest mistakes first.
                 weights = [1 / rank**2 for rank in range(1, len(wrong[id]) + 1)]
                 answers[id] = rng.choices(wrong[id], weights)[0]
+        for id in written:
+            own = random.Random(f"{assignment.name} {number} {id}")
+            if id in answers:
+                text = essay(assignment.name, id, assignment.language, own, skill)
+                answers[id] = text or reference[id]
         made = notebook(assignment, answers)
         opening = f"# {student}\n{COLAB}" if number % 10 == 4 else f"# {student}"
         made["cells"].insert(1, cell("code", opening, "opening"))
