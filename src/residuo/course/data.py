@@ -10,6 +10,7 @@ import pooch
 from ..atomic import write_atomically
 from ..authoring import Dataset
 from ..errors import UsageError
+from ..messages.staff import told
 from ..text.numbers import read_number
 from ..text.tables import Table, read_table
 from .assignment import find_dataset
@@ -36,12 +37,12 @@ def open_dataset(course: Course, name: str) -> Dataset:
 
 def describe(dataset: Dataset) -> str:
     if not dataset.path.exists():
-        origin = "synthetic data"
+        origin = told("data.synthetic")
     elif hashlib.sha256(dataset.content()).hexdigest() == dataset.sha256:
-        origin = "the real, published data"
+        origin = told("data.published")
     else:
-        origin = "your own data"
-    return f"{dataset.path.name} is {origin} ({len(dataset.load())} rows)."
+        origin = told("data.own")
+    return told("data.described", file=dataset.path.name, origin=origin, n=len(dataset.load()))
 
 
 def download(dataset: Dataset) -> None:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Self
 
 from ..errors import UsageError
+from ..messages.staff import told
 from ..store.people import Identity, Person, canvas_user, participant
 from ..text.names import plain
 from ..text.numbers import read_number
@@ -80,10 +81,7 @@ class ClassList:
     def read(cls, path: Path) -> Self:
         table = read_table(path, lambda row: sum(len(c.within(row)) for c in _IDENTIFYING))
         if table is None:
-            raise UsageError(
-                f"{path.name} has no header row with a column such as Name, Email or ID "
-                "(Nombre, Correo, Matrícula). Add one."
-            )
+            raise UsageError(told("roster.no_header", file=path.name))
         return cls(table)
 
     @property
@@ -164,8 +162,7 @@ class ClassList:
         text = self.table.cell(row, column)
         if re.fullmatch(r"\d([.,]\d+)?E[+-]\d+|#.+[!?]", text, re.IGNORECASE):
             raise UsageError(
-                f"{self.table.where(row)}: a spreadsheet turned an id into {text!r}. "
-                "Format the column as text and enter the ids again."
+                told("roster.mangled_id", where=self.table.where(row), text=repr(text))
             )
         with suppress(ValueError):
             if (
@@ -186,8 +183,8 @@ def read_roster(file: Path) -> list[Person]:
         first = first_rows.setdefault(key, row)
         again = own and plain(students[first].name) == plain(person.name)
         if first != row and not (again and students[first].group == person.group):
+            where = sheet.table.where(row)
             raise UsageError(
-                f"{sheet.table.where(row)}: {key.value!r} is also in row {first + 1}. "
-                "Give each student one row, with an id or an email address of their own."
+                told("roster.repeated", where=where, text=repr(key.value), row=first + 1)
             )
     return [students[row] for row in first_rows.values()]

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import datetime
 
+from ..messages.staff import told
 from ..text.dates import parse_clock
 from ..text.names import plain
 from .class_lists import ClassList, Column
@@ -29,7 +30,7 @@ def read_submission(sheet: ClassList, row: int) -> Submission:
     def clock(text: str) -> datetime | None:
         try:
             if ":" not in text and plain(text):
-                raise ValueError(f"{text[:60]!r} has no time of day")
+                raise ValueError(told("date.no_time", text=repr(text[:60])))
             return parse_clock(text) if plain(text) else None
         except ValueError as error:
             faults.append(f"{sheet.table.where(row)}: {error}")

@@ -6,6 +6,7 @@ from dataclasses import replace
 from decimal import ROUND_DOWN, Decimal
 
 from ..errors import UsageError
+from ..messages.staff import told
 from ..store.standings import Standing
 from ..text.names import is_titled, plain
 from ..text.numbers import CENT, cents, exact, read_number
@@ -15,7 +16,6 @@ from .moodle import readable_by_moodle
 from .reasons import why_empty
 
 _CANVAS_ASSIGNMENT = re.compile(r"(.*)\(\d+\)\s*", re.DOTALL)
-NO_WORK = "no submission is known to be theirs"
 
 
 def grade_column(sheet: ClassList, titles: Sequence[str], chosen: str | None) -> int:
@@ -24,10 +24,7 @@ def grade_column(sheet: ClassList, titles: Sequence[str], chosen: str | None) ->
         return sheet.columns[Column.GRADE][0]
     name = sheet.table.path.name
     if not sheet.is_canvas:
-        raise UsageError(
-            f"{name} is neither a Moodle grading worksheet (columns Identifier and Grade) nor a "
-            "Canvas gradebook (Student, ID, Section). Download it from the LMS."
-        )
+        raise UsageError(told("worksheet.unknown_format", file=name))
     matches = enumerate(map(_CANVAS_ASSIGNMENT.fullmatch, sheet.titles))
     columns = {index: match for index, match in matches if match}
     found = [
@@ -40,11 +37,9 @@ def grade_column(sheet: ClassList, titles: Sequence[str], chosen: str | None) ->
         )
     ]
     if len(found) != 1:
-        options = ", ".join(repr(sheet.titles[index]) for index in found or columns) or "none"
-        raise UsageError(
-            f"Cannot tell which column of {name} is {chosen or titles[0]} (it has {options}). "
-            "Name the right one with --title."
-        )
+        options = ", ".join(repr(sheet.titles[index]) for index in found or columns)
+        title, options = chosen or titles[0], options or told("worksheet.no_columns")
+        raise UsageError(told("worksheet.which_column", file=name, title=title, options=options))
     return found[0]
 
 
@@ -58,12 +53,12 @@ def fill_worksheet(
     for row, (name, standing) in students.items():
         rows[row] += [""] * (column + 1 - len(rows[row]))
         held = table.cell(row, column)
+        empty = why_empty(standing) if standing else told("empty.no_work")
         if standing and standing.excused and sheet.is_canvas:
             rows[row][column] = "EX"
-        elif reason := (why_empty(standing) if standing else NO_WORK) or _barred(sheet, row, held):
-            lines.append(
-                f"{name} (row {row + 1}): {f'left at {held}' if held else 'left empty'}: {reason}."
-            )
+        elif reason := empty or _barred(sheet, row, held):
+            left = told("worksheet.left_at", grade=held) if held else told("worksheet.left_empty")
+            lines.append(told("worksheet.left", name=name, row=row + 1, left=left, reason=reason))
         elif standing:
             top = None
             if sheet.is_moodle:
@@ -74,15 +69,15 @@ def fill_worksheet(
             for index in sheet.columns[Column.GRADED_ES]:
                 rows[row][index : index + 1] = [readable_by_moodle(table.cell(row, index))]
     if sheet.is_canvas and points_row is None:
-        lines.append(f"{table.path.name} gives no Points Possible, so the grades are not scaled.")
+        lines.append(told("worksheet.unscaled", file=table.path.name))
     return replace(table, rows=rows), lines
 
 
 def _barred(sheet: ClassList, row: int, held: str) -> str:
     if plain(sheet.cell(row, Column.CHANGEABLE)) == "no":
-        return "Moodle has locked the grade"
+        return told("worksheet.locked")
     if sheet.is_canvas and held.upper() in ("EX", "N/A"):
-        return "Canvas has them excused or not assigned"
+        return told("worksheet.not_assigned")
     return ""
 
 
@@ -103,8 +98,7 @@ def _maximum(table: Table, row: int, text: str) -> tuple[Decimal, str]:
             raise ValueError
     except ValueError:
         raise UsageError(
-            f"{table.where(row)}: the maximum grade {text!r} is not a plain number above zero. "
-            "Grade the assignment by points in the LMS, and download the file again."
+            told("worksheet.bad_maximum", where=table.where(row), text=repr(text))
         ) from None
     return maximum, re.sub(r"[^.,]", "", text)[-1:] if maximum.as_tuple().exponent else ""
 

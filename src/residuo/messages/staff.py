@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+from ..compare.phrases import Message
 from . import wording
 
 _site_language: ContextVar[str | None] = ContextVar("site_language", default=None)
@@ -25,3 +26,8 @@ def told(code: str, /, **details: object) -> str:
     twin = f"site.{code}"
     has_twin = twin in words.catalogue or f"{twin}.other" in words.catalogue
     return words.say(twin if language and has_twin else code, **details)
+
+
+def worded(message: Message) -> str:
+    """What a student is told, in the language in which the teacher is being told things."""
+    return wording(_site_language.get() or "en")(message)

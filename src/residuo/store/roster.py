@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Self
 
 from ..errors import UsageError
+from ..messages.staff import told
 from ..text.names import spellings
 from .people import Identity, Person, link
 
@@ -114,11 +115,11 @@ class Roster:
             return found[0]
         if found:
             ids = ", ".join(person.id for person in found[:20])
-            raise UsageError(f"{len(found)} students are called {text!r}. Use an id: {ids}.")
+            raise UsageError(told("roster.namesakes", n=len(found), name=repr(text), ids=ids))
         labels = [label for person in self.people for label in (person.name, *_labels(person))]
         close = get_close_matches(text, labels, n=1)
-        advice = f"Did you mean {close[0]!r}?" if close else "Add them with `residuo roster FILE`."
-        raise UsageError(f"No student {text!r} is in the roster or has submitted. {advice}")
+        advice = told("roster.did_you_mean", name=repr(close[0])) if close else told("roster.add")
+        raise UsageError(told("roster.unknown", name=repr(text), advice=advice))
 
 
 def _labels(person: Person) -> list[str]:

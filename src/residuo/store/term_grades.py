@@ -8,6 +8,7 @@ from decimal import Decimal
 from ..course.folder import CONFIG, Settings
 from ..errors import UsageError
 from ..judge.results import State
+from ..messages.staff import told
 from ..text.numbers import cents, exact
 from .standings import Standing
 
@@ -36,10 +37,7 @@ def weights(settings: Settings, maxima: Mapping[str, float]) -> dict[str, float]
     if all(own.weight is None for own in settings.assignments.values()):
         return dict(maxima)
     if lacking := [name for name in maxima if name not in given]:
-        raise UsageError(
-            f"{CONFIG}: c.Residuo.assignments gives no weight to {', '.join(lacking)}. "
-            "Give one to each assignment that has been graded; 0 leaves it out."
-        )
+        raise UsageError(told("export.no_weight", file=CONFIG, names=", ".join(lacking)))
     return given
 
 

@@ -6,6 +6,8 @@ from zoneinfo import ZoneInfo
 
 from dateutil import parser, tz
 
+from ..messages.staff import told
+
 _MONTHS = "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre"
 _DAYS = "lunes martes miércoles miercoles jueves viernes sábado sabado domingo"
 _ZONE = re.compile(
@@ -29,13 +31,11 @@ def parse_moment(text: str, zone: tzinfo | None) -> datetime:
     moment = parse_clock(text)
     zone = moment.tzinfo or zone
     if zone is None:
-        raise ValueError(
-            f'{text!r} has no time zone; set c.Residuo.timezone, such as "America/Mexico_City"'
-        )
+        raise ValueError(told("date.no_zone", text=repr(text)))
     moment = moment.replace(tzinfo=zone)
     if moment.utcoffset() != moment.replace(fold=1).utcoffset():
-        what = "happens twice" if tz.datetime_exists(moment) else "does not exist"
-        raise ValueError(f"{text!r} {what} in {zone}, as the clocks change; add an offset (-06:00)")
+        twice = tz.datetime_exists(moment)
+        raise ValueError(told("date.twice" if twice else "date.never", text=repr(text), zone=zone))
     return moment
 
 
@@ -61,7 +61,7 @@ def named_zone(name: str) -> tzinfo:
     try:
         return ZoneInfo(name)
     except (KeyError, ValueError, OSError):
-        raise ValueError(f"{name!r} is not a time zone such as America/Mexico_City") from None
+        raise ValueError(told("date.unknown_zone", name=repr(name))) from None
 
 
 def _wall_clock(local: str, text: str) -> datetime:
@@ -70,28 +70,26 @@ def _wall_clock(local: str, text: str) -> datetime:
             local, _Bilingual(), default=default, dayfirst=dayfirst, tzinfos=_refuse_abbreviation
         )
 
-    example = "write it like 2027-03-15 23:59"
     try:
         moment, other = read(datetime(2000, 1, 1)), read(datetime(2004, 3, 3, 1))
         swapped = moment if re.match(r"\d{4}", local) else read(datetime(2000, 1, 1), True)
     except LookupError as error:
-        raise ValueError(f"{text!r}: {error} can mean several zones; use an offset") from error
+        raise ValueError(told("date.several_zones", text=repr(text), zone=error)) from error
     except (ValueError, OverflowError) as error:
-        raise ValueError(f"{text!r} is not a date; {example}") from error
+        raise ValueError(told("date.unreadable", text=repr(text))) from error
     if (
         moment.date() != other.date()
         or str(moment.year) not in local
         or not 1970 <= moment.year < 9000
     ):
-        raise ValueError(f"{text!r} needs a day, a month and a four-digit year; {example}")
+        raise ValueError(told("date.incomplete", text=repr(text)))
     if moment != swapped:
         raise ValueError(
-            f"{text!r} is ambiguous: it could be {swapped:%Y-%m-%d} or {moment:%Y-%m-%d}; "
-            "write it year first"
+            told("date.ambiguous", text=repr(text), first=swapped.date(), second=moment.date())
         )
     return moment if moment.hour == other.hour else moment.replace(hour=23, minute=59, second=59)
 
 
 def _refuse_abbreviation(name: str | None, offset: int | None) -> None:
     if name or offset is not None:
-        raise LookupError(name or "its ending")
+        raise LookupError(name or told("date.ending"))

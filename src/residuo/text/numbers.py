@@ -6,6 +6,8 @@ from decimal import ROUND_HALF_UP, Decimal
 from functools import lru_cache
 from typing import Literal
 
+from ..messages.staff import told
+
 CENT = Decimal("0.01")
 _PLAIN = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d{1,3})?")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,' ])\d{3}(\1\d{3})*((?!\1)[.,]\d+)?")
@@ -17,11 +19,11 @@ def read_number(text: str, doubt: Literal["decimals", "thousands"] | None = None
     if grouped := _GROUPED.fullmatch(bare):
         either = bool(_PLAIN.fullmatch(bare))
         if either and not doubt:
-            raise ValueError(f"{text!r} may have decimals or thousands. Save it without grouping")
+            raise ValueError(told("number.ambiguous", text=repr(text)))
         if not either or doubt == "thousands":
             bare = bare.replace(grouped[1], "")
     if not _PLAIN.fullmatch(bare):
-        raise ValueError(f"{text[:40]!r} is not a number")
+        raise ValueError(told("number.unreadable", text=repr(text[:40])))
     return Decimal(bare.replace(",", "."))
 
 

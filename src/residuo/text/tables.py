@@ -13,6 +13,7 @@ from zipfile import ZipFile
 from bs4 import UnicodeDammit
 
 from ..errors import UsageError
+from ..messages.staff import told
 
 Row = Sequence[str]
 MAX_MB = 50  # of a file, and of a workbook once unpacked
@@ -41,7 +42,7 @@ class Table:
         return " ".join(unicodedata.normalize("NFKC", text).split())
 
     def where(self, row: int) -> str:
-        return f"{self.path.name}, row {row + 1}"
+        return told("table.row", file=self.path.name, row=row + 1)
 
     @property
     def body(self) -> list[int]:
@@ -70,7 +71,9 @@ def read_table(path: Path, known_titles: Callable[[Row], int]) -> Table | None:
         _limit(path, path.stat().st_size)
         content = path.read_bytes()
     except OSError as error:
-        raise UsageError(f"Cannot read {path}: {error.strerror}.") from error
+        raise UsageError(
+            told("file.unreadable", path=path, file=path.name, cause=error.strerror)
+        ) from error
     readings = _sheets if content.startswith(b"PK\x03\x04") else _separations
     best, most = None, 0
     for table in readings(path, content):
@@ -85,17 +88,14 @@ def read_table(path: Path, known_titles: Callable[[Row], int]) -> Table | None:
 
 def _limit(path: Path, size: int, cells: int = 0) -> None:
     if size > MAX_MB * 10**6 or cells > MAX_CELLS:
-        raise UsageError(
-            f"{path.name} holds more than {MAX_MB} MB or {MAX_CELLS:,} cells. "
-            "Save only the table, as CSV."
-        )
+        raise UsageError(told("table.too_large", file=path.name, mb=MAX_MB, cells=f"{MAX_CELLS:,}"))
 
 
 def _separations(path: Path, content: bytes) -> Iterator[Table]:
     read = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"])
     text = read.unicode_markup or ""
     if "\0" in text or content.startswith(b"%PDF"):
-        raise UsageError(f"{path.name} is neither CSV nor xlsx. Save it as CSV UTF-8.")
+        raise UsageError(told("table.unknown_format", file=path.name))
     marks = codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
     form = read.original_encoding or "utf-8", "\ufeff" * content.startswith(marks)
     newline = "\r\n" if text.partition("\n")[0].endswith("\r") else "\n"
@@ -106,7 +106,7 @@ def _separations(path: Path, content: bytes) -> Iterator[Table]:
         try:
             rows.extend(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True))
         except csv.Error as error:
-            damage = f"row {len(rows) + 1}: a quotation mark is misplaced or not closed ({error})"
+            damage = told("table.quotation", row=len(rows) + 1, error=error)
         yield Table(path, rows, 0, delimiter, newline, *form, damage)
 
 
@@ -128,4 +128,4 @@ def _sheets(path: Path, content: bytes) -> Iterator[Table]:
     except UsageError:
         raise
     except Exception as error:  # openpyxl lets the errors of zip and XML readers through
-        raise UsageError(f"{path.name} is not a readable xlsx file. Save it as CSV.") from error
+        raise UsageError(told("table.bad_workbook", file=path.name)) from error

@@ -15,6 +15,7 @@ from ..lms.feedback_zip import Page, feedback_zip
 from ..lms.reasons import why_empty
 from ..lms.score_tables import assignment_rows, table_file, term_rows
 from ..lms.worksheets import fill_worksheet, grade_column
+from ..messages.staff import told
 from ..pages.report import render_report
 from ..store.facts import Source
 from ..store.ledger import Ledger
@@ -27,12 +28,6 @@ from .intake.worksheets import identify_rows, take_dates
 from .keeping import current, settle
 from .term import ROSTER, Term
 from .term_table import has_begun, term_table
-
-UPLOAD_ORDER = (
-    "Upload the worksheet to Moodle first, and the feedback zip after it. Moodle skips a grade "
-    "that changed there since the worksheet was downloaded, unless you tick the box that allows "
-    "updating more recently modified records."
-)
 
 
 @dataclass(frozen=True)
@@ -96,22 +91,17 @@ def final_standings(term: Term, ledger: Ledger, on_time: bool = False) -> list[S
 def require_current(term: Term, ledger: Ledger, found: Sequence[Standing]) -> None:
     """Refuses while any grade would be out of date, or from another grader than the rest."""
     grader, name = ledger.grader, ledger.name
-    again = f"Run `residuo grade {name}` first."
+    again = told("export.grade_first", name=name)
     if not grader or all(each.state is State.NOT_SUBMITTED for each in found):
-        raise UsageError(f"Nothing of {name} has been graded. {again}")
+        raise UsageError(told("export.ungraded", name=name, again=again))
     if grader.digest != grader_digest(term.course, name, grader.inputs):
-        raise UsageError(f"The grader, data or settings of {name} have changed. {again}")
+        raise UsageError(told("export.changed", name=name, again=again))
     if stale := [each.student for each in found if each.hold is Hold.UNGRADED]:
-        others = f" and {len(stale) - 1} more" * (len(stale) > 1)
-        raise UsageError(
-            f"The work of {stale[0]}{others} has not been graded as it stands. {again}"
-        )
+        who, n = stale[0], len(stale)
+        raise UsageError(told("export.stale", n=n, student=who, more=n - 1, name=name, again=again))
     runs = filter(None, map(ledger.done, ledger.current.values()))
     if any(run.result and run.engine != engine_digest(run.result.imports) for run in runs):
-        term.tell(
-            f"{name} was graded before Residuo or a library was upgraded. These are those grades; "
-            f"`residuo grade {name}` would bring them up to date."
-        )
+        term.tell(told("export.upgraded", name=name))
 
 
 def write_report(term: Term, standings: Sequence[Standing]) -> Path:
@@ -134,14 +124,15 @@ def _may_replace(term: Term, out: Path, worksheet: Path | None) -> bool:
 
 def _list_empty(term: Term, standings: Sequence[Standing], prefix: str = "") -> None:
     for each in (each for each in standings if each.waiting):
-        term.tell(f"{prefix}{each.name}: left empty: {why_empty(each)}.", attention=True)
+        line = told("export.left_empty", name=each.name, reason=why_empty(each))
+        term.tell(prefix + line, attention=True)
 
 
 def _term(term: Term, options: Export) -> bytes:
     ledgers = [current(term, name) for name in term.course.every_assignment]
     begun = [ledger for ledger in ledgers if has_begun(ledger, term.standings(ledger))]
     if not begun:
-        raise UsageError("Nothing has been graded. Run `residuo grade ASSIGNMENT`.")
+        raise UsageError(told("export.nothing"))
     found, settings = {}, term.course.settings
     for ledger in begun:
         found[ledger] = final_standings(term, ledger, options.on_time)
@@ -150,13 +141,11 @@ def _term(term: Term, options: Export) -> bytes:
     missed = {x.name for x in begun if any(s.state is State.NOT_SUBMITTED for s in found[x])}
     for who, own, grade in students:
         if early := [name for name in grade.waiting if name in grade.missing]:
-            term.tell(
-                f"{who.name}: no term grade while {', '.join(early)} can still come in.", True
-            )
+            term.tell(told("export.still_open", name=who.name, names=", ".join(early)), True)
         if term.roster.enrolled and not term.roster.person(who.student).enrolled:
             # It may be a group's, or that of a student who then gets a zero.
             unclaimed = any(own[name].state is not State.NOT_SUBMITTED for name in missed)
-            term.tell(f"{who.name} ({who.student}) has work, and is not in the roster.", unclaimed)
+            term.tell(told("export.not_enrolled", name=who.name, student=who.student), unclaimed)
     return table_file(options.out, term_rows(students, wants_grade(settings)))
 
 
@@ -174,15 +163,15 @@ def _worksheet(term: Term, ledger: Ledger, worksheet: Path, options: Export) -> 
     table, lines = fill_worksheet(sheet, column, rows)
     listed = set(students.values())
     lines += [
-        f"{each.name} ({each.student}): no row of {worksheet.name} is known to be theirs."
+        told("worksheet.no_row", name=each.name, student=each.student, file=worksheet.name)
         for id, each in standings.items()
         if id not in listed and each.state is not State.NOT_SUBMITTED
     ]
     for line in lines:
         term.tell(line, attention=True)
     if sheet.is_moodle:
-        workflow = " With marking workflow on, release the grades there afterwards."
-        term.tell(UPLOAD_ORDER + workflow * bool(sheet.columns[Column.WORKFLOW]))
+        workflow = " " + told("export.workflow") if sheet.columns[Column.WORKFLOW] else ""
+        term.tell(told("export.upload_order") + workflow)
     return table.content()
 
 
@@ -194,7 +183,9 @@ def _feedback(term: Term, ledger: Ledger, standings: Sequence[Standing]) -> byte
     for each in (each for each in standings if each.work and each.work.attempts):
         attempt = each.work.attempt if each.work else None
         if not each.work or not attempt or not has_page(each):
-            term.tell(f"{each.name}: there is no feedback page: {why_empty(each)}.", attention=True)
+            term.tell(
+                told("export.no_page", name=each.name, reason=why_empty(each)), attention=True
+            )
             continue
         own = numbers[each.student]
         number = own[0] if len(own) == 1 and uses[own[0]] == 1 else ""
@@ -208,18 +199,17 @@ def _feedback(term: Term, ledger: Ledger, standings: Sequence[Standing]) -> byte
                 )
             if (each.scores, each.reason) == (shared.scores, ""):
                 continue
-            cause = "Moodle gives them the group's page, without what was changed for them alone"
+            cause = told("export.group_page")
         elif allotment.source is Source.WORKSHEET and (signed or attempt.layout != "Moodle"):
-            cause = "Moodle takes no feedback files for their group"
+            cause = told("export.no_group_files")
         else:
-            cause = "no Moodle participant is known to be them" * bool(uses and not number)
+            cause = told("export.no_participant") * bool(uses and not number)
         if cause:
-            term.tell(
-                f"{each.name}: {cause}; send {each.student}/{ledger.name}.html yourself.", True
-            )
+            page = f"{each.student}/{ledger.name}.html"
+            term.tell(told("export.send_yourself", name=each.name, cause=cause, page=page), True)
         pages.append(
             Page(each.student, each.name, "" if cause else number, page_of(term, each).read_bytes())
         )
     if any(page.number for page in pages):
-        term.tell(UPLOAD_ORDER)
+        term.tell(told("export.upload_order"))
     return feedback_zip(ledger.name, pages)

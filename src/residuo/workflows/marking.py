@@ -6,6 +6,7 @@ These add facts, which needs no lock. Most return the ids of the people whom tha
 from datetime import datetime
 
 from ..errors import UsageError
+from ..messages.staff import told
 from ..store.facts import DueDate, Ruling, Source, Timing
 from ..store.groups import Groups, Work
 from ..store.lateness import class_due
@@ -43,10 +44,11 @@ def give_score(
     found = standing(ledger, term.policy(ledger), works[0], personal=not whole_group)
     verdicts = {score.verdict.id: score.verdict for score in found.scores}
     if not works[0].attempt or not verdicts:
-        raise UsageError(f"{who} has no graded work in {ledger.name}.")
+        raise UsageError(told("marking.ungraded", who=who, name=ledger.name))
     if exercise not in verdicts:
+        known = ", ".join(verdicts)
         raise UsageError(
-            f"{ledger.name} has no exercise {exercise!r}. It has: {', '.join(verdicts)}."
+            told("marking.no_exercise", name=ledger.name, exercise=repr(exercise), known=known)
         )
     shown = seen(works[0].attempt.digest, verdicts[exercise])
     changes: Changes = {"score": _points(points, shown.maximum, exercise), "extra": 0}
@@ -55,8 +57,9 @@ def give_score(
     alone = not whole_group and is_alone(ledger, found, exercise, changes)
     add_mark(ledger, found, exercise, shown, Source.TEACHER, alone, **changes)
     if found.group and not whole_group:
-        reach = f"{found.name} alone. Name {found.group} to change it for" if alone else "all of"
-        term.tell(f"This is for {reach} {'the whole group' if alone else found.group}.")
+        term.tell(
+            told("marking.alone" if alone else "marking.shared", who=found.name, group=found.group)
+        )
     return _concerned(works[0], alone)
 
 
@@ -78,13 +81,10 @@ def extend(term: Term, ledger: Ledger, who: str, until: str) -> datetime:
     moment = _moment(term, ledger, until)
     works, _ = named(term, ledger, who)
     if (due := class_due(ledger, term.policy(ledger))) is None:
-        raise UsageError(
-            f"{ledger.name} has no due date to extend. Set c.Residuo.due in the settings."
-        )
+        raise UsageError(told("marking.no_due", name=ledger.name))
     if moment < due:
-        raise UsageError(
-            f"{until!r} is before the due date, {due.astimezone(moment.tzinfo):%Y-%m-%d %H:%M %Z}."
-        )
+        shown = f"{due.astimezone(moment.tzinfo):%Y-%m-%d %H:%M %Z}"
+        raise UsageError(told("marking.before_due", text=repr(until), due=shown))
     for work in works:
         ledger.add(DueDate(person=work.person.id, source=Source.TEACHER, until=moment))
     return moment
@@ -94,10 +94,10 @@ def accept(term: Term, ledger: Ledger, who: str, at: str | None) -> set[str]:
     """Counts the work as it stands, even a draft: at that time, or else on time if it has none."""
     moment = _moment(term, ledger, at) if at else None
     work = named(term, ledger, who)[0][0]
+    if not work.attempts:
+        raise UsageError(told("marking.no_work", who=who, name=ledger.name))
     if not work.attempt:
-        raise UsageError(
-            f"{who} has {'several hand-ins' if work.attempts else 'no work'} in {ledger.name}."
-        )
+        raise UsageError(told("marking.several", who=who, name=ledger.name))
     ledger.add(Timing(attempt=work.attempt.id, source=Source.TEACHER, at=moment))
     return _concerned(work, alone=False)
 
@@ -108,10 +108,10 @@ def _rule(
     works, whole_group = named(term, ledger, who)
     maximum = standing(ledger, term.policy(ledger), works[0]).maximum
     if points != TAKE_BACK and not ledger.grader:
-        raise UsageError(f"{ledger.name} has no points yet. Release it or grade it first.")
+        raise UsageError(told("marking.no_points", name=ledger.name))
     total = _points(points, maximum, ledger.name)
     if (excused or total is not None) and not reason.strip():
-        raise UsageError("Say why, with --reason. The student sees it in the feedback.")
+        raise UsageError(told("marking.no_reason"))
     for work in works:
         files = work.attempts[0].digest if work.attempts else ""
         ledger.add(
@@ -136,7 +136,7 @@ def _points(text: str, most: float, what: str) -> float | None:
     if text == TAKE_BACK:
         return None
     if (points := read_points(text, 0, most)) is None:
-        raise UsageError(f"{what} takes from 0 to {most:g} points, or `{TAKE_BACK}`.")
+        raise UsageError(told("marking.range", what=what, most=f"{most:g}", undo=TAKE_BACK))
     return points
 
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import PurePosixPath
 
+from ...messages.staff import told
 from ...text.names import Namer, is_notebook, safe_name
-from ..submitted import MAX_STUDENT_BYTES, TIMESTAMP, TOO_LARGE
+from ..submitted import MAX_STUDENT_BYTES, MB, TIMESTAMP
 from .files import UNREADABLE, Skipped, summarised
 from .layouts import Claim
 
@@ -40,15 +41,15 @@ def _read(claims: Sequence[Claim]) -> Iterator[_Read | Skipped]:
         if file.problem:
             yield Skipped(file.label, file.problem)
         elif claim.path.name.lower() == TIMESTAMP:
-            yield Skipped(file.label, "a time of the student's own is not used", False)
+            yield Skipped(file.label, told("skipped.own_time"), False)
         elif file.size > room:
-            yield Skipped(file.label, TOO_LARGE)
+            yield Skipped(file.label, told("skipped.too_large", mb=MAX_STUDENT_BYTES // MB))
         else:
             room -= file.size
             try:
                 yield _Read(file.label, claim.path, file.read())
             except UNREADABLE as error:
-                yield Skipped(file.label, f"it cannot be read: {error}")
+                yield Skipped(file.label, told("skipped.unreadable", cause=error))
 
 
 def _distinct(files: Sequence[_Read]) -> list[_Read]:
@@ -64,17 +65,15 @@ def _single(
     remarks = [Skipped(f.label, _why_unused(f, blank), False) for f in files if f not in used]
     if notebooks and len(kept) == 1:
         return [(PurePosixPath(f"{assignment}.ipynb"), kept[0])], remarks
-    reason = "not a notebook, and the student handed in none"
-    if notebooks:
-        reason = f"one of {len(kept)} different notebooks; leave only one in the student's folder"
+    reason = told("skipped.several", n=len(kept)) if notebooks else told("skipped.no_notebook")
     placed = [(PurePosixPath(file.path.name), file) for file in kept]
     return placed, remarks + [Skipped(file.label, reason) for file in kept]
 
 
 def _why_unused(file: _Read, blank: bytes | None) -> str:
     if not is_notebook(file.path):
-        return "only the student's notebook is graded"
-    return "the untouched release" if file.content == blank else "a copy of the student's notebook"
+        return told("skipped.not_graded")
+    return told("skipped.untouched" if file.content == blank else "skipped.copy")
 
 
 def _classic(files: Sequence[_Read], expected: Sequence[str]) -> tuple[Placed, list[Skipped]]:
@@ -89,9 +88,9 @@ def _classic(files: Sequence[_Read], expected: Sequence[str]) -> tuple[Placed, l
             names[found[0]], root = PurePosixPath(name), found[0].path.parent
             continue
         names |= {file: PurePosixPath("undecided", file.path.name) for file in found}
-        remarks += [Skipped(file.label, f"one of several versions of {name}") for file in found]
+        remarks += [Skipped(file.label, told("skipped.versions", name=name)) for file in found]
         if files and not found:
-            remarks.append(Skipped(files[0].label, f"the student handed in no {name}"))
+            remarks.append(Skipped(files[0].label, told("skipped.lacking", name=name)))
     support = [
         (file.path.relative_to(root) if root in file.path.parents else file.path, file)
         for file in files

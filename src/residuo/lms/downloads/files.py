@@ -18,6 +18,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 from charset_normalizer import from_bytes
 
 from ...errors import UsageError
+from ...messages.staff import told
 from ...text.names import decoded_name, is_litter, is_notebook
 from ..submitted import MAX_STUDENT_BYTES, MB
 
@@ -45,7 +46,8 @@ def summarised(remarks: Iterable[Skipped], most: int) -> list[Skipped]:
         alike[remark.reason].append(remark)
     lines = []
     for first, *others in alike.values():
-        summary = replace(first, file=f"{first.file} and {len(others):,} more files")
+        label = told("skipped.and_more", file=first.file, n=f"{len(others):,}")
+        summary = replace(first, file=label)
         attention = any(remark.attention for remark in (first, *others))
         lines += [first, *others] if len(others) < most else [replace(summary, attention=attention)]
     return lines
@@ -76,14 +78,15 @@ def unpack(source: Path) -> Iterator[tuple[list[File], list[Skipped]]]:
                 files = [_on_disk(source.resolve(strict=True), source.name)]
             else:
                 source.stat()
-                raise UsageError(f"{source} is not a folder, a zip or a notebook.")
+                raise UsageError(told("file.unknown_format", path=source, file=source.name))
         except UNREADABLE as error:
-            cause = getattr(error, "strerror", None) or "the zip is damaged; download it again"
-            raise UsageError(f"Cannot read {source}: {cause}.") from error
+            cause = getattr(error, "strerror", None) or told("file.damaged")
+            raise UsageError(
+                told("file.unreadable", path=source, file=source.name, cause=cause)
+            ) from error
         if not _Allowance(MAX_BYTES).admits(files):
             raise UsageError(
-                f"{source} holds more than {MAX_FILES:,} files or {MAX_BYTES // MB:,} MB. "
-                "Take it in by parts."
+                told("file.too_large", path=source, n=f"{MAX_FILES:,}", mb=f"{MAX_BYTES // MB:,}")
             )
         listing.add(files, 0, None)
         yield listing.files, listing.skipped
@@ -111,9 +114,9 @@ class _Listing:
     def add(self, files: list[File], depth: int, allowance: _Allowance | None) -> None:
         for file in files:
             if _leaves_its_folder(file.path):
-                self.skipped.append(Skipped(file.label, "its path leads outside the download"))
+                self.skipped.append(Skipped(file.label, told("skipped.outside")))
             elif is_litter(file.path):
-                self.skipped.append(Skipped(file.label, "a hidden or system file", False))
+                self.skipped.append(Skipped(file.label, told("skipped.hidden"), False))
             elif file.path.suffix.lower() == ".zip" and not file.problem:
                 size = min(MAX_BYTES, max(MAX_STUDENT_BYTES, MAX_EXPANSION * file.size))
                 self._add_zip(file, depth + 1, allowance or _Allowance(size))
@@ -124,13 +127,13 @@ class _Listing:
         try:
             members = _members(ZipFile(io.BytesIO(file.read())))
         except UNREADABLE:
-            return self._leave_closed(file, "it is damaged")
+            return self._leave_closed(file, told("zip.damaged"))
         if not any(is_notebook(m.path) or m.path.suffix.lower() == ".zip" for m in members):
             return self.files.append(file)  # data, which a notebook may want as it is
         if depth > MAX_NESTING:
-            return self._leave_closed(file, f"it lies inside more than {MAX_NESTING} zips")
+            return self._leave_closed(file, told("zip.nested", n=MAX_NESTING))
         if not allowance.admits(members):
-            return self._leave_closed(file, "it expands to too many files or bytes")
+            return self._leave_closed(file, told("zip.too_large"))
         folder = file.path.with_suffix("")
         inner = [
             replace(m, label=f"{file.label}/{m.label}", path=folder / m.path, nested=True)
@@ -139,7 +142,7 @@ class _Listing:
         return self.add(inner, depth, allowance)
 
     def _leave_closed(self, file: File, cause: str) -> None:
-        self.skipped.append(Skipped(file.label, f"the zip was not opened: {cause}"))
+        self.skipped.append(Skipped(file.label, told("zip.closed", cause=cause)))
         self.files.append(file)
 
 
@@ -154,7 +157,7 @@ def _folder(source: Path) -> list[File]:
             raise error
         # Stands for what the folder may hold, so that its student is known.
         name = decoded_name(f"{Path(error.filename).relative_to(source).as_posix()}/?.ipynb")
-        files.append(_file(name, 0, None, bytes, f"its folder cannot be read: {error.strerror}"))
+        files.append(_file(name, 0, None, bytes, told("skipped.folder", cause=error.strerror)))
 
     files: list[File] = []
     for parent, folders, names in os.walk(source, onerror=note):
@@ -172,8 +175,9 @@ def _on_disk(path: Path, name: str) -> File:
     try:
         status = path.lstat()
     except OSError as error:
-        return _file(decoded_name(name), 0, None, bytes, f"it cannot be read: {error.strerror}")
-    problem = "" if stat.S_ISREG(status.st_mode) else "a link or a special file, which is not read"
+        problem = told("skipped.unreadable", cause=error.strerror)
+        return _file(decoded_name(name), 0, None, bytes, problem)
+    problem = "" if stat.S_ISREG(status.st_mode) else told("skipped.special")
     return _file(decoded_name(name), status.st_size, status.st_mtime, path.read_bytes, problem)
 
 
@@ -183,12 +187,12 @@ def _members(archive: ZipFile) -> list[File]:
         name = _name(info).replace("\\", "/")
         problem = ""
         if stat.S_ISLNK(info.external_attr >> 16):
-            problem = "a link, which is not read"
+            problem = told("skipped.link")
         elif info.flag_bits & _ENCRYPTED:
-            problem = "it is protected by a password"
+            problem = told("skipped.password")
         elif info.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
             # Python does not bound what the other methods expand to.
-            problem = "it is compressed by an unusual method; unzip it first"
+            problem = told("skipped.compression")
         if not name.endswith("/"):
             read = partial(_read, archive, info)
             files.append(_file(name, info.file_size, _modified(info), read, problem))

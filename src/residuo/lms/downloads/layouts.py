@@ -10,6 +10,7 @@ from datetime import datetime
 from pathlib import PurePosixPath
 
 from ...errors import UsageError
+from ...messages.staff import told
 from ...store.facts import Flag
 from ...store.people import Identity, Person, canvas_user, participant
 from ...text.names import is_notebook, is_titled, plain
@@ -48,7 +49,7 @@ def sort_out(files: Sequence[File], expected: Expected) -> tuple[str, Sorted]:
         strays = {file.path.parts[len(wrapper)] for file in rest if is_notebook(file.path)}
         # One student's oddly named file must not decide for a whole plain folder.
         if claims and len({claim.who for claim in claims}) >= len(strays):
-            reason = f"not named as {layout} names a submission, so it is not known whose it is"
+            reason = told("skipped.misnamed", layout=layout)
             return layout, [*found, *(nobodys(file, reason) for file in rest)]
     return "plain", list(plain_claims(files, wrapper, expected))
 
@@ -131,7 +132,7 @@ def _blackboard(files: Sequence[File]) -> Sorted:
     found: list[Claim | Skipped] = []
     for file, match, path in matches:
         if not match["file"] and match["prefix"] in with_files:
-            found.append(Skipped(file.label, "Blackboard's receipt", False))
+            found.append(Skipped(file.label, told("skipped.receipt"), False))
             continue
         at = None
         with suppress(ValueError):
@@ -174,10 +175,8 @@ def _teams(files: Sequence[File], expected: Expected) -> Sorted:
     if not wanted and len(titles) == 1 and not is_titled(titles[0], expected.other_assignments):
         wanted = titles
     if len(wanted) != 1:
-        raise UsageError(
-            f"Cannot tell which assignment of the Teams download is {expected.titles[0]} "
-            f"(it has {', '.join(map(repr, wanted or titles))}). Name the right one with --title."
-        )
+        options = ", ".join(map(repr, wanted or titles))
+        raise UsageError(told("intake.which_title", title=expected.titles[0], options=options))
     found: list[Claim | Skipped] = []
     for file, parts in placed.items():
         if len(parts) > 2 and parts[1] == wanted[0]:
@@ -188,5 +187,5 @@ def _teams(files: Sequence[File], expected: Expected) -> Sorted:
                 )
             )
         else:
-            found.append(Skipped(file.label, f"not handed in for {wanted[0]}", False))
+            found.append(Skipped(file.label, told("skipped.other_title", title=wanted[0]), False))
     return found

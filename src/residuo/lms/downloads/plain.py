@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
+from ...messages.staff import told
 from ...store.people import Identity, Person
 from ...text.names import is_notebook
 from ..submitted import TIMESTAMP
@@ -23,14 +24,14 @@ def plain_claims(
     for file in files:
         path = paths.get(file)
         if path is None:
-            yield nobodys(file, "it lies outside the folder of submissions")
+            yield nobodys(file, told("skipped.stray"))
             continue
         owner, within = _owner(path), path.parts[1:] or path.parts
         folder = within[0] if len(within) > 1 else None
         if len(path.parts) == 1 and owner not in owners and not expected.knows(owner):
-            yield Skipped(file.label, "not a notebook, and not named after a known student")
+            yield Skipped(file.label, told("skipped.nobodys"))
         elif folder in expected.other_assignments and (by_assignment or not file.nested):
-            yield Skipped(file.label, f"it belongs to the assignment {folder}", not by_assignment)
+            yield Skipped(file.label, told("skipped.belongs_to", name=folder), not by_assignment)
         else:
             own = PurePosixPath(*within[folder == expected.assignment :])
             # A time inside a student's own zip would be the student's word.

@@ -11,6 +11,7 @@ from ...lms.downloads.claims import Claim, Expected
 from ...lms.downloads.files import UNREADABLE, Skipped, summarised, unpack
 from ...lms.downloads.layouts import sort_out
 from ...lms.submitted import MB
+from ...messages.staff import told
 from ...store.facts import Attempt, Source, Timing
 from ...store.groups import Groups, memberships
 from ...store.ledger import Ledger
@@ -49,13 +50,10 @@ def take_in(term: Term, ledger: Ledger, source: Path, titles: Sequence[str] = ()
         )
         if not claims:
             cause = "".join(f" ({item.file}: {item.reason})" for item in skipped[-1:])
-            raise UsageError(f"{source} holds no submissions{cause}.")
+            raise UsageError(told("intake.no_submissions", path=source, cause=cause))
         seen = list(dict.fromkeys(claim.who for claim in claims))
         if known.numbered_otherwise(ledger.name, seen) > 1:  # just one may be a namesake
-            raise UsageError(
-                f"{source} belongs to another assignment: its participant numbers are not those of "
-                f"{ledger.name}'s work or worksheet. If that work is wrong, delete it first."
-            )
+            raise UsageError(told("intake.other_assignment", path=source, name=ledger.name))
         roster, people = known.identify(seen)
         term.learn(roster)
         who, attempts, taken = dict(zip(seen, people, strict=True)), defaultdict(list), set()
@@ -120,7 +118,7 @@ def _read(
         try:
             at = parse_timestamp(stamp.read())
         except (*UNREADABLE, OverflowError) as error:
-            remarks.append(Skipped(stamp.label, f"taken in with no time: {error}"))
+            remarks.append(Skipped(stamp.label, told("intake.no_time", cause=error)))
     files = {name: term.store.keep(content) for name, content in contents.items()}
     attempt = Attempt(
         owner=owner,
@@ -138,31 +136,23 @@ def _read(
 def _doubts(
     expected: Expected, roster: Roster, person: Person, claim: Claim, owner: str
 ) -> Iterator[Skipped]:
-    label, taken, signed, known = (
-        claim.file.label,
-        f"taken in as {owner}",
-        claim.who.name,
-        expected.roster,
-    )
+    label, signed, known = claim.file.label, claim.who.name, expected.roster
     if expected.groups.called(signed):
         return
-    advice = "give Moodle's worksheet with --times, or add a `group` column to the roster"
+    advice = told("doubt.name_members")
     if claim.who.values("group"):
-        yield Skipped(label, f"{taken}, a group whose members are not known: {advice}")
+        yield Skipped(label, told("doubt.group", owner=owner, advice=advice))
     elif claim.who.values("canvas") and not any(
         w in squashed(signed) for w in plain(person.name).split()
     ):
-        advice = "if that is a group, add a `group` column to the roster"
-        yield from [Skipped(label, f"{taken}, but is named after {signed!r}: {advice}")] * bool(
-            signed
-        )
+        if signed:
+            yield Skipped(label, told("doubt.other_name", owner=owner, name=repr(signed)))
     elif person.enrolled:
         return
     elif roster.has_namesake(person):
-        advice = "the LMS's worksheet or gradebook tells them apart"
         if not person.values("email") or known.enrolled:
             # Harmless while it cannot be anyone whom the course already knows under another id.
             unsure = known.has_namesake(person)
-            yield Skipped(label, f"{taken}; several students have this name: {advice}", unsure)
+            yield Skipped(label, told("doubt.namesakes", owner=owner), unsure)
     elif known.enrolled:
-        yield Skipped(label, f"{taken}, who is not in the roster. If that is a group, {advice}")
+        yield Skipped(label, told("doubt.not_enrolled", owner=owner, advice=advice))

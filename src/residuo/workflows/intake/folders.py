@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from ...lms.submitted import TIMESTAMP, Snapshot, read_folder, replace_folder
+from ...messages.staff import told
 from ...store.facts import Attempt, Choice, Source, Timing
 from ...store.ledger import Ledger
 from ...text.dates import parse_timestamp
@@ -14,9 +15,7 @@ def take_folders(term: Term, ledger: Ledger) -> None:
     folders = term.folders.get(ledger.name, {})
     for owner in sorted(ledger.current.keys() - folders.keys()):
         ledger.add(Choice(owner=owner, attempt=None))
-        term.tell(
-            f"{owner}/{ledger.name} has left submitted/, and counts no more until it is back."
-        )
+        term.tell(told("intake.gone", owner=owner, name=ledger.name))
     if not folders:  # so deleting them all undoes a download taken in under the wrong name
         term.learn(
             term.roster.unnumbered(ledger.name, (person.id for person in term.roster.people))
@@ -31,9 +30,7 @@ def take_folders(term: Term, ledger: Ledger) -> None:
                 ledger.add(
                     Timing(attempt=attempt.id, source=said.source, at=said.at, flag=said.flag)
                 )
-            term.tell(
-                f"{owner}/{ledger.name} was changed by hand, and keeps its time of submission."
-            )
+            term.tell(told("intake.changed", owner=owner, name=ledger.name))
         attempt = attempt or ledger.add(
             Attempt(owner=owner, signed=owner, files=snapshot.files, faults=snapshot.faults)
         )
@@ -73,7 +70,7 @@ def place(term: Term, ledger: Ledger) -> None:
         files = {name: term.store.file(digest) for name, digest in attempt.files.items()}
         replace_folder(folder, files, aside if unkept else None)
         if unkept:
-            term.tell(f"What {folder} held has moved to {aside}.")
+            term.tell(told("intake.moved", folder=folder, aside=aside))
         folders[owner], choice.placed = folder, True
     term.store.commit()
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ...errors import UsageError
 from ...lms.class_lists import ClassList, Column
+from ...messages.staff import told
 from ...store.facts import Flag, Source, Timing
 from ...store.lateness import days_late, due_for
 from ...store.ledger import Ledger
@@ -25,23 +26,19 @@ def receive(
     """`titles` are those by which a Teams download may know the assignment."""
     sheet = ClassList.read(worksheet) if worksheet else None
     if sheet and not (sheet.is_moodle and sheet.columns[Column.SUBMITTED]):
-        raise UsageError(
-            f"{sheet.table.path.name} lacks the columns Identifier and Last modified (submission). "
-            "Download the assignment's grading worksheet from Moodle."
-        )
+        raise UsageError(told("worksheet.no_times", file=sheet.table.path.name))
     take_groups(term, ledger, again=regroup)
     # First, because it tells the download's namesakes apart, and its groups from its students.
     students = identify_rows(term, ledger, sheet, regroup) if sheet else {}
     if source:
         intake = take_in(term, ledger, source, titles)
-        term.tell(f"Hand-ins taken in: {len(intake.taken)} ({intake.layout} layout).")
+        layout = told("intake.plain") if intake.layout == "plain" else intake.layout
+        term.tell(told("intake.taken", n=len(intake.taken), layout=layout))
         for skipped in intake.skipped:
             term.tell(f"{skipped.file}: {skipped.reason}", skipped.attention)
     if not ledger.current:
-        raise UsageError(
-            f"Nobody has handed in {ledger.name}. Name a folder or zip of notebooks, or put them "
-            f"in {term.course.stage('submitted').name}/STUDENT/{ledger.name}/."
-        )
+        folder = term.course.stage("submitted").name
+        raise UsageError(told("intake.nobody", name=ledger.name, folder=folder))
     if sheet:
         take_dates(term, ledger, sheet, students)
     term.store.commit()

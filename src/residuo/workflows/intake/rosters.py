@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ...atomic import write_atomically
 from ...errors import UsageError
+from ...messages.staff import told
 from ...store.facts import Membership, Source
 from ...store.groups import group_key, memberships
 from ...store.ledger import Ledger
@@ -16,7 +17,7 @@ def import_roster(term: Term, file: Path) -> None:
     """Makes FILE the class list. Students whose work is already in keep their ids."""
     term.read_people(file)
     if not (enrolled := term.roster.enrolled):
-        raise UsageError(f"{file.name} lists no students under its header.")
+        raise UsageError(told("roster.empty", file=file.name))
     width = 3 + any(person.group for person in enrolled)
     rows = [["student", "name", "email", "group"]]
     rows += [[p.id, p.name, "".join(p.values("email")[-1:]), p.group] for p in enrolled]
@@ -68,12 +69,8 @@ def follow_worksheet(term: Term, ledger: Ledger, said: dict[str, str], regroup: 
         and both & busy
     ]
     if moved:
-        term.tell(
-            f"{ledger.name} keeps the groups that it was handed in under, though the worksheet "
-            f"differs for {', '.join(moved[:10])}. To follow it, run `residuo grade {ledger.name} "
-            "--regroup --times FILE`.",
-            attention=True,
-        )
+        students = ", ".join(moved[:10])
+        term.tell(told("groups.worksheet_differs", name=ledger.name, students=students), True)
     set_groups(term, ledger, groups | {id: before[id] for id in moved}, Source.WORKSHEET)
 
 
@@ -84,16 +81,11 @@ def explain_groups(term: Term, ledger: Ledger) -> None:
     if source is Source.WORKSHEET or not groups or allotment.policy.groups is False:
         return
     if allotment.policy.groups is None and allotment.in_groups is not None:
-        kind = "group work" if allotment.in_groups else "individual work"
         term.tell(
-            f"By its hand-ins, {name} is {kind}. If it is not, set c.Residuo.assignments = "
-            f'{{"{name}": {{"groups": {not allotment.in_groups}}}}}.'
+            told("groups.together" if allotment.in_groups else "groups.individual", name=name)
         )
     moved = [
         p.id for p in term.roster.enrolled if group_key(p.group) != group_key(groups.get(p.id, ""))
     ]
     if moved and allotment.in_groups is not False:
-        term.tell(
-            f"{name} keeps the groups that it was handed in under, though the roster now differs "
-            f"for {', '.join(moved[:10])}. To follow it, run `residuo grade {name} --regroup`."
-        )
+        term.tell(told("groups.roster_differs", name=name, students=", ".join(moved[:10])))

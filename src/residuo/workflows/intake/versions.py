@@ -6,6 +6,7 @@ from datetime import datetime
 from pathlib import PurePosixPath
 
 from ...lms.downloads.files import Skipped
+from ...messages.staff import told
 from ...store.facts import Attempt, Choice, Flag, Source, Timing
 from ...store.lateness import when
 from ...store.ledger import Ledger
@@ -38,18 +39,16 @@ def deposit(
     if current and (newer is False or (newer is None and (twins or _looks_older(new, current)))):
         if not twins:
             _note(ledger, ledger.add(new), timing)
-        reason = "older than the work already taken in; `residuo history` has it"
+        reason = told("intake.older")
         if newer is None:
-            folder = f"submitted/{new.owner}/{ledger.name}"
-            reason += f". If it should count, delete {folder} and take it in again"
+            reason += ". " + told("intake.make_it_count", owner=new.owner, name=ledger.name)
         return False, [Skipped(label, reason, attention=newer is None)]
     attempt = twin or ledger.add(new)
     if current and when(ledger.of(Timing, current.id), policy).obstacle is Flag.DRAFT:
         timing.flag = timing.flag or Flag.DRAFT  # until a worksheet says that it was submitted
     _note(ledger, attempt, timing)
     ledger.add(Choice(owner=new.owner, attempt=attempt.id, placed=False))
-    reason = "replaces earlier work; `residuo history` has it"
-    return True, [Skipped(label, reason, False)] if current else []
+    return True, [Skipped(label, told("intake.replaces"), False)] if current else []
 
 
 def _note(ledger: Ledger, attempt: Attempt, timing: Timing) -> None:

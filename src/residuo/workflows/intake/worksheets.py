@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from ...errors import UsageError
 from ...lms.class_lists import ClassList, Column
 from ...lms.moodle import Submission, read_submission
+from ...messages.staff import told
 from ...store.facts import Attempt, DueDate, Flag, Source, Timing
 from ...store.groups import Groups
 from ...store.lateness import class_due, replaced
@@ -28,8 +29,7 @@ def identify_rows(
     roster = term.roster.unnumbered(ledger.name, mistaken)
     if ledger.current and roster.numbered_otherwise(ledger.name, seen):
         raise UsageError(
-            f"{sheet.table.path.name} belongs to another assignment: its participant numbers are "
-            f"not those of {ledger.name}. Download this assignment's grading worksheet."
+            told("worksheet.other_assignment", file=sheet.table.path.name, name=ledger.name)
         )
     roster, found = roster.identify(seen)
     term.learn(roster)
@@ -43,7 +43,7 @@ def take_dates(term: Term, ledger: Ledger, sheet: ClassList, students: Mapping[i
     policy = term.policy(ledger)
     due = class_due(ledger, policy)
     if due and policy.per_day and not policy.zone:
-        raise UsageError("Moodle's times name no zone. Set c.Residuo.timezone in the settings.")
+        raise UsageError(told("worksheet.no_zone"))
     rows = {row: read_submission(sheet, row) for row in students}
     minute = due and due.replace(second=0)
     # If some row has the class's date, an earlier one is an override, and no stale setting.
@@ -56,7 +56,7 @@ def take_dates(term: Term, ledger: Ledger, sheet: ClassList, students: Mapping[i
         for fault in said.faults:
             term.tell(f"{name}: {fault}.", attention=bool(due and policy.per_day))
         if said.at and not said.draft and not (work and (work.attempts or work.unsure)):
-            term.tell(f"{name}: Moodle has a time, but no work came in.", attention=True)
+            term.tell(told("worksheet.no_work", name=name), attention=True)
         # Where members hand in for a roster's group, a row is about its own student's files.
         shared = work and sheet.columns[Column.GROUP] and work.attempts
         own = [attempt for id in person.ids if (attempt := ledger.counting(id))]
@@ -64,8 +64,7 @@ def take_dates(term: Term, ledger: Ledger, sheet: ClassList, students: Mapping[i
             if attempt.id not in dated and (said.at or said.draft or said.faults):
                 dated.add(attempt.id)
                 if not _take_time(ledger, policy, attempt, said):
-                    older = f"{sheet.table.path.name} is older than what is known of this work"
-                    term.tell(f"{name}: {older}, so its time is not used.")
+                    term.tell(told("worksheet.older", name=name, file=sheet.table.path.name))
         own_due = policy.moment(said.due)
         later = said.due if said.due and (not minute or not own_due or own_due > minute) else None
         if until := max(

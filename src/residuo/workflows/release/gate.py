@@ -4,6 +4,7 @@ from ...course.assignment import find_dataset
 from ...course.data import describe
 from ...errors import UsageError
 from ...judge.paper import SuitePaper
+from ...messages.staff import told
 from ...sandbox.launcher import Launcher
 from ..term import Term
 from ..verify.proof import is_proven, verify
@@ -21,7 +22,7 @@ def release(term: Term, name: str, launcher: Launcher, jobs: int) -> tuple[list[
     except UsageError as error:
         faults = (str(error),)
     if faults:
-        return [f"{name} was not released, because it does not verify:", *faults], False
-    lines = [f"Released {write_release(term, paper)}"]
+        return [told("release.refused", name=name), *faults], False
+    lines = [told("release.done", path=write_release(term, paper))]
     datasets = (find_dataset(assignment.code, file.partition(".")[0]) for file in assignment.files)
     return lines + [describe(dataset) for dataset in datasets if dataset], True

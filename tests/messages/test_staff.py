@@ -1,0 +1,106 @@
+"""What a teacher is told, at the terminal and on the site."""
+
+import ast
+import re
+from collections import defaultdict
+from datetime import UTC
+from pathlib import Path
+from string import Formatter
+
+import pytest
+
+import residuo
+from residuo.compare.phrases import say
+from residuo.errors import UsageError
+from residuo.messages import LANGUAGES, wording
+from residuo.messages.staff import on_site, worded
+from residuo.store.roster import Roster
+from residuo.store.standings import Hold
+from residuo.text.dates import parse_moment
+
+
+def entries(language):
+    common = wording(language).catalogue.items()
+    return dict(wording(language, "staff").catalogue.items() - common)
+
+
+def placeholders(text):
+    return {name for _, name, _, _ in Formatter().parse(text) if name}
+
+
+def code_of(key):
+    return re.sub(r"^site\.|\.(one|other)$", "", key)
+
+
+def codes(argument):
+    match argument:
+        case ast.Constant(code):
+            return [code]
+        case ast.IfExp(_, either, other):
+            return codes(either) + codes(other)
+        case ast.JoinedStr([ast.Constant("advice."), _]):
+            return [f"advice.{hold}" for hold in Hold]
+    pytest.fail(f"Cannot tell which entries {ast.unparse(argument)} stands for.")
+
+
+@pytest.fixture(scope="module")
+def calls():
+    """By code, the names of the details that each call of `told` gives."""
+    found = defaultdict(list)
+    for file in Path(residuo.__file__).parent.rglob("*.py"):
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            match node:
+                case ast.Call(ast.Name("told"), [argument], details):
+                    for code in codes(argument):
+                        found[code].append({detail.arg for detail in details})
+    return dict(found)
+
+
+def test_both_languages_have_the_same_entries_and_placeholders():
+    english, spanish = (
+        {key: placeholders(text) for key, text in entries(language).items()}
+        for language in ("en", "es")
+    )
+    assert english == spanish
+
+
+def test_no_entry_hides_one_that_students_see():
+    assert not entries("en").keys() & wording("en").catalogue.keys()
+
+
+def test_every_call_has_an_entry_and_every_entry_a_call(calls):
+    assert {code_of(key) for key in entries("en") if not key.startswith("site.")} == calls.keys()
+    assert set(map(code_of, entries("en"))) == calls.keys()
+
+
+def test_every_call_gives_what_its_entry_and_the_twin_need(calls):
+    for key, text in entries("en").items():
+        needed = placeholders(text) | ({"n"} if key.endswith((".one", ".other")) else set())
+        assert all(needed <= given for given in calls[code_of(key)]), key
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_site_names_no_command_or_option(language):
+    texts = entries(language)
+    shown = {key: text for key, text in texts.items() if f"site.{key}" not in texts}
+    assert not [key for key, text in shown.items() if re.search(r"--\w|`residuo ", text)]
+
+
+def test_an_ambiguous_date_is_explained_in_the_language_of_the_site():
+    with on_site("es"), pytest.raises(ValueError, match="puede ser 2027-04-03 o 2027-03-04"):
+        parse_moment("03/04/2027", UTC)
+    with pytest.raises(ValueError, match="could be 2027-04-03 or 2027-03-04"):
+        parse_moment("03/04/2027", UTC)
+
+
+def test_the_site_names_a_page_where_the_terminal_names_a_command():
+    with on_site("en"), pytest.raises(UsageError, match="the page “People”"):
+        Roster().find("Ana")
+    with pytest.raises(UsageError, match="`residuo roster FILE`"):
+        Roster().find("Ana")
+
+
+def test_a_note_for_a_student_follows_the_language_of_the_site():
+    with on_site("es"):
+        assert worded(say("values")) == wording("es").say("values")
+    assert worded(say("values")) == wording("en").say("values")
