@@ -244,7 +244,7 @@ interpretation = written(
             en="Distrusts the prediction at 100 cm because it is an extrapolation",
         ),
     ],
-    plots=[],
+    plots=["fitted-line"],
     es="Entre dos personas que difieren en 1 cm se espera una diferencia de unos 0.11 kg, aunque "
     "el intervalo va de casi 0 a 0.21; es una asociación promedio. El intercepto sería el peso "
     "con estatura 0, muy lejos de los datos: solo coloca la recta. No hay contradicción entre el "

@@ -14,6 +14,7 @@ from residuo.compare.phrases import say
 from residuo.errors import UsageError
 from residuo.messages import LANGUAGES, wording
 from residuo.messages.staff import on_site, worded
+from residuo.store.facts import Flag
 from residuo.store.roster import Roster
 from residuo.store.standings import Hold
 from residuo.text.dates import parse_moment
@@ -40,6 +41,8 @@ def codes(argument):
             return codes(either) + codes(other)
         case ast.JoinedStr([ast.Constant("advice."), _]):
             return [f"advice.{hold}" for hold in Hold]
+        case ast.JoinedStr([ast.Constant("flag."), _]):
+            return [f"flag.{flag.name}" for flag in Flag]
     pytest.fail(f"Cannot tell which entries {ast.unparse(argument)} stands for.")
 
 

@@ -1,16 +1,15 @@
 """The `residuo` command. Commands import what they need when they run, so that help is instant."""
 
 import gc
-import os
 import sys
-import warnings
 from importlib.metadata import version
 from typing import Annotated, Any
 
 import typer
 
 from ..errors import UsageError
-from . import authoring, grading, marking, show, term
+from ..startup import tune
+from . import authoring, grading, marking, show, site, term
 
 WRONG_PATH = FileExistsError, IsADirectoryError, NotADirectoryError, PermissionError
 # Click's UsageError, which Typer does not export.
@@ -21,7 +20,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for group in authoring, grading, marking, term:
+for group in authoring, grading, marking, term, site:
     app.add_typer(group.app)
 
 
@@ -41,16 +40,10 @@ def _options(
 
 
 def main() -> None:
-    # The cores are for notebooks; the reference's small fits only lose by spreading over them.
-    for library in "OMP", "OPENBLAS", "MKL":
-        os.environ.setdefault(f"{library}_NUM_THREADS", "1")
-    warnings.simplefilter("ignore")
-    # nbformat's validator would import this optional parser of IRIs, which takes over a second.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
-    gc.set_threshold(50_000)  # or the collector walks the libraries again and again as they load
+    tune()
     sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     status = run(sys.argv[1:])
-    gc.freeze()  # nor need it walk them on the way out
+    gc.freeze()  # or the collector walks every library on the way out
     sys.exit(status)
 
 

@@ -1,5 +1,8 @@
 """Commands that make a course and its assignments."""
 
+import shlex
+import shutil
+import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -47,6 +50,10 @@ def demo(
             show.scores(standings)
     show.out.print(f"\nThe students are simulated. Feedback pages: {course.stage('feedback')}")
     show.out.print(f"Class reports and CSV files: {course.root / 'reports'}")
+    beside = Path(sys.argv[0]).absolute()
+    command = beside if beside.name == "residuo" and not shutil.which("residuo") else "residuo"
+    show.out.print("\nTo open its site, where written answers wait to be marked:\n")
+    show.out.print(f"    cd {shlex.quote(str(folder))} && {shlex.quote(str(command))} serve")
 
 
 @app.command()

@@ -10,7 +10,7 @@ from ..course.confinement import launcher_for
 from ..errors import UsageError
 from ..judge.results import State
 from . import show
-from .options import CORES, Assignment, Jobs, Json, OnTime, Timeout, Title, here, opened
+from .options import CORES, Assignment, Jobs, Json, OnTime, Scheduler, Timeout, Title, here, opened
 
 app = typer.Typer()
 
@@ -55,9 +55,7 @@ def grade(
             "--regroup", help="Use the groups of the roster or worksheet as they are now."
         ),
     ] = False,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Grade on this Dask cluster.")
-    ] = None,
+    scheduler: Scheduler = None,
     jobs: Jobs = CORES,
     timeout: Timeout = None,
 ) -> None:
@@ -96,26 +94,3 @@ def grade(
             show.scores(handed_in)
         summarise(term, ledger, grading)
     raise typer.Exit(term.needs_attention)
-
-
-@app.command()
-def formgrader(
-    port: Annotated[int, typer.Option(min=1, max=65535)] = 8899,
-    browser: Annotated[bool, typer.Option(help="Open the page.")] = True,
-) -> None:
-    """Grade written answers in nbgrader's formgrader, until Ctrl-C."""
-    course = here()
-    from ..lms.mirror.formgrader import serve_formgrader
-    from ..workflows.keeping import current, settle
-
-    def announce(url: str) -> None:
-        print(f"Formgrader: {url}\nPress Ctrl-C when you are done.", flush=True)
-
-    def refresh() -> list[str]:
-        with opened(course) as term:
-            ledgers = [current(term, name) for name in course.every_assignment]
-            return [ledger.name for ledger in ledgers if ledger.grader and settle(term, ledger)]
-
-    serve_formgrader(course, refresh(), port, browser, announce)
-    refresh()
-    show.say("The feedback pages are up to date.")

@@ -22,6 +22,7 @@ Jobs = Annotated[int, Option(min=1, help="How many notebooks run at once.")]
 Json = Annotated[bool, Option("--json", help="Print the results as JSON.")]
 OnTime = Annotated[bool, Option("--on-time", help="Accept work with no known time as on time.")]
 Title = Annotated[str | None, Option(help="What Canvas or Teams calls the assignment.")]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Grade on this Dask cluster.")]
 Timeout = Annotated[float | None, Option(metavar="SECONDS", help="For one cell or one call.")]
 
 

@@ -64,16 +64,16 @@ class Course:
     config: Config
 
     @classmethod
-    def open(cls, folder: Path) -> Self:
+    def open(cls, folder: Path, file: str = CONFIG) -> Self:
         folder = folder.resolve()
         # nbgrader needs no settings, so many courses have none.
-        if not (folder / CONFIG).is_file() and not any(folder.glob("source/*/*.ipynb")):
+        if not (folder / file).is_file() and not any(folder.glob("source/*/*.ipynb")):
             raise UsageError(
                 f"{folder} is not a course folder: it has no {CONFIG} and no source/. "
                 "Go to your course, or make one with `residuo init DIR`."
             )
         try:
-            config = _load(folder) if (folder / CONFIG).is_file() else Config()
+            config = _load(folder, file) if (folder / file).is_file() else Config()
             settings = Settings(**config.Residuo)
         except ValidationError as error:
             first = error.errors()[0]
@@ -129,7 +129,7 @@ class Course:
         return replace(self, settings=self.settings.model_copy(update={"timeout": seconds}))
 
 
-def _load(folder: Path) -> Config:
+def _load(folder: Path, file: str) -> Config:
     """As when nbgrader is run there. What it prints must not mix with our results."""
     path, modules = sys.path, set(sys.modules)
     sys.path = [*path, str(folder)]
@@ -137,7 +137,7 @@ def _load(folder: Path) -> Config:
     os.dup2(2, 1)  # for the programs that it starts
     try:
         with chdir(folder), redirect_stdout(sys.stderr):
-            return PyFileConfigLoader(CONFIG, path=str(folder)).load_config()
+            return PyFileConfigLoader(file, path=str(folder)).load_config()
     finally:
         os.dup2(stdout, 1)
         os.close(stdout)

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, Protocol
 
-from ..compare.phrases import say
 from ..course.assignment import load_assignment
 from ..course.folder import Course
 from ..course.loader import FOLDERS
@@ -14,8 +13,9 @@ from ..sandbox.launcher import Launcher, LaunchError
 from .classic.paper import ClassicPaper
 from .examiner import Examiner
 from .fingerprint import grader_digest, imported_by
+from .guides import suite_guides
 from .reading import Handin, Unreadable
-from .results import Result, State, Status
+from .results import Guide, Result, State, Status
 
 
 class Paper(Protocol):
@@ -27,6 +27,9 @@ class Paper(Protocol):
 
     def sources(self) -> dict[str, dict[str, Any]]:
         """The notebooks that students get, in nbgrader's format, by name."""
+
+    def guides(self) -> dict[str, Guide]:
+        """By exercise."""
 
     def examine(self, launcher: Launcher, files: Mapping[str, bytes], pictures: bool) -> Result: ...
 
@@ -52,6 +55,9 @@ class SuitePaper:
     def sources(self) -> dict[str, dict[str, Any]]:
         return {self.assignment.name: notebook(self.assignment)}
 
+    def guides(self) -> dict[str, Guide]:
+        return suite_guides(self.assignment)
+
     def examine(self, launcher: Launcher, files: Mapping[str, bytes], pictures: bool) -> Result:
         [content] = files.values()
         return self.examiner.examine(launcher, content, pictures)
@@ -76,10 +82,6 @@ def grade_one(paper: Paper, launcher: Launcher, handin: Handin, pictures: bool =
     except LaunchError:
         raise
     except Unreadable as error:
-        state, status, note = State.UNREADABLE, Status.MANUAL, error.message
+        return paper.blank.held(State.UNREADABLE, Status.MANUAL, error.message)
     except Exception as error:
-        state, status = State.NEEDS_REVIEW, Status.GRADER_ERROR
-        note = say("grader-error", cause=repr(error)[:200])
-    held = tuple(replace(v, status=status, score=None, message=note) for v in paper.blank.exercises)
-    retry = status is Status.GRADER_ERROR
-    return replace(paper.blank, state=state, exercises=held, notes=(note,), retry=retry)
+        return paper.blank.failed(error)

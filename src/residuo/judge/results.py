@@ -1,10 +1,10 @@
 """What judging produces. Results are stored, so a new field needs a default."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
-from ..compare.phrases import Message
+from ..compare.phrases import Message, say
 
 
 class Status(StrEnum):
@@ -75,6 +75,16 @@ class Verdict:
 
 
 @dataclass(frozen=True)
+class Guide:
+    """What a person has beside an answer when they mark it. It is for staff only."""
+
+    question: str = ""
+    model: str = ""  # prose for a written exercise, and otherwise code
+    rubric: tuple[tuple[float, str], ...] = ()  # the first one: points and text
+    plots: tuple[str, ...] | None = None  # the exercises whose figures it is about, if it says
+
+
+@dataclass(frozen=True)
 class Result:
     """The automatic judgement of one hand-in."""
 
@@ -88,6 +98,16 @@ class Result:
     doubtful: bool = False  # the whole notebook is in doubt, and not only some exercises
     retry: bool = False  # we failed, perhaps only this time
     cells: tuple[Cell, ...] = ()
+
+    def held(self, state: State, status: Status, note: Message) -> "Result":
+        """Of a blank result: with every exercise left to a person, for this reason."""
+        held = tuple(replace(v, status=status, score=None, message=note) for v in self.exercises)
+        retry = status is Status.GRADER_ERROR
+        return replace(self, state=state, exercises=held, notes=(note,), retry=retry)
+
+    def failed(self, error: BaseException) -> "Result":
+        note = say("grader-error", cause=repr(error)[:200])
+        return self.held(State.NEEDS_REVIEW, Status.GRADER_ERROR, note)
 
     @property
     def score(self) -> float | None:

@@ -1,9 +1,9 @@
 """Scores as a CSV file or a workbook."""
 
 import io
-import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from ..errors import UsageError
 from ..judge.results import State
@@ -73,20 +73,29 @@ def _text(value: Value) -> str:
     return "" if value is None else f"{value:.10g}"
 
 
+def put_row(sheet: Any, number: int, values: Sequence[Value]) -> list[Any]:
+    """Fills a row of a workbook, and returns its cells."""
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+
+    cells = [sheet.cell(number, column) for column in range(1, len(values) + 1)]
+    for cell, value in zip(cells, values, strict=True):
+        if isinstance(value, str) and value:
+            # openpyxl would store text that starts with "=" as a formula.
+            cell.value = ILLEGAL_CHARACTERS_RE.sub("", value).encode(errors="replace").decode()
+            cell.data_type = "s"
+        elif value != "":
+            cell.value = value
+    return cells
+
+
 def _workbook(rows: Rows) -> bytes:
     from openpyxl import Workbook
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
     from openpyxl.styles import Font
 
     book = Workbook()
     sheet = book.worksheets[0]
-    for r, row in enumerate(rows, 1):
-        for c, value in enumerate(row, 1):
-            if isinstance(value, str) and value:
-                # openpyxl would store text that starts with "=" as a formula.
-                sheet.cell(r, c, re.sub(ILLEGAL_CHARACTERS_RE, "", value)).data_type = "s"
-            elif value != "":
-                sheet.cell(r, c, value)
+    for number, row in enumerate(rows, 1):
+        put_row(sheet, number, row)
     for column in sheet.columns:
         column[0].font = Font(bold=True)
         width = max(len(str(cell.value or "")) for cell in column)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import accumulate
+from typing import Any
 
 from ..store.standings import Standing
 from .document import render
@@ -15,6 +16,10 @@ class Figure:
 
 
 def render_feedback(standing: Standing, language: str) -> str:
+    return render("feedback", language, **feedback_content(standing))
+
+
+def feedback_content(standing: Standing) -> dict[str, Any]:
     cells = standing.result.cells
     scored = standing.so_far is not None
     scores = standing.scores if scored else ()
@@ -40,9 +45,7 @@ def render_feedback(standing: Standing, language: str) -> str:
         for index, cell in enumerate(cells)
         if cell.kind == "code" or (cell.own and cell.source.strip())
     ]
-    return render(
-        "feedback",
-        language,
+    return dict(  # noqa: C408
         standing=standing,
         result=standing.result,
         scored=scored,

@@ -4,6 +4,7 @@ import statistics
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from ..judge.results import State, Status, Verdict
 from ..store.marks import Score
@@ -18,12 +19,16 @@ class Alike:
     """Students whose answers to one exercise have something in common."""
 
     verdict: Verdict  # of one of them
-    names: list[str]
+    people: list[Standing]
 
 
 def render_report(title: str, everyone: Sequence[Standing], language: str) -> str:
+    return render("report", language, **report_content(title, everyone))
+
+
+def report_content(title: str, everyone: Sequence[Standing]) -> dict[str, Any]:
     everyone = _roll(everyone)
-    missing = [each.name for each in everyone if each.state in (State.NOT_SUBMITTED, State.DRAFT)]
+    missing = [each for each in everyone if each.state in (State.NOT_SUBMITTED, State.DRAFT)]
     standings = [
         e for e in everyone if e.state not in (State.NOT_SUBMITTED, State.DRAFT, State.EXCUSED)
     ]
@@ -31,9 +36,7 @@ def render_report(title: str, everyone: Sequence[Standing], language: str) -> st
     scored = [each for each in readable if each.begun]
     unsettled = [each for each in readable if each.waiting]
     points = [each.earned for each in scored]
-    return render(
-        "report",
-        language,
+    return dict(  # noqa: C408
         title=title,
         submitted=len(standings),
         scored=len(scored),
@@ -44,7 +47,7 @@ def render_report(title: str, everyone: Sequence[Standing], language: str) -> st
         bins=histogram(scored),
         bars=pass_rates(scored),
         mistakes=_groups(scored, _named_mistake),
-        identical=[group for group in _groups(scored, _unexplained) if len(group.names) > 1],
+        identical=[group for group in _groups(scored, _unexplained) if len(group.people) > 1],
         unreadable=[each for each in standings if each.state is State.UNREADABLE],
         to_review=[each for each in standings if each.state is State.NEEDS_REVIEW],
         grader_errors=_groups(unsettled, lambda score: score.status is Status.GRADER_ERROR),
@@ -80,5 +83,5 @@ def _groups(standings: Sequence[Standing], trait: Callable[[Score], object]) -> 
         for score in standing.scores:
             if shared := trait(score):
                 group = groups.setdefault((score.verdict.id, shared), Alike(score.verdict, []))
-                group.names.append(standing.name)
-    return sorted(groups.values(), key=lambda group: -len(group.names))
+                group.people.append(standing)
+    return sorted(groups.values(), key=lambda group: -len(group.people))

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from sqlalchemy import URL, Connection, create_engine, delete, exc, insert, inspect, select, text
 from sqlalchemy.orm import Session
+from sqlalchemy.pool import StaticPool
 
 from ..atomic import write_atomically
 from ..course.folder import Course
@@ -19,7 +20,9 @@ from ..errors import UsageError
 from .facts import Handle, Memo, Name
 from .people import Identity, Person
 
-FORMAT = 2
+FORMAT = 3
+PATIENCE = 120  # seconds to wait for another process that is writing
+PEOPLE = "people"  # a memo that changes whenever they do
 OWN_ID = "student"  # the kind of identity that is one of a person's ids here
 
 
@@ -32,7 +35,11 @@ def database_file(course: Course) -> Path:
 def open_store(file: Path) -> Iterator["Store"]:
     """What was added is committed at the end, unless that is an error."""
     file.parent.mkdir(parents=True, exist_ok=True)
-    engine = create_engine(URL.create("sqlite", database=str(file)))
+    engine = create_engine(
+        URL.create("sqlite", database=str(file)),
+        poolclass=StaticPool,
+        connect_args={"timeout": PATIENCE, "check_same_thread": False},
+    )
     try:
         with engine.begin() as connection:
             _upgrade(connection, file)
@@ -69,9 +76,27 @@ class Store:
     def commit(self) -> None:
         self.session.commit()
 
+    @property
+    def version(self) -> int:
+        """It changes when another process has committed."""
+        return int(self.session.scalar(text("pragma data_version")))
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """The queries inside see no commit of another process's in part."""
+        self.session.execute(text("savepoint snapshot"))
+        try:
+            yield
+        finally:
+            self.session.execute(text("release snapshot"))
+
+    def reserve(self) -> None:
+        """No other process writes from now until the next commit."""
+        self.commit()
+        self.session.execute(text("begin immediate"))
+
     def recall(self, key: str) -> str | None:
-        memo = self.session.get(Memo, key)
-        return memo.value if memo else None
+        return self.session.scalar(select(Memo.value).filter_by(key=key))
 
     def remember(self, key: str, value: str) -> str:
         self.session.merge(Memo(key=key, value=value))
@@ -120,3 +145,4 @@ class Store:
         for table, rows in (Name, names), (Handle, handles):
             self.session.execute(delete(table))
             self.session.execute(insert(table), rows)
+        self.session.merge(Memo(key=PEOPLE, value=secrets.token_hex(8)))

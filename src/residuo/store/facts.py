@@ -4,6 +4,8 @@ Facts about an assignment are appended, and the database refuses to change them.
 a run, which is filled in when it is done, and whether a choice has reached `submitted/`.
 """
 
+from collections.abc import Collection
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import StrEnum
 from functools import cached_property
@@ -14,7 +16,8 @@ from sqlalchemy import JSON, Dialect, ForeignKey, Text, TypeDecorator
 from sqlalchemy.orm import DeclarativeBase, Mapped, MappedAsDataclass, mapped_column
 
 from ..judge.fingerprint import files_digest
-from ..judge.results import Cell, Result
+from ..judge.results import Cell, Guide, Result
+from ..text.numbers import cents
 
 
 class Typed(TypeDecorator[Any]):
@@ -55,10 +58,25 @@ class Flag(StrEnum):
     UNCLEAR = "dates unclear"
 
 
+class Role(StrEnum):
+    STUDENT = "student"
+    ASSISTANT = "assistant"
+    TEACHER = "teacher"
+
+
+@dataclass(frozen=True)
+class Item:
+    """A line of a rubric. Its key stays when its points or its text change."""
+
+    key: int
+    points: float
+    text: str
+
+
 class Stored(MappedAsDataclass, DeclarativeBase, kw_only=True, eq=False):
     type_annotation_map: ClassVar[dict[Any, Any]] = {str: Text, dict[str, str]: JSON}
     type_annotation_map |= {
-        kind: Typed(kind) for kind in (datetime, Result, Source, Flag, list[str])
+        kind: Typed(kind) for kind in (datetime, Result, Source, Flag, Role, list[str])
     }
 
 
@@ -90,6 +108,18 @@ class Memo(Stored):
     value: Mapped[str]
 
 
+class Link(Stored):
+    """A way into the site. Its token is not kept, so a copy of the store opens nothing."""
+
+    __tablename__ = "links"
+
+    digest: Mapped[str] = mapped_column(primary_key=True)
+    person: Mapped[str]
+    role: Mapped[Role]
+    made: Mapped[datetime]
+    until: Mapped[datetime | None]
+
+
 class Fact(Stored):
     __abstract__ = True
 
@@ -102,9 +132,8 @@ class Fact(Stored):
     @property
     def subject(self) -> object:
         """Whom or what it is about, by which a ledger finds it."""
-        return next(
-            getattr(self, n) for n in ("owner", "person", "attempt", "id") if hasattr(self, n)
-        )
+        names = "owner", "person", "attempt", "exercise", "id"
+        return next(getattr(self, name) for name in names if hasattr(self, name))
 
 
 class Attempt(Fact):
@@ -159,6 +188,7 @@ class Grader(Fact):
     inputs: Mapped[list[str]]
     blank: Mapped[Result]
     notebooks: Mapped[dict[str, Any]] = mapped_column(JSON)  # the sources, for the mirror
+    guides: Mapped[dict[str, Guide] | None] = mapped_column(Typed(dict[str, Guide]), default=None)
 
 
 class Run(Fact):
@@ -197,6 +227,41 @@ class Mark(Fact):
     files: Mapped[str]  # the digests of the attempt and of the answer
     answer: Mapped[str]
     maximum: Mapped[float]
+    # With items of the rubric, `score` is only what they and the adjustment came to at the time.
+    items: Mapped[tuple[int, ...] | None] = mapped_column(Typed(tuple[int, ...]), default=None)
+    adjustment: Mapped[float | None] = mapped_column(default=None)
+
+    @property
+    def is_empty(self) -> bool:
+        """It takes back what came before."""
+        return self.score is None and not self.extra and not self.comment
+
+
+class Rubric(Fact):
+    """An exercise's rubric from now on. One with no author is the grader's."""
+
+    __tablename__ = "rubrics"
+
+    exercise: Mapped[str]
+    author: Mapped[str]
+    deducts: Mapped[bool]  # its items count from full marks, and not from zero
+    items: Mapped[tuple[Item, ...]] = mapped_column(Typed(tuple[Item, ...]))
+
+    def chosen(self, keys: Collection[int]) -> tuple[Item, ...]:
+        return tuple(item for item in self.items if item.key in keys)
+
+    def worth(self, keys: Collection[int], maximum: float, adjustment: float = 0) -> float:
+        total = maximum * self.deducts + sum(item.points for item in self.chosen(keys))
+        return cents(min(max(min(max(total, 0), maximum) + adjustment, 0), maximum))
+
+
+class Publication(Fact):
+    """Whether students see their whole feedback from now on."""
+
+    __tablename__ = "publications"
+
+    author: Mapped[str]
+    shown: Mapped[bool]
 
 
 class Ruling(Fact):

@@ -1,15 +1,16 @@
 """One assignment's facts, in memory, in the order in which they were recorded."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from sqlalchemy import func, insert, select
+from sqlalchemy import insert, select
 from sqlalchemy.orm import undefer
 
-from ..judge.results import Result
+from ..judge.results import Guide, Result
 from .database import Store
-from .facts import Attempt, Choice, Fact, Grader, Run, Timing, Transcript
+from .facts import Attempt, Choice, Fact, Grader, Publication, Rubric, Run, Timing, Transcript
 
 F = TypeVar("F", bound=Fact)
 
@@ -19,27 +20,54 @@ class Ledger:
         self.store, self.name, self._session = store, name, store.session
         self.attempts: dict[int, Attempt] = {}
         self.grader: Grader | None = None
+        self.news: list[Fact] = []  # each fact as it became known, and a run again once it is done
         self._facts: dict[type[Fact], dict[object, list[Any]]] = defaultdict(dict)
-        for kind in Fact.__subclasses__():
-            query = select(kind).filter_by(assignment=name)
-            query = (
-                query.order_by(kind.id.desc()).limit(1)
-                if kind is Grader
-                else query.order_by(kind.id)
-            )
-            for fact in self._session.scalars(query):
+        self._read: dict[type[Fact], int] = defaultdict(int)  # the last id that was asked for
+        self._undone: dict[int, Run] = {}  # by attempt
+        self._version: int | None = None
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Takes in what other processes have recorded since."""
+        if self._version == (version := self.store.version):
+            return
+        with self.store.snapshot():
+            undone = {run.id: run for run in self._undone.values()}
+            finished = select(Run.id).where(Run.id.in_(undone), Run.engine.is_not(None))
+            runs = [undone[id] for id in self._session.scalars(finished)]
+            for run in runs:
+                self._finished(run)
+            new = [fact for kind in Fact.__subclasses__() for fact in self._unread(kind)]
+            for fact in new:
                 self._index(fact)
-        # The results that standings need come in one query; earlier ones, if they are asked for.
-        last = select(func.max(Run.id)).filter_by(assignment=name).group_by(Run.attempt)
-        needed = Run.id.in_(last.where(Run.engine.is_not(None)))
-        self._session.scalars(select(Run).where(needed).options(undefer(Run.result))).all()
+            # The results that standings need come in one query; earlier ones, if asked for.
+            last = {run.attempt: run.id for run in new if isinstance(run, Run) and run.engine}
+            needed = select(Run).where(Run.id.in_([*last.values(), *(run.id for run in runs)]))
+            whole = needed.options(undefer(Run.result)).execution_options(populate_existing=True)
+            self._session.scalars(whole).all()
+        self._version = version
+
+    def _unread(self, kind: type[Fact]) -> list[Fact]:
+        query = select(kind).filter_by(assignment=self.name).where(kind.id > self._read[kind])
+        newest = query.order_by(kind.id.desc()).limit(1 if kind is Grader else None)
+        found = self._session.scalars(newest).all()
+        self._read[kind] = found[0].id if found else self._read[kind]
+        return [fact for fact in found[::-1] if fact not in self._facts[kind].get(fact.subject, ())]
 
     def _index(self, fact: Fact) -> None:
         self._facts[type(fact)].setdefault(fact.subject, []).append(fact)
+        self.news.append(fact)
         if isinstance(fact, Attempt):
             self.attempts[fact.id] = fact
         elif isinstance(fact, Grader):
             self.grader = fact
+        elif isinstance(fact, Run) and fact.engine is None:
+            self._undone[fact.attempt] = fact
+
+    def _finished(self, run: Run) -> None:
+        self.news.append(run)
+        if self._undone.get(run.attempt) is run:
+            del self._undone[run.attempt]
 
     def add(self, fact: F) -> F:
         fact.assignment = self.name
@@ -71,6 +99,16 @@ class Ledger:
         found = {str(owner): self.counting(str(owner)) for owner in self._facts[Choice]}
         return {owner: attempt for owner, attempt in sorted(found.items()) if attempt}
 
+    @property
+    def published(self) -> bool:
+        return any(fact.shown for fact in self.every(Publication)[-1:])
+
+    def rubric(self, exercise: str) -> Rubric | None:
+        return next(iter(self.of(Rubric, exercise)[-1:]), None)
+
+    def guide(self, exercise: str) -> Guide:
+        return ((self.grader and self.grader.guides) or {}).get(exercise) or Guide()
+
     def note_timing(self, timing: Timing) -> None:
         """A source that repeats itself adds nothing, so what a person said since still stands."""
         said = [t for t in self.of(Timing, timing.attempt) if t.source is timing.source]
@@ -86,12 +124,17 @@ class Ledger:
         digest = self.grader and self.grader.digest
         return next((run for run in last if run.engine is None and run.grader == digest), None)
 
+    def queue(self) -> Iterator[Run]:
+        """The oldest first."""
+        return (run for id, run in self._undone.items() if self.queued(self.attempts[id]) is run)
+
     def finish(self, run: Run, result: Result, engine: str) -> None:
         run.result, run.engine = replace(result, cells=()), engine
         keep = insert(Transcript).prefix_with("or replace")
         self._session.execute(keep.values(attempt=run.attempt, cells=result.cells))
         self._session.flush()
         self._session.expire(run, ["result"])  # so that it is shown as it will be read back
+        self._finished(run)
 
     def with_cells(self, attempt: Attempt, result: Result) -> Result:
         cells = self._session.scalar(select(Transcript.cells).filter_by(attempt=attempt.id))

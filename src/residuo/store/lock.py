@@ -1,4 +1,4 @@
-"""One writer at a time in a course."""
+"""One command at a time in a course. The site only appends facts, which needs no lock."""
 
 import sys
 from collections.abc import Iterator
@@ -9,10 +9,14 @@ from filelock import FileLock, Timeout
 from ..course.folder import Course
 
 
+def lock_of(course: Course, name: str) -> FileLock:
+    """The system frees a lock when its holder ends, however it ends."""
+    return FileLock(course.root / ".residuo" / name)
+
+
 @contextmanager
 def locked(course: Course) -> Iterator[None]:
-    """The system frees the lock when its holder ends, however it ends."""
-    lock = FileLock(course.root / ".residuo" / "lock")
+    lock = lock_of(course, "lock")
     try:
         lock.acquire(blocking=False)
     except Timeout:
@@ -22,3 +26,16 @@ def locked(course: Course) -> Iterator[None]:
         yield
     finally:
         lock.release()
+
+
+def queue_lock(course: Course, assignment: str) -> FileLock:
+    """A command holds it while it grades, so that the site does not grade the same work."""
+    return lock_of(course, f"{assignment}.queue")
+
+
+def is_held(lock: FileLock) -> bool:
+    try:
+        with lock.acquire(blocking=False):
+            return False
+    except Timeout:
+        return True

@@ -1,12 +1,12 @@
 """What each answer is worth, given its verdict and the marks that people gave it."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ..judge.results import Result, Status, Verdict
 from ..text.numbers import cents
-from .facts import Attempt, Mark, Run
+from .facts import Attempt, Item, Mark, Run
 from .groups import Work
 from .ledger import Ledger
 
@@ -22,6 +22,9 @@ class Score:
     reopened: bool = False  # a person scored it, and the answer or its points changed afterwards
     given: float | None = None  # by a person, whether or not it still stands
     extra: float = 0
+    items: tuple[Item, ...] = ()  # of the rubric, from which `given` comes
+    adjustment: float = 0  # by hand, on top of those
+    marks: tuple[Mark, ...] = field(default=(), repr=False, compare=False)  # the member's own first
 
     @property
     def maximum(self) -> float:
@@ -80,20 +83,34 @@ def latest_marks(ledger: Ledger, work: Work) -> tuple[dict[str, Mark], dict[str,
 
 def marked_score(ledger: Ledger, attempt: Attempt, automatic: Score, *marks: Mark | None) -> Score:
     """Of `marks`, the first with a score gives it, and the first with a comment gives that."""
-    given = [mark for mark in marks if mark]
+    given = tuple(mark for mark in marks if mark)
+    if not given:
+        return automatic
     comment = next((mark.comment for mark in given if mark.comment), "")
+    found = replace(automatic, comment=comment, marks=given)
     mark = next((mark for mark in given if mark.score is not None or mark.extra), None)
     if mark is None:
-        return Score(automatic.verdict, automatic.points, comment=comment)
+        return found
+    score, rubric, adjustment = mark.score, ledger.rubric(mark.exercise), mark.adjustment or 0
+    items = rubric.chosen(mark.items) if rubric and mark.items else ()
+    if rubric and items:
+        score = rubric.worth(mark.items or (), mark.maximum, adjustment)
     # No points at all mean the same out of any maximum; nothing else does.
-    in_scale = not mark.score or (
-        mark.maximum == automatic.maximum and 0 < mark.score <= mark.maximum
-    )
-    stands = in_scale and _is_about(mark, ledger, attempt)
-    base = automatic.points if mark.score is None else mark.score
+    in_scale = not score or (mark.maximum == automatic.maximum and 0 < score <= mark.maximum)
+    grounded = bool(items) or not mark.items  # or else all of its items have been removed
+    stands = in_scale and grounded and _is_about(mark, ledger, attempt)
+    base = automatic.points if score is None else score
     points = cents(base + mark.extra) if stands and base is not None else None
-    by_hand = points is not None
-    return Score(automatic.verdict, points, by_hand, comment, not stands, mark.score, mark.extra)
+    return replace(
+        found,
+        points=points,
+        by_hand=points is not None,
+        reopened=not stands,
+        given=score,
+        extra=mark.extra,
+        items=items,
+        adjustment=adjustment,
+    )
 
 
 def _is_about(mark: Mark, ledger: Ledger, attempt: Attempt) -> bool:

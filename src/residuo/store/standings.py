@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from decimal import Decimal
 from enum import StrEnum
+from functools import cached_property
 from typing import Self
 
 from ..compare.phrases import Message, say
@@ -58,7 +59,7 @@ class Standing:
         scores = (automatic_score(replace(result, doubtful=False), v) for v in result.exercises)
         return cls(student, student, result, tuple(scores))
 
-    @property
+    @cached_property
     def state(self) -> State:
         if self.excused or self.total is not None:
             return State.EXCUSED if self.excused else State.GRADED
@@ -73,12 +74,12 @@ class Standing:
         recorded = self.work is not None
         return State.GRADED if recorded and not self.unmarked else self.result.state
 
-    @property
+    @cached_property
     def unmarked(self) -> tuple[str, ...]:
         """The exercises that wait for a person: all of them if the notebook is unreadable."""
         return tuple(score.verdict.id for score in self.scores if score.points is None)
 
-    @property
+    @cached_property
     def waiting(self) -> tuple[str, ...]:
         """All that keeps it from a final grade."""
         if self.excused or self.total is not None:
@@ -93,11 +94,11 @@ class Standing:
         unreadable = self.state is State.UNREADABLE
         return (*self.result.notes, *own) if unreadable else (*own, *self.result.notes)
 
-    @property
+    @cached_property
     def maximum(self) -> float:
         return cents(sum(cents(verdict.max_score) for verdict in self.result.exercises))
 
-    @property
+    @cached_property
     def points(self) -> float:
         """What the exercises have earned so far, before the late penalty."""
         return cents(sum(score.points or 0 for score in self.scores))
@@ -107,7 +108,7 @@ class Standing:
         """Those points, or the total given by hand in their place."""
         return self.points if self.total is None else self.total
 
-    @property
+    @cached_property
     def so_far(self) -> float | None:
         """The grade without what still waits; None if nothing could be scored."""
         if self.excused or self.total is not None:

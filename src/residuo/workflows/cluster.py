@@ -76,7 +76,7 @@ class Parcel:
 
 
 @contextmanager
-def cluster_pool(course: Course, paper: Paper, address: str) -> Iterator[Pool]:
+def cluster_pool(course: Course, paper: Paper, address: str, user: str = "") -> Iterator[Pool]:
     try:
         from distributed import Client, KilledWorker, WorkerPlugin
     except ImportError:
@@ -88,8 +88,8 @@ def cluster_pool(course: Course, paper: Paper, address: str) -> Iterator[Pool]:
         pass
 
     plugin = _pack(Plugin, course, paper)
-    # One name for each course, so that a run replaces what an interrupted one left.
-    name = f"residuo-{files_digest({platform.node(): bytes(course.root)})}"
+    # One name for each course and user, so that a run replaces what an interrupted one left.
+    name = f"residuo-{files_digest({platform.node() + user: bytes(course.root)})}"
     for log in "distributed", "distributed.client":
         logging.getLogger(log).setLevel(logging.CRITICAL)  # we report faults, in one line
     try:

@@ -28,10 +28,13 @@ def page_of(term: Term, standing: Standing) -> Path:
     return term.course.work("feedback", standing.student, name) / f"{name}.html"
 
 
-def render(term: Term, ledger: Ledger, standing: Standing) -> str:
+def with_cells(ledger: Ledger, standing: Standing) -> Standing:
     assert standing.work and standing.work.attempt
-    whole = ledger.with_cells(standing.work.attempt, standing.result)
-    return render_feedback(replace(standing, result=whole), term.course.settings.language)
+    return replace(standing, result=ledger.with_cells(standing.work.attempt, standing.result))
+
+
+def render(term: Term, ledger: Ledger, standing: Standing) -> str:
+    return render_feedback(with_cells(ledger, standing), term.course.settings.language)
 
 
 def write_feedback(term: Term, ledger: Ledger, standings: Sequence[Standing]) -> None:

@@ -5,18 +5,21 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from ..judge.fingerprint import engine_digest
+from ..judge.fingerprint import engine_digest, grader_digest
 from ..judge.results import Result, State
 from ..lms.reasons import advice
 from ..messages import wording
+from ..messages.staff import told
 from ..store.facts import Attempt, Grader, Run
 from ..store.ledger import Ledger
+from ..store.lock import queue_lock
 from ..store.standings import Standing
 from ..text.names import plain
 from .handins import read_handin
 from .intake.rosters import explain_groups
 from .keeping import settle
 from .mirroring import declare_cells
+from .rubrics import adopt_rubrics
 from .term import Term
 
 if TYPE_CHECKING:
@@ -34,14 +37,46 @@ class Grading:
 
 def declare(term: Term, ledger: Ledger, paper: "Paper") -> None:
     """From here on, no result under another grader is current."""
-    grader = Grader(
-        digest=paper.digest, inputs=paper.inputs, blank=paper.blank, notebooks=paper.sources()
-    )
-    known = ledger.grader
-    if not known or (known.digest, known.blank) != (grader.digest, grader.blank):
+    facts = {"digest": paper.digest, "blank": paper.blank, "guides": paper.guides()}
+    grader = Grader(inputs=paper.inputs, notebooks=paper.sources(), **facts)  # type: ignore[arg-type]
+    if any(getattr(ledger.grader, name, None) != value for name, value in facts.items()):
         declare_cells(term, ledger, grader)
+        term.store.reserve()
+        ledger.refresh()
+        for exercise in adopt_rubrics(ledger, grader):
+            term.tell(told("rubric.kept", exercise=exercise))
         ledger.add(grader)
         term.store.commit()
+
+
+def supply_guides(term: Term, ledger: Ledger) -> None:
+    """Format 2 kept none. If the grader has changed since, the next grading brings them."""
+    grader, course = ledger.grader, term.course
+    if (
+        grader
+        and grader.guides is None
+        and grader.digest == grader_digest(course, ledger.name, grader.inputs)
+    ):
+        from ..judge.paper import open_paper
+
+        declare(term, ledger, open_paper(course, ledger.name))
+
+
+def enqueue(
+    term: Term, ledger: Ledger, paper: "Paper", force: bool = False, only: str | None = None
+) -> list[tuple[Attempt, Run]]:
+    """All that is due is queued at once, so that a run that is cut short leaves no grade stale."""
+    declare(term, ledger, paper)
+    ledger.refresh()
+    queue = []
+    for owner, attempt in ledger.current.items():
+        run = ledger.queued(attempt)
+        if not run and (force or owner == only or not _is_current(ledger.done(attempt), paper)):
+            run = ledger.add(Run(attempt=attempt.id, grader=paper.digest, timeout=paper.timeout))
+        if run and only in (None, owner):
+            queue.append((attempt, run))
+    term.store.commit()
+    return queue
 
 
 def grade_class(
@@ -53,26 +88,19 @@ def grade_class(
     only: str | None = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Grading:
-    """All that is due is queued first, so that a run that is cut short leaves no grade stale."""
-    declare(term, ledger, paper)
-    queue = []
-    for owner, attempt in ledger.current.items():
-        run = ledger.queued(attempt)
-        if not run and (force or owner == only or not _is_current(ledger.done(attempt), paper)):
-            run = ledger.add(Run(attempt=attempt.id, grader=paper.digest, timeout=paper.timeout))
-        if run and only in (None, owner):
-            queue.append((attempt, run))
-    term.store.commit()
     changes: list[str] = []
-    progress(0, len(queue))
-    handins = (read_handin(term.course, term.store, attempt) for attempt, _ in queue)
-    for done, (position, result) in enumerate(pool.grade(handins), 1):
-        attempt, run = queue[position]
-        changes += _changes(ledger, attempt, result)
-        run.timeout = paper.timeout
-        ledger.finish(run, result, engine_digest(result.imports))
-        term.store.commit()
-        progress(done, len(queue))
+    term.store.commit()
+    with queue_lock(term.course, ledger.name):
+        queue = enqueue(term, ledger, paper, force, only)
+        progress(0, len(queue))
+        handins = (read_handin(term.course, term.store, attempt) for attempt, _ in queue)
+        for done, (position, result) in enumerate(pool.grade(handins), 1):
+            attempt, run = queue[position]
+            changes += _changes(ledger, attempt, result)
+            run.timeout = paper.timeout
+            ledger.finish(run, result, engine_digest(result.imports))
+            term.store.commit()
+            progress(done, len(queue))
     standings = settle(term, ledger, repair=not only)
     return Grading(standings, len(queue), len(ledger.current) - len(queue), sorted(changes))
 
@@ -88,7 +116,7 @@ def summarise(term: Term, ledger: Ledger, grading: Grading) -> None:
     lines = dict.fromkeys(grading.changes, True) | {
         f"Graded {grading.graded}; {grading.unchanged} were unchanged.": True,
         f"Feedback is in {term.course.stage('feedback')}.": True,
-        f"{unmarked} wait for a person: run `residuo formgrader`.": bool(unmarked),
+        f"{unmarked} wait for a person: mark them with `residuo serve`.": bool(unmarked),
         f"Nothing came from: {', '.join(missing)}.": bool(missing),
     }
     for line in (line for line, applies in lines.items() if applies):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..errors import UsageError
 from ..lms.submitted import replace_folder
+from ..messages.staff import told
 from ..store.facts import Attempt, DueDate, Fact, Mark, Ruling, Source, Timing
 from ..store.ledger import Ledger
 from .marking import named
@@ -29,26 +30,47 @@ def history(term: Term, ledger: Ledger, who: str, folder: Path | None) -> list[t
 
     def shown(moment: datetime | None) -> str:
         known = policy.moment(moment)
-        return f"{known.astimezone(policy.zone or UTC):%Y-%m-%d %H:%M %Z}" if known else "unknown"
+        zone = policy.zone or UTC
+        return f"{known.astimezone(zone):%Y-%m-%d %H:%M %Z}" if known else told("history.unknown")
 
     def events() -> Iterator[tuple[Fact, str]]:
         for a in attempts:
-            listed = ", ".join([*a.files, *a.faults][:5]) or "no files"
-            counts = ", which counts" * (a in counting)
-            yield a, f"Attempt {numbers[a.id]}{counts}, from {a.layout or 'submitted/'}: {listed}"
+            listed = ", ".join([*a.files, *a.faults][:5]) or "–"
+            number, origin = numbers[a.id], a.layout or "submitted/"
+            yield (
+                a,
+                told(
+                    "history.counts" if a in counting else "history.attempt",
+                    number=number,
+                    origin=origin,
+                    files=listed,
+                ),
+            )
         for t in ledger.of(Timing, *numbers):
-            said = ["accepted"] * (t.source is Source.TEACHER) + [str(t.flag)] * bool(t.flag)
-            if said := said + [f"handed in {shown(t.at)}"] * bool(t.at):
-                yield t, f"Attempt {numbers[t.attempt]}: {', '.join(said)} ({t.source})"
+            said = [told("history.accepted")] * (t.source is Source.TEACHER)
+            said += [told(f"flag.{t.flag.name}")] if t.flag else []
+            if said := said + [told("history.handed_in", when=shown(t.at))] * bool(t.at):
+                yield (
+                    t,
+                    told(
+                        "history.timing",
+                        number=numbers[t.attempt],
+                        said=", ".join(said),
+                        source=t.source,
+                    ),
+                )
         for m in (m for m in ledger.of(Mark, *owners) if not m.alone or m.owner in people):
-            score = "no score by hand" if m.score is None else f"{m.score:g}"
-            details = f" + {m.extra:g}" * bool(m.extra) + f" for {m.owner} alone" * m.alone
+            score = told("history.no_score") if m.score is None else f"{m.score:g}"
+            details = (
+                f" + {m.extra:g}" * bool(m.extra) + told("history.alone", who=m.owner) * m.alone
+            )
             yield m, f"{m.exercise}: {score}{details} ({m.author}) {m.comment}"
         for r in ledger.of(Ruling, *people):
-            what = "no excuse or total" if r.total is None else f"a total of {r.total:g}"
-            yield r, f"{r.person}: {'excused' if r.excused else what} ({r.author}) {r.reason}"
+            what = told("history.excused" if r.excused else "history.no_ruling")
+            what = what if r.total is None else told("history.total", points=f"{r.total:g}")
+            yield r, f"{r.person}: {what} ({r.author}) {r.reason}"
         for d in ledger.of(DueDate, *owners):
-            until = f"due {shown(d.until)}" if d.until else "no date of their own"
+            until = told("history.due" if d.until else "history.no_date", when=shown(d.until))
             yield d, f"{d.person}: {until} ({d.source})"
 
     ordered = sorted(events(), key=lambda event: event[0].recorded)

@@ -45,7 +45,8 @@ def current(term: Term, name: str) -> Ledger:
 
 def settle(term: Term, ledger: Ledger, repair: bool = False) -> list[Standing]:
     """The standings, once the mirror and the feedback pages show them too."""
-    read_mirror(term, ledger)  # formgrader may have been in use meanwhile
+    ledger.refresh()  # the site may have been in use meanwhile, or nbgrader's tools
+    read_mirror(term, ledger)
     term.store.commit()
     standings = term.standings(ledger)
     write_mirror(term, ledger, standings, repair)

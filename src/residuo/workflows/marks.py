@@ -1,4 +1,4 @@
-"""Recording one person's say on one answer, from the command line or from formgrader."""
+"""Recording one person's say on one answer, from the site, a command or the mirror."""
 
 from typing import TypedDict, Unpack
 
@@ -7,6 +7,8 @@ from ..store.ledger import Ledger
 from ..store.marks import Seen, latest_marks
 from ..store.standings import Standing
 
+LONGEST_COMMENT = 10_000
+
 
 class Changes(TypedDict, total=False):
     """What is left out stays as it was."""
@@ -14,6 +16,8 @@ class Changes(TypedDict, total=False):
     score: float | None
     extra: float
     comment: str
+    items: tuple[int, ...] | None  # these two go with a score, and no later one keeps them
+    adjustment: float | None
 
 
 def is_alone(ledger: Ledger, standing: Standing, exercise: str, changes: Changes) -> bool:
@@ -23,7 +27,7 @@ def is_alone(ledger: Ledger, standing: Standing, exercise: str, changes: Changes
     """
     assert standing.work
     own = latest_marks(ledger, standing.work)[1].get(exercise)
-    if own and (own.score is not None or own.extra or own.comment):
+    if own and not own.is_empty:
         return True
     scored = changes.get("score") is not None or changes.get("extra")
     return bool(standing.group and scored and exercise not in standing.unmarked)
@@ -44,6 +48,8 @@ def add_mark(
     values: Changes = {"score": None, "extra": 0.0, "comment": ""}
     if last:
         values = {"score": last.score, "extra": last.extra, "comment": last.comment}
+        if "score" not in changes:
+            values |= {"items": last.items, "adjustment": last.adjustment}
         if "score" not in changes and (last.score is not None or "extra" not in changes):
             seen = Seen(last.files, last.answer, last.maximum)  # a comment confirms no old score
     owner = work.attempt.owner if work.attempt and not alone else work.student

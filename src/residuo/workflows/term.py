@@ -33,10 +33,13 @@ class Term:
 
     def read_people(self, listed: Path | None = None) -> None:
         """Takes in the folders of submitted/, and roster.csv or a list that is to replace it."""
+        self.learn(self.gather_people(listed))
+
+    def gather_people(self, listed: Path | None = None) -> Roster:
         file = listed or self.course.root / ROSTER
         self.folders = student_folders(self.course)
         enrolled = read_roster(file) if listed or file.exists() else []
-        self.learn(Roster.gather(self.store.people(), self.folders, enrolled))
+        return Roster.gather(self.store.people(), self.folders, enrolled)
 
     def learn(self, roster: Roster) -> None:
         self.roster = roster

@@ -16,8 +16,9 @@ from ...errors import UsageError
 from ...sandbox.launcher import Launcher
 from ...sandbox.session import Session
 from ..fingerprint import grader_digest, imported_by
+from ..guides import classic_guides
 from ..reading import Unreadable
-from ..results import Cell, Result, State, Status, Verdict
+from ..results import Cell, Guide, Result, State, Status, Verdict
 from ..transcript import imports_of, notes_of, transcribed
 from .copies import find_copies
 from .merge import Merged, solved
@@ -65,6 +66,9 @@ class ClassicPaper:
             name: wrapped([_node(merged, i) for i, merged in enumerate(unanswered(parts))])
             for name, parts in self.parts.items()
         }
+
+    def guides(self) -> dict[str, Guide]:
+        return dict(classic_guides(self.parts))
 
     def examine(self, launcher: Launcher, files: Mapping[str, bytes], pictures: bool) -> Result:
         verdicts: list[Verdict] = []

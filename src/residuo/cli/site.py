@@ -1,0 +1,121 @@
+"""Commands for the site: running it, letting people in, and what they see there."""
+
+import json as json_text
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..errors import UsageError
+from . import show
+from .options import CORES, Assignment, Jobs, Json, Scheduler, here, opened
+
+app = typer.Typer()
+Invited = StrEnum("Invited", "student assistant teacher")
+
+
+@app.command()
+def serve(
+    host: Annotated[
+        str, typer.Option(help="Any but this machine's own needs --url.")
+    ] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8899,
+    url: Annotated[
+        str | None, typer.Option(metavar="PUBLIC", help="The https address of your proxy.")
+    ] = None,
+    browser: Annotated[bool, typer.Option(help="Open the site.")] = True,
+    jobs: Jobs = CORES,
+    scheduler: Scheduler = None,
+) -> None:
+    """Run the course's site and grade what is queued, until Ctrl-C."""
+    here()
+    from ..web.server import Address, serve
+
+    def announce(link: str) -> None:
+        print(f"The teacher's link: {link}", flush=True)
+        show.remarks(["Keep it to yourself. Press Ctrl-C to stop the site."])
+        if browser:
+            typer.launch(link)
+
+    serve(Path.cwd(), Address.checked(host, port, url), jobs, scheduler, announce)
+
+
+@app.command()
+def invite(
+    people: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[PERSON]...", help="By default, the whole roster."),
+    ] = None,
+    role: Annotated[Invited, typer.Option()] = Invited.student,
+    json: Json = False,
+    revoke: Annotated[bool, typer.Option("--revoke", help="End their links instead.")] = False,
+) -> None:
+    """Make personal links to the site. Assistants mark; teachers do everything."""
+    from ..store.facts import Role
+    from ..workflows import links
+
+    if revoke and not people:
+        raise UsageError("Name the people whose links are to end.")
+    with opened(here()) as term:
+        for name in people if revoke and people else ():
+            links.revoke(term, name)
+        made = [] if revoke else links.invite(term, people or [], Role(role))
+    if json:
+        print(json_text.dumps([each._asdict() for each in made], indent=1))
+    elif revoke:
+        show.say("Their links no longer work.")
+    for each in () if json else made:
+        show.say(f"{each.person} ({each.role}): {each.link}")
+
+
+@app.command()
+def publish(
+    assignment: Assignment,
+    undo: Annotated[bool, typer.Option("--undo", help="Hide it again.")] = False,
+) -> None:
+    """Show students their whole feedback on the site."""
+    from ..store.facts import Source
+    from ..workflows import publishing
+    from ..workflows.keeping import current
+
+    with opened(here(assignment)) as term:
+        ledger = current(term, assignment)
+        if undo:
+            publishing.withhold(ledger, Source.TEACHER)
+        else:
+            publishing.publish(term, ledger, term.standings(ledger), Source.TEACHER)
+    show.say(f"{assignment} is {'no longer ' * undo}published.")
+
+
+@app.command()
+def similar(assignment: Assignment, json: Json = False) -> None:
+    """List work that is too alike to be chance. It changes no score."""
+    from ..workflows.similar.finding import find_similar
+    from ..workflows.similar.pairs import REFERENCE
+
+    with opened(here(assignment)) as term:
+        found = find_similar(assignment, term)
+    if json:
+        items = [
+            {
+                "students": [id for id in match.owners if id != REFERENCE],
+                "exercises": match.exercises,
+                "reference": REFERENCE in match.owners,
+                "evidence": round(match.evidence),
+            }
+            for match in found
+        ]
+        print(json_text.dumps(items, indent=1))
+    elif found:
+        rows = [
+            (
+                *(term.roster.name_of(id) or "the reference" for id in m.owners),
+                ", ".join(m.exercises),
+            )
+            for m in found
+        ]
+        show.table(["Student", "Is like", "In"], rows)
+        show.say("This is evidence, not proof. `residuo serve` shows each pair side by side.")
+    else:
+        show.say("No work is more alike than chance explains.")

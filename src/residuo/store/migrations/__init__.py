@@ -1,0 +1,1 @@
+"""Alembic's revisions, each numbered as the format that it leads to."""

@@ -1,0 +1,60 @@
+"""Where the site listens, and by which address people reach it."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from ipaddress import ip_address
+from typing import Self
+from urllib.parse import urlsplit
+
+from ..errors import UsageError
+
+
+@dataclass(frozen=True)
+class Address:
+    host: str = "127.0.0.1"
+    port: int = 0
+    public: str = ""
+
+    @classmethod
+    def checked(cls, host: str, port: int, public: str | None) -> Self:
+        """Links and grades never cross a network in the clear."""
+        made = cls(host, port, (public or "").rstrip("/"))
+        try:
+            parts = urlsplit(made.public)
+            whole = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        except ValueError:
+            whole = False
+        if public and (not whole or parts.query or parts.fragment or "@" in parts.netloc):
+            raise UsageError(f"--url takes an address such as https://example.edu, not {public!r}.")
+        if not made.is_secure and not (is_loopback(host) and is_loopback(parts.hostname or host)):
+            raise UsageError(
+                "A site that other machines reach needs HTTPS. Put a proxy with a certificate in "
+                "front of it, and give that https address with --url."
+            )
+        return made
+
+    @property
+    def is_secure(self) -> bool:
+        return urlsplit(self.public).scheme == "https"
+
+    @property
+    def prefix(self) -> str:
+        return urlsplit(self.public).path
+
+    @property
+    def url(self) -> str:
+        host = f"[{self.host}]" if ":" in self.host else self.host
+        return self.public or f"http://{host}:{self.port}"
+
+    def answers_to(self, host: str) -> bool:
+        """A page elsewhere could point its own name at this machine."""
+        with suppress(ValueError):
+            name = urlsplit(f"//{host}").hostname or ""
+            return is_loopback(name) or name == urlsplit(self.public).hostname
+        return False
+
+
+def is_loopback(host: str) -> bool:
+    with suppress(ValueError):
+        return ip_address(host).is_loopback
+    return host == "localhost"

@@ -1,0 +1,71 @@
+"""The form for an assignment's dates, which reads and writes the settings file."""
+
+from datetime import UTC
+from functools import cache
+from zoneinfo import available_timezones
+
+from flask import request
+
+from ..errors import UsageError
+from ..store.facts import DueDate, Source
+from ..store.lateness import class_due
+from ..text.dates import named_zone, parse_moment
+from ..text.numbers import exact, read_points
+from ..workflows.serving.board import Board
+from ..workflows.settings import Place, change_settings
+from .context import said, service
+
+GROUPS = {"": None, "yes": True, "no": False}
+LONGEST_GRACE = 10**6
+
+
+@cache
+def zones() -> list[str]:
+    return sorted(zone for zone in available_timezones() if "/" in zone or zone == "UTC")
+
+
+def date_fields(board: Board) -> dict[str, str]:
+    policy = board.term.policy(board.ledger)
+    due = class_due(board.ledger, policy)
+    return {
+        "due": f"{due.astimezone(policy.zone or UTC):%Y-%m-%dT%H:%M}" if due else "",
+        "zone": board.term.course.settings.timezone or "",
+        "penalty": f"{policy.per_day * 100:g}",
+        "grace": f"{policy.grace.total_seconds() / 60:g}",
+        "groups": next(text for text, value in GROUPS.items() if value is policy.groups),
+    }
+
+
+def save_dates(board: Board) -> None:
+    """Only what was edited, so that a page left open undoes no change made elsewhere."""
+    form, name, now = request.form, board.name, date_fields(board)
+    typed = {field: form.get(field, now[field]).strip() for field in now}
+    edited = {f: text for f, text in typed.items() if text != form.get(f"was-{f}", now[f])}
+    changes: dict[Place, object] = {}
+    try:
+        zone = named_zone(typed["zone"]) if typed["zone"] else None
+        if "zone" in edited:
+            changes["timezone",] = edited["zone"] or None
+        if "due" in edited:
+            changes["due", name] = text = edited["due"].replace("T", " ") or None
+            if text:
+                parse_moment(text, zone)
+    except ValueError as error:
+        raise UsageError(f"{error}.") from error
+    if "penalty" in edited:
+        share = exact(_amount(edited["penalty"].rstrip("% "), 100)) / 100
+        changes["assignments", name, "late_penalty_per_day"] = float(share)
+    if "grace" in edited:
+        changes["assignments", name, "grace_minutes"] = _amount(edited["grace"], LONGEST_GRACE)
+    if "groups" in edited:
+        changes["assignments", name, "groups"] = GROUPS.get(edited["groups"])
+    change_settings(service.live.folder, changes)
+    with service.live.writing(name):
+        if "due" in edited and any(fact.until for fact in board.ledger.of(DueDate, "")[-1:]):
+            board.ledger.add(DueDate(person="", source=Source.TEACHER, until=None))  # nbgrader's
+
+
+def _amount(text: str, most: float) -> float:
+    if (number := read_points(text or "0", 0, most)) is None:
+        raise UsageError(said("mark.range", text=text[:20], most=f"{most:.10g}"))
+    return number

@@ -1,0 +1,53 @@
+"""Sending the clerk on an errand for a visitor, and showing them how it went."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from flask import g, request, url_for
+from werkzeug import Response
+from werkzeug.datastructures import FileStorage
+
+from ..errors import UsageError
+from ..store.facts import Role
+from ..text.names import safe_name
+from ..text.tables import MAX_MB
+from ..workflows.serving.clerk import Errand, Work
+from .context import me, said, service
+from .guards.access import FORM
+from .replies import done
+
+TABLE = MAX_MB * 10**6 + FORM  # bytes in a request that brings a table
+
+
+def begin(kind: str, subject: str = "") -> Errand:
+    return service.clerk.open(kind, subject, me())
+
+
+def send(errand: Errand, work: Work, back: str, **values: str) -> Response:
+    service.clerk.send(errand, g.language, work)
+    return done(url_for(back, errand=errand.id, **values))  # type: ignore[arg-type]
+
+
+def uploads(field: str) -> list[FileStorage]:
+    return [file for file in request.files.getlist(field) if file.filename]
+
+
+def keep(files: Sequence[FileStorage], folder: Path) -> list[Path]:
+    """Under their own names, by which a notebook says whose it is."""
+    paths = [folder / safe_name(file.filename or "") for file in files]
+    if len({path.name.casefold() for path in paths}) < len(paths):
+        raise UsageError(said("handins.namesakes"))
+    folder.mkdir(parents=True, exist_ok=True)
+    for file, path in zip(files, paths, strict=True):
+        file.save(path)
+    return paths
+
+
+def to_show(subject: str, *kinds: str) -> list[Errand]:
+    """The visitor's last one; and for a teacher, the last thing that the site found by itself."""
+    errands = [e for e in list(service.clerk.errands) if e.subject == subject and e.kind in kinds]
+    own = [errand for errand in errands if errand.by == me()]
+    asked = [errand for errand in own if errand.id == request.args.get("errand")]
+    later = errands[errands.index(own[-1]) :] if own else errands
+    unasked = [e for e in later if e.by is None and e.outcome and me().role is Role.TEACHER]
+    return (asked or own[-1:]) + unasked[-1:]

@@ -1,0 +1,52 @@
+"""What goes wrong, said in the page or beside the form that it happened to."""
+
+import logging
+
+from flask import Flask, g, jsonify, make_response, request
+from werkzeug import Response
+from werkzeug.exceptions import HTTPException
+
+from ..errors import UsageError
+from .context import said
+from .replies import is_scripted, show
+
+TYPED = "score", "comment", "reason"
+
+
+class Stale(UsageError):
+    """What the form showed has changed since. `basis` is what it would send if loaded now."""
+
+    def __init__(self, text: str, basis: str = "", replaceable: bool = False) -> None:
+        super().__init__(text)
+        self.basis, self.replaceable = basis, replaceable
+
+
+def register(app: Flask) -> None:
+    app.register_error_handler(Exception, _explain)
+
+
+def _explain(error: Exception) -> Response:
+    g.setdefault("visitor", None)
+    details = {}
+    if isinstance(error, Stale):
+        status, text = 409, str(error)
+        details = {"basis": error.basis, "next": "replace" if error.replaceable else "reload"}
+    elif isinstance(error, UsageError):
+        status, text = 422, str(error)
+    elif isinstance(error, HTTPException):
+        status, text = error.code or 500, str(error.description)
+        if error.description == type(error).description or status == 405:
+            text = said(f"fault.{status if status in (401, 403, 404, 413) else 400}")
+    else:
+        logging.getLogger("residuo").error("%s failed.", request.endpoint, exc_info=error)
+        status, text = 500, said("fault.500")
+    # Without the script, the page gives back what was typed.
+    posted = request.form if status in (409, 422, 500) and request.method == "POST" else {}
+    typed = [posted[name] for name in TYPED if posted.get(name)]
+    body = (
+        jsonify(error=text, **details) if is_scripted() else show("fault", text=text, typed=typed)
+    )
+    reply = make_response(body, status)
+    if status == 401:
+        reply.headers["WWW-Authenticate"] = "Bearer"
+    return reply

@@ -1,0 +1,51 @@
+"""Reading what staff type when they mark."""
+
+from collections.abc import Mapping
+
+from flask import abort, request
+
+from ..errors import UsageError
+from ..judge.results import Verdict
+from ..text.numbers import read_points
+from ..workflows.answers import Answer, has_already
+from ..workflows.marks import LONGEST_COMMENT, Changes
+from ..workflows.serving.board import Board
+from .context import said
+from .faults import Stale
+
+
+def exercise_of(board: Board) -> Verdict:
+    """The one that the address names, as it is before anyone answers it."""
+    exercises = board.ledger.grader.blank.exercises if board.ledger.grader else ()
+    return next((v for v in exercises if v.id == request.args.get("exercise")), None) or abort(404)
+
+
+def typed_score(most: float) -> float | None:
+    text = request.form.get("score", "").strip()
+    if (points := read_points(text, 0, most)) is None and text:
+        raise UsageError(said("mark.range", text=text[:20], most=f"{most:g}"))
+    return points
+
+
+def typed_comment() -> str:
+    text = request.form.get("comment", "").replace("\r\n", "\n").strip()
+    if len(text) > LONGEST_COMMENT:
+        raise UsageError(said("mark.long", most=LONGEST_COMMENT))
+    return text
+
+
+def shown_answers(answers: Mapping[str, Answer], field: str) -> dict[str, Answer]:
+    """Those that a form is about, by the basis that it sent. They must be as it showed them."""
+    bases = " ".join(request.form.getlist(field)).split()
+    found = {basis: answers.get(basis.partition(".")[0]) for basis in bases}
+    same = {b: a for b, a in found.items() if a and b.startswith(f"{a.token}.{a.content}.")}
+    if not bases:
+        raise UsageError(said("answers.none_chosen"))
+    if len(same) < len(found):
+        raise Stale(said("mark.changed"))
+    return same
+
+
+def overtaken(shown: Mapping[str, Answer], changes: Changes) -> list[Answer]:
+    """Those that someone has marked otherwise since the form was loaded."""
+    return [a for basis, a in shown.items() if basis != a.basis and not has_already(a, changes)]

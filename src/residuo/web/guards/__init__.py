@@ -1,0 +1,1 @@
+"""Each policy is applied to every request or every reply, and starts from "deny"."""

@@ -1,0 +1,75 @@
+"""Who is asking, and whether the route names their role."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any, TypeVar
+
+from flask import abort, current_app, g, request
+from werkzeug import Response
+
+from ...store.facts import Role
+from ...workflows.links import visitor
+from ..context import address, service
+
+View = TypeVar("View", bound=Callable[..., Any])
+ANYONE = None, *Role  # None is someone with no link
+FORM = 2**20  # bytes in a request, unless its route takes files
+REMEMBERED = timedelta(days=180)
+
+
+@dataclass(frozen=True)
+class Rule:
+    roles: tuple[Role | None, ...]
+    body: int
+    holds_term: bool
+
+
+def allow(*roles: Role | None, body: int = FORM, holds_term: bool = True) -> Callable[[View], View]:
+    def declare(view: View) -> View:
+        vars(view)["rule"] = Rule(roles, body, holds_term)
+        return view
+
+    return declare
+
+
+def rule() -> Rule | None:
+    return getattr(current_app.view_functions.get(request.endpoint or ""), "rule", None)
+
+
+def is_allowed() -> bool:
+    return (found := rule()) is not None and (g.visitor and g.visitor.role) in found.roles
+
+
+def identify() -> None:
+    """The cookie holds the link's own token, so revoking the link ends every session."""
+    header = request.authorization
+    g.bearer = bool(header and header.type == "bearer")
+    g.token = (header.token if header and g.bearer else request.cookies.get(_cookie())) or ""
+    g.visitor = None
+    if g.token:
+        with service.live as live:
+            g.visitor = visitor(live.term.store, g.token)
+
+
+def check() -> None:
+    if request.endpoint and not is_allowed():
+        abort(403 if g.visitor else 401)
+
+
+def remember(reply: Response, token: str) -> Response:
+    """With no token, it forgets."""
+    reply.set_cookie(
+        _cookie(),
+        token,
+        REMEMBERED if token else 0,
+        path=address.prefix or "/",
+        secure=address.is_secure,
+        httponly=True,
+        samesite="Lax",
+    )
+    return reply
+
+
+def _cookie() -> str:
+    return f"residuo-{current_app.config['COURSE']}"

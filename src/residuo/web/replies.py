@@ -1,0 +1,91 @@
+"""Showing a page, and answering a form. Our script posts forms, so that a failure loses nothing."""
+
+from functools import cache
+from hashlib import sha256
+from importlib.resources import files
+from typing import Any
+from urllib.parse import quote
+
+from flask import (
+    current_app,
+    flash,
+    g,
+    get_flashed_messages,
+    jsonify,
+    redirect,
+    request,
+    session,
+    url_for,
+)
+from jinja2 import Environment
+from werkzeug import Response
+
+from ..messages import wording
+from ..pages.document import environment, filled
+from ..store.facts import Role
+from ..store.standings import Standing
+from .context import service
+from .guards.forgery import proof
+
+
+def show(page: str, **content: Any) -> str:
+    live = service.live
+    is_teacher = bool(g.visitor and g.visitor.role is Role.TEACHER)
+    around = {
+        "visitor": g.visitor,
+        "is_teacher": is_teacher,
+        "is_staff": bool(g.visitor and g.visitor.role is not Role.STUDENT),
+        "course": live.folder.name,
+        "course_key": current_app.config["COURSE"],
+        "faults": dict(live.faults) if is_teacher else {},
+        "named": session.get("names", False),
+        "board": None,
+        "frame": "site.html",
+    }
+    return filled(_environment(g.language).get_template(f"{page}.html"), around | content)
+
+
+def work_address(standing: Standing) -> str:
+    page = _work_page(request.script_root, standing.result.assignment)
+    return f"{page}?student={quote(standing.student, safe='')}"
+
+
+@cache
+def _work_page(root: str, assignment: str) -> str:
+    """A table of the term has thousands of these."""
+    return url_for("students.work", name=assignment)
+
+
+def is_scripted() -> bool:
+    return request.headers.get("X-Requested-With") == "fetch"
+
+
+def done(location: str, message: str = "") -> Response:
+    if message:
+        flash(message)
+    return jsonify(location=location) if is_scripted() else redirect(location, 303)
+
+
+@cache
+def assets() -> dict[str, bytes]:
+    folders = files("residuo.pages") / "styles", files(__package__) / "static"
+    return {file.name: file.read_bytes() for folder in folders for file in folder.iterdir()}
+
+
+@cache
+def _version(name: str) -> str:
+    return sha256(assets()[name]).hexdigest()[:8]
+
+
+@cache
+def _environment(language: str) -> Environment:
+    made = environment(wording(language, "site"), "residuo.web")
+    made.globals.update(
+        url=url_for,
+        asset=lambda name: url_for("entry.asset", file=name, v=_version(name)),
+        flashes=get_flashed_messages,
+        proof=proof,
+        work_address=work_address,
+        request=request,
+    )
+    return made

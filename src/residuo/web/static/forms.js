@@ -1,0 +1,149 @@
+// Forms are sent without leaving the page, and what is typed stays in the browser until it is saved.
+const words = JSON.parse(document.getElementById("words").textContent);
+
+const draftKey = (form) => `${words.owner} ${new URL(form.action).pathname} ${form.dataset.keep}`;
+const isTick = (field) => field.type === "checkbox";
+const fieldKey = (field) => (isTick(field) ? `${field.name} ${field.value}` : field.name);
+const valueOf = (field) => (isTick(field) ? field.checked : field.value);
+const fieldsOf = (form) =>
+  [...form.querySelectorAll("input[name], textarea[name], select[name]")].filter(
+    (field) => field.name !== "proof" && field.type !== "file",
+  );
+const loaded = new WeakMap();
+
+// With the basis on which it was typed, so that a later save still meets any conflict.
+function keep(form) {
+  const typed = fieldsOf(form).filter((f) => f.name === "basis" || valueOf(f) !== loaded.get(f));
+  const draft = Object.fromEntries(typed.map((field) => [fieldKey(field), valueOf(field)]));
+  if (typed.some((field) => field.name !== "basis")) {
+    localStorage.setItem(draftKey(form), JSON.stringify(draft));
+  } else {
+    localStorage.removeItem(draftKey(form));
+  }
+}
+
+function restore(form) {
+  const draft = JSON.parse(localStorage.getItem(draftKey(form)) ?? "{}");
+  let differs = false;
+  for (const field of fieldsOf(form)) {
+    loaded.set(field, valueOf(field));
+    differs ||= field.name !== "basis" && (draft[fieldKey(field)] ?? valueOf(field)) !== valueOf(field);
+  }
+  if (!differs) return localStorage.removeItem(draftKey(form));
+  for (const field of fieldsOf(form)) {
+    // An empty basis says that the answer changed: it is on this page that it is seen anew.
+    if (fieldKey(field) in draft && (field.name !== "basis" || draft.basis)) {
+      field[isTick(field) ? "checked" : "value"] = draft[fieldKey(field)];
+    }
+  }
+  form.closest("details")?.setAttribute("open", "");
+  notify(form, "manual", words.restored, [[words.discard, () => discard(form)]]);
+}
+
+function discard(form) {
+  localStorage.removeItem(draftKey(form));
+  location.reload();
+}
+
+function notify(form, tone, text, actions = []) {
+  form.querySelector(".notice")?.remove();
+  const notice = Object.assign(document.createElement("div"), { className: `notice callout ${tone}` });
+  notice.setAttribute("role", tone === "wrong" ? "alert" : "status");
+  notice.append(Object.assign(document.createElement("p"), { className: "lines", textContent: text }));
+  for (const [textContent, onclick] of actions) {
+    notice.append(Object.assign(document.createElement("button"), { type: "button", textContent, onclick }));
+  }
+  (form.querySelector("[data-notices]") ?? form).append(notice);
+  if (tone === "wrong") notice.scrollIntoView({ block: "nearest" });
+}
+
+function refuse(form, submitter, { error, basis, next }) {
+  const rebase = (then) => () => {
+    if (form.elements.basis) form.elements.basis.value = basis;
+    if (form.dataset.keep) keep(form);
+    then();
+  };
+  const actions = {
+    replace: [
+      [words.replace, rebase(() => form.requestSubmit(submitter))],
+      [words.theirs, () => discard(form)],
+    ],
+    reload: [[words.reload, rebase(() => location.reload())]],
+  };
+  notify(form, "wrong", `${words.refused} ${error}`, actions[next]);
+}
+
+async function send(form, submitter) {
+  const data = new FormData(form, submitter);
+  const chooser = form.querySelector("input[type=file]");
+  const size = [...(chooser?.files ?? [])].reduce((sum, file) => sum + file.size, 0);
+  if (size > chooser?.dataset.largest) return { error: words.large };
+  if (size) notify(form, "manual busy", words.sending);
+  try {
+    const reply = await fetch(form.action, {
+      method: "POST",
+      body: chooser ? data : new URLSearchParams(data),
+      headers: { "X-Requested-With": "fetch" },
+      signal: chooser ? null : AbortSignal.timeout(20000),
+    });
+    return await reply.json();
+  } catch {
+    return { error: words.offline };
+  }
+}
+
+document.addEventListener("submit", async (event) => {
+  const { target: form, submitter } = event;
+  if ((submitter?.formMethod || form.method) !== "post") return;
+  event.preventDefault();
+  const question = submitter?.dataset.confirm ?? form.dataset.confirm;
+  if (form.ariaBusy || (question && !confirm(question))) return;
+  form.ariaBusy = "true";
+  const reply = await send(form, submitter);
+  if (reply.location) {
+    if (form.dataset.keep) localStorage.removeItem(draftKey(form));
+    location.assign(reply.location);
+  } else {
+    form.ariaBusy = null;
+    refuse(form, submitter, reply);
+  }
+});
+
+document.addEventListener("input", ({ target }) => {
+  if (target.dataset.all) {
+    for (const tick of target.form.querySelectorAll(`[name="${target.dataset.all}"]`)) {
+      tick.checked = target.checked;
+    }
+  }
+  if (target.form?.dataset.keep) keep(target.form);
+  if (target.dataset.filters) {
+    const bare = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+    for (const row of document.getElementById(target.dataset.filters).tBodies[0].rows) {
+      row.hidden = !bare(row.textContent).includes(bare(target.value));
+    }
+  }
+});
+
+for (const zone of document.querySelectorAll(".drop")) {
+  const chooser = zone.querySelector("input");
+  zone.ondragleave = () => zone.classList.remove("over");
+  zone.ondragover = (event) => {
+    event.preventDefault();
+    zone.classList.add("over");
+  };
+  zone.ondrop = (event) => {
+    event.preventDefault();
+    zone.classList.remove("over");
+    const all = new DataTransfer(); // a download and its worksheet may be dropped one by one
+    const files = [...(chooser.multiple ? chooser.files : []), ...event.dataTransfer.files];
+    for (const file of new Map(files.map((each) => [each.name, each])).values()) all.items.add(file);
+    chooser.files = all.files;
+  };
+}
+
+for (const field of document.querySelectorAll("[data-zone]")) {
+  field.value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
+}
+document.addEventListener("focusin", ({ target }) => target.matches("[data-copy]") && target.select());
+document.querySelectorAll("form[data-keep]").forEach(restore);
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());

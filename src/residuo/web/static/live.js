@@ -1,0 +1,30 @@
+// While something on the page is busy, its live parts are fetched again. A new file downloads once.
+const words = JSON.parse(document.getElementById("words").textContent);
+const away = Object.assign(document.createElement("p"), {
+  className: "callout wrong away",
+  textContent: words.away,
+  role: "alert",
+});
+
+async function refresh() {
+  const reply = await fetch(location.href);
+  if (!reply.ok) throw new Error(reply.statusText);
+  const page = new DOMParser().parseFromString(await reply.text(), "text/html");
+  for (const part of document.querySelectorAll("[data-live]")) {
+    const fresh = page.getElementById(part.id);
+    if (fresh && fresh.innerHTML !== part.innerHTML) part.replaceChildren(...fresh.childNodes);
+  }
+}
+
+for (let pause = 200; ; pause = Math.min(pause * 1.5, 1500)) {
+  for (const link of document.querySelectorAll("a[data-once]")) {
+    if (!sessionStorage.getItem(link.href)) link.click();
+    sessionStorage.setItem(link.href, "done");
+  }
+  if (!document.querySelector("[data-busy]")) break;
+  await new Promise((resume) => setTimeout(resume, pause));
+  await refresh().then(
+    () => away.remove(),
+    () => document.body.append(away),
+  );
+}

@@ -1,0 +1,58 @@
+"""Coming in and going out, and what a browser needs before anyone has."""
+
+import re
+
+from flask import Blueprint, Response, abort, redirect, request, session, url_for
+from flask.typing import ResponseReturnValue as Reply
+
+from ...messages import LANGUAGES
+from ...store.facts import Role
+from ...workflows.links import visitor
+from ..context import said, service
+from ..guards.access import ANYONE, allow, remember
+from ..replies import assets, done
+
+pages = Blueprint("entry", __name__)
+TYPES = {"css": "text/css", "js": "text/javascript"}
+
+
+@pages.get("/healthz")
+@allow(*ANYONE, holds_term=False)
+def health() -> Reply:
+    return {"status": "ok"}
+
+
+@pages.get("/static/<file>")
+@allow(*ANYONE, holds_term=False)
+def asset(file: str) -> Reply:
+    """Its address changes when it does."""
+    reply = Response(assets().get(file) or abort(404), mimetype=TYPES[file.rpartition(".")[2]])
+    reply.headers["Cache-Control"] = "max-age=31536000, immutable"
+    return reply
+
+
+@pages.get("/join/<token>")
+@allow(*ANYONE)
+def join(token: str) -> Reply:
+    if not visitor(service.live.term.store, token):
+        abort(401, said("fault.link"))
+    return remember(redirect(url_for("home.home")), token)
+
+
+@pages.post("/leave")
+@allow(*Role)
+def leave() -> Reply:
+    return remember(done(url_for("home.home")), "")
+
+
+@pages.post("/view")
+@allow(*Role)
+def prefer() -> Reply:
+    """The language, and whether names show while marking."""
+    session.permanent = True
+    if request.form.get("language") in LANGUAGES:
+        session["language"] = request.form["language"]
+    if "names" in request.form:
+        session["names"] = request.form["names"] == "yes"
+    back = request.form.get("back", "")
+    return done(back if re.fullmatch(r"/(?![/\\])[!-~]*", back) else url_for("home.home"))

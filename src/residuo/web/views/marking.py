@@ -1,0 +1,201 @@
+"""Marking one question for the whole class, an answer at a time."""
+
+import secrets
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from flask import Blueprint, abort, flash, redirect, request, session, url_for
+from flask.typing import ResponseReturnValue as Reply
+
+from ...errors import UsageError
+from ...judge.results import Cell, Guide, Verdict
+from ...pages.markup import prose
+from ...store.facts import Mark, Rubric
+from ...workflows.answers import TAKEN_BACK, Answer, answer_of, give, marks_of, piled
+from ...workflows.links import STAFF
+from ...workflows.marks import Changes
+from ...workflows.rubrics import scored
+from ...workflows.serving.board import Board
+from ..context import board_of, known, me, said, service
+from ..faults import Stale
+from ..forms import exercise_of, overtaken, shown_answers, typed_comment, typed_score
+from ..guards.access import allow
+from ..replies import done, show
+
+pages = Blueprint("marking", __name__, url_prefix="/assignments/<name>")
+NEAREST = 4  # figures, where the grader does not say which ones a question is about
+REUSED = 30  # comments
+
+
+@pages.get("/mark")
+@allow(*STAFF)
+def answer(name: str) -> Reply:
+    board = board_of(name)
+    exercise, token = exercise_of(board), request.args.get("answer")
+    answers, ledger = board.answers(exercise.id), board.ledger
+    if not token:
+        return redirect(_next(board, exercise, ""))
+    found = answers.get(token) or abort(404)
+    piles = piled(each for each in answers.values() if each.is_open or each is found)
+    place = next(number for number, pile in enumerate(piles) if found in pile)
+    others = _take_turn(board, exercise, found)
+    cells, guide = (
+        ledger.with_cells(found.attempt, found.standing.result).cells,
+        ledger.guide(exercise.id),
+    )
+    at, mine = found.score.verdict.cell, [a for a in answers.values() if a.waits or a.score.by_hand]
+    comments = Counter(pile[0].score.comment for pile in piles if pile[0].score.comment)
+    return show(
+        "marking",
+        board=board,
+        exercise=exercise,
+        guide=guide,
+        rubric=ledger.rubric(exercise.id),
+        uses=Counter(item.key for each in mine for item in each.score.items),
+        answer=found,
+        pile=[found] if "one" in request.args else piles[place],
+        alike=len(piles[place]),
+        cell=cells[at] if at is not None and at < len(cells) else None,
+        figures=_figures(found, guide, cells),
+        history=_history(board, found),
+        comments=[text for text, _ in comments.most_common(REUSED)],
+        holder=others.get(found.content),
+        total=len(mine),
+        waiting=sum(each.waits for each in mine),
+        before=answers.get(request.args.get("after", ""), piles[place - 1][0]).token,
+        after=piles[(place + 1) % len(piles)][0].token,
+    )
+
+
+@pages.get("/mark/next")
+@allow(*STAFF)
+def skip(name: str) -> Reply:
+    board = board_of(name)
+    return redirect(_next(board, exercise_of(board), request.args.get("after", "")))
+
+
+@pages.post("/mark")
+@allow(*STAFF)
+def save(name: str) -> Reply:
+    with service.live.writing(known(name)) as board:
+        exercise = exercise_of(board)
+        shown = shown_answers(board.answers(exercise.id), "basis")
+        answers = list(shown.values())
+        changes = TAKEN_BACK if "undo" in request.form else _changes(board, answers[0])
+        if late := overtaken(shown, changes):
+            raise Stale(_conflict(late[0]), " ".join(each.basis for each in answers), True)
+        if member := request.form.get("member"):
+            answers = [_alone(board, answers[0], member)]
+        give(board.ledger, answers, changes, me().person)
+    last = min(each.token for each in answers)
+    if "from" in request.args:  # the student's page
+        return done(
+            url_for("students.work", name=name, student=request.args["from"]),
+            said("mark.saved"),
+        )
+    if "undo" in request.form and last in board.answers(exercise.id):
+        back = url_for(".answer", name=name, exercise=exercise.id, answer=last)
+        return done(back, said("mark.taken_back"))
+    return done(_next(board, exercise, last))
+
+
+@pages.post("/mark/turn")
+@allow(*STAFF)
+def keep_turn(name: str) -> Reply:
+    """An open page says now and then that it still is."""
+    board = board_of(name)
+    exercise = exercise_of(board)
+    _take_turn(
+        board, exercise, board.answers(exercise.id).get(request.args["answer"]) or abort(404)
+    )
+    return "", 204
+
+
+@pages.post("/mark/preview")
+@allow(*STAFF, holds_term=False)
+def preview(name: str) -> Reply:
+    return {"html": prose(typed_comment())}
+
+
+def _browser() -> str:
+    return str(session.setdefault("browser", secrets.token_hex(8)))
+
+
+def _take_turn(board: Board, exercise: Verdict, found: Answer) -> dict[str, str]:
+    """Returns who else has which answer open."""
+    question = board.name, exercise.id
+    service.turns.take(_browser(), me().person, question, found.content)
+    return service.turns.others(_browser(), question)
+
+
+def _next(board: Board, exercise: Verdict, after: str) -> str:
+    """The address of the next answer that waits, and that nobody else has open."""
+    waiting = [pile[0] for pile in piled(a for a in board.answers(exercise.id).values() if a.waits)]
+    others = service.turns.others(_browser(), (board.name, exercise.id))
+    free = [each for each in waiting if each.content not in others]
+    place = {"name": board.name, "exercise": exercise.id}
+    if not free:
+        busy = ", ".join(sorted({others[each.content] for each in waiting}))
+        flash(said("mark.with_others", people=busy) if busy else said("mark.finished"))
+        return url_for("review.answers", **place)  # type: ignore[arg-type]
+    found = next((each for each in free if each.token > after), free[0])
+    _take_turn(board, exercise, found)
+    return url_for("marking.answer", answer=found.token, after=after or None, **place)  # type: ignore[arg-type]
+
+
+def _changes(board: Board, found: Answer) -> Changes:
+    rubric, most = board.ledger.rubric(found.score.verdict.id), found.score.maximum
+    keys = sorted(set(request.form.getlist("item", int)))
+    if len(keys) != len(rubric.chosen(keys) if rubric else ()):
+        raise Stale(said("mark.item_gone"), request.form["basis"])
+    points, comment = typed_score(most), typed_comment()
+    if keys or points is not None:
+        return scored(rubric, keys, points, most) | {"comment": comment}
+    if found.score.points is None or found.score.by_hand:
+        raise UsageError(said("mark.nothing"))
+    return {"comment": comment}
+
+
+def _conflict(found: Answer) -> str:
+    assert found.mark
+    score = found.score
+    points = "–" if score.points is None else f"{score.points:g}"
+    details = "; ".join(filter(None, [*(item.text for item in score.items), score.comment]))
+    text = said("mark.conflict", author=found.mark.author, points=points, most=f"{score.maximum:g}")
+    return f"{text}\n{details}".strip()
+
+
+def _alone(board: Board, found: Answer, member: str) -> Answer:
+    """One member's part in a group's answer."""
+    standing = board.standing_of(member)
+    own = standing and answer_of(board.ledger, standing, found.score.verdict.id)
+    if not own or own.token != found.token:
+        raise UsageError(said("mark.not_member"))
+    return replace(own, alone=True)
+
+
+def _figures(found: Answer, guide: Guide, cells: Sequence[Cell]) -> list[str]:
+    """Those that a written answer talks about."""
+    verdict, result = found.score.verdict, found.standing.result
+    if not verdict.written:
+        return []
+    if guide.plots is None:
+        above = [png for cell in cells[: verdict.cell][::-1] for png in cell.images][:NEAREST]
+    else:
+        places = [v.cell for v in result.exercises if v.id in guide.plots and v.cell is not None]
+        above = [png for at in places for cell in cells[at : at + 1] for png in cell.images]
+    urls = dict.fromkeys(f"data:image/png;base64,{png}" for png in above)
+    return [url for url in urls if url not in verdict.pictures]
+
+
+def _history(board: Board, found: Answer) -> list[tuple[Mark, datetime, list[str]]]:
+    """Each mark with its time, and the texts that its items last had."""
+    rubrics = board.ledger.of(Rubric, found.score.verdict.id)
+    texts = {item.key: item.text for rubric in rubrics for item in rubric.items}
+    zone = board.term.policy(board.ledger).zone or UTC
+    return [
+        (mark, mark.recorded.astimezone(zone), [texts[key] for key in mark.items or ()])
+        for mark in marks_of(board.ledger, found)
+    ]

@@ -1,0 +1,77 @@
+"""Editing a rubric while others mark with it."""
+
+from flask import Blueprint, request, url_for
+from flask.typing import ResponseReturnValue as Reply
+
+from ...errors import UsageError
+from ...store.facts import Item, Rubric
+from ...text.numbers import read_points
+from ...workflows.links import STAFF
+from ...workflows.rubrics import NEW, set_rubric
+from ..context import known, me, said, service
+from ..faults import Stale
+from ..forms import exercise_of
+from ..guards.access import allow
+from ..replies import done
+
+pages = Blueprint("rubrics", __name__, url_prefix="/assignments/<name>")
+MOST_ITEMS, LONGEST_TEXT = 30, 500
+
+
+@pages.post("/rubric")
+@allow(*STAFF)
+def edit(name: str) -> Reply:
+    with service.live.writing(known(name)) as board:
+        exercise, ledger, form = exercise_of(board), board.ledger, request.form
+        versions = ledger.of(Rubric, exercise.id)
+        now = versions[-1] if versions else None
+        base = next((each for each in versions if str(each.id) == form.get("basis")), None)
+        items = _merged(now, base, exercise.max_score)
+        deducts = form.get("start") == "full"
+        if now and base and deducts == base.deducts:
+            deducts = now.deducts
+        if len(items) > MOST_ITEMS:
+            raise UsageError(said("rubric.too_many", most=MOST_ITEMS))
+        if any(i.points for i in items) and not any(
+            (i.points < 0) == deducts for i in items if i.points
+        ):
+            raise UsageError(said("rubric.needs_negative" if deducts else "rubric.needs_positive"))
+        before = {token: each.score.points for token, each in board.answers(exercise.id).items()}
+        set_rubric(ledger, exercise.id, items, deducts, me().person)
+    moved = sum(
+        a.score.points != before.get(token) for token, a in board.answers(exercise.id).items()
+    )
+    back = url_for("marking.answer", name=name, **request.args)  # type: ignore[arg-type]
+    return done(back, said("rubric.moved", n=moved) if moved else said("rubric.saved"))
+
+
+def _merged(now: Rubric | None, base: Rubric | None, most: float) -> list[Item]:
+    """The form's edits to `base`, with what others have changed since then."""
+    form, placed = request.form, []
+    shown = {item.key: item for item in (base.items if base else ())}
+    for place, item in enumerate(now.items if now else (), 1):
+        row, was = str(item.key), shown.get(item.key, item)
+        if f"remove-{row}" not in form:
+            mine = _typed(row, item.key, most) if f"text-{row}" in form else was
+            if mine != was and item not in (was, mine):
+                raise Stale(said("rubric.conflict", text=item.text), str(now and now.id))
+            wanted = form.get(f"place-{row}", place, int)  # one that was moved passes its equal
+            placed.append((wanted, wanted - place, item if mine == was else mine))
+    items = [item for *_, item in sorted(placed, key=lambda each: each[:2])]
+    for row in (field.removeprefix("text-") for field in form if field.startswith("text-new")):
+        if form[f"text-{row}"].strip() or form.get(f"points-{row}", "").strip():
+            new = _typed(row, NEW, most)
+            items += [new] * all((new.points, new.text) != (i.points, i.text) for i in items)
+    return items
+
+
+def _typed(row: str, key: int, most: float) -> Item:
+    text, typed = (
+        " ".join(request.form[f"text-{row}"].split()),
+        request.form.get(f"points-{row}", ""),
+    )
+    if (points := read_points(typed, -most, most)) is None:
+        raise UsageError(said("rubric.range", text=typed[:20], most=f"{most:g}"))
+    if not 0 < len(text) <= LONGEST_TEXT:
+        raise UsageError(said("rubric.text", most=LONGEST_TEXT))
+    return Item(key, points, text)

@@ -1,0 +1,98 @@
+"""Personal links, which are the way into the site. There are no passwords."""
+
+import hashlib
+import secrets
+import unicodedata
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
+
+from sqlalchemy import delete, select
+
+from ..errors import UsageError
+from ..messages.staff import told
+from ..store.database import Store
+from ..store.facts import Link, Role, Source
+from .term import Term
+
+ADDRESS = "address"  # the memo of where the site was last served
+DEFAULT_PORT = 8899
+PRINTED_LASTS = timedelta(days=30)
+LONGEST_NAME = 60
+STAFF = Role.ASSISTANT, Role.TEACHER
+
+
+class Visitor(NamedTuple):
+    person: str  # a student's id, or the name by which staff sign their marks
+    role: Role
+
+
+class Invitation(NamedTuple):
+    person: str
+    role: Role
+    link: str
+    token: str
+
+
+def invite(term: Term, names: Sequence[str], role: Role) -> list[Invitation]:
+    """With no names, the roster. Earlier links keep working, unless the role changes."""
+    if role is Role.STUDENT:
+        people = [person.id for person in map(term.roster.find, names)]
+        people = people or [person.id for person in term.roster.enrolled]
+    elif people := [staff_name(name) for name in names]:
+        other = Link.role.in_(STAFF), Link.role != role
+        term.store.session.execute(delete(Link).where(Link.person.in_(people), *other))
+    if not people:
+        raise UsageError(told("links.no_roster" if role is Role.STUDENT else "links.no_name"))
+    return [_make(term.store, person, role, None) for person in dict.fromkeys(people)]
+
+
+def teachers_link(store: Store, address: str) -> str:
+    """The one that `serve` prints. Each start makes another, so they expire."""
+    store.remember(ADDRESS, address)
+    link = _make(store, Source.TEACHER, Role.TEACHER, datetime.now(UTC) + PRINTED_LASTS).link
+    store.commit()
+    return link
+
+
+def revoke(term: Term, name: str) -> None:
+    known = {holder.person for holder in holders(term.store)}
+    person = term.roster.person(name) if name in known else term.roster.find(name)
+    ids = known.intersection(person.ids)
+    if not ids:
+        raise UsageError(told("links.none", name=name))
+    term.store.session.execute(delete(Link).where(Link.person.in_(ids)))
+
+
+def holders(store: Store) -> list[Visitor]:
+    query = select(Link.person, Link.role).distinct().order_by(Link.person)
+    return [Visitor(*row) for row in store.session.execute(query)]
+
+
+def visitor(store: Store, token: str) -> Visitor | None:
+    query = select(Link.person, Link.role, Link.until).filter_by(digest=_digest(token))
+    link = store.session.execute(query).first()
+    expired = link and link.until and link.until < datetime.now(UTC)
+    return Visitor(link.person, link.role) if link and not expired else None
+
+
+def _make(store: Store, person: str, role: Role, until: datetime | None) -> Invitation:
+    token = secrets.token_hex(20)
+    store.session.add(
+        Link(digest=_digest(token), person=person, role=role, made=datetime.now(UTC), until=until)
+    )
+    address = store.recall(ADDRESS) or f"http://127.0.0.1:{DEFAULT_PORT}"
+    return Invitation(person, role, f"{address}/join/{token}", token)
+
+
+def _digest(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+def staff_name(text: str) -> str:
+    name = " ".join(unicodedata.normalize("NFC", text).split())
+    if not 0 < len(name) <= LONGEST_NAME or not name.isprintable():
+        raise UsageError(told("links.bad_name", most=LONGEST_NAME))
+    if name in set(Source):  # these sign what commands and nbgrader record
+        raise UsageError(told("links.taken_name", name=name))
+    return name

@@ -1,0 +1,105 @@
+"""One hand-in to one result, in a process that keeps its template warm and its graders loaded."""
+
+import threading
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from ...course.confinement import launcher_for
+from ...course.folder import Course
+from ...judge.fingerprint import engine_digest, grader_digest
+from ...judge.reading import Handin
+from ...judge.results import Result
+from ...sandbox.launcher import Launcher
+from .process import held
+
+if TYPE_CHECKING:
+    from ...judge.paper import Paper
+    from ..pool import Pool
+
+
+class Outdated(Exception):
+    """The course's files are no longer those of the grader that a run was queued under."""
+
+
+@dataclass(frozen=True)
+class Job:
+    folder: Path
+    assignment: str
+    grader: str  # its digest
+    handin: Handin
+
+
+class Done(NamedTuple):
+    result: Result
+    engine: str
+    timeout: float
+
+
+_papers: dict[str, "Paper"] = {}
+_launchers: list[Launcher] = []
+
+
+def run_here(job: Job) -> Done:
+    course = Course.open(job.folder)
+    launcher = _launcher(course)
+    from ...judge.paper import grade_one
+
+    paper = _paper(course, job)
+    return _done(paper, grade_one(paper, launcher, job.handin))
+
+
+class Cluster:
+    """Runs jobs on Dask's workers, from any number of threads."""
+
+    def __init__(self, address: str) -> None:
+        self.address, self._lock = address, threading.Lock()
+        self._pools: dict[str, tuple[Paper, Pool, ExitStack]] = {}
+
+    def run(self, job: Job) -> Done:
+        from ..cluster import cluster_pool
+
+        with self._lock:
+            paper = _paper(course := Course.open(job.folder), job)
+            if (known := self._pools.get(job.assignment)) and known[0] is not paper:
+                self._pools.pop(job.assignment)[2].close()
+            if job.assignment not in self._pools:
+                stack = ExitStack()
+                opened = cluster_pool(course, paper, self.address, f"site {job.assignment}")
+                self._pools[job.assignment] = paper, stack.enter_context(opened), stack
+            _, pool, stack = self._pools[job.assignment]
+        try:
+            return _done(paper, pool.executor.submit(pool.task, job.handin).result())
+        except BaseException as error:
+            with self._lock:
+                stack.close()
+                self._pools = {k: v for k, v in self._pools.items() if v[2] is not stack}
+            raise OSError(f"the cluster failed: {error!r}") from error
+
+    def close(self) -> None:
+        for *_, stack in list(self._pools.values()):
+            stack.close()
+
+
+def _launcher(course: Course) -> Launcher:
+    if _launchers and _launchers[0].alive and _launchers[0].memory_mb == course.settings.memory_mb:
+        return _launchers[0]
+    held.close()
+    _launchers[:] = [held.enter_context(launcher_for(course))]
+    return _launchers[0]
+
+
+def _paper(course: Course, job: Job) -> "Paper":
+    from ...judge.paper import open_paper
+
+    paper = _papers.get(job.assignment)
+    if not paper or paper.digest != job.grader:
+        paper = _papers[job.assignment] = open_paper(course, job.assignment)
+    if grader_digest(course, job.assignment, paper.inputs) != job.grader:
+        raise Outdated
+    return paper
+
+
+def _done(paper: "Paper", result: Result) -> Done:
+    return Done(result, engine_digest(result.imports), paper.timeout)

@@ -1,0 +1,95 @@
+"""The term in memory, kept in step with the store and the course's files while commands run.
+
+It never takes the course's lock: it reads, and it appends facts. One thread uses it at a time.
+"""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Self
+
+from ...course.folder import CONFIG, Course
+from ...errors import UsageError
+from ...store.database import PEOPLE, Store
+from ...store.policy import Policy
+from ..term import ROSTER, Term
+from .board import Board
+
+
+class Live:
+    def __init__(self, folder: Path, course: Course, store: Store) -> None:
+        self.folder, self.term = folder, Term(course, store)
+        self.faults: dict[str, str] = {}  # why a file is not in force; its last good version is
+        self.unsettled: dict[str, float] = {}  # by assignment: when the mirror last fell behind
+        self._lock = threading.RLock()
+        self._boards: dict[str, Board] = {}
+        self._read: dict[str, object] = {}
+
+    def __enter__(self) -> Self:
+        self._lock.acquire()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._lock.release()
+
+    def refresh(self) -> None:
+        term = self.term
+        with self._file(CONFIG, _content(self.folder / CONFIG)) as changed:
+            if changed:
+                course = Course.open(self.folder)
+                Policy.read(course, "")
+                term.course = course
+        people = _content(term.course.root / ROSTER), term.store.recall(PEOPLE)
+        with self._file(ROSTER, people) as changed:
+            if changed:
+                term.roster = term.gather_people()
+
+    @contextmanager
+    def _file(self, name: str, version: object) -> Iterator[bool]:
+        try:
+            yield name in self.faults or version != self._read.get(name, ())
+            if version != self._read.get(name, version):
+                self.unsettled |= dict.fromkeys(self._boards, time.monotonic())
+            self._read[name] = version
+            self.faults.pop(name, None)
+        except UsageError as error:
+            self.faults[name] = str(error)
+
+    def board(self, name: str) -> Board:
+        if name not in self._boards:
+            self._boards[name] = Board(self.term, name)
+        self._boards[name].ledger.refresh()
+        return self._boards[name]
+
+    def boards(self) -> list[Board]:
+        return [self.board(name) for name in self.term.course.every_assignment]
+
+    @contextmanager
+    def writing(self, name: str) -> Iterator[Board]:
+        """What is checked inside still holds when the facts are committed, all or none."""
+        store, ledger = self.term.store, self.board(name).ledger
+        store.reserve()
+        known = None
+        try:
+            self.term.remarks.clear()
+            self.refresh()
+            ledger.refresh()
+            known = len(ledger.news)
+            yield self._boards[name]
+            store.commit()
+            self.unsettled[name] = time.monotonic()
+        except BaseException:
+            if known == len(ledger.news) and store.session.is_active:
+                store.commit()  # of nothing; a rollback would make us read every fact again
+            else:
+                store.session.rollback()
+                self._boards.clear()
+            raise
+
+
+def _content(file: Path) -> bytes | None:
+    with suppress(OSError):
+        return file.read_bytes()
+    return None
