@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,12 @@ from tests.quiz import DUE, quiz_course
 from tests.teacher import Teacher
 from tests.toy import Notebooks, make_toy_course
 
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-quic",
+    "--no-first-run",
+]
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 for library in "OMP", "OPENBLAS":
@@ -71,3 +78,14 @@ def grade_toy(toy_course, launcher):
     """From a notebook's bytes to its result."""
     paper = open_paper(toy_course, "toy")
     return lambda content: grade_one(paper, launcher, {"": content})
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium")
+    if not chromium:
+        pytest.skip("chromium is not on PATH")
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        yield browser
+        browser.close()

@@ -4,6 +4,7 @@ import difflib
 import math
 import os
 import sys
+import threading
 from contextlib import chdir, redirect_stdout
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -18,6 +19,7 @@ from ..messages import Language
 
 CONFIG = "nbgrader_config.py"
 LAYOUT = "{nbgrader_step}/{student_id}/{assignment_id}"
+_LOADING = threading.Lock()  # it changes the whole process's folder, path and output
 Stage = Literal["source", "release", "submitted", "autograded", "feedback"]
 Share = Annotated[float, Field(ge=0, le=1)]
 Amount = Annotated[float, Field(ge=0, le=10**6)]
@@ -73,7 +75,8 @@ class Course:
                 "Go to your course, or make one with `residuo init DIR`."
             )
         try:
-            config = _load(folder, file) if (folder / file).is_file() else Config()
+            with _LOADING:
+                config = _load(folder, file) if (folder / file).is_file() else Config()
             settings = Settings(**config.Residuo)
         except ValidationError as error:
             first = error.errors()[0]

@@ -1,7 +1,7 @@
 """Sending the clerk on an errand for a visitor, and showing them how it went."""
 
 from collections.abc import Sequence
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from flask import g, request, url_for
 from werkzeug import Response
@@ -34,7 +34,7 @@ def uploads(field: str) -> list[FileStorage]:
 
 def keep(files: Sequence[FileStorage], folder: Path) -> list[Path]:
     """Under their own names, by which a notebook says whose it is."""
-    paths = [folder / safe_name(file.filename or "") for file in files]
+    paths = [folder / safe_name(PureWindowsPath(file.filename or "").name) for file in files]
     if len({path.name.casefold() for path in paths}) < len(paths):
         raise UsageError(said("handins.namesakes"))
     folder.mkdir(parents=True, exist_ok=True)

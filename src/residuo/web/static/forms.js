@@ -13,9 +13,11 @@ const loaded = new WeakMap();
 
 // With the basis on which it was typed, so that a later save still meets any conflict.
 function keep(form) {
-  const typed = fieldsOf(form).filter((f) => f.name === "basis" || valueOf(f) !== loaded.get(f));
-  const draft = Object.fromEntries(typed.map((field) => [fieldKey(field), valueOf(field)]));
-  if (typed.some((field) => field.name !== "basis")) {
+  const isEdited = (field) => field.name !== "basis" && valueOf(field) !== loaded.get(field);
+  const whole = "whole" in form.dataset; // a mark must not mix with the one that it conflicts with
+  const kept = fieldsOf(form).filter((field) => whole || field.name === "basis" || isEdited(field));
+  const draft = Object.fromEntries(kept.map((field) => [fieldKey(field), valueOf(field)]));
+  if (kept.some(isEdited)) {
     localStorage.setItem(draftKey(form), JSON.stringify(draft));
   } else {
     localStorage.removeItem(draftKey(form));
@@ -32,6 +34,7 @@ function restore(form) {
   if (!differs) return localStorage.removeItem(draftKey(form));
   for (const field of fieldsOf(form)) {
     // An empty basis says that the answer changed: it is on this page that it is seen anew.
+    if (isTick(field) && "whole" in form.dataset) field.checked = false;
     if (fieldKey(field) in draft && (field.name !== "basis" || draft.basis)) {
       field[isTick(field) ? "checked" : "value"] = draft[fieldKey(field)];
     }

@@ -8,7 +8,7 @@ from itertools import chain
 
 REFERENCE = ""  # stands for it among the owners
 CROWD = 40  # more than this many with one run is the class's habit, and no ring
-SHARE = 0.4  # of the lighter answer's weight, for two to match
+CODE_SHARE, PROSE_SHARE = 0.4, 0.6  # of the lighter answer's weight, for two to match
 FREE = 10  # runs that two right answers share by chance
 EVIDENCE = 40  # for a pair to be listed, in runs that nobody else has
 SMALL_CLASS = 30  # a larger one has more pairs to coincide by chance, and needs more
@@ -30,8 +30,9 @@ def matches(
     """The strongest first. Each mapping is by exercise."""
     found: dict[tuple[str, str], dict[str, float]] = defaultdict(dict)
     for exercise, runs in answers.items():
-        for owners, shared in _shared(runs, models[exercise]):
-            found[owners][exercise] = shared * (PROSE if exercise in written else 1)
+        share, worth = (PROSE_SHARE, PROSE) if exercise in written else (CODE_SHARE, 1)
+        for owners, shared in _shared(runs, models[exercise], share):
+            found[owners][exercise] = shared * worth
     size = max([SMALL_CLASS, *map(len, answers.values())])
     listed = [
         Match(owners, tuple(id for id in own if own[id] > FREE / 2), evidence)
@@ -42,7 +43,7 @@ def matches(
     return sorted(listed, key=lambda match: (-match.evidence, match.owners))
 
 
-def _shared(runs: Runs, model: Set[int]) -> Iterator[tuple[tuple[str, str], float]]:
+def _shared(runs: Runs, model: Set[int], share: float) -> Iterator[tuple[tuple[str, str], float]]:
     counts, size = Counter(chain.from_iterable(runs.values())), len(runs)
     rarity = {n: _rarity(n, size) for n in {0, *counts.values()}}
     weight = {owner: sum(rarity[counts[run]] for run in own) for owner, own in runs.items()}
@@ -50,7 +51,7 @@ def _shared(runs: Runs, model: Set[int]) -> Iterator[tuple[tuple[str, str], floa
     holders: dict[int, list[str]] = defaultdict(list)
     for owner, own in runs.items():
         shared = sum(rarity[counts[run]] for run in own & model)
-        if shared and shared >= SHARE * min(weight[owner], whole):
+        if shared and shared >= share * min(weight[owner], whole):
             yield (owner, REFERENCE), shared
         rare = [run for run in own - model if 1 < counts[run] <= CROWD]
         alike: dict[str, float] = defaultdict(float)
@@ -59,7 +60,7 @@ def _shared(runs: Runs, model: Set[int]) -> Iterator[tuple[tuple[str, str], floa
                 alike[other] += rarity[counts[run]]
             holders[run].append(owner)
         for other, shared in alike.items():
-            if shared and shared >= SHARE * min(weight[owner], weight[other]):
+            if shared and shared >= share * min(weight[owner], weight[other]):
                 yield (other, owner), shared
 
 

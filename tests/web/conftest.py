@@ -1,0 +1,62 @@
+import shutil
+from contextlib import ExitStack, nullcontext
+
+import pytest
+
+from residuo.course.folder import Course
+from residuo.workflows.serving import errands, jobs
+from residuo.workflows.serving.process import Process
+from residuo.workflows.serving.service import Service, open_service
+from tests.quiz import BLANK, BY_N, DUE, ON_TIME, edit, quiz_course, submit
+from tests.teacher import Teacher
+from tests.web.site import Site
+
+RUBRIC = 'rubric=[item(2, en="Counts degrees of freedom"), item(1.5, en="Names the mean")], en='
+ESSAYS = {"ana": "Ana: $n-1$ is *left*.", "bea": "The same.", "cai": "The same.", "dan": "No idea."}
+
+
+def with_rubric(course):
+    edit(course, "graders/quiz.py", "function, written", "function, item, written")
+    return edit(course, "graders/quiz.py", "points=4, en=", f"points=4, {RUBRIC}")
+
+
+@pytest.fixture(scope="session")
+def graded_folder(tmp_path_factory, launcher):
+    course = with_rubric(quiz_course(tmp_path_factory.mktemp("graded") / "course", DUE))
+    teacher = Teacher(course, launcher)
+    ids = [*ESSAYS, "eva", "flo"]
+    teacher.enrol("id,name\n" + "".join(f"{id},Simulated {id.title()}\n" for id in ids))
+    for id, essay in (ESSAYS | {"eva": BLANK}).items():
+        submit(course, id, BY_N if id in ("bea", "dan") else None, at=ON_TIME, why=essay)
+    teacher("grade", "quiz")
+    return course.root
+
+
+@pytest.fixture
+def graded(graded_folder, tmp_path, launcher):
+    """Four essays wait, two of them identical. Eva left hers blank, and Flo handed nothing in."""
+    shutil.copytree(graded_folder, tmp_path / "course")
+    return Teacher(Course.open(tmp_path / "course"), launcher)
+
+
+@pytest.fixture
+def open_site(monkeypatch, launcher):
+    """Starting processes takes seconds, so only the slow tests do."""
+    monkeypatch.setattr(Process, "call", lambda _, function, *arguments: function(*arguments))
+    monkeypatch.setattr(Service, "_keep_up", lambda _: None)
+    monkeypatch.setattr(jobs, "_papers", {})
+    for module in jobs, errands:
+        monkeypatch.setattr(module, "launcher_for", lambda *_, **__: nullcontext(launcher))
+    with ExitStack() as stack:
+
+        def start(teacher, *address):
+            stack.close()
+            return Site(stack.enter_context(open_service(teacher.root, 2)), *address)
+
+        start.stop = stack.close
+        yield start
+
+
+@pytest.fixture
+def site(graded, open_site):
+    return open_site(graded)

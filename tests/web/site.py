@@ -1,0 +1,116 @@
+"""Simulated visitors of a site that runs in this process, with its slow work done in threads."""
+
+import io
+import time
+from urllib.parse import urlencode
+
+from bs4 import BeautifulSoup
+
+from residuo.store.facts import Role
+from residuo.web.address import Address
+from residuo.web.app import create_app
+from residuo.workflows import links
+
+QUIZ = "/assignments/quiz"
+MARK = f"{QUIZ}/mark?exercise=why"
+
+
+class Page:
+    def __init__(self, visitor, reply):
+        self.visitor, self.reply, self.status = visitor, reply, reply.status_code
+        self.address = reply.request.full_path
+        self.soup = (
+            BeautifulSoup(reply.data, "html.parser") if reply.mimetype == "text/html" else None
+        )
+
+    def __call__(self, selector="main"):
+        return " ".join(" ".join(found.get_text() for found in self.soup.select(selector)).split())
+
+    def link(self, text):
+        return next(a["href"] for a in self.soup.select("main a") if text in a.get_text())
+
+    def follow(self, text):
+        return self.visitor.get(self.link(text))
+
+    def submit(self, action, **typed):
+        """The form whose action has this in it, as the browser would send it."""
+        form = next(form for form in self.soup.select("form") if action in form.get("action", ""))
+        fields = {}
+        for field in form.select("input[name], textarea, select[name]"):
+            if field.name == "select":
+                value = (field.select_one("[selected]") or field.option)["value"]
+            else:
+                value = field.get("value", field.get_text())
+            if field.get("type") not in ("checkbox", "file") or field.has_attr("checked"):
+                fields.setdefault(field["name"], []).append(value)
+        return self.visitor.post(form["action"], **fields | typed)
+
+    def mark(self, *items, **typed):
+        """With the rubric's items by their numbers on the screen."""
+        keys = [tick["value"] for tick in self.soup.select("[name=item]")]
+        return self.submit("/mark", item=[keys[number - 1] for number in items], **typed)
+
+
+class Refused(Exception):
+    def __init__(self, reply):
+        super().__init__(reply.json["error"])
+        self.status, self.details = reply.status_code, reply.json
+
+
+class Visitor:
+    def __init__(self, site, link=None):
+        self.site, self.client = site, site.app.test_client()
+        self.token = link and link.rpartition("/")[2]
+        if link:
+            assert self.client.get(f"/join/{self.token}").status_code == 302
+
+    @property
+    def proof(self):
+        return self.get("/").soup.select_one("[name=proof]")["value"]
+
+    def get(self, path, **query):
+        address = f"{path}?{urlencode(query)}" if query else path
+        return Page(self, self.client.get(address, follow_redirects=True))
+
+    def post(self, path, **fields):
+        """The page that it leads to, once the site has done what was asked."""
+        data = fields if "proof" in fields else fields | {"proof": self.proof}
+        reply = self.client.post(path, data=data, headers={"X-Requested-With": "fetch"})
+        if reply.status_code >= 400:
+            raise Refused(reply)
+        self.site.wait()
+        return self.get(reply.json["location"])
+
+    def download(self, path, **fields):
+        return self.post(path, **fields).follow("Download " + path.split("/")[-2]).reply.data
+
+
+class Site:
+    def __init__(self, service, address=Address()):  # noqa: B008
+        self.service, self.app = service, create_app(service, address)
+        with service.live as live:
+            self.teacher = Visitor(self, links.teachers_link(live.term.store, address.url))
+
+    def invite(self, name, role):
+        with self.service.live as live:
+            live.refresh()
+            [made] = links.invite(live.term, [name], Role(role))
+            live.term.store.commit()
+        return Visitor(self, made.link)
+
+    def wait(self):
+        deadline = time.monotonic() + 120
+        while self._is_busy():
+            assert time.monotonic() < deadline
+            time.sleep(0.01)
+
+    def _is_busy(self):
+        if any(errand.outcome is None for errand in list(self.service.clerk.errands)):
+            return True
+        with self.service.live as live:
+            stalls = self.service.graders.stalls
+            return any(any(b.ledger.queue()) and b.name not in stalls for b in live.boards())
+
+
+def upload(name, content):
+    return io.BytesIO(content.encode() if isinstance(content, str) else content), name
