@@ -21,6 +21,7 @@ from .clerk import Clerk, Work
 from .graders import Graders
 from .live import Live
 from .process import logged
+from .progress import progress
 from .turns import Turns
 
 QUIET = 5  # seconds with no new fact, after which the mirror and the feedback files catch up
@@ -91,7 +92,8 @@ def open_service(folder: Path, jobs: int, scheduler: str | None = None) -> Itera
         for fault in live.faults.values():
             raise UsageError(fault)
         for board in live.boards():
-            if board.standings or live.term.folders.get(board.name):  # which also warms it
+            # Asking now also spares the first page the wait.
+            if progress(board).students or live.term.folders.get(board.name):
                 live.unsettled[board.name] = -QUIET
         service = Service(live, jobs, scheduler)
         stack.callback(service.close)
