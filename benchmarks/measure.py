@@ -46,7 +46,7 @@ def run(folder: Path, tool: str, *arguments: object, memory: bool = False) -> Me
         start, peak = time.perf_counter(), 0
         process = subprocess.Popen(command, cwd=folder, env=environment, stdout=out, stderr=err)
         while memory and process.poll() is None:
-            peak = max(peak, _memory(process.pid))
+            peak = max(peak, memory_of(process.pid))
             time.sleep(1)
         status = process.wait()
         seconds = time.perf_counter() - start
@@ -58,11 +58,11 @@ def run(folder: Path, tool: str, *arguments: object, memory: bool = False) -> Me
         return Measure(seconds, peak / 10**6, out.read())
 
 
-def _memory(pid: int) -> int:
+def memory_of(pid: int, children: bool = True) -> int:
     total = 0
     with suppress(psutil.Error):
         root = psutil.Process(pid)
-        for process in root, *root.children(recursive=True):
+        for process in root, *root.children(recursive=True) * children:
             with suppress(psutil.Error):
                 total += process.memory_full_info().pss
     return total

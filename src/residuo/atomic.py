@@ -16,5 +16,8 @@ def write_atomically(path: Path, content: bytes | str, durable: bool = False) ->
                 file.flush()
                 os.fsync(file.fileno())
         draft.replace(path)
+        for folder in path.parents[:2] if durable and os.name == "posix" else ():
+            os.fsync(handle := os.open(folder, os.O_RDONLY))  # its name must last too
+            os.close(handle)
     finally:
         draft.unlink(missing_ok=True)

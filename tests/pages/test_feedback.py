@@ -82,9 +82,17 @@ def test_a_graded_written_answer_no_longer_says_that_it_waits():
 
 
 def test_written_answers_have_no_html_links_or_images():
-    answer = "<u>a</u> [b](b.html) ![c](c.png) <file:///d>"
+    answer = "<p id=x>a</p> [b](b.html) ![c](c.png) <file:///d>"
     html = render_feedback(standing(verdict(written=True, answer=answer)), "en")
     assert answer in text(html)
+
+
+def test_formulas_and_emphasis_show_as_in_jupyter():
+    answer = "$$\\begin{aligned} a &= 1 \\\\ b &= 2 \\end{aligned}$$\n\n"
+    answer += "\\begin{equation}\nx^2\n\\end{equation}\n\nb<sub>1</sub><br><b>left open"
+    html = render_feedback(standing(verdict(written=True, answer=answer)), "en")
+    assert html.count("<mtr>") == 2 and "<msup>" in html and "<sub>1</sub><br>" in html
+    assert html.count("<b>") == html.count("</b>")
 
 
 def test_every_figure_is_embedded_once():

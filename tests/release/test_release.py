@@ -77,7 +77,7 @@ def test_it_holds_no_solution_hidden_input_or_seed(release):
         if exercise.kind is Kind.FUNCTION:
             for graded in examiner, other:
                 calls = graded.calls(exercise)
-                hidden = calls.arguments[: len(calls.arguments) - len(calls.public)]
+                hidden = calls.arguments[len(calls.public) :]
                 assert hidden and not set(hidden) & set(facts[exercise.id]["arguments"])
         elif exercise.kind is not Kind.WRITTEN:
             assert not facts[exercise.id]["rights"]

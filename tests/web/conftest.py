@@ -7,7 +7,7 @@ from residuo.course.folder import Course
 from residuo.workflows.serving import errands, jobs
 from residuo.workflows.serving.process import Process
 from residuo.workflows.serving.service import Service, open_service
-from tests.quiz import BLANK, BY_N, DUE, ON_TIME, edit, quiz_course, submit
+from tests.quiz import BLANK, BY_N, DUE, ON_TIME, edit, quiz_course, released, submit
 from tests.teacher import Teacher
 from tests.web.site import Site
 
@@ -28,6 +28,7 @@ def graded_folder(tmp_path_factory, launcher):
     teacher.enrol("id,name\n" + "".join(f"{id},Simulated {id.title()}\n" for id in ids))
     for id, essay in (ESSAYS | {"eva": BLANK}).items():
         submit(course, id, BY_N if id in ("bea", "dan") else None, at=ON_TIME, why=essay)
+    released(course, "quiz")
     teacher("grade", "quiz")
     return course.root
 
@@ -43,7 +44,8 @@ def graded(graded_folder, tmp_path, launcher):
 def open_site(monkeypatch, launcher):
     """Starting processes takes seconds, so only the slow tests do."""
     monkeypatch.setattr(Process, "call", lambda _, function, *arguments: function(*arguments))
-    monkeypatch.setattr(Service, "_keep_up", lambda _: None)
+    monkeypatch.setattr(Service, "_repeat", lambda *_: None)
+    monkeypatch.setattr(jobs, "_launchers", [])
     monkeypatch.setattr(jobs, "_papers", {})
     for module in jobs, errands:
         monkeypatch.setattr(module, "launcher_for", lambda *_, **__: nullcontext(launcher))

@@ -57,9 +57,10 @@ def served(root, *options):
 def tab_of(browser, link, width=1280, **options):
     """It fails on any error of a script, and on any request to another host."""
     site, faults = link.partition("/join/")[0], []
+    ours = "http://127.0.0.1:", "http://localhost:"
     tab = browser.new_page(viewport={"width": width, "height": 800}, base_url=site, **options)
     tab.set_default_timeout(90_000)
-    tab.route(lambda url: not url.startswith(site), lambda r: (faults.append(r.request), r.abort()))
+    tab.route(lambda url: not url.startswith(ours), lambda r: (faults.append(r.request), r.abort()))
     tab.on("pageerror", lambda error: faults.append(error))
     tab.on("dialog", lambda dialog: dialog.accept())
     try:

@@ -81,6 +81,22 @@ class Visitor:
         self.site.wait()
         return self.get(reply.json["location"])
 
+    def api(self, path, notebook=None):
+        """With no cookie, as a program calls it."""
+        client, headers = self.site.app.test_client(), {"Authorization": f"Bearer {self.token}"}
+        if notebook is None:
+            return client.get(f"/api/{path}", headers=headers)
+        data = {"notebook": upload("any name.ipynb", notebook)}
+        return client.post(f"/api/{path}", data=data, headers=headers)
+
+    def hand_in(self, notebook, assignment="quiz", query=""):
+        """The attempt's result, once it is graded."""
+        reply = self.api(f"assignments/{assignment}/attempts{query}", notebook)
+        if reply.status_code != 202:
+            raise Refused(reply)
+        self.site.wait()
+        return self.api(f"attempts/{reply.json['id']}").json["result"]
+
     def download(self, path, **fields):
         return self.post(path, **fields).follow("Download " + path.split("/")[-2]).reply.data
 
@@ -99,8 +115,12 @@ class Site:
         return Visitor(self, made.link)
 
     def wait(self):
-        deadline = time.monotonic() + 120
-        while self._is_busy():
+        self.until(lambda: not self._is_busy())
+
+    @staticmethod
+    def until(condition):
+        deadline = time.monotonic() + 40
+        while not condition():
             assert time.monotonic() < deadline
             time.sleep(0.01)
 

@@ -13,22 +13,28 @@ from tests.web.site import MARK, QUIZ, Refused, Visitor, upload
 ROLES = "nobody", "student", "assistant", "teacher"
 # The least role that each route lets in, written apart from the routes' own declarations.
 LEAST = {
-    "nobody": "entry.health entry.asset entry.join",
-    "student": "home.home entry.prefer entry.leave",
+    "nobody": """
+        entry.health entry.asset entry.join lti.keys lti.register lti.login lti.check lti.launch
+        lti.link lti.pick
+    """,
+    "student": "home.home entry.prefer entry.leave api.attempt",
     "assistant": """
         assignment.overview assignment.released files.download marking.answer marking.skip
         marking.save marking.keep_turn marking.preview reports.report reports.term review.groups
         review.answers review.save rubrics.edit sheets.download sheets.upload similar.pairs
-        similar.pair students.listing students.work students.file students.agree
+        similar.pair students.listing students.work students.file students.agree appeals.queue
+        appeals.reply
     """,
 }
-STUDENTS_ONLY = {"home.feedback"}
+STUDENTS_ONLY = "own.", "api.assignment", "api.hand_in"
 
 
 def may(role, endpoint):
     least = next((name for name, listed in LEAST.items() if endpoint in listed.split()), "teacher")
     return (
-        role == "student" if endpoint in STUDENTS_ONLY else ROLES.index(role) >= ROLES.index(least)
+        role == "student"
+        if endpoint.startswith(STUDENTS_ONLY)
+        else ROLES.index(role) >= ROLES.index(least)
     )
 
 
@@ -67,11 +73,13 @@ def test_a_route_that_declares_no_role_is_closed_and_fails_the_walk(site):
 def test_every_form_needs_its_own_visitors_proof(site):
     other = site.invite("Tess", "teacher").proof
     posts = [rule for rule in site.app.url_map.iter_rules() if "POST" in rule.methods]
+    student = site.invite("ana", "student")
     for rule in posts:
         path = re.sub(r"<any.*>", "excuse", rule.rule.replace("<name>", "quiz"))
-        for proof in "", other, "é":
+        path, theirs = path.replace("<int:id>", "1"), rule.endpoint.startswith(STUDENTS_ONLY)
+        for proof in () if rule.endpoint.startswith("lti.") else ("", other, "é"):
             with pytest.raises(Refused, match="Reload it"):
-                site.teacher.post(path, proof=proof)
+                (student if theirs else site.teacher).post(path, proof=proof)
 
 
 @pytest.mark.parametrize(
@@ -156,9 +164,9 @@ def test_a_preference_never_leads_to_another_site(site, back):
 
 def test_a_student_sees_only_their_own_feedback_and_only_once_it_is_published(site, graded):
     ana = site.invite("Simulated Ana", "student")
-    assert ana.get("/feedback/quiz").status == 404
+    assert ana.get("/work/quiz/feedback").status == 404
     graded("publish", "quiz", status=0)
-    page = ana.get("/").follow("See your feedback")
+    page = ana.get("/").follow("Quiz").follow("See your feedback")
     assert "Ana: " in page() and "One degree of freedom" not in page() and "Bea" not in page()
     graded("publish", "quiz", "--undo")
-    assert ana.get("/feedback/quiz").status == 404
+    assert ana.get("/work/quiz/feedback").status == 404

@@ -3,12 +3,13 @@
 import signal
 
 import pytest
+import requests
 from axe_playwright_python.sync_playwright import Axe
 
 from residuo.course.scaffold import make_course
 from tests.courses import filled_notebook, hand_in
 from tests.pages.simulated import png
-from tests.quiz import BY_N, ON_TIME, quiz_course, submit
+from tests.quiz import BY_N, ON_TIME, quiz_course, released, submit, work
 from tests.simulated import ENGLISH, moodle, rows_of, worksheet, write, zipped
 from tests.teacher import Teacher
 from tests.web.conftest import with_rubric
@@ -169,11 +170,25 @@ def hostile_course(teacher):
         submit(course, student, BY_N, at=ON_TIME, mean=code, why=essay)
     submit(course, "cai", why="Fine.", at=ON_TIME)
     hand_in(course, "dan", "quiz", SCRIPT.encode(), f"{folder}.ipynb")
+    released(course, "quiz")
     teacher("grade", "quiz")
     teacher("score", "quiz", "ana", "mean", "1", "--comment", SCRIPT)
     teacher("total", "quiz", "bea", "1", "--reason", SCRIPT)
     teacher("publish", "quiz")
     teacher("invite", SCRIPT[-40:], "--role", "assistant")
+
+
+def student_writes(server, link, course):
+    bearer = {"Authorization": f"Bearer {link[-40:]}"}
+    notebook = {
+        "notebook": (SCRIPT, work(course, mean=f"raise ValueError({SCRIPT!r})", why=SCRIPT))
+    }
+    requests.post(
+        f"{server.url}/api/assignments/quiz/attempts", files=notebook, headers=bearer
+    ).raise_for_status()
+    requests.post(
+        f"{server.url}/work/quiz/review?exercise=why", {"comment": SCRIPT}, headers=bearer
+    ).raise_for_status()
 
 
 def crawl(tab):
@@ -208,6 +223,8 @@ def test_every_page_is_inert_accessible_and_fits(
     faults, seen = [], []
     with served(course.root) as server:
         links = [server.link, *([teacher("invite", "ana").out.split()[-1]] if full else [])]
+        if full:
+            student_writes(server, links[1], course)
         for link in links:
             # Without the policy, so that the pages are shown to be safe by themselves.
             with tab_of(browser, link, width, color_scheme=scheme, bypass_csp=True) as tab:
@@ -226,7 +243,7 @@ def test_every_page_is_inert_accessible_and_fits(
                     faults += serious(tab, address)
     assert faults == []
     assert {"term", "people", "report", "review", "similar", "students"} <= set(seen)
-    assert not full or {"mark", "answers", "pair", "student"} <= set(seen)
+    assert not full or {"mark", "answers", "pair", "student", "requests", "feedback"} <= set(seen)
 
 
 def serious(tab, address):

@@ -122,7 +122,7 @@ def test_two_people_are_not_handed_the_same_answer(site):
     people = [site.teacher, *(site.invite(name, "assistant") for name in ("Tess", "Uma", "Vic"))]
     *handed, last = (person.get(MARK) for person in people)
     assert len({page("#answer .prose") for page in handed}) == 3
-    assert "open with Tess, Uma, teacher" in last()
+    assert "open with Teacher, Tess, Uma" in last()
     assert "Tess has this answer open" in people[3].get(handed[1].address)()
 
 
@@ -135,7 +135,7 @@ def test_a_conflicting_save_is_shown_and_can_then_replace_the_other(site, graded
     mine.mark(score="4", basis=refusal.value.details["basis"])
     history = opened(site.teacher, "ana")(".giving ol")
     assert (
-        history.startswith("4 · teacher") and "1.5 · Tess" in history and "Half of it." in history
+        history.startswith("4 · Teacher") and "1.5 · Tess" in history and "Half of it." in history
     )
 
 
@@ -181,7 +181,7 @@ def test_all_who_made_one_mistake_get_credit_in_one_action(site, graded):
 def test_a_group_action_never_overwrites_a_mark_unseen(site, graded):
     group = site.teacher.get(f"{QUIZ}/review").follow("2 answers")
     graded("score", "quiz", "dan", "variance", "4")
-    with pytest.raises(Refused, match="teacher marked 1"):
+    with pytest.raises(Refused, match="Teacher marked 1"):
         group.submit("/answers", score="2")
     site.teacher.get(group.address).submit("/answers", score="2")
     rows = graded.table("quiz")
@@ -202,3 +202,27 @@ def test_a_teams_answer_is_marked_once_or_for_one_member(teacher, open_site):
     assert essays(teacher) == {"bea": "1", "cai": "3"}
     opened(site.teacher, "bea").mark(undo="")
     assert essays(teacher) == {"bea": "3", "cai": "3"}
+
+
+def test_a_comment_on_an_earlier_answer_does_not_ride_along(site, graded):
+    for student in "ana", "dan":
+        opened(site.teacher, student).mark(1, comment="Excellent.")
+        submit(graded.course, student, at=ON_TIME, why=f"Rewritten by {student}.")
+    graded("grade", "quiz")
+    basis = opened(site.teacher, "dan").soup.select_one("[name=basis]")["value"]
+    opened(site.teacher, "ana").mark(score="0")
+    site.teacher.post(f"{QUIZ}/answers?exercise=why", answer=basis, score="0")
+    assert essays(graded)["dan"] == "0" and "Excellent" not in graded.page("ana") + graded.page(
+        "dan"
+    )
+
+
+def test_no_slip_of_an_assistants_undoes_everybodys_marks(site, graded):
+    opened(site.teacher, "ana").mark(1)
+    page = site.invite("Tess", "assistant").get(opened(site.teacher, "ana").address)
+    with pytest.raises(Refused, match="would all change"):
+        page.submit("/rubric", start="full", **{"points-2": "-1"})
+    basis = page.soup.select_one("[name=basis]")["value"]
+    with pytest.raises(Refused, match="someone else"):
+        page.visitor.post(f"{QUIZ}/answers?exercise=why", answer=basis, undo="")
+    assert essays(graded)["ana"] == "2"

@@ -79,3 +79,11 @@ def test_an_answer_stays_text_and_keeps_its_picture(site, graded):
 def test_another_file_is_refused(site):
     with pytest.raises(Refused, match="lacks the columns"):
         site.teacher.post(SHEET, sheet=upload("list.csv", "name,score\nAna,3\n"))
+
+
+def test_a_sheet_that_was_sorted_without_its_codes_gives_no_mark(site, graded):
+    book, rows = workbook(site.teacher)
+    rows["Ana:"][-1].value, rows["No"][-1].value = rows["No"][-1].value, rows["Ana:"][-1].value
+    rows["Ana:"][SCORE].value, rows["No"][SCORE].value = 4, 0
+    assert returned(site.teacher, book).count("belongs to another answer") == 2
+    assert essays(graded) == {"eva": "0"}

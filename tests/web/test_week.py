@@ -8,7 +8,7 @@ from zipfile import ZipFile
 import pytest
 
 from residuo.workflows.serving import graders
-from residuo.workflows.serving.process import BrokenProcessPool, Process
+from residuo.workflows.serving.process import Died, Process
 from tests.courses import bare_notebook, hand_in
 from tests.quiz import BY_N, ON_TIME, edit, final, quiz_course, submit, work
 from tests.simulated import ENGLISH, moodle, worksheet, write, zipped
@@ -176,7 +176,7 @@ def test_what_a_stopped_site_left_queued_is_graded_by_the_next(graded, open_site
 def test_a_hand_in_that_kills_the_process_waits_for_a_person(site, graded, monkeypatch):
     def call(_, function, *arguments):
         if function is graders.run_here:
-            raise BrokenProcessPool
+            raise Died
         return function(*arguments)
 
     monkeypatch.setattr(Process, "call", call)
@@ -210,3 +210,24 @@ def test_links_for_the_roster(site, graded):
 def test_a_roster_edited_by_hand_shows_at_once(site, graded):
     write(graded.root / "roster.csv", "student,name\nana,Renamed Ana\n")
     assert "Renamed Ana" in site.teacher.get(f"{QUIZ}/students")()
+
+
+def test_withdrawn_work_stays_out_until_the_teacher_brings_it_back(site, graded):
+    download = zipped({moodle("Simulated Flo", 6): final(graded.course)})
+    site.teacher.post(HANDINS, files=upload("all.zip", download), on_time="on")
+    site.teacher.get(f"{QUIZ}/student", student="flo").submit("/withdraw", owner="flo")
+    assert "you withdrew" in site.teacher.post(HANDINS, files=upload("all.zip", download))()
+    assert graded.grades()["flo"] == "not_submitted"
+    site.teacher.get(f"{QUIZ}/student", student="flo").submit("/count")
+    assert graded.grades()["flo"] == 6
+
+
+@pytest.mark.parametrize("mended", [False, True])
+def test_an_unreadable_hand_in_is_mended_and_keeps_its_time(site, graded, mended):
+    for name, mistakes in ("a.ipynb", None), ("b.ipynb", BY_N):
+        hand_in(graded.course, "flo", "quiz", final(graded.course, mistakes), name)
+    hand_in(graded.course, "flo", "quiz", b"2026-03-16 10:00 -06:00", "timestamp.txt")
+    site.teacher.post(HANDINS)
+    given = {"notebook": upload("c.ipynb", final(graded.course))} if mended else {"only": "b.ipynb"}
+    site.teacher.get(f"{QUIZ}/student", student="flo").submit("/count", **given)
+    assert graded.grades()["flo"] == (5.4 if mended else 2.7)

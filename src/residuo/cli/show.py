@@ -94,33 +94,6 @@ def scores(standings: Sequence["Standing"]) -> None:
 
 
 def as_json(standings: Sequence["Standing"], language: str) -> None:
-    words = wording(language)
-    items = [
-        {
-            "student": each.student,
-            "assignment": each.result.assignment,
-            "status": each.state,
-            "score": each.so_far,
-            "max_score": each.maximum,
-            "late_penalty": each.penalty,
-            "waiting": each.waiting,
-            "group": each.group or None,
-            "confinement": each.result.confinement,
-            "notes": [*map(words, each.notes)],
-            "exercises": [
-                {
-                    "id": score.verdict.id,
-                    "status": score.status,
-                    "score": score.points,
-                    "max_score": score.maximum,
-                    "mistake": score.verdict.mistake,
-                    "line": score.verdict.line,
-                    "follows_from": score.verdict.follows_from,
-                    "message": score.comment or words(score.verdict.message),
-                }
-                for score in each.scores
-            ],
-        }
-        for each in standings
-    ]
-    print(json.dumps(items, indent=1))
+    from ..pages.items import as_item
+
+    print(json.dumps([as_item(each, wording(language)) for each in standings], indent=1))

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from ..course.folder import CONFIG
 from ..errors import UsageError
 from . import show
 from .options import CORES, Assignment, Jobs, Json, Scheduler, here, opened
@@ -74,7 +75,7 @@ def publish(
     assignment: Assignment,
     undo: Annotated[bool, typer.Option("--undo", help="Hide it again.")] = False,
 ) -> None:
-    """Show students their whole feedback on the site."""
+    """Show students their whole feedback, and send the grades to a linked LMS."""
     from ..store.facts import Source
     from ..workflows import publishing
     from ..workflows.keeping import current
@@ -86,6 +87,19 @@ def publish(
         else:
             publishing.publish(term, ledger, term.standings(ledger), Source.TEACHER)
     show.say(f"{assignment} is {'no longer ' * undo}published.")
+    if not undo:
+        from ..workflows.serving.outbox import send_now
+
+        show.remarks(send_now(Path.cwd(), assignment))
+
+
+@app.command()
+def backup(file: Annotated[Path, typer.Argument(help="A new .zip, outside the course.")]) -> None:
+    """Copy the whole course, even while its site runs. To restore it, unzip the copy."""
+    from ..workflows.backup import back_up
+
+    back_up(here(), Path.cwd() / CONFIG, file)
+    show.say(f"Wrote {file}. It holds the solutions and every grade, so keep it private.")
 
 
 @app.command()

@@ -34,6 +34,10 @@ class AssignmentSettings(BaseModel):
     grace_minutes: Amount | None = None
     weight: Amount | None = None
     groups: bool | None = None
+    opens: str | None = None
+    closes: str | None = None
+    attempts: Annotated[int, Field(ge=1)] | None = None
+    counts: Literal["last", "best"] = "last"
 
 
 class Settings(BaseModel):

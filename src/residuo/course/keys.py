@@ -29,7 +29,7 @@ class Calls:
 
     key: Key
     arguments: Sequence[str] = ()
-    public: Sequence[int] = ()  # the cases that the self-check shows
+    public: Sequence[int] = ()  # the cases that the self-check shows, which come first
     untold: Sequence[str] = ()  # the mistakes that the hidden cases take for right, or for another
 
 
@@ -38,9 +38,9 @@ def build_key(exercise: Exercise, seed: int) -> Calls:
         return Calls(_given_key(exercise))
     # Grading includes the public cases, so that what it accepts cannot fail the self-check.
     hidden = hidden_calls(exercise, seed)
-    arguments = list(dict.fromkeys([*hidden.arguments, *_draw(exercise, 0, 0, 0)]))
-    public = range(len(hidden.arguments), len(arguments))
-    return Calls(_function_key(exercise, arguments), arguments, public, hidden.untold)
+    public = [case for case in _draw(exercise, 0, 0, 0) if case not in hidden.arguments]
+    arguments = [*public, *hidden.arguments]
+    return Calls(_function_key(exercise, arguments), arguments, range(len(public)), hidden.untold)
 
 
 def hidden_calls(exercise: Exercise, seed: int) -> Calls:

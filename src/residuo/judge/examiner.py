@@ -17,6 +17,7 @@ from ..course.notebooks import answer
 from ..errors import UsageError
 from ..sandbox.launcher import Launcher
 from ..sandbox.session import Session
+from .disclosure import Discloser
 from .following import Context
 from .layout import Layout, defines, layouts
 from .questions import Question
@@ -26,7 +27,7 @@ from .sitting import Sitting
 from .transcript import imports_of, notes_of, transcribed
 from .writings import Writing, writings
 
-SILENT_SELF_CHECK = {"selfcheck.py": b"def self_check(exercise): pass"}
+SILENT_SELF_CHECK = {"selfcheck.py": b"def self_check(exercise): pass\ndef hand_in(*a, **k): pass"}
 
 AS_ARRAY = "\n{0} = lambda *a, _f={0}, **k: __import__('numpy').asarray(_f(*a, **k))"
 
@@ -86,6 +87,11 @@ class Examiner:
         if any(cells[i].kind != "code" for i in code):
             notes.append(say("note-retyped"))
         verdicts = list(self._placed(found, writings(layout, cells, transcript), cells, positions))
+        for place, exercise in enumerate(self.assignment.exercises):
+            is_choice = exercise.kind is Kind.CHOICE
+            withheld = is_choice or exercise.id in sitting.withheld
+            public = self._discloser.public(verdicts[place], withheld, is_choice)
+            verdicts[place] = replace(verdicts[place], public=public)
         doubts = [say("note-budget")] * sitting.starved
         doubts += self._doubts(script, layout, cells, verdicts)
         broken = [verdict.id for verdict in verdicts if verdict.status is Status.GRADER_ERROR]
@@ -164,7 +170,7 @@ class Examiner:
         """Why this may be some other homework, which a person should see before a score stands."""
         code, names = "\n".join(script.cells), self.assignment.names()
         ours = sum(defines(code, name) for name in names)
-        earned = any(verdict.score for verdict in verdicts)
+        earned = any(v.score for v in verdicts if v.public and not v.public.withheld)
         if ours * 2 < len(names):
             counts = {
                 other: sum(defines(code, n) for n in theirs)
@@ -176,6 +182,10 @@ class Examiner:
             if not layout.is_copy(cells) and (not earned or ours * 4 < len(names)):
                 return [say("note-few-names" if ours else "note-no-names")]
         return []
+
+    @cached_property
+    def _discloser(self) -> Discloser:
+        return Discloser(self.assignment)
 
     @cached_property
     def _others(self) -> dict[str, tuple[str, ...]]:

@@ -59,15 +59,26 @@ class FollowThrough(ExitStack):
         super().__init__()
         self.first, self.context = first, context
         self.slips: list[Slip] = []
+        self.choices: list[Slip] = []  # right or wrong
         self.session: Session | None = None
         self.searched = self.starved = False
         self.budget = first.allowance
 
     def note(self, question: Question, verdict: Verdict, inexact: bool) -> None:
         """After each exercise's final verdict, in order."""
+        if question.exercise.kind is Kind.CHOICE:
+            self.choices.append(self._slip(question, verdict))
+        exact = verdict.status is Status.PASSED and not inexact
+        if question.exercise.names and verdict.score is not None and not exact:
+            self.slips.append(self._slip(question, verdict))
+
+    def hangs_on_choice(self, question: Question, first: Judged) -> bool:
+        """Whether a second run could tell if an earlier choice is right."""
+        failed = first.verdict.status is not Status.PASSED
+        return failed and any(self._reaches(slip, question, first) for slip in self.choices)
+
+    def _slip(self, question: Question, verdict: Verdict) -> Slip:
         names, runs = question.exercise.names, self.first.runs
-        if not names or verdict.score is None or (verdict.status is Status.PASSED and not inexact):
-            return
         binding = next((cell for cell, run in enumerate(runs) if {*names} & {*run.binds}), None)
         cells = sorted(
             {cell for cell in (question.cell, verdict.cell, binding) if cell is not None}
@@ -79,7 +90,7 @@ class FollowThrough(ExitStack):
         spoilt = {n: v for n, v in given.items() if n in changed and isinstance(v, DATA)}
         found = reach(runs, [*names, *spoilt])
         data, endless = encode(spoilt) * bool(spoilt), verdict.message[:1] == say(Limit.TIME)
-        self.slips.append(Slip(question.exercise, tuple(cells), found, data, endless))
+        return Slip(question.exercise, tuple(cells), found, data, endless)
 
     def again(self, question: Question, first: Judged) -> Verdict | None:
         """None if the first verdict stands."""

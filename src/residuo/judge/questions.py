@@ -85,6 +85,7 @@ def unless_ruled_out(question: Question, judged: Judged, calls: Sequence[str]) -
         score=score,
         message=say("ruled-out", names=quoted(used)) + verbatim(rule.hint),
         mistake=rule.id,
+        public=None,
     )
     return Judged(verdict, judged.uses)
 

@@ -16,6 +16,7 @@ class Status(StrEnum):
     TIMEOUT = "timeout"
     MANUAL = "manual"
     GRADER_ERROR = "grader_error"
+    WITHHELD = "withheld"  # only as a student sees it before publication
 
 
 class State(StrEnum):
@@ -54,6 +55,15 @@ class Example:
 
 
 @dataclass(frozen=True)
+class Public:
+    """What a student may be told of a verdict while they can still hand in again."""
+
+    message: Message = ()
+    example: Example | None = None
+    withheld: bool = False  # even whether it is right
+
+
+@dataclass(frozen=True)
 class Verdict:
     """The automatic judgement of one exercise."""
 
@@ -72,6 +82,7 @@ class Verdict:
     line: str | None = None  # the student's own, to which the evidence points
     follows_from: tuple[str, ...] = ()  # the earlier exercises whose slip was not charged again
     pictures: tuple[str, ...] = ()  # of a written answer, as data URLs
+    public: Public | None = None  # with none, it is withheld
 
 
 @dataclass(frozen=True)
@@ -101,7 +112,10 @@ class Result:
 
     def held(self, state: State, status: Status, note: Message) -> "Result":
         """Of a blank result: with every exercise left to a person, for this reason."""
-        held = tuple(replace(v, status=status, score=None, message=note) for v in self.exercises)
+        held = tuple(
+            replace(verdict, status=status, score=None, message=note, public=Public(note))
+            for verdict in self.exercises
+        )
         retry = status is Status.GRADER_ERROR
         return replace(self, state=state, exercises=held, notes=(note,), retry=retry)
 
@@ -114,6 +128,12 @@ class Result:
         if self.state is State.UNREADABLE:
             return None
         return round(sum(verdict.score or 0 for verdict in self.exercises), 4)
+
+    @property
+    def at_most(self) -> float:
+        """If a person gives full marks to each answer that they have to read."""
+        points = (v.max_score if v.score is None else v.score for v in self.exercises)
+        return 0 if self.state is State.UNREADABLE else round(sum(points), 4)
 
     @property
     def max_score(self) -> float:

@@ -1,8 +1,10 @@
 """The automatic exercises of one notebook, in order: judged, followed through, and diagnosed."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import replace
 
+from ..authoring.exercises import Kind
 from ..compare.labels import quoted
 from ..compare.phrases import Message, say
 from ..sandbox.launcher import LaunchError
@@ -11,7 +13,7 @@ from .following import Context, FollowThrough
 from .locating import located
 from .questions import Question
 from .results import Status, Verdict
-from .verdicts import judge
+from .verdicts import judge, rehearse
 
 
 class Sitting:
@@ -23,11 +25,15 @@ class Sitting:
         self.session, self.context, self.explain = session, context, explain
         self.follow = FollowThrough(session, context)
         self.starved = False  # some points may have been lost for lack of time
+        self.withheld: set[str] = set()  # the exercises whose verdict would give a choice away
 
     def verdicts(
         self, questions: Iterable[tuple[Verdict, Callable[[], Question]]]
     ) -> dict[str, Verdict]:
-        verdicts, standing = {}, []
+        verdicts, standing, questions = {}, [], list(questions)
+        for _, ask in questions:
+            with suppress(Exception):  # it fails again below, as that exercise's verdict
+                rehearse(self.session, ask())
         with self.follow:
             for blank, ask in questions:
                 try:
@@ -42,6 +48,10 @@ class Sitting:
                     verdicts[blank.id] = replace(blank, status=status, score=None, message=message)
                     continue
                 verdict = verdicts[blank.id] = second or first.verdict
+                if question.exercise.kind is Kind.CHOICE or self.follow.hangs_on_choice(
+                    question, first
+                ):
+                    self.withheld.add(blank.id)
                 self.follow.note(question, verdict, first.inexact)
                 self.starved |= self.session.exhausted and verdict.status is not Status.PASSED
                 standing += [] if second else [(question, first)]
@@ -57,6 +67,7 @@ class Sitting:
         return {
             cell: say("relies-on", names=quoted(slip.exercise.names))
             for slip in reversed(self.follow.slips)
+            if slip.exercise.id not in self.withheld
             for cell in slip.reach.cells
             if self.session.runs[cell].failures and cell not in slip.cells
         }

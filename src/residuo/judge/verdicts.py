@@ -16,12 +16,13 @@ from ..compare.problems import Problem
 from ..compare.projections import Named
 from ..compare.records import Raised, Returned, Version
 from ..compare.showing import pasteable, shown
+from ..course.keys import replace_cases
 from ..sandbox.launcher import LaunchError
 from ..sandbox.session import Session, value_of
 from .absence import absent
 from .plots import judge_plot
 from .questions import Judged, Question, scored, unless_ruled_out
-from .results import Example, Status, Verdict
+from .results import Example, Public, Status, Verdict
 
 Attempts = list[tuple[int, Callable[[], Judged]]]  # each with the step at which it was made
 
@@ -35,6 +36,25 @@ def judge(session: Session, question: Question, released: Collection[str]) -> Ju
     if best and best.verdict.status is not Status.NOT_ATTEMPTED:
         return best
     return absent(session, question, best.verdict if best else None, released)
+
+
+def rehearse(session: Session, question: Question) -> None:
+    """Asks for all that may be shown before publication. No hidden input may have been sent yet.
+
+    Code that has seen one could keep it, and give it back in place of a public example's result.
+    """
+    exercise, calls = question.exercise, question.calls
+    for name in exercise.names:
+        written = [n for n, v in enumerate(session.versions(name)) if not v.value and not v.empty]
+        for arguments in (calls.arguments[case] for case in calls.public if written):
+            reply = session.call(name, written[-1], arguments, list(exercise.ruled_out))
+            session.rehearsed[name, written[-1], arguments] = reply
+            if _stops(reply):
+                break
+
+
+def _stops(reply: Returned | Raised) -> bool:
+    return isinstance(reply, Raised) and reply.kind.startswith(("limit-", "TooBig"))
 
 
 def _best(attempts: Attempts) -> Judged | None:
@@ -85,7 +105,7 @@ def _function(session: Session, question: Question, number: int, version: Versio
             return Judged(verdict, (), error=reply)
         else:
             outcomes.append(reply)
-        if isinstance(reply, Raised) and reply.kind.startswith(("limit-", "TooBig")):
+        if _stops(reply):
             break
     finding = assess(calls.key, outcomes)
     if not finding.refusals:
@@ -97,21 +117,53 @@ def _function(session: Session, question: Question, number: int, version: Versio
             ),
             used,
         )
-    stopped = len(outcomes) < len(calls.arguments)
-    smallest = min(finding.refusals, key=lambda i: len(calls.arguments[i]))
-    case = len(outcomes) - 1 if stopped else smallest
-    message = explain_call(calls.key, finding, case, outcomes, printed, version)
-    inputs = tuple((name, pasteable(value)) for name, value in calls.key.cases[case].items())
-    example = Example(inputs, shown(outcomes[case]), shown(finding.expected[case]))
-    verdict = scored(question, version.cell, finding, outcomes, message, case)
+    verdict, case = _explained(question, version, finding, outcomes, printed)
+    replies = [session.rehearsed.get((name, number, calls.arguments[i])) for i in calls.public]
+    public = _public(question, version, finding, outcomes, [r for r in replies if r])
     judged = Judged(
-        replace(verdict, example=example),
+        replace(verdict, public=public),
         version.uses,
         (number, case) if finding.unsure or not finding.mistake else None,
         outcomes[case] if isinstance(outcomes[case], Raised) else None,
         wrong_parts(calls.key, finding, outcomes),
     )
     return unless_ruled_out(question, judged, used)
+
+
+def _explained(
+    question: Question, version: Version, finding: Finding, outcomes: Sequence[Any], printed: bool
+) -> tuple[Verdict, int]:
+    """With the case that it shows: the smallest that fails, or the one on which it was stopped."""
+    calls = question.calls
+    smallest = min(finding.refusals, key=lambda i: len(calls.arguments[i]))
+    case = len(outcomes) - 1 if len(outcomes) < len(finding.expected) else smallest
+    message = explain_call(calls.key, finding, case, outcomes, printed, version)
+    inputs = tuple((name, pasteable(value)) for name, value in calls.key.cases[case].items())
+    example = Example(inputs, shown(outcomes[case]), shown(finding.expected[case]))
+    verdict = scored(question, version.cell, finding, outcomes, message, case)
+    return replace(verdict, example=example), case
+
+
+def _public(
+    question: Question,
+    version: Version,
+    finding: Finding,
+    outcomes: Sequence[Any],
+    replies: Sequence[Returned | Raised],
+) -> Public:
+    """From the rehearsed cases alone, but for the name of a mistake."""
+    calls, known = question.calls, len(replies)
+    refusals = {case: refusal for case, refusal in finding.refusals.items() if case < known}
+    if not refusals:
+        named = question.exercise.mistakes.get("" if finding.unsure else finding.mistake or "")
+        return Public(
+            joined(say("public-only" if known else "values"), named and verbatim(named.hint))
+        )
+    own = replace(question, calls=replace(calls, key=replace_cases(calls.key, calls.public)))
+    part = replace(finding, refusals=refusals, expected=finding.expected[: len(calls.public)])
+    printed = any(isinstance(reply, Returned) and reply.printed for reply in replies)
+    verdict, _ = _explained(own, version, part, outcomes[:known], printed)
+    return Public(verdict.message, verdict.example)
 
 
 def _variables(session: Session, question: Question) -> Attempts:

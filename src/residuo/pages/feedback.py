@@ -19,7 +19,8 @@ def render_feedback(standing: Standing, language: str) -> str:
     return render("feedback", language, **feedback_content(standing))
 
 
-def feedback_content(standing: Standing) -> dict[str, Any]:
+def feedback_content(standing: Standing, early: bool = False) -> dict[str, Any]:
+    """`early` says that it is of an attempt as it is seen before publication."""
     cells = standing.result.cells
     scored = standing.so_far is not None
     scores = standing.scores if scored else ()
@@ -49,6 +50,7 @@ def feedback_content(standing: Standing) -> dict[str, Any]:
         standing=standing,
         result=standing.result,
         scored=scored,
+        early=early,
         provisional=bool(standing.waiting),
         pending=sum(score.maximum for score in scores if score.points is None),
         exercises=exercises,

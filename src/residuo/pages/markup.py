@@ -10,6 +10,7 @@ from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup, escape
+from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from pygments import highlight
 from pygments.formatters.html import HtmlFormatter
@@ -23,8 +24,24 @@ MATHML = """
     math mrow mi mn mo mtext mspace mfrac msqrt mroot msub msup msubsup mover munder munderover
     mtable mtr mtd mstyle mpadded mphantom
 """
-MATH_ATTRIBUTES = {"display", "mathvariant", "stretchy", "accent", "linethickness", "width"}
+MATH_ATTRIBUTES = {
+    "display",
+    "mathvariant",
+    "stretchy",
+    "accent",
+    "linethickness",
+    "width",
+    "columnalign",
+}
 
+PLAIN_TAG = re.compile(r"(?i)</?(b|i|u|em|strong|sub|sup|br) ?/?>")
+# The converter knows these under another name, or not at all.
+ALIGNED = re.compile(r"\\(begin|end)\{(align|aligned|eqnarray|split|gather|gathered|multline)\*?\}")
+EQUATION = re.compile(r"\\(begin|end)\{equation\*?\}|\\(label|tag)\{[^}]*\}|\\nonumber")
+
+_BALANCER = nh3.Cleaner(
+    tags=nh3.ALLOWED_TAGS | set(MATHML.split()), attributes={"*": {*MATH_ATTRIBUTES, "start"}}
+)
 # Made before any thread can race to compile the lexer's rules.
 _LEXER = PythonLexer(stripnl=False)
 _FORMATTER = HtmlFormatter(nowrap=True)
@@ -46,11 +63,12 @@ def python(source: str, marked: str | None = None) -> Markup:
 
 
 def prose(text: str) -> Markup:
-    """Markdown with its formulas, and without raw HTML, links or images."""
+    """Markdown with its formulas, and with no link, image or HTML but for plain emphasis."""
     text = PICTURE.sub("", text)  # a page shows them below the text
     if len(text) > LONGEST_PROSE:
         return Markup('<p class="lines">{}</p>').format(text)
-    return Markup(_markdown().render(TABLE.sub(_whole_rows, text)))
+    html = _markdown().render(TABLE.sub(_whole_rows, text))
+    return Markup(_BALANCER.clean(html) if PLAIN_TAG.search(text) else html)
 
 
 def _whole_rows(table: re.Match[str]) -> str:
@@ -76,18 +94,26 @@ def _formula(_: object, tokens: Sequence[Token], at: int, *__: object) -> str:
         # Its macros could multiply the text, and it passes on whatever \text{} holds.
         if len(tex) > 2_000 or re.search(r"\\(def|let|(re)?new[a-z]+|Declare)", tex):
             raise ValueError
-        mathml = convert(re.sub(r"(?<!\\)%", r"\\%", tex), display=display)
+        known = ALIGNED.sub(r"\\\1{align*}", EQUATION.sub("", tex))
+        mathml = convert(re.sub(r"(?<!\\)%", r"\\%", known), display=display)
     except Exception:
         return f"<code>{escape(tex)}</code>"
     return nh3.clean(mathml, tags=set(MATHML.split()), attributes={"*": MATH_ATTRIBUTES})
 
 
+def _tag(_: object, tokens: Sequence[Token], at: int, *__: object) -> str:
+    text = tokens[at].content
+    return text if PLAIN_TAG.fullmatch(text) else str(escape(text))
+
+
 @lru_cache(maxsize=1)
 def _markdown() -> MarkdownIt:
-    parser = MarkdownIt("js-default", {"html": False, "breaks": True})
-    parser.disable(["link", "image", "autolink", "reference"])
+    parser = MarkdownIt("js-default", {"html": True, "breaks": True})
+    parser.disable(["link", "image", "autolink", "reference", "html_block"])
+    parser.add_render_rule("html_inline", _tag)
+    parser.use(amsmath_plugin)
     parser.use(dollarmath_plugin, allow_labels=False, allow_digits=False, double_inline=True)
-    for token in "math_inline", "math_inline_double", "math_block":
+    for token in "math_inline", "math_inline_double", "math_block", "amsmath":
         parser.add_render_rule(token, _formula)
     # The parser compiles its rules on first use, which is not safe once threads share it.
     parser.render("*ready*")

@@ -36,6 +36,8 @@ class Session:
         self.dropped: dict[int, Limit] = {}
         self.runs: list[CellRun] = []
         self.pictured = self.drawn = 0
+        self.rehearsed: dict[tuple[str, int, str], Returned | Raised] = {}
+        self._versions: dict[str, list[Version]] = {}
 
     def __enter__(self) -> Self:
         try:
@@ -63,9 +65,13 @@ class Session:
         return self.budget <= 0
 
     def versions(self, name: str) -> list[Version]:
-        reply = self._ask("versions", name)
-        found = reply[:60] if isinstance(reply, tuple) else ()
-        return [v for v in found if isinstance(v, Version) and 0 <= v.cell < len(self.runs)]
+        """The first reply stands, so that no later call can change it."""
+        if name not in self._versions:
+            if not isinstance(reply := self._ask("versions", name), tuple):
+                return []
+            found = (v for v in reply[:60] if isinstance(v, Version))
+            self._versions[name] = [v for v in found if 0 <= v.cell < len(self.runs)]
+        return self._versions[name]
 
     def names(self) -> list[str]:
         reply = self._ask("names")
@@ -78,7 +84,8 @@ class Session:
     def call(
         self, name: str, version: int, arguments: str, ruled_out: Sequence[str]
     ) -> Returned | Raised:
-        reply = self._ask("call", name, version, arguments, ruled_out)
+        early = self.rehearsed.get((name, version, arguments))
+        reply = early or self._ask("call", name, version, arguments, ruled_out)
         return reply if isinstance(reply, Returned | Raised) else Raised(Limit.CRASH)
 
     def tables(self) -> list[Any]:

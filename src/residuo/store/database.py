@@ -18,6 +18,7 @@ from ..atomic import write_atomically
 from ..course.folder import Course
 from ..errors import UsageError
 from .facts import Handle, Memo, Name
+from .lms import Account, Classroom
 from .people import Identity, Person
 
 FORMAT = 3
@@ -128,6 +129,29 @@ class Store:
             for number, name in self.session.execute(select(Name.__table__).order_by("number"))
         ]
 
+    def accounts(self) -> list[tuple[Person, bool]]:
+        """Whom each of the LMS's accounts stands for, and whether they are in a linked course."""
+        query = select(
+            Account.person,
+            Account.label,
+            Account.email,
+            Account.name,
+            Account.active & Classroom.linked,
+        )
+        return [
+            # One whose name is marked as apart must not be merged by their address either.
+            (
+                Person(
+                    label, (Identity("email", "", email),) * bool(email and label == name), (id,)
+                ),
+                bool(active),
+            )
+            for id, label, email, name, active in self.session.execute(query.join(Classroom))
+        ]
+
+    def people_changed(self) -> None:
+        self.session.merge(Memo(key=PEOPLE, value=secrets.token_hex(8)))
+
     def save_people(self, people: Sequence[Person]) -> None:
         """Who is enrolled and who has work are not kept: roster.csv and submitted/ say so."""
         kept = [
@@ -145,4 +169,4 @@ class Store:
         for table, rows in (Name, names), (Handle, handles):
             self.session.execute(delete(table))
             self.session.execute(insert(table), rows)
-        self.session.merge(Memo(key=PEOPLE, value=secrets.token_hex(8)))
+        self.people_changed()

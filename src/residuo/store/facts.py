@@ -46,6 +46,7 @@ class Source(StrEnum):
     ROSTER = "roster"
     STAMP = "timestamp.txt"
     NBGRADER = "nbgrader"
+    SITE = "site"
 
 
 class Flag(StrEnum):
@@ -151,6 +152,10 @@ class Attempt(Fact):
     origin: Mapped[str] = mapped_column(default="")  # of the download, before any correction
     modified: Mapped[float | None] = mapped_column(default=None)  # the files' own date
 
+    @property
+    def is_from_site(self) -> bool:
+        return self.layout == Source.SITE
+
     @cached_property
     def digest(self) -> str:
         return files_digest(
@@ -166,6 +171,14 @@ class Choice(Fact):
     owner: Mapped[str]
     attempt: Mapped[int | None] = mapped_column(ForeignKey("attempts.id"))
     placed: Mapped[bool] = mapped_column(default=True)  # its files are in submitted/
+
+
+class Withdrawal(Fact):
+    """A teacher has set an attempt aside, so a download that holds it does not bring it back."""
+
+    __tablename__ = "withdrawals"
+
+    attempt: Mapped[int] = mapped_column(ForeignKey("attempts.id"))
 
 
 class Timing(Fact):
@@ -262,6 +275,17 @@ class Publication(Fact):
 
     author: Mapped[str]
     shown: Mapped[bool]
+
+
+class Appeal(Fact):
+    """A student's request to review one exercise or, with an author, the staff's reply."""
+
+    __tablename__ = "appeals"
+
+    person: Mapped[str]
+    exercise: Mapped[str]
+    author: Mapped[str]
+    text: Mapped[str]
 
 
 class Ruling(Fact):

@@ -93,6 +93,8 @@ class Allotment:
         counts = Counter(min(len(self._counting(self._of_group(name))), 2) for name in teams)
         if any(len(members) > LARGEST_TEAM for members in self.members.values()):
             return False
+        if any(attempt.is_from_site for own in self.own.values() for attempt in own):
+            return None if teams else False  # a guess would show students each other's work
         if counts[1] <= counts[2]:
             return None if self._once_shared(teams) else False
         return True if not counts[2] and counts[1] >= counts[0] else None

@@ -24,6 +24,7 @@ class Ledger:
         self._facts: dict[type[Fact], dict[object, list[Any]]] = defaultdict(dict)
         self._read: dict[type[Fact], int] = defaultdict(int)  # the last id that was asked for
         self._undone: dict[int, Run] = {}  # by attempt
+        self._at_most: dict[int, float] = {}  # by run
         self._version: int | None = None
         self.refresh()
 
@@ -40,11 +41,12 @@ class Ledger:
             new = [fact for kind in Fact.__subclasses__() for fact in self._unread(kind)]
             for fact in new:
                 self._index(fact)
-            # The results that standings need come in one query; earlier ones, if asked for.
-            last = {run.attempt: run.id for run in new if isinstance(run, Run) and run.engine}
-            needed = select(Run).where(Run.id.in_([*last.values(), *(run.id for run in runs)]))
-            whole = needed.options(undefer(Run.result)).execution_options(populate_existing=True)
-            self._session.scalars(whole).all()
+        # The results that standings need come in one query; others, if they are asked for.
+        last = {run.attempt: run.id for run in new if isinstance(run, Run) and run.engine}
+        counting = (self.counting(self.attempts[id].owner) for id in last)
+        ids = {last[a.id] for a in counting if a and a.id in last} | {run.id for run in runs}
+        whole = select(Run).where(Run.id.in_(ids)).options(undefer(Run.result))
+        self._session.scalars(whole.execution_options(populate_existing=True)).all()
         self._version = version
 
     def _unread(self, kind: type[Fact]) -> list[Fact]:
@@ -59,6 +61,10 @@ class Ledger:
         self.news.append(fact)
         if isinstance(fact, Attempt):
             self.attempts[fact.id] = fact
+        elif isinstance(fact, Choice):
+            for replaced in self._facts[Choice][fact.owner][-2:-1]:  # so memory stays flat
+                for run in self._facts[Run].get(replaced.attempt, ()):
+                    self._session.expire(run, ["result"])
         elif isinstance(fact, Grader):
             self.grader = fact
         elif isinstance(fact, Run) and fact.engine is None:
@@ -84,7 +90,9 @@ class Ledger:
         return self.of(kind, *self._facts[kind])
 
     def counting(self, owner: str) -> Attempt | None:
-        return next(iter(self.succession(owner)[-1:]), None)
+        """The last; `best.counted` may put an earlier one in its place."""
+        last = self.of(Choice, owner)[-1:]
+        return self.attempts[last[0].attempt] if last and last[0].attempt else None
 
     def succession(self, owner: str) -> list[Attempt]:
         """The attempts that have counted in turn since the owner's work was last withdrawn."""
@@ -128,6 +136,11 @@ class Ledger:
         """The oldest first."""
         return (run for id, run in self._undone.items() if self.queued(self.attempts[id]) is run)
 
+    def unqueued(self) -> Iterator[Attempt]:
+        """Those whose last run is void, and that have no earlier result."""
+        waiting = (self.attempts[id] for id in self._undone)
+        return (each for each in waiting if not self.queued(each) and not self.done(each))
+
     def finish(self, run: Run, result: Result, engine: str) -> None:
         run.result, run.engine = replace(result, cells=()), engine
         keep = insert(Transcript).prefix_with("or replace")
@@ -135,6 +148,17 @@ class Ledger:
         self._session.flush()
         self._session.expire(run, ["result"])  # so that it is shown as it will be read back
         self._finished(run)
+
+    def result_of(self, run: Run) -> Result:
+        """Of one that is done, without keeping it in memory."""
+        result = self._session.scalar(select(Run.result).filter_by(id=run.id))
+        assert result
+        return result
+
+    def at_most(self, run: Run) -> float:
+        if run.id not in self._at_most:
+            self._at_most[run.id] = self.result_of(run).at_most
+        return self._at_most[run.id]
 
     def with_cells(self, attempt: Attempt, result: Result) -> Result:
         cells = self._session.scalar(select(Transcript.cells).filter_by(attempt=attempt.id))

@@ -67,7 +67,7 @@ def link(known: Sequence[Person], seen: Sequence[Person]) -> tuple[list[Person],
         place, *others = sorted({current(index) for index in same}) or [len(known) + new]
         if same:
             merged_into.update(dict.fromkeys(others, place))
-            people[place] = _merge([people[place], *map(people.pop, others), one])
+            people[place] = merge([people[place], *map(people.pop, others), one])
         else:
             people[place] = replace(one, ids=one.ids or (_new_id(one, shared, taken),))
         places.append(place)
@@ -128,10 +128,10 @@ def _handles(person: Person) -> set[Identity]:
 def _number_reused(handle: Identity, a: Person, b: Person) -> bool:
     """Row numbers, other courses' ids and Moodle's group numbers repeat under other names."""
     named = bool(a.name and b.name) if handle.kind == "moodle" else " " in a.name and " " in b.name
-    return handle.value.isdigit() and named and _words(a).isdisjoint(_words(b))
+    return handle.value.isdigit() and named and words_of(a).isdisjoint(words_of(b))
 
 
-def _words(person: Person) -> set[str]:
+def words_of(person: Person) -> set[str]:
     names = person.name, *person.values("name")
     return {word for name in names for word in (*plain(name).split(), *spellings(name))}
 
@@ -147,7 +147,7 @@ def _differ(a: Person, b: Person) -> bool:
     return not scopes <= {key[:2] for key in set(a.identities) & set(b.identities)}
 
 
-def _merge(people: Sequence[Person]) -> Person:
+def merge(people: Sequence[Person]) -> Person:
     """One person from several records, of which the last is the newest."""
     named = max(people[::-1], key=lambda p: (bool(p.name), p.enrolled, " " in p.name))
     keys = dict.fromkeys(key for person in people for key in person.identities)

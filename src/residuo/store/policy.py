@@ -3,11 +3,13 @@
 import math
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta, tzinfo
+from decimal import Decimal
 from typing import Self
 
 from ..course.folder import CONFIG, Course
 from ..errors import UsageError
 from ..text.dates import named_zone, parse_moment
+from ..text.numbers import exact
 
 
 @dataclass(frozen=True)
@@ -17,6 +19,10 @@ class Policy:
     per_day: float = 0
     grace: timedelta = timedelta(0)
     groups: bool | None = None
+    opens: datetime | None = None  # these three bind hand-ins on the site only
+    closes: datetime | None = None
+    attempts: int | None = None
+    best: bool = False  # of the attempts counts, and not the last
 
     @classmethod
     def read(cls, course: Course, name: str) -> Self:
@@ -28,28 +34,38 @@ class Policy:
                 for other in getattr(settings, setting):
                     place = f"{setting}[{other!r}]"
                     course.require(other)  # a misspelt name would mean that nobody is ever late
-                    if setting == "due":
-                        parse_moment(settings.due[other], zone)
+                    window = filter(None, (settings.of(other).opens, settings.of(other).closes))
+                    for text in [settings.due[other]] if setting == "due" else window:
+                        parse_moment(text, zone)
         except (ValueError, UsageError) as error:
             cause = str(error) if isinstance(error, UsageError) else f"{error}."
             raise UsageError(f"{CONFIG}: c.Residuo.{place}: {cause}") from error
         forfeits = course.config.LateSubmissionPlugin.get("penalty_method") == "zero"
         per_day = 1.0 if forfeits else settings.late_penalty_per_day
         grace = settings.grace_minutes if own.grace_minutes is None else own.grace_minutes
+
+        def moment(text: str | None) -> datetime | None:
+            return parse_moment(text, zone).astimezone(UTC) if text else None
+
         return cls(
             zone,
-            parse_moment(settings.due[name], zone).astimezone(UTC)
-            if name in settings.due
-            else None,
+            moment(settings.due.get(name)),
             per_day if own.late_penalty_per_day is None else own.late_penalty_per_day,
             timedelta(minutes=grace),
             own.groups,
+            moment(own.opens),
+            moment(own.closes),
+            own.attempts,
+            own.counts == "best",
         )
 
     def moment(self, stored: datetime | None) -> datetime | None:
         """In UTC. A time that names no zone is on the course's clock, and unknown without one."""
         zone = stored and (stored.tzinfo or self.zone)
         return stored.replace(tzinfo=zone).astimezone(UTC) if stored and zone else None
+
+    def share_off(self, days: int) -> Decimal:
+        return min(Decimal(1), days * exact(self.per_day))
 
     def days_late(self, at: datetime, due: datetime) -> int:
         """Each started day counts, from the due date, once the grace period is over."""

@@ -11,7 +11,7 @@ from typing import Self
 from ..errors import UsageError
 from ..messages.staff import told
 from ..text.names import spellings
-from .people import Identity, Person, link
+from .people import Identity, Person, link, merge
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Roster:
 
     @property
     def enrolled(self) -> list[Person]:
-        """Those in roster.csv."""
+        """Those in roster.csv, or in a course of a linked LMS."""
         return [person for person in self.people if person.enrolled]
 
     @cached_property
@@ -67,6 +67,19 @@ class Roster:
         """The roster with what a download or a worksheet teaches, and who each of `seen` is."""
         people, found = link(self.people, seen)
         return type(self)(tuple(people)), found
+
+    def enrolling(self, ids: Iterable[str]) -> Self:
+        theirs = {self.person(id).id for id in ids}
+        return type(self)(
+            tuple(replace(p, enrolled=True) if p.id in theirs else p for p in self.people)
+        )
+
+    def merging(self, id: str, into: str) -> Self:
+        """A teacher has said that these two are one person, who keeps the second's name."""
+        first, second = self.person(id), self.person(into)
+        others = (person for person in self.people if person.id not in (first.id, second.id))
+        joined = merge([second, replace(first, name="")]) if first.id != second.id else second
+        return type(self)((*others, joined))
 
     def unnumbered(self, assignment: str, ids: Iterable[str]) -> Self:
         """These people's Moodle numbers are not those of participants in this assignment."""

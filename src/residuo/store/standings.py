@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
-from decimal import Decimal
 from enum import StrEnum
 from functools import cached_property
 from typing import Self
@@ -10,6 +9,7 @@ from typing import Self
 from ..compare.phrases import Message, say
 from ..judge.results import Result, State
 from ..text.numbers import cents, exact
+from .best import counted
 from .facts import Flag, Ruling, Timing
 from .groups import Allotment, Work
 from .lateness import days_late, due_for, when
@@ -142,6 +142,7 @@ def standings(ledger: Ledger, roster: Roster, policy: Policy) -> list[Standing]:
 
 def standing(ledger: Ledger, policy: Policy, work: Work, personal: bool = True) -> Standing:
     """Without `personal` it is the group's, with nothing that was given to one member alone."""
+    work = counted(ledger, policy, work)
     blank = (
         ledger.grader.blank if ledger.grader else Result(ledger.name, ledger.name, State.GRADED, ())
     )
@@ -174,7 +175,7 @@ def _attempted(
         hold=next((hold for hold, applies in holds.items() if applies), None),
         submitted_at=known.at and known.at.astimezone(policy.zone or UTC),
         days_late=days or 0,
-        late_share=float(min(Decimal(1), (days or 0) * exact(policy.per_day))),
+        late_share=float(policy.share_off(days or 0)),
     )
     if not run or not run.result:
         return found

@@ -2,11 +2,11 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from ipaddress import ip_address
 from typing import Self
 from urllib.parse import urlsplit
 
 from ..errors import UsageError
+from ..text.hosts import is_loopback
 
 
 @dataclass(frozen=True)
@@ -52,9 +52,3 @@ class Address:
             name = urlsplit(f"//{host}").hostname or ""
             return is_loopback(name) or name == urlsplit(self.public).hostname
         return False
-
-
-def is_loopback(host: str) -> bool:
-    with suppress(ValueError):
-        return ip_address(host).is_loopback
-    return host == "localhost"

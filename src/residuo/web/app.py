@@ -6,10 +6,11 @@ from collections.abc import Callable
 from datetime import timedelta
 from typing import Any
 
-from flask import Flask, g, session
+from flask import Flask, g, request, session
 from flask.typing import ResponseReturnValue
 from werkzeug.middleware.dispatcher import DispatcherMiddleware
 
+from ..lms.lti.tickets import Tickets
 from ..messages import LANGUAGES
 from ..messages.staff import on_site
 from ..workflows.serving.service import Service
@@ -32,7 +33,7 @@ class Site(Flask):
 
 def create_app(service: Service, address: Address) -> Flask:
     app, secret = Site(__name__, static_folder=None), service.live.term.store.token
-    app.extensions |= {"service": service, "address": address}
+    app.extensions |= {"service": service, "address": address, "tickets": Tickets()}
     # Cookies ignore the port, so those of two courses on one machine need two names.
     course = hashlib.sha256(secret.encode()).hexdigest()[:8]
     app.config.update(
@@ -47,7 +48,8 @@ def create_app(service: Service, address: Address) -> Flask:
     )
 
     def choose_language() -> None:
-        chosen = session.get("language")
+        asked = request.accept_languages.best_match(LANGUAGES) if request.authorization else None
+        chosen = asked or session.get("language")
         g.language = chosen if chosen in LANGUAGES else service.live.term.course.settings.language
 
     checks: list[Callable[[], Any]] = [choose_language, access.identify, sizes.limit]

@@ -5,7 +5,9 @@ from typing import cast
 from flask import abort, current_app, g
 from werkzeug.local import LocalProxy
 
+from ..lms.lti.tickets import Tickets
 from ..messages import wording
+from ..store.facts import Source
 from ..workflows.links import Visitor
 from ..workflows.serving.board import Board
 from ..workflows.serving.service import Service
@@ -13,6 +15,7 @@ from .address import Address
 
 service = cast(Service, LocalProxy(lambda: current_app.extensions["service"]))
 address = cast(Address, LocalProxy(lambda: current_app.extensions["address"]))
+tickets = cast(Tickets, LocalProxy(lambda: current_app.extensions["tickets"]))
 
 
 def me() -> Visitor:
@@ -22,6 +25,11 @@ def me() -> Visitor:
 
 def said(code: str, /, **details: object) -> str:
     return wording(g.language, "site").say(code, **details)
+
+
+def signer(author: str) -> str:
+    """Commands, and the link that `serve` prints, sign with no name."""
+    return said("role.teacher") if author == Source.TEACHER else author
 
 
 def known(name: str) -> str:

@@ -1,5 +1,6 @@
 """The form for an assignment's dates, which reads and writes the settings file."""
 
+import re
 from datetime import UTC
 from functools import cache
 from zoneinfo import available_timezones
@@ -26,9 +27,13 @@ def zones() -> list[str]:
 
 def date_fields(board: Board) -> dict[str, str]:
     policy = board.term.policy(board.ledger)
-    due = class_due(board.ledger, policy)
+    dates = {"due": class_due(board.ledger, policy), "opens": policy.opens, "closes": policy.closes}
     return {
-        "due": f"{due.astimezone(policy.zone or UTC):%Y-%m-%dT%H:%M}" if due else "",
+        field: f"{moment.astimezone(policy.zone or UTC):%Y-%m-%dT%H:%M}" if moment else ""
+        for field, moment in dates.items()
+    } | {
+        "attempts": str(policy.attempts or ""),
+        "counts": "best" if policy.best else "last",
         "zone": board.term.course.settings.timezone or "",
         "penalty": f"{policy.per_day * 100:g}",
         "grace": f"{policy.grace.total_seconds() / 60:g}",
@@ -46,8 +51,9 @@ def save_dates(board: Board) -> None:
         zone = named_zone(typed["zone"]) if typed["zone"] else None
         if "zone" in edited:
             changes["timezone",] = edited["zone"] or None
-        if "due" in edited:
-            changes["due", name] = text = edited["due"].replace("T", " ") or None
+        for field in edited.keys() & {"due", "opens", "closes"}:
+            place = ("due", name) if field == "due" else ("assignments", name, field)
+            changes[place] = text = edited[field].replace("T", " ") or None
             if text:
                 parse_moment(text, zone)
     except ValueError as error:
@@ -57,8 +63,16 @@ def save_dates(board: Board) -> None:
         changes["assignments", name, "late_penalty_per_day"] = float(share)
     if "grace" in edited:
         changes["assignments", name, "grace_minutes"] = _amount(edited["grace"], LONGEST_GRACE)
+    if "attempts" in edited:
+        if not re.fullmatch(r"([1-9][0-9]{0,3})?", edited["attempts"]):
+            raise UsageError(said("dates.bad_attempts"))
+        changes["assignments", name, "attempts"] = int(edited["attempts"] or 0) or None
+    if "counts" in edited:
+        changes["assignments", name, "counts"] = "best" if edited["counts"] == "best" else None
     if "groups" in edited:
         changes["assignments", name, "groups"] = GROUPS.get(edited["groups"])
+    if typed["closes"] and typed["closes"] < max(typed["opens"], typed["due"]):
+        raise UsageError(said("dates.order"))
     change_settings(service.live.folder, changes)
     with service.live.writing(name):
         if "due" in edited and any(fact.until for fact in board.ledger.of(DueDate, "")[-1:]):

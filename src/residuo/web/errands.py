@@ -32,9 +32,13 @@ def uploads(field: str) -> list[FileStorage]:
     return [file for file in request.files.getlist(field) if file.filename]
 
 
+def called(file: FileStorage) -> str:
+    return safe_name(PureWindowsPath(file.filename or "").name)
+
+
 def keep(files: Sequence[FileStorage], folder: Path) -> list[Path]:
     """Under their own names, by which a notebook says whose it is."""
-    paths = [folder / safe_name(PureWindowsPath(file.filename or "").name) for file in files]
+    paths = [folder / called(file) for file in files]
     if len({path.name.casefold() for path in paths}) < len(paths):
         raise UsageError(said("handins.namesakes"))
     folder.mkdir(parents=True, exist_ok=True)

@@ -7,9 +7,12 @@ from werkzeug import Response
 from werkzeug.exceptions import HTTPException
 
 from ..errors import UsageError
+from ..store.facts import Role
+from ..workflows.handing import MAX_MB, Refusal
 from .context import said
 from .replies import is_scripted, show
 
+REFUSALS = {"unopened": 403, "closed": 403, "attempts": 403, "late": 409, "rate": 429}
 TYPED = "score", "comment", "reason"
 
 
@@ -31,12 +34,17 @@ def _explain(error: Exception) -> Response:
     if isinstance(error, Stale):
         status, text = 409, str(error)
         details = {"basis": error.basis, "next": "replace" if error.replaceable else "reload"}
+    elif isinstance(error, Refusal):
+        status, text, details = REFUSALS.get(error.code, 422), str(error), {"code": error.code}
+        details |= {"next": "late"} if error.code == "late" else {}
     elif isinstance(error, UsageError):
         status, text = 422, str(error)
     elif isinstance(error, HTTPException):
         status, text = error.code or 500, str(error.description)
         if error.description == type(error).description or status == 405:
             text = said(f"fault.{status if status in (401, 403, 404, 413) else 400}")
+        if status == 413 and g.visitor and g.visitor.role is Role.STUDENT:
+            text = said("unreadable-size", limit=MAX_MB)
     else:
         logging.getLogger("residuo").error("%s failed.", request.endpoint, exc_info=error)
         status, text = 500, said("fault.500")
@@ -47,6 +55,8 @@ def _explain(error: Exception) -> Response:
         jsonify(error=text, **details) if is_scripted() else show("fault", text=text, typed=typed)
     )
     reply = make_response(body, status)
+    if status == 429:
+        reply.headers["Retry-After"] = "5"
     if status == 401:
         reply.headers["WWW-Authenticate"] = "Bearer"
     return reply

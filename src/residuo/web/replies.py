@@ -3,6 +3,7 @@
 from functools import cache
 from hashlib import sha256
 from importlib.resources import files
+from pathlib import PurePath
 from typing import Any
 from urllib.parse import quote
 
@@ -24,7 +25,9 @@ from ..messages import wording
 from ..pages.document import environment, filled
 from ..store.facts import Role
 from ..store.standings import Standing
-from .context import service
+from ..text.names import is_notebook
+from ..workflows.handing import is_released
+from .context import service, signer
 from .guards.forgery import proof
 
 
@@ -56,8 +59,19 @@ def _work_page(root: str, assignment: str) -> str:
     return url_for("students.work", name=assignment)
 
 
+def landing(role: Role, assignment: str | None) -> str:
+    """Where someone starts who came for this assignment, if for any."""
+    term = service.live.term
+    if assignment not in term.course.every_assignment:
+        return url_for("home.home")
+    if role is not Role.STUDENT:
+        return url_for("assignment.overview", name=assignment)
+    opened = is_released(term, str(assignment))
+    return url_for("own.assignment", name=assignment) if opened else url_for("home.home")
+
+
 def is_scripted() -> bool:
-    return request.headers.get("X-Requested-With") == "fetch"
+    return request.headers.get("X-Requested-With") == "fetch" or request.path.startswith("/api/")
 
 
 def done(location: str, message: str = "") -> Response:
@@ -80,6 +94,8 @@ def _version(name: str) -> str:
 @cache
 def _environment(language: str) -> Environment:
     made = environment(wording(language, "site"), "residuo.web")
+    made.filters["signer"] = signer
+    made.tests["notebook"] = lambda name: is_notebook(PurePath(name))
     made.globals.update(
         url=url_for,
         asset=lambda name: url_for("entry.asset", file=name, v=_version(name)),

@@ -3,6 +3,7 @@
 import base64
 import io
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -51,8 +52,8 @@ def write_sheet(ledger: Ledger, answers: Answers, exercises: Sequence[str]) -> b
                 verdict.answer[LONGEST_CELL:]
             )
             size, most = 1 + len(others), first.score.maximum
-            rows.append([verdict.title, text, size, most, None, None, first.score.comment, code])
-            _add_pictures(sheet, len(rows), text, verdict.pictures)
+            rows.append([verdict.title, text, size, most, None, None, first.comment, code])
+            _add_pictures(sheet, len(rows), text, first.content, verdict.pictures)
         for first, *_ in piles[:1]:
             notes += [[], [first.score.verdict.title], [known.question]]
             notes += [[told("sheet.model", text=known.model)], *_listed(rubric)]
@@ -85,10 +86,11 @@ def _fill(sheet: Any, rows: Sequence[Sequence[Any]], widths: Sequence[int]) -> N
         cell.font, sheet.column_dimensions[cell.column_letter].width = Font(bold=True), width
 
 
-def _add_pictures(sheet: Any, row: int, text: str, urls: Sequence[str]) -> None:
+def _add_pictures(sheet: Any, row: int, text: str, code: str, urls: Sequence[str]) -> None:
     from openpyxl.drawing.image import Image
     from openpyxl.utils import get_column_letter
     from PIL import Image as Pillow
+    from PIL import ImageDraw
 
     for place, url in enumerate(urls[:PICTURES]):
         with suppress(Exception):  # a student's picture may be anything
@@ -99,7 +101,13 @@ def _add_pictures(sheet: Any, row: int, text: str, urls: Sequence[str]) -> None:
             )
             if picture.width * picture.height <= 50_000_000:
                 picture.thumbnail(PICTURE_SIZE)
-                picture.convert("RGBA").save(small, "PNG")
+                signed = picture.convert(
+                    "RGBA"
+                )  # with its row's code, since sorting leaves it behind
+                ImageDraw.Draw(signed).text(
+                    (3, 3), code, "black", stroke_width=2, stroke_fill="white"
+                )
+                signed.save(small, "PNG")
                 sheet.add_image(
                     Image(small), f"{get_column_letter(len(WIDTHS) + 1 + 7 * place)}{row}"
                 )
@@ -168,6 +176,17 @@ def _reached(found: Sequence[Answer], changes: Changes, author: str) -> list[Ans
     return own
 
 
+def _is_text_of(answer: Answer, letters: str) -> bool:
+    text = answer.score.verdict.answer
+    own = _letters(unicodedata.normalize("NFKC", text[:LONGEST_CELL]))
+    return letters.startswith(own) if text[LONGEST_CELL:] else letters == own
+
+
+def _letters(text: str) -> str:
+    """Those that outlast any spreadsheet and any encoding."""
+    return re.sub(r"_x[0-9A-F]{4}_|[^A-Za-z0-9]", "", text)
+
+
 def _changes(
     ledger: Ledger,
     answer: Answer,
@@ -176,6 +195,9 @@ def _changes(
     row: int,
     columns: Mapping[str, int],
 ) -> Changes:
+    beside = _letters(table.cell(row, columns.get("answer")))
+    if beside and not _is_text_of(answer, beside):
+        raise UsageError(told("sheet.shuffled"))
     most, rubric = answer.score.maximum, ledger.rubric(answer.score.verdict.id)
     typed, listed = table.cell(row, columns["score"]), table.cell(row, columns.get("items"))
     if (points := read_points(typed, 0, most)) is None and typed:

@@ -45,6 +45,12 @@ class Answer:
         """The last one given."""
         return max(self.score.marks, key=lambda mark: mark.id, default=None)
 
+    @property
+    def comment(self) -> str:
+        """Unless it was about an earlier answer."""
+        outdated = self.score.reopened and self.mark and self.mark.answer != self.seen.answer
+        return "" if outdated else self.score.comment
+
     @cached_property
     def basis(self) -> str:
         """What a form sends back, by which we know whether its author saw the answer as it is."""
@@ -119,8 +125,9 @@ def has_already(answer: Answer, changes: Changes) -> bool:
 
 def give(ledger: Ledger, answers: Sequence[Answer], changes: Changes, author: str) -> None:
     for answer in (answer for answer in answers if not has_already(answer, changes)):
-        exercise = answer.score.verdict.id
-        add_mark(ledger, answer.standing, exercise, answer.seen, author, answer.alone, **changes)
+        exercise, own = answer.score.verdict.id, Changes(comment=answer.comment)
+        whole = changes if answer.comment == answer.score.comment else own | changes
+        add_mark(ledger, answer.standing, exercise, answer.seen, author, answer.alone, **whole)
 
 
 def marks_of(ledger: Ledger, answer: Answer) -> list[Mark]:

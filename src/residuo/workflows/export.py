@@ -210,6 +210,8 @@ def _feedback(term: Term, ledger: Ledger, standings: Sequence[Standing]) -> byte
         pages.append(
             Page(each.student, each.name, "" if cause else number, page_of(term, each).read_bytes())
         )
+    if provisional := sum(bool(each.waiting) and has_page(each) for each in standings):
+        term.tell(told("export.provisional", n=provisional))
     if any(page.number for page in pages):
         term.tell(told("export.upload_order"))
     return feedback_zip(ledger.name, pages)

@@ -68,8 +68,11 @@ def enqueue(
     """All that is due is queued at once, so that a run that is cut short leaves no grade stale."""
     declare(term, ledger, paper)
     ledger.refresh()
-    queue = []
-    for owner, attempt in ledger.current.items():
+    queue, best = [], term.policy(ledger).best
+    counting = (a for o in ledger.current for a in ledger.succession(o)[0 if best else -1 :])
+    unheard = (a for a in ledger.attempts.values() if a.is_from_site and not ledger.done(a))
+    for attempt in dict.fromkeys([*counting, *unheard]):
+        owner = attempt.owner
         run = ledger.queued(attempt)
         if not run and (force or owner == only or not _is_current(ledger.done(attempt), paper)):
             run = ledger.add(Run(attempt=attempt.id, grader=paper.digest, timeout=paper.timeout))
@@ -102,7 +105,8 @@ def grade_class(
             term.store.commit()
             progress(done, len(queue))
     standings = settle(term, ledger, repair=not only)
-    return Grading(standings, len(queue), len(ledger.current) - len(queue), sorted(changes))
+    unchanged = ledger.current.keys() - {attempt.owner for attempt, _ in queue}
+    return Grading(standings, len(queue), len(unchanged), sorted(changes))
 
 
 def summarise(term: Term, ledger: Ledger, grading: Grading) -> None:
@@ -140,7 +144,11 @@ def _is_current(run: Run | None, paper: "Paper") -> bool:
 def _changes(ledger: Ledger, attempt: Attempt, after: Result) -> Iterator[str]:
     runs = [run for other in ledger.succession(attempt.owner) if (run := ledger.done(other))]
     before = runs[-1].result if runs else None
-    if before and (differences := _differences(before, after)):
+    if (
+        before
+        and attempt is ledger.counting(attempt.owner)
+        and (differences := _differences(before, after))
+    ):
         regraded = runs[-1].attempt == attempt.id
         cause = "a change to the grader, data or settings" if regraded else "a new submission"
         scores = f"{_number(before.score)} → {_number(after.score)}"

@@ -19,6 +19,7 @@ ADDRESS = "address"  # the memo of where the site was last served
 DEFAULT_PORT = 8899
 PRINTED_LASTS = timedelta(days=30)
 LONGEST_NAME = 60
+MOST_LENT = 50
 STAFF = Role.ASSISTANT, Role.TEACHER
 
 
@@ -53,6 +54,18 @@ def teachers_link(store: Store, address: str) -> str:
     link = _make(store, Source.TEACHER, Role.TEACHER, datetime.now(UTC) + PRINTED_LASTS).link
     store.commit()
     return link
+
+
+def lend(store: Store, person: str, role: Role, lasts: timedelta) -> Invitation:
+    """One that someone gets for themselves, by a launch or for their notebook."""
+    own = select(Link.digest).filter_by(person=person, role=role).where(Link.until.is_not(None))
+    old = own.order_by(Link.made.desc()).offset(MOST_LENT)
+    store.session.execute(delete(Link).where(Link.digest.in_(old)))
+    return _make(store, person, role, datetime.now(UTC) + lasts)
+
+
+def has_students(store: Store) -> bool:
+    return bool(store.session.scalar(select(Link.digest).filter_by(role=Role.STUDENT).limit(1)))
 
 
 def revoke(term: Term, name: str) -> None:

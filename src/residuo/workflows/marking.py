@@ -7,6 +7,7 @@ from datetime import datetime
 
 from ..errors import UsageError
 from ..messages.staff import told
+from ..store.best import counted
 from ..store.facts import DueDate, Ruling, Source, Timing
 from ..store.groups import Groups, Work
 from ..store.lateness import class_due
@@ -23,6 +24,11 @@ TAKE_BACK = "auto"
 
 def named(term: Term, ledger: Ledger, who: str) -> tuple[list[Work], bool]:
     """The work of the student or of each member of the group, and whether a group was named."""
+    found, whole_group = _named(term, ledger, who)
+    return [counted(ledger, term.policy(ledger), work) for work in found], whole_group
+
+
+def _named(term: Term, ledger: Ledger, who: str) -> tuple[list[Work], bool]:
     works = term.allotment(ledger).works()
     if not any(person.enrolled for person in term.roster.called(who)):
         if group := Groups(work.group for work in works).called(who):

@@ -28,6 +28,7 @@ EXPORTS = """\
 from .comparison import *
 from .containers import *
 from .drawn import *
+from .handing import hand_in
 from .problems import *
 from .projections import *
 from .selfcheck import packed, self_check
@@ -40,6 +41,8 @@ def pack_self_check(examiner: Examiner) -> bytes:
     exercises = [e for e in examiner.assignment.exercises if e.kind is not Kind.WRITTEN]
     language = examiner.assignment.language
     examples = {
+        "assignment": examiner.assignment.name,
+        "names": examiner.assignment.names(),
         "language": language,
         "catalogue": wording(language).catalogue,
         "words": sorted(examiner.layouts[0].words),

@@ -39,7 +39,11 @@ class Term:
         file = listed or self.course.root / ROSTER
         self.folders = student_folders(self.course)
         enrolled = read_roster(file) if listed or file.exists() else []
-        return Roster.gather(self.store.people(), self.folders, enrolled)
+        known, accounts = self.store.people(), self.store.accounts()
+        ids = {id for person in known for id in person.ids}
+        new = {person.id: person for person, _ in accounts if person.id not in ids}
+        roster = Roster.gather([*known, *new.values()], self.folders, enrolled)
+        return roster if listed else roster.enrolling(p.id for p, active in accounts if active)
 
     def learn(self, roster: Roster) -> None:
         self.roster = roster

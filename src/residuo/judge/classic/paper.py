@@ -18,7 +18,7 @@ from ...sandbox.session import Session
 from ..fingerprint import grader_digest, imported_by
 from ..guides import classic_guides
 from ..reading import Unreadable
-from ..results import Cell, Guide, Result, State, Status, Verdict
+from ..results import Cell, Guide, Public, Result, State, Status, Verdict
 from ..transcript import imports_of, notes_of, transcribed
 from .copies import find_copies
 from .merge import Merged, solved
@@ -93,8 +93,11 @@ class ClassicPaper:
                 solution = partial(self._solution, launcher, name)
                 scorer = Scorer(ran, solution, self.stderr_fails)
                 places = {merged.part.id: i for i, merged in enumerate(copy) if merged.part}
-                for verdict in (scorer.verdict(blanks[id], places[id]) for id in blanks):
-                    verdicts.append(replace(verdict, cell=len(cells) + (verdict.cell or 0)))
+                for id, blank in blanks.items():
+                    verdict = scorer.verdict(blank, places[id])
+                    public = _public(verdict, copy[: 1 + places[id]])
+                    at = len(cells) + (verdict.cell or 0)
+                    verdicts.append(replace(verdict, cell=at, public=public))
                 cells += [_shown(name, merged, run) for merged, run in ran]
                 runs += [run for _, run in ran]
                 notes += notes_of([run for merged, run in ran if merged.kind == "code"])
@@ -144,6 +147,16 @@ class ClassicPaper:
             for part in self.parts[notebook]
             if part.is_graded
         }
+
+
+def _public(verdict: Verdict, cells: Sequence[Merged]) -> Public:
+    """`cells` end with its own. After a hidden test has run, an error could repeat its inputs."""
+    parts = [merged.part for merged in cells if merged.part and not merged.part.is_answer]
+    hidden = [part for part in parts if part.kind == "code" and part.public != part.source.strip()]
+    if cells[-1].part in hidden:
+        return Public(withheld=True)
+    failed = verdict.status in (Status.WRONG, Status.ERROR, Status.TIMEOUT)
+    return Public(say("values") if hidden and failed else verdict.message)
 
 
 def _without_hidden_lines(cells: Sequence[Merged], run: CellRun) -> CellRun:

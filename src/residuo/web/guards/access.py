@@ -23,11 +23,14 @@ class Rule:
     roles: tuple[Role | None, ...]
     body: int
     holds_term: bool
+    from_lms: bool  # it may be framed, and goes by a signature or a secret, never by a cookie
 
 
-def allow(*roles: Role | None, body: int = FORM, holds_term: bool = True) -> Callable[[View], View]:
+def allow(
+    *roles: Role | None, body: int = FORM, holds_term: bool = True, from_lms: bool = False
+) -> Callable[[View], View]:
     def declare(view: View) -> View:
-        vars(view)["rule"] = Rule(roles, body, holds_term)
+        vars(view)["rule"] = Rule(roles, body, holds_term, from_lms)
         return view
 
     return declare
@@ -41,13 +44,17 @@ def is_allowed() -> bool:
     return (found := rule()) is not None and (g.visitor and g.visitor.role) in found.roles
 
 
+def is_from_lms() -> bool:
+    return (found := rule()) is not None and found.from_lms
+
+
 def identify() -> None:
     """The cookie holds the link's own token, so revoking the link ends every session."""
     header = request.authorization
     g.bearer = bool(header and header.type == "bearer")
     g.token = (header.token if header and g.bearer else request.cookies.get(_cookie())) or ""
     g.visitor = None
-    if g.token:
+    if g.token and not is_from_lms():
         with service.live as live:
             g.visitor = visitor(live.term.store, g.token)
 

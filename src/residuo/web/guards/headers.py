@@ -3,15 +3,18 @@
 from werkzeug import Response
 
 from ..context import address
+from .access import is_from_lms
 
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; connect-src 'self'; "
-    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    "base-uri 'none'; form-action {forms}; frame-ancestors {frames}"
 )
+OURS = POLICY.format(forms="'self'", frames="'none'")
+IN_LMS = POLICY.format(forms="*", frames="*")  # an LMS's pages need not be on its issuer's host
 
 
 def protect(reply: Response) -> Response:
-    reply.headers["Content-Security-Policy"] = POLICY
+    reply.headers["Content-Security-Policy"] = IN_LMS if is_from_lms() else OURS
     reply.headers["X-Content-Type-Options"] = "nosniff"
     reply.headers["Referrer-Policy"] = "no-referrer"
     if not reply.cache_control.immutable:

@@ -71,16 +71,20 @@ function refuse(form, submitter, { error, basis, next }) {
       [words.replace, rebase(() => form.requestSubmit(submitter))],
       [words.theirs, () => discard(form)],
     ],
+    late: [[words.late, () => {
+      form.elements.late.value = "yes";
+      form.requestSubmit(submitter);
+    }]],
     reload: [[words.reload, rebase(() => location.reload())]],
   };
-  notify(form, "wrong", `${words.refused} ${error}`, actions[next]);
+  notify(form, "wrong", `${form.dataset.refused ?? words.refused} ${error}`, actions[next]);
 }
 
 async function send(form, submitter) {
   const data = new FormData(form, submitter);
   const chooser = form.querySelector("input[type=file]");
   const size = [...(chooser?.files ?? [])].reduce((sum, file) => sum + file.size, 0);
-  if (size > chooser?.dataset.largest) return { error: words.large };
+  if (size > chooser?.dataset.largest) return { error: form.dataset.large ?? words.large };
   if (size) notify(form, "manual busy", words.sending);
   try {
     const reply = await fetch(form.action, {
@@ -91,13 +95,13 @@ async function send(form, submitter) {
     });
     return await reply.json();
   } catch {
-    return { error: words.offline };
+    return { error: form.dataset.offline ?? words.offline };
   }
 }
 
 document.addEventListener("submit", async (event) => {
   const { target: form, submitter } = event;
-  if ((submitter?.formMethod || form.method) !== "post") return;
+  if ((submitter?.formMethod || form.method) !== "post" || "plain" in form.dataset) return;
   event.preventDefault();
   const question = submitter?.dataset.confirm ?? form.dataset.confirm;
   if (form.ariaBusy || (question && !confirm(question))) return;

@@ -116,6 +116,7 @@ def publish(name: str) -> Reply:
         else:
             publishing.publish(board.term, board.ledger, board.standings, me().person)
         message = said("return.published" if board.ledger.published else "return.withheld")
+        message = " ".join([message, *(remark.text for remark in board.term.remarks)])
     return done(url_for(OVERVIEW, name=name), message)
 
 

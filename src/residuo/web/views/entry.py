@@ -10,7 +10,7 @@ from ...store.facts import Role
 from ...workflows.links import visitor
 from ..context import said, service
 from ..guards.access import ANYONE, allow, remember
-from ..replies import assets, done
+from ..replies import assets, done, landing
 
 pages = Blueprint("entry", __name__)
 TYPES = {"css": "text/css", "js": "text/javascript"}
@@ -19,6 +19,8 @@ TYPES = {"css": "text/css", "js": "text/javascript"}
 @pages.get("/healthz")
 @allow(*ANYONE, holds_term=False)
 def health() -> Reply:
+    if service.unconfined:
+        return {"status": "notebooks cannot be confined, so no hand-ins are taken"}, 503
     return {"status": "ok"}
 
 
@@ -34,9 +36,9 @@ def asset(file: str) -> Reply:
 @pages.get("/join/<token>")
 @allow(*ANYONE)
 def join(token: str) -> Reply:
-    if not visitor(service.live.term.store, token):
+    if not (found := visitor(service.live.term.store, token)):
         abort(401, said("fault.link"))
-    return remember(redirect(url_for("home.home")), token)
+    return remember(redirect(landing(found.role, request.args.get("to"))), token)
 
 
 @pages.post("/leave")

@@ -1,14 +1,14 @@
 """The first page: for staff, where each assignment stands; for a student, their own."""
 
-from flask import Blueprint, abort
+from flask import Blueprint
 from flask.typing import ResponseReturnValue as Reply
 
-from ...pages.feedback import feedback_content
 from ...store.facts import Role
-from ...workflows.feedback import has_page, with_cells
+from ...workflows.lti.overview import attention
 from ...workflows.serving.progress import progress
-from ..context import board_of, me, service
+from ..context import me, service
 from ..guards.access import allow
+from ..handing import my_window
 from ..replies import show
 
 pages = Blueprint("home", __name__)
@@ -19,18 +19,13 @@ pages = Blueprint("home", __name__)
 def home() -> Reply:
     boards, roster = service.live.boards(), service.live.term.roster
     if me().role is Role.STUDENT:
-        published = [(b, b.standing_of(me().person)) for b in boards if b.ledger.published]
-        return show(
-            "mine", name=roster.name_of(me().person), published=published, has_page=has_page
-        )
-    return show("home", assignments=[*map(progress, boards)], enrolled=len(roster.enrolled))
-
-
-@pages.get("/feedback/<name>")
-@allow(Role.STUDENT)
-def feedback(name: str) -> Reply:
-    board = board_of(name)
-    found = board.standing_of(me().person)
-    if not board.ledger.published or not found or not has_page(found):
-        abort(404)
-    return show("feedback", frame="own.html", **feedback_content(with_cells(board.ledger, found)))
+        states = [(board, my_window(board)) for board in boards]
+        listed = [(b, s) for b, s in states if s.released or s.published or s.attempts]
+        listed.sort(key=lambda each: (not each[1].standing.due, each[1].standing.due))
+        return show("mine", name=roster.name_of(me().person), assignments=listed)
+    return show(
+        "home",
+        assignments=[*map(progress, boards)],
+        enrolled=len(roster.enrolled),
+        lms=attention(service.live.term.store),
+    )

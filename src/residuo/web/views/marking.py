@@ -18,7 +18,7 @@ from ...workflows.links import STAFF
 from ...workflows.marks import Changes
 from ...workflows.rubrics import scored
 from ...workflows.serving.board import Board
-from ..context import board_of, known, me, said, service
+from ..context import board_of, known, me, said, service, signer
 from ..faults import Stale
 from ..forms import exercise_of, overtaken, shown_answers, typed_comment, typed_score
 from ..guards.access import allow
@@ -37,7 +37,9 @@ def answer(name: str) -> Reply:
     answers, ledger = board.answers(exercise.id), board.ledger
     if not token:
         return redirect(_next(board, exercise, ""))
-    found = answers.get(token) or abort(404)
+    if not (found := answers.get(token)):
+        flash(said("mark.gone"))
+        return redirect(_next(board, exercise, token))
     piles = piled(each for each in answers.values() if each.is_open or each is found)
     place = next(number for number, pile in enumerate(piles) if found in pile)
     others = _take_turn(board, exercise, found)
@@ -135,10 +137,16 @@ def _next(board: Board, exercise: Verdict, after: str) -> str:
     waiting = [pile[0] for pile in piled(a for a in board.answers(exercise.id).values() if a.waits)]
     others = service.turns.others(_browser(), (board.name, exercise.id))
     free = [each for each in waiting if each.content not in others]
+    # It may be the same person, in a window that they have closed.
+    free = free or [each for each in waiting if others[each.content] == me().person]
     place = {"name": board.name, "exercise": exercise.id}
     if not free:
-        busy = ", ".join(sorted({others[each.content] for each in waiting}))
-        flash(said("mark.with_others", people=busy) if busy else said("mark.finished"))
+        busy = ", ".join(sorted({signer(others[each.content]) for each in waiting}))
+        flash(
+            said("mark.with_others", people=busy)
+            if busy
+            else said("mark.grading" if any(board.ledger.queue()) else "mark.finished")
+        )
         return url_for("review.answers", **place)  # type: ignore[arg-type]
     found = next((each for each in free if each.token > after), free[0])
     _take_turn(board, exercise, found)
@@ -163,7 +171,9 @@ def _conflict(found: Answer) -> str:
     score = found.score
     points = "–" if score.points is None else f"{score.points:g}"
     details = "; ".join(filter(None, [*(item.text for item in score.items), score.comment]))
-    text = said("mark.conflict", author=found.mark.author, points=points, most=f"{score.maximum:g}")
+    text = said(
+        "mark.conflict", author=signer(found.mark.author), points=points, most=f"{score.maximum:g}"
+    )
     return f"{text}\n{details}".strip()
 
 

@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue as Reply
 
 from ...errors import UsageError
 from ...store.facts import Item, Rubric
-from ...text.numbers import read_points
+from ...text.numbers import cents, read_points
 from ...workflows.links import STAFF
 from ...workflows.rubrics import NEW, set_rubric
 from ..context import known, me, said, service
@@ -37,12 +37,19 @@ def edit(name: str) -> Reply:
         ):
             raise UsageError(said("rubric.needs_negative" if deducts else "rubric.needs_positive"))
         before = {token: each.score.points for token, each in board.answers(exercise.id).items()}
+        in_use = any(each.score.items for each in board.answers(exercise.id).values())
+        if now and deducts != now.deducts and in_use:
+            raise UsageError(said("rubric.in_use"))
         set_rubric(ledger, exercise.id, items, deducts, me().person)
     moved = sum(
         a.score.points != before.get(token) for token, a in board.answers(exercise.id).items()
     )
     back = url_for("marking.answer", name=name, **request.args)  # type: ignore[arg-type]
-    return done(back, said("rubric.moved", n=moved) if moved else said("rubric.saved"))
+    message = said("rubric.moved", n=moved) if moved else said("rubric.saved")
+    reach = cents(sum(max(item.points, 0) for item in items))
+    if items and not deducts and reach < cents(exercise.max_score):
+        message += " " + said("rubric.short", points=f"{reach:g}", most=f"{exercise.max_score:g}")
+    return done(back, message)
 
 
 def _merged(now: Rubric | None, base: Rubric | None, most: float) -> list[Item]:

@@ -48,4 +48,5 @@ def pair(name: str) -> Reply:
         text = theirs.get(verdict.id, "") if second else board.ledger.guide(verdict.id).model
         rows.append((verdict, side_by_side(board.ledger, (verdict.answer, text), verdict.written)))
     matched = request.args.getlist("exercise")
+    rows.sort(key=lambda row: row[0].id not in matched)
     return show("pair", board=board, first=first, second=second, rows=rows, matched=matched)

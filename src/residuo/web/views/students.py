@@ -7,11 +7,13 @@ from pathlib import PurePosixPath
 from flask import Blueprint, abort, request, send_file, url_for
 from flask.typing import ResponseReturnValue as Reply
 
+from ...errors import UsageError
+from ...judge.reading import MAX_MB
 from ...pages.feedback import feedback_content
-from ...store.facts import Role
+from ...store.facts import Attempt, Role
 from ...store.marks import Score
 from ...store.standings import Standing
-from ...text.names import plain, safe_name
+from ...text.names import is_notebook, plain, safe_name
 from ...workflows import marking
 from ...workflows.answers import answer_of, give
 from ...workflows.feedback import has_page, with_cells
@@ -23,7 +25,7 @@ from ...workflows.serving.progress import is_held, reasons
 from .. import errands
 from ..context import board_of, known, me, said, service
 from ..faults import Stale
-from ..guards.access import allow
+from ..guards.access import FORM, allow
 from ..replies import done, show
 
 pages = Blueprint("students", __name__, url_prefix="/assignments/<name>")
@@ -55,7 +57,13 @@ def work(name: str) -> Reply:
         }
         return url_for("marking.answer", name=name, one=1, **place)  # type: ignore[arg-type]
 
+    assert found.work
+    owners = {
+        *(id for p in found.work.members for id in p.ids),
+        *(a.owner for a in found.work.attempts),
+    }
     around = {
+        "others": [a for a in ledger.of(Attempt, *owners)[::-1] if a not in found.work.attempts],
         "board": board,
         "standing": found,
         "due": found.due and found.due.astimezone(zone),
@@ -123,6 +131,19 @@ def decide(name: str, decision: str) -> Reply:
 def withdraw(name: str) -> Reply:
     removing = partial(work_for.withdraw, known(name), request.form["owner"])
     return errands.send(errands.begin("handins", name), removing, "assignment.overview", name=name)
+
+
+@pages.post("/student/count")
+@allow(Role.TEACHER, body=MAX_MB * 10**6 + FORM)
+def count(name: str) -> Reply:
+    """Makes another attempt count, or one of its notebooks, or a mended one."""
+    errand, id = errands.begin("handins", name), request.args.get("attempt", 0, int)
+    attempt, only = board_of(name).ledger.attempts.get(id) or abort(404), request.form.get("only")
+    mended = errands.keep(errands.uploads("notebook")[:1], errand.folder)
+    if (only and only not in attempt.files) or not all(map(is_notebook, mended)):
+        raise UsageError(said("own.one_file"))
+    making = partial(work_for.make_count, name, id, mended[0] if mended else only)
+    return errands.send(errand, making, "assignment.overview", name=name)
 
 
 def _standing(board: Board) -> Standing:

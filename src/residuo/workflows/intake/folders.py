@@ -25,11 +25,7 @@ def take_folders(term: Term, ledger: Ledger) -> None:
         stamp = read_stamp(term, snapshot, folder)
         attempt = before if before and _holds(before, snapshot) else _twin(ledger, owner, snapshot)
         if not attempt and before and _corrects(ledger, before, stamp):
-            attempt = ledger.add(_with_files(before, snapshot))
-            for said in ledger.of(Timing, before.id):
-                ledger.add(
-                    Timing(attempt=attempt.id, source=said.source, at=said.at, flag=said.flag)
-                )
+            attempt = corrected(ledger, before, snapshot)
             term.tell(told("intake.changed", owner=owner, name=ledger.name))
         attempt = attempt or ledger.add(
             Attempt(owner=owner, signed=owner, files=snapshot.files, faults=snapshot.faults)
@@ -51,10 +47,14 @@ def read_stamp(term: Term, snapshot: Snapshot, folder: Path) -> Timing | None:
     return Timing(attempt=0, source=Source.STAMP, at=at) if snapshot.stamp else None
 
 
-def _with_files(attempt: Attempt, snapshot: Snapshot) -> Attempt:
+def corrected(ledger: Ledger, attempt: Attempt, snapshot: Snapshot) -> Attempt:
+    """A copy with other files, and all that has been said of its time."""
     kept = "owner", "signed", "layout", "number", "order", "origin", "modified", "recorded"
     facts = {name: getattr(attempt, name) for name in kept}
-    return Attempt(files=snapshot.files, faults=snapshot.faults, **facts)
+    copy = ledger.add(Attempt(files=snapshot.files, faults=snapshot.faults, **facts))
+    for said in ledger.of(Timing, attempt.id):
+        ledger.add(Timing(attempt=copy.id, source=said.source, at=said.at, flag=said.flag))
+    return copy
 
 
 def place(term: Term, ledger: Ledger) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from ...errors import UsageError
 from ...lms.class_lists import ClassList, Column
 from ...messages.staff import told
+from ...store.best import counted
 from ...store.facts import Flag, Source, Timing
 from ...store.lateness import days_late, due_for
 from ...store.ledger import Ledger
@@ -49,7 +50,7 @@ def accept_undated(term: Term, ledger: Ledger) -> list[str]:
     allotment, names = term.allotment(ledger), []
     for work in allotment.works():
         due = due_for(ledger, allotment.policy, work.members)
-        attempt = work.attempt
+        attempt = counted(ledger, allotment.policy, work).attempt
         if attempt and days_late(ledger, attempt, allotment.policy, due) is None:
             ledger.note_timing(Timing(attempt=attempt.id, source=Source.TEACHER, flag=Flag.ON_TIME))
             names.append(work.group or term.roster.name_of(work.student))

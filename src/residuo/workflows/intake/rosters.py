@@ -32,7 +32,9 @@ def import_roster(term: Term, file: Path) -> None:
 
 def take_groups(term: Term, ledger: Ledger, again: bool = False) -> None:
     """An assignment keeps the groups that it was handed in under, however they change later."""
-    if again or (ledger.current and not ledger.every(Membership)):
+    if again or (
+        any(p.group for p in term.roster.people) and not ledger.every(Membership) and ledger.current
+    ):
         set_groups(term, ledger, {p.id: p.group for p in term.roster.people}, Source.ROSTER)
 
 

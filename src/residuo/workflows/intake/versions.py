@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from ...lms.downloads.files import Skipped
 from ...messages.staff import told
-from ...store.facts import Attempt, Choice, Flag, Source, Timing
+from ...store.facts import Attempt, Choice, Flag, Source, Timing, Withdrawal
 from ...store.lateness import when
 from ...store.ledger import Ledger
 from ...store.policy import Policy
@@ -36,6 +36,8 @@ def deposit(
     if current and (current in twins or (newer is None and current.files == new.files)):
         _note(ledger, current, timing)  # and whatever the teacher has put right in it stays
         return True, []
+    if any(ledger.of(Withdrawal, attempt.id) for attempt in twins):
+        return False, [Skipped(label, told("intake.withdrawn"), attention=False)]
     if current and (newer is False or (newer is None and (twins or _looks_older(new, current)))):
         if not twins:
             _note(ledger, ledger.add(new), timing)

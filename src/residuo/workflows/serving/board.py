@@ -1,8 +1,6 @@
 """One assignment's standings and answers, computed again only where a new fact bears on them."""
 
-from collections.abc import Iterable
-
-from ...store.facts import Fact, Mark, Publication, Run, Timing
+from ...store.facts import Appeal, Fact, Mark, Publication, Run, Timing
 from ...store.groups import Work
 from ...store.ledger import Ledger
 from ...store.standings import Standing, standing
@@ -14,6 +12,7 @@ class Board:
     def __init__(self, term: Term, name: str) -> None:
         self.term, self.name, self.ledger = term, name, Ledger(term.store, name)
         self._standings: dict[str, Standing] = {}
+        self._works: dict[str, Work] = {}
         self._answers: dict[tuple[str, str], Answer | None] = {}  # by student and exercise
         self._ordered: dict[str, dict[str, Answer]] = {}
         self._heard = 0
@@ -33,6 +32,12 @@ class Board:
         self._update()
         ids = self.term.roster.person(student).ids
         return next(filter(None, map(self._standings.get, ids)), None)
+
+    def own(self, student: str) -> Standing:
+        """Even of someone who has a link, and is not in the roster."""
+        person, ledger = self.term.roster.person(student), self.ledger
+        absent = Work(person.id, person, (person,), ())
+        return self.standing_of(student) or standing(ledger, self.term.policy(ledger), absent)
 
     def answers(self, exercise: str) -> dict[str, Answer]:
         self._update()
@@ -54,16 +59,15 @@ class Board:
             return
         touched = {self._whose(fact) for fact in news if not isinstance(fact, Publication)}
         known = self._standings if same and None not in touched else {}
-        works: Iterable[Work] = (each.work for each in known.values() if each.work)
-        if not known or not all(isinstance(fact, Mark) for fact in news):
-            works = term.allotment(self.ledger).works()
+        before = self._works
+        if not known or not all(isinstance(fact, Mark | Appeal) for fact in news):
+            self._works = {work.student: work for work in term.allotment(self.ledger).works()}
         policy, fresh = term.policy(self.ledger), {}
-        for work in works:
-            before = known.get(work.student)
-            if before and before.work == work and touched.isdisjoint(_ids(work)):
-                fresh[work.student] = before
+        for student, work in self._works.items():
+            if student in known and before[student] == work and touched.isdisjoint(_ids(work)):
+                fresh[student] = known[student]
             else:
-                fresh[work.student] = standing(self.ledger, policy, work)
+                fresh[student] = standing(self.ledger, policy, work)
         self._standings, self._ordered = fresh, {}
         self._heard, self._under = self._heard + len(news), (term.course, term.roster)
 

@@ -2,14 +2,17 @@
 
 import shutil
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from ...course.confinement import launcher_for
 from ...errors import UsageError
+from ...lms.submitted import Snapshot
 from ...messages.staff import told
-from ...store.facts import Choice
+from ...store.facts import Choice, Withdrawal
+from ...text.names import is_notebook
 from ..export import Export, export
 from ..grade import enqueue, supply_guides
+from ..intake.folders import corrected, place
 from ..intake.receiving import accept_undated, receive
 from ..intake.rosters import explain_groups, import_roster
 from ..keeping import current, settle
@@ -44,7 +47,8 @@ def take_in(name: str, given: Delivery, term: Term) -> None:
     if given.on_time:
         accept_undated(term, ledger)
     explain_groups(term, ledger)
-    term.tell(told("errand.queued", n=len(enqueue(term, ledger, paper))))
+    queued = len(enqueue(term, ledger, paper))
+    term.tell(told("errand.queued" if queued else "errand.unchanged", n=queued))
 
 
 def worksheet_memo(name: str) -> str:
@@ -52,16 +56,38 @@ def worksheet_memo(name: str) -> str:
 
 
 def withdraw(name: str, owner: str, term: Term) -> None:
-    """The store keeps its files, and results/replaced/ its folder."""
+    """The store keeps its files."""
     ledger = current(term, name)
-    if folder := term.folders.get(name, {}).pop(owner, None):
-        number = ledger.of(Choice, owner)[-1].id
-        aside = term.course.root / "results" / "replaced" / name / f"{owner}-withdrawn-{number}"
+    if (attempt := ledger.counting(owner)) and (folder := term.folders[name].pop(owner, None)):
+        ledger.add(Withdrawal(attempt=attempt.id))
+        choice = ledger.add(Choice(owner=owner, attempt=None))
+        aside = term.course.root / "results" / "replaced" / name / f"{owner}-{choice.id}"
         aside.parent.mkdir(parents=True, exist_ok=True)
         shutil.move(folder, aside)
-        ledger.add(Choice(owner=owner, attempt=None))
-        term.tell(told("errand.withdrawn", owner=owner, folder=aside))
+        term.tell(told("errand.withdrawn", who=term.roster.name_of(owner)))
     settle(term, ledger)
+
+
+def make_count(name: str, id: int, only: str | Path | None, term: Term) -> None:
+    """With `only`, a copy counts, at the same time: with just that notebook, or that file."""
+    ledger = current(term, name)
+    attempt = ledger.attempts[id]
+    if only:
+        kept = {
+            n: digest
+            for n, digest in attempt.files.items()
+            if n == only or not is_notebook(PurePath(n))
+        }
+        if isinstance(only, Path):
+            rest = attempt.files if name not in term.course.assignments else kept
+            kept = rest | {only.name: term.store.keep(only.read_bytes())}
+        attempt = corrected(ledger, attempt, Snapshot(kept))
+    if (before := ledger.counting(attempt.owner)) and before.origin != attempt.origin:
+        ledger.add(Withdrawal(attempt=before.id))
+    ledger.add(Choice(owner=attempt.owner, attempt=attempt.id, placed=False))
+    term.store.commit()
+    place(term, ledger)
+    take_in(name, Delivery(), term)
 
 
 def release(name: str, jobs: int, term: Term) -> Path:

@@ -3,20 +3,22 @@
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable
-from concurrent.futures.process import BrokenProcessPool
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
-from ...store.facts import Attempt, Run
 from ...store.lock import is_held, queue_lock
 from ..handins import read_handin
-from .jobs import Cluster, Done, Job, Outdated, run_here
+from .jobs import Cluster, Done, Job, Outdated, run_here, warm
 from .live import Live
-from .process import Process, logged
+from .process import Died, Process, logged
+from .queue import Queue, Waiting
 
 LIFE = 500  # jobs, after which a process is replaced
-IDLE, RETRY = 300, 20  # seconds until a spare process ends, and until a fault is tried again
-TRIES = 2  # of a hand-in on which the process dies, before it is left to a person
+IDLE, RETRY = 600, 3  # seconds until a spare process ends, and until a fault is tried again
+TRIES = 3  # of a hand-in under which the process dies, before it is left to a person
+KEPT_WARM = 2  # processes, while students can hand in
 
 
 class Stall(NamedTuple):
@@ -30,19 +32,16 @@ class Graders:
         self, live: Live, jobs: int, scheduler: str | None, regrade: Callable[[str], None]
     ) -> None:
         """`regrade` is asked for an assignment whose grader has changed."""
-        self.live, self.regrade = live, regrade
+        self.live, self.regrade, self.queue = live, regrade, Queue(jobs)
         self.stalls: dict[str, Stall] = {}  # by assignment
-        self._cluster = Cluster(scheduler) if scheduler else None
-        self._processes = [Process(LIFE) for _ in range(jobs)]
-        self._running: set[int] = set()
+        self.cluster = Cluster(scheduler) if scheduler else None
+        self._load = Counter({Process(LIFE): 0 for _ in range(jobs)})  # the calls under way
+        self._warmed: dict[Process, set[tuple[str, str]]] = {each: set() for each in self._load}
         self._deaths: Counter[int] = Counter()
-        self._woken, self._stopping = threading.Event(), False
-        self._threads = [
-            threading.Thread(target=self._work, args=[process], daemon=True)
-            for process in self._processes
-        ]
-        for thread in self._threads:
-            thread.start()
+        self._last, self._stopping = time.monotonic(), False
+        self._woken, self._threads = threading.Event(), ThreadPoolExecutor(self.queue.most + 1)
+        self._dispatcher = threading.Thread(target=self._dispatch, daemon=True)
+        self._dispatcher.start()
 
     def wake(self) -> None:
         self._woken.set()
@@ -50,71 +49,103 @@ class Graders:
     def close(self) -> None:
         self._stopping = True
         self.wake()
-        for process in self._processes:
+        self._dispatcher.join()
+        for process in self._load:
             process.close()
-        if self._cluster:
-            self._cluster.close()
-        for thread in self._threads:
-            thread.join(5)
+        if self.cluster:
+            self.cluster.close()
+        self._threads.shutdown(cancel_futures=True)
 
-    def _work(self, process: Process) -> None:
-        last = time.monotonic()
-        while not self._stopping:
-            with logged():
-                if run := self._take():
-                    self._grade(process, run)
-                    last = time.monotonic()
-                    continue
-            if time.monotonic() - last > IDLE and process is not self._processes[0]:
-                process.stop()
-            if self._woken.wait(1) and not self._stopping:
-                self._woken.clear()
-
-    def _take(self) -> Run | None:
-        with self.live as live:
-            for board in live.boards():
-                free = (run for run in board.ledger.queue() if run.id not in self._running)
-                if not (run := next(free, None)):
-                    self.stalls.pop(board.name, None)
-                elif not self._is_stalled(run) and not is_held(
-                    queue_lock(live.term.course, board.name)
-                ):
-                    self._running.add(run.id)
-                    return run
-        return None
-
-    def _is_stalled(self, run: Run) -> bool:
-        stall = self.stalls.get(run.assignment)
-        return bool(stall and stall.grader == run.grader and time.monotonic() < stall.until)
-
-    def _grade(self, process: Process, run: Run) -> None:
-        with self.live as live:
-            term, name, id, digest = live.term, run.assignment, run.id, run.grader
-            ledger = live.board(name).ledger
-            attempt, grader = ledger.attempts[run.attempt], ledger.grader
-        assert grader
-        try:
-            job = Job(live.folder, name, digest, read_handin(term.course, term.store, attempt))
-            try:
-                done = self._cluster.run(job) if self._cluster else process.call(run_here, job)
-            except (BrokenProcessPool, SystemExit) as error:
-                self._deaths[id] += 1
-                if self._stopping or self._deaths[id] < TRIES:
+    def keep_warm(self, graders: dict[str, str]) -> None:
+        """For these assignments, by their digests. It loads one at a time, and only while idle."""
+        if self.cluster or self.queue.running or any(self._load.values()):
+            return
+        for number, process in enumerate(self._load):
+            warmed, wanted = self._warmed[process], bool(graders) and number < KEPT_WARM
+            if not process.is_running:
+                warmed.clear()
+            if not wanted and time.monotonic() - self._last > IDLE:
+                process.rest()
+            for name, digest in graders.items() if wanted else ():
+                if (name, digest) not in warmed:
+                    warmed.add((name, digest))
+                    self._threads.submit(
+                        self._warm, process, Job(self.live.folder, name, digest, {}, True)
+                    )
                     return
-                done = Done(grader.blank.failed(error), "", run.timeout)
-            self._record(name, attempt, id, done)
+
+    def _warm(self, process: Process, job: Job) -> None:
+        with suppress(Exception), self._using(process):  # a hand-in would show the same fault
+            process.call(warm, job)
+
+    def _dispatch(self) -> None:
+        while not self._stopping:
+            self._woken.clear()
+            with logged(), self.live:
+                while chosen := self.queue.take(self._waiting()):
+                    self._threads.submit(self._grade, chosen)
+            self._woken.wait(0.25 if self.queue.running else 1)
+
+    def _waiting(self) -> Iterator[Waiting]:
+        for board in self.live.boards():
+            ledger, stall = board.ledger, self.stalls.get(board.name)
+            if not (runs := list(ledger.queue())):
+                self.stalls.pop(board.name, None)
+            elif not (stall and stall.grader == runs[0].grader and time.monotonic() < stall.until):
+                taken = is_held(queue_lock(self.live.term.course, board.name))
+                for run in runs:
+                    attempt = ledger.attempts[run.attempt]
+                    fresh = attempt.is_from_site and not ledger.done(attempt)
+                    if fresh or not taken:
+                        yield Waiting(run.id, board.name, attempt.owner, fresh)
+
+    def _grade(self, waiting: Waiting) -> None:
+        name, digest = waiting.assignment, ""
+        try:
+            with self.live as live:
+                term, ledger = live.term, live.board(name).ledger
+                if not (run := next((r for r in ledger.queue() if r.id == waiting.run), None)):
+                    return
+                attempt, grader, digest = ledger.attempts[run.attempt], ledger.grader, run.grader
+            assert grader
+            handin = read_handin(term.course, term.store, attempt)
+            try:
+                done = self._run(Job(live.folder, name, digest, handin, attempt.is_from_site))
+            except Died as error:
+                self._deaths[waiting.run] += 1
+                if self._stopping or self._deaths[waiting.run] < TRIES:
+                    return
+                done = Done(grader.blank.failed(error), "", term.course.settings.timeout)
+            with live, live.writing(name) as board:
+                run = board.ledger.queued(board.ledger.attempts[attempt.id])
+                if run and run.id == waiting.run:  # or a command has done it, or queued another
+                    run.timeout = done.timeout
+                    board.ledger.finish(run, done.result, done.engine)
             self.stalls.pop(name, None)
         except Exception as error:
-            was_stalled = self._is_stalled(run)
             self.stalls[name] = Stall(digest, str(error), time.monotonic() + RETRY)
-            if isinstance(error, Outdated) and not was_stalled:
+            if isinstance(error, Outdated):
                 self.regrade(name)
         finally:
-            self._running.discard(id)
+            with self.live:
+                self.queue.release(waiting.run)
+            self._last = time.monotonic()
+            self.wake()
 
-    def _record(self, name: str, attempt: Attempt, id: int, done: Done) -> None:
-        with self.live as live, live.writing(name) as board:
-            run = board.ledger.queued(attempt)
-            if run and run.id == id:  # or else a command has done it, or queued another
-                run.timeout = done.timeout
-                board.ledger.finish(run, done.result, done.engine)
+    def _run(self, job: Job) -> Done:
+        if self.cluster:
+            return self.cluster.run(job)
+        with self._using(None) as process:
+            return process.call(run_here, job)
+
+    @contextmanager
+    def _using(self, process: Process | None) -> Iterator[Process]:
+        """By default the least busy, and of those one that need not start."""
+        with self.live:
+            process = process or min(self._load, key=lambda p: (self._load[p], not p.is_running))
+            self._load[process] += 1
+        try:
+            yield process
+        finally:
+            with self.live:
+                self._load[process] -= 1

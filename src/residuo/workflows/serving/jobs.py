@@ -1,8 +1,9 @@
 """One hand-in to one result, in a process that keeps its template warm and its graders loaded."""
 
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,6 +12,7 @@ from ...course.folder import Course
 from ...judge.fingerprint import engine_digest, grader_digest
 from ...judge.reading import Handin
 from ...judge.results import Result
+from ...sandbox.guards import missing_confinement
 from ...sandbox.launcher import Launcher
 from .process import held
 
@@ -29,6 +31,7 @@ class Job:
     assignment: str
     grader: str  # its digest
     handin: Handin
+    from_student: bool = False  # and so it is confined, whatever the settings allow
 
 
 class Done(NamedTuple):
@@ -39,19 +42,41 @@ class Done(NamedTuple):
 
 _papers: dict[str, "Paper"] = {}
 _launchers: list[Launcher] = []
+# It loads for every thread, and it outlives them: a template ends with the thread that started it.
+_loader = ThreadPoolExecutor(1)
 
 
 def run_here(job: Job) -> Done:
-    course = Course.open(job.folder)
-    launcher = _launcher(course)
+    launcher, paper = _loader.submit(_load, job).result()
     from ...judge.paper import grade_one
 
-    paper = _paper(course, job)
     return _done(paper, grade_one(paper, launcher, job.handin))
 
 
+def warm(job: Job) -> None:
+    """So that the first student waits no longer than the others."""
+    launcher, paper = _loader.submit(_load, job).result()
+    from ...judge.paper import SuitePaper, grade_one
+
+    if isinstance(paper, SuitePaper):
+        from ...course.notebooks import solved_notebook
+
+        grade_one(paper, launcher, {"": solved_notebook(paper.assignment)})
+
+
+def _load(job: Job) -> tuple[Launcher, "Paper"]:
+    course = _course(job)
+    return _launcher(course), _paper(course, job)
+
+
+def _course(job: Job) -> Course:
+    course = Course.open(job.folder)
+    strict = course.settings.model_copy(update={"allow_unconfined": False})
+    return replace(course, settings=strict) if job.from_student else course
+
+
 class Cluster:
-    """Runs jobs on Dask's workers, from any number of threads."""
+    """Runs jobs on Dask's workers, from any number of threads. They must confine every one."""
 
     def __init__(self, address: str) -> None:
         self.address, self._lock = address, threading.Lock()
@@ -61,7 +86,7 @@ class Cluster:
         from ..cluster import cluster_pool
 
         with self._lock:
-            paper = _paper(course := Course.open(job.folder), job)
+            paper = _paper(course := _course(replace(job, from_student=True)), job)
             if (known := self._pools.get(job.assignment)) and known[0] is not paper:
                 self._pools.pop(job.assignment)[2].close()
             if job.assignment not in self._pools:
@@ -83,6 +108,8 @@ class Cluster:
 
 
 def _launcher(course: Course) -> Launcher:
+    if missing_confinement() and not course.settings.allow_unconfined:
+        launcher_for(course)  # which says why not
     if _launchers and _launchers[0].alive and _launchers[0].memory_mb == course.settings.memory_mb:
         return _launchers[0]
     held.close()
@@ -94,9 +121,9 @@ def _paper(course: Course, job: Job) -> "Paper":
     from ...judge.paper import open_paper
 
     paper = _papers.get(job.assignment)
-    if not paper or paper.digest != job.grader:
+    if not paper or paper.digest != grader_digest(course, job.assignment, paper.inputs):
         paper = _papers[job.assignment] = open_paper(course, job.assignment)
-    if grader_digest(course, job.assignment, paper.inputs) != job.grader:
+    if paper.digest != job.grader:
         raise Outdated
     return paper
 

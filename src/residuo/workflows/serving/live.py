@@ -23,6 +23,7 @@ class Live:
         self.folder, self.term = folder, Term(course, store)
         self.faults: dict[str, str] = {}  # why a file is not in force; its last good version is
         self.unsettled: dict[str, float] = {}  # by assignment: when the mirror last fell behind
+        self.version = 0  # it grows with each change to the settings or the people
         self._lock = threading.RLock()
         self._boards: dict[str, Board] = {}
         self._read: dict[str, object] = {}
@@ -51,6 +52,7 @@ class Live:
         try:
             yield name in self.faults or version != self._read.get(name, ())
             if version != self._read.get(name, version):
+                self.version += 1
                 self.unsettled |= dict.fromkeys(self._boards, time.monotonic())
             self._read[name] = version
             self.faults.pop(name, None)

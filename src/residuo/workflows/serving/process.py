@@ -1,4 +1,4 @@
-"""A long-lived process that runs calls one at a time, and is replaced when it dies or grows old."""
+"""A long-lived process that takes calls from many threads, and is replaced when it dies or ages."""
 
 import logging
 import multiprocessing
@@ -6,10 +6,10 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack, contextmanager, suppress
-from typing import ParamSpec, TypeVar
+from multiprocessing.managers import BaseManager
+from multiprocessing.util import Finalize
+from typing import Any, ParamSpec, TypeVar
 
 from ...startup import tune
 
@@ -20,43 +20,87 @@ NICENESS = 5  # pages come first; waiting for a core costs a notebook none of it
 held = ExitStack()  # inside such a process: what it closes when it ends
 
 
+class Died(Exception):
+    """The process ended during the call, or the call tried to end it."""
+
+
 class Process:
-    def __init__(self, calls: int) -> None:
-        self.life, self._left = calls, 0
-        self._running: tuple[ProcessPoolExecutor, int] | None = None
+    def __init__(self, life: int) -> None:
+        self.life = life  # in calls
+        self._current: _Incarnation | None = None
+        self._living: set[_Incarnation] = set()
         self._lock, self._closed = threading.Lock(), False
 
-    def call(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """Raises `BrokenProcessPool` if the process dies meanwhile."""
-        if self._left <= 0:
-            self.stop()
-        try:
-            with self._lock:
-                if self._closed:
-                    raise BrokenProcessPool("the site is stopping")
-                if not self._running:
-                    pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _begin)
-                    self._running, self._left = (pool, pool.submit(os.getpid).result()), self.life
-                self._left -= 1
-                future = self._running[0].submit(function, *args, **kwargs)
-            return future.result()
-        except BrokenProcessPool:
-            self._left = 0
-            raise
+    @property
+    def is_running(self) -> bool:
+        return self._current is not None
 
-    def stop(self) -> None:
-        """The next call starts another."""
+    def call(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         with self._lock:
-            running, self._running = self._running, None
-        if running:
-            for child in multiprocessing.active_children():
-                if child.pid == running[1]:
-                    child.terminate()
-            running[0].shutdown()
+            if self._closed:
+                raise Died("the site is stopping")
+            taker = self._current = self._current or _Incarnation()
+            self._living.add(taker)
+            taker.taken, taker.busy = taker.taken + 1, taker.busy + 1
+        try:
+            raised, value = taker.caller.run(function, args, kwargs)
+        except (EOFError, OSError) as error:
+            taker.taken = self.life
+            raise Died(repr(error)) from error
+        finally:
+            with self._lock:
+                taker.busy -= 1
+            if taker.taken >= self.life:
+                self._retire(taker)
+        if raised:
+            raise value
+        return value
+
+    def rest(self) -> None:
+        """It ends once its calls have. The next call starts another."""
+        if taker := self._current:
+            taker.taken = self.life
+            self._retire(taker)
 
     def close(self) -> None:
-        self._closed = True
-        self.stop()
+        with self._lock:
+            self._closed = True
+        for taker in list(self._living):
+            taker.manager.shutdown()
+
+    def _retire(self, taker: "_Incarnation") -> None:
+        with self._lock:
+            self._current = None if self._current is taker else self._current
+            if taker.busy or taker not in self._living:
+                return
+            self._living.remove(taker)
+        taker.manager.shutdown()
+
+
+class _Caller:
+    def run(self, function: Any, args: Any, kwargs: Any) -> tuple[bool, Any]:
+        """Whether it raised, and what; so that an error of the call is never one of the line."""
+        try:
+            return False, function(*args, **kwargs)
+        except Exception as error:
+            return True, error
+        except BaseException as error:
+            return True, Died(repr(error))
+
+
+class _Manager(BaseManager):
+    """Its server gives each calling thread one of its own."""
+
+
+_Manager.register("caller", _Caller)
+
+
+class _Incarnation:
+    def __init__(self) -> None:
+        self.manager = _Manager(ctx=multiprocessing.get_context("spawn"))
+        self.manager.start(_begin)
+        self.caller = self.manager.caller()  # type: ignore[attr-defined]
+        self.taken = self.busy = 0
 
 
 @contextmanager
@@ -74,6 +118,7 @@ def _begin() -> None:
         os.nice(NICENESS)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the site, which then stops us
     signal.signal(signal.SIGTERM, _end)
+    Finalize(None, held.close, exitpriority=1)  # such a process runs no `atexit`
     threading.Thread(target=_outlive_nobody, daemon=True).start()
 
 

@@ -9,8 +9,10 @@ from ...judge.fingerprint import grader_digest
 from ...judge.results import State, Verdict
 from ...lms.reasons import advice
 from ...messages.staff import told, worded
+from ...store.facts import Appeal
 from ...store.lateness import class_due
 from ...store.standings import Hold, Standing
+from ..appeals import is_open, threads
 from .board import Board
 
 
@@ -33,6 +35,7 @@ class Progress:
     outdated: bool  # some work needs grading that has not been asked for
     questions: list[Question]
     held: list[Standing]
+    requests: int  # for a review, that have no reply yet
 
     @property
     def waiting(self) -> int:
@@ -43,8 +46,8 @@ class Progress:
         stages = {
             "grading": self.queued,
             "outdated": self.outdated,
-            "published": self.board.ledger.published,
-            "marking": self.waiting or self.held,
+            "published": self.board.ledger.published and not self.requests,
+            "marking": self.waiting or self.held or self.requests,
             "ready": self.handed_in,
             "released": self.released,
         }
@@ -72,9 +75,10 @@ def progress(board: Board) -> Progress:
         sum(bool(each.work and each.work.attempts) for each in standings),
         len(ledger.current),
         queued,
-        ungraded or _grader_changed(board),
+        ungraded or grader_changed(board),
         questions,
         [each for each in standings if is_held(each)],
+        sum(map(is_open, threads(ledger.every(Appeal)))),
     )
 
 
@@ -98,7 +102,7 @@ def reasons(standing: Standing) -> list[str]:
     return found or [worded(note) for note in result.notes[:1]]
 
 
-def _grader_changed(board: Board) -> bool:
+def grader_changed(board: Board) -> bool:
     if not (grader := board.ledger.grader) or not board.ledger.current:
         return False
     with suppress(UsageError):

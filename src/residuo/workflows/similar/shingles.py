@@ -12,6 +12,7 @@ LONGEST = 20_000  # characters of one answer that are compared
 KEPT = {*keyword.kwlist, *dir(builtins)} - {"id", "input", "type", "iter", "next", "vars", "format"}
 TOKEN = re.compile(
     r"""(?P<skipped>\#.*|^[ \t]*(?:import|from|%|!|print\(|self_check\().*
+        |^[ \t]*(?:"[^"\n]*"|'[^'\n]*')[ \t]*$
         |^[ \t]*def\ [^\#]{0,600}?\)\s*(?:->[^:\n]*)?:|,(?=\s*[])}])
         |[a-z]{0,2}(?P<quotes>\"{3}|'{3})[\s\S]*?(?:(?P=quotes)|\Z))
     |(?P<string>[a-z]{0,2}(?P<quote>["'])(?:\\.|[^\\\n])*?(?:(?P=quote)|$))

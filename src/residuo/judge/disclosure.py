@@ -1,0 +1,103 @@
+"""What a student sees of a result before it is published: trying again must give nothing away.
+
+A phrase is private unless a rule here makes it public.
+"""
+
+import ast
+import re
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from ..compare.labels import as_code
+from ..compare.phrases import Message, Phrase, say
+from .results import Public, Result, State, Status, Verdict
+
+if TYPE_CHECKING:
+    from ..course.assignment import Assignment
+
+# Their details are the statement's names, or the student's own.
+OWN = """
+    undefined misspelt not-a-function needs-earlier left-undefined follows follows-too ruled-out
+    not-an-option kind-numbers kind-text kind-mapping kind-parts kind-table kind-model
+    not-one-number broadcast
+"""
+POINTERS = "slip.", "only-line"
+OF_THE_RUN = "raised", "at-line"  # private in a second run, which may have had hidden inputs
+IF_STATED = "keys", "columns", "within", "parts-right", "other-columns"  # the answer's own parts
+NO_CHOICE = "not-attempted", "not-an-option", "undefined", "misspelt"
+PRIVATE_NOTES = "note-budget", "note-grader-error"  # they depend on withheld verdicts too
+
+
+class Discloser:
+    def __init__(self, assignment: "Assignment") -> None:
+        self.statement = "\n".join(block.source for block in assignment.every_block)
+        trees = map(ast.parse, assignment.code.sources.values())
+        nodes = (node for tree in trees for node in ast.walk(tree))
+        # A text that a check has formatted may hold the expected value.
+        self.literals = {node.value for node in nodes if isinstance(node, ast.Constant)}
+
+    def public(self, verdict: Verdict, withheld: bool, is_choice: bool) -> Public:
+        message = verdict.message
+        if withheld:
+            told = is_choice and not verdict.follows_from
+            return Public(tuple(p for p in message if told and p.code in NO_CHOICE), withheld=True)
+        if verdict.public:
+            pointers = tuple(phrase for phrase in message if phrase.code.startswith(POINTERS))
+            return replace(verdict.public, message=verdict.public.message + pointers)
+        kept = tuple(phrase for phrase in message if self._is_public(phrase, verdict))
+        explains = any(not p.code.startswith((*POINTERS, "within", "follows-")) for p in kept)
+        at = int(bool(kept) and kept[0].code == "within")
+        return Public(kept if explains else kept[:at] + say("values") + kept[at:])
+
+    def _is_public(self, phrase: Phrase, verdict: Verdict) -> bool:
+        code, details = phrase.code, [text for _, text in phrase.details]
+        if not code:
+            return self.literals.issuperset(details)
+        if code in OF_THE_RUN:
+            return not verdict.follows_from
+        if code in IF_STATED:
+            names = (name for text in details for name in re.findall(r"[^`,\s][^`,]*", text))
+            return all(name in self.statement for name in names)
+        if code.startswith("relation-"):  # from "twice the expected value" it follows
+            return False
+        return not details or code in OWN.split() or code.startswith(POINTERS)
+
+
+def disclosed(result: Result) -> Result:
+    """A classic assignment's cells hold what its hidden tests printed."""
+    notes = tuple(
+        note
+        for note in result.notes
+        if note[0].code.startswith(("note-", "unreadable-")) and note[0].code not in PRIVATE_NOTES
+    )
+    return replace(
+        result,
+        state=result.state if result.state is State.UNREADABLE else State.GRADED,
+        exercises=tuple(map(_verdict, result.exercises)),
+        notes=notes,
+        doubtful=False,
+        cells=tuple(cell for cell in result.cells if not cell.notebook),
+    )
+
+
+def _verdict(verdict: Verdict) -> Verdict:
+    public = verdict.public or Public(withheld=True)
+    shown = replace(verdict, example=None, line=None, signature=None, public=None)
+    if public.withheld:
+        message = public.message + say("withheld")
+        return replace(
+            shown,
+            status=Status.WITHHELD,
+            score=None,
+            message=message,
+            mistake=None,
+            follows_from=(),
+        )
+    if verdict.status is Status.GRADER_ERROR:
+        return replace(shown, message=say("feedback.grader_error"))
+    line = verdict.line if _points_to(public.message, verdict.line) else None
+    return replace(shown, message=public.message, example=public.example, line=line)
+
+
+def _points_to(message: Message, line: str | None) -> bool:
+    return bool(line) and any(("line", as_code(str(line)[:200])) in p.details for p in message)

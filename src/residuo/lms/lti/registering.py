@@ -1,0 +1,82 @@
+"""Registration by pasting one address into the platform."""
+
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlsplit
+
+from pylti1p3.dynamic_registration import DynamicRegistration
+
+from .peers import ALL_COLUMNS, COLUMNS, MEMBERS, SCORE, SPEC, Line, require_secure, talking
+
+TOOL = f"{SPEC}/lti-tool-configuration"
+
+
+@dataclass
+class Registering(DynamicRegistration):
+    site: str
+    name: str
+    configuration_url: str
+    token: str
+
+    def run(self) -> dict[str, Any]:
+        """The fields of a `Platform`."""
+        with talking():
+            return self.register()
+
+    def get_request_session(self) -> Line:
+        return Line()
+
+    def get_openid_configuration_endpoint(self) -> str:
+        return self.configuration_url
+
+    def get_registration_token(self) -> Any:
+        return self.token or None
+
+    def get_openid_configuration(self) -> dict[str, Any]:
+        """Canvas serves it from each school's own host, so that need not be the issuer's."""
+        with Line() as line:
+            bearer = {"Authorization": f"Bearer {self.token}"} if self.token else {}
+            reply = line.get(self.configuration_url, headers=bearer)
+        reply.raise_for_status()
+        self.offered: dict[str, Any] = reply.json()
+        return self.offered
+
+    def lti_registration_data(self) -> dict[str, Any]:
+        launch, offered = f"{self.site}/lti/launch", self.offered.get("scopes_supported")
+        wanted = [s for s in (SCORE, COLUMNS, ALL_COLUMNS, MEMBERS) if not offered or s in offered]
+        picking = {"type": "LtiDeepLinkingRequest", "target_link_uri": launch}
+        is_canvas = "canvas" in str(self.offered.get(f"{SPEC}/lti-platform-configuration"))
+        places = {"placements": ["assignment_selection", "link_selection"]} if is_canvas else {}
+        tool = {
+            "domain": urlsplit(self.site).netloc,
+            "target_link_uri": launch,
+            "claims": ["iss", "sub", "name", "given_name", "family_name", "email"],
+            "messages": [picking | places],
+        }
+        if is_canvas:
+            tool["https://canvas.instructure.com/lti/privacy_level"] = "public"
+            tool["custom_parameters"] = {"canvas_user": "$Canvas.user.id"}  # type: ignore[assignment]
+        return {
+            "application_type": "web",
+            "response_types": ["id_token"],
+            "grant_types": ["implicit", "client_credentials"],
+            "client_name": self.name,
+            "initiate_login_uri": f"{self.site}/lti/login",
+            "redirect_uris": [launch],
+            "jwks_uri": f"{self.site}/lti/keys",
+            "token_endpoint_auth_method": "private_key_jwt",
+            "scope": " ".join(wanted),
+            TOOL: tool,
+        }
+
+    def complete_registration(self, offered: dict[str, Any], given: dict[str, Any]) -> Any:
+        deployment = given[TOOL].get("deployment_id") or given.get("deployment_id")
+        return {
+            "issuer": str(offered["issuer"]),
+            "client": str(given["client_id"]),
+            "login_url": require_secure(offered["authorization_endpoint"]),
+            "token_url": require_secure(offered["token_endpoint"]),
+            "keys_url": require_secure(offered["jwks_uri"]),
+            "audience": str(offered.get("authorization_server") or ""),
+            "deployments": [str(deployment)] if deployment else [],
+        }

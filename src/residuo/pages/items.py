@@ -1,0 +1,35 @@
+"""A standing as JSON, for `--json` and the site's API. Scripts depend on its keys."""
+
+from typing import Any
+
+from ..compare.phrases import Wording
+from ..store.standings import Standing
+
+
+def as_item(each: Standing, words: Wording) -> dict[str, Any]:
+    return {
+        "student": each.student,
+        "assignment": each.result.assignment,
+        "status": each.state,
+        "score": each.so_far,
+        "max_score": each.maximum,
+        "late_penalty": each.penalty,
+        "waiting": each.waiting,
+        "group": each.group or None,
+        "confinement": each.result.confinement,
+        "notes": [*map(words, each.notes)],
+        "exercises": [
+            {
+                "id": score.verdict.id,
+                "title": score.verdict.title,
+                "status": score.status,
+                "score": score.points,
+                "max_score": score.maximum,
+                "mistake": score.verdict.mistake,
+                "line": score.verdict.line,
+                "follows_from": score.verdict.follows_from,
+                "message": score.comment or words(score.verdict.message),
+            }
+            for score in each.scores
+        ],
+    }

@@ -1,0 +1,62 @@
+"""Handing in from a program. docs/handing-in.md describes it, and scripts depend on it."""
+
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from flask import Blueprint, abort, g
+from flask.typing import ResponseReturnValue as Reply
+
+from ...messages import wording
+from ...pages.items import as_item
+from ...store.facts import Role
+from ...workflows.attempts import as_seen, receipt
+from ...workflows.handing import window
+from ..context import board_of, me, said, service
+from ..guards.access import allow
+from ..handing import BODY, my_window, page_of, receive
+
+pages = Blueprint("api", __name__, url_prefix="/api")
+
+
+@pages.get("/assignments/<name>")
+@allow(Role.STUDENT)
+def assignment(name: str) -> Reply:
+    state = my_window(board_of(name))
+    due = state.standing.due
+    return {"open": not state.barred, "due": due and due.isoformat(), "attempts_left": state.left}
+
+
+@pages.post("/assignments/<name>/attempts")
+@allow(Role.STUDENT, body=BODY, holds_term=False)
+def hand_in(name: str) -> Reply:
+    attempt, state = receive(name)
+    at = attempt.recorded.astimezone(state.policy.zone or UTC)
+    text = said("own.received", when=f"{at:%Y-%m-%d %H:%M:%S %Z}", receipt=receipt(attempt))
+    counts = attempt in state.counted or not state.is_practice
+    reply = {
+        "id": attempt.id,
+        "receipt": receipt(attempt),
+        "received": at.isoformat(),
+        "counts": counts,
+        "page": page_of(attempt),
+        "said": text if counts else f"{text} {said('own.was_practice')}",
+    }
+    return reply, 202
+
+
+@pages.get("/attempts/<int:id>")
+@allow(*Role)
+def attempt(id: int) -> Reply:
+    """Another student's is not found. Staff see any, whole."""
+    board = next((b for b in service.live.boards() if id in b.ledger.attempts), None) or abort(404)
+    ledger, found = board.ledger, board.ledger.attempts[id]
+    if me().role is not Role.STUDENT:
+        state = window(board.term, ledger, board.own(found.owner), datetime.now(UTC))
+        state = replace(state, published=True)
+    elif found not in (state := my_window(board)).attempts:
+        abort(404)
+    if seen := as_seen(ledger, state, found):
+        return {"state": "done", "result": as_item(seen, wording(g.language))}
+    run = ledger.queued(found)
+    running = run and run.id in service.graders.queue.running
+    return {"state": "running" if running else "queued", "result": None}

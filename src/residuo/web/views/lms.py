@@ -1,0 +1,141 @@
+"""The teacher's page for the LMS: registering it, its courses, doubtful matches and grades sent."""
+
+from collections import Counter
+from functools import partial
+
+from flask import Blueprint, abort, request, url_for
+from flask.typing import ResponseReturnValue as Reply
+from sqlalchemy import select
+
+from ...errors import UsageError
+from ...lms.lti.peers import require_secure
+from ...store.facts import Role
+from ...store.lms import Account, Classroom
+from ...workflows.lti import classrooms, platforms
+from ...workflows.lti.overview import linked_columns
+from ...workflows.serving.classes import read_members
+from .. import errands
+from ..context import address, board_of, said, service
+from ..guards.access import allow
+from ..replies import done, show
+
+pages = Blueprint("lms", __name__, url_prefix="/lms")
+URLS = "login_url", "token_url", "keys_url"
+
+
+@pages.get("")
+@allow(Role.TEACHER)
+def settings() -> Reply:
+    return _page()
+
+
+@pages.get("/grades/<int:id>")
+@allow(Role.TEACHER)
+def grades(id: int) -> Reply:
+    term = service.live.term
+    column = next((c for c in linked_columns(term.store) if c.id == id), None) or abort(404)
+    rows, board = list(service.outbox.rows(column)), board_of(column.assignment)
+    reached = {row.standing.student for row in rows if row.standing}
+    missed = [s for s in board.standings if s.grade is not None and s.student not in reached]
+    rows.sort(key=lambda row: (row.state in ("sent", "none"), row.state, row.account.name))
+    return show("deliveries", column=column, title=board.title, rows=rows, missed=missed)
+
+
+@pages.post("/secret")
+@allow(Role.TEACHER)
+def secret() -> Reply:
+    store = service.live.term.store
+    if "register" in request.form:
+        return _page(
+            register=f"{address.url}/lti/register/{platforms.new_secret(store, 'register')}"
+        )
+    return _page(code=platforms.new_secret(store, "link"))
+
+
+@pages.post("/platform")
+@allow(Role.TEACHER)
+def platform() -> Reply:
+    fields = {
+        name: request.form.get(name, "").strip() for name in ("issuer", "client", "audience", *URLS)
+    }
+    if not fields["issuer"] or not fields["client"]:
+        raise UsageError(said("lms.incomplete"))
+    for name in URLS:
+        require_secure(fields[name])
+    deployments = request.form.get("deployments", "").replace(",", " ").split()
+    platforms.save_platform(service.live.term.store, deployments=deployments, **fields)
+    return done(url_for(".settings"), said("mark.saved"))
+
+
+@pages.post("/courses/<int:id>")
+@allow(Role.TEACHER, holds_term=False)
+def classroom(id: int) -> Reply:
+    with service.live as live:
+        room = live.term.store.session.get(Classroom, id) or abort(404)
+        if "unlink" in request.form:
+            room.linked = False
+            live.term.store.people_changed()
+            live.term.store.commit()
+            return done(url_for(".settings"), said("lms.unlinked"))
+    if fault := read_members(live, id):
+        raise UsageError(fault)
+    return done(url_for(".settings"), said("lms.read"))
+
+
+@pages.post("/accounts/<int:id>")
+@allow(Role.TEACHER)
+def match(id: int) -> Reply:
+    term, same_as = service.live.term, request.form["person"]
+    if not term.store.session.get(Account, id) or same_as not in (
+        "",
+        *(p.id for p in term.roster.people),
+    ):
+        abort(404)
+    return errands.send(
+        errands.begin("match"), partial(classrooms.settle_doubt, id, same_as), ".settings"
+    )
+
+
+@pages.post("/grades")
+@allow(Role.TEACHER)
+def resend() -> Reply:
+    if column := request.form.get("forget", 0, int):
+        classrooms.forget_column(service.live.term.store, column)
+    service.outbox.retry()
+    return done(url_for(".settings"))
+
+
+def _page(register: str = "", code: str = "") -> str:
+    term, session = service.live.term, service.live.term.store.session
+    accounts = session.scalars(
+        select(Account).join(Classroom).where(Classroom.linked, Account.active)
+    ).all()
+    claimed = {term.roster.person(account.person).id for account in accounts}
+    free = [person for person in term.roster.people if person.id not in claimed]
+    columns = [
+        (c, Counter(row.state for row in service.outbox.rows(c)))
+        for c in linked_columns(term.store)
+    ]
+    placed = {column.assignment for column, _ in columns}
+    return show(
+        "lms",
+        site=address.url,
+        is_public=address.is_secure,
+        register=register,
+        code=code,
+        peers=platforms.peers(term.store),
+        rooms=session.scalars(select(Classroom).where(Classroom.linked)).all(),
+        sizes=Counter(account.classroom for account in accounts),
+        doubtful=[(a, [*map(term.roster.person, a.doubts)]) for a in accounts if a.doubts],
+        # The teacher may know of a match that nothing suggests.
+        new=[
+            a
+            for a in accounts
+            if a.label and not a.doubts and not term.roster.person(a.person).ids[1:]
+        ],
+        free=free,
+        failing=any(states["failed"] for _, states in columns),
+        columns=columns,
+        unplaced=[b for b in service.live.boards() if b.ledger.published and b.name not in placed],
+        errands=errands.to_show("", "match"),
+    )

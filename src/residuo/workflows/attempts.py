@@ -1,0 +1,40 @@
+"""One attempt as its student may see it."""
+
+from dataclasses import replace
+from datetime import UTC
+
+from ..judge.disclosure import disclosed
+from ..store.facts import Attempt, Timing
+from ..store.lateness import days_late, when
+from ..store.ledger import Ledger
+from ..store.standings import UNSCORED, Standing
+from .handing import Window
+
+
+def receipt(attempt: Attempt) -> str:
+    """Its number, and the start of the SHA-256 of its file."""
+    return f"{attempt.id}-{min(attempt.files.values())[:12]}"
+
+
+def as_seen(
+    ledger: Ledger, state: Window, attempt: Attempt, cells: bool = False
+) -> Standing | None:
+    """None until it is graded. What staff have given shows only once it is published."""
+    found, policy = state.standing, state.policy
+    if not (run := ledger.done(attempt)):
+        return None
+    counts = found.work and found.work.attempt is attempt and found.hold not in UNSCORED
+    result = ledger.result_of(run)
+    result = ledger.with_cells(attempt, result) if cells else result
+    if state.published and counts:
+        return replace(found, result=result)
+    at = when(ledger.of(Timing, attempt.id), policy).at
+    days = (days_late(ledger, attempt, policy, found.due) or 0) * (attempt in state.counted)
+    return replace(
+        Standing.unrecorded(found.student, result if state.published else disclosed(result)),
+        name=found.name,
+        group=found.group,
+        submitted_at=at and at.astimezone(policy.zone or UTC),
+        days_late=days,
+        late_share=float(policy.share_off(days)),
+    )

@@ -1,0 +1,205 @@
+"""A student hands in on the site: whether they may, what it will count for, and recording it."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from ..errors import UsageError
+from ..judge.reading import SubmittedCell, Unreadable, read_cells, read_file
+from ..messages.staff import told, worded
+from ..store.facts import Attempt, Choice, Run, Source, Timing
+from ..store.lateness import class_due
+from ..store.ledger import Ledger
+from ..store.policy import Policy
+from ..store.standings import Standing
+from .intake.rosters import take_groups
+from .term import Term
+
+MAX_MB, MAX_FILES = 25, 20  # of one hand-in
+MAX_WAITING, MAX_A_MINUTE, MAX_STORED_MB = 10, 30, 500  # of one student, in one assignment
+
+
+class Refusal(UsageError):
+    """It uses no attempt. `code` tells a program why."""
+
+    def __init__(self, code: str, text: str) -> None:
+        super().__init__(text)
+        self.code = code
+
+
+@dataclass(frozen=True)
+class Window:
+    """Where one student stands with handing in, at one moment."""
+
+    standing: Standing
+    policy: Policy
+    now: datetime
+    released: bool
+    published: bool  # to them
+    attempts: Sequence[Attempt]  # theirs or their group's on the site, the oldest first
+    counted: Sequence[Attempt]  # those of them that were not for practice
+    closes: datetime | None
+
+    @property
+    def has_opened(self) -> bool:
+        return self.released and (self.policy.opens or self.now) <= self.now
+
+    @property
+    def has_work(self) -> bool:
+        return bool(self.standing.work and self.standing.work.attempts)
+
+    @property
+    def days_late(self) -> int:
+        due = self.standing.due
+        return self.policy.days_late(self.now, due) if due else 0
+
+    @property
+    def is_practice(self) -> bool:
+        """They have seen the answers, and no date says that they may still improve their work."""
+        in_time = self.standing.due and not self.days_late
+        return self.published and self.has_work and not in_time
+
+    @property
+    def left(self) -> int | None:
+        limit = None if self.is_practice else self.policy.attempts
+        return limit and max(limit - len(self.counted), 0)
+
+    @property
+    def barred(self) -> Refusal | None:
+        if not self.has_opened:
+            return Refusal("unopened", told("handing.unopened"))
+        if self.closes and self.now.replace(microsecond=0) > self.closes:
+            return Refusal("closed", told("handing.closed"))
+        if self.left == 0:
+            return Refusal("attempts", told("handing.used_up", n=self.policy.attempts))
+        return None
+
+    @property
+    def warning(self) -> str:
+        """What they must agree to first."""
+        if not self.days_late or not self.has_work or self.is_practice:
+            return ""
+        share = f"{float(self.policy.share_off(self.days_late)) * 100:g}"
+        return told("handing.late_best" if self.policy.best else "handing.late_last", share=share)
+
+
+def is_released(term: Term, name: str) -> bool:
+    return any((term.course.stage("release") / name).glob("*.ipynb"))
+
+
+def is_published(ledger: Ledger, policy: Policy, standing: Standing, now: datetime) -> bool:
+    """Not to someone whose extension is still running."""
+    due = class_due(ledger, policy)
+    extended = due and standing.due and max(due, now - policy.grace) < standing.due
+    return ledger.published and not extended
+
+
+def window(term: Term, ledger: Ledger, standing: Standing, now: datetime) -> Window:
+    work, policy = standing.work, term.policy(ledger)
+    assert work
+    owners = {*(id for p in work.members for id in p.ids), *(a.owner for a in work.attempts)}
+    attempts = [attempt for attempt in ledger.of(Attempt, *owners) if attempt.is_from_site]
+    chosen = {choice.attempt for choice in ledger.of(Choice, *owners)}
+    # A teacher's correction by hand is a copy that keeps the time, and uses no attempt.
+    attempts = list({attempt.recorded: attempt for attempt in attempts[::-1]}.values())[::-1]
+    closes, due = policy.closes, class_due(ledger, policy)
+    if closes and due and standing.due and standing.due > due:
+        closes = max(closes, standing.due + policy.grace)
+    return Window(
+        standing,
+        policy,
+        now,
+        is_released(term, ledger.name),
+        is_published(ledger, policy, standing, now),
+        attempts,
+        [attempt for attempt in attempts if attempt.id in chosen],
+        closes,
+    )
+
+
+def read_notebooks(files: Mapping[str, bytes]) -> list[SubmittedCell]:
+    """It needs no store, so it keeps nobody else waiting."""
+    try:
+        return [cell for content in files.values() for cell in read_cells(content)]
+    except Unreadable as error:
+        raise Refusal("unreadable", worded(error.message)) from None
+
+
+def hand_in(
+    term: Term,
+    ledger: Ledger,
+    state: Window,
+    files: Mapping[str, bytes],
+    cells: Sequence[SubmittedCell],
+    agreed: bool,
+) -> Attempt:
+    """The same files twice in a row are one attempt. The caller commits."""
+    work, now = state.standing.work, state.now
+    assert work
+    owner = work.attempts[-1].owner if work.attempts else work.student
+    digests = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
+    for last in state.attempts[-1:]:
+        if last.files == digests and (state.is_practice or last is ledger.counting(owner)):
+            return last
+    if refusal := state.barred or _too_much(term, ledger, state) or _foreign(ledger, cells):
+        raise refusal
+    if state.warning and not agreed and not _is_harmless(term, state, cells):
+        raise Refusal("late", state.warning)
+    attempt = ledger.add(
+        Attempt(
+            owner=owner,
+            signed=work.attempts[-1].signed if work.attempts else owner,
+            files={name: term.store.keep(content) for name, content in files.items()},
+            layout=Source.SITE,
+            modified=now.timestamp(),
+            recorded=now,
+        )
+    )
+    ledger.add(Timing(attempt=attempt.id, source=Source.SITE, at=now))
+    if not state.is_practice:
+        ledger.add(Choice(owner=owner, attempt=attempt.id, placed=False))
+        take_groups(term, ledger)
+    digest = ledger.grader.digest if ledger.grader else ""
+    ledger.add(Run(attempt=attempt.id, grader=digest, timeout=term.course.settings.timeout))
+    return attempt
+
+
+def _too_much(term: Term, ledger: Ledger, state: Window) -> Refusal | None:
+    attempts = state.attempts
+    recent = sum(attempt.recorded > state.now - timedelta(minutes=1) for attempt in attempts)
+    if recent >= MAX_A_MINUTE or sum(not ledger.done(a) for a in attempts) >= MAX_WAITING:
+        return Refusal("rate", told("handing.rate", minute=MAX_A_MINUTE, waiting=MAX_WAITING))
+    kept = {digest for attempt in attempts for digest in attempt.files.values()}
+    if sum(term.store.file(digest).stat().st_size for digest in kept) > MAX_STORED_MB * 10**6:
+        return Refusal("attempts", told("handing.stored", most=MAX_STORED_MB))
+    return None
+
+
+def _foreign(ledger: Ledger, cells: Sequence[SubmittedCell]) -> Refusal | None:
+    """Only where its cells say so. Any other doubt is for grading, and then for a person."""
+    sources = ledger.grader.notebooks.values() if ledger.grader else ()
+    ours = {cell["id"] for notebook in sources for cell in notebook["cells"]}
+    slots = {cell.id for cell in cells if cell.id.endswith("-answer")}
+    known = any(id.endswith("-answer") for id in ours)
+    if known and len(slots - ours) > 2 * len(slots & ours):
+        return Refusal("foreign", told("handing.foreign"))
+    return None
+
+
+def _is_harmless(term: Term, state: Window, cells: Sequence[SubmittedCell]) -> bool:
+    """Where the best counts, only a changed text can make a late attempt lower the grade."""
+    work = state.standing.work
+    # With each earlier one, since which of them is the best may be withheld.
+    earlier = [*state.counted, *(work.attempts if work else ())]
+    digests = {digest for attempt in earlier for digest in attempt.files.values()}
+    if not state.policy.best or len(digests) > MAX_WAITING:
+        return False
+    try:
+        notebooks = [read_cells(read_file(term.store.file(digest))) for digest in digests]
+    except Unreadable:
+        return False
+    return (
+        len({tuple(c.source for c in each if c.kind != "code") for each in (*notebooks, cells)})
+        == 1
+    )

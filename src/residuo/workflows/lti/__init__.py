@@ -1,0 +1,1 @@
+"""A linked LMS: who may come in from it, and which grades it should hold."""

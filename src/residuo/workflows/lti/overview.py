@@ -1,0 +1,78 @@
+"""Each grade that an LMS should hold, beside what it is known to hold."""
+
+from collections.abc import Callable, Iterator
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+from sqlalchemy import func, select
+
+from ...store.database import Store
+from ...store.ledger import Ledger
+from ...store.lms import Account, Classroom, Column, Delivery
+from ...store.policy import Policy
+from ...store.standings import Standing
+from ..handing import is_published
+
+
+class Row(NamedTuple):
+    account: Any  # these two are rows of their tables
+    delivery: Any
+    standing: Standing | None
+    wanted: tuple[float, float] | None  # the grade and its maximum; None if none is to be sent
+
+    @property
+    def state(self) -> str:
+        sent = self.delivery
+        if not self.wanted:
+            waits = self.standing and self.standing.waiting
+            return (
+                "stale"
+                if sent
+                else "doubt"
+                if self.account.doubts
+                else "waits"
+                if waits
+                else "none"
+            )
+        if sent and sent.confirmed and (sent.score, sent.maximum) == self.wanted:
+            return "sent"
+        return "failed" if sent and sent.error else "queued"
+
+
+def linked_columns(store: Store) -> list[Any]:
+    query = select(Column.__table__, Classroom.platform, Classroom.title).join(Classroom)
+    return list(store.session.execute(query.where(Classroom.linked).order_by(Column.id)))
+
+
+def rows_of(
+    ledger: Ledger,
+    policy: Policy,
+    column: Any,
+    standing_of: Callable[[str], Standing | None],
+    only: int | None = None,
+) -> Iterator[Row]:
+    """A grade that waits is never wanted, so it never takes the place of one that was sent."""
+    session, now = ledger.store.session, datetime.now(UTC)
+    accounts = select(Account.__table__).filter_by(classroom=column.classroom, active=True)
+    sent = select(Delivery.__table__).filter_by(column=column.id)
+    if only:
+        accounts, sent = accounts.filter_by(id=only), sent.filter_by(account=only)
+    deliveries = {row.account: row for row in session.execute(sent)}
+    for account in session.execute(accounts).all():
+        found, wanted = standing_of(account.person), None
+        final = found and found.grade is not None and found.maximum and not account.doubts
+        if found and final and is_published(ledger, policy, found, now):
+            wanted = min(max(found.grade or 0, 0), found.maximum), found.maximum
+        yield Row(account, deliveries.get(account.id), found, wanted)
+
+
+def attention(store: Store) -> int:
+    """Doubtful matches, and grades that the LMS has refused more than once."""
+    linked = (
+        select(Account.id, Account.doubts).join(Classroom).where(Classroom.linked, Account.active)
+    )
+    doubtful = sum(bool(row.doubts) for row in store.session.execute(linked))
+    failing = select(func.count()).where(
+        Delivery.failures > 1, Delivery.account.in_(linked.with_only_columns(Account.id))
+    )
+    return doubtful + (store.session.scalar(failing) or 0)

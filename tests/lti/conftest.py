@@ -1,0 +1,93 @@
+import threading
+
+import pytest
+import requests
+from bs4 import BeautifulSoup
+from cheroot.wsgi import Server
+
+from residuo.web.address import Address
+from tests.lti.platform import Platform
+from tests.web.conftest import graded, graded_folder, open_site  # noqa: F401
+from tests.web.site import Site
+
+
+class Browser(requests.Session):
+    """It sends the forms that a script would."""
+
+    def open(self, url):
+        return self.onward(self.get(url))
+
+    def onward(self, reply):
+        page = BeautifulSoup(reply.text, "html.parser")
+        form = page.select_one("form[data-onward]") or (not page.select(".brand") and page.form)
+        if not form:
+            return reply
+        fields = {field["name"]: field.get("value", "") for field in form.select("input[name]")}
+        return self.onward(self.post(requests.compat.urljoin(reply.url, form["action"]), fields))
+
+    def answer(self, reply, **typed):
+        form = BeautifulSoup(reply.text, "html.parser").select_one("main form")
+        ticket = form.select_one("[name=ticket]")["value"]
+        address = requests.compat.urljoin(reply.url, form["action"])
+        return self.onward(self.post(address, {"ticket": ticket, **typed}))
+
+
+class Linked:
+    """The graded quiz's site, registered with a simulated LMS in which it has an activity."""
+
+    def __init__(self, site, lms, teacher):
+        self.site, self.lms, self.teacher = site, lms, teacher
+        lms.enrol("t", "Simulated Teacher", role="Instructor")
+        lms.enrol("ua", "Simulated Ana", sourcedid="ana")
+        lms.enrol("ue", "Simulated Eva", "eva@x.test")
+        lms.enrol("uf", "Simulated Flo")
+        self.address = self.secret(register="")
+        assert "is registered" in Browser().open(lms.registration_url(self.address)).text
+        browser = Browser()
+        picker = browser.answer(browser.open(lms.launch_url("t")), code=self.secret())
+        assert "Activity added" in browser.answer(picker, assignment="quiz").text
+        [self.activity] = lms.activities
+
+    def secret(self, **fields):
+        me = self.site.teacher
+        page = me.client.post("/lms/secret", data={"proof": me.proof, **fields}).text
+        found = BeautifulSoup(page, "html.parser").select("input[readonly]")
+        return next(
+            each["value"]
+            for each in found
+            if (
+                "/register/" in each["value"]
+                if fields
+                else "/" not in each["value"] and not each.get("name")
+            )
+        )
+
+    def launch(self, subject, **options):
+        return Browser().open(
+            self.lms.launch_url(subject, options.pop("activity", self.activity), **options)
+        )
+
+    def flush(self, until=lambda: True):
+        def step():
+            self.site.service.outbox.retry()
+            self.site.service.outbox.flush()
+            return until()
+
+        self.site.until(step)
+
+    def grade(self, subject):
+        return self.lms.grade(self.activity, subject)
+
+
+@pytest.fixture(params=["moodle", "canvas"])
+def linked(request, graded, open_site):  # noqa: F811
+    server = Server(("127.0.0.1", 0), None, shutdown_timeout=1)
+    server.prepare()
+    site = Site(open_site(graded).service, Address(port=server.bind_addr[1]))
+    server.wsgi_app = site.app
+    threading.Thread(target=server.serve, daemon=True).start()
+    try:
+        with Platform(request.param) as lms:
+            yield Linked(site, lms, graded)
+    finally:
+        server.stop()

@@ -1,0 +1,77 @@
+import pytest
+
+from residuo.lms.lti import peers
+from residuo.workflows.serving.outbox import send_now
+from tests.quiz import ON_TIME, submit
+
+once = pytest.mark.parametrize("linked", ["moodle"], indirect=True)
+
+
+def told(linked):
+    return linked.site.teacher.get("/lms")("#grades")
+
+
+def test_published_grades_arrive_and_follow_and_one_that_waits_erases_nothing(linked):
+    teacher = linked.teacher
+    linked.flush()
+    assert linked.lms.posts == []
+    teacher("publish", "quiz")
+    linked.flush(lambda: linked.grade("ue") == 6)
+    assert "Sent: 1 Waits: 1 Nothing to send: 1" in told(linked) and linked.grade("ua") is None
+    for points in "1", "0", "3":
+        teacher("score", "quiz", "ana", "why", points)
+        linked.flush()
+    linked.flush(lambda: linked.grade("ua") == 9)
+    submit(teacher.course, "ana", at=ON_TIME, why="Rewritten.")
+    teacher("grade", "quiz")
+    teacher("total", "quiz", "flo", "0", "--reason", "Nothing came.")
+    linked.flush(lambda: linked.grade("uf") == 0)
+    assert linked.grade("ua") == 9 and "No longer final: 1" in told(linked)
+    assert {post.status for post in linked.lms.posts} <= {200, 204}
+    assert linked.lms.kind == "moodle" or linked.lms.attempts(linked.activity, "ua") <= 1
+
+
+def test_it_outlasts_an_outage_an_expired_token_and_a_restart(linked, open_site):
+    linked.launch("t")
+    linked.teacher("publish", "quiz")
+    linked.lms.down = True
+    linked.flush()
+    assert "Failed: 1" in told(linked)
+    assert "503" in linked.site.teacher.get("/lms").follow("quiz")("tbody")
+    linked.lms.down = False
+    linked.flush(lambda: linked.grade("ue") == 6)
+    linked.lms.expire_tokens()
+    linked.teacher("score", "quiz", "eva", "why", "2")
+    linked.flush(lambda: linked.grade("ue") == 8)
+    linked.teacher("score", "quiz", "eva", "why", "3")
+    open_site.stop()
+    linked.site.until(
+        lambda: send_now(linked.teacher.root, "quiz") == ["The LMS holds 1 of these grades."]
+    )
+    assert linked.grade("ue") == 9
+
+
+@once
+def test_a_post_that_lands_after_we_gave_up_is_put_right(linked, monkeypatch):
+    linked.teacher("publish", "quiz")
+    linked.flush(lambda: linked.grade("ue") == 6)
+    with monkeypatch.context() as patch:
+        patch.setattr(peers, "TIMEOUT", (5, 0.05))
+        linked.lms.delay = 0.5
+        linked.teacher("score", "quiz", "eva", "why", "4")
+        linked.flush(lambda: linked.grade("ue") == 10)
+    linked.lms.delay = 0
+    linked.teacher("score", "quiz", "eva", "why", "auto")
+    linked.flush(lambda: linked.grade("ue") == 6)
+    assert "Sent: 1" in told(linked)
+
+
+@pytest.mark.parametrize("linked", ["canvas"], indirect=True)
+def test_an_unpublished_canvas_assignment_gets_its_grades_later(linked):
+    linked.activity.published = False
+    linked.teacher("publish", "quiz")
+    linked.flush(lambda: len(linked.lms.posts) > 1)
+    assert "about the LMS" in linked.site.teacher.get("/")()
+    linked.activity.published = True
+    linked.flush(lambda: linked.grade("ue") == 6)
+    assert "about the LMS" not in linked.site.teacher.get("/")()

@@ -1,0 +1,288 @@
+from datetime import UTC, datetime, timedelta
+from zipfile import ZipFile
+
+import pytest
+
+from residuo.course.folder import Course
+from residuo.workflows import handing
+from residuo.workflows.serving import service
+from residuo.workflows.serving.graders import Graders
+from tests.classic import homework
+from tests.courses import filled_notebook
+from tests.quiz import BY_N, edit, final, quiz_course, released, work
+from tests.teacher import Teacher
+from tests.web.site import MARK, QUIZ, Refused, upload
+
+ATTEMPTS, OWN = "assignments/quiz/attempts", "/work/quiz"
+
+
+def at(**delta):
+    return f"{datetime.now(UTC) + timedelta(**delta):%Y-%m-%d %H:%M:%S} UTC"
+
+
+class Week:
+    """A released quiz with three students in the roster, and its site."""
+
+    def __init__(self, teacher, open_site):
+        self.teacher, self.course = teacher, teacher.course
+        teacher.enrol("id,name,group\nana,Ana S,\nbea,Bea S,\ncai,Cai S,\n")
+        released(self.course, "quiz")
+        self.site = open_site(teacher)
+        self.ana, self.bea, self.cai = (
+            self.site.invite(id, "student") for id in ("ana", "bea", "cai")
+        )
+        self.right, self.wrong = final(self.course), final(self.course, BY_N)
+
+    def rules(self, due=None, **own):
+        self.teacher.configure(
+            f"c.Residuo.assignments = { ({'quiz': own})!r}",
+            f"c.Residuo.due = { ({'quiz': due} if due else {})!r}",
+            "c.Residuo.late_penalty_per_day = 0.1",
+        )
+
+    def variant(self, number):
+        return final(self.course, mean=f"def mean(v):\n    return v.mean()  # {number}")
+
+
+@pytest.fixture
+def week(tmp_path, launcher, open_site):
+    return Week(Teacher(quiz_course(tmp_path / "course"), launcher), open_site)
+
+
+def test_a_hand_in_gets_a_receipt_and_its_verdicts_and_reaches_the_export(week):
+    reply = week.ana.api(ATTEMPTS, week.wrong)
+    assert reply.status_code == 202 and reply.json["receipt"] in reply.json["said"]
+    assert abs(datetime.fromisoformat(reply.json["received"]) - datetime.now(UTC)) < timedelta(
+        minutes=5
+    )
+    week.site.wait()
+    done = week.ana.api(f"attempts/{reply.json['id']}").json
+    assert (done["state"], done["result"]["score"]) == ("done", 3)
+    assert done["result"]["exercises"][0]["message"] == "You divided by n."
+    assert week.teacher.grades()["ana"] == 3
+    assert (week.course.work("submitted", "ana", "quiz") / "quiz.ipynb").read_bytes() == week.wrong
+
+
+def test_the_students_pages(week):
+    page = week.ana.get("/").follow("Quiz")
+    assert page.follow("Download the assignment").reply.data[:2] == b"PK"
+    page = page.submit("/attempts", notebook=upload("mine (1).ipynb", week.wrong))
+    assert "Your work is handed in" in page() and "You divided by n." in page()
+    assert page.follow("quiz.ipynb").reply.data == week.wrong
+    assert "Attempt 1 Counts" in week.ana.get(OWN)("#attempts")
+    link = week.ana.client.post(f"{OWN}/key", data={"proof": week.ana.proof}).text
+    assert link.count("/join/") == 1 and week.ana.token not in link
+
+
+def test_nobody_sees_anothers_work(week):
+    id = week.ana.api(ATTEMPTS, week.right).json["id"]
+    week.site.wait()
+    week.teacher("publish", "quiz")
+    assert week.bea.api(f"attempts/{id}").status_code == 404
+    for path in f"attempts/{id}", f"attempts/{id}/file?file=quiz.ipynb", "feedback":
+        assert (week.ana.get(f"{OWN}/{path}").status, week.bea.get(f"{OWN}/{path}").status) == (
+            200,
+            404,
+        )
+
+
+def test_a_wrong_file_and_a_double_click_use_no_attempt(week, shared_course):
+    week.rules(attempts=2)
+    other = filled_notebook(shared_course, "glm")
+    for content, cause in (
+        (b"%PDF-1", "PDF"),
+        (b"", "empty"),
+        (week.right[:99], "cut"),
+        (other, "another"),
+    ):
+        with pytest.raises(Refused, match=cause):
+            week.ana.hand_in(content)
+    assert len({week.ana.api(ATTEMPTS, week.wrong).json["id"] for _ in range(3)}) == 1
+    assert week.ana.hand_in(week.right)["score"] == week.ana.hand_in(week.right)["score"] == 6
+    with pytest.raises(Refused, match="all 2 attempts"):
+        week.ana.hand_in(week.wrong)
+    assert week.ana.api("assignments/quiz").json["attempts_left"] == 0
+
+
+def test_it_is_open_between_its_dates_or_until_an_extension_ends(week):
+    week.rules(opens=at(days=1))
+    with pytest.raises(Refused, match="not open"):
+        week.ana.hand_in(week.right)
+    assert week.ana.get(f"{OWN}/release").status == 404
+    week.rules(due=at(days=-2), closes=at(days=-1))
+    week.teacher("extend", "quiz", "bea", at(days=1))
+    with pytest.raises(Refused, match="has closed"):
+        week.ana.hand_in(week.right)
+    assert week.bea.hand_in(week.right)["late_penalty"] == 0
+
+
+def test_an_assignment_that_is_not_released_takes_nothing(teacher, open_site):
+    teacher.enrol("id\nana\n")
+    ana = open_site(teacher).invite("ana", "student")
+    assert ana.api(ATTEMPTS, final(teacher.course)).status_code == 403
+    assert ana.get(OWN).status == 404 and "quiz" not in ana.get("/")().lower()
+
+
+def test_a_late_attempt_lowers_no_grade_without_a_warning(week):
+    week.ana.hand_in(week.right)
+    week.rules(due=at(hours=-1))
+    week.teacher("accept", "quiz", "ana", "--at", at(hours=-2))
+    assert week.bea.hand_in(week.right)["score"] == 5.4
+    with pytest.raises(Refused, match=r"loses 10%.*may go down"):
+        week.ana.hand_in(week.wrong)
+    assert week.teacher.grades()["ana"] == 6
+    week.ana.hand_in(week.wrong, query="?late=yes")
+    assert week.teacher.grades()["ana"] == 2.7
+
+
+def test_the_best_attempt_counts_after_its_penalty_and_after_a_regrade(week):
+    week.rules(counts="best")
+    for student, notebooks in (
+        (week.ana, (week.right, week.wrong)),
+        (week.bea, (week.wrong, week.right)),
+    ):
+        for notebook in notebooks:
+            student.hand_in(notebook)
+    assert "Counts" not in week.ana.get(OWN)("#attempts")
+    assert list(week.teacher.grades().values())[:2] == [6, 6]
+    week.cai.hand_in(week.wrong)
+    week.rules(due=at(hours=-1), counts="best")
+    week.teacher("accept", "quiz", "cai", "--at", at(hours=-2))
+    week.cai.hand_in(week.right)
+    assert week.teacher.grades()["cai"] == 5.4
+    edit(week.course, "graders/quiz.py", "credit=0.25", "credit=0.95")
+    week.teacher("grade", "quiz")
+    assert week.teacher.grades()["cai"] == 5.8
+
+
+def test_the_best_attempt_is_not_one_that_leaves_the_essay_out(week):
+    week.rules(counts="best")
+    week.ana.hand_in(work(week.course, BY_N))
+    week.ana.hand_in(week.right)
+    week.site.teacher.get(MARK).mark(score="4")
+    week.teacher("score", "quiz", "ana", "mean", "1.5")
+    assert week.teacher.grades()["ana"] == 6.5
+
+
+def test_a_group_hands_in_once_and_only_if_the_teacher_says_so(week):
+    week.teacher.enrol("id,name,group\nana,Ana S,One\nbea,Bea S,One\ncai,Cai S,\n")
+    id = week.ana.api(ATTEMPTS, week.wrong).json["id"]
+    week.site.wait()
+    assert week.bea.api(f"attempts/{id}").status_code == 404
+    assert week.teacher.grades()["bea"] == "group_unclear"
+    week.rules(groups=True, attempts=2)
+    assert week.bea.api(f"attempts/{id}").status_code == 200
+    week.bea.hand_in(week.right)
+    with pytest.raises(Refused, match="all 2 attempts"):
+        week.ana.hand_in(week.wrong)
+    assert week.teacher.grades() == {"ana": 6, "bea": 6, "cai": "not_submitted"}
+
+
+def test_marks_show_only_once_published_and_later_attempts_are_practice(week):
+    id = week.ana.api(ATTEMPTS, work(week.course, BY_N)).json["id"]
+    week.site.wait()
+    week.teacher("score", "quiz", "ana", "why", "4", "--comment", "Fine words.")
+    seen = "".join(week.ana.get(path)() for path in ("/", OWN, f"{OWN}/attempts/{id}"))
+    assert "Fine words" not in seen and week.ana.api(f"attempts/{id}").json["result"]["score"] == 3
+    week.teacher("publish", "quiz")
+    assert week.ana.api(f"attempts/{id}").json["result"]["score"] == 7
+    reply = week.ana.api(ATTEMPTS, week.right).json
+    assert not reply["counts"] and "practice" in reply["said"]
+    week.bea.hand_in(week.right)
+    assert list(week.teacher.grades().values())[:2] == [7, 6]
+
+
+def test_an_extension_holds_publication_back_for_its_student(week):
+    week.rules(due=at(days=-1))
+    week.teacher("extend", "quiz", "ana", at(days=1))
+    week.ana.hand_in(week.wrong)
+    week.teacher("publish", "quiz")
+    assert week.ana.get(f"{OWN}/feedback").status == 404
+    week.ana.hand_in(week.right)
+    assert week.teacher.grades()["ana"] == 6
+
+
+def test_a_review_is_asked_for_and_answered(week):
+    week.ana.hand_in(week.wrong)
+    assert week.ana.get(f"{OWN}/review", exercise="variance").status == 404
+    week.teacher("publish", "quiz")
+    asking = week.ana.get(f"{OWN}/feedback").follow("Ask for a review")
+    for _ in range(2):
+        asking.submit("/review", comment="It is the population's.")
+    with pytest.raises(Refused, match="still waiting"):
+        asking.submit("/review", comment="Hello?")
+    queue = week.site.invite("Tess", "assistant").get("/").follow("One request for a review")
+    other = week.site.teacher.get(f"{QUIZ}/requests")
+    assert queue().count("It is the population's.") == 1
+    queue.submit("/requests", comment="Half, then.", score="2")
+    with pytest.raises(Refused, match="has replied"):
+        other.submit("/requests", comment="No.")
+    assert "Half, then." in week.ana.get(OWN)() and week.teacher.grades()["ana"] == 4
+
+
+def test_a_flood_is_refused_and_says_when_to_come_back(week, monkeypatch):
+    monkeypatch.setattr(Graders, "_waiting", lambda _: ())
+    replies = [week.ana.api(ATTEMPTS, week.variant(n)) for n in range(handing.MAX_WAITING + 1)]
+    assert [reply.status_code for reply in replies[-2:]] == [202, 429]
+    assert (
+        replies[-1].headers["Retry-After"] and week.bea.api(ATTEMPTS, week.right).status_code == 202
+    )
+    assert week.ana.api(f"attempts/{replies[0].json['id']}").json == {
+        "state": "queued",
+        "result": None,
+    }
+    large = week.ana.api(ATTEMPTS, b" " * (handing.MAX_MB * 10**6 + 1))
+    assert large.status_code == 413 and "25 MB" in large.json["error"]
+
+
+def test_where_notebooks_cannot_be_confined_nothing_is_taken(
+    tmp_path, launcher, open_site, monkeypatch
+):
+    monkeypatch.setattr(service, "missing_confinement", lambda: "this is a simulated Mac")
+    course = quiz_course(tmp_path / "course", "c.Residuo.allow_unconfined = True\n")
+    week = Week(Teacher(course, launcher), open_site)
+    assert week.ana.api(ATTEMPTS, week.right).status_code == week.ana.get("/healthz").status == 503
+
+
+def test_a_broken_grader_holds_hand_ins_and_a_changed_one_is_picked_up(week):
+    week.bea.hand_in(week.wrong)
+    edit(week.course, "graders/quiz.py", "credit=0.25", "credit=(")
+    assert week.ana.hand_in(week.wrong) is None
+    assert "graders/quiz.py:" in week.site.teacher.get(QUIZ)()
+    page = week.ana.get(OWN).follow("Attempt 1")()
+    assert "not yours" in page and "quiz.py" not in page
+    edit(week.course, "graders/quiz.py", "credit=(", "credit=0.5")
+    week.site.until(lambda: "4 / 10" in week.ana.get(OWN)("#attempts"))
+    week.site.wait()
+    assert list(week.teacher.grades().values())[:2] == [4, 4]
+
+
+def test_a_backup_restores_to_the_same_grades_and_links(week, tmp_path, launcher, open_site):
+    week.ana.hand_in(work(week.course))
+    week.site.teacher.get(MARK).mark(score="3")
+    week.bea.hand_in(week.wrong)
+    week.teacher("backup", tmp_path / "copy.zip", status=0)
+    assert "does not exist yet" in week.teacher.refused("backup", tmp_path / "copy.zip")
+    ZipFile(tmp_path / "copy.zip").extractall(tmp_path / "other" / "course")
+    restored = Teacher(Course.open(tmp_path / "other" / "course"), launcher)
+    assert (
+        restored.grades() == week.teacher.grades() == {"ana": 9, "bea": 3, "cai": "not_submitted"}
+    )
+    week.ana.site = open_site(restored)
+    assert week.ana.api("attempts/1").status_code == 200
+
+
+def test_a_classic_assignment_keeps_its_hidden_tests_to_itself(tmp_path, launcher, open_site):
+    hidden = "### BEGIN HIDDEN TESTS\nprint(41)\nassert double(41) == 82\n### END HIDDEN TESTS"
+    cells = [*homework.doubling("assert double(2) == 4"), homework.check("secret", hidden, 3)]
+    teacher = Teacher(course := homework.make_course(tmp_path / "course", {"ps": cells}), launcher)
+    teacher.enrol("id\nana\n")
+    homework.write(course.stage("release") / "ps" / "ps.ipynb", homework.copy(course))
+    site = open_site(teacher)
+    ana, notebook = site.invite("ana", "student"), homework.copy(course, {"double": homework.WRONG})
+    assert ana.api("assignments/ps/attempts", notebook).status_code == 202
+    site.service._keep_up()
+    site.wait()
+    result = ana.api("attempts/1").json["result"]
+    assert [each["score"] for each in result["exercises"]][-2:] == [result["score"], None]
+    assert result["score"] > 0 and "41" not in ana.get("/work/ps/attempts/1")("#feedback")
