@@ -99,7 +99,7 @@ def main(attempts: int = 3000) -> None:
                 rush(students, Student(site, token), notebooks[done - STUDENTS : done])
                 alone, whole = memory_of(pid, False), memory_of(pid)
                 print(
-                    f"  After {done}: {whole / 10**6:.0f} MB, of which the site's own process {alone / 10**6:.0f}",
+                    f"  {done}: {whole / 10**6:.0f} MB, the site itself {alone / 10**6:.0f}",
                     flush=True,
                 )
         print(

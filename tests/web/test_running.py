@@ -147,7 +147,7 @@ def test_a_real_kernel_without_residuo_hands_in_and_shows_the_verdicts(teacher, 
     ZipFile(teacher.course.stage("release") / "quiz.zip").extractall(tmp_path)
     folder, call = tmp_path / "quiz", "from selfcheck import hand_in\nhand_in()"
     notebook = final(teacher.course, BY_N)
-    with served(teacher.root) as server, kernel(folder, python) as run:
+    with served(teacher.root), kernel(folder, python) as run:
         who = invited(teacher)[0]
         assert "ModuleNotFoundError" in run("import residuo")
         for cell in json.loads(write(folder / "mine.ipynb", notebook).read_bytes())["cells"]:
@@ -167,7 +167,8 @@ def test_a_real_kernel_without_residuo_hands_in_and_shows_the_verdicts(teacher, 
         )
         live = {"ipynb": json.loads(final(teacher.course))}
         run(
-            f"{colab}colab._message = types.SimpleNamespace(blocking_request=lambda *a, **k: {live})"
+            colab + "colab._message = types.SimpleNamespace"
+            f"(blocking_request=lambda *a, **k: {live})"
         )
         assert "Nothing was handed in" in run(call, "")
         assert "Receipt: 2-" in run(call, "sí")
