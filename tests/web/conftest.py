@@ -10,6 +10,7 @@ from residuo.workflows.serving.service import Service, open_service
 from tests.quiz import BLANK, BY_N, DUE, ON_TIME, edit, quiz_course, released, submit
 from tests.teacher import Teacher
 from tests.web.site import Site
+from tests.web.week import Week
 
 RUBRIC = 'rubric=[item(2, en="Counts degrees of freedom"), item(1.5, en="Names the mean")], en='
 ESSAYS = {"ana": "Ana: $n-1$ is *left*.", "bea": "The same.", "cai": "The same.", "dan": "No idea."}
@@ -62,3 +63,8 @@ def open_site(monkeypatch, launcher):
 @pytest.fixture
 def site(graded, open_site):
     return open_site(graded)
+
+
+@pytest.fixture
+def week(tmp_path, launcher, open_site):
+    return Week(Teacher(quiz_course(tmp_path / "course"), launcher), open_site)

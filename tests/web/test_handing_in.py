@@ -9,44 +9,10 @@ from residuo.workflows.serving import service
 from residuo.workflows.serving.graders import Graders
 from tests.classic import homework
 from tests.courses import filled_notebook
-from tests.quiz import BY_N, edit, final, quiz_course, released, work
+from tests.quiz import BY_N, edit, final, quiz_course, work
 from tests.teacher import Teacher
 from tests.web.site import MARK, QUIZ, Refused, upload
-
-ATTEMPTS, OWN = "assignments/quiz/attempts", "/work/quiz"
-
-
-def at(**delta):
-    return f"{datetime.now(UTC) + timedelta(**delta):%Y-%m-%d %H:%M:%S} UTC"
-
-
-class Week:
-    """A released quiz with three students in the roster, and its site."""
-
-    def __init__(self, teacher, open_site):
-        self.teacher, self.course = teacher, teacher.course
-        teacher.enrol("id,name,group\nana,Ana S,\nbea,Bea S,\ncai,Cai S,\n")
-        released(self.course, "quiz")
-        self.site = open_site(teacher)
-        self.ana, self.bea, self.cai = (
-            self.site.invite(id, "student") for id in ("ana", "bea", "cai")
-        )
-        self.right, self.wrong = final(self.course), final(self.course, BY_N)
-
-    def rules(self, due=None, **own):
-        self.teacher.configure(
-            f"c.Residuo.assignments = { ({'quiz': own})!r}",
-            f"c.Residuo.due = { ({'quiz': due} if due else {})!r}",
-            "c.Residuo.late_penalty_per_day = 0.1",
-        )
-
-    def variant(self, number):
-        return final(self.course, mean=f"def mean(v):\n    return v.mean()  # {number}")
-
-
-@pytest.fixture
-def week(tmp_path, launcher, open_site):
-    return Week(Teacher(quiz_course(tmp_path / "course"), launcher), open_site)
+from tests.web.week import ATTEMPTS, OWN, Week, at
 
 
 def test_a_hand_in_gets_a_receipt_and_its_verdicts_and_reaches_the_export(week):
@@ -153,6 +119,8 @@ def test_the_best_attempt_counts_after_its_penalty_and_after_a_regrade(week):
     edit(week.course, "graders/quiz.py", "credit=0.25", "credit=0.95")
     week.teacher("grade", "quiz")
     assert week.teacher.grades()["cai"] == 5.8
+    week.site.teacher.get(f"{QUIZ}/student", student="ana").submit("count?attempt=2")
+    assert week.teacher.grades()["ana"] == 5.22
 
 
 def test_the_best_attempt_is_not_one_that_leaves_the_essay_out(week):

@@ -222,7 +222,12 @@ def test_no_slip_of_an_assistants_undoes_everybodys_marks(site, graded):
     page = site.invite("Tess", "assistant").get(opened(site.teacher, "ana").address)
     with pytest.raises(Refused, match="would all change"):
         page.submit("/rubric", start="full", **{"points-2": "-1"})
+    pile = opened(site.teacher, "bea").address.replace("one=1", "")
+    site.teacher.get(pile).mark(1)
+    page = page.visitor.get(pile)
     basis = page.soup.select_one("[name=basis]")["value"]
     with pytest.raises(Refused, match="someone else"):
         page.visitor.post(f"{QUIZ}/answers?exercise=why", answer=basis, undo="")
-    assert essays(graded)["ana"] == "2"
+    with pytest.raises(Refused, match="someone else"):
+        page.mark(undo="")
+    assert essays(graded) == {"ana": "2", "bea": "2", "cai": "2", "eva": "0"}

@@ -82,6 +82,13 @@ class Store:
         """It changes when another process has committed."""
         return int(self.session.scalar(text("pragma data_version")))
 
+    @property
+    def is_writing(self) -> bool:
+        session = self.session
+        if not session.is_active or session.new or session.dirty:
+            return True
+        return bool(getattr(session.connection().connection.dbapi_connection, "in_transaction", 0))
+
     @contextmanager
     def snapshot(self) -> Iterator[None]:
         """The queries inside see no commit of another process's in part."""

@@ -9,6 +9,7 @@ from typing import Any
 from flask import Flask, g, request, session
 from flask.typing import ResponseReturnValue
 from werkzeug.middleware.dispatcher import DispatcherMiddleware
+from werkzeug.routing import IntegerConverter
 
 from ..lms.lti.tickets import Tickets
 from ..messages import LANGUAGES
@@ -23,6 +24,7 @@ class Site(Flask):
     def dispatch_request(self) -> ResponseReturnValue:
         """A view has the term to itself, and up to date, unless its rule says that it is slow."""
         live, rule = self.extensions["service"].live, access.rule()
+        _ = request.form  # a slow sender must not hold the term
         with on_site(g.language):
             if rule and not rule.holds_term:
                 return super().dispatch_request()
@@ -31,8 +33,13 @@ class Site(Flask):
                 return super().dispatch_request()
 
 
+class Id(IntegerConverter):
+    regex = r"[0-9]{1,15}"  # the store has no larger one
+
+
 def create_app(service: Service, address: Address) -> Flask:
     app, secret = Site(__name__, static_folder=None), service.live.term.store.token
+    app.url_map.converters["int"] = Id
     app.extensions |= {"service": service, "address": address, "tickets": Tickets()}
     # Cookies ignore the port, so those of two courses on one machine need two names.
     course = hashlib.sha256(secret.encode()).hexdigest()[:8]

@@ -1,16 +1,17 @@
 """Reading what staff type when they mark."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from flask import abort, request
 
 from ..errors import UsageError
 from ..judge.results import Verdict
+from ..store.facts import Role
 from ..text.numbers import read_points
 from ..workflows.answers import Answer, has_already
 from ..workflows.marks import LONGEST_COMMENT, Changes
 from ..workflows.serving.board import Board
-from .context import said
+from .context import me, said
 from .faults import Stale
 
 
@@ -44,6 +45,13 @@ def shown_answers(answers: Mapping[str, Answer], field: str) -> dict[str, Answer
     if len(same) < len(found):
         raise Stale(said("mark.changed"))
     return same
+
+
+def require_own(answers: Sequence[Answer]) -> None:
+    """An assistant takes back other people's marks only one by one."""
+    authors = {a.mark.author for a in answers if a.mark and not a.mark.is_empty}
+    if answers[1:] and authors - {me().person} and me().role is not Role.TEACHER:
+        raise UsageError(said("answers.not_yours"))
 
 
 def overtaken(shown: Mapping[str, Answer], changes: Changes) -> list[Answer]:

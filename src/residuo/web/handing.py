@@ -22,7 +22,6 @@ def my_window(board: Board, now: datetime | None = None) -> Window:
 
 def receive(name: str) -> tuple[Attempt, Window]:
     """It returns once the attempt is safely stored. Its time is when the last byte came."""
-    request.max_form_parts = MAX_FILES + 10
     given, now = uploads("notebook"), datetime.now(UTC)
     is_suite = known(name) in service.live.term.course.assignments
     if service.unconfined:

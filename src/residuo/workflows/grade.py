@@ -99,9 +99,12 @@ def grade_class(
         handins = (read_handin(term.course, term.store, attempt) for attempt, _ in queue)
         for done, (position, result) in enumerate(pool.grade(handins), 1):
             attempt, run = queue[position]
-            changes += _changes(ledger, attempt, result)
-            run.timeout = paper.timeout
-            ledger.finish(run, result, engine_digest(result.imports))
+            term.store.reserve()
+            ledger.refresh()
+            if run.engine is None:  # or the site has done a student's hand-in first
+                changes += _changes(ledger, attempt, result)
+                run.timeout = paper.timeout
+                ledger.finish(run, result, engine_digest(result.imports))
             term.store.commit()
             progress(done, len(queue))
     standings = settle(term, ledger, repair=not only)

@@ -27,6 +27,7 @@ def open_term(course: Course, remarks: list[Remark] | None = None) -> Iterator[T
         with open_store(database_file(course)) as store:
             term = Term(course, store, remarks)
             term.read_people()
+            store.commit()  # or the site could record nothing while the command works
             for name in migrated:
                 current(term, name)
             yield term

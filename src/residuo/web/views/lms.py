@@ -99,8 +99,9 @@ def match(id: int) -> Reply:
 @pages.post("/grades")
 @allow(Role.TEACHER)
 def resend() -> Reply:
-    if column := request.form.get("forget", 0, int):
-        classrooms.forget_column(service.live.term.store, column)
+    store = service.live.term.store
+    for column in (c for c in linked_columns(store) if str(c.id) == request.form.get("forget")):
+        classrooms.forget_column(store, column.id)
     service.outbox.retry()
     return done(url_for(".settings"))
 

@@ -20,7 +20,7 @@ from ...workflows.rubrics import scored
 from ...workflows.serving.board import Board
 from ..context import board_of, known, me, said, service, signer
 from ..faults import Stale
-from ..forms import exercise_of, overtaken, shown_answers, typed_comment, typed_score
+from ..forms import exercise_of, overtaken, require_own, shown_answers, typed_comment, typed_score
 from ..guards.access import allow
 from ..replies import done, show
 
@@ -86,6 +86,8 @@ def save(name: str) -> Reply:
         shown = shown_answers(board.answers(exercise.id), "basis")
         answers = list(shown.values())
         changes = TAKEN_BACK if "undo" in request.form else _changes(board, answers[0])
+        if changes is TAKEN_BACK:
+            require_own(answers)
         if late := overtaken(shown, changes):
             raise Stale(_conflict(late[0]), " ".join(each.basis for each in answers), True)
         if member := request.form.get("member"):

@@ -6,14 +6,13 @@ from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue as Reply
 
 from ...errors import UsageError
-from ...store.facts import Role
 from ...workflows.answers import TAKEN_BACK, Answer, give, piled
 from ...workflows.links import STAFF
 from ...workflows.marks import Changes
 from ...workflows.serving.progress import is_held, reasons
 from ..context import board_of, known, me, said, service, signer
 from ..faults import Stale
-from ..forms import exercise_of, overtaken, shown_answers, typed_comment, typed_score
+from ..forms import exercise_of, overtaken, require_own, shown_answers, typed_comment, typed_score
 from ..guards.access import allow
 from ..replies import done, show
 
@@ -77,12 +76,8 @@ def save(name: str) -> Reply:
             changes["comment"] = comment
         if not (changes := TAKEN_BACK if "undo" in request.form else changes):
             raise UsageError(said("answers.nothing"))
-        theirs = any(
-            each.mark and not each.mark.is_empty and each.mark.author != me().person
-            for each in chosen
-        )
-        if theirs and changes is TAKEN_BACK and me().role is not Role.TEACHER:
-            raise UsageError(said("answers.not_yours"))
+        if changes is TAKEN_BACK:
+            require_own(chosen)
         if late := overtaken(shown, changes):
             people = ", ".join(sorted({signer(each.mark.author) for each in late if each.mark}))
             raise Stale(said("answers.conflict", n=len(late), people=people))

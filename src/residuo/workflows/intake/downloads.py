@@ -60,18 +60,22 @@ def take_in(term: Term, ledger: Ledger, source: Path, titles: Sequence[str] = ()
         for claim in sorted(claims, key=lambda claim: (who[claim.who].id, -claim.order)):
             attempts[who[claim.who], claim.order].append(claim)
         blank = as_released(term.course, ledger.name)
-        for (person, _), own in attempts.items():
-            owner = next((id for id in person.ids if ledger.counting(id)), person.id)
-            attempt, timing, remarks = _read(term, expected, layout, owner, own, blank)
-            counts, outcome = deposit(
-                ledger, term.policy(ledger), attempt, timing, own[0].file.label
-            )
-            skipped += outcome
-            if counts:
-                taken.add(owner)
-                corrected = getattr(ledger.counting(owner), "files", None) != attempt.files
-                skipped += [] if corrected else remarks
-                skipped += _doubts(expected, roster, person, own[0], owner)
+        term.store.commit()  # the files are kept first, so that the site waits only for the facts
+        read = [
+            (person, own[0], *_read(term, expected, layout, own, blank))
+            for (person, _), own in attempts.items()
+        ]
+    term.store.reserve()
+    ledger.refresh()  # a student may have handed in on the site meanwhile
+    for person, claim, attempt, timing, remarks in read:
+        owner = attempt.owner = next((id for id in person.ids if ledger.counting(id)), person.id)
+        counts, outcome = deposit(ledger, term.policy(ledger), attempt, timing, claim.file.label)
+        skipped += outcome
+        if counts:
+            taken.add(owner)
+            corrected = getattr(ledger.counting(owner), "files", None) != attempt.files
+            skipped += [] if corrected else remarks
+            skipped += _doubts(expected, roster, person, claim, owner)
     take_groups(term, ledger)
     term.store.commit()
     place(term, ledger)
@@ -105,10 +109,10 @@ def _read(
     term: Term,
     expected: Expected,
     layout: str,
-    owner: str,
     claims: Sequence[Claim],
     blank: bytes | None,
 ) -> tuple[Attempt, Timing, list[Skipped]]:
+    """The attempt has no owner yet."""
     first, handed_in = claims[0], [claim for claim in claims if not claim.is_timestamp]
     contents, remarks = arrange(handed_in, expected.assignment, expected.notebooks, blank)
     at = first.at
@@ -121,7 +125,7 @@ def _read(
             remarks.append(Skipped(stamp.label, told("intake.no_time", cause=error)))
     files = {name: term.store.keep(content) for name, content in contents.items()}
     attempt = Attempt(
-        owner=owner,
+        owner="",
         signed=first.who.name,
         files=files,
         layout=layout,

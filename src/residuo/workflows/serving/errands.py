@@ -84,6 +84,8 @@ def make_count(name: str, id: int, only: str | Path | None, term: Term) -> None:
         attempt = corrected(ledger, attempt, Snapshot(kept))
     if (before := ledger.counting(attempt.owner)) and before.origin != attempt.origin:
         ledger.add(Withdrawal(attempt=before.id))
+    if term.policy(ledger).best:  # so that no earlier one competes with it
+        ledger.add(Choice(owner=attempt.owner, attempt=None))
     ledger.add(Choice(owner=attempt.owner, attempt=attempt.id, placed=False))
     term.store.commit()
     place(term, ledger)

@@ -10,6 +10,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
+from sqlalchemy.exc import SQLAlchemyError
+
 from ...course.folder import CONFIG, Course
 from ...errors import UsageError
 from ...store.database import PEOPLE, Store
@@ -24,16 +26,32 @@ class Live:
         self.faults: dict[str, str] = {}  # why a file is not in force; its last good version is
         self.unsettled: dict[str, float] = {}  # by assignment: when the mirror last fell behind
         self.version = 0  # it grows with each change to the settings or the people
-        self._lock = threading.RLock()
+        self._lock, self._depth = threading.RLock(), 0
         self._boards: dict[str, Board] = {}
         self._read: dict[str, object] = {}
 
     def __enter__(self) -> Self:
         self._lock.acquire()
+        self._depth += 1
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self._lock.release()
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        """No write stays open, where it would keep commands waiting or fail the next request."""
+        try:
+            self._depth -= 1
+            if not self._depth and (
+                isinstance(error, SQLAlchemyError) or self.term.store.is_writing
+            ):
+                self._start_again()
+        finally:
+            self._lock.release()
+
+    def _start_again(self) -> None:
+        """From what was committed. Other threads may still read the facts that they hold."""
+        self.term.store.session.expunge_all()
+        self.term.store.session.rollback()
+        self._boards.clear()
+        self.version += 1
 
     def refresh(self) -> None:
         term = self.term
@@ -82,12 +100,11 @@ class Live:
             yield self._boards[name]
             store.commit()
             self.unsettled[name] = time.monotonic()
-        except BaseException:
-            if known == len(ledger.news) and store.session.is_active:
-                store.commit()  # of nothing; a rollback would make us read every fact again
+        except BaseException as error:
+            if known == len(ledger.news) and not isinstance(error, SQLAlchemyError):
+                store.commit()  # of nothing, which spares us reading every fact again
             else:
-                store.session.rollback()
-                self._boards.clear()
+                self._start_again()
             raise
 
 
