@@ -184,3 +184,14 @@ def test_an_endless_function_does_not_starve_the_other_answers(graded, monkeypat
     endless = GRADIENT.format("while True: pass") + "\ngradient(0, 0, 0, 0)" * calls
     result = graded("gradient-descent", gradient=endless, descent=DESCENT)
     assert (lost(result), result.state) == ({"gradient": 3}, "graded")
+
+
+def test_a_second_run_that_finds_the_same_blames_no_earlier_answer(graded):
+    wrong = "def gradient(x, y, b0, b1):\n    return 0.0, 0.0"
+    own = "def standardize(x):\n    gradient(x, x, 0, 0)\n    return x - x.mean()"
+    assert (
+        by_id(graded("gradient-descent", gradient=wrong, standardize=own))[
+            "standardize"
+        ].follows_from
+        == ()
+    )

@@ -4,6 +4,7 @@ import pytest
 
 from residuo.lms.lti.peers import SPEC
 from tests.lti.conftest import Browser
+from tests.quiz import final
 
 once = pytest.mark.parametrize("linked", ["moodle"], indirect=True)
 DEPLOYMENT = f"{SPEC}/lti/claim/deployment_id"
@@ -109,6 +110,24 @@ def test_a_doubtful_student_works_apart_until_the_teacher_says_who_they_are(link
     assert linked.grade("ud") is None
     page = linked.site.teacher.get("/").follow("about the LMS")
     assert "Is Simulated Dan" in page("#state")
-    page.submit("/accounts")
+    assert "Dan P." not in page.submit("/accounts")("#state h2 ~ ul")
     linked.flush(lambda: linked.grade("ud") == 4)
     assert "See your feedback" in linked.launch("ud").text and len(linked.teacher.grades()) == 6
+
+
+@once
+def test_work_under_a_shorter_name_can_be_given_to_its_student(linked):
+    linked.teacher.download({"Flo Simul.ipynb": final(linked.teacher.course)}, "--on-time")
+    linked.teacher("publish", "quiz")
+    page = linked.site.teacher.get("/").follow("about the LMS")
+    form = next(
+        form
+        for form in page.soup.select("#state form")
+        if "Flo Simul" in form.label.contents[0].text
+    )
+    fields = {
+        "person": form.select_one("[name=person]")["value"],
+        "account": form.select("option")[1]["value"],
+    }
+    linked.site.teacher.post("/lms/accounts", **fields)
+    linked.flush(lambda: linked.grade("uf") == 6)

@@ -10,6 +10,7 @@ from residuo.workflows.serving.graders import Graders
 from tests.classic import homework
 from tests.courses import filled_notebook
 from tests.quiz import BY_N, edit, final, quiz_course, work
+from tests.simulated import moodle, worksheet
 from tests.teacher import Teacher
 from tests.web.site import MARK, QUIZ, Refused, upload
 from tests.web.week import ATTEMPTS, OWN, Week, at
@@ -45,7 +46,7 @@ def test_nobody_sees_anothers_work(week):
     week.site.wait()
     week.teacher("publish", "quiz")
     assert week.bea.api(f"attempts/{id}").status_code == 404
-    for path in f"attempts/{id}", f"attempts/{id}/file?file=quiz.ipynb", "feedback":
+    for path in f"attempts/{id}", f"attempts/{id}/file?file=quiz.ipynb", "review?exercise=mean":
         assert (week.ana.get(f"{OWN}/{path}").status, week.bea.get(f"{OWN}/{path}").status) == (
             200,
             404,
@@ -132,6 +133,27 @@ def test_the_best_attempt_is_not_one_that_leaves_the_essay_out(week):
     assert week.teacher.grades()["ana"] == 6.5
 
 
+def test_under_best_no_later_attempt_lowers_a_marked_grade(week):
+    week.rules(counts="best")
+    week.ana.hand_in(work(week.course))
+    week.site.teacher.get(MARK).mark(score="3", comment="The first.")
+    week.ana.hand_in(work(week.course, why="x"))
+    assert week.teacher.grades()["ana"] == "why"
+    week.site.teacher.get(MARK).mark(score="0")
+    assert week.teacher.grades()["ana"] == 9 and "The first." in week.teacher.page("ana")
+    week.teacher("score", "quiz", "ana", "why", "4")
+    week.ana.hand_in(work(week.course, why="y"))
+    assert week.teacher.grades()["ana"] == 10
+
+
+@pytest.mark.parametrize(("hours", "grade"), [(-1, 6), (1, "newer_work")])
+def test_a_download_does_not_displace_a_hand_in_by_its_files_date(week, hours, grade):
+    week.ana.hand_in(week.right)
+    sheet = worksheet(week.course, (1, "Ana S", "a@x.test", at(hours=hours)))
+    done = week.teacher.download({moodle("Ana S", 1): week.wrong}, "--times", sheet, status=1)
+    assert "from the site still counts" in done.err and week.teacher.grades()["ana"] == grade
+
+
 def test_a_group_hands_in_once_and_only_if_the_teacher_says_so(week):
     week.teacher.enrol("id,name,group\nana,Ana S,One\nbea,Bea S,One\ncai,Cai S,\n")
     id = week.ana.api(ATTEMPTS, week.wrong).json["id"]
@@ -160,14 +182,16 @@ def test_marks_show_only_once_published_and_later_attempts_are_practice(week):
     assert list(week.teacher.grades().values())[:2] == [7, 6]
 
 
-def test_an_extension_holds_publication_back_for_its_student(week):
-    week.rules(due=at(days=-1))
-    week.teacher("extend", "quiz", "ana", at(days=1))
+def test_an_extension_holds_publication_back_and_brings_an_attempt(week):
+    week.rules(due=at(days=-1), attempts=1)
     week.ana.hand_in(week.wrong)
+    week.teacher("extend", "quiz", "ana", at(days=1))
     week.teacher("publish", "quiz")
     assert week.ana.get(f"{OWN}/feedback").status == 404
     week.ana.hand_in(week.right)
     assert week.teacher.grades()["ana"] == 6
+    assert week.ana.api(ATTEMPTS, week.right).json["repeated"]
+    assert week.ana.api(ATTEMPTS, week.wrong).status_code == 403
 
 
 def test_a_review_is_asked_for_and_answered(week):

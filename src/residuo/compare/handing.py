@@ -61,7 +61,7 @@ def _hand_in(notebook: str | None, namespace: Mapping[str, Any], words: Wording)
             raise
         _confirm(stop.text, words)
         attempt = _ask(f"{address}/attempts?late=yes", words, name, content)
-    print(RIGHT, attempt["said"])
+    print(UNKNOWN if attempt["repeated"] else RIGHT, attempt["said"])
     start = time.monotonic()
     while (waited := time.monotonic() - start) < PATIENCE:
         try:

@@ -82,7 +82,7 @@ class Verdict:
     line: str | None = None  # the student's own, to which the evidence points
     follows_from: tuple[str, ...] = ()  # the earlier exercises whose slip was not charged again
     pictures: tuple[str, ...] = ()  # of a written answer, as data URLs
-    public: Public | None = None  # with none, it is withheld
+    public: Public | None = field(default=None, compare=False)  # with none, it is withheld
 
 
 @dataclass(frozen=True)
@@ -128,12 +128,6 @@ class Result:
         if self.state is State.UNREADABLE:
             return None
         return round(sum(verdict.score or 0 for verdict in self.exercises), 4)
-
-    @property
-    def at_most(self) -> float:
-        """If a person gives full marks to each answer that they have to read."""
-        points = (v.max_score if v.score is None else v.score for v in self.exercises)
-        return 0 if self.state is State.UNREADABLE else round(sum(points), 4)
 
     @property
     def max_score(self) -> float:

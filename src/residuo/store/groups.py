@@ -47,6 +47,7 @@ class Work:
     attempts: tuple[Attempt, ...]  # more than one if it is not known which counts
     group: str = ""
     unsure: bool = False  # another member's hand-in may be meant for them too
+    chosen: bool = False  # the attempt is the best of several, each of which has its own marks
 
     @property
     def attempt(self) -> Attempt | None:

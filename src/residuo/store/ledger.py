@@ -24,7 +24,7 @@ class Ledger:
         self._facts: dict[type[Fact], dict[object, list[Any]]] = defaultdict(dict)
         self._read: dict[type[Fact], int] = defaultdict(int)  # the last id that was asked for
         self._undone: dict[int, Run] = {}  # by attempt
-        self._at_most: dict[int, float] = {}  # by run
+        self.ceilings: dict[int, tuple[float, bool]] = {}  # what `best` has worked out, by run
         self._version: int | None = None
         self.refresh()
 
@@ -154,11 +154,6 @@ class Ledger:
         result = self._session.scalar(select(Run.result).filter_by(id=run.id))
         assert result
         return result
-
-    def at_most(self, run: Run) -> float:
-        if run.id not in self._at_most:
-            self._at_most[run.id] = self.result_of(run).at_most
-        return self._at_most[run.id]
 
     def with_cells(self, attempt: Attempt, result: Result) -> Result:
         cells = self._session.scalar(select(Transcript.cells).filter_by(attempt=attempt.id))

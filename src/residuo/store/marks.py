@@ -75,6 +75,10 @@ def latest_marks(ledger: Ledger, work: Work) -> tuple[dict[str, Mark], dict[str,
     others = {id for person in work.members for id in person.ids}.difference(owners)
     shared = [*ledger.of(Mark, *others), *ledger.of(Mark, *owners)]
     alone = ledger.of(Mark, *work.person.ids)
+    if work.chosen and (attempt := work.attempt):
+        shared, alone = (
+            [m for m in each if _is_about(m, ledger, attempt)] for each in (shared, alone)
+        )
     return (
         {mark.exercise: mark for mark in shared if not mark.alone},
         {mark.exercise: mark for mark in alone if mark.alone},

@@ -91,7 +91,7 @@ def grade_class(
     only: str | None = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Grading:
-    changes: list[str] = []
+    changes, best = list[str](), term.policy(ledger).best  # then a new attempt may change nothing
     term.store.commit()
     with queue_lock(term.course, ledger.name):
         queue = enqueue(term, ledger, paper, force, only)
@@ -102,7 +102,9 @@ def grade_class(
             term.store.reserve()
             ledger.refresh()
             if run.engine is None:  # or the site has done a student's hand-in first
-                changes += _changes(ledger, attempt, result)
+                changes += (
+                    _changes(ledger, attempt, result) if ledger.done(attempt) or not best else ()
+                )
                 run.timeout = paper.timeout
                 ledger.finish(run, result, engine_digest(result.imports))
             term.store.commit()

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from ..errors import UsageError
-from ..judge.reading import SubmittedCell, Unreadable, read_cells, read_file
+from ..judge.reading import SubmittedCell, Unreadable, read_cells
 from ..messages.staff import told, worded
-from ..store.facts import Attempt, Choice, Run, Source, Timing
+from ..store.facts import Attempt, Choice, DueDate, Run, Source, Timing
 from ..store.lateness import class_due
 from ..store.ledger import Ledger
 from ..store.policy import Policy
@@ -40,6 +40,7 @@ class Window:
     attempts: Sequence[Attempt]  # theirs or their group's on the site, the oldest first
     counted: Sequence[Attempt]  # those of them that were not for practice
     closes: datetime | None
+    extensions: Sequence[datetime]  # when a teacher gave each
 
     @property
     def has_opened(self) -> bool:
@@ -62,8 +63,12 @@ class Window:
 
     @property
     def left(self) -> int | None:
-        limit = None if self.is_practice else self.policy.attempts
-        return limit and max(limit - len(self.counted), 0)
+        """An extension that is given when none is left brings one more."""
+        if self.is_practice or not (limit := self.policy.attempts):
+            return None
+        for given in self.extensions:
+            limit += sum(attempt.recorded < given for attempt in self.counted) >= limit
+        return max(limit - len(self.counted), 0)
 
     @property
     def barred(self) -> Refusal | None:
@@ -72,16 +77,16 @@ class Window:
         if self.closes and self.now.replace(microsecond=0) > self.closes:
             return Refusal("closed", told("handing.closed"))
         if self.left == 0:
-            return Refusal("attempts", told("handing.used_up", n=self.policy.attempts))
+            return Refusal("attempts", told("handing.used_up", n=len(self.counted)))
         return None
 
     @property
     def warning(self) -> str:
         """What they must agree to first."""
-        if not self.days_late or not self.has_work or self.is_practice:
+        if not self.days_late or not self.has_work or self.is_practice or self.policy.best:
             return ""
         share = f"{float(self.policy.share_off(self.days_late)) * 100:g}"
-        return told("handing.late_best" if self.policy.best else "handing.late_last", share=share)
+        return told("handing.late_last", share=share)
 
 
 def is_released(term: Term, name: str) -> bool:
@@ -115,6 +120,7 @@ def window(term: Term, ledger: Ledger, standing: Standing, now: datetime) -> Win
         attempts,
         [attempt for attempt in attempts if attempt.id in chosen],
         closes,
+        [d.recorded for d in ledger.of(DueDate, *owners) if d.source is Source.TEACHER],
     )
 
 
@@ -144,7 +150,7 @@ def hand_in(
             return last
     if refusal := state.barred or _too_much(term, ledger, state) or _foreign(ledger, cells):
         raise refusal
-    if state.warning and not agreed and not _is_harmless(term, state, cells):
+    if state.warning and not agreed:
         raise Refusal("late", state.warning)
     attempt = ledger.add(
         Attempt(
@@ -185,21 +191,3 @@ def _foreign(ledger: Ledger, cells: Sequence[SubmittedCell]) -> Refusal | None:
     if known and len(slots - ours) > 2 * len(slots & ours):
         return Refusal("foreign", told("handing.foreign"))
     return None
-
-
-def _is_harmless(term: Term, state: Window, cells: Sequence[SubmittedCell]) -> bool:
-    """Where the best counts, only a changed text can make a late attempt lower the grade."""
-    work = state.standing.work
-    # With each earlier one, since which of them is the best may be withheld.
-    earlier = [*state.counted, *(work.attempts if work else ())]
-    digests = {digest for attempt in earlier for digest in attempt.files.values()}
-    if not state.policy.best or len(digests) > MAX_WAITING:
-        return False
-    try:
-        notebooks = [read_cells(read_file(term.store.file(digest))) for digest in digests]
-    except Unreadable:
-        return False
-    return (
-        len({tuple(c.source for c in each if c.kind != "code") for each in (*notebooks, cells)})
-        == 1
-    )

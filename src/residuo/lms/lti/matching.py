@@ -58,12 +58,12 @@ def recognise(
             yield Recognised(member, one[0].id)
         else:
             left.append(member)
-    free = {p.id: _words(p.name or p.id) for p in roster.people if p.id not in taken}
+    free = {p.id: stems(p.name or p.id) for p in roster.people if p.id not in taken}
     called = [person.name for person in roster.people] + [member.name for member in left]
     names = Counter(form for name in called for form in spellings(name))
     for member in left:
-        words = _words(member.name)
-        alike = [id for id, own in free.items() if len(own & words) >= min(2, len(own), len(words))]
+        words = stems(member.name)
+        alike = [id for id, own in free.items() if are_alike(own, words)]
         doubts = tuple(dict.fromkeys([*sorted(hits[member]), *alike]))[:MOST_DOUBTS]
         mark = hashlib.sha256(member.subject.encode(errors="replace")).hexdigest()[:4]
         apart = doubts or not member.name or any(names[form] > 1 for form in spellings(member.name))
@@ -73,6 +73,16 @@ def recognise(
             member.ids[0] if member.ids and not apart else plain(label).replace(" ", "-")
         )
         yield Recognised(member, ids.claim(stem, f"{stem}-{{}}".format), label, doubts)
+
+
+def are_alike(first: set[str], second: set[str]) -> bool:
+    """Two of their words, or all of a shorter name's."""
+    return len(first & second) >= min(2, len(first), len(second))
+
+
+def stems(name: str) -> set[str]:
+    """So that Dani meets Daniel."""
+    return {word[:4] for word in plain(name).split()}
 
 
 def _words(name: str) -> set[str]:

@@ -33,7 +33,10 @@ def hand_in(name: str) -> Reply:
     at = attempt.recorded.astimezone(state.policy.zone or UTC)
     text = said("own.received", when=f"{at:%Y-%m-%d %H:%M:%S %Z}", receipt=receipt(attempt))
     counts = attempt in state.counted or not state.is_practice
+    repeated = attempt in state.attempts
+    text = f"{said('own.repeated')} {text}" if repeated else text
     reply = {
+        "repeated": repeated,
         "id": attempt.id,
         "receipt": receipt(attempt),
         "received": at.isoformat(),

@@ -27,5 +27,5 @@ def home() -> Reply:
         "home",
         assignments=[*map(progress, boards)],
         enrolled=len(roster.enrolled),
-        lms=attention(service.live.term.store),
+        lms=attention(service.live.term),
     )

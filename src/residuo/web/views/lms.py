@@ -5,14 +5,14 @@ from functools import partial
 
 from flask import Blueprint, abort, request, url_for
 from flask.typing import ResponseReturnValue as Reply
-from sqlalchemy import select
+from sqlalchemy import select, update
 
 from ...errors import UsageError
 from ...lms.lti.peers import require_secure
 from ...store.facts import Role
-from ...store.lms import Account, Classroom
+from ...store.lms import Classroom, Delivery
 from ...workflows.lti import classrooms, platforms
-from ...workflows.lti.overview import linked_columns
+from ...workflows.lti.overview import linked_columns, strays, students
 from ...workflows.serving.classes import read_members
 from .. import errands
 from ..context import address, board_of, said, service
@@ -82,11 +82,15 @@ def classroom(id: int) -> Reply:
     return done(url_for(".settings"), said("lms.read"))
 
 
-@pages.post("/accounts/<int:id>")
+@pages.post("/accounts")
 @allow(Role.TEACHER)
-def match(id: int) -> Reply:
-    term, same_as = service.live.term, request.form["person"]
-    if not term.store.session.get(Account, id) or same_as not in (
+def match() -> Reply:
+    term, same_as, id = (
+        service.live.term,
+        request.form["person"],
+        request.form.get("account", 0, int),
+    )
+    if all(account.id != id for account in students(term.store)) or same_as not in (
         "",
         *(p.id for p in term.roster.people),
     ):
@@ -102,15 +106,15 @@ def resend() -> Reply:
     store = service.live.term.store
     for column in (c for c in linked_columns(store) if str(c.id) == request.form.get("forget")):
         classrooms.forget_column(store, column.id)
+    for column in (c for c in linked_columns(store) if str(c.id) == request.form.get("all")):
+        store.session.execute(update(Delivery).filter_by(column=column.id).values(confirmed=False))
     service.outbox.retry()
     return done(url_for(".settings"))
 
 
 def _page(register: str = "", code: str = "") -> str:
     term, session = service.live.term, service.live.term.store.session
-    accounts = session.scalars(
-        select(Account).join(Classroom).where(Classroom.linked, Account.active)
-    ).all()
+    accounts = students(term.store)
     claimed = {term.roster.person(account.person).id for account in accounts}
     free = [person for person in term.roster.people if person.id not in claimed]
     columns = [
@@ -128,12 +132,8 @@ def _page(register: str = "", code: str = "") -> str:
         rooms=session.scalars(select(Classroom).where(Classroom.linked)).all(),
         sizes=Counter(account.classroom for account in accounts),
         doubtful=[(a, [*map(term.roster.person, a.doubts)]) for a in accounts if a.doubts],
-        # The teacher may know of a match that nothing suggests.
-        new=[
-            a
-            for a in accounts
-            if a.label and not a.doubts and not term.roster.person(a.person).ids[1:]
-        ],
+        strays=strays(term),
+        accounts=accounts,
         free=free,
         failing=any(states["failed"] for _, states in columns),
         columns=columns,

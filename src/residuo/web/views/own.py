@@ -2,8 +2,9 @@
 
 import io
 from datetime import timedelta
+from functools import partial
 
-from flask import Blueprint, abort, request, send_file, url_for
+from flask import Blueprint, abort, redirect, request, send_file, url_for
 from flask.typing import ResponseReturnValue as Reply
 
 from ...pages.feedback import feedback_content
@@ -67,7 +68,9 @@ def release(name: str) -> Reply:
 @pages.post("/attempts")
 @allow(Role.STUDENT, body=BODY, holds_term=False)
 def hand_in(name: str) -> Reply:
-    return done(url_for(".attempt", name=name, id=receive(name)[0].id))
+    attempt, state = receive(name)
+    message = said("own.repeated") * (attempt in state.attempts)
+    return done(url_for(".attempt", name=name, id=attempt.id), message)
 
 
 @pages.get("/attempts/<int:id>")
@@ -80,6 +83,7 @@ def attempt(name: str, id: int) -> Reply:
     around |= {"receipt": receipt(found), "stalled": name in service.graders.stalls}
     if not seen:
         return show("own", **around)
+    around["links"] = partial(_asking, name) if seen.work else None
     return show("feedback", frame="own.html", **feedback_content(seen, not seen.work), **around)
 
 
@@ -95,13 +99,12 @@ def file(name: str, id: int) -> Reply:
 @pages.get("/feedback")
 @allow(Role.STUDENT)
 def feedback(name: str) -> Reply:
+    board, state = _opened(name)
+    if state.published and not has_page(state.standing):
+        return redirect(url_for(".assignment", name=name))
     board, state = _published(name)
-
-    def links(score: Score) -> str:
-        return url_for(".review", name=name, exercise=score.verdict.id)
-
     content = feedback_content(with_cells(board.ledger, state.standing))
-    around = {"name": name, "title": board.title, "attempt": None, "links": links}
+    around = {"name": name, "title": board.title, "attempt": None, "links": partial(_asking, name)}
     return show("feedback", frame="own.html", **content, **around)
 
 
@@ -129,6 +132,10 @@ def key(name: str) -> Reply:
     made = lend(store, me().person, Role.STUDENT, KEY_LASTS)
     store.commit()
     return show("key", name=name, link=made.link)
+
+
+def _asking(name: str, score: Score) -> str:
+    return url_for(".review", name=name, exercise=score.verdict.id)
 
 
 def _opened(name: str) -> tuple[Board, Window]:

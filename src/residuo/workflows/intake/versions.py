@@ -38,13 +38,17 @@ def deposit(
         return True, []
     if any(ledger.of(Withdrawal, attempt.id) for attempt in twins):
         return False, [Skipped(label, told("intake.withdrawn"), attention=False)]
-    if current and (newer is False or (newer is None and (twins or _looks_older(new, current)))):
+    if current and (newer is False or (newer is None and (twins or _is_in_doubt(new, current)))):
         if not twins:
             _note(ledger, ledger.add(new), timing)
-        reason = told("intake.older")
-        if newer is None:
+        reason = told(
+            "intake.site_counts" if newer is None and current.is_from_site else "intake.older"
+        )
+        if newer is None and not current.is_from_site:
             reason += ". " + told("intake.make_it_count", owner=new.owner, name=ledger.name)
-        return False, [Skipped(label, reason, attention=newer is None)]
+        return False, [
+            Skipped(label, reason, attention=newer is None and not (twins and current.is_from_site))
+        ]
     attempt = twin or ledger.add(new)
     if current and when(ledger.of(Timing, current.id), policy).obstacle is Flag.DRAFT:
         timing.flag = timing.flag or Flag.DRAFT  # until a worksheet says that it was submitted
@@ -72,7 +76,10 @@ def _is_newer(
     return None
 
 
-def _looks_older(new: Attempt, current: Attempt) -> bool:
+def _is_in_doubt(new: Attempt, current: Attempt) -> bool:
+    """A file's own date may be that of the download, so it never outranks the site's clock."""
+    if current.is_from_site:
+        return True
     if new.modified is None or current.modified is None:
         return False
     return new.modified < current.modified - ZIP_CLOCK_STEP

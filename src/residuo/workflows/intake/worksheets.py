@@ -83,6 +83,11 @@ def _grant(ledger: Ledger, person: Person, source: Source, until: datetime | Non
 
 def _take_time(ledger: Ledger, policy: Policy, attempt: Attempt, said: Submission) -> bool:
     """Unless the row is about an earlier version. One about a later version holds the grade."""
+    if attempt.is_from_site:  # the row is about other files, which matter only if they came later
+        if not said.draft and (policy.moment(said.at) or attempt.recorded) > attempt.recorded:
+            newer = Timing(attempt=attempt.id, source=Source.WORKSHEET, at=said.at, flag=Flag.NEWER)
+            ledger.note_timing(newer)
+        return True
     timings = ledger.of(Timing, attempt.id)
     given = [
         t for t in timings if t.source is Source.WORKSHEET and t.at and t.flag is not Flag.NEWER

@@ -64,7 +64,7 @@ def enrol(term: Term, room: int, members: Sequence[Member], whole: bool) -> None
     students = {m.subject: m for m in members if m.role is Role.STUDENT and m.subject}
     issuer = select(Platform.issuer).join(Classroom).filter(Classroom.id == room).scalar_subquery()
     theirs = select(Account).join(Classroom).join(Platform).where(Platform.issuer == issuer)
-    accounts = session.scalars(theirs).all()
+    accounts = session.scalars(theirs.execution_options(populate_existing=True)).all()
     here = {account.subject: account for account in accounts if account.classroom == room}
     elsewhere = {account.subject: account for account in accounts}
     for subject, account in here.items():
@@ -97,9 +97,10 @@ def enrol(term: Term, room: int, members: Sequence[Member], whole: bool) -> None
 def settle_doubt(account: int, same_as: str, term: Term) -> None:
     """With nobody named, they are a student of their own. It needs the course's lock."""
     session = term.store.session
-    person = session.get_one(Account, account).person
+    found = session.get_one(Account, account)
+    person, is_new = found.person, found.label
     if same_as:
-        term.learn(term.roster.merging(person, same_as))
+        term.learn(term.roster.merging(*((person, same_as) if is_new else (same_as, person))))
     for each in session.scalars(select(Account).filter_by(person=person)):
         each.doubts = []
     term.store.people_changed()

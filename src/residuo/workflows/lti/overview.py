@@ -4,14 +4,19 @@ from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import func, select
+from sqlalchemy import select
 
+from ...lms.lti.matching import are_alike, stems
 from ...store.database import Store
 from ...store.ledger import Ledger
 from ...store.lms import Account, Classroom, Column, Delivery
+from ...store.people import Person
 from ...store.policy import Policy
 from ...store.standings import Standing
 from ..handing import is_published
+from ..term import Term
+
+MOST_STRAYS = 20  # at a time
 
 
 class Row(NamedTuple):
@@ -66,13 +71,32 @@ def rows_of(
         yield Row(account, deliveries.get(account.id), found, wanted)
 
 
-def attention(store: Store) -> int:
+def students(store: Store) -> list[Any]:
+    """The accounts that are in a linked course now."""
+    query = select(Account.__table__).join(Classroom).where(Classroom.linked, Account.active)
+    return list(store.session.execute(query.order_by(Account.name)))
+
+
+def strays(term: Term) -> list[tuple[Person, list[Any]]]:
+    """Those who have work and no account, each with the accounts that are named like them."""
+    if not (accounts := students(term.store)):
+        return []
+    known = [person.id for person, _ in term.store.accounts()]
+    placed = {
+        term.roster.person(id).id for id in (*known, *(d for a in accounts for d in a.doubts))
+    }
+    lost = [p for p in term.roster.people if p.values("folder") and p.id not in placed]
+    names = [(account, stems(account.name)) for account in accounts if lost]
+    return [
+        (person, [account for account, own in names if own and are_alike(own, words)])
+        for person in lost[:MOST_STRAYS]
+        for words in [stems(person.name or person.id)]
+    ]
+
+
+def attention(term: Term) -> int:
     """Doubtful matches, and grades that the LMS has refused more than once."""
-    linked = (
-        select(Account.id, Account.doubts).join(Classroom).where(Classroom.linked, Account.active)
-    )
-    doubtful = sum(bool(row.doubts) for row in store.session.execute(linked))
-    failing = select(func.count()).where(
-        Delivery.failures > 1, Delivery.account.in_(linked.with_only_columns(Account.id))
-    )
-    return doubtful + (store.session.scalar(failing) or 0)
+    accounts = {account.id: account for account in students(term.store)}
+    failing = term.store.session.scalars(select(Delivery.account).where(Delivery.failures > 1))
+    doubts = [*(a.doubts for a in accounts.values()), *(likely for _, likely in strays(term))]
+    return sum(map(bool, doubts)) + sum(id in accounts for id in failing)
