@@ -1,12 +1,16 @@
 """A written answer reaches the teacher whole."""
 
+import json
+
 import pytest
 
-from residuo.course.cells import cell
+from residuo.course.cells import as_bytes, cell
+from residuo.judge.paper import grade_one, open_paper
 from residuo.pages.feedback import render_feedback
 from residuo.store.standings import Standing
 from tests.courses import by_id, said
 from tests.pages.simulated import png
+from tests.quiz import quiz_course, work
 
 PASTED = "data:image/png;base64," + "A" * 60_000
 
@@ -84,3 +88,13 @@ def test_drawing_it_drops_no_words(toy, grade_toy):
     essay = "$R^2 = 90% > 7$\n\n| a | b |\n|---|---|\n| P>|t| | significant |\n| 1 | 2 |\n\nEnd."
     html = page(grade_toy(toy(reason=essay)))
     assert all(part in html for part in ("<mn>7</mn>", "significant</td>", "<td>2</td>", "<p>End."))
+
+
+def test_the_cell_that_hands_it_in_is_no_part_of_the_last_answer(tmp_path, launcher):
+    course = quiz_course(tmp_path)
+    made = json.loads(work(course))
+    made["cells"].append(
+        cell("code", 'from selfcheck import hand_in\nhand_in("mine.ipynb")', "new")
+    )
+    result = grade_one(open_paper(course, "quiz"), launcher, {"": as_bytes(made)})
+    assert (by_id(result)["why"].answer, result.notes) == ("Because of the mean.", ())

@@ -9,6 +9,7 @@ import pytest
 
 from residuo.workflows.serving import graders
 from residuo.workflows.serving.process import Died, Process
+from tests.classic import homework
 from tests.courses import bare_notebook, hand_in
 from tests.quiz import BY_N, ON_TIME, edit, final, quiz_course, submit, work
 from tests.simulated import ENGLISH, moodle, worksheet, write, zipped
@@ -231,3 +232,30 @@ def test_an_unreadable_hand_in_is_mended_and_keeps_its_time(site, graded, mended
     given = {"notebook": upload("c.ipynb", final(graded.course))} if mended else {"only": "b.ipynb"}
     site.teacher.get(f"{QUIZ}/student", student="flo").submit("/count", **given)
     assert graded.grades()["flo"] == (5.4 if mended else 2.7)
+
+
+def test_an_nbgrader_course_is_marked_on_the_site_too(tmp_path, launcher, open_site):
+    essay = homework.answer("essay", "It is twice.", 3, "markdown")
+    cells = [
+        *homework.doubling(),
+        homework.text("ask", "Why?"),
+        essay,
+        homework.task("neat", "Be neat.", 1),
+    ]
+    teacher = Teacher(course := homework.make_course(tmp_path / "course", cells), launcher)
+    me, page = open_site(teacher).teacher, "/assignments/ps"
+    notebook = homework.copy(course, {"double": homework.RIGHT, "essay": "Two of it."})
+    me.post(f"{page}/handins", files=upload("ana.ipynb", notebook))
+    me.get(page).submit("/dates", zone="UTC", due="2099-01-01T10:00")
+    marking = me.get(f"{page}/mark", exercise="ps/essay")
+    assert [marking(part) for part in (".question", "#answer .prose", ".model .comment")] == [
+        "Why?",
+        "Two of it.",
+        "It is twice.",
+    ]
+    marking.mark(score="2")
+    me.get("/").follow("One answer to mark").mark(score="1")
+    assert teacher.grades(assignment="ps") == {"ana": 5} == teacher.in_nbgrader("ps")
+    assert all(
+        me.get(f"{page}/{tab}").status == 200 for tab in ("review", "report", "student?student=ana")
+    )

@@ -77,7 +77,7 @@ def _prose(layout: Layout, cell: SubmittedCell, in_question: bool) -> str:
         return ""
     if cell.kind != "code" or cell.id in layout.written:
         return "\n".join(_without_statement(layout, cell, lines)).strip()
-    new = [line for line in lines if squeezed(line) not in layout.lines]
+    new = [line for line in lines if squeezed(line) not in layout.lines and "hand_in" not in line]
     if not "".join(new).strip():
         return ""
     if in_question and all(line.lstrip()[:1] in "#" for line in new):

@@ -1,8 +1,10 @@
 """One assignment's facts, in memory, in the order in which they were recorded."""
 
+from bisect import insort
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from sqlalchemy import insert, select
@@ -13,6 +15,7 @@ from .database import Store
 from .facts import Attempt, Choice, Fact, Grader, Publication, Rubric, Run, Timing, Transcript
 
 F = TypeVar("F", bound=Fact)
+BY_ID = attrgetter("id")
 
 
 class Ledger:
@@ -57,7 +60,7 @@ class Ledger:
         return [fact for fact in found[::-1] if fact not in self._facts[kind].get(fact.subject, ())]
 
     def _index(self, fact: Fact) -> None:
-        self._facts[type(fact)].setdefault(fact.subject, []).append(fact)
+        insort(self._facts[type(fact)].setdefault(fact.subject, []), fact, key=BY_ID)
         self.news.append(fact)
         if isinstance(fact, Attempt):
             self.attempts[fact.id] = fact
@@ -84,14 +87,14 @@ class Ledger:
 
     def of(self, kind: type[F], *subjects: object) -> list[F]:
         found = (fact for subject in subjects for fact in self._facts[kind].get(subject, ()))
-        return sorted(found, key=lambda fact: fact.id)
+        return sorted(found, key=BY_ID)
 
     def every(self, kind: type[F]) -> list[F]:
         return self.of(kind, *self._facts[kind])
 
     def counting(self, owner: str) -> Attempt | None:
         """The last; `best.counted` may put an earlier one in its place."""
-        last = self.of(Choice, owner)[-1:]
+        last = self._facts[Choice].get(owner, [])[-1:]
         return self.attempts[last[0].attempt] if last and last[0].attempt else None
 
     def succession(self, owner: str) -> list[Attempt]:

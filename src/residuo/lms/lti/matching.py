@@ -27,50 +27,55 @@ def recognise(
 
     People can change their own name in an LMS, so a name counts only if no classmate has it too.
     """
-    taken = {roster.person(id).id for id in claimed}
+    taken, hits, left = {roster.person(id).id for id in claimed}, _hits(roster, new), []
+    wanted = Counter(id for found in hits.values() for id in found)
+    forms = Counter(form for member in everyone for form in spellings(member.name))
+    for member in sorted(new, key=lambda member: not hits[member]):
+        found = [roster.person(id) for id in hits[member]] or _namesakes(roster, member, forms)
+        person = found[0] if len(found) == 1 and found[0].id not in taken else None
+        if person and wanted[person.id] == len(hits[member]) and not _strangers(person, member):
+            taken.add(person.id)
+            yield Recognised(member, person.id)
+        else:
+            left.append(member)
+    yield from _newcomers(roster, left, taken, hits)
+
+
+def _hits(roster: Roster, members: Sequence[Member]) -> dict[Member, set[str]]:
+    """The people who have one of each member's ids, or their address."""
     holders: dict[str, set[str]] = defaultdict(set)
     for person in roster.people:
         numbers = (f"canvas {number}" for number in person.values("canvas"))
         for handle in (*person.ids, *person.values("id"), *person.values("email"), *numbers):
             holders[handle.casefold()].add(person.id)
-    handles = {m: [h.casefold() for h in (*m.ids, m.email, f"canvas {m.canvas}") if h] for m in new}
-    hits = {
-        member: {id for handle in handles[member] for id in holders.get(handle, ())}
-        for member in new
-    }
-    wanted = Counter(id for found in hits.values() for id in found)
-    forms = Counter(form for member in everyone for form in spellings(member.name))
-    ids, left = Namer(id for person in roster.people for id in person.ids), []
-    for member in sorted(new, key=lambda member: not hits[member]):
-        found = [roster.person(id) for id in hits[member]]
-        named = roster.called(member.name) if " " in member.name and not found else []
-        unique = bool(named) and all(forms[form] == 1 for form in spellings(member.name))
-        one = found or [
-            p for p in named if unique and not named[1:] and not _other_email(p, member)
-        ]
-        if (
-            len(one) == 1
-            and one[0].id not in taken
-            and wanted[one[0].id] == len(found)
-            and not _strangers(one[0], member)
-        ):
-            taken.add(one[0].id)
-            yield Recognised(member, one[0].id)
-        else:
-            left.append(member)
+    handles = {m: filter(None, (*m.ids, m.email, f"canvas {m.canvas}")) for m in members}
+    return {m: {id for handle in handles[m] for id in holders[handle.casefold()]} for m in members}
+
+
+def _namesakes(roster: Roster, member: Member, classmates: Counter[str]) -> list[Person]:
+    if " " not in member.name or any(classmates[form] != 1 for form in spellings(member.name)):
+        return []
+    named = roster.called(member.name)
+    return [] if any(_other_email(person, member) for person in named) else named
+
+
+def _newcomers(
+    roster: Roster, members: Sequence[Member], taken: set[str], hits: dict[Member, set[str]]
+) -> Iterator[Recognised]:
+    ids = Namer(id for person in roster.people for id in person.ids)
     free = {p.id: stems(p.name or p.id) for p in roster.people if p.id not in taken}
-    called = [person.name for person in roster.people] + [member.name for member in left]
+    called = [person.name for person in roster.people] + [member.name for member in members]
     names = Counter(form for name in called for form in spellings(name))
-    for member in left:
+    for member in members:
         words = stems(member.name)
         alike = [id for id, own in free.items() if are_alike(own, words)]
         doubts = tuple(dict.fromkeys([*sorted(hits[member]), *alike]))[:MOST_DOUBTS]
-        mark = hashlib.sha256(member.subject.encode(errors="replace")).hexdigest()[:4]
         apart = doubts or not member.name or any(names[form] > 1 for form in spellings(member.name))
         # The mark keeps a later roster or download from joining the two by their name.
+        mark = hashlib.sha256(member.subject.encode(errors="replace")).hexdigest()[:4]
         label = f"{member.name} (LMS 0{mark})".strip() if apart else member.name
         stem = safe_id(
-            member.ids[0] if member.ids and not apart else plain(label).replace(" ", "-")
+            member.ids[0] if member.ids and not apart else "-".join(plain(label).split())
         )
         yield Recognised(member, ids.claim(stem, f"{stem}-{{}}".format), label, doubts)
 

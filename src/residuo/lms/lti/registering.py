@@ -45,7 +45,7 @@ class Registering(DynamicRegistration):
         launch, offered = f"{self.site}/lti/launch", self.offered.get("scopes_supported")
         wanted = [s for s in (SCORE, COLUMNS, ALL_COLUMNS, MEMBERS) if not offered or s in offered]
         picking = {"type": "LtiDeepLinkingRequest", "target_link_uri": launch}
-        is_canvas = "canvas" in str(self.offered.get(f"{SPEC}/lti-platform-configuration"))
+        is_canvas = _is_canvas(self.offered)
         places = {"placements": ["assignment_selection", "link_selection"]} if is_canvas else {}
         tool = {
             "domain": urlsplit(self.site).netloc,
@@ -77,6 +77,13 @@ class Registering(DynamicRegistration):
             "login_url": require_secure(offered["authorization_endpoint"]),
             "token_url": require_secure(offered["token_endpoint"]),
             "keys_url": require_secure(offered["jwks_uri"]),
-            "audience": str(offered.get("authorization_server") or ""),
+            "audience": ""
+            if _is_canvas(offered)
+            else str(offered.get("authorization_server") or ""),
             "deployments": [str(deployment)] if deployment else [],
         }
+
+
+def _is_canvas(offered: dict[str, Any]) -> bool:
+    """It has settings of its own, and takes its token address as the audience."""
+    return "canvas" in str(offered.get(f"{SPEC}/lti-platform-configuration"))

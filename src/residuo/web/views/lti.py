@@ -147,12 +147,7 @@ def _admit(arrived: Launch, room: int) -> Reply:
         assert member.role
         person = f"{(member.name or member.subject)[: LONGEST_NAME - 6]} (LMS)"
         if member.role is Role.STUDENT:
-            if (
-                not (account := classrooms.account_of(store, room, member.subject))
-                or not account.active
-            ):
-                classrooms.enrol(live.term, room, [member], whole=False)
-            person = (classrooms.account_of(store, room, member.subject) or abort(500)).person
+            person = classrooms.arrive(live.term, room, member)
         token = lend(store, person, member.role, SESSION).token
         store.commit()
     if _is_framed():

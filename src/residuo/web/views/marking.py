@@ -43,10 +43,8 @@ def answer(name: str) -> Reply:
     piles = piled(each for each in answers.values() if each.is_open or each is found)
     place = next(number for number, pile in enumerate(piles) if found in pile)
     others = _take_turn(board, exercise, found)
-    cells, guide = (
-        ledger.with_cells(found.attempt, found.standing.result).cells,
-        ledger.guide(exercise.id),
-    )
+    cells = ledger.with_cells(found.attempt, found.standing.result).cells
+    guide = ledger.guide(exercise.id)
     at, mine = found.score.verdict.cell, [a for a in answers.values() if a.waits or a.score.by_hand]
     comments = Counter(pile[0].score.comment for pile in piles if pile[0].score.comment)
     return show(
@@ -58,7 +56,6 @@ def answer(name: str) -> Reply:
         uses=Counter(item.key for each in mine for item in each.score.items),
         answer=found,
         pile=[found] if "one" in request.args else piles[place],
-        alike=len(piles[place]),
         cell=cells[at] if at is not None and at < len(cells) else None,
         figures=_figures(found, guide, cells),
         history=_history(board, found),
@@ -111,9 +108,8 @@ def keep_turn(name: str) -> Reply:
     """An open page says now and then that it still is."""
     board = board_of(name)
     exercise = exercise_of(board)
-    _take_turn(
-        board, exercise, board.answers(exercise.id).get(request.args["answer"]) or abort(404)
-    )
+    found = board.answers(exercise.id).get(request.args["answer"]) or abort(404)
+    _take_turn(board, exercise, found)
     return "", 204
 
 

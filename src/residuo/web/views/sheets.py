@@ -7,10 +7,11 @@ from flask import Blueprint, abort, request, send_file, url_for
 from flask.typing import ResponseReturnValue as Reply
 
 from ...store.facts import Role
-from ...workflows.answer_sheets import read_sheet, take_scores, write_sheet
 from ...workflows.links import STAFF, staff_name
 from ...workflows.serving.clerk import Outcome
 from ...workflows.serving.progress import progress
+from ...workflows.sheets.reading import read_sheet, take_scores
+from ...workflows.sheets.writing import write_sheet
 from .. import errands
 from ..context import board_of, known, me, service
 from ..guards.access import allow

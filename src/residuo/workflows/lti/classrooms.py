@@ -58,6 +58,15 @@ def account_of(store: Store, room: int, subject: str) -> Account | None:
     return store.session.scalar(select(Account).filter_by(classroom=room, subject=subject))
 
 
+def arrive(term: Term, room: int, member: Member) -> str:
+    """The id of a student who has launched, and so is in the course whatever its list says."""
+    if not (account := account_of(term.store, room, member.subject)) or not account.active:
+        enrol(term, room, [member], whole=False)
+        account = account_of(term.store, room, member.subject)
+    assert account
+    return account.person
+
+
 def enrol(term: Term, room: int, members: Sequence[Member], whole: bool) -> None:
     """With the `whole` class, those who have left it are enrolled no more. Their work stays."""
     session = term.store.session

@@ -15,7 +15,7 @@ class Board:
         self._works: dict[str, Work] = {}
         self._answers: dict[tuple[str, str], Answer | None] = {}  # by student and exercise
         self._ordered: dict[str, dict[str, Answer]] = {}
-        self._heard = 0
+        self._heard, self._has_groups = 0, False
         self._under: tuple[object, object] = None, None  # the course and the roster
 
     @property
@@ -60,8 +60,12 @@ class Board:
         touched = {self._whose(fact) for fact in news if not isinstance(fact, Publication)}
         known = self._standings if same and None not in touched else {}
         before = self._works
-        if not known or not all(isinstance(fact, Mark | Appeal) for fact in news):
-            self._works = {work.student: work for work in term.allotment(self.ledger).works()}
+        # A run bears on whose work is whose only where that is inferred from groups.
+        idle = (Mark, Appeal) if self._has_groups else (Mark, Appeal, Run)
+        if not known or not all(isinstance(fact, idle) for fact in news):
+            allotment = term.allotment(self.ledger)
+            self._works = {work.student: work for work in allotment.works()}
+            self._has_groups = bool(allotment.groups.names)
         policy, fresh = term.policy(self.ledger), {}
         for student, work in self._works.items():
             if student in known and before[student] == work and touched.isdisjoint(_ids(work)):

@@ -1,0 +1,1 @@
+"""Marking in a spreadsheet, for someone who cannot reach the site."""
