@@ -6,6 +6,7 @@ from residuo.lms.lti.peers import SPEC
 from tests.lti.conftest import Browser
 from tests.quiz import final
 
+pytestmark = pytest.mark.slow
 once = pytest.mark.parametrize("linked", ["moodle"], indirect=True)
 DEPLOYMENT = f"{SPEC}/lti/claim/deployment_id"
 

@@ -4,7 +4,7 @@ from residuo.lms.lti import peers
 from residuo.workflows.serving.outbox import send_now
 from tests.quiz import ON_TIME, submit
 
-pytestmark = pytest.mark.slow  # two scores for one student must be a second apart
+pytestmark = pytest.mark.slow
 once = pytest.mark.parametrize("linked", ["moodle"], indirect=True)
 
 

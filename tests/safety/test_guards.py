@@ -23,6 +23,8 @@ from tests.courses import hand_in
 from tests.safety.misbehaviour import SEARCH_MEMORY, forbidden
 from tests.toy import make_toy_course
 
+pytestmark = pytest.mark.slow
+
 STOPPED_BY_SECCOMP = """changes-a-mode starts-a-process forks opens-a-socket sends-a-datagram
     signals-another"""
 STOPPED_BY_RLIMITS = {

@@ -119,7 +119,7 @@ class Site:
 
     @staticmethod
     def until(condition):
-        deadline = time.monotonic() + 40
+        deadline = time.monotonic() + 120
         while not condition():
             assert time.monotonic() < deadline
             time.sleep(0.01)

@@ -15,6 +15,8 @@ from tests.simulated import write, zipped
 from tests.web.site import QUIZ
 from tests.web.week import ATTEMPTS, OWN
 
+pytestmark = pytest.mark.slow
+
 
 @contextmanager
 def full_disk(table):

@@ -47,9 +47,7 @@ def rehearse(session: Session, question: Question) -> None:
     for name in exercise.names:
         written = [n for n, v in enumerate(session.versions(name)) if not v.value and not v.empty]
         for arguments in (calls.arguments[case] for case in calls.public if written):
-            reply = session.call(name, written[-1], arguments, list(exercise.ruled_out))
-            session.rehearsed[name, written[-1], arguments] = reply
-            if _stops(reply):
+            if _stops(session.rehearse(name, written[-1], arguments, list(exercise.ruled_out))):
                 break
 
 
@@ -119,7 +117,9 @@ def _function(session: Session, question: Question, number: int, version: Versio
         )
     verdict, case = _explained(question, version, finding, outcomes, printed)
     replies = [session.rehearsed.get((name, number, calls.arguments[i])) for i in calls.public]
-    public = _public(question, version, finding, outcomes, [r for r in replies if r])
+    public = _public(
+        question, version, finding, outcomes, [r for r in replies if r][: len(outcomes)]
+    )
     judged = Judged(
         replace(verdict, public=public),
         version.uses,

@@ -37,6 +37,7 @@ class Session:
         self.runs: list[CellRun] = []
         self.pictured = self.drawn = 0
         self.rehearsed: dict[tuple[str, int, str], Returned | Raised] = {}
+        self._owed: dict[tuple[str, int, str], float] = {}  # the time of each of those
         self._versions: dict[str, list[Version]] = {}
 
     def __enter__(self) -> Self:
@@ -84,9 +85,23 @@ class Session:
     def call(
         self, name: str, version: int, arguments: str, ruled_out: Sequence[str]
     ) -> Returned | Raised:
-        early = self.rehearsed.get((name, version, arguments))
-        reply = early or self._ask("call", name, version, arguments, ruled_out)
+        if (early := self.rehearsed.get((name, version, arguments))) and not self.exhausted:
+            self.budget -= self._owed.pop((name, version, arguments), 0)
+            return early
+        reply = self._ask("call", name, version, arguments, ruled_out)
         return reply if isinstance(reply, Returned | Raised) else Raised(Limit.CRASH)
+
+    def rehearse(
+        self, name: str, version: int, arguments: str, ruled_out: Sequence[str]
+    ) -> Returned | Raised:
+        """A call ahead of its turn. It is charged in its turn, so it starves no earlier one."""
+        if sum(self._owed.values()) >= (before := self.budget):
+            return Raised(Limit.BUDGET)
+        reply = self.rehearsed[name, version, arguments] = self.call(
+            name, version, arguments, ruled_out
+        )
+        self._owed[name, version, arguments], self.budget = before - self.budget, before
+        return reply
 
     def tables(self) -> list[Any]:
         """Those that the notebook held when it drew."""
