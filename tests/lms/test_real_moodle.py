@@ -15,8 +15,6 @@ c.Residuo.late_penalty_per_day = 0.1
 """
 GRADER = """from reference import five
 from residuo.authoring import function
-
-pytestmark = pytest.mark.slow
 def some(rng):
     yield rng.normal()
 """

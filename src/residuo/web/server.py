@@ -27,6 +27,7 @@ def serve(
 ) -> None:
     """Cheroot hands us a request before its body, so one that is too large is refused unread."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # ignored after `&`
     with suppress(KeyboardInterrupt), open_service(folder, jobs, scheduler) as service:
         place = address.host, address.port
         server = Server(place, None, THREADS, request_queue_size=BACKLOG, shutdown_timeout=2)
