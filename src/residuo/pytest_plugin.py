@@ -50,7 +50,11 @@ def _suite(file: Path) -> tuple[Path, str] | None:
 class SuiteFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
         root, module = _suite(self.path) or (self.path, "")
-        names = (file.stem for file in (root / "assignments").glob("*.md"))
+        names = {
+            path.stem
+            for path in (root / "assignments").glob("[!.]*")
+            if path.is_dir() or path.suffix == ".md"
+        }
         for name in (name for name in names if name.replace("-", "_") == module):
             try:
                 paper = _paper(root, name)
@@ -58,10 +62,8 @@ class SuiteFile(pytest.File):
                 raise self.CollectError(str(error)) from None
             automatic = {verdict.id for verdict in paper.blank.exercises if not verdict.written}
             for exercise in paper.assignment.exercises:
-                if (
-                    exercise.id in automatic
-                    and Path(exercise.origin.rpartition(":")[0]) == self.path.resolve()
-                ):
+                is_here = Path(exercise.origin.rpartition(":")[0]) == self.path.resolve()
+                if exercise.id in automatic and (is_here or exercise.cell):
                     yield ExerciseItem.from_parent(self, name=exercise.id, paper=paper)
 
 
@@ -78,7 +80,7 @@ class ExerciseItem(pytest.Item):
         [verdict] = (verdict for verdict in result.exercises if verdict.id == self.name)
         if verdict.status != "passed":
             named = f" ({verdict.mistake})" if verdict.mistake else ""
-            said = wording(self.paper.assignment.language)(verdict.message)
+            said = verdict.crash or wording(self.paper.assignment.language)(verdict.message)
             pytest.fail(f"{verdict.status}{named}: {said}", pytrace=False)
 
     def reportinfo(self) -> tuple[Path, None, str]:

@@ -40,16 +40,16 @@ def test_the_pinned_file_is_downloaded(published):
 
 def test_a_failed_download_installs_nothing(published):
     with pytest.raises(UsageError, match="hash differs"):
-        download(replace(published, sha256="0" * 64))
+        download(cars.path.parents[1], replace(published, sha256="0" * 64))
     with pytest.raises(UsageError, match="Cannot download"):
-        download(replace(published, url=f"{published.url}.gone"))
+        download(cars.path.parents[1], replace(published, url=f"{published.url}.gone"))
     assert not published.path.exists()
 
 
 def test_a_missing_column_is_named(cars, tmp_path):
     cars.load().drop(columns="Power").to_csv(tmp_path / "own.csv", index=False)
     with pytest.raises(UsageError, match=r"lacks the column Power\."):
-        install(cars, tmp_path / "own.csv")
+        install(cars.path.parents[1], cars, tmp_path / "own.csv")
     assert not cars.path.exists()
 
 
@@ -57,7 +57,7 @@ def test_a_missing_column_is_named(cars, tmp_path):
 def test_a_file_is_read_as_spreadsheets_save_it(cars, tmp_path, saved):
     table = cars.load()
     table.rename(columns=str.upper).to_csv(tmp_path / "own.csv", **saved)
-    install(cars, tmp_path / "own.csv")
+    install(cars.path.parents[1], cars, tmp_path / "own.csv")
     assert cars.load().equals(table)
 
 
@@ -75,5 +75,5 @@ def test_grading_refuses_other_data_than_was_released(course, cars, monkeypatch,
 
 
 def test_the_real_file_is_recognised(cars, real_cars):
-    install(cars, real_cars)
+    install(cars.path.parents[1], cars, real_cars)
     assert "the real, published data" in describe(cars)

@@ -11,7 +11,7 @@ from .drawn.grids import shows_matrix
 from .drawn.marks import is_legible, traces
 from .drawn.scatters import scatter_units, shows_scatter
 from .drawn.units import columns_of, stretched
-from .exercises import Exercise, choice, function, item, plot, variable, written
+from .exercises import Exercise, choice, function, item, marked, plot, variable, written
 
 __all__ = [
     "Dataset",
@@ -29,6 +29,7 @@ __all__ = [
     "function",
     "is_legible",
     "item",
+    "marked",
     "plot",
     "qq_pairs",
     "same",

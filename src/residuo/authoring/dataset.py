@@ -17,7 +17,7 @@ class Dataset:
     """
 
     path: Path
-    synthetic: Callable[[], pd.DataFrame]
+    synthetic: Callable[[], pd.DataFrame] | None = None
     url: str | None = None
     sha256: str | None = None
 
@@ -26,6 +26,8 @@ class Dataset:
 
     @cached_property
     def _stand_in(self) -> bytes:
+        if not self.synthetic:
+            raise FileNotFoundError(self.path)
         return self.synthetic().to_csv(index=False, lineterminator="\n").encode()
 
     def load(self) -> pd.DataFrame:

@@ -3,17 +3,21 @@
 import inspect
 import math
 import pkgutil
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, TypeVar
 
 import numpy as np
 
+from ..compare.manners import Manner
+
 Code = Callable[..., Any]
 C = TypeVar("C", bound=Code)
 Inputs = Callable[[np.random.Generator], Iterable[Any]]
 Given = Callable[[], Mapping[str, Any]]
+Picked = str | Collection[str] | Mapping[str, str]
 
 
 class Kind(Enum):
@@ -47,9 +51,23 @@ class RubricItem:
     text: Mapping[str, str]
 
 
+@dataclass(frozen=True)
+class SolvedCell:
+    """The solution of an exercise that is marked in a notebook."""
+
+    code: tuple[str, ...]  # the notebook's cells, of which this is the last
+    results: tuple[Any, ...] = ()  # the right ones, unless it defines a function
+    held: tuple[str, ...] = ()  # those of its names that students have before it
+    others: tuple[str, ...] = ()  # what else it defines or changes, but for later answers
+
+    @property
+    def source(self) -> str:
+        return self.code[-1]
+
+
 @dataclass(eq=False)
 class Exercise:
-    """Made by `function`, `variable`, `choice`, `plot` or `written`, and then decorated."""
+    """Made by `function`, `variable`, `choice`, `plot` or `written`, or by a mark in a notebook."""
 
     kind: Kind
     id: str
@@ -59,7 +77,7 @@ class Exercise:
     alternatives: list[Code] = field(default_factory=list)
     mistakes: dict[str, Mistake] = field(default_factory=dict)
     draw: Inputs | None = None
-    given: Given = dict
+    given: Given = dict  # while it is that, loading makes it the notebook's variables
     custom_check: Code | None = None
     check_is_public: bool = False
     by_part: bool = False
@@ -72,6 +90,9 @@ class Exercise:
     model_answer: Mapping[str, str] = field(default_factory=dict)
     rubric: tuple[RubricItem, ...] = ()
     plots: tuple[str, ...] | None = None  # the exercises whose figures a written answer is about
+    typed: bool = False  # its value may be typed in, with nothing that computes or shows it
+    manner: Manner = field(default_factory=Manner)
+    cell: SolvedCell | None = None
     origin: str = field(default_factory=_caller)
 
     def inputs(self, draw: Inputs) -> Inputs:
@@ -143,6 +164,16 @@ class Exercise:
         return self.check(code)
 
 
+MARKED: ContextVar[Mapping[str, Exercise]] = ContextVar("marked")  # while a suite is being loaded
+
+
+def marked(id: str) -> Exercise:
+    """The exercise that a mark of the assignment's solved notebook makes, to be decorated."""
+    if id not in (known := MARKED.get({})):
+        raise ValueError(f"the notebook marks no exercise {id!r}, but {', '.join(known) or 'none'}")
+    return known[id]
+
+
 def function(
     id: str, solution: Code, *, points: float, name: str = "", by_part: bool = False
 ) -> Exercise:
@@ -159,16 +190,19 @@ def variable(
     points: float,
     given: Given = dict,
     by_part: bool = False,
+    typed: bool = False,
 ) -> Exercise:
     """The student defines one variable or several, which `solution` computes from `given`."""
     names = (names,) if isinstance(names, str) else tuple(names)
-    return Exercise(Kind.VARIABLE, id, points, names, [solution], given=given, by_part=by_part)
+    return Exercise(
+        Kind.VARIABLE, id, points, names, [solution], given=given, by_part=by_part, typed=typed
+    )
 
 
 def choice(
     id: str,
     name: str,
-    solution: Code,
+    solution: Code | Picked,
     *,
     options: Sequence[str],
     points: float,
@@ -177,9 +211,16 @@ def choice(
 ) -> Exercise:
     """The student picks an option, a set of options, or an option for each key of a dict."""
     return Exercise(
-        Kind.CHOICE, id, points, (name,), [solution],
+        Kind.CHOICE, id, points, (name,), [solution if callable(solution) else _constant(solution)],
         given=given, by_part=by_part, options=tuple(options),
     )  # fmt: skip
+
+
+def _constant(picked: Picked) -> Code:
+    def answer() -> Picked:
+        return set(picked) if isinstance(picked, list | tuple) else picked
+
+    return answer
 
 
 def plot(
@@ -191,7 +232,7 @@ def plot(
     follows: Sequence[str] = (),
     labelled: bool = False,
 ) -> Exercise:
-    """The student draws something. Its `check` gets every panel that the notebook drew."""
+    """The student draws something. It must show the solution's data, unless it has a `check`."""
     return Exercise(
         Kind.PLOT,
         id,

@@ -14,7 +14,7 @@ from ..course.folder import Course
 from ..course.scaffold import BUNDLED, make_assignment, make_course
 from ..errors import UsageError
 from ..store.lock import locked
-from . import show
+from . import proofs, show
 from .options import CORES, Assignment, Assignments, Jobs, here, opened
 
 app = typer.Typer()
@@ -66,7 +66,7 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR")], lang: Lang = La
 
 @app.command()
 def data(
-    name: Annotated[str, typer.Argument(help="A table of the course, such as cars.")],
+    name: Annotated[str, typer.Argument(help="A data file of the course, such as cars.")],
     file: Annotated[Path | None, typer.Argument(help="By default, it is downloaded.")] = None,
     synthetic: Annotated[
         bool, typer.Option("--synthetic", help="Go back to the stand-in.")
@@ -81,50 +81,79 @@ def data(
     dataset = data.open_dataset(course, name)
     with locked(course):
         if synthetic:
-            data.uninstall(dataset)
+            data.uninstall(course.root, dataset)
         elif file:
-            data.install(dataset, file)
+            data.install(course.root, dataset, file)
         else:
-            data.download(dataset)
+            data.download(course.root, dataset)
     show.out.print(data.describe(dataset))
-    for copy in course.stage("release").glob(f"*/{dataset.path.name}"):
-        if copy.read_bytes() != dataset.content():
-            show.out.print(f"Run `residuo release {copy.parent.name}` again: it has other data.")
+    for assignment in data.released_with_other(course, dataset):
+        show.out.print(f"Run `residuo release {assignment}` again: it has other data.")
 
 
 @app.command()
-def new(assignment: Assignment) -> None:
-    """Start a new assignment that already verifies."""
-    for path in make_assignment(here(), assignment):
-        show.out.print(f"Wrote {path}")
+def new(
+    assignment: Assignment,
+    notebook: Annotated[
+        Path | None, typer.Option("--from", metavar="NOTEBOOK", help="Solved, with marked cells.")
+    ] = None,
+    jobs: Jobs = CORES,
+) -> None:
+    """Make an assignment from your solved notebook, or else from an example."""
+    course = here()
+    if not notebook:
+        for path in make_assignment(course, assignment):
+            show.say(f"Wrote {path}")
+        return
+    with (
+        launcher_for(course, own_code=True) as launcher,
+        locked(course),
+        show.progress("Verifying"),
+    ):
+        from ..workflows.adopting import adopt
+
+        adoption = adopt(course, assignment, notebook, launcher, jobs)
+    proofs.details(adoption.proof)
+    for path in adoption.written:
+        show.say(f"Wrote {path}")
+    show.say(
+        f"It verifies. `residuo release {assignment}` writes the students' notebook."
+        if adoption.written
+        else "Nothing was written. Mend that, and run this again."
+    )
+    raise typer.Exit(not adoption.written)
 
 
 @app.command()
 def verify(
     assignments: Assignments = None,
     seeds: Annotated[int, typer.Option(min=0, help="Also try this many other course seeds.")] = 0,
+    strength: Annotated[
+        bool | None,
+        typer.Option(
+            help="Try small changes to each solution. By default, in your own assignments."
+        ),
+    ] = None,
     jobs: Jobs = CORES,
 ) -> None:
     """Prove the graders against reference, blank, alternatives and mistakes."""
     course = here()
-    names, proofs = _suites(course, assignments), []
+    names, found = _suites(course, assignments), []
     with launcher_for(course, own_code=True) as launcher, show.progress("Verifying") as advance:
         from ..workflows.verify.proof import verify
 
         for done, name in enumerate(names):
             advance(done, len(names))
-            proofs.append(verify(course, name, launcher, jobs, seeds))
-    show.table(
-        ["Assignment", "Exercises", "Points", "Alternatives", "Mistakes", "Faults"],
-        [
-            (p.assignment, p.exercises, f"{p.points:g}", p.alternatives, p.mistakes, len(p.faults))
-            for p in proofs
-        ],
-    )
-    faults = [fault for proof in proofs for fault in proof.faults]
-    for fault in faults:
-        show.out.print(fault)
-    raise typer.Exit(bool(faults))
+            is_own = not (BUNDLED / course.statement(name)).exists()
+            found.append(
+                verify(
+                    course, name, launcher, jobs, seeds, is_own if strength is None else strength
+                )
+            )
+    proofs.summary(found)
+    for proof in found:
+        proofs.details(proof)
+    raise typer.Exit(any(proof.faults for proof in found))
 
 
 @app.command()

@@ -70,7 +70,12 @@ def verdicts(standings: Sequence["Standing"], language: str) -> None:
     words = wording(language)
     for each in standings:
         rows = [
-            (s.verdict.id, s.status, points(s.points, s.maximum), words(s.verdict.message))
+            (
+                s.verdict.id,
+                s.status,
+                points(s.points, s.maximum),
+                s.verdict.crash or words(s.verdict.message),
+            )
             for s in each.scores
         ]
         title = f"{each.student}: {points(each.so_far, each.maximum)} ({each.state})"
@@ -96,4 +101,8 @@ def scores(standings: Sequence["Standing"]) -> None:
 def as_json(standings: Sequence["Standing"], language: str) -> None:
     from ..pages.items import as_item
 
-    print(json.dumps([as_item(each, wording(language)) for each in standings], indent=1))
+    print(
+        json.dumps(
+            [as_item(each, wording(language), for_staff=True) for each in standings], indent=1
+        )
+    )

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from .containers import as_array, items
+from .dates import TIMES, same_times
 from .labels import plain
 from .problems import Problem
 
@@ -53,7 +54,8 @@ def compare_arrays(got: Any, expected: Any, rtol: float, where: str) -> None:
         mine, texts = items(got, where), items(expected)
         if len(mine) != len(texts):
             raise Problem("count", where, got=len(mine), expected=len(texts)) from None
-        if any(_cell(a) != _cell(b) for a, b in zip(mine, texts)):  # noqa: B905
+        differ = any(_cell(a) != _cell(b) for a, b in zip(mine, texts))  # noqa: B905
+        if differ and not (any(isinstance(b, TIMES) for b in texts) and same_times(mine, texts)):
             raise Problem("values", where) from None
         return
     numbers = as_array(got, where)

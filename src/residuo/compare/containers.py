@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from .dates import TIMES
 from .labels import plain, quoted
 from .problems import Problem
 from .projections import Model, Named, Opaque
@@ -15,7 +16,7 @@ from .projections import Model, Named, Opaque
 
 def items(value: Any, where: str = "") -> list[Any]:
     """The members of a collection; a lone text or number is its only member."""
-    if isinstance(value, (str, int, float)):
+    if isinstance(value, (str, int, float, *TIMES)):
         return [value]
     if isinstance(value, (np.ndarray, pd.Series)):
         return np.ravel(value).tolist()
@@ -32,7 +33,7 @@ def as_array(value: Any, where: str = "") -> np.ndarray:
         value = [as_array(item, where) for item in value]
     try:
         array = np.asarray(value)
-        if array.dtype.kind in "USc":
+        if array.dtype.kind in "UScMm":
             raise wrong_kind("numbers", value, where)
         return array.astype(float).squeeze()
     except (TypeError, ValueError, OverflowError):

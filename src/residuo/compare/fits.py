@@ -23,7 +23,9 @@ def same_fit(got: Model, expected: Model, same: Same) -> bool:
     padded = got.library == "scikit-learn" and mine.size == expected.coefficients.size + 1
     if padded and np.abs(mine[:2]).min() < 1e-9:
         mine = np.append(mine[:2].sum(), mine[2:])
-    return same(mine, expected.coefficients)
+    # With no predictions to go by, the columns may have come in any order.
+    in_order = (np.append(each[:1], np.sort(each[1:])) for each in (mine, expected.coefficients))
+    return same(mine, expected.coefficients) or same(*in_order)
 
 
 def _by_row(model: Model) -> np.ndarray:

@@ -10,8 +10,8 @@ from typing import Any
 
 
 def plain(label: Any) -> str:
-    """A label without letter case, accents, separators or the bracket of "b)"."""
-    text = str(label)
+    """A label without letter case, accents, separators, the bracket of "b)" or midnight."""
+    text = str(label).removesuffix(" 00:00:00")
     return (_plain if len(text) < 100 else _plain.__wrapped__)(text)
 
 

@@ -5,18 +5,20 @@ from __future__ import annotations
 import copy
 import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from .arrays import rounding_to
-from .comparison import compare, paired, same
+from .comparison import paired
+from .manners import Manner, compare_in
 from .problems import Wrong
 from .projections import Model
 from .records import Raised
 from .tables import mark_sorted
+from .values import encode
 
 
 @dataclass(frozen=True)
@@ -28,10 +30,11 @@ class Key:
     mistakes: Sequence[tuple[str, Sequence[Any]]] = ()  # an id comes once for each of its forms
     check: Callable[..., Any] | None = None
     by_part: bool = False
+    manner: Manner = field(default_factory=Manner)
 
     def __post_init__(self) -> None:
         for right in self.rights:
-            mark_sorted(right, self.cases)
+            mark_sorted(right, self.cases, self.manner.order)
 
 
 @dataclass(frozen=True)
@@ -64,6 +67,10 @@ def is_rounded(outcomes: Sequence[Any], expected: Sequence[Any]) -> bool:
     if got.shape != wanted.shape or np.allclose(got, wanted, 1e-9, 1e-12, equal_nan=True):
         return False
     return bool(np.allclose(got, wanted, 1e-3, 0.051, equal_nan=True))
+
+
+def is_identical(got: Any, expected: Any) -> bool:
+    return encode(got) == encode(expected)
 
 
 def fits(key: Key, case: int, got: Any) -> bool:
@@ -122,7 +129,7 @@ def _assess(key: Key, outcomes: Sequence[Any]) -> Finding:
     credit = _credit(refusals)
     parts: list[str] = []
     if key.by_part and len(wrongs) == len(refusals):
-        parts = max((_right_parts(outcomes, right) for right in key.rights), key=len)
+        parts = max((_right_parts(key, outcomes, right) for right in key.rights), key=len)
         if len(parts) < len(right[0]):
             credit = max(credit, len(parts) / len(right[0]))
     unsure = bool(mistake and not checked and _says_little(outcomes))
@@ -154,7 +161,7 @@ def _refusal(key: Key, case: int, got: Any, expected: Any) -> Wrong | Raised | N
         return got
     try:
         if key.check is None:
-            compare(got, expected)
+            compare_in(key.manner, got, expected)
             return None
         offered = {**key.cases[case], "expected": expected}
         wanted = list(inspect.signature(key.check).parameters)[1:]
@@ -180,9 +187,17 @@ def _matches(key: Key, outcomes: Sequence[Any], results: Sequence[Any]) -> bool:
     )
 
 
+def _is(key: Key, got: Any, expected: Any) -> bool:
+    try:
+        compare_in(key.manner, got, expected)
+    except Wrong:
+        return False
+    return True
+
+
 def _gives(key: Key, case: int, got: Any, result: Any) -> bool:
     try:
-        if same(got, result):
+        if _is(key, got, result):
             return True
         compares = key.check and "expected" in inspect.signature(key.check).parameters
         return bool(compares) and not _refusal(key, case, got, result)
@@ -195,22 +210,24 @@ def wrong_parts(key: Key, finding: Finding, outcomes: Sequence[Any]) -> list[str
     first = finding.expected[0]
     if not isinstance(first, (tuple, Mapping)) or (key.check and not key.by_part):
         return []
-    right = _right_parts(outcomes, finding.expected)
+    right = _right_parts(key, outcomes, finding.expected)
     if isinstance(first, Mapping):
         return [str(name) for name in first if right and str(name) not in right]
     labels = [label for label, _, _ in paired(first, first)]
     return [place for place, label in enumerate(labels) if right and label not in right]
 
 
-def _right_parts(outcomes: Sequence[Any], right: Sequence[Any]) -> list[str]:
+def _right_parts(key: Key, outcomes: Sequence[Any], right: Sequence[Any]) -> list[str]:
     """The parts that are right in every case."""
     found = []
     for got, expected in zip(outcomes, right):  # noqa: B905
         if isinstance(expected, Mapping):
-            found.append([str(name) for name in expected if same(got, {name: expected[name]})])
+            found.append([str(name) for name in expected if _is(key, got, {name: expected[name]})])
             continue
         try:
-            found.append([name for name, mine, part in paired(got, expected) if same(mine, part)])
+            found.append(
+                [name for name, mine, part in paired(got, expected) if _is(key, mine, part)]
+            )
         except Wrong:
             return []
     return [name for name in found[0] if all(name in names for names in found)]

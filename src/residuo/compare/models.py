@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from .projections import Model
+
+ALSO_TELLING = "feature_importances_ n_neighbors _fit_X"
+INCIDENTAL = "n_iter_ labels_ lower_bounds_ classes_ children_"
+MOST_LEARNT = 200  # numbers of each attribute
 
 
 def project_model(value: Any, features: Callable[[], Any]) -> Model | None:
@@ -22,7 +27,7 @@ def project_model(value: Any, features: Callable[[], Any]) -> Model | None:
             type(model).__name__,
             fitted,
             _numbers(lambda: value.params),
-            _numbers(lambda: value.predict()),
+            _numbers(lambda: _fitted(value)),
             type(family).__name__ if family else "",
             type(family.link).__name__ if family else "",
             _numbers(lambda: model.endog),
@@ -30,17 +35,40 @@ def project_model(value: Any, features: Callable[[], Any]) -> Model | None:
             bool(getattr(model, "k_constant", True)),
         )
     if "sklearn" in packages and hasattr(value, "fit"):
-        last = value[-1] if hasattr(value, "steps") else value
+        last = getattr(value, "best_estimator_", value)
+        last = last[-1] if hasattr(last, "steps") else last
         return Model(
             "scikit-learn",
             type(last).__name__,
-            hasattr(last, "n_features_in_"),
-            _numbers(lambda: np.append(last.intercept_, last.coef_)),
-            _numbers(lambda: _predict(value, features())),
+            any(name.endswith("_") for name in vars(last)),
+            _numbers(lambda: _learnt(last)),
+            _numbers(
+                lambda: _groups(last) if hasattr(last, "labels_") else _predict(value, features())
+            ),
             terms=_names(getattr(last, "feature_names_in_", None)),
             intercept=bool(getattr(last, "fit_intercept", True)),
         )
     return None
+
+
+def _fitted(results: Any) -> Any:
+    predicted = results.predict()  # exponential smoothing gives one step ahead
+    return predicted if np.size(predicted) > 1 else results.fittedvalues
+
+
+def _learnt(model: Any) -> Any:
+    """Its coefficients, or else a digest of its fit that is blind to order and sign."""
+    if hasattr(model, "coef_"):
+        return np.append(model.intercept_, model.coef_)
+    names = {name for name in vars(model) if name.endswith("_") and name[0] != "_"}
+    names = (names | set(ALSO_TELLING.split())) - set(INCIDENTAL.split())
+    parts = (np.sort(np.abs(_numbers(partial(getattr, model, name)))) for name in sorted(names))
+    return np.concatenate([part[:: 1 + len(part) // MOST_LEARNT] for part in parts])
+
+
+def _groups(model: Any) -> Any:
+    """Its clusters, numbered as they first appear."""
+    return pd.factorize(model.labels_)[0]
 
 
 def _predict(model: Any, features: Any) -> Any:

@@ -15,6 +15,9 @@ class Repair:
     code: str
     cells: tuple[int, ...] = ()  # after which it sets variables; a function holds throughout
     given: str = ""  # encoded: the statement's data that the student changed, to put back there
+    solved: int = 0  # in place of those: how many of the script's solved cells compute it
+    others: tuple[str, ...] = ()  # more names that take their values from there
+    keeps_form: bool = False  # the right values go in the student's own kind of container
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,8 @@ class Script:
     tests: tuple[int, ...] = ()  # the cells that an instructor wrote to test answers
     repairs: tuple[Repair, ...] = ()
     ruled_out: tuple[str, ...] = ()  # library calls that some variable may not come from
+    solved: tuple[str, ...] = ()  # the first cells of the teacher's own notebook, for repairs
+    stop: int = -1  # the first cell that is not run, so that its edits can be
 
 
 @dataclass(frozen=True)
@@ -70,6 +75,7 @@ class Version:
     empty: bool = False  # a function whose body does nothing
     uses: tuple[str, ...] = ()  # a function's global names; a variable's ruled-out calls
     returns: bool = False  # a function that has a `return` with a value
+    typed: bool = False  # a variable whose value no code computed
 
 
 @dataclass(frozen=True)
@@ -87,3 +93,4 @@ class Trial:
     kind: str
     line: str
     values: tuple[str, ...]  # encoded, one for each input
+    change: str = ""  # the code before and after; for the teacher only

@@ -19,6 +19,7 @@ from .errors import described
 from .explaining import explain_call, explain_error, misspelt
 from .functions import codes_in, data_read, globals_of, is_empty, returns_a_value
 from .labels import quoted
+from .manners import Manner
 from .matching import Key, assess
 from .phrases import Wording
 from .problems import Problem
@@ -137,9 +138,8 @@ def _compare(
 ) -> tuple[str, str]:
     scope: dict[str, Any] = {}
     exec(facts["check"], scope)
-    key = Key(
-        facts["cases"], facts["rights"], facts["mistakes"], scope.get("check"), facts["by_part"]
-    )
+    results = facts["cases"], facts["rights"], facts["mistakes"]
+    key = Key(*results, scope.get("check"), facts["by_part"], Manner(*facts["manner"]))
     finding = assess(key, outcomes)
     if not finding.refusals:
         return RIGHT, words.say("selfcheck-passed")

@@ -42,6 +42,8 @@ def _code(value: Any) -> str:
     if isinstance(value, (float, np.floating)):
         number = float(f"{value:.10g}")
         return repr(number) if math.isfinite(number) else f"float('{number}')"
+    if isinstance(value, (pd.Timestamp, pd.Timedelta, pd.Period)) or value is pd.NaT:
+        return f"pd.{value!r}"
     return repr(value.item() if isinstance(value, np.generic) else value)
 
 

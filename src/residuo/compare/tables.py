@@ -79,8 +79,15 @@ def _labels(labelled: pd.DataFrame | pd.Series) -> list[str]:
     return [repr(float(label)) if numbers else plain(label) for label in labelled.index]
 
 
-def mark_sorted(results: Sequence[Any], cases: Sequence[Mapping[str, Any]]) -> None:
-    """Marks the tables that a solution sorts: always by one column, which came unsorted."""
+def mark_sorted(results: Sequence[Any], cases: Sequence[Mapping[str, Any]], order: str) -> None:
+    """Marks the tables that a solution sorts: always by one column, which came unsorted.
+
+    An `order`, as `Manner` has it, says so outright.
+    """
+    if order:
+        for table in (table for result in results for table in _tables(result)):
+            table.attrs[ORDERED] = order != "free"
+        return
     inputs = [table for case in cases for table in _tables(case)]
     for tables in zip(*map(_tables, results)):  # noqa: B905
         shuffled = any(not is_keyed(t) and not t.index.is_monotonic_increasing for t in tables)

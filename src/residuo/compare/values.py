@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import dataclasses
+import datetime
 import itertools
 import json
 import math
@@ -30,7 +31,7 @@ RECORDS = {
     record.__name__: record
     for record in (Model, Opaque, Panel, CellRun, Raised, Repair, Returned, Script, Trial, Version)
 }
-DTYPES = {"b": "?", "i": "<i8", "u": "<u8", "f": "<f8"}
+DTYPES = {"b": "?", "i": "<i8", "u": "<u8", "f": "<f8", "M": "<M8[us]", "m": "<m8[us]"}
 
 
 class TooBig(Exception):
@@ -80,6 +81,10 @@ class _Encoder(_Budget):
         self.spend(depth)
         if value is None or value is pd.NA or value is pd.NaT:
             return None
+        if isinstance(value, (np.datetime64, np.timedelta64)):
+            return self.tree(pd.Series([value])[0], depth)
+        if isinstance(value, pd.Interval):
+            return str(value)
         if isinstance(value, (bool, np.bool_)):
             return bool(value)
         if isinstance(value, str):
@@ -96,6 +101,12 @@ class _Encoder(_Budget):
     def parts(self, value: Any) -> tuple[str, Any]:
         if type(value) in RECORDS.values():
             return type(value).__name__, vars(value).values()
+        if isinstance(value, datetime.date):
+            return "moment" if isinstance(value, datetime.datetime) else "day", [value.isoformat()]
+        if isinstance(value, datetime.timedelta):
+            return "duration", [value / datetime.timedelta(microseconds=1)]
+        if isinstance(value, pd.Period):
+            return "period", (value.ordinal, value.freqstr)
         if isinstance(value, pd.DataFrame):
             if value.shape[1] > MAX_COLUMNS or value.size > MAX_NUMBERS:
                 raise TooBig
@@ -118,6 +129,8 @@ class _Encoder(_Budget):
             return "set", value
         if isinstance(value, SimpleNamespace) or dataclasses.is_dataclass(type(value)):
             value = getattr(value, "__dict__", value)
+        if type(value).__name__ == "DecomposeResult":  # of a series, by statsmodels
+            value = {part: getattr(value, part) for part in ("trend", "seasonal", "resid")}
         if isinstance(value, Mapping):
             return "dict", itertools.chain.from_iterable(value.items())
         return self.parts(project_model(value, self.features) or Opaque(type(value).__name__[:60]))
@@ -131,7 +144,7 @@ def _column(column: pd.Series) -> Any:
     """Nullable numbers become floats with NaN; what is not a number becomes a list."""
     if isinstance(column.dtype, np.dtype) and column.dtype.kind in DTYPES:
         return column.to_numpy()
-    if column.dtype.kind in DTYPES:
+    if column.dtype.kind in "biuf":
         return column.to_numpy(dtype=float, na_value=np.nan)
     return column.tolist()
 
@@ -189,7 +202,10 @@ def _shaped(flat: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
 def _index(labels: np.ndarray, *names: Any) -> pd.Index:
     if len(names) > 1:
         return pd.MultiIndex.from_tuples(list(labels), names=names)
-    return pd.Index(labels, name=names[0], tupleize_cols=False)
+    if labels.dtype.kind == "M":
+        return pd.DatetimeIndex(labels, freq="infer", name=names[0])
+    timed = len(labels) and isinstance(labels[0], (pd.Period, pd.Timestamp))
+    return pd.Index(list(labels) if timed else labels, name=names[0], tupleize_cols=False)
 
 
 def _series(index: tuple[Any, ...], name: Any, values: Any) -> pd.Series:
@@ -216,6 +232,10 @@ _BUILDERS: dict[str, Any] = {
         np.frombuffer(base64.b64decode(data), DTYPES[kind]).copy(), shape
     ),
     "objects": lambda shape, *parts: _shaped(np.fromiter(parts, object, len(parts)), shape),
+    "moment": pd.Timestamp.fromisoformat,
+    "day": datetime.date.fromisoformat,
+    "duration": lambda microseconds: pd.Timedelta(microseconds=float(microseconds)),
+    "period": lambda ordinal, unit: pd.Period(ordinal=int(ordinal), freq=unit[:12]),
     "series": _series,
     "table": _table,
 }

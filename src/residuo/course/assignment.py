@@ -2,47 +2,47 @@
 
 import inspect
 import re
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-import jupytext
-
 from ..authoring import Dataset, Exercise
-from ..authoring.exercises import Kind
+from ..authoring.exercises import MARKED, Kind
 from ..errors import UsageError
-from ..messages import LANGUAGES
-from .folder import Course
+from .code import parsed, words_of
+from .dropping import without
+from .folder import CONFIG, AssignmentSettings, Course
+from .given import asked_for, supply_given
 from .loader import CourseCode
+from .solved.sheet import Sheet, open_sheet
+from .statement import HEADING, Block, in_language, line_of, read_statement
 
-HEADING = re.compile(r"^#{1,6} +(.+)$", re.MULTILINE)
 ID = re.compile(r"[a-z0-9][a-z0-9_-]{0,49}")
-
-
-@dataclass(frozen=True)
-class Block:
-    """A cell of the statement."""
-
-    kind: str  # "code" or "markdown"
-    source: str
-    language: str | None = None
-    exercise: str | None = None  # whose answer goes here
 
 
 @dataclass(frozen=True)
 class Assignment:
     name: str
+    place: str  # the file that it is written in
     language: str
     every_block: tuple[Block, ...]  # in all languages
     exercises: tuple[Exercise, ...]  # in the statement's order
     files: dict[str, bytes]  # the data that students get
     seed: int
     code: CourseCode
+    sheet: Sheet | None = None  # if it is a solved notebook
+    uncut: "Assignment | None" = None  # if the settings drop some exercises
+
+    @property
+    def whole(self) -> "Assignment":
+        """With the dropped exercises, which students may have answered and built on."""
+        return self.uncut or self
 
     @property
     def blocks(self) -> list[Block]:
-        return [block for block in self.every_block if block.language in (None, self.language)]
+        return in_language(self.every_block, self.language)
 
     @cached_property
     def titles(self) -> dict[str | None, str]:
@@ -53,12 +53,20 @@ class Assignment:
             for last in HEADING.findall(block.source) if block.kind == "markdown" else ():
                 titles.setdefault(None, last)
             if block.exercise:
-                titles[block.exercise] = last or block.exercise
-        return {None: self.name} | titles
+                titles[block.exercise] = last if last and last != titles[None] else block.exercise
+        counts = Counter(titles.values())
+        return {None: self.name} | {
+            id: f"{title} ({id})" if id and counts[title] > 1 else title
+            for id, title in titles.items()
+        }
 
     def names(self, *kinds: Kind) -> tuple[str, ...]:
         chosen = (e for e in self.exercises if not kinds or e.kind in kinds)
         return tuple(dict.fromkeys(name for exercise in chosen for name in exercise.names))
+
+    def data_file(self, name: str) -> str:
+        """Where the course keeps one of `files`."""
+        return f"assignments/{self.name}/{name}" if self.sheet else f"datasets/{name}"
 
     @property
     def inputs(self) -> list[str]:
@@ -66,48 +74,102 @@ class Assignment:
         root, text = self.code.root, "".join(self.code.sources.values())
         modules = (Path(str(module.__file__)) for module in self.code.modules.values())
         named = [file.name for file in (root / "datasets").glob("*.*") if file.name in text]
-        data = {f"datasets/{name}" for name in (*self.files, *named)}
-        data |= {f"datasets/{Path(name).stem}.py" for name in self.files}
+        data = {*map(self.data_file, self.files), *(f"datasets/{name}" for name in named)}
+        data |= {f"datasets/{Path(name).stem}.py" for name in self.files if not self.sheet}
+        data |= {f"graders/{module_of(self.name)}.py"} if self.sheet else set()  # she may add it
         return sorted(data | {file.relative_to(root).as_posix() for file in modules})
+
+
+def module_of(name: str) -> str:
+    return name.replace("-", "_")
 
 
 def load_assignment(course: Course, name: str, language: str | None = None) -> Assignment:
     course.require(name, course.assignments)
-    place = f"assignments/{name}.md"
-    text = (course.root / place).read_text(encoding="utf-8-sig", errors="replace")
-    try:
-        statement = jupytext.reads(text, "md")
-    except Exception as error:
-        raise UsageError(f"{place} cannot be read: {str(error).splitlines()[0]}") from error
-    blocks = tuple(
-        Block(cell.cell_type, cell.source, cell.metadata.get("lang"), cell.metadata.get("exercise"))
-        for cell in statement.cells
-        if cell.source.strip() or "exercise" in cell.metadata
+    place, code = course.statement(name), CourseCode(course.root)
+    bare = Assignment(
+        name, place, language or course.settings.language, (), (), {}, course.settings.seed, code
     )
-    for block in blocks:
-        if block.language not in (None, *LANGUAGES):
-            fault = f"{block.language!r} is not a language: use {' or '.join(LANGUAGES)}"
-            raise UsageError(f"{place}:{_line(text, block.language)}: {fault}.")
-    language = language or course.settings.language
-    code = CourseCode(course.root)
-    suite = _suite(code, name)
-    slots = [b.exercise for b in blocks if b.exercise and b.language in (None, language)]
+    assignment = _from_text(bare) if place.endswith(".md") else _from_notebook(bare)
+    for exercise in assignment.exercises:
+        for fault in _faults(exercise, assignment):
+            raise UsageError(f"{code.relative(exercise.origin)}: exercise {exercise.id!r} {fault}.")
+    return _adjusted(assignment, course.settings.of(name))
+
+
+def _from_text(bare: Assignment) -> Assignment:
+    place, code = bare.place, bare.code
+    text = (code.root / place).read_text(encoding="utf-8-sig", errors="replace")
+    blocks, listed = read_statement(text, place)
+    suite, own = _suite(code, bare.name), in_language(blocks, bare.language)
+    slots = [block.exercise for block in own if block.exercise]
     for slot in slots:
         if slot not in suite or slots.count(slot) > 1:
             fault = "stands twice" if slot in suite else "is not in the grader suite"
-            raise UsageError(f"{place}:{_line(text, slot)}: exercise {slot!r} {fault}.")
-    for exercise in suite.values():
-        for origin, fault in _faults(exercise, slots, place):
-            raise UsageError(f"{code.relative(origin)}: exercise {exercise.id!r} {fault}.")
-    listed = statement.metadata.get("residuo", {}).get("files", [])
+            raise UsageError(f"{place}:{line_of(text, slot)}: exercise {slot!r} {fault}.")
+    for exercise in (exercise for exercise in suite.values() if exercise.id not in slots):
+        fault = f'has no block with exercise="{exercise.id}" in {place}'
+        raise UsageError(f"{code.relative(exercise.origin)}: exercise {exercise.id!r} {fault}.")
+    listed = _named_files(code, blocks) if listed is None else listed
     files = {file: _content(code, file, place) for file in listed}
-    exercises = tuple(suite[slot] for slot in slots)
-    return Assignment(name, language, blocks, exercises, files, course.settings.seed, code)
+    code.files |= files
+    supply_given(own, suite.values(), code)
+    return replace(
+        bare, every_block=blocks, exercises=tuple(map(suite.__getitem__, slots)), files=files
+    )
 
 
-def _line(text: str, value: str | None) -> int:
-    """The last line of the statement that gives an attribute this value."""
-    return text.rpartition(f'="{value}"')[0].count("\n") + 1
+def _from_notebook(bare: Assignment) -> Assignment:
+    from .solved.exercises import exercises_of
+
+    code, graders = bare.code, bare.code.root / "graders" / module_of(bare.name)
+    sheet = open_sheet(code.root, bare.place)
+    own = [file for file in (graders.with_suffix(".py"), *graders.glob("*.py")) if file.is_file()]
+    asked = words_of(*(file.read_text(encoding="utf-8", errors="replace") for file in own))
+    exercises = exercises_of(sheet, asked, bare.language)
+    code.files |= sheet.files
+    token = MARKED.set(exercises)
+    try:
+        suite = _suite(code, bare.name) if own else {}
+    finally:
+        MARKED.reset(token)
+    for extra in (each for each in suite.values() if each not in exercises.values()):
+        raise UsageError(
+            f"{code.relative(extra.origin)}: the exercises of {bare.name} are those that its "
+            f'notebook marks. Get one with `marked("{extra.id}")`.'
+        )
+    for exercise in exercises.values():
+        if exercise.cell and exercise.kind is not Kind.FUNCTION:
+            wanted = asked_for(exercise) | parsed(exercise.cell.source).needs
+            given = {name: value for name, value in exercise.given().items() if name in wanted}
+            exercise.given = given.copy
+    blocks, ordered = sheet.blocks, tuple(exercises.values())
+    return replace(
+        bare, every_block=blocks, exercises=ordered, files=dict(sheet.files), sheet=sheet
+    )
+
+
+def _adjusted(assignment: Assignment, settings: AssignmentSettings) -> Assignment:
+    exercises = {exercise.id: exercise for exercise in assignment.exercises}
+    for id in (id for id in (*settings.points, *settings.drop) if id not in exercises):
+        raise UsageError(
+            f"{CONFIG}: c.Residuo.assignments[{assignment.name!r}] names the exercise {id!r}. "
+            f"Its exercises are: {', '.join(exercises)}."
+        )
+    for id, points in settings.points.items():
+        exercise = exercises[id]
+        share = points / exercise.points if exercise.points else 0
+        exercise.rubric = tuple(
+            replace(i, points=round(i.points * share, 4)) for i in exercise.rubric
+        )
+        exercise.points = points
+    kept = tuple(exercise for id, exercise in exercises.items() if id not in settings.drop)
+    if not settings.drop:
+        return assignment
+    if not kept:
+        raise UsageError(f"{CONFIG} drops every exercise of {assignment.name}. Keep at least one.")
+    blocks = without(assignment.every_block, exercises, settings.drop)
+    return replace(assignment, every_block=blocks, exercises=kept, uncut=assignment)
 
 
 def find_dataset(code: CourseCode, stem: str) -> Dataset | None:
@@ -115,6 +177,21 @@ def find_dataset(code: CourseCode, stem: str) -> Dataset | None:
         return None
     members = vars(code.load(f"datasets.{stem}")).values()
     return next((member for member in members if isinstance(member, Dataset)), None)
+
+
+def _named_files(code: CourseCode, blocks: tuple[Block, ...]) -> list[str]:
+    """Those that the statement names and the solved notebook reads. The rest may be secret."""
+    solutions = (
+        text for name, text in code.sources.items() if name.startswith(("reference", "graders"))
+    )
+    read = "".join([*solutions, *(block.source for block in blocks if block.kind == "code")])
+    text = "".join(block.source for block in blocks)
+    names = sorted(
+        file.name for file in (code.root / "datasets").glob("*.*") if file.suffix != ".py"
+    )
+    return [
+        n for n in names if all(re.search(rf"(?<![\w-]){re.escape(n)}\b", t) for t in (text, read))
+    ]
 
 
 def _content(code: CourseCode, file: str, place: str) -> bytes:
@@ -127,7 +204,7 @@ def _content(code: CourseCode, file: str, place: str) -> bytes:
 
 
 def _suite(code: CourseCode, name: str) -> dict[str, Exercise]:
-    package = name.replace("-", "_")
+    package = module_of(name)
     files = sorted((code.root / "graders" / package).glob("[!_.]*.py"))
     suite: dict[str, Exercise] = {}
     for module in [f"graders.{package}", *(f"graders.{package}.{file.stem}" for file in files)]:
@@ -137,21 +214,17 @@ def _suite(code: CourseCode, name: str) -> dict[str, Exercise]:
     return suite
 
 
-def _faults(exercise: Exercise, slots: list[str], place: str) -> Iterator[tuple[str, str]]:
-    origin = exercise.origin
+def _faults(exercise: Exercise, assignment: Assignment) -> Iterator[str]:
     if not ID.fullmatch(exercise.id):
-        yield origin, "needs an id of lower-case letters, digits and hyphens"
-    if exercise.id not in slots:
-        yield origin, f'has no block with exercise="{exercise.id}" in {place}'
+        yield "needs an id of lower-case letters, digits and hyphens"
     if not isinstance(exercise.points, int | float) or not exercise.points >= 0:
-        yield origin, "needs a number of points that is not negative"
+        yield "needs a number of points that is not negative"
     if exercise.kind is Kind.FUNCTION and not exercise.draw:
-        yield origin, "has no inputs: decorate a generator with its `inputs`"
-    if exercise.kind is Kind.PLOT and not exercise.custom_check:
-        yield origin, "is a plot, so it needs a `check`"
-    for other in set(exercise.plots or ()).difference(slots):
-        yield origin, f"is about the plots of {other!r}, which is not an exercise here"
+        yield "has no inputs: decorate a generator with its `inputs`"
+    for other in set(exercise.plots or ()).difference(each.id for each in assignment.exercises):
+        yield f"is about the plots of {other!r}, which is not an exercise here"
     forms = [form for mistake in exercise.mistakes.values() for form in mistake.forms]
-    for code in (*exercise.solutions, *exercise.alternatives, *forms):
+    pasted = exercise.solutions[bool(exercise.cell) or exercise.kind is Kind.CHOICE :]
+    for code in (*pasted, *exercise.alternatives, *forms):
         if not inspect.isfunction(code) or not code.__qualname__.isidentifier():
-            yield origin, f"uses {code!r}, which is not a top-level `def`"
+            yield f"uses {code!r}, which is not a top-level `def`"

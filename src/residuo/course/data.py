@@ -1,6 +1,7 @@
 """Putting a real data file in the place of a course's synthetic one."""
 
 import hashlib
+import os
 import tempfile
 from pathlib import Path
 
@@ -11,27 +12,38 @@ from ..atomic import write_atomically
 from ..authoring import Dataset
 from ..errors import UsageError
 from ..messages.staff import told
+from ..text.names import is_litter
 from ..text.numbers import read_number
 from ..text.tables import Table, read_table
 from .assignment import find_dataset
 from .folder import Course
 from .loader import CourseCode
+from .solved.data import MAX_MB as MAX_OWN_MB
 
 MAX_MB = 5
 MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none"}
 
 
 def open_dataset(course: Course, name: str) -> Dataset:
-    code = CourseCode(course.root)
-    if name.isidentifier() and (dataset := find_dataset(code, name)):
-        return dataset
-    known = [
-        f.stem
-        for f in sorted((course.root / "datasets").glob("*.py"))
-        if find_dataset(code, f.stem)
-    ]
+    """By its name, with or without its ending and its folder."""
+    code, root = CourseCode(course.root), course.root
+    declared = (find_dataset(code, f.stem) for f in sorted((root / "datasets").glob("[!_.]*.py")))
+    known = {dataset.path.resolve(): dataset for dataset in declared if dataset}
+    for file in (*(root / "datasets").glob("*.*"), *(root / "assignments").glob("*/**/*.*")):
+        if file.suffix not in (".py", ".pyc", ".md", ".ipynb") and not is_litter(
+            file.relative_to(root)
+        ):
+            known.setdefault(file, Dataset(file))
+    places = {os.path.relpath(file, root).replace(os.sep, "/"): d for file, d in known.items()}
+    wanted = name.replace(os.sep, "/").casefold()
+    found = [p for p in places if wanted in map(str.casefold, (p, Path(p).name, Path(p).stem))]
+    if len(found) == 1:
+        return places[found[0]]
+    listed = ", ".join(found or (Path(place).stem for place in places)) or "none"
     raise UsageError(
-        f"This course has no data called {name!r}. It has: {', '.join(known) or 'none'}."
+        f"Several files are called {name!r}. Name one of: {listed}."
+        if found
+        else f"This course has no data called {name!r}. It has: {listed}."
     )
 
 
@@ -42,10 +54,27 @@ def describe(dataset: Dataset) -> str:
         origin = told("data.published")
     else:
         origin = told("data.own")
+    if not dataset.synthetic:
+        return told("data.yours", file=dataset.path.name)
     return told("data.described", file=dataset.path.name, origin=origin, n=len(dataset.load()))
 
 
-def download(dataset: Dataset) -> None:
+def released_with_other(course: Course, dataset: Dataset) -> list[str]:
+    """The assignments whose release has another version of the file."""
+    parts = Path(os.path.relpath(dataset.path, course.root)).parts
+    is_own = parts[0] == "assignments"
+    names = (
+        parts[1:2]
+        if is_own
+        else [n for n in course.assignments if course.statement(n).endswith(".md")]
+    )
+    copies = {name: course.stage("release").joinpath(name, *parts[1 + is_own :]) for name in names}
+    return [
+        n for n, copy in copies.items() if copy.is_file() and copy.read_bytes() != dataset.content()
+    ]
+
+
+def download(root: Path, dataset: Dataset) -> None:
     if not dataset.url:
         raise UsageError(f"{dataset.path.name} is not published anywhere. Name a file of your own.")
     pooch.get_logger().disabled = True
@@ -59,34 +88,39 @@ def download(dataset: Dataset) -> None:
             raise UsageError(
                 f"Cannot download {dataset.url} ({cause}). Name a copy of it as FILE."
             ) from error
-        install(dataset, Path(file))
+        install(root, dataset, Path(file))
 
 
-def install(dataset: Dataset, file: Path) -> None:
-    """The published file is kept as it is. Any other is rewritten as a clean CSV for students."""
+def install(root: Path, dataset: Dataset, file: Path) -> None:
+    """What replaces a synthetic table is rewritten as a clean CSV, but for the published file.
+
+    A file of the teacher's own is kept as it is, since her code says how to read it.
+    """
     if not file.is_file():
         raise UsageError(f"There is no file {file}.")
-    if file.stat().st_size > MAX_MB * 10**6:
-        raise UsageError(f"{file.name} is larger than {MAX_MB} MB.")
+    most = MAX_MB if dataset.synthetic else MAX_OWN_MB
+    if file.stat().st_size > most * 10**6:
+        raise UsageError(f"{file.name} is larger than {most} MB.")
     content = file.read_bytes()
-    if hashlib.sha256(content).hexdigest() != dataset.sha256:
+    if dataset.synthetic and hashlib.sha256(content).hexdigest() != dataset.sha256:
         content = (
             _cleaned(file, dataset.synthetic()).to_csv(index=False, lineterminator="\n").encode()
         )
-    if dataset.path.exists() and (earlier := dataset.path.read_bytes()) != content:
-        _keep(dataset, earlier)
+    keep_replaced(root, dataset.path, content)
     write_atomically(dataset.path, content)
 
 
-def uninstall(dataset: Dataset) -> None:
-    if dataset.path.exists():
-        _keep(dataset, dataset.path.read_bytes())
-        dataset.path.unlink()
+def uninstall(root: Path, dataset: Dataset) -> None:
+    if not dataset.synthetic:
+        raise UsageError(f"{dataset.path.name} is your own file, and has no synthetic stand-in.")
+    keep_replaced(root, dataset.path, None)
+    dataset.path.unlink(missing_ok=True)
 
 
-def _keep(dataset: Dataset, content: bytes) -> None:
-    name = f"{hashlib.sha256(content).hexdigest()[:8]}-{dataset.path.name}"
-    write_atomically(dataset.path.parents[1] / ".residuo" / "replaced-data" / name, content)
+def keep_replaced(root: Path, file: Path, new: bytes | None) -> None:
+    if file.exists() and (content := file.read_bytes()) != new:
+        name = f"{hashlib.sha256(content).hexdigest()[:8]}-{file.name}"
+        write_atomically(root / ".residuo" / "replaced-data" / name, content)
 
 
 def _cleaned(file: Path, model: pd.DataFrame) -> pd.DataFrame:

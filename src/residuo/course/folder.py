@@ -4,7 +4,6 @@ import difflib
 import math
 import os
 import sys
-import threading
 from contextlib import chdir, redirect_stdout
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -16,10 +15,10 @@ from traitlets.config.loader import PyFileConfigLoader
 
 from ..errors import UsageError
 from ..messages import Language
+from .scratch import PROCESS, importing_from
 
 CONFIG = "nbgrader_config.py"
 LAYOUT = "{nbgrader_step}/{student_id}/{assignment_id}"
-_LOADING = threading.Lock()  # it changes the whole process's folder, path and output
 Stage = Literal["source", "release", "submitted", "autograded", "feedback"]
 Share = Annotated[float, Field(ge=0, le=1)]
 Amount = Annotated[float, Field(ge=0, le=10**6)]
@@ -38,6 +37,8 @@ class AssignmentSettings(BaseModel):
     closes: str | None = None
     attempts: Annotated[int, Field(ge=1)] | None = None
     counts: Literal["last", "best"] = "last"
+    points: dict[str, Amount] = {}  # by exercise
+    drop: tuple[str, ...] = ()
 
 
 class Settings(BaseModel):
@@ -79,7 +80,7 @@ class Course:
                 "Go to your course, or make one with `residuo init DIR`."
             )
         try:
-            with _LOADING:
+            with PROCESS:
                 config = _load(folder, file) if (folder / file).is_file() else Config()
             settings = Settings(**config.Residuo)
         except ValidationError as error:
@@ -107,7 +108,14 @@ class Course:
     @property
     def assignments(self) -> list[str]:
         """The names of the assignments that have a Residuo grader."""
-        return sorted(path.stem for path in (self.root / "assignments").glob("*.md"))
+        folder = self.root / "assignments"
+        solved = (path for path in folder.glob("*/*.ipynb") if path.stem == path.parent.name)
+        return sorted({path.stem for path in (*folder.glob("*.md"), *solved)})
+
+    def statement(self, name: str) -> str:
+        """The file that the assignment is written in: Markdown, or a solved notebook."""
+        text = f"assignments/{name}.md"
+        return text if (self.root / text).is_file() else f"assignments/{name}/{name}.ipynb"
 
     @property
     def every_assignment(self) -> list[str]:
@@ -138,17 +146,11 @@ class Course:
 
 def _load(folder: Path, file: str) -> Config:
     """As when nbgrader is run there. What it prints must not mix with our results."""
-    path, modules = sys.path, set(sys.modules)
-    sys.path = [*path, str(folder)]
     stdout = os.dup(1)
     os.dup2(2, 1)  # for the programs that it starts
     try:
-        with chdir(folder), redirect_stdout(sys.stderr):
+        with importing_from(folder), chdir(folder), redirect_stdout(sys.stderr):
             return PyFileConfigLoader(file, path=str(folder)).load_config()
     finally:
         os.dup2(stdout, 1)
         os.close(stdout)
-        sys.path = path
-        for name in sys.modules.keys() - modules:  # another course may have a namesake
-            if Path(getattr(sys.modules[name], "__file__", None) or "").parent == folder:
-                del sys.modules[name]

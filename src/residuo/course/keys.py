@@ -1,23 +1,24 @@
 """Computing an exercise's key from the reference and the course's seed."""
 
-import copy
 import inspect
 import io
 import warnings
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
 
 from ..authoring import Dataset, Exercise
+from ..authoring.drawn.likeness import shows_as
 from ..authoring.exercises import Code, Kind
 from ..compare.matching import Key, assess
 from ..compare.projections import Named
 from ..compare.records import Raised
 from ..compare.values import decode, encode
+from ..sandbox.inside.answers import copied
 
 DRAWS = 5
 Form = tuple[Code, Code | None]  # with the convention under which it runs
@@ -81,14 +82,18 @@ def outcomes(code: Code, arguments: Sequence[str], convention: Code | None = Non
 
 
 def evaluate(code: Code, given: Mapping[str, Any]) -> Any:
+    return decode(encode(called(code, given)))
+
+
+def called(code: Code, given: Mapping[str, Any]) -> Any:
     wanted = inspect.signature(code).parameters
     arguments = {name: _fresh(value) for name, value in given.items() if name in wanted}
     with warnings.catch_warnings(action="ignore"):
-        return decode(encode(code(**arguments)))
+        return code(**arguments)
 
 
 def _fresh(value: Any) -> Any:
-    return io.BytesIO(value.content()) if isinstance(value, Dataset) else copy.deepcopy(value)
+    return io.BytesIO(value.content()) if isinstance(value, Dataset) else copied(value)
 
 
 @lru_cache(maxsize=256)  # the cases that no seed changes come again in every draw
@@ -140,24 +145,39 @@ def _function_key(exercise: Exercise, arguments: Sequence[str]) -> Key:
         [(id, outcomes(code, arguments, convention)) for id, (code, convention) in mistakes],
         exercise.custom_check,
         exercise.by_part,
+        exercise.manner,
     )
 
 
 def _given_key(exercise: Exercise) -> Key:
     given = exercise.given()
     case = {name: _fresh(value) for name, value in given.items()}
-    if exercise.kind is Kind.PLOT:
+    is_plot, solved = exercise.kind is Kind.PLOT, exercise.cell.results if exercise.cell else ()
+    if is_plot and exercise.custom_check:
         return Key([case], [[None]], check=exercise.custom_check)
 
     def result(code: Code, convention: Code | None) -> list[Any]:
-        value = evaluate(code, {**given, **(_changes(convention, given) if convention else {})})
+        arguments = {**given, **(_changes(convention, given) if convention else {})}
+        if is_plot:
+            return [
+                solved[0] if solved and code is exercise.solutions[0] else _drawn(code, arguments)
+            ]
+        value = evaluate(code, arguments)
         return [Named.of(exercise.names, value) if len(exercise.names) > 1 else value]
 
     rights, mistakes = _forms(exercise)
     return Key(
         [case],
-        [result(*form) for form in rights],
+        [result(*form) for form in rights] + [[other] for other in solved[1:]],
         [(id, result(*form)) for id, form in mistakes],
-        exercise.custom_check,
+        shows_as if is_plot else exercise.custom_check,
         exercise.by_part,
+        exercise.manner,
     )
+
+
+def _drawn(code: Code, given: Mapping[str, Any]) -> Any:
+    from .bench import open_bench
+
+    with open_bench(None) as bench:
+        return bench.drawn(partial(called, code, given))

@@ -9,11 +9,14 @@ import importlib.util
 import itertools
 import sys
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from ..errors import UsageError
+from .scratch import in_scratch
 
 FOLDERS = ("graders", "reference", "datasets")
 _numbers = itertools.count()
@@ -25,6 +28,13 @@ class CourseCode:
         self.prefix = f"_residuo_course_{next(_numbers)}."
         self.modules: dict[str, ModuleType] = {}
         self.sources: dict[str, str] = {}  # of all that has been imported, by dotted name
+        self.files: dict[str, bytes] = {}  # the data that it may open by name
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Its functions are called in here."""
+        with in_scratch(self.files) if self.files else nullcontext():
+            yield
 
     def load(self, name: str) -> ModuleType:
         """A fault in the course's code is reported with its file and line."""
@@ -37,7 +47,7 @@ class CourseCode:
         places = [(f.filename, f.lineno) for f in traceback.extract_tb(error.__traceback__)]
         if isinstance(error, SyntaxError):
             places.append((error.filename or "", error.lineno))
-        folders = tuple(str(self.root / folder) for folder in FOLDERS)
+        folders = (*(str(self.root / folder) for folder in FOLDERS), "assignments/")
         ours = [f"{file}:{line}" for file, line in places if file.startswith(folders)]
         text = f"{type(error).__name__}: {str(error).replace(self.prefix, '')}".splitlines()[0]
         return f"{self.relative(ours[-1])}: {text}" if ours else text
@@ -70,7 +80,11 @@ class CourseCode:
         self.sources[name] = (
             importlib.util.decode_source(file.read_bytes()) if file.exists() else ""
         )
-        exec(compile(self.sources[name], str(file), "exec"), vars(module))
+        for data in (self.root / "datasets").glob("*.*"):
+            if data.suffix != ".py" and data.name in self.sources[name] and data.is_file():
+                self.files |= dict.fromkeys((data.name, f"datasets/{data.name}"), data.read_bytes())
+        with self.running():
+            exec(compile(self.sources[name], str(file), "exec"), vars(module))
         if owner:
             setattr(owner, last, module)
         return module

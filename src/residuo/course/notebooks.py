@@ -9,10 +9,11 @@ from typing import Any
 from ..authoring import Dataset, Exercise
 from ..authoring.exercises import Code, Kind
 from ..messages import wording
-from .assignment import HEADING, Assignment
+from .assignment import Assignment
 from .cells import as_bytes, cell, is_tracked, wrapped
 from .keys import evaluate
 from .snippets import Snippet
+from .statement import HEADING, Block
 
 SELF_CHECK = """\
 import sys
@@ -35,7 +36,7 @@ def notebook(assignment: Assignment, answers: Mapping[str, str] = {}) -> dict[st
         if block.kind == "code":
             cells, setup = cells + setup, []
         if not block.exercise:
-            cells.append(cell(block.kind, block.source, f"given-{number}"))
+            cells.append(_given(assignment, block, f"given-{number}"))
             continue
         exercise = exercises[block.exercise]
         _show_points(cells, worth(exercise, assignment.language))
@@ -48,6 +49,21 @@ def notebook(assignment: Assignment, answers: Mapping[str, str] = {}) -> dict[st
     for made in cells:  # Run All then gets past whatever relies on an unwritten answer
         made["metadata"] |= {"tags": ["raises-exception"]} if made["cell_type"] == "code" else {}
     return wrapped(cells)
+
+
+def _given(assignment: Assignment, block: Block, id: str) -> dict[str, Any]:
+    if not block.solution_of:
+        pictures = {"attachments": block.attachments} if block.attachments else {}
+        return cell(block.kind, block.source, id) | pictures
+    [exercise] = (each for each in assignment.whole.exercises if each.id == block.solution_of)
+    note = wording(assignment.language).say("dropped")
+    if exercise.kind is Kind.WRITTEN:
+        return cell(
+            "markdown", f"*{note}*\n\n{exercise.model_answer.get(assignment.language, '')}", id
+        )
+    return cell(
+        "code", f"# {note}\n{answer(assignment, exercise, exercise.solutions[0], True)}", id
+    )
 
 
 def worth(exercise: Exercise, language: str) -> str:
@@ -72,7 +88,11 @@ def stub(exercise: Exercise, language: str) -> str:
         listed = ", ".join(str(p.replace(annotation=p.empty)) for p in parameters)
         body = f"    # {words['your-code']}\n    raise NotImplementedError"
         return f"def {exercise.names[0]}({listed}):\n{body}"
-    return "\n".join([f"# {words['your-code']}", *(f"{name} = ..." for name in exercise.names)])
+    held = exercise.cell.held if exercise.cell else ()
+    lines = [words["goes-in"].format(name=n) if n in held else f"{n} = ..." for n in exercise.names]
+    if exercise.cell and exercise.options:
+        lines[0] += f"  # {', '.join(map(repr, exercise.options))}"
+    return "\n".join([f"# {words['your-code']}", *lines])
 
 
 def answer(assignment: Assignment, exercise: Exercise, code: Code, reusing: bool = False) -> str:
@@ -80,13 +100,17 @@ def answer(assignment: Assignment, exercise: Exercise, code: Code, reusing: bool
 
     `reusing` has it call the notebook's earlier answers, where it calls their references.
     """
-    earlier = assignment.exercises[: assignment.exercises.index(exercise)] if reusing else ()
-    known = {e.solutions[0]: e.names[0] for e in earlier if e.kind is Kind.FUNCTION}
+    if exercise.cell and code is exercise.solutions[0]:
+        return exercise.cell.source
+    every = assignment.whole.exercises
+    earlier = [e for e in every[: every.index(exercise)] if reusing and e in assignment.exercises]
+    known = {e.solutions[0]: e.names[0] for e in earlier if e.kind is Kind.FUNCTION and not e.cell}
     if exercise.kind is Kind.FUNCTION:
         return Snippet(assignment.code, code, exercise.names[0], known).text
-    given = exercise.given()
+    with assignment.code.running():
+        given = exercise.given()
+        picked = evaluate(code, given) if exercise.kind is Kind.CHOICE else None
     if exercise.kind is Kind.CHOICE:
-        picked = evaluate(code, given)
         shown = sorted(picked) if isinstance(picked, set | frozenset) else picked
         return f"{exercise.names[0]} = {shown!r}"
     name = f"my_{exercise.id.replace('-', '_')}"

@@ -44,20 +44,32 @@ def _is_content(path: Path) -> bool:
     return not path.name.startswith(".") and not (path / "pyvenv.cfg").exists()
 
 
-def make_assignment(course: Course, name: str) -> list[Path]:
+def require_free(course: Course, name: str, own_suite: bool = False) -> None:
+    """`own_suite` leaves room for a grader that was written ahead of its notebook."""
     if not re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)*", name) or keyword.iskeyword(name):
         raise UsageError(
             "Name an assignment with lower-case letters, digits and hyphens: chi-square."
         )
+    module = name.replace("-", "_")
+    code = (
+        [] if own_suite else [f"graders/{module}", f"graders/{module}.py", f"reference/{module}.py"]
+    )
+    taken = [
+        course.stage("source") / name,
+        *(course.root / p for p in (course.statement(name), *code)),
+    ]
+    if clash := next((path for path in taken if path.exists()), None):
+        raise UsageError(f"{clash} already exists. Choose another name.")
+
+
+def make_assignment(course: Course, name: str) -> list[Path]:
+    require_free(course, name)
     module = name.replace("-", "_")
     targets = {
         "statement": course.root / "assignments" / f"{name}.md",
         "reference": course.root / "reference" / f"{module}.py",
         "grader": course.root / "graders" / f"{module}.py",
     }
-    taken = [course.stage("source") / name, course.root / "graders" / module, *targets.values()]
-    if clash := next((path for path in taken if path.exists()), None):
-        raise UsageError(f"{clash} already exists. Choose another name.")
     languages = sorted({course.settings.language, *course.settings.languages})
     words = tomllib.loads((STARTERS / "texts.toml").read_text(encoding="utf-8"))
     region = '<!-- #region lang="{}" -->\n{}\n<!-- #endregion -->' if languages[1:] else "{1}"

@@ -21,6 +21,8 @@ def absent(
     names, blank = question.exercise.names, question.blank
     if session.exhausted:
         return Judged(replace(blank, status=Status.TIMEOUT, message=say(Limit.BUDGET)))
+    if question.turn:  # what others made of its name says nothing of this answer
+        return Judged(stub or replace(blank, cell=question.cell))
     for cell, run in reversed(list(enumerate(session.runs))):
         source = session.script.cells[cell]
         for failure in run.failures:

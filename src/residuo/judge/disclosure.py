@@ -19,13 +19,17 @@ if TYPE_CHECKING:
 OWN = """
     undefined misspelt not-a-function needs-earlier left-undefined follows follows-too ruled-out
     not-an-option kind-numbers kind-text kind-mapping kind-parts kind-table kind-model
-    not-one-number broadcast
+    not-one-number broadcast follows-form spelling still-text typed
 """
 POINTERS = "slip.", "only-line"
 OF_THE_RUN = "raised", "at-line"  # private in a second run, which may have had hidden inputs
 IF_STATED = "keys", "columns", "within", "parts-right", "other-columns"  # the answer's own parts
 NO_CHOICE = "not-attempted", "not-an-option", "undefined", "misspelt"
-PRIVATE_NOTES = "note-budget", "note-grader-error"  # they depend on withheld verdicts too
+PRIVATE_NOTES = (
+    "note-budget",
+    "note-grader-error",
+    "note-unseen",
+)  # they depend on withheld verdicts too
 
 
 class Discloser:

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property, partial
 
@@ -14,6 +15,7 @@ from ..course.cells import is_tracked
 from ..course.folder import Course
 from ..course.keys import Calls, build_key
 from ..course.notebooks import answer
+from ..course.statement import HEADING
 from ..errors import UsageError
 from ..sandbox.launcher import Launcher
 from ..sandbox.session import Session
@@ -25,6 +27,7 @@ from .reading import SubmittedCell, read_cells
 from .results import Cell, Result, State, Status, Verdict
 from .sitting import Sitting
 from .transcript import imports_of, notes_of, transcribed
+from .typing_in import may_type
 from .writings import Writing, writings
 
 SILENT_SELF_CHECK = {"selfcheck.py": b"def self_check(exercise): pass\ndef hand_in(*a, **k): pass"}
@@ -36,7 +39,7 @@ class Examiner:
     """Grades notebooks of one assignment, from any number of threads."""
 
     def __init__(self, course: Course, assignment: Assignment) -> None:
-        self.course, self.assignment = course, assignment
+        self.course, self.assignment, self.whole = course, assignment, assignment.whole
         self.layouts = layouts(assignment)
         self.keys: dict[str, Calls] = {}
         self.rights: dict[str, list[str]] = {}
@@ -45,7 +48,8 @@ class Examiner:
     def calls(self, exercise: Exercise) -> Calls:
         with self.lock:
             if exercise.id not in self.keys:
-                self.keys[exercise.id] = build_key(exercise, self.assignment.seed)
+                with self.assignment.code.running():
+                    self.keys[exercise.id] = build_key(exercise, self.assignment.seed)
             return self.keys[exercise.id]
 
     @property
@@ -72,10 +76,9 @@ class Examiner:
         own = [n for n, at in enumerate(positions) if layout.is_own(cells[at])]
         lines = dict.fromkeys(line.strip() for n in own for line in script.cells[n].split("\n"))
         context = Context(layout.words, own, lines, self.stand_ins)
-        files = self.assignment.files | SILENT_SELF_CHECK
-        with Session(launcher, script, files, self.course.settings.timeout) as session:
+        with self._session(launcher, script) as session:
             sitting = Sitting(session, context, self.assignment.code.explain)
-            found = sitting.verdicts(self._questions(layout, cells, positions))
+            found = sitting.verdicts(self._questions(layout, cells, positions, own))
         blamed = sitting.blamed()
         transcript = [Cell("markdown", cell.source, layout.is_own(cell)) for cell in cells]
         for n, (at, run) in enumerate(zip(positions, session.runs, strict=True)):
@@ -96,8 +99,9 @@ class Examiner:
         doubts += self._doubts(script, layout, cells, verdicts)
         broken = [verdict.id for verdict in verdicts if verdict.status is Status.GRADER_ERROR]
         faults = [say("note-grader-error", ids=", ".join(broken))] * bool(broken)
-        unseen = any(v.status is Status.MANUAL and not v.written for v in verdicts)
+        unseen = [v.id for v in verdicts if v.status is Status.MANUAL and not v.written]
         state = State.NEEDS_REVIEW if doubts or faults or unseen else State.GRADED
+        faults += [say("note-unseen", ids=", ".join(unseen))] * bool(unseen)
         return replace(
             self._result(state, verdicts, doubts + faults + notes),
             confinement=launcher.confinement,
@@ -107,6 +111,25 @@ class Examiner:
             cells=tuple(transcript),
         )
 
+    @contextmanager
+    def asking(
+        self, launcher: Launcher, content: bytes, exercise: Exercise
+    ) -> Iterator[tuple[Session, Question]]:
+        """A notebook that has been run, for edits of one answer: up to it, if it is a variable."""
+        cells, layout = read_cells(content), self.layouts[0]
+        code = self._code(layout, cells)
+        questions = self._questions(layout, cells, list(code), [])
+        [ask] = (ask for blank, ask in questions if blank.id == exercise.id)
+        question, script = ask(), self._script(layout, code, False)
+        if exercise.kind is Kind.VARIABLE and question.cell is not None:
+            script = replace(script, stop=question.cell)
+        with self._session(launcher, script) as session:
+            yield session, question
+
+    def _session(self, launcher: Launcher, script: Script) -> Session:
+        files = self.assignment.files | SILENT_SELF_CHECK
+        return Session(launcher, script, files, self.course.settings.timeout)
+
     def _code(self, layout: Layout, cells: Sequence[SubmittedCell]) -> dict[int, str]:
         """What to run, by the cell's position."""
         typed = "\n".join(cell.source for cell in cells if cell.kind == "code")
@@ -114,7 +137,7 @@ class Examiner:
         return {i: source for i, source in enumerate(sources) if source is not None}
 
     def _script(self, layout: Layout, code: dict[int, str], pictures: bool) -> Script:
-        assignment = self.assignment
+        assignment = self.whole
         followed = tuple(name for exercise in assignment.exercises for name in exercise.follows)
         given = [c for c in layout.cells if c["cell_type"] == "code" and not is_tracked(c)]
         variables = [e for e in assignment.exercises if e.kind is Kind.VARIABLE]
@@ -129,7 +152,7 @@ class Examiner:
         )
 
     def _questions(
-        self, layout: Layout, cells: Sequence[SubmittedCell], positions: list[int]
+        self, layout: Layout, cells: Sequence[SubmittedCell], positions: list[int], own: list[int]
     ) -> Iterator[tuple[Verdict, Callable[[], Question]]]:
         """Each is made only when it is asked, since its key may fail to build."""
 
@@ -137,11 +160,25 @@ class Examiner:
             at = layout.answer_cell(cells, exercise.id)
             slot = positions.index(at) if at in positions else None
             touched = at is not None and layout.is_own(cells[at])
-            return Question(exercise, self.calls(exercise), self._blank(exercise), slot, touched)
+            near = None if at is None else {*layout.around(cells, at)}
+            return Question(
+                exercise, self.calls(exercise), self._blank(exercise), slot, touched, own,
+                near and {n for n, place in enumerate(positions) if place in near},
+                self._turn(exercise), self._text, may_type(exercise, self.assignment.code),
+            )  # fmt: skip
 
-        for exercise in self.assignment.exercises:
+        for exercise in self.whole.exercises:
             if exercise.kind is not Kind.WRITTEN:
                 yield self._blank(exercise), partial(question, exercise)
+
+    def _turn(self, exercise: Exercise) -> tuple[int, int] | None:
+        sharing = [e for e in self.whole.exercises if {*e.names} & {*exercise.names}]
+        is_shared = exercise.cell and (exercise.cell.held or sharing[1:])
+        return (sharing.index(exercise), len(sharing)) if is_shared else None
+
+    @cached_property
+    def _text(self) -> str:
+        return "\n".join(HEADING.sub("", block.source) for block in self.whole.every_block)
 
     def _placed(
         self,
@@ -185,7 +222,7 @@ class Examiner:
 
     @cached_property
     def _discloser(self) -> Discloser:
-        return Discloser(self.assignment)
+        return Discloser(self.whole)
 
     @cached_property
     def _others(self) -> dict[str, tuple[str, ...]]:
@@ -201,7 +238,7 @@ class Examiner:
     def _blank(self, exercise: Exercise) -> Verdict:
         return Verdict(
             exercise.id,
-            self.assignment.titles[exercise.id],
+            (self.whole.titles | self.assignment.titles)[exercise.id],
             Status.NOT_ATTEMPTED,
             0,
             exercise.points,

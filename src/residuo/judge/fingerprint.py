@@ -42,13 +42,16 @@ def grader_digest(course: Course, name: str, inputs: Iterable[str]) -> str:
     if name in course.assignments:
         suite = (course.root / "graders" / name.replace("-", "_")).rglob("*")
         own = [path for file in suite if not is_litter(path := file.relative_to(course.root))]
-        paths = (course.root / path for path in [*inputs, *map(str, own), f"assignments/{name}.md"])
+        paths = (course.root / path for path in [*inputs, *map(str, own), course.statement(name)])
         files = {
             file.relative_to(course.root).as_posix(): file.read_bytes()
             for file in paths
             if file.is_file()
         }
         facts += settings.language, settings.seed, settings.timeout
+        facts += filter(
+            None, (sorted(settings.of(name).points.items()), sorted(settings.of(name).drop))
+        )
     else:
         files = read_support(course, name)
         facts += read_notebooks(course, name), student_files(course, name), cell_timeout(course)

@@ -28,6 +28,7 @@ from .results import Status, Verdict
 from .verdicts import judge
 
 DATA = (pd.DataFrame, pd.Series, np.ndarray)
+FORMS = 2  # of a solved cell's value: as it is, and in the student's container
 MAX_STAND_INS = 5  # right answers that are tried in turn, while the student's code raises on them
 
 
@@ -40,6 +41,8 @@ class Slip:
     reach: Reach
     spoilt: str  # encoded: the statement's data that the student's cells had changed by then
     endless: bool
+    is_right: bool = False  # and only in another form than the reference's
+    others: tuple[str, ...] | None = None  # what else a solved cell sets, if its steps are mended
 
 
 @dataclass(frozen=True)
@@ -69,7 +72,9 @@ class FollowThrough(ExitStack):
         if question.exercise.kind is Kind.CHOICE:
             self.choices.append(self._slip(question, verdict))
         exact = verdict.status is Status.PASSED and not inexact
-        if question.exercise.names and verdict.score is not None and not exact:
+        # A solved cell leaves more than its answer, which later ones may miss.
+        is_judged = question.exercise.names and verdict.score is not None
+        if (is_judged or question.exercise.cell) and not exact:
             self.slips.append(self._slip(question, verdict))
 
     def hangs_on_choice(self, question: Question, first: Judged) -> bool:
@@ -80,17 +85,25 @@ class FollowThrough(ExitStack):
     def _slip(self, question: Question, verdict: Verdict) -> Slip:
         names, runs = question.exercise.names, self.first.runs
         binding = next((cell for cell, run in enumerate(runs) if {*names} & {*run.binds}), None)
-        cells = sorted(
-            {cell for cell in (question.cell, verdict.cell, binding) if cell is not None}
+        more = (
+            [c for c in question.near or () if {*names} & {*runs[c].binds}]
+            if question.turn
+            else [binding]
         )
+        cells = sorted({cell for cell in (question.cell, verdict.cell, *more) if cell is not None})
         changed = {
             n for c in self.context.own_cells if c <= max(cells, default=0) for n in runs[c].binds
         }
         given = question.calls.key.cases[0] if question.exercise.kind is not Kind.FUNCTION else {}
         spoilt = {n: v for n, v in given.items() if n in changed and isinstance(v, DATA)}
+        endless = verdict.message[:1] == say(Limit.TIME)
+        if solved := question.exercise.cell:
+            own = {name for cell in cells for name in runs[cell].binds}
+            others = tuple(sorted({*solved.others, *own.intersection(spoilt)}.difference(names)))
+            found, is_right = reach(runs, [*names, *others, *own]), verdict.status is Status.PASSED
+            return Slip(question.exercise, tuple(cells), found, "", endless, is_right, others)
         found = reach(runs, [*names, *spoilt])
-        data, endless = encode(spoilt) * bool(spoilt), verdict.message[:1] == say(Limit.TIME)
-        return Slip(question.exercise, tuple(cells), found, data, endless)
+        return Slip(question.exercise, tuple(cells), found, encode(spoilt) * bool(spoilt), endless)
 
     def again(self, question: Question, first: Judged) -> Verdict | None:
         """None if the first verdict stands."""
@@ -98,14 +111,16 @@ class FollowThrough(ExitStack):
             return None
         if not (causes := [slip for slip in self.slips if self._reaches(slip, question, first)]):
             return None
-        most = max(len(self.context.stand_ins(slip.exercise)) for slip in causes)
+        most = max(FORMS if s.exercise.cell else len(self._stand_ins(s)) for s in causes)
         for turn in range(min(most, MAX_STAND_INS)):
             second = self._judge(question, causes, turn)
             if second.verdict.status is not Status.ERROR or second.verdict == first.verdict:
                 break
         # The student may have changed the statement's data on purpose, so both ways are tried.
-        if second.verdict.status is not Status.PASSED and any(slip.spoilt for slip in causes):
-            as_left = [replace(slip, spoilt="") for slip in causes]
+        if second.verdict.status is not Status.PASSED and any(
+            slip.spoilt or slip.exercise.cell for slip in causes
+        ):
+            as_left = [replace(slip, spoilt="", others=None) for slip in causes]
             other = self._judge(question, as_left, 0)
             if (other.verdict.score or 0) >= (second.verdict.score or 0):
                 causes, turn, second = as_left, 0, other
@@ -122,6 +137,8 @@ class FollowThrough(ExitStack):
         no_answer = verdict.status is Status.NOT_ATTEMPTED or verdict.score is None
         if no_answer or verdict == first.verdict or (verdict.score or 0) < first.verdict.score:
             return None
+        if verdict.score == first.verdict.score and all(slip.is_right for slip in causes):
+            return None
         assert self.session
         self.searched = bool(second.lead)
         line, where = evidence(self.session, question, second, self.context.own_lines)
@@ -131,24 +148,24 @@ class FollowThrough(ExitStack):
 
     def _reaches(self, slip: Slip, question: Question, first: Judged) -> bool:
         names, runs = set(question.exercise.names), self.first.runs
-        if not names.isdisjoint(slip.exercise.names):
+        evolves = question.turn and question.exercise.kind is Kind.VARIABLE
+        if not names.isdisjoint(slip.exercise.names) and not evolves:
             return False
         if self.first.exhausted and slip.endless:
             return True  # it took the time in which this one would have been judged
         if first.uses is not None:
             return not slip.reach.names.isdisjoint(first.uses)
         cells = slip.reach.cells.intersection(self.context.own_cells)
+        if question.near and question.exercise.cell:
+            return not cells.isdisjoint(question.near)
         if question.exercise.kind is not Kind.PLOT:
             return any(names & set(runs[cell].binds) for cell in cells)
         return any(c == question.cell or runs[c].panels or runs[c].failures for c in cells)
 
     def _judge(self, question: Question, causes: Sequence[Slip], turn: int) -> Judged:
-        repairs = []
-        for slip in causes:
-            codes = self.context.stand_ins(slip.exercise)
-            code = codes[turn % len(codes)]
-            repairs.append(Repair(slip.exercise.names, code, slip.cells, slip.spoilt))
-        script = replace(self.first.script, repairs=tuple(repairs), pictures=False)
+        repairs = tuple(self._repair(slip, turn) for slip in causes)
+        solved = max((s.exercise.cell.code for s in causes if s.exercise.cell), key=len, default=())
+        script = replace(self.first.script, repairs=repairs, solved=solved, pictures=False)
         if not self.session or self.session.script != script or self.searched:
             self.close()
             mended = {cell for slip in causes for cell in (*slip.reach.cells, *slip.cells)}
@@ -157,6 +174,17 @@ class FollowThrough(ExitStack):
         judged = judge(self.session, question, self.context.released)
         self.budget = self.session.budget
         return judged
+
+    def _repair(self, slip: Slip, turn: int) -> Repair:
+        names, solved = slip.exercise.names, slip.exercise.cell
+        if solved:
+            others = () if slip.others is None else (*names, *slip.others)
+            return Repair(names, "", slip.cells, "", len(solved.code), others, turn % FORMS == 1)
+        codes = self._stand_ins(slip)
+        return Repair(names, codes[turn % len(codes)], slip.cells, slip.spoilt)
+
+    def _stand_ins(self, slip: Slip) -> Sequence[str]:
+        return self.context.stand_ins(slip.exercise)
 
     def _own_words(self, question: Question, second: Judged) -> Message:
         verdict, error = second.verdict, second.error
@@ -179,7 +207,8 @@ class FollowThrough(ExitStack):
         code: str,
         message: Message,
     ) -> Verdict:
-        names = quoted(name for slip in causes for name in slip.exercise.names)
+        names = quoted({name: 0 for s in causes for name in s.exercise.names or [s.exercise.id]})
+        code = "follows-form" if all(slip.is_right for slip in causes) else code
         cell = question.cell if first.verdict.cell is None else first.verdict.cell
         return replace(
             question.blank,

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from ..course.assignment import HEADING, Assignment
+from ..course.assignment import Assignment
 from ..course.classic.source import Part
 from ..course.notebooks import reference_answers
+from ..course.statement import HEADING
 from .results import Guide
 
 
@@ -18,8 +19,9 @@ def suite_guides(assignment: Assignment) -> dict[str, Guide]:
                 (item.points, item.text.get(assignment.language) or max(item.text.values()))
                 for item in exercise.rubric
             )
+            plots = exercise.plots and tuple(id for id in exercise.plots if id in exercises)
             guides[exercise.id] = Guide(
-                "\n\n".join(asked).strip(), models[exercise.id], rubric, exercise.plots
+                "\n\n".join(asked).strip(), models[exercise.id], rubric, plots
             )
             asked = []
         elif block.kind == "markdown":

@@ -5,18 +5,20 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from ..authoring.exercises import Kind
-from ..course.assignment import HEADING, Assignment
+from ..course.assignment import Assignment
 from ..course.cells import is_tracked
 from ..course.notebooks import notebook
+from ..course.statement import HEADING
 from ..messages import LANGUAGES, wording
 from .reading import SubmittedCell
 
 FENCE = re.compile(r"^ *```\w* *$", re.MULTILINE)
-POINTS = re.compile(
-    r"(?m)^(#.*) \([\d.,]+ (?:point|punto)s?\)$"
-)  # they may change after the release
+# They may change after the release.
+POINTS = re.compile(r"(?m)^(#.*) \([\d.,]+ (?:point|punto)s?\)$")
+NUMBER = re.compile(r"(?m)^(#+ [^\d\n]{0,12})[\d.]+")
 
 
 class Layout:
@@ -72,6 +74,18 @@ class Layout:
         ]
         return max(found, key=lambda i: self.is_own(cells[i]), default=None)
 
+    def around(self, cells: Sequence[SubmittedCell], at: int) -> list[int]:
+        """An answer's cell, with the student's own that stand next to it."""
+
+        def is_apart(cell: SubmittedCell) -> bool:
+            return cell.id.endswith("-answer") or (cell.kind != "code" and not self.is_own(cell))
+
+        above = takewhile(
+            lambda n: self.is_own(cells[n]) and not is_apart(cells[n]), range(at - 1, -1, -1)
+        )
+        below = takewhile(lambda n: not is_apart(cells[n]), range(at + 1, len(cells)))
+        return [n for n in (*above, at, *below) if self.is_own(cells[n])]
+
     def retyped(self, cell: SubmittedCell, code: str) -> str | None:
         """The code that a text cell holds by accident. `code` is that of all the code cells."""
         source = FENCE.sub("", cell.source)
@@ -95,13 +109,16 @@ class Layout:
 
 
 def layouts(assignment: Assignment) -> list[Layout]:
-    """One for each language in which it may have been released; the course's comes first."""
+    """One for each language in which it may have been released; the course's comes first.
+
+    It may also have been released before some exercises were dropped.
+    """
     ids, found = sorted(exercise.id for exercise in assignment.exercises), []
     for language in dict.fromkeys((assignment.language, *LANGUAGES)):
         released = replace(assignment, language=language)
         if sorted(block.exercise for block in released.blocks if block.exercise) == ids:
             found.append(Layout(released))
-    return found
+    return found + (layouts(assignment.uncut) if assignment.uncut else [])
 
 
 def defines(code: str, name: str) -> bool:
@@ -113,7 +130,7 @@ def defines(code: str, name: str) -> bool:
 
 
 def squeezed(text: str) -> str:
-    return "".join(POINTS.sub(r"\1", text).split())
+    return "".join(NUMBER.sub(r"\1", POINTS.sub(r"\1", text)).split())
 
 
 def lines_of(text: str) -> list[str]:

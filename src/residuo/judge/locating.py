@@ -1,7 +1,7 @@
 """Pointing at the student's line: one that an edit would put right, or that failed."""
 
-from collections.abc import Collection
-from contextlib import suppress
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cache
 from itertools import count
@@ -35,7 +35,8 @@ def evidence(
     trial = None
     try:
         if judged.lead and not (judged.error and judged.error.missing):
-            trial = _search(session, question, *judged.lead)
+            with _searching(session, question, judged.lead[0]) as searched:
+                trial = _search(searched, question, *judged.lead)
     except LaunchError:
         raise
     except OSError:
@@ -50,7 +51,32 @@ def evidence(
     return next((line for line in own if start and line[:200] == start), None), ()
 
 
+@contextmanager
+def _searching(session: Session, question: Question, version: int) -> Iterator[Session]:
+    """Where to try edits. If a cell's inputs have since changed, a run that stops before it."""
+    runs, cell = session.runs, version
+    if question.exercise.kind is Kind.VARIABLE:
+        earlier, later = (
+            {n for run in part for n in run.binds} for part in (runs[:cell], runs[cell:])
+        )
+        if earlier & later & set(runs[cell].needs):
+            script = replace(session.script, stop=cell, pictures=False)
+            with session.sequel(script, (), session.budget) as before:
+                yield before
+                session.budget = before.budget
+            return
+    yield session
+
+
 def _search(session: Session, question: Question, version: int, case: int) -> Trial | None:
+    found = right_edits(session, question, version, case, MAX_PROMISING)
+    return next((trial for trial, is_right in found if is_right), None)
+
+
+def right_edits(
+    session: Session, question: Question, version: int, case: int, most: int
+) -> Iterator[tuple[Trial, bool]]:
+    """Each edit that runs, and whether it is right, until `most` have been so on one case."""
     exercise, key = question.exercise, question.calls.key
     inputs = question.calls.arguments or [""]
 
@@ -72,11 +98,12 @@ def _search(session: Session, question: Question, version: int, case: int) -> Tr
     for start in range(0, BATCH * MAX_BATCHES, BATCH):
         numbers = range(start, start + BATCH)
         if (trials := session.trials(exercise.names, version, numbers, [inputs[case]])) is None:
-            return None
-        for trial in (trial for trial in trials if is_right(trial.values, False)):
+            return
+        for trial in trials:
+            if not is_right(trial.values, False):
+                yield trial, False
+                continue
             whole = session.trials(exercise.names, version, [trial.number], inputs)
-            if whole is None or next(promising) > MAX_PROMISING:
-                return None
-            if whole and is_right(whole[0].values, True):
-                return whole[0]
-    return None
+            if whole is None or next(promising) > most:
+                return
+            yield (whole[0], is_right(whole[0].values, True)) if whole else (trial, False)

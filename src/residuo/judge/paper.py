@@ -1,5 +1,7 @@
 """An assignment ready for grading, whether it has a Residuo suite or nbgrader's test cells."""
 
+import os
+import shlex
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, Protocol
@@ -47,9 +49,12 @@ class SuitePaper:
         for file, content in self.assignment.files.items():
             released = self.examiner.course.stage("release") / name / file
             if released.is_file() and released.read_bytes() != content:
+                root, own = self.assignment.code.root, self.assignment.data_file(file)
+                copy = shlex.quote(os.path.relpath(released, root))
                 raise UsageError(
-                    f"The course's {file} is not the one released with {name}. Put that one back "
-                    f"with `residuo data`, or run `residuo release {name}` to grade with this one."
+                    f"The course's {own} is not the one released with {name}. Put that one back "
+                    f"with `residuo data {shlex.quote(own)} {copy}`, or run `residuo release "
+                    f"{name}` to grade with this one."
                 )
 
     def sources(self) -> dict[str, dict[str, Any]]:

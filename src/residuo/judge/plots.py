@@ -8,6 +8,7 @@ from ..authoring.drawn.marks import is_labelled
 from ..compare.explaining import explain_refusal, joined
 from ..compare.matching import Key, assess
 from ..compare.phrases import say
+from ..compare.projections import Panel
 from ..sandbox.session import Session, value_of
 from .absence import absent
 from .questions import Judged, Question, failed, scored
@@ -19,8 +20,10 @@ LABELS_SHARE = 0.1
 def judge_plot(session: Session, question: Question, released: Collection[str]) -> Judged:
     runs, key, blank = session.runs, _key(session, question), question.blank
     panels = [panel for run in runs for panel in run.panels]
-    finding = assess(key, [panels])
     drew = [cell for cell, run in enumerate(runs) if run.panels]
+    if not question.exercise.custom_check:
+        drew, panels = _likeliest(session, question, key, drew)
+    finding = assess(key, [panels])
     cell = question.cell if question.touched else None
     if not finding.refusals:
         alone = (c for c in drew if not assess(key, [list(runs[c].panels)]).refusals)
@@ -44,6 +47,19 @@ def judge_plot(session: Session, question: Question, released: Collection[str]) 
             stub = replace(blank, message=joined(blank.message, drew and message))
             return absent(session, question, stub, released)
     return Judged(scored(question, cell, finding, [], message))
+
+
+def _likeliest(
+    session: Session, question: Question, key: Key, drew: list[int]
+) -> tuple[list[int], list[Panel]]:
+    """The cells and panels to judge. Parts of other plots must not add up to this one."""
+    own = [cell for cell in drew if cell in question.own]
+    near = own if question.near is None else [cell for cell in own if cell in question.near]
+    choices = [
+        (cells, [p for c in cells for p in session.runs[c].panels])
+        for cells in (near, *([c] for c in own))
+    ]
+    return next((each for each in choices if not assess(key, [each[1]]).refusals), choices[0])
 
 
 def _key(session: Session, question: Question) -> Key:

@@ -1,7 +1,7 @@
 """One exercise in one notebook, and the verdicts that a finding or a failure gives it."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -26,6 +26,11 @@ class Question:
     blank: Verdict  # not attempted; every other verdict is a change of it
     cell: int | None  # where the answer was meant to go
     touched: bool
+    own: Collection[int] = ()  # the student's cells
+    near: Collection[int] | None = None  # those at and next to `cell`, if that is known
+    turn: tuple[int, int] | None = None  # where others have its name too: which it is, of how many
+    statement: str = ""  # its text, from which a figure may be copied
+    may_type: bool = False  # its value need not be computed
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,9 @@
 """What judging produces. Results are stored, so a new field needs a default."""
 
+import traceback
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from pathlib import Path
 from typing import Any
 
 from ..compare.phrases import Message, say
@@ -84,6 +86,12 @@ class Verdict:
     pictures: tuple[str, ...] = ()  # of a written answer, as data URLs
     public: Public | None = field(default=None, compare=False)  # with none, it is withheld
 
+    @property
+    def crash(self) -> str:
+        """Where and how the grader failed. It may give a solution away, so only staff see it."""
+        details = (dict(phrase.details) for phrase in self.message if phrase.code == "grader-error")
+        return next((each.get("cause", "") for each in details), "")
+
 
 @dataclass(frozen=True)
 class Guide:
@@ -120,7 +128,9 @@ class Result:
         return replace(self, state=state, exercises=held, notes=(note,), retry=retry)
 
     def failed(self, error: BaseException) -> "Result":
-        note = say("grader-error", cause=repr(error)[:200])
+        frames = traceback.extract_tb(error.__traceback__)
+        place = "".join(f"{Path(last.filename).name}:{last.lineno}: " for last in frames[-1:])
+        note = say("grader-error", cause=place + repr(error)[:200])
         return self.held(State.NEEDS_REVIEW, Status.GRADER_ERROR, note)
 
     @property

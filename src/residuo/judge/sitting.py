@@ -65,9 +65,9 @@ class Sitting:
     def blamed(self) -> dict[int, Message]:
         """For each cell that failed and relies on an answer that is not right, the first such."""
         return {
-            cell: say("relies-on", names=quoted(slip.exercise.names))
+            cell: say("relies-on", names=quoted(slip.exercise.names or [slip.exercise.id]))
             for slip in reversed(self.follow.slips)
-            if slip.exercise.id not in self.withheld
+            if slip.exercise.id not in self.withheld and not slip.is_right
             for cell in slip.reach.cells
             if self.session.runs[cell].failures and cell not in slip.cells
         }

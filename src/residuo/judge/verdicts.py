@@ -10,7 +10,7 @@ from ..authoring.exercises import Kind
 from ..compare.choices import misjudged, not_an_option
 from ..compare.explaining import explain_call, explain_refusal, joined
 from ..compare.labels import plain
-from ..compare.matching import Finding, assess, is_rounded, wrong_parts
+from ..compare.matching import Finding, assess, is_identical, is_rounded, wrong_parts
 from ..compare.phrases import say, verbatim
 from ..compare.problems import Problem
 from ..compare.projections import Named
@@ -21,8 +21,9 @@ from ..sandbox.launcher import LaunchError
 from ..sandbox.session import Session, value_of
 from .absence import absent
 from .plots import judge_plot
-from .questions import Judged, Question, scored, unless_ruled_out
+from .questions import Judged, Question, failed, scored, unless_ruled_out
 from .results import Example, Public, Status, Verdict
+from .typing_in import unless_typed
 
 Attempts = list[tuple[int, Callable[[], Judged]]]  # each with the step at which it was made
 
@@ -32,7 +33,10 @@ def judge(session: Session, question: Question, released: Collection[str]) -> Ju
     kind = question.exercise.kind
     if kind is Kind.PLOT:
         return judge_plot(session, question, released)
-    best = _best((_functions if kind is Kind.FUNCTION else _variables)(session, question))
+    if kind is Kind.VARIABLE and question.exercise.cell:
+        best = _in_its_place(session, question)
+    else:
+        best = _best((_functions if kind is Kind.FUNCTION else _variables)(session, question))
     if best and best.verdict.status is not Status.NOT_ATTEMPTED:
         return best
     return absent(session, question, best.verdict if best else None, released)
@@ -166,15 +170,44 @@ def _public(
     return Public(verdict.message, verdict.example)
 
 
-def _variables(session: Session, question: Question) -> Attempts:
-    """One attempt for each moment at which all of the exercise's names had a value."""
+def _in_its_place(session: Session, question: Question) -> Judged | None:
+    """A notebook's names serve many ends, so a wrong value counts only where the answer goes."""
+    versions = [version for name in question.exercise.names for version in session.versions(name)]
+    changing = sorted({version.cell for version in versions}.intersection(question.own))
+    near = question.near
+    if near is None:
+        turn, turns = question.turn or (0, 0)
+        near = changing[turn : turn + 1] if len(changing) == turns else changing
+    best = _best(_variables(session, question, near))
+    if best and best.verdict.status is Status.PASSED:
+        return best
+    elsewhere = _best(_variables(session, question, [*set(changing).difference(near)]))
+    if elsewhere and (elsewhere.verdict.status is Status.PASSED or not (best or question.turn)):
+        return elsewhere
+    for cell in (cell for cell in sorted(near) if session.runs[cell].failures):
+        if not best or (best.verdict.cell == cell and not best.verdict.score):
+            return failed(question, cell, session.runs[cell].failures[0])
+    if best or not near or not question.turn:
+        return best
+    # The cell ran, and left the value as it was.
+    left = _best(_variables(session, question, range(max(near)))[-1:])
+    if not left or left.verdict.status is Status.PASSED:
+        return None
+    verdict = replace(left.verdict, cell=max(near))
+    return replace(left, verdict=verdict, lead=(max(near), 0))
+
+
+def _variables(
+    session: Session, question: Question, cells: Collection[int] | None = None
+) -> Attempts:
+    """One attempt for each moment, in these cells, at which all of the names had a value."""
     names = question.exercise.names
     changes = [(version, name) for name in names for version in session.versions(name)]
     held: dict[str, Version] = {}
     moments: dict[int, Callable[[], Judged]] = {}
     for version, name in sorted(changes, key=lambda change: change[0].step):
         held[name] = version
-        if len(held) == len(names):
+        if len(held) == len(names) and (cells is None or version.cell in cells):
             moments[version.step] = partial(_variable, session, question, dict(held), version.cell)
     return [*moments.items()][-1 if question.exercise.kind is Kind.CHOICE else 0 :]
 
@@ -197,9 +230,13 @@ def _variable(session: Session, question: Question, held: dict[str, Version], ce
     judged = Judged(
         scored(question, cell, finding, [value], message),
         lead=lead,
-        inexact=is_rounded([value], finding.expected),
+        # Another order of the rows, or other numbers for the clusters, may change what follows.
+        inexact=not is_identical(value, key.rights[0][0])
+        if exercise.cell
+        else is_rounded([value], finding.expected),
     )
-    return unless_ruled_out(question, judged, [call for v in held.values() for call in v.uses])
+    judged = unless_ruled_out(question, judged, [call for v in held.values() for call in v.uses])
+    return unless_typed(session, question, judged, held)
 
 
 def _choice(question: Question, cell: int, finding: Finding, value: Any) -> Verdict:

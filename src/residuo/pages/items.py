@@ -6,7 +6,7 @@ from ..compare.phrases import Wording
 from ..store.standings import Standing
 
 
-def as_item(each: Standing, words: Wording) -> dict[str, Any]:
+def as_item(each: Standing, words: Wording, for_staff: bool = False) -> dict[str, Any]:
     return {
         "student": each.student,
         "assignment": each.result.assignment,
@@ -29,6 +29,7 @@ def as_item(each: Standing, words: Wording) -> dict[str, Any]:
                 "line": score.verdict.line,
                 "follows_from": score.verdict.follows_from,
                 "message": score.comment or words(score.verdict.message),
+                "crash": (score.verdict.crash or None) if for_staff else None,
             }
             for score in each.scores
         ],

@@ -109,6 +109,11 @@ class Session:
         texts = reply[:24] if isinstance(reply, tuple) else ()
         return [value_of(text) for text in texts if isinstance(text, str)]
 
+    def shown(self, names: Sequence[str]) -> str:
+        """What its code computed or printed, other than from these variables."""
+        reply = self._ask("shown", names)
+        return reply if isinstance(reply, str) else ""
+
     def only_line(self, name: str, version: int, wrong: Sequence[str | int]) -> str | None:
         reply = self._ask("only-line", name, version, wrong)
         return reply if isinstance(reply, str) else None

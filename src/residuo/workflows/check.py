@@ -21,7 +21,7 @@ def check(
 ) -> list[Result]:
     pool = local_pool(open_paper(course, assignment), launcher, jobs, pictures=False)
     results = {}
-    for position, result in pool.grade(map(_handin, notebooks)):
+    for position, result in pool.grade(map(_handin, [path.absolute() for path in notebooks])):
         results[position] = result
         progress(len(results), len(notebooks))
     return [results[position] for position in sorted(results)]

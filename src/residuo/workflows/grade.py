@@ -135,8 +135,10 @@ def summarise(term: Term, ledger: Ledger, grading: Grading) -> None:
         if each.state in (State.NEEDS_REVIEW, State.UNREADABLE, State.DRAFT):
             held = each.hold and each.state is not State.UNREADABLE
             causes[f"{advice(each)}." if held else words(each.notes[0])].append(each.name)
+        for verdict in (v for v in each.result.exercises if v.crash and v.id in each.unmarked):
+            causes[f"The grader crashed at {verdict.crash}"].append(each.name)
     for cause, names in causes.items():
-        term.tell(f"{'; '.join(names)}: {cause}", attention=True)
+        term.tell(f"{'; '.join(dict.fromkeys(names))}: {cause}", attention=True)
 
 
 def _is_current(run: Run | None, paper: "Paper") -> bool:

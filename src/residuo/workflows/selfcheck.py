@@ -90,6 +90,7 @@ def _public_facts(examiner: Examiner, exercise: Exercise) -> dict[str, Any]:
         "rights": key.rights,
         "mistakes": key.mistakes,
         "by_part": key.by_part,
+        "manner": key.manner,
         "check": _public_check(examiner, exercise),
         "hints": {m.id: m.hint.get(language) for m in exercise.mistakes.values()},
     }

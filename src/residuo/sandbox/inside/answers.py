@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from types import FunctionType, ModuleType
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ...compare.functions import data_read, globals_of, is_empty, returns_a_value
@@ -66,7 +67,7 @@ class Answers:
         texts = map(snapshot, self.drawn_from.values())
         return tuple({text: None for text in texts if len(text) < MAX_BYTES // 2 // MAX_TABLES})
 
-    def look(self, cell: int, mentioned: Collection[str]) -> None:
+    def look(self, cell: int, mentioned: Collection[str], typed: Collection[str]) -> None:
         """After each statement. One that mentions a variable may have changed it in place."""
         self.step += 1
         for name, defined in self.functions.items():
@@ -83,9 +84,13 @@ class Answers:
                 continue
             self.held[name] = value
             text = snapshot(value)
-            if value is not ... and not (versions and versions[-1].value == text):
+            # A value that is typed in and then computed has a new version; not so the other way.
+            same = versions and versions[-1].value == text
+            if value is not ... and not (same and (name in typed or not versions[-1].typed)):
                 calls = tuple(sorted(self.borrowed.get(name, ())))
-                versions[MAX_VALUES - 1 :] = [Version(cell, self.step, text, uses=calls)]
+                versions[MAX_VALUES - 1 :] = [
+                    Version(cell, self.step, text, uses=calls, typed=name in typed)
+                ]
                 while sum(len(version.value) for version in versions) > MAX_BYTES // 2:
                     del versions[-2]
 
@@ -118,7 +123,7 @@ class Answers:
         function, used = self.parts(name, version)
         defaults = getattr(function, "__defaults__", None)
         if defaults and isinstance(function, FunctionType):
-            function.__defaults__ = tuple(map(_copy, defaults))
+            function.__defaults__ = tuple(map(copied, defaults))
         try:
             with self.apart(used):
                 yield function
@@ -129,7 +134,7 @@ class Answers:
     @contextmanager
     def apart(self, values: dict[str, Any]) -> Iterator[None]:
         before = dict(self.namespace)
-        self.namespace.update({name: _copy(value) for name, value in values.items()})
+        self.namespace.update({name: copied(value) for name, value in values.items()})
         try:
             yield
         finally:
@@ -174,8 +179,10 @@ def is_data(value: Any) -> bool:
     return not callable(value) and not isinstance(value, ModuleType)
 
 
-def _copy(value: Any) -> Any:
-    if is_data(value):
+def copied(value: Any) -> Any:
+    """A copy of a figure would be one more figure."""
+    first = value.flat[0] if isinstance(value, np.ndarray) and value.size else value
+    if is_data(value) and not type(first).__module__.startswith(("matplotlib", "seaborn")):
         with suppress(Exception):
             return copy.deepcopy(value)
     return value

@@ -10,7 +10,7 @@ from itertools import combinations, groupby, permutations, product
 from operator import attrgetter
 from typing import Any
 
-from .confusions import others
+from .confusions import NUMPY, others
 from .slips import Change, changed, of_expression
 
 # Likelier kinds come first, and those that could make up for a slip elsewhere come last.
@@ -32,6 +32,11 @@ class Edit:
     @property
     def rank(self) -> tuple[bool, int]:
         return self.bypasses, KINDS.split().index(self.kind)
+
+    @property
+    def text(self) -> str:
+        old, new = (ast.unparse(ast.fix_missing_locations(node)) for node in self.changes[0])
+        return f"{old}\n\n{new}".replace(NUMPY, "np")[:2000]
 
 
 def edits(tree: ast.Module, data: Collection[str]) -> Iterator[Edit]:

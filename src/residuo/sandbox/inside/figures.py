@@ -90,9 +90,12 @@ class Figures:
                     self.samples.append(np.array(values, float).reshape(-1, 1))
 
     def styled(self, styler: Any, printer: Any, _: bool) -> None:
+        printer.text(repr(styler.data))
+        self.note_styled(styler)
+
+    def note_styled(self, styler: Any) -> None:
         """A table whose cells are coloured is a heat map."""
         table = styler.data
-        printer.text(repr(table))
         if self.recording and table.size < MAX_STYLED and "background" in styler.to_html():
             grid = table.select_dtypes("number").to_numpy(float, na_value=np.nan)
             ticks = (tuple(map(str, labels))[:200] for labels in (table.columns, table.index))
@@ -101,7 +104,17 @@ class Figures:
 
 @cache
 def figures() -> Figures:
+    """The worker's own, which sees all that it draws from then on."""
     made = Figures()
+    for owner, name, hook in hooks(made):
+        setattr(owner, name, hook)
+    texts = shell().display_formatter.formatters["text/plain"]  # type: ignore[union-attr]
+    texts.for_type_by_name("pandas.io.formats.style", "Styler", made.styled)
+    return made
+
+
+def hooks(made: Figures) -> list[tuple[Any, str, Any]]:
+    """What must stand in for which attribute, for it to see the figures."""
     create, clear = Figure.__init__, Figure.clear
 
     def created(figure: Figure, *args: Any, **kwargs: Any) -> None:
@@ -113,14 +126,13 @@ def figures() -> Figures:
             made.capture(figure)
         clear(figure, *args, **kwargs)
 
-    for name, method in ("__init__", created), ("clear", cleared), ("show", lambda *_: None):
-        setattr(Figure, name, method)
-    for owner, name, hook in sampling(made):
-        setattr(owner, name, hook)
-    texts = shell().display_formatter.formatters["text/plain"]  # type: ignore[union-attr]
-    texts.for_type_by_name("pandas.io.formats.style", "Styler", made.styled)
-    plt.show = lambda *_, **__: made.show()  # a function, since pyplot sets attributes on it
-    return made
+    return [
+        (Figure, "__init__", created),
+        (Figure, "clear", cleared),
+        (Figure, "show", lambda *_: None),
+        (plt, "show", lambda *_, **__: made.show()),  # a function: pyplot sets attributes on it
+        *sampling(made),
+    ]
 
 
 def sampling(made: Figures) -> list[tuple[Any, str, Any]]:

@@ -20,6 +20,7 @@ from ...compare.values import as_text, decode, encode
 from ..limits import Ended, Limit
 from .answers import Answers
 from .figures import MAX_PICTURES, figures
+from .origins import Origins
 from .output import MAX_OUTPUT, Output, captured
 from .repairs import Repairs
 from .rescue import reseed
@@ -38,8 +39,9 @@ class Notebook:
         self.script, self.shell, self.figures = script, shell(), figures()
         self.namespace, self.notes = self.shell.user_ns, self.shell.notes
         self.answers = Answers(self.namespace, script.functions, script.variables)
-        self.repairs = Repairs(script, self.namespace)
+        self.origins = Origins(self.namespace)
         self.sources: dict[str, Source] = {}
+        self.repairs = Repairs(script, self.namespace, self._run_solved)
         self.lost: dict[str, Raised] = {}  # by each name that it left undefined
         self.callables = {name: v for name, v in vars(builtins).items() if callable(v)}
         self.callables |= self.repairs.functions
@@ -49,6 +51,8 @@ class Notebook:
 
     def run(self, cell: int, skip: dict[int, str], announce: Callable[[int], None]) -> CellRun:
         """`skip` holds the steps that ended an earlier worker, each with the limit that it hit."""
+        if 0 <= self.script.stop <= cell:
+            return CellRun()
         self.notes.clear()
         self.figures.begin(recording=DRAWING not in skip, pictures=self.pictures)
         source, failures, value = self.source(cell), [], ""
@@ -63,7 +67,7 @@ class Notebook:
                     if len(statements) > 1:
                         announce(step)
                     try:
-                        value = self._execute(statement, source, cell)
+                        value = self._execute(statement, source, cell, output)
                     except BaseException as error:
                         failure = self._describe(error, cell)
                     self.check_usage()
@@ -132,17 +136,20 @@ class Notebook:
             self.sources[cell] = parse(cell, self.shell.transform_cell, self.script.data)
         return self.sources[cell]
 
-    def _execute(self, statement: ast.stmt, source: Source, cell: int) -> str:
+    def _execute(self, statement: ast.stmt, source: Source, cell: int, output: Output) -> str:
         file = f"<cell {cell}>"
         linecache.cache[file] = (0, None, source.text.splitlines(keepends=True), file)
         shown = isinstance(statement, ast.Expr) and statement is source.statements[-1]
-        tree: Any = ast.Expression(statement.value) if shown else ast.Module([statement], [])  # type: ignore[attr-defined]
+        watched = bool(self.script.variables)
+        valued = shown or (watched and isinstance(statement, ast.Expr))
+        tree: Any = ast.Expression(statement.value) if valued else ast.Module([statement], [])  # type: ignore[attr-defined]
         if cell in self.script.tests:
             tree = self.shell.transform_ast(copy.deepcopy(tree))
-        code = compile(tree, file, "eval" if shown else "exec", self.flags, dont_inherit=True)
+        code = compile(tree, file, "eval" if valued else "exec", self.flags, dont_inherit=True)
         self.flags |= code.co_flags & __future__.annotations.compiler_flag
         self.shell.shown_errors.clear()
         used: set[str] = set()
+        value, start = None, output.tell()
         try:
             with (
                 self._unshadowed(statement),
@@ -156,11 +163,23 @@ class Notebook:
             self.repairs.apply(cell, bound)
             if self.script.ruled_out:
                 self.answers.trace(bound, Source("", [statement]).changes(()), code.co_names, used)
-            self.answers.look(cell, code.co_names)
+            computed = self.origins.note(statement) if watched else None
+            self.answers.look(cell, code.co_names, self.origins.typed)
         if self.shell.shown_errors:
             raise self.shell.shown_errors[0]
-        if value is None or source.is_silenced:
-            return ""
+        text = self._shown(value) if shown and value is not None and not source.is_silenced else ""
+        if computed is not None:
+            # The statement's own values are the data, and count only where it shows them.
+            is_own = self.script.cells[cell] not in self.script.given
+            made = [value, *map(self.namespace.get, computed)] if is_own else []
+            self.origins.keep(code.co_names, output.getvalue()[start:] + text or None, *made)
+        return text
+
+    def _run_solved(self, cell: str, scope: dict[str, Any]) -> None:
+        with suppress(Exception), self.aside():
+            exec(self._parsed(cell).text, scope)
+
+    def _shown(self, value: Any) -> str:
         if self.script.like_jupyter:
             self.namespace["_"] = value
         assert self.shell.display_formatter

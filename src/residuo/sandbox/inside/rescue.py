@@ -25,9 +25,14 @@ class NoKeyboard(Exception):
     """`input()` was called."""
 
 
-def reseed() -> None:
-    random.seed(0)
-    np.random.seed(0)
+def reseed(seed: int = 0) -> None:
+    random.seed(seed)
+    np.random.seed(seed)
+
+
+def seeded(default_rng: Callable[..., Any]) -> Callable[..., Any]:
+    """An unseeded generator would let the same notebook score differently on another run."""
+    return lambda seed=None: default_rng(np.random.randint(2**31) if seed is None else seed)
 
 
 def install_rescues(data: Collection[str], notes: set[str]) -> None:
@@ -37,11 +42,7 @@ def install_rescues(data: Collection[str], notes: set[str]) -> None:
     _ignore_metadata()
     builtins.input = _no_keyboard
     warnings.showwarning = lambda *_, **__: None
-    # An unseeded generator would let the same notebook score differently on another run.
-    default_rng = np.random.default_rng
-    np.random.default_rng = lambda seed=None: default_rng(
-        np.random.randint(2**31) if seed is None else seed
-    )
+    np.random.default_rng = seeded(np.random.default_rng)
     reseed()
 
 
@@ -73,7 +74,7 @@ def _meant(path: Any, files: dict[str, Path]) -> Path | None:
         return None
     last = re.split(r"[/\\]", urllib.parse.unquote(str(path).partition("?")[0]))[-1]
     last = re.sub(r" ?\(\d+\)", "", last).casefold()
-    return next((file for name, file in files.items() if name.casefold() == last), None)
+    return next((file for name, file in files.items() if Path(name).name.casefold() == last), None)
 
 
 def _is_local(path: str | Path) -> bool:
@@ -108,6 +109,8 @@ def _lead_to(files: dict[str, Path], notes: set[str]) -> None:
 
     if files:
         lead(pd, "read_csv", "filepath_or_buffer")
+        lead(pd, "read_excel", "io")
+        lead(pd, "read_json", "path_or_buf")
         lead(pd, "read_table", "filepath_or_buffer")
         lead(np, "loadtxt", "fname")
         lead(np, "genfromtxt", "fname")

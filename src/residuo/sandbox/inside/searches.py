@@ -80,6 +80,8 @@ class Searches:
             partial(self.answers.apart, {name: self.namespace[name] for name in data}),
             lambda _: encode([snapshot(self.namespace[name]) for name in names]),
         )
+        if cell == self.notebook.script.stop:
+            return search
         # Run a second time, a cell may start from what it left, and then no edit proves anything.
         again = decode(search.run(unit, Edit("", 0, ()), "", True))
         return search if again == [self.answers.values[name][-1].value for name in names] else None

@@ -47,6 +47,7 @@ def serve(
         "call": notebook.call,
         "trials": searches.trials,
         "only-line": searches.only_line,
+        "shown": notebook.origins.shown,
         "tables": notebook.answers.tables,
         "names": lambda: tuple(name for name in notebook.namespace if name.isidentifier())[:2000],
     }

@@ -61,7 +61,8 @@ class Search:
                 break
             with suppress(BaseException):
                 values = tuple(self.run(unit, edit, case, len(numbers) == 1) for case in inputs)
-                found.append(Trial(number, edit.kind, unit.lines[edit.line - 1].strip(), values))
+                line = unit.lines[edit.line - 1].strip()
+                found.append(Trial(number, edit.kind, line, values, edit.text))
         return tuple(found)
 
     def run(self, unit: Unit, edit: Edit, case: str, promising: bool) -> str:

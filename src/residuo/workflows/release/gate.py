@@ -2,7 +2,7 @@
 
 from ...course.assignment import find_dataset
 from ...course.data import describe
-from ...errors import UsageError
+from ...errors import Faults, UsageError
 from ...judge.paper import SuitePaper
 from ...messages.staff import told
 from ...sandbox.launcher import Launcher
@@ -20,9 +20,10 @@ def release(term: Term, name: str, launcher: Launcher, jobs: int) -> tuple[list[
             () if is_proven(course, assignment) else verify(course, name, launcher, jobs).faults
         )
     except UsageError as error:
-        faults = (str(error),)
+        faults = error.faults if isinstance(error, Faults) else (str(error),)
     if faults:
         return [told("release.refused", name=name), *faults], False
     lines = [told("release.done", path=write_release(term, paper))]
-    datasets = (find_dataset(assignment.code, file.partition(".")[0]) for file in assignment.files)
+    listed = () if assignment.sheet else assignment.files
+    datasets = (find_dataset(assignment.code, file.partition(".")[0]) for file in listed)
     return lines + [describe(dataset) for dataset in datasets if dataset], True

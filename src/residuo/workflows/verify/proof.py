@@ -3,18 +3,19 @@
 import hashlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 from pathlib import Path
 
 from ...atomic import write_atomically
 from ...authoring.exercises import Kind
+from ...compare.phrases import Message
 from ...compare.records import Script
 from ...course.assignment import Assignment, load_assignment
 from ...course.cells import as_bytes
 from ...course.folder import Course
 from ...course.notebooks import answer, notebook, reference_answers
-from ...errors import UsageError
+from ...errors import Faults, UsageError
 from ...judge.examiner import SILENT_SELF_CHECK, Examiner
 from ...judge.fingerprint import engine_digest, grader_digest, imported_by
 from ...judge.results import Result, Status
@@ -24,11 +25,15 @@ from ...sandbox.session import Session
 from ..selfcheck import pack_self_check
 from .reuse import reuses
 from .slips import slip_faults
+from .soundness import Soundness
+from .strength import Strength, strengths
 from .sweep import sweep
 from .texts import leak_faults, translation_faults
 from .variants import Variant, untold_faults, variants
 
-_words = wording("en")
+
+def _words(message: Message, crash: str = "") -> str:
+    return crash or wording("en")(message)
 
 
 @dataclass(frozen=True)
@@ -39,22 +44,42 @@ class Proof:
     points: float = 0
     alternatives: int = 0
     mistakes: int = 0
+    remarks: tuple[str, ...] = ()
+    strengths: tuple[Strength, ...] = ()
+    answers: tuple[tuple[str, float, str], ...] = ()  # each exercise's id, points and what it asks
+
+    def naming(self, place: str, name: str) -> "Proof":
+        """With another name for one file."""
+        faults, remarks = (
+            tuple(t.replace(place, name) for t in s) for s in (self.faults, self.remarks)
+        )
+        return replace(self, faults=faults, remarks=remarks)
 
 
-def verify(course: Course, name: str, launcher: Launcher, jobs: int, seeds: int = 0) -> Proof:
+def verify(
+    course: Course, name: str, launcher: Launcher, jobs: int, seeds: int = 0, strength: bool = False
+) -> Proof:
     try:
         assignment = load_assignment(course, name)
-        for language in _languages(course) - {assignment.language}:
+        # A solved notebook is in the one language that it was written in.
+        languages = {assignment.language} if assignment.sheet else _languages(course)
+        for language in languages - {assignment.language}:
             load_assignment(course, name, language)
     except UsageError as error:
-        return Proof(name, (str(error),))
-    faults = list(translation_faults(assignment, _languages(course)))
+        return Proof(name, error.faults if isinstance(error, Faults) else (str(error),))
+    faults, remarks, strong = list(translation_faults(assignment, languages)), [], []
     try:
         faults += leak_faults(assignment)
-        slips = list(slip_faults(assignment))
-        trial = _Trial(Examiner(course, assignment), launcher, jobs)
+        with assignment.code.running():
+            slips = list(slip_faults(assignment))
+        examiner = Examiner(course, assignment)
+        if assignment.sheet and not slips:
+            soundness = Soundness(examiner, assignment.sheet)
+            slips, remarks = soundness.faults(), list(soundness.remarks())
+        trial = _Trial(examiner, launcher, jobs)
         faults += slips or list(trial.faults()) or trial.follow_through_faults()
         faults += () if slips else sweep(assignment, seeds, jobs)
+        strong = strengths(examiner, launcher, jobs) if strength and not faults else []
     except LaunchError:
         raise
     except Exception as error:
@@ -69,6 +94,12 @@ def verify(course: Course, name: str, launcher: Launcher, jobs: int, seeds: int 
         sum(exercise.points for exercise in exercises),
         sum(not variant.mistake for exercise in exercises for variant in variants(exercise)),
         sum(len(exercise.mistakes) for exercise in exercises),
+        tuple(remarks),
+        tuple(strong),
+        tuple(
+            (e.id, e.points, f"{e.kind.name.lower()} {', '.join(e.names)}".strip())
+            for e in exercises
+        ),
     )
 
 
@@ -129,14 +160,23 @@ class _Trial:
         yield from (
             f for _, f in _faults([Variant(e, e.solutions[0]) for e in self.automatic], solved)
         )
-        statement = f"assignments/{self.assignment.name}.md"
-        for cell in solved.cells:
+        for made, cell in zip(notebook(self.assignment)["cells"], solved.cells, strict=True):
             for error in cell.errors[:1]:
-                yield f"{statement}: a cell fails in the solved notebook: {_words(error)}"
-        for verdict in blank.exercises:
-            if verdict.status is not Status.NOT_ATTEMPTED:
-                said = _words(verdict.message)
-                yield f"{statement}: the blank {verdict.id} is {verdict.status}: {said}"
+                place = self._place(made["id"])
+                yield f"{place}: a cell fails in the solved notebook: {_words(error)}"
+        for verdict in (v for v in blank.exercises if v.status is not Status.NOT_ATTEMPTED):
+            said = _words(verdict.message, verdict.crash)
+            said = "the statement's own cells give its answer" if verdict.score else said
+            place = self._place(f"{verdict.id}-answer")
+            yield f"{place}: the blank {verdict.id} is {verdict.status}: {said}"
+
+    def _place(self, id: str) -> str:
+        """Of a cell of the released notebook."""
+        blocks = enumerate(self.assignment.blocks)
+        numbers = [
+            b.cell for n, b in blocks if id in (f"given-{n}", f"{b.exercise}-answer") and b.cell
+        ]
+        return "".join([self.assignment.place, *(f", cell {number}" for number in numbers)])
 
     def _try(self, rounds: Sequence[Sequence[Variant]]) -> list[tuple[Variant, str]]:
         results = self._grade(
@@ -165,6 +205,6 @@ def _faults(tried: Sequence[Variant], result: Result) -> Iterator[tuple[Variant,
     for variant in tried:
         verdict = verdicts[variant.exercise.id]
         if fault := variant.fault(
-            verdict.status is Status.PASSED, verdict.mistake, _words(verdict.message)
+            verdict.status is Status.PASSED, verdict.mistake, _words(verdict.message, verdict.crash)
         ):
             yield variant, fault

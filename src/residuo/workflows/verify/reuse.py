@@ -30,7 +30,7 @@ class Reuse:
             if verdict.id in ids and self.blank and verdict.score:
                 yield f"{self.place}: {verdict.id} earns points though the student leaves it blank"
             elif verdict.id not in ids and verdict.status is not Status.PASSED:
-                said = wording("en")(verdict.message)
+                said = verdict.crash or wording("en")(verdict.message)
                 yield f"{self.place}: {how} also costs {verdict.id}: {said}"
 
 
@@ -38,14 +38,16 @@ def reuses(assignment: Assignment, runs: Mapping[str, CellRun]) -> Iterator[Reus
     """`runs` are those of that notebook when it is all right, by the id of each cell."""
     right, ids = reference_answers(assignment, reusing=True), list(runs)
     automatic = [e for e in assignment.exercises if e.kind is not Kind.WRITTEN]
-    statement, leaves = f"assignments/{assignment.name}.md", []
+    statement, leaves = assignment.place, []
 
     def blank(*exercises: Exercise) -> Reuse:
         answers = {id: code for id, code in right.items() if all(id != e.id for e in exercises)}
-        return Reuse(answers, exercises, statement, True)
+        is_marked = exercises[0].cell and not exercises[1:]
+        return Reuse(answers, exercises, exercises[0].origin if is_marked else statement, True)
 
     for at, exercise in enumerate(automatic):
-        reached = {ids[cell] for cell in reach(list(runs.values()), exercise.names).cells}
+        made = *exercise.names, *(exercise.cell.others if exercise.cell else ())
+        reached = {ids[cell] for cell in reach(list(runs.values()), made).cells}
         if any(f"{later.id}-answer" in reached for later in automatic[at + 1 :]):
             for code in (mistake.forms[0] for mistake in exercise.mistakes.values()):
                 wrong = {exercise.id: answer(assignment, exercise, code, reusing=True)}

@@ -50,7 +50,11 @@ def _unknown_parameters(exercise: Exercise) -> Iterator[str]:
     for code, first, known in takers:
         for parameter in list(inspect.signature(code).parameters.values())[first:]:
             if parameter.name not in known and (first or parameter.default is parameter.empty):
-                yield (
-                    f"{place_of(code)}: {code.__name__} takes {parameter.name!r}, which is not "
-                    f"among: {', '.join(sorted(known)) or 'nothing, since there is no `given`'}"
+                among = f"which is not among: {', '.join(sorted(known))}"
+                is_function = exercise.kind is Kind.FUNCTION
+                lack = (
+                    among
+                    if is_function
+                    else "which is neither in `given` nor a variable of the notebook at that point"
                 )
+                yield (f"{place_of(code)}: {code.__name__} takes {parameter.name!r}, {lack}")

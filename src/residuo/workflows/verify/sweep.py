@@ -34,7 +34,9 @@ def seed_faults(assignment: Assignment, seeds: range) -> Iterator[str]:
     functions = [e for e in assignment.exercises if e.kind is Kind.FUNCTION]
     for exercise, seed in product(functions, seeds):
         try:
-            yield from (f"{fault} (seed {seed})" for fault in _faults(exercise, seed))
+            with assignment.code.running():
+                faults = list(_faults(exercise, seed))
+            yield from (f"{fault} (seed {seed})" for fault in faults)
         except Exception as error:
             yield f"{assignment.code.explain(error)} (seed {seed})"
 

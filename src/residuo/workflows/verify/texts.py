@@ -25,11 +25,11 @@ def translation_faults(assignment: Assignment, languages: set[str]) -> Iterator[
             for language in sorted(languages - keywords.keys()):
                 yield f"{place}: `Wrong` lacks its translation, `{language}=`"
     # Between one shared cell and the next, every language must have some text if one has.
-    file = assignment.code.root / "assignments" / f"{assignment.name}.md"
+    file = assignment.code.root / assignment.place
     lines = file.read_text(encoding="utf-8-sig", errors="replace").split("\n")
     marked = (number for number, line in enumerate(lines, 1) if 'lang="' in line)
     run: dict[str, int] = {}
-    for block in (*assignment.every_block, None):
+    for block in (*assignment.whole.every_block, None):
         if block and block.language:
             run.setdefault(block.language, next(marked, 1))
         elif run:
@@ -48,15 +48,17 @@ def refusals(assignment: Assignment) -> Iterator[tuple[str, dict[str | None, ast
 
 
 def leak_faults(assignment: Assignment) -> Iterator[str]:
-    released = _squeezed("".join(cell["source"] for cell in notebook(assignment)["cells"]))
+    released = squeezed("".join(cell["source"] for cell in notebook(assignment)["cells"]))
     for exercise in assignment.exercises:
-        for code in exercise.solutions if exercise.kind is not Kind.CHOICE else ():
+        for code in (
+            exercise.solutions[bool(exercise.cell) :] if exercise.kind is not Kind.CHOICE else ()
+        ):
             function = Snippet(assignment.code, code, "solution").definitions[-1]
             assert isinstance(function, ast.FunctionDef)
-            body = _squeezed("".join(map(ast.unparse, function.body)).replace("return ", ""))
+            body = squeezed("".join(map(ast.unparse, function.body)).replace("return ", ""))
             if len(body) >= TELLING and body in released.replace("return", ""):
                 yield f"{exercise.origin}: the release holds the solution of {exercise.id}"
 
 
-def _squeezed(text: str) -> str:
+def squeezed(text: str) -> str:
     return "".join(character for character in text if character not in " \n\t'\"()_")

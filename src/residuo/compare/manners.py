@@ -1,0 +1,155 @@
+"""What one task leaves free or insists on, beyond what the type of its result says."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from .arrays import RTOL
+from .comparison import compare, paired
+from .containers import as_array
+from .labels import as_code, plain
+from .problems import Problem
+from .tables import ORDERED, is_keyed, with_key_as
+
+LABELLED = (pd.DataFrame, pd.Series)
+
+
+class Manner(NamedTuple):
+    rtol: float = RTOL
+    order: str = ""  # of rows: "kept", "ties" (kept but among equals) or "free"; or as results show
+    spelling: bool = False  # the task is to clean or convert text, so its case and spaces count
+    clusters: bool = False  # their numbers are arbitrary
+    signs: bool = False  # so is each component's
+    own_columns: bool = False  # the table grows through the notebook, and may have more columns
+    unnamed: tuple[str, ...] = ()  # columns whose names the statement does not give
+
+
+def compare_in(manner: Manner, got: Any, expected: Any, where: str = "") -> None:
+    """Raises the first difference of the answer as it came, unless some form of it is right."""
+    if isinstance(expected, (tuple, Mapping)):
+        for label, mine, wanted in paired(got, expected, where):
+            compare_in(manner, mine, wanted, where + label if label.startswith("[") else label)
+        return
+    got, problems = _with_columns(manner, got, expected), []
+    for mine, wanted in _forms(manner, got, expected):
+        try:
+            compare(mine, wanted, manner.rtol, where)
+        except Problem as problem:
+            problems.append(problem)
+        else:
+            if manner.spelling:
+                _compare_spelling(got, expected, where)
+            return
+    raise problems[0]
+
+
+def _with_columns(manner: Manner, got: Any, expected: Any) -> Any:
+    if not isinstance(got, pd.DataFrame) or not isinstance(expected, pd.DataFrame):
+        return got
+    if not manner.own_columns and not manner.unnamed:
+        return got
+    got = with_key_as(got, expected)
+    extra = [name for name in got if plain(name) not in set(map(plain, expected))]
+    lacking = [name for name in expected if plain(name) not in set(map(plain, got))]
+    if len(extra) == len(lacking) and set(map(str, lacking)) <= set(manner.unnamed):
+        return got.rename(columns=dict(zip(extra, lacking)))  # noqa: B905
+    return got.drop(columns=extra) if manner.own_columns else got
+
+
+def _forms(manner: Manner, got: Any, expected: Any) -> Iterator[tuple[Any, Any]]:
+    yield got, expected
+    steps: list[Any] = [_reordered] * (manner.order in ("free", "ties"))
+    steps += [_renumbered, _rows_matched] * manner.clusters + [_flipped] * manner.signs
+    for step in steps:
+        with suppress(Problem, TypeError, ValueError, KeyError):  # it is not that kind of value
+            yield from step(manner, got, expected)
+
+
+def _reordered(manner: Manner, got: Any, expected: Any) -> Iterator[tuple[Any, Any]]:
+    if manner.order == "ties" and isinstance(expected, LABELLED):
+        mine, wanted = pd.DataFrame(with_key_as(got, expected)), pd.DataFrame(expected)
+        mine.columns = mine.columns if isinstance(expected, pd.DataFrame) else wanted.columns
+        keys = [name for name, column in wanted.items() if _direction(column)]
+        if any(_direction(mine[name]) == _direction(wanted[name]) for name in keys):
+            unordered = expected.copy()
+            unordered.attrs.pop(ORDERED, None)
+            yield got, unordered
+    elif manner.order == "free" and isinstance(expected, pd.Series):
+        if isinstance(got, Mapping):
+            yield pd.Series(got), expected
+        elif not isinstance(got, LABELLED):
+            yield got, expected.sort_index()
+    elif manner.order == "free" and isinstance(expected, (list, np.ndarray)):
+        names = {value for value in np.ravel(np.array(expected, object)) if isinstance(value, str)}
+        if np.ndim(expected) == 1 and len(names) == len(expected) == len(got):
+            yield got, names
+
+
+def _direction(column: pd.Series) -> int:
+    return int(column.is_monotonic_increasing) - int(column.is_monotonic_decreasing)
+
+
+def _renumbered(_: Manner, got: Any, expected: Any) -> Iterator[tuple[Any, Any]]:
+    if isinstance(expected, pd.DataFrame) and isinstance(got, pd.DataFrame):
+        renumbered = got.copy()
+        for name in expected.select_dtypes("integer"):
+            with suppress(ValueError):
+                renumbered[name] = _as_numbered(got[name], expected[name])
+        yield renumbered, expected
+    else:
+        yield _as_numbered(got, expected), expected
+
+
+def _as_numbered(got: Any, expected: Any) -> np.ndarray:
+    """The expected labels, if these make the same groups."""
+    mine, wanted = as_array(got), as_array(expected)
+    pairs = np.unique(np.column_stack([mine, wanted]), axis=0)
+    if not len(pairs) == len(np.unique(mine)) == len(np.unique(wanted)) < len(wanted) / 2:
+        raise ValueError
+    return wanted
+
+
+def _rows_matched(_: Manner, got: Any, expected: Any) -> Iterator[tuple[Any, Any]]:
+    """For what has a row for each cluster: its centre, its size or its profile."""
+    if isinstance(expected, pd.DataFrame) and isinstance(got, pd.DataFrame):
+        got = with_key_as(got, expected)[list(expected)]
+    mine, wanted = as_array(got), as_array(expected)
+    is_size = wanted.ndim == 1 and (wanted == wanted.round()).all()
+    if mine.shape == wanted.shape and (wanted.ndim == 2 or is_size) and len(wanted) <= 20:
+        first, second = (rows.reshape(len(rows), 1, -1) for rows in (mine, wanted))
+        nearest = np.abs(first - second.swapaxes(0, 1)).sum(axis=2).argmin(axis=0)
+        yield (np.sort(mine), np.sort(wanted)) if is_size else (mine[nearest], wanted)
+
+
+def _flipped(_: Manner, got: Any, expected: Any) -> Iterator[tuple[Any, Any]]:
+    mine, wanted = as_array(got), as_array(expected)
+    if mine.shape == wanted.shape and wanted.ndim and wanted.min() < 0 < wanted.max():
+        for axis in range(wanted.ndim):
+            yield mine * np.sign((mine * wanted).sum(axis=axis, keepdims=True)), wanted
+
+
+def _compare_spelling(got: Any, expected: Any, where: str) -> None:
+    """Of values that are equal but for that. A figure or a date that is still text differs too."""
+    if isinstance(expected, pd.DataFrame) and isinstance(got, pd.DataFrame):
+        theirs = {plain(name): column for name, column in with_key_as(got, expected).items()}
+        for name, column in expected.items():
+            _compare_spelling(theirs[plain(name)], column, f"{where}[{name!r}]")
+        return
+    if isinstance(expected, pd.Series) and is_keyed(expected):
+        got = with_key_as(got, expected)
+    is_figure = not np.ndim(np.array(expected, object)) and not isinstance(expected, (str, set))
+    if not is_figure and (odd := _texts(got) - _texts(expected)):
+        code = "spelling" if _texts(expected) else "still-text"
+        raise Problem(code, where, got=as_code(repr(min(odd))[:60]))
+
+
+def _texts(value: Any) -> Counter[str]:
+    value = list(value.values()) if isinstance(value, Mapping) else value
+    members = value if isinstance(value, set) else np.ravel(np.array(value, object))
+    return Counter(member for member in members if isinstance(member, str))

@@ -1,0 +1,1 @@
+"""An assignment that is a solved notebook, with a mark on each exercise."""

@@ -1,0 +1,188 @@
+"""The exercises that a solved notebook's markers make."""
+
+import ast
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...authoring import Exercise, written
+from ...authoring.drawn.likeness import features
+from ...authoring.exercises import Kind, SolvedCell
+from ...compare.projections import Model, Opaque
+from ...compare.values import decode
+from ...errors import Faults
+from ...sandbox.inside.answers import is_data, snapshot
+from ..code import parsed
+from ..scratch import in_scratch
+from .answers import answer_of, result_of
+from .inputs import Inputs
+from .manners import manner_of
+from .playing import Step, play
+from .sheet import Sheet, SheetCell
+
+TABLES = (pd.DataFrame, pd.Series, np.ndarray)
+
+
+def exercises_of(sheet: Sheet, asked: Collection[str], language: str) -> dict[str, Exercise]:
+    """`asked` are the words of the suite, any of which may be a variable that it wants."""
+    steps = play(sheet, asked)
+    if failed := next((step for step in steps if step.ran.error), None):
+        error = f"{type(failed.ran.error).__name__}: {failed.ran.error}".splitlines()[0]
+        raise Faults([f"{sheet.at(failed.cell)}: run from the top, it stops with {error}"])
+    made: dict[int, Exercise] = {}
+    faults, theirs = [], set[str]()  # the names that students have by then
+    by_number, undone = {step.cell.number: step for step in steps}, {}
+    for cell in sheet.cells:
+        step = by_number.get(cell.number)
+        if not cell.marker:
+            theirs |= parsed(cell.source).binds if step else set()
+            continue
+        try:
+            exercise = _of_code(sheet, step, theirs) if step else _of_text(cell, language)
+        except ValueError as error:
+            faults.append(f"{sheet.at(cell)}: {error}")
+            continue
+        made[cell.number] = replace(exercise, origin=sheet.at(cell))
+        if step and (changed := _side_effects(step, theirs.difference(exercise.names))):
+            undone[cell.number] = changed
+        theirs.update(exercise.names)
+    if faults:
+        raise Faults(faults)
+    answered: set[str] = set()
+    for exercise in [*made.values()][::-1]:
+        if solved := exercise.cell:
+            later = answered.difference(*(e.cell.held for e in made.values() if e.cell))
+            exercise.cell = replace(
+                solved, others=tuple(n for n in solved.others if n not in later)
+            )
+        answered.update(exercise.names)
+    for step in play(sheet, undone=undone) if undone else ():
+        _allow(made.get(step.cell.number), step)
+    return {exercise.id: exercise for exercise in made.values()}
+
+
+def _side_effects(step: Step, names: Collection[str]) -> list[str]:
+    """The students' tables that the solution changes on its way, as theirs need not."""
+    both = [n for n in names if n in step.after and isinstance(step.before.get(n), TABLES)]
+    return [name for name in both if snapshot(step.before[name]) != snapshot(step.after[name])]
+
+
+def _allow(exercise: Exercise | None, step: Step) -> None:
+    """What the solution gives without those changes is right too."""
+    if exercise and exercise.cell and exercise.cell.results and not step.ran.error:
+        result = result_of(step, exercise.kind, exercise.names)
+        if snapshot(result) != snapshot(exercise.cell.results[0]):
+            exercise.cell = replace(exercise.cell, results=(*exercise.cell.results, result))
+
+
+def _of_text(cell: SheetCell, language: str) -> Exercise:
+    marker = cell.marker
+    assert marker
+    if odd := marker.model_fields_set - {"id", "points", "rubric"}:
+        raise ValueError(f"a written answer takes `points` and `rubric`, and no `{min(odd)}`")
+    rubric = marker.items(language)
+    return written(
+        marker.id, points=marker.points, rubric=rubric, plots=None, **{language: cell.source}
+    )
+
+
+def _of_code(sheet: Sheet, step: Step, theirs: Collection[str]) -> Exercise:
+    marker, (kind, names) = step.cell.marker, answer_of(step)
+    assert marker
+    if marker.options and (kind is not Kind.CHOICE or names[1:]):
+        raise ValueError("`options` are for an answer that is one variable")
+    if marker.rubric:
+        raise ValueError("a `rubric` is for a text cell, which a person grades")
+    exercise = Exercise(kind, marker.id, marker.points, names, options=marker.options)
+    needs = parsed(step.cell.source).needs
+    inputs = [value for name, value in step.before.items() if name in needs]
+    if kind is Kind.FUNCTION:
+        inputs, results = _as_function(exercise, step, sheet)
+    else:
+        results = [result_of(step, kind, names)]
+        exercise.solutions, exercise.given = [lambda: results[0]], lambda: step.before
+    if fault := next(_incomparable(kind, names, results), None):
+        raise ValueError(fault)
+    parts = [part for r in results for part in (r if isinstance(r, tuple) else [r])]
+    exercise.manner = manner_of(sheet, step, inputs, parts)
+    exercise.by_part = len(names) > 1 if marker.by_part is None else marker.by_part
+    if exercise.by_part and not isinstance(results[0], tuple | dict):
+        raise ValueError("`by_part` is for several variables, a tuple or a dict")
+    exercise.labelled, exercise.typed = marker.labelled, marker.typed or step.typed >= set(names)
+    code = tuple(cell.source for cell in sheet.code if cell.number <= step.cell.number)
+    held = tuple(name for name in names if name in theirs)
+    source = parsed(step.cell.source)
+    others = tuple(
+        sorted(
+            n
+            for n in source.binds | source.changes(())
+            if n in source.binds or is_data(step.after.get(n, print))
+        )
+    )
+    exercise.cell = SolvedCell(code, () if kind is Kind.FUNCTION else tuple(results), held, others)
+    for call in marker.rule_out:
+        try:
+            exercise.rule_out(_in_full(call, sheet))
+        except (ImportError, AttributeError):
+            raise ValueError(
+                f"it rules out `{call}`, which is not a name such as numpy.std"
+            ) from None
+    return exercise
+
+
+def _as_function(exercise: Exercise, step: Step, sheet: Sheet) -> tuple[list[Any], list[Any]]:
+    """The arguments of its first call, and the results of its calls."""
+    name = exercise.names[0]
+    recorder = step.functions[name]
+    inputs = Inputs(recorder.function, list(recorder.calls))
+    with in_scratch(sheet.files):
+        own = inputs.own
+    if not own and recorder.count:
+        cause = recorder.obstacle or "fails on a copy of its arguments"
+        raise ValueError(
+            f"`{name}` {cause}, so it cannot be tried on other inputs. Put a result of it in a "
+            "variable, and name that with `answer=`"
+        )
+    if not own:
+        raise ValueError(f"`{name}` is never called, so it has no inputs. Call it on an example")
+    exercise.solutions, exercise.draw = [recorder.function], inputs
+    return list(decode(next(iter(own)))), [result for (result,) in own.values()]
+
+
+def _in_full(call: str, sheet: Sheet) -> str:
+    """The notebook's `np.std` is `numpy.std`."""
+    first, dot, rest = call.partition(".")
+    for node in (node for cell in sheet.code for node in parsed(cell.source).statements):
+        for alias in node.names if isinstance(node, ast.Import | ast.ImportFrom) else ():
+            if (alias.asname or alias.name) == first:
+                module = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+                return module + alias.name + dot + rest
+    return call
+
+
+def _incomparable(kind: Kind, names: Sequence[str], results: Sequence[Any]) -> Iterator[str]:
+    advice = "Name a table, an array or a figure that comes from it with `answer=`"
+    if kind is Kind.PLOT:
+        if not any(map(features, results[0])):
+            yield "its figure shows no data that can be compared. Name its data with `answer=`"
+        return
+    if all(result is None for result in results):
+        yield f"`{names[0]}` {'returns' if kind is Kind.FUNCTION else 'is'} None"
+    for part in (part for result in results for part in _parts(result)):
+        if isinstance(part, Opaque) and part.kind == "TooBig":
+            yield "its answer is larger than can be compared (2 MB). Ask for a part or a summary"
+        elif isinstance(part, Opaque):
+            yield f"its answer holds a `{part.kind}`, which cannot be compared. {advice}"
+        elif isinstance(part, Model) and not (part.coefficients.size or part.predictions.size):
+            yield f"its `{part.kind}` is not fitted, or has no numbers to compare. {advice}"
+
+
+def _parts(value: Any) -> Iterator[Any]:
+    if isinstance(value, tuple | list | dict):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from _parts(part)
+    else:
+        yield value

@@ -1,0 +1,62 @@
+"""Running a solved notebook, and keeping what each exercise's cell started from and left."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from ...sandbox.inside.answers import copied, is_data
+from ..bench import Ran, open_bench
+from ..code import parsed
+from .recording import Recorder
+from .sheet import Sheet, SheetCell
+
+
+@dataclass(frozen=True)
+class Step:
+    cell: SheetCell
+    ran: Ran
+    before: dict[str, Any] = field(default_factory=dict)  # the data that it or the suite names
+    after: dict[str, Any] = field(default_factory=dict)  # what it names
+    functions: dict[str, Recorder] = field(default_factory=dict)  # those that it defines
+    typed: frozenset[str] = frozenset()
+
+
+def play(
+    sheet: Sheet,
+    asked: Collection[str] = (),
+    undone: Mapping[int, Collection[str]] = {},
+    seed: int = 0,
+    edit: Callable[[SheetCell], str] = lambda cell: cell.source,
+) -> list[Step]:
+    """`asked` are more names to keep. `undone` are put back after the cell of that number."""
+    steps = []
+    with open_bench(sheet.files, seed) as bench:
+        held = bench.namespace
+        for cell in sheet.code:
+            if not cell.marker:
+                steps.append(Step(cell, bench.run(cell.source, sheet.at(cell))))
+                continue
+            source, functions = parsed(cell.source), dict[str, Recorder]()
+            named = {*source.needs, *source.changes(()), *cell.marker.answer}
+            before = {
+                n: copied(held[n]) for n in held.keys() & {*named, *asked} if is_data(held[n])
+            }
+            watch = partial(_record, held, sheet.at(cell), source.binds, functions)
+            ran = bench.run(edit(cell), sheet.at(cell), watch)
+            after = {name: copied(held[name]) for name in held.keys() & named}
+            steps.append(Step(cell, ran, before, after, functions, frozenset(bench.origins.typed)))
+            held.update({name: copied(before[name]) for name in undone.get(cell.number, ())})
+    for recorder in (each for step in steps for each in step.functions.values()):
+        recorder.stop()
+    return steps
+
+
+def _record(
+    held: dict[str, Any], file: str, names: Collection[str], functions: dict[str, Recorder]
+) -> None:
+    for name in names:
+        function = held.get(name)
+        if getattr(getattr(function, "__code__", None), "co_filename", None) == file:
+            functions[name] = Recorder(held[name])
+            held[name] = functions[name].stand_in

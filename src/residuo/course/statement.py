@@ -1,0 +1,53 @@
+"""What students are given, cell by cell."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..errors import UsageError
+from ..messages import LANGUAGES
+
+HEADING = re.compile(r"^#{1,6} +(.+)$", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Block:
+    """A cell of the statement."""
+
+    kind: str  # "code" or "markdown"
+    source: str
+    language: str | None = None
+    exercise: str | None = None  # whose answer goes here
+    solution_of: str | None = None  # a dropped exercise, whose answer is given here
+    cell: int = 0  # its number in the solved notebook, if there is one
+    attachments: dict[str, Any] = field(default_factory=dict, compare=False)
+
+
+def read_statement(text: str, place: str) -> tuple[tuple[Block, ...], list[str] | None]:
+    """Of jupytext Markdown: its blocks in all languages, and the files that it lists."""
+    import jupytext
+
+    try:
+        statement = jupytext.reads(text, "md")
+    except Exception as error:
+        raise UsageError(f"{place} cannot be read: {str(error).splitlines()[0]}") from error
+    blocks = tuple(
+        Block(cell.cell_type, cell.source, cell.metadata.get("lang"), cell.metadata.get("exercise"))
+        for cell in statement.cells
+        if cell.source.strip() or "exercise" in cell.metadata
+    )
+    for block in blocks:
+        if block.language not in (None, *LANGUAGES):
+            fault = f"{block.language!r} is not a language: use {' or '.join(LANGUAGES)}"
+            raise UsageError(f"{place}:{line_of(text, block.language)}: {fault}.")
+    return blocks, statement.metadata.get("residuo", {}).get("files")
+
+
+def line_of(text: str, value: str | None) -> int:
+    """The last line of the statement that gives an attribute this value."""
+    return text.rpartition(f'="{value}"')[0].count("\n") + 1
+
+
+def in_language(blocks: Sequence[Block], language: str) -> list[Block]:
+    return [block for block in blocks if block.language in (None, language)]

@@ -1,0 +1,81 @@
+"""Making an assignment from a teacher's solved notebook, or bringing in her changes to it."""
+
+import shutil
+import tempfile
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from ..atomic import write_atomically
+from ..course.assignment import module_of
+from ..course.cells import as_bytes, cell, wrapped
+from ..course.data import keep_replaced
+from ..course.folder import Course
+from ..course.loader import FOLDERS
+from ..course.scaffold import STARTERS, require_free
+from ..course.solved.data import data_files
+from ..course.solved.sheet import read_document, read_sheet
+from ..errors import Faults, UsageError
+from ..sandbox.launcher import Launcher
+from .verify.proof import Proof, verify
+
+
+@dataclass(frozen=True)
+class Adoption:
+    proof: Proof
+    written: tuple[Path, ...] = ()  # none if there were faults
+
+
+def adopt(course: Course, name: str, source: Path, launcher: Launcher, jobs: int) -> Adoption:
+    """Nothing changes unless it verifies, so a class is never graded with a half-made edit."""
+    if not source.is_file():
+        raise UsageError(f"There is no file {source}.")
+    if name not in course.assignments or course.statement(name).endswith(".md"):
+        require_free(course, name, own_suite=True)
+    place = f"assignments/{name}/{name}.ipynb"
+    try:
+        files = _files(source, place)
+    except Faults as error:
+        return Adoption(Proof(name, error.faults))
+    suite = f"graders/{module_of(name)}"
+    if not (course.root / suite).is_dir() and not (course.root / f"{suite}.py").exists():
+        files = {f"{suite}.py": (STARTERS / "additions.txt").read_bytes()} | files
+    with tempfile.TemporaryDirectory(prefix="residuo-") as folder:
+        trial = replace(course, root=Path(folder).resolve())
+        for part in (part for part in FOLDERS if (course.root / part).is_dir()):
+            shutil.copytree(course.root / part, trial.root / part)
+        for file, content in files.items():
+            write_atomically(trial.root / file, content)
+        proof = verify(trial, name, launcher, jobs, strength=True).naming(place, str(source))
+        if proof.faults:
+            return Adoption(proof)
+        shutil.copytree(trial.root / ".residuo", course.root / ".residuo", dirs_exist_ok=True)
+    for file, content in files.items():
+        keep_replaced(course.root, course.root / file, content)
+        write_atomically(course.root / file, content)
+    return Adoption(proof, tuple(course.root / file for file in files))
+
+
+def _files(source: Path, place: str) -> dict[str, bytes]:
+    """By their places in the course. The notebook comes last, since it lists the others."""
+    document = read_document(source, str(source))
+    sheet = read_sheet(document, str(source), {})
+    code, text = (
+        [c.source for c in sheet.cells if c.kind == kind] for kind in ("code", "markdown")
+    )
+    data, moved = data_files(source.parent, code, text)
+    cells = [_bare(each, number, moved) for number, each in enumerate(document["cells"])]
+    copy = wrapped(cells)
+    copy["metadata"]["residuo"] = {"files": list(data)}
+    beside = place.rpartition("/")[0]
+    return {f"{beside}/{name}": content for name, content in data.items()} | {place: as_bytes(copy)}
+
+
+def _bare(original: Mapping[str, Any], number: int, moved: Mapping[str, str]) -> dict[str, Any]:
+    """With no outputs, and with the data's paths as students will have them."""
+    source = original["source"]
+    for path in sorted(moved, key=len, reverse=True):
+        source = source.replace(path.replace("\\", "\\\\"), moved[path]).replace(path, moved[path])
+    pictures = {"attachments": original["attachments"]} if original.get("attachments") else {}
+    return cell(original["cell_type"], source, f"cell-{number}") | pictures

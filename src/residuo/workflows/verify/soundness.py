@@ -1,0 +1,179 @@
+"""What in a solved notebook cannot be graded fairly, each with its cell."""
+
+import ast
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+
+from ...authoring import Exercise
+from ...authoring.exercises import Kind
+from ...compare.matching import assess
+from ...course.code import parsed, words_of
+from ...course.keys import outcomes
+from ...course.solved.answers import result_of
+from ...course.solved.playing import Step, play
+from ...course.solved.sheet import Sheet, SheetCell
+from ...judge.examiner import Examiner
+from ...sandbox.inside.rescue import reseed
+from .texts import squeezed
+
+OTHER_SEEDS = 3
+SEED = re.compile(
+    r"(\b(?:random_state|seed|rng)\s*=\s*|\b(?:seed|default_rng|RandomState)\(\s*)(\d+)"
+)
+TELLING = 20  # characters of a computation
+PROSE = 5  # words
+
+
+class Soundness:
+    def __init__(self, examiner: Examiner, sheet: Sheet) -> None:
+        self.examiner, self.sheet = examiner, sheet
+        cells = {cell.marker.id: cell for cell in sheet.code if cell.marker}
+        self.marked = [(cells[e.id], e) for e in examiner.assignment.exercises if e.cell]
+
+    def faults(self) -> list[str]:
+        found = [*self._given_away(), *self._left_undefined(), *self._guessable()]
+        return found + (list(self._unseeded()) or list(self._secret_seeds()))
+
+    def remarks(self) -> Iterator[str]:
+        """What is fair only if the task's text makes it so."""
+        figures = re.findall(r"\d+\.\d+|\d{4,}", self.sheet.statement)
+        for cell, exercise in self.marked:
+            if exercise.kind is not Kind.PLOT and re.search(r"random\.|\brng\.", cell.source):
+                yield (
+                    f"{self.sheet.at(cell)}: its result depends on which random draws are made, "
+                    "and in what order. Give them in the task, or make them in an unmarked cell"
+                )
+            value = exercise.cell.results[0] if exercise.cell and exercise.cell.results else None
+            if isinstance(value, float) and not exercise.typed:
+                for figure in (f for f in figures if np.isclose(float(f), value, 5e-4, 0)):
+                    yield f"{self.sheet.at(cell)}: the text gives its answer, {figure}"
+
+    def _unseeded(self) -> Iterator[str]:
+        for seed in range(1, OTHER_SEEDS + 1):
+            steps = play(self.sheet, seed=seed)
+            for cell in self._changed(steps, seed)[:1]:
+                drew = [s.cell for s in steps if s.ran.drew_lots and s.cell.number <= cell.number]
+                source = next(
+                    (each for each in drew[::-1] if not _draws_figures(each, steps)), cell
+                )
+                cause = "draws random numbers with no seed" if drew else "is not repeatable"
+                yield (
+                    f"{self.sheet.at(source)}: it {cause}, so the answer in cell {cell.number} "
+                    "changes from run to run. Set a seed or `random_state`, and give it in the task"
+                )
+                return
+            if not any(step.ran.drew_lots for step in steps):
+                return
+
+    def _secret_seeds(self) -> Iterator[str]:
+        """A seed that only a solution has, and on which an answer depends."""
+        told = {
+            seed
+            for line in self.sheet.statement.split("\n")
+            if re.search(r"(?i)seed|random|semilla|rng", line)
+            for seed in re.findall(r"\d+", line)
+        }
+        for cell, _ in self.marked:
+            secret = {found[2] for found in SEED.finditer(cell.source)} - told
+            for shift in range(1, OTHER_SEEDS + 1) if secret else ():
+                edit = _reseeding(cell, secret, shift)
+                if cell in self._changed(play(self.sheet, edit=edit), 0):
+                    yield (
+                        f"{self.sheet.at(cell)}: its answer depends on the random seed "
+                        f"{min(secret)}, which students are not told. Give it in the task"
+                    )
+                    break
+
+    def _changed(self, steps: Sequence[Step], seed: int) -> list[SheetCell]:
+        """The cells whose answers, in this run, would not pass."""
+        by_cell = {step.cell.number: step for step in steps}
+        return [c for c, e in self.marked if not self._passes(e, by_cell[c.number], seed)]
+
+    def _passes(self, exercise: Exercise, step: Step, seed: int) -> bool:
+        calls = self.examiner.calls(exercise)
+        if exercise.kind is not Kind.FUNCTION:
+            return not assess(calls.key, [result_of(step, exercise.kind, exercise.names)]).refusals
+        with self.examiner.assignment.code.running():
+            reseed(seed)
+            results = outcomes(step.functions[exercise.names[0]].function, calls.arguments)
+        return not assess(calls.key, results).refusals
+
+    def _given_away(self) -> Iterator[str]:
+        for cell, exercise in self.marked:
+            steps = [text for text in _computations(cell.source) if len(text) >= TELLING]
+            for other in (other for other in self.sheet.cells if not other.marker and steps):
+                is_code = other.kind == "code"
+                text = (
+                    "".join(map(ast.unparse, parsed(other.source).statements))
+                    if is_code
+                    else other.source
+                )
+                if all(step in squeezed(text) for step in steps) and (
+                    is_code or steps[1:] or len(steps[0]) > 2 * TELLING
+                ):
+                    yield (
+                        f"{self.sheet.at(other)}: it holds the solution of {exercise.id} (cell "
+                        f"{cell.number}), and students get it. Delete it, or change it"
+                    )
+
+    def _left_undefined(self) -> Iterator[str]:
+        """What the statement uses, and only a solution defines on its way."""
+        private: dict[str, SheetCell] = {}
+        theirs = set(self.examiner.whole.names())
+        for cell in self.sheet.code:
+            source = parsed(cell.source)
+            if cell.marker:
+                told = words_of(*re.findall(r"`[^`]+`", self.sheet.task(cell)))
+                private |= dict.fromkeys(source.binds - theirs - told, cell)
+                continue
+            theirs |= source.binds
+            for name in sorted(source.needs & private.keys() - theirs):
+                yield (
+                    f"{self.sheet.at(cell)}: it uses `{name}`, which only the solution in cell "
+                    f"{private[name].number} defines. Add it to that cell's `answer=`, or define "
+                    "it in an unmarked cell"
+                )
+
+    def _guessable(self) -> Iterator[str]:
+        for cell, exercise in self.marked:
+            key = self.examiner.calls(exercise).key
+            right = key.rights[0]
+            if exercise.kind is Kind.FUNCTION and not assess(key, [right[0]] * len(right)).refusals:
+                yield (
+                    f"{self.sheet.at(cell)}: a constant would pass for `{exercise.names[0]}`. "
+                    "Call it on an example that gives another result"
+                )
+            is_text = (
+                exercise.kind is Kind.VARIABLE and exercise.typed and isinstance(right[0], str)
+            )
+            if is_text and len(right[0].split()) >= PROSE:
+                yield (
+                    f"{self.sheet.at(cell)}: its answer is a sentence, which no student would "
+                    "match word for word. Give it `options=`, or make it a marked text cell"
+                )
+
+
+def _draws_figures(cell: SheetCell, steps: Sequence[Step]) -> bool:
+    """Plots draw lots for their jitter and their bands, which seldom reach an answer."""
+    return any(step.cell is cell and step.ran.panels for step in steps)
+
+
+def _reseeding(cell: SheetCell, seeds: set[str], shift: int) -> Callable[[SheetCell], str]:
+    edited = SEED.sub(lambda m: f"{m[1]}{int(m[2]) + shift * (m[2] in seeds)}", cell.source)
+    return lambda each: edited if each is cell else each.source
+
+
+def _computations(cell: str) -> Iterator[str]:
+    """Whatever names its results get."""
+    for statement in parsed(cell).statements:
+        for node in statement.body if isinstance(statement, ast.FunctionDef) else [statement]:
+            value = getattr(node, "value", node)
+            is_shown = getattr(getattr(value, "func", None), "id", "") in ("print", "display")
+            if (
+                value
+                and not is_shown
+                and not isinstance(value, ast.Import | ast.ImportFrom | ast.Constant)
+            ):
+                yield squeezed(ast.unparse(value))
