@@ -9,7 +9,7 @@ import typer
 
 from ..errors import UsageError
 from ..startup import tune
-from . import authoring, grading, marking, show, site, term
+from . import authoring, course, grading, marking, show, site, term
 
 WRONG_PATH = FileExistsError, IsADirectoryError, NotADirectoryError, PermissionError
 # Click's UsageError, which Typer does not export.
@@ -20,7 +20,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for group in authoring, grading, marking, term, site:
+for group in course, authoring, grading, marking, term, site:
     app.add_typer(group.app)
 
 

@@ -57,14 +57,6 @@ def demo(
 
 
 @app.command()
-def init(folder: Annotated[Path, typer.Argument(metavar="DIR")], lang: Lang = Language.es) -> None:
-    """Make a course from the bundled one."""
-    course = make_course(folder, lang)
-    show.out.print(f"Made a course in {course.root}, with: {', '.join(course.assignments)}.")
-    show.out.print("Go there, and run `residuo release` for the students' notebooks.")
-
-
-@app.command()
 def data(
     name: Annotated[str, typer.Argument(help="A table of the course, such as cars.")],
     file: Annotated[Path | None, typer.Argument(help="By default, it is downloaded.")] = None,

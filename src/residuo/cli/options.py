@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from ..course.folder import Course
+from ..workflows.upgrade.notice import upgrade_notice
 from . import show
 
 if TYPE_CHECKING:
@@ -31,6 +32,8 @@ def here(*assignments: str) -> Course:
     course = Course.open(Path.cwd())
     for name in assignments:
         course.require(name)
+    if notice := upgrade_notice(course.root):
+        show.remarks([notice])
     return course
 
 

@@ -3,45 +3,60 @@
 import keyword
 import re
 import secrets
-import shutil
 import tomllib
+from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
 from string import Template
 
+from ..atomic import write_atomically
 from ..errors import UsageError
+from . import bundled
+from .bundled import BUNDLED
 from .folder import CONFIG, Course
-from .loader import FOLDERS
 
-PACKAGE = Path(__file__).resolve().parents[1]
-# A wheel carries the course as data; in a checkout it is the repository itself.
-BUNDLED = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parents[1]
 STARTERS = files(__package__) / "starters"
 
 
-def make_course(folder: Path, language: str, seed: int | None = None) -> Course:
+def make_course(
+    folder: Path, language: str, seed: int | None = None, names: Sequence[str] | None = None
+) -> Course:
+    """With the bundled assignments of those names; by default, all."""
     if folder.exists() and (not folder.is_dir() or any(_is_content(p) for p in folder.iterdir())):
         raise UsageError(f"{folder} already exists and is not empty. Choose a new folder.")
-    # A checkout may hold real data, which is its owner's choice and not a new course's.
-    litter = shutil.ignore_patterns("__pycache__", ".*", "*.csv")
-    for name in (*FOLDERS, "assignments"):
-        shutil.copytree(BUNDLED / name, folder / name, ignore=litter, copy_function=shutil.copyfile)
+    ours = bundled.shipped()
+    names = bundled.assignments_in(ours) if names is None else names
+    bundled.require_shipped(ours, names)
+    for name in bundled.AUTHORED:
+        (folder / name).mkdir(parents=True)
+    for path in bundled.with_needs(ours, bundled.own_files(ours, *names)):
+        for root in folder, folder / bundled.RECORD:
+            write_atomically(root / path, ours[path])
+    write_atomically(folder / bundled.STAMP, bundled.stamp(ours))
     settings = {
-        "language": f'"{language}"',
-        "languages": f'["{language}"]',
-        "seed": secrets.randbits(48) if seed is None else seed,
+        "Residuo.language": f'"{language}"',
+        "Residuo.languages": f'["{language}"]',
+        "Residuo.seed": new_seed() if seed is None else seed,
     }
+    if not names:  # then it need not be about linear models
+        words = re.findall(r"\w+", folder.resolve().name.lower())
+        settings["CourseDirectory.course_id"] = f'"{"-".join(words) or "course"}"'
     config = (BUNDLED / CONFIG).read_text(encoding="utf-8")
     for name, value in settings.items():
-        config = re.sub(rf"(?m)^(c\.Residuo\.{name} = ).*", rf"\g<1>{value}", config)
+        config = re.sub(rf"(?m)^(c\.{name} = ).*", rf"\g<1>{value}", config)
     (folder / CONFIG).write_text(config, encoding="utf-8")
     if not (folder / ".gitignore").exists():
         (folder / ".gitignore").write_bytes((STARTERS / "gitignore.txt").read_bytes())
     return Course.open(folder)
 
 
+def new_seed() -> int:
+    return secrets.randbits(48)
+
+
 def _is_content(path: Path) -> bool:
-    return not path.name.startswith(".") and not (path / "pyvenv.cfg").exists()
+    is_hidden = path.name.startswith(".") and path.name != bundled.RECORD
+    return not is_hidden and not (path / "pyvenv.cfg").exists()
 
 
 def make_assignment(course: Course, name: str) -> list[Path]:

@@ -1,0 +1,126 @@
+"""The assignments that ship with Residuo, which files make each, and a course's record of them."""
+
+import codecs
+import hashlib
+import os
+import re
+import shutil
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from importlib.metadata import version
+from pathlib import Path, PurePosixPath
+
+from ..errors import UsageError
+from ..text.names import is_litter
+from .loader import FOLDERS
+
+PACKAGE = Path(__file__).resolve().parents[1]
+# A wheel carries the course as data; in a checkout it is the repository itself.
+BUNDLED = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parents[1]
+AUTHORED = ("assignments", *FOLDERS)
+RECORD = ".bundled"  # in a course: each file as we gave it, which is the base of the next merge
+STAMP = f"{RECORD}/release.txt"  # the last release whose files the course was offered
+STATEMENT = re.compile(r"assignments/(?:([^/]+)\.md|([^/]+)/\2\.ipynb)")
+IMPORT = re.compile(r"^[ \t]*(?:from +([\w.]+) +)?import\b *(\([^)]*\)|.*)", re.MULTILINE)
+
+Files = Mapping[str, bytes]  # by path within a course
+
+
+def read_files(root: Path, wanted: Callable[[str], bool] = bool) -> dict[str, bytes]:
+    found = {}
+    for folder in AUTHORED:
+        for parent, folders, names in os.walk(root / folder, followlinks=True):
+            folders[:] = [name for name in folders if not is_litter(Path(name))]
+            for file in (Path(parent, name) for name in names if not is_litter(Path(name))):
+                if wanted(path := file.relative_to(root).as_posix()) and file.is_file():
+                    found[path] = file.read_bytes()
+    return dict(sorted(found.items()))
+
+
+def copy_folder(source: Path, target: Path) -> None:
+    """If there is one. Links are followed, so that nothing in the copy leads back."""
+    if source.is_dir():
+        shutil.copytree(
+            source,
+            target,
+            ignore=lambda _, names: [name for name in names if is_litter(Path(name))],
+            copy_function=shutil.copyfile,
+            ignore_dangling_symlinks=True,
+        )
+
+
+def shipped() -> dict[str, bytes]:
+    # A checkout may hold real data, which is its owner's choice and not a course's.
+    files = read_files(BUNDLED, lambda path: not re.fullmatch(r"datasets/[^/]+\.csv", path))
+    return {path: normal(content) for path, content in files.items()}
+
+
+def normal(content: bytes) -> bytes:
+    """Without what a checkout or an editor on Windows adds."""
+    is_binary = b"\0" in content
+    return content if is_binary else content.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
+
+
+def digest(files: Files) -> str:
+    listed = sorted((path, hashlib.sha256(content).hexdigest()) for path, content in files.items())
+    return hashlib.sha256(repr(listed).encode()).hexdigest()[:32]
+
+
+def stamp(files: Files) -> bytes:
+    return f"{version('residuo')} {digest(files)}\n".encode()
+
+
+def assignments_in(files: Iterable[str]) -> list[str]:
+    return sorted({found[1] or found[2] for found in map(STATEMENT.fullmatch, files) if found})
+
+
+def require_shipped(files: Files, names: Iterable[str]) -> None:
+    known = assignments_in(files)
+    for name in names:
+        if name not in known:
+            raise UsageError(f"No bundled assignment is called {name!r}: {', '.join(known)}.")
+
+
+def own_files(files: Iterable[str], *names: str) -> set[str]:
+    """The statements and the suites of these assignments."""
+    suites = [f"graders/{name.replace('-', '_')}" for name in names]
+    stems = [*suites, *(f"assignments/{name}" for name in names)]
+    single, folders = (
+        {stem + suffix for stem in stems for suffix in (".md", ".py")},
+        tuple(f"{stem}/" for stem in stems),
+    )
+    return {path for path in files if path in single or path.startswith(folders)}
+
+
+def with_needs(files: Files, paths: Iterable[str]) -> set[str]:
+    """Those, and all of `files` that they use, directly or not."""
+    found, waiting = set[str](), set(paths)
+    while waiting:
+        found |= waiting
+        waiting = {need for path in waiting for need in needs(files, path)} - found
+    return found
+
+
+def needs(files: Files, path: str) -> set[str]:
+    """By the look of it, since a file need not parse. One too many does no harm."""
+    if not path.endswith((".py", ".md")) or path not in files:
+        return set()
+    text = normal(files[path]).decode(errors="replace")
+    if STATEMENT.fullmatch(path):  # the data that it lists may have a stand-in
+        return files.keys() & {f"datasets/{stem}.py" for stem in re.findall(r"(\w+)\.csv", text)}
+    modules = _imports(path, text) if path.endswith(".py") else ()
+    found = {module + end for module in modules for end in (".py", "/__init__.py")}
+    for folder in PurePosixPath(path).parents:
+        found |= {f"{folder}/__init__.py", f"{folder}/README.md"}
+    data = (each for each in files if each.startswith("datasets/") and not each.endswith(".py"))
+    found |= {each for each in data if each.rpartition("/")[2] in text}
+    return (files.keys() & found) - {path}
+
+
+def _imports(path: str, text: str) -> Iterator[str]:
+    """As paths with no suffix."""
+    for origin, members in IMPORT.findall(text):
+        dots = len(origin) - len(origin.lstrip("."))
+        package = [*(path.split("/")[:-dots] if dots else ()), *filter(None, origin.split("."))]
+        yield "/".join(package)
+        for member in re.findall(r"[\w.]+", members):
+            yield "/".join([*package, *member.split(".")])

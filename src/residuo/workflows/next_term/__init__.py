@@ -1,0 +1,1 @@
+"""A course's next term: what the teacher wrote, and nothing of the class."""
