@@ -89,7 +89,7 @@ def next_term(folder: Folder) -> None:
     from ..workflows.next_term.carrying import carry_over
 
     with opened(here()) as term:
-        made = carry_over(term, folder)
+        made = carry_over(term, Path.cwd(), folder)
     names = ", ".join(made.course.every_assignment) or "no assignment"
     show.say(f"Made the next term in {made.course.root}, with a new seed and: {names}.")
     if made.rubrics:

@@ -102,17 +102,17 @@ def with_needs(files: Files, paths: Iterable[str]) -> set[str]:
 
 def needs(files: Files, path: str) -> set[str]:
     """By the look of it, since a file need not parse. One too many does no harm."""
-    if not path.endswith((".py", ".md")) or path not in files:
+    if path not in files or not (path.endswith(".py") or STATEMENT.fullmatch(path)):
         return set()
     text = normal(files[path]).decode(errors="replace")
-    if STATEMENT.fullmatch(path):  # the data that it lists may have a stand-in
-        return files.keys() & {f"datasets/{stem}.py" for stem in re.findall(r"(\w+)\.csv", text)}
-    modules = _imports(path, text) if path.endswith(".py") else ()
-    found = {module + end for module in modules for end in (".py", "/__init__.py")}
-    for folder in PurePosixPath(path).parents:
-        found |= {f"{folder}/__init__.py", f"{folder}/README.md"}
     data = (each for each in files if each.startswith("datasets/") and not each.endswith(".py"))
-    found |= {each for each in data if each.rpartition("/")[2] in text}
+    found = {each for each in data if each.rpartition("/")[2] in text}
+    if STATEMENT.fullmatch(path):  # a table that it lists may have a stand-in
+        found |= {f"datasets/{stem}.py" for stem in re.findall(r"(\w+)\.csv", text)}
+    elif path.endswith(".py"):
+        found |= {each + end for each in _imports(path, text) for end in (".py", "/__init__.py")}
+        for folder in PurePosixPath(path).parents:
+            found |= {f"{folder}/__init__.py", f"{folder}/README.md"}
     return (files.keys() & found) - {path}
 
 

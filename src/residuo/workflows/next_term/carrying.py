@@ -29,9 +29,9 @@ class NextTerm:
     files_left: list[str]
 
 
-def carry_over(term: Term, folder: Path) -> NextTerm:
-    """It is built under another name, and moved into place when it is whole."""
-    old, target, home = term.course, folder.resolve(), Path.cwd()
+def carry_over(term: Term, home: Path, folder: Path) -> NextTerm:
+    """`home` holds the settings file. The copy is built aside, and moved once it is whole."""
+    old, target = term.course, folder.resolve()
     if target.is_relative_to(old.root):
         raise UsageError(f"{folder} is inside this course. Choose a folder beside it.")
     if target.exists() and (not target.is_dir() or any(target.iterdir())):

@@ -130,7 +130,7 @@ def _leads_out(course: Course, key: Key, value: Any) -> bool:
         value = url.database if url.get_backend_name() == "sqlite" else ".."
     elif key[0] != "CourseDirectory" or not key[-1].endswith("_directory"):
         return False
-    return not (course.root / value).resolve().is_relative_to(course.root)
+    return ".." in Path(value).parts or not (course.root / value).is_relative_to(course.root)
 
 
 def _is_right(old: Course, new: Course, key: Key, value: Any, wanted: dict[Key, Any]) -> bool:

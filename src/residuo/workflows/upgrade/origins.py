@@ -48,12 +48,11 @@ def likely_base(hers: Files, ours: Files) -> dict[str, bytes]:
 
 
 def bundled_in(hers: Files, base: Files) -> list[str]:
-    """Our assignments that she has. One of her own may have taken the name of one."""
+    """Our assignments of which she has files. One of her own may have taken the name of one."""
     return [
         name
         for name in assignments_in(base)
-        if name in assignments_in(hers)
-        and any(_is_from(hers, base, path) for path in own_files(base, name))
+        if any(_is_from(hers, base, path) for path in own_files(base, name))
     ]
 
 

@@ -59,7 +59,7 @@ class Plan:
             hers |= bundled.read_files(root, (base.keys() - hers.keys()).__contains__)
         else:
             base = likely_base(plain, ours)
-        names = bundled_in(plain, base)
+        names = [name for name in bundled_in(plain, base) if name in assignments_in(hers)]
         bundled.require_shipped(ours, add)
         for name in add:
             if name in assignments_in(hers) or own_files(hers.keys() - base.keys(), name):
