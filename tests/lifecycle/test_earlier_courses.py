@@ -55,6 +55,7 @@ def test_each_file_is_merged_from_the_release_that_it_came_from(later, tmp_path)
     assert not [path for path in plan.changes if "glm" in path or "holdout" in path]
 
 
+@pytest.mark.slow
 def test_her_own_assignment_with_a_bundled_name_is_not_ours(tmp_path, launcher):
     her = Teacher(quiz_course(tmp_path / "course"), launcher)
     her("new", "glm", status=0)

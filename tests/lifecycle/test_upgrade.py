@@ -131,6 +131,7 @@ def test_a_file_that_we_removed_stays_while_she_has_a_use_for_it(ours, her, use)
     assert (SAMPLES in files(her), text(her, GRADER)) == (bool(use), text(ours, GRADER))
 
 
+@pytest.mark.slow
 def test_what_would_break_her_conflicting_file_is_held_back(ours, her):
     edit(ours, SAMPLES, "samples", "draws")
     edit(ours, GRADER, "import samples", "import draws as samples")
@@ -166,6 +167,15 @@ def test_her_own_assignment_holds_back_a_shared_file_and_what_needs_that(ours, h
     assert files(her) == before
 
 
+@pytest.mark.slow
+def test_an_unedited_assignment_that_would_not_load_is_held_back_too(ours, her):
+    edit(ours, STATEMENT, "sample.txt", "sample.txt, real.csv")
+    assert f"held back  {STATEMENT}: quiz would not load" in her("upgrade", status=1).out
+    add(her, {"datasets/real.csv": "v\n3\n"})
+    her("upgrade", status=0)
+    assert text(her, STATEMENT) == text(ours, STATEMENT)
+
+
 def test_an_undo_loses_nothing_that_she_edited_since(ours, her):
     before = text(her, STATEMENT), text(her, GRADER)
     edit(ours, STATEMENT, "## Why", "## Why so")
@@ -179,6 +189,7 @@ def test_an_undo_loses_nothing_that_she_edited_since(ours, her):
     assert text(her, f".bundled/undo/earlier/{GRADER}") == before[1]
 
 
+@pytest.mark.slow
 def test_it_says_whose_scores_would_move_and_records_nothing(ours, her, monkeypatch):
     her.enrol("id,name\nana,Simulated Ana\nbea,Simulated Bea\ncai,Simulated Cai\n")
     for student, mistakes in ("ana", None), ("bea", BY_N), ("cai", BY_N):

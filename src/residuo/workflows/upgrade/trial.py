@@ -44,10 +44,12 @@ class Trial:
         return plan
 
     def _breakages(self, plan: Plan) -> Iterator[dict[str, str]]:
+        planned = self.copy(plan.changes)
         for name in plan.affected:
             files = plan.files_of(name)
-            if not files & plan.unlike_ours:
-                continue  # it is just as we ship it
+            # What is just as we ship it verifies, but her settings or data may not suit it.
+            if not files & plan.unlike_ours and not _load_faults(planned, name):
+                continue
             health, faults = self._health(plan, name, plan.changes)
             is_new = name not in assignments_in(plan.hers)
             if health < Health.VERIFIES and (is_new or health < self._health(plan, name, {})[0]):
@@ -60,15 +62,21 @@ class Trial:
         key = name, digest({path: state[path] for path in plan.files_of(name) & state.keys()})
         if key not in self._known:
             course = self.copy(changes)
-            try:
-                load_assignment(course, name)
-            except UsageError as error:
-                health, faults = Health.BROKEN, tuple[str, ...]([str(error)])
+            if faults := _load_faults(course, name):
+                health = Health.BROKEN
             else:
                 faults = verify(course, name, self.launcher, self.jobs).faults
                 health = Health.LOADS if faults else Health.VERIFIES
             self._known[key] = health, tuple(f.replace(f"{course.root}/", "") for f in faults)
         return self._known[key]
+
+
+def _load_faults(course: Course, name: str) -> tuple[str, ...]:
+    try:
+        load_assignment(course, name)
+    except UsageError as error:
+        return (str(error),)
+    return ()
 
 
 def _suspects(plan: Plan, changed: set[str], faults: tuple[str, ...]) -> set[str]:
