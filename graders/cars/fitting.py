@@ -13,7 +13,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from datasets.cars import CARS
-from graders.cars.tables import listings, loaded
+from graders.cars.tables import listings
 from reference import cars as reference
 from reference.cars import PREDICTORS
 from residuo.authoring import choice, function, item, written
@@ -85,12 +85,7 @@ def intercept_off(X: pd.DataFrame, y: pd.Series) -> Any:
 
 
 strongest = choice(
-    "strongest",
-    "strongest_predictor",
-    reference.weighs_most,
-    options=PREDICTORS,
-    points=1,
-    given=loaded,
+    "strongest", "strongest_predictor", reference.weighs_most, options=PREDICTORS, points=1
 )
 
 

@@ -9,13 +9,12 @@ from sklearn.model_selection import train_test_split
 from sklearn.preprocessing import StandardScaler
 
 from graders.cars.splitting import check_split
-from graders.cars.tables import loaded
 from reference import cars as reference
 from residuo.authoring import variable
 
 NAMES = ("X_train", "X_test", "y_train", "y_test", "y_pred")
 
-holdout = variable("holdout", NAMES, reference.hold_out, points=4, given=loaded)
+holdout = variable("holdout", NAMES, reference.hold_out, points=4)
 holdout.check(check_split)
 
 

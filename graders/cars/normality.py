@@ -10,7 +10,7 @@ import pandas as pd
 import statsmodels.api as sm
 from scipy import stats
 
-from graders.cars.tables import complete_tables, loaded
+from graders.cars.tables import complete_tables
 from reference import cars as reference
 from reference.cars import VARIABLES
 from residuo.authoring import (
@@ -65,7 +65,7 @@ def both_numbers(df: pd.DataFrame) -> dict[str, Any]:
     return {name: stats.shapiro(df[name]) for name in VARIABLES}
 
 
-qq = plot("qq", reference.draw_qq, points=3, given=loaded)
+qq = plot("qq", reference.draw_qq, points=3)
 
 
 @qq.check
@@ -148,12 +148,7 @@ def on_one_axes(cars: pd.DataFrame) -> None:
 
 
 normal = choice(
-    "normal",
-    "normal_variables",
-    reference.compatible_with_normal,
-    options=VARIABLES,
-    points=1,
-    given=loaded,
+    "normal", "normal_variables", reference.compatible_with_normal, options=VARIABLES, points=1
 )
 
 

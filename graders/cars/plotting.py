@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import seaborn as sns
 
-from graders.cars.tables import loaded, versions
+from graders.cars.tables import versions
 from reference import cars as reference
 from residuo.authoring import (
     Panel,
@@ -27,7 +27,7 @@ KINDS = {
     "no-box-plot": ("diagrama de caja", "box plot"),
 }
 
-overview = plot("plots", reference.draw_overview, points=3, given=loaded, labelled=True)
+overview = plot("plots", reference.draw_overview, points=3, labelled=True)
 
 
 @overview.check
@@ -125,7 +125,7 @@ def on_one_axes(cars: pd.DataFrame) -> None:
     plt.boxplot(cars["Price"].dropna())
 
 
-heatmap = plot("heatmap", reference.draw_heatmap, points=1, given=loaded)
+heatmap = plot("heatmap", reference.draw_heatmap, points=1)
 
 
 @heatmap.check

@@ -14,10 +14,6 @@ from residuo.authoring import columns_of
 ENOUGH_ROWS = 20
 
 
-def loaded() -> dict[str, pd.DataFrame]:
-    return {"cars": CARS.load()}
-
-
 def listings(rng: np.random.Generator, n: int) -> pd.DataFrame:
     """Complete rows with new, round numbers, none of them constant.
 

@@ -1,15 +1,11 @@
 """The ROC and precision-recall plots."""
 
-from typing import Any
-
 import matplotlib.pyplot as plt
 import numpy as np
 import seaborn as sns
 from scipy.spatial import KDTree
 from sklearn import metrics
-from sklearn.linear_model import LogisticRegression
 
-from datasets.simulated import binary_outcomes
 from reference import classification as reference
 from residuo.authoring import Panel, Wrong, plot, traces
 
@@ -19,12 +15,6 @@ FROM_LABELS = {
     "en": "Your curve has a single inner point because it comes from the labels, like the "
     "tutorial's. Each threshold gives a point, and varying it takes the probabilities.",
 }
-
-
-def notebook() -> dict[str, Any]:
-    X, y = binary_outcomes()
-    model = LogisticRegression().fit(X, y)
-    return {"y": y, "y_pred": model.predict(X), "probabilities": model.predict_proba(X)[:, 1]}
 
 
 def roc_points(y: np.ndarray, scores: np.ndarray) -> np.ndarray:
@@ -49,7 +39,7 @@ def traced(panels: list[Panel], curve: np.ndarray) -> bool:
     return False
 
 
-roc = plot("roc-curve", reference.plot_roc, points=2, given=notebook, labelled=True)
+roc = plot("roc-curve", reference.plot_roc, points=2, labelled=True)
 
 
 @roc.check
@@ -125,7 +115,7 @@ def roc_backwards(y: np.ndarray, probabilities: np.ndarray) -> None:
     plt.plot(1 - fpr, tpr)
 
 
-pr = plot("pr-curve", reference.plot_precision_recall, points=2, given=notebook)
+pr = plot("pr-curve", reference.plot_precision_recall, points=2)
 
 
 @pr.check

@@ -10,15 +10,10 @@ from scipy import special
 from reference.glm import mean_response, odds_and_logit
 from residuo.authoring import choice, function
 
-
-def by_possible_values() -> dict[str, str]:
-    return {"calls": "poisson", "change": "normal", "cost": "gamma", "passed": "binomial"}
-
-
 families = choice(
     "families",
     "families",
-    by_possible_values,
+    {"calls": "poisson", "change": "normal", "cost": "gamma", "passed": "binomial"},
     options=["normal", "binomial", "poisson", "gamma"],
     points=2,
     by_part=True,

@@ -111,11 +111,7 @@ def positive(z: np.ndarray) -> np.ndarray:
     return np.logaddexp(0, -z)
 
 
-def two_curves() -> dict[str, list]:
-    return {"curves": [(0, 1), (-3, 2)]}
-
-
-picture = plot("curves", plot_curves, points=2, given=two_curves)
+picture = plot("curves", plot_curves, points=2)
 
 
 def is_drawn(panels: list[Panel], b0: float, b1: float, shape: Any = special.expit) -> bool:

@@ -1,30 +1,14 @@
 """Watching a descent learn: the loss curve, the learning rate, and what they mean."""
 
-from typing import Any
-
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import seaborn as sns
 
-from datasets.simulated import five_predictors
 from reference import gradient_descent as reference
 from residuo.authoring import Panel, Wrong, choice, item, plot, traces, written
 
-
-def notebook() -> dict[str, Any]:
-    table = five_predictors()
-    x1, outcome = table["X1"].to_numpy(), table["Y"].to_numpy()
-    return {
-        "x1": x1,
-        "outcome": outcome,
-        "history": reference.gradient_descent(x1, outcome, 0.05, 60).history,
-        # Each rate behaves alike under the 1/n and the 2/n step.
-        "rates": {"A": 0.3, "B": 2.5, "C": 0.001, "D": 0.008},
-    }
-
-
-loss_curve = plot("loss-curve", reference.plot_loss, points=1, given=notebook, labelled=True)
+loss_curve = plot("loss-curve", reference.plot_loss, points=1, labelled=True)
 
 
 @loss_curve.check
@@ -89,7 +73,6 @@ learning_rates = choice(
     reference.diagnose_rates,
     options=["slow", "good", "diverges"],
     points=2,
-    given=notebook,
     by_part=True,
 )
 

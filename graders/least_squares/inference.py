@@ -11,13 +11,7 @@ from datasets.simulated import height_and_weight
 from reference import least_squares as reference
 from residuo.authoring import Wrong, as_array, as_mapping, choice, function, item, variable, written
 
-
-def notebook() -> dict[str, Any]:
-    height, weight = height_and_weight()
-    return {"height": height, "weight": weight}
-
-
-summary = variable("summary", "reading", reference.read_summary, points=2, given=notebook)
+summary = variable("summary", "reading", reference.read_summary, points=2)
 
 
 @summary.check
@@ -177,9 +171,7 @@ def of_the_intercept(x: np.ndarray, y: np.ndarray, level: float) -> np.ndarray:
     return sm.OLS(y, sm.add_constant(x)).fit().conf_int(1 - level)[0]
 
 
-claims = choice(
-    "claims", "claims", reference.supported_claims, options=list("abcde"), points=1, given=notebook
-)
+claims = choice("claims", "claims", reference.supported_claims, options=list("abcde"), points=1)
 
 claims.hint(
     "a",

@@ -1,23 +1,14 @@
 """The plot of the data with their fitted line."""
 
-from typing import Any
-
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import seaborn as sns
 
-from datasets.simulated import height_and_weight
 from reference import least_squares as reference
 from residuo.authoring import Panel, Wrong, plot, same_points, scatter_units, traces
 
-
-def notebook() -> dict[str, Any]:
-    height, weight = height_and_weight()
-    return {"height": height, "weight": weight, **reference.fit_line(height, weight)._asdict()}
-
-
-picture = plot("fitted-line", reference.plot_line, points=2, given=notebook, labelled=True)
+picture = plot("fitted-line", reference.plot_line, points=2, labelled=True)
 
 
 @picture.check

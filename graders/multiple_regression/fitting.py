@@ -10,7 +10,7 @@ import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from sklearn.linear_model import LinearRegression
 
-from datasets.simulated import TRUE_COEFFICIENTS, five_predictors
+from datasets.simulated import five_predictors
 from reference.multiple_regression import fit_formula, ols_coefficients, plot_coefficients
 from residuo.authoring import Panel, Wrong, function, plot, traces
 
@@ -91,14 +91,7 @@ def one_at_a_time(X: np.ndarray, y: np.ndarray) -> np.ndarray:
     return np.append(y.mean() - X.mean(axis=0) @ slopes, slopes)
 
 
-def estimated_and_true() -> dict[str, np.ndarray]:
-    return {
-        "estimates": ols_coefficients(*statement_data()),
-        "true_coefficients": np.array(TRUE_COEFFICIENTS),
-    }
-
-
-recovery = plot("recovery", plot_coefficients, points=2, given=estimated_and_true)
+recovery = plot("recovery", plot_coefficients, points=2)
 
 
 def marks(panel: Panel, values: np.ndarray) -> bool:

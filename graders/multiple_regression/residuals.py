@@ -160,14 +160,10 @@ def lower_tail(residuals: np.ndarray) -> tuple[float, float]:
     return jb, stats.chi2.cdf(jb, 2)
 
 
-def read_diagnostics() -> dict[str, str]:
-    return {"A": "non-normal", "B": "autocorrelated", "C": "fine", "D": "autocorrelated"}
-
-
 diagnosis = choice(
     "diagnosis",
     "diagnosis",
-    read_diagnostics,
+    {"A": "non-normal", "B": "autocorrelated", "C": "fine", "D": "autocorrelated"},
     options=["fine", "autocorrelated", "non-normal"],
     points=2,
     by_part=True,

@@ -131,11 +131,7 @@ def half_alpha(p_values: dict[str, float], alpha: float) -> set[str]:
     return {name for name, p in p_values.items() if p < alpha / 2}
 
 
-def compatible_with_normality() -> str:
-    return "c"
-
-
-meaning = choice("meaning", "meaning", compatible_with_normality, options=list("abcd"), points=1)
+meaning = choice("meaning", "meaning", "c", options=list("abcd"), points=1)
 
 
 @meaning.mistake(
@@ -165,12 +161,8 @@ def large_p_rejects() -> str:
     return "d"
 
 
-def the_residuals() -> str:
-    return "residuals"
-
-
 assumption = choice(
-    "assumption", "must_be_normal", the_residuals, options=["x", "y", "residuals"], points=1
+    "assumption", "must_be_normal", "residuals", options=["x", "y", "residuals"], points=1
 )
 
 

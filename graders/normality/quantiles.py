@@ -8,7 +8,6 @@ import numpy as np
 import statsmodels.api as sm
 from scipy import stats
 
-from datasets.simulated import normal_and_exponential
 from reference.normality import plot_qq, qq_points
 from residuo.authoring import (
     Panel,
@@ -123,11 +122,7 @@ def swapped(sample: np.ndarray) -> tuple:
     return np.sort(sample), stats.norm.ppf(positions(len(sample)))
 
 
-def both_samples() -> dict[str, np.ndarray]:
-    return dict(zip(["normal_sample", "skewed_sample"], normal_and_exponential(), strict=True))
-
-
-qq = plot("qq", plot_qq, points=2, given=both_samples)
+qq = plot("qq", plot_qq, points=2)
 
 
 @qq.check

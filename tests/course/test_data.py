@@ -34,15 +34,15 @@ def published(cars, tmp_path, monkeypatch):
 
 def test_the_pinned_file_is_downloaded(published):
     assert describe(published) == "cars.csv is synthetic data (100 rows)."
-    download(published)
+    download(published.path.parents[1], published)
     assert describe(published) == "cars.csv is the real, published data (40 rows)."
 
 
 def test_a_failed_download_installs_nothing(published):
     with pytest.raises(UsageError, match="hash differs"):
-        download(cars.path.parents[1], replace(published, sha256="0" * 64))
+        download(published.path.parents[1], replace(published, sha256="0" * 64))
     with pytest.raises(UsageError, match="Cannot download"):
-        download(cars.path.parents[1], replace(published, url=f"{published.url}.gone"))
+        download(published.path.parents[1], replace(published, url=f"{published.url}.gone"))
     assert not published.path.exists()
 
 
