@@ -12,7 +12,7 @@ from residuo.workflows.verify.proof import verify
 from tests.courses import REPOSITORY, bare_notebook
 from tests.verify.copies import edit
 
-GUIDE = (REPOSITORY / "docs" / "authoring.md").read_text(encoding="utf-8")
+GUIDE = (REPOSITORY / "docs" / "suites.md").read_text(encoding="utf-8")
 # A sentence that names a file, and the fenced block that follows it.
 LISTING = re.compile(r"^The \w+, in `(\S+)`.*?\n(`{3,})\w+\n(.*?)^\2$", re.MULTILINE | re.DOTALL)
 ADDITION = re.compile(r"Add to `(\S+)`:\n\n(`{3,})\w+\n(.*?)^\2$", re.MULTILINE | re.DOTALL)

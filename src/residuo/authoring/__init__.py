@@ -1,4 +1,4 @@
-"""Everything that a grader may import from the engine; docs/authoring.md is the guide."""
+"""Everything that a grader may import from the engine; docs/suites.md is the guide."""
 
 from ..compare.comparison import compare, same
 from ..compare.containers import as_array, as_mapping, as_parts

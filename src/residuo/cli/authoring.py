@@ -167,4 +167,6 @@ def release(assignments: Assignments = None, jobs: Jobs = CORES) -> None:
 def _suites(course: Course, names: list[str] | None) -> list[str]:
     for name in names or ():
         course.require(name, course.assignments)
+    if not course.assignments:
+        show.remarks(["This course has no Residuo assignment. Make one with `residuo new`."])
     return names or course.assignments

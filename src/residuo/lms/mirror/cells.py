@@ -1,6 +1,6 @@
 """Adding, changing and removing graded cells, which nbgrader refuses once there are submissions."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -34,12 +34,16 @@ def declare(course: Course, name: str, sources: Mapping[str, dict[str, Any]]) ->
         with Session(connection) as db:
             db.merge(api.Course(id=course.course_id))
             found = db.query(api.Assignment).filter_by(name=name).one_or_none()
-            _declare_all(db, found or api.Assignment(name, course_id=course.course_id), sources)
+            assignment = found or api.Assignment(name, course_id=course.course_id)
+            _declare_all(db, assignment, sources, course.settings.of(name).drop)
             db.commit()
 
 
 def _declare_all(
-    db: Session, assignment: api.Assignment, sources: Mapping[str, dict[str, Any]]
+    db: Session,
+    assignment: api.Assignment,
+    sources: Mapping[str, dict[str, Any]],
+    dropped: Collection[str],
 ) -> None:
     db.add(assignment)
     notebooks = {notebook.name: notebook for notebook in assignment.notebooks}
@@ -47,10 +51,12 @@ def _declare_all(
         notebook = notebooks.get(name) or api.Notebook(name=name, assignment=assignment)
         db.add(notebook)
         cells = from_dict(sources[name]).cells if name in sources else []
-        _declare(db, notebook, [cell for cell in cells if "nbgrader" in cell.metadata])
+        for row in _declare(db, notebook, [cell for cell in cells if "nbgrader" in cell.metadata]):
+            _remove(db, row, row.name.removesuffix("-answer") in dropped)
 
 
-def _declare(db: Session, notebook: api.Notebook, cells: list[Any]) -> None:
+def _declare(db: Session, notebook: api.Notebook, cells: list[Any]) -> list[api.BaseCell]:
+    """Returns the cells that it no longer has."""
     rows = notebook.grade_cells + notebook.solution_cells + notebook.task_cells
     old = {(type(row), row.name): row for row in rows}
     saved = {row.name for row in notebook.source_cells}
@@ -68,18 +74,19 @@ def _declare(db: Session, notebook: api.Notebook, cells: list[Any]) -> None:
             facts = {"cell_type": cell.cell_type, "source": cell.source}
             facts |= {"locked": utils.is_locked(cell), "checksum": utils.compute_checksum(cell)}
             db.add(api.SourceCell(name=name, notebook=notebook, **facts))
-    for row in old.values():
-        _remove(db, row)
+    return list(old.values())
 
 
-def _remove(db: Session, cell: api.BaseCell) -> None:
+def _remove(db: Session, cell: api.BaseCell, on_purpose: bool) -> None:
+    """One that the settings drop keeps its marks in the store."""
     grade, comment = api.Grade.__table__, api.Comment.__table__
     scored = grade.c.manual_score.is_not(None) | (grade.c.extra_credit != 0)
     submissions = api.SubmittedAssignment.__table__
     for table, by_hand in (grade, scored), (comment, comment.c.manual_comment != ""):
         rows = table.join(api.SubmittedNotebook.__table__).join(submissions)
         query = select(submissions.c.student_id).select_from(rows)
-        if students := sorted(db.scalars(query.where(table.c.cell_id == cell.id, by_hand))):
+        students = sorted(db.scalars(query.where(table.c.cell_id == cell.id, by_hand)))
+        if students and not on_purpose:
             raise UsageError(
                 f"{cell.name.removesuffix('-answer')} has left {cell.notebook.assignment.name}, "
                 f"but has scores or comments given by hand, to {', '.join(students)}. "
