@@ -9,7 +9,7 @@ from unittest.mock import patch
 
 from nbgrader.api import Gradebook
 
-from residuo.cli import grading, run
+from residuo.cli import authoring, grading, run
 from residuo.course.folder import Course
 from residuo.lms.mirror.book import gradebook_url
 from tests.simulated import rows_of, write, zipped
@@ -38,13 +38,17 @@ class Teacher:
         """Without `status`, anything but a wrong call will do."""
         with (
             chdir(self.root),
-            patch.object(grading, "launcher_for", lambda _: nullcontext(self.launcher)),
+            patch.object(grading, "launcher_for", self._launcher),
+            patch.object(authoring, "launcher_for", self._launcher),
             redirect_stdout(io.StringIO()) as out,
             redirect_stderr(io.StringIO()) as err,
         ):
             done = Done(run([*map(str, arguments)]), out.getvalue(), err.getvalue())
-        assert done.status in ((0, 1) if status is None else (status,)), done.err
+        assert done.status in ((0, 1) if status is None else (status,)), done.err + done.out
         return done
+
+    def _launcher(self, *_, **__):
+        return nullcontext(self.launcher)
 
     def refused(self, *arguments):
         return self(*arguments, status=2).err

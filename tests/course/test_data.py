@@ -32,32 +32,32 @@ def published(cars, tmp_path, monkeypatch):
         server.shutdown()
 
 
-def test_the_pinned_file_is_downloaded(published):
+def test_the_pinned_file_is_downloaded(course, published):
     assert describe(published) == "cars.csv is synthetic data (100 rows)."
-    download(published.path.parents[1], published)
+    download(course, published)
     assert describe(published) == "cars.csv is the real, published data (40 rows)."
 
 
-def test_a_failed_download_installs_nothing(published):
+def test_a_failed_download_installs_nothing(course, published):
     with pytest.raises(UsageError, match="hash differs"):
-        download(published.path.parents[1], replace(published, sha256="0" * 64))
+        download(course, replace(published, sha256="0" * 64))
     with pytest.raises(UsageError, match="Cannot download"):
-        download(published.path.parents[1], replace(published, url=f"{published.url}.gone"))
+        download(course, replace(published, url=f"{published.url}.gone"))
     assert not published.path.exists()
 
 
-def test_a_missing_column_is_named(cars, tmp_path):
+def test_a_missing_column_is_named(course, cars, tmp_path):
     cars.load().drop(columns="Power").to_csv(tmp_path / "own.csv", index=False)
     with pytest.raises(UsageError, match=r"lacks the column Power\."):
-        install(cars.path.parents[1], cars, tmp_path / "own.csv")
+        install(course, cars, tmp_path / "own.csv")
     assert not cars.path.exists()
 
 
 @pytest.mark.parametrize("saved", [{"sep": ";", "decimal": ","}, {"encoding": "utf-16"}, {}])
-def test_a_file_is_read_as_spreadsheets_save_it(cars, tmp_path, saved):
+def test_a_file_is_read_as_spreadsheets_save_it(course, cars, tmp_path, saved):
     table = cars.load()
     table.rename(columns=str.upper).to_csv(tmp_path / "own.csv", **saved)
-    install(cars.path.parents[1], cars, tmp_path / "own.csv")
+    install(course, cars, tmp_path / "own.csv")
     assert cars.load().equals(table)
 
 
@@ -74,6 +74,6 @@ def test_grading_refuses_other_data_than_was_released(course, cars, monkeypatch,
     open_paper(course, "cars")
 
 
-def test_the_real_file_is_recognised(cars, real_cars):
-    install(cars.path.parents[1], cars, real_cars)
+def test_the_real_file_is_recognised(course, cars, real_cars):
+    install(course, cars, real_cars)
     assert "the real, published data" in describe(cars)

@@ -3,6 +3,8 @@ import pytest
 from tests.quiz import ON_TIME, edit, submit
 from tests.web.site import MARK, QUIZ, Refused
 
+CRASH = "mean.inputs(samples)\n@mean.check\ndef broken(got):\n    1 / 0\n"
+
 
 def opened(visitor, student, exercise=2):
     """That student's answer alone, from their page."""
@@ -231,3 +233,14 @@ def test_no_slip_of_an_assistants_undoes_everybodys_marks(site, graded):
     with pytest.raises(Refused, match="someone else"):
         page.mark(undo="")
     assert essays(graded) == {"ana": "2", "bea": "2", "cai": "2", "eva": "0"}
+
+
+def test_a_graders_crash_shows_its_place_to_staff_only(graded, open_site):
+    edit(graded.course, "graders/quiz.py", "mean.inputs(samples)\n", CRASH)
+    graded("grade", "quiz")
+    graded("publish", "quiz")
+    site = open_site(graded)
+    for page in site.teacher.get(f"{QUIZ}/student", student="ana"), opened(site.teacher, "ana", 1):
+        assert "graders/quiz.py:23: ZeroDivisionError" in page()
+    own = site.invite("ana", "student").get("/work/quiz/feedback")()
+    assert "We could not check it" in own and "quiz.py" not in own

@@ -73,11 +73,11 @@ def data(
     dataset = data.open_dataset(course, name)
     with locked(course):
         if synthetic:
-            data.uninstall(course.root, dataset)
+            data.uninstall(course, dataset)
         elif file:
-            data.install(course.root, dataset, file)
+            data.install(course, dataset, file)
         else:
-            data.download(course.root, dataset)
+            data.download(course, dataset)
     show.out.print(data.describe(dataset))
     for assignment in data.released_with_other(course, dataset):
         show.out.print(f"Run `residuo release {assignment}` again: it has other data.")

@@ -13,6 +13,8 @@ TIMES = (datetime.date, datetime.timedelta, pd.Period)
 
 def same_times(got: Sequence[Any], expected: Sequence[Any]) -> bool:
     """A month, a quarter or a year may be named by its first day or by its last."""
+    if any(isinstance(value, (int, float)) and value == value for value in got):
+        return False
     try:
         if any(isinstance(value, datetime.timedelta) for value in expected):
             return bool(pd.to_timedelta(list(got)).equals(pd.to_timedelta(list(expected))))

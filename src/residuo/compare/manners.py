@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from .arrays import RTOL
-from .comparison import compare, paired
+from .comparison import compare, paired, same
 from .containers import as_array
 from .labels import as_code, plain
 from .problems import Problem
@@ -46,7 +46,16 @@ def compare_in(manner: Manner, got: Any, expected: Any, where: str = "") -> None
             if manner.spelling:
                 _compare_spelling(got, expected, where)
             return
+    is_sorted = isinstance(expected, LABELLED) and expected.attrs.get(ORDERED)
+    if is_sorted and same(got, _unordered(expected), manner.rtol):
+        raise Problem("row-order", where)
     raise problems[0]
+
+
+def _unordered(table: Any) -> Any:
+    free = table.copy()
+    free.attrs.pop(ORDERED, None)
+    return free
 
 
 def _with_columns(manner: Manner, got: Any, expected: Any) -> Any:
@@ -77,13 +86,9 @@ def _reordered(manner: Manner, got: Any, expected: Any) -> Iterator[tuple[Any, A
         mine.columns = mine.columns if isinstance(expected, pd.DataFrame) else wanted.columns
         keys = [name for name, column in wanted.items() if _direction(column)]
         if any(_direction(mine[name]) == _direction(wanted[name]) for name in keys):
-            unordered = expected.copy()
-            unordered.attrs.pop(ORDERED, None)
-            yield got, unordered
+            yield got, _unordered(expected)
     elif manner.order == "free" and isinstance(expected, pd.Series):
-        if isinstance(got, Mapping):
-            yield pd.Series(got), expected
-        elif not isinstance(got, LABELLED):
+        if not isinstance(got, (*LABELLED, Mapping)):
             yield got, expected.sort_index()
     elif manner.order == "free" and isinstance(expected, (list, np.ndarray)):
         names = {value for value in np.ravel(np.array(expected, object)) if isinstance(value, str)}
@@ -120,7 +125,9 @@ def _rows_matched(_: Manner, got: Any, expected: Any) -> Iterator[tuple[Any, Any
     if isinstance(expected, pd.DataFrame) and isinstance(got, pd.DataFrame):
         got = with_key_as(got, expected)[list(expected)]
     mine, wanted = as_array(got), as_array(expected)
-    is_size = wanted.ndim == 1 and (wanted == wanted.round()).all()
+    is_size = (
+        wanted.ndim == 1 and (wanted == wanted.round()).all() and 2 * len(set(wanted)) > len(wanted)
+    )
     if mine.shape == wanted.shape and (wanted.ndim == 2 or is_size) and len(wanted) <= 20:
         first, second = (rows.reshape(len(rows), 1, -1) for rows in (mine, wanted))
         nearest = np.abs(first - second.swapaxes(0, 1)).sum(axis=2).argmin(axis=0)

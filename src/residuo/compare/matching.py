@@ -121,7 +121,7 @@ def _assess(key: Key, outcomes: Sequence[Any]) -> Finding:
         if not refusals:
             return Finding({}, right)
         tries.append((refusals, right))
-    refusals, right = min(tries, key=lambda attempt: (-_credit(attempt[0]), len(attempt[0])))
+    refusals, right = min(tries, key=lambda attempt: _distance(attempt[0]))
     wrongs = [refusal for refusal in refusals.values() if isinstance(refusal, Wrong)]
     checked = {wrong.mistake for wrong in wrongs if wrong.mistake}
     named = checked or _matching(key, outcomes)
@@ -134,6 +134,11 @@ def _assess(key: Key, outcomes: Sequence[Any]) -> Finding:
             credit = max(credit, len(parts) / len(right[0]))
     unsure = bool(mistake and not checked and _says_little(outcomes))
     return Finding(refusals, right, mistake, credit, parts, unsure)
+
+
+def _distance(refusals: Mapping[int, Wrong | Raised]) -> tuple[float, int, bool]:
+    other_columns = any(getattr(each, "code", "").endswith("columns") for each in refusals.values())
+    return -_credit(refusals), len(refusals), other_columns
 
 
 def _credit(refusals: Mapping[int, Wrong | Raised]) -> float:

@@ -34,9 +34,10 @@ def _in_place(got: pd.Series, expected: pd.Series, rtol: float) -> bool:
 
 
 def _in_order_of(got: Any, index: pd.Index) -> Any:
-    """Matches by label where both sides have the same text labels; else position decides."""
+    """Matches by label where both sides have the same keys or texts; else position decides."""
     labels = index.tolist()
-    found = labelled(got) if all(isinstance(label, str) for label in labels) else None
+    are_keys = isinstance(got, Mapping) or all(isinstance(label, str) for label in labels)
+    found = labelled(got) if are_keys else None
     if found and set(found) == set(map(plain, labels)) and len(found) == len(labels):
         return [found[plain(label)] for label in labels]
     return list(got.values()) if isinstance(got, Mapping) else got

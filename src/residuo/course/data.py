@@ -3,6 +3,7 @@
 import hashlib
 import os
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
@@ -61,20 +62,18 @@ def describe(dataset: Dataset) -> str:
 
 def released_with_other(course: Course, dataset: Dataset) -> list[str]:
     """The assignments whose release has another version of the file."""
-    parts = Path(os.path.relpath(dataset.path, course.root)).parts
-    is_own = parts[0] == "assignments"
-    names = (
-        parts[1:2]
-        if is_own
-        else [n for n in course.assignments if course.statement(n).endswith(".md")]
-    )
-    copies = {name: course.stage("release").joinpath(name, *parts[1 + is_own :]) for name in names}
-    return [
-        n for n, copy in copies.items() if copy.is_file() and copy.read_bytes() != dataset.content()
-    ]
+    return [name for name, copy in _released(course, dataset).items() if copy != dataset.content()]
 
 
-def download(root: Path, dataset: Dataset) -> None:
+def _released(course: Course, dataset: Dataset) -> dict[str, bytes]:
+    folder, *parts = Path(os.path.relpath(dataset.path, course.root)).parts
+    names = [name for name in course.assignments if course.statement(name).endswith(".md")]
+    names = [parts.pop(0)] if folder == "assignments" else names
+    copies = {name: course.stage("release").joinpath(name, *parts) for name in names}
+    return {name: copy.read_bytes() for name, copy in copies.items() if copy.is_file()}
+
+
+def download(course: Course, dataset: Dataset) -> None:
     if not dataset.url:
         raise UsageError(f"{dataset.path.name} is not published anywhere. Name a file of your own.")
     pooch.get_logger().disabled = True
@@ -88,32 +87,43 @@ def download(root: Path, dataset: Dataset) -> None:
             raise UsageError(
                 f"Cannot download {dataset.url} ({cause}). Name a copy of it as FILE."
             ) from error
-        install(root, dataset, Path(file))
+        install(course, dataset, Path(file))
 
 
-def install(root: Path, dataset: Dataset, file: Path) -> None:
-    """What replaces a synthetic table is rewritten as a clean CSV, but for the published file.
-
-    A file of the teacher's own is kept as it is, since her code says how to read it.
-    """
+def install(course: Course, dataset: Dataset, file: Path) -> None:
+    """A table that is saved in another way than the one it replaces is rewritten as a clean CSV."""
     if not file.is_file():
         raise UsageError(f"There is no file {file}.")
     most = MAX_MB if dataset.synthetic else MAX_OWN_MB
     if file.stat().st_size > most * 10**6:
         raise UsageError(f"{file.name} is larger than {most} MB.")
     content = file.read_bytes()
-    if dataset.synthetic and hashlib.sha256(content).hexdigest() != dataset.sha256:
-        content = (
-            _cleaned(file, dataset.synthetic()).to_csv(index=False, lineterminator="\n").encode()
-        )
-    keep_replaced(root, dataset.path, content)
+    is_known = hashlib.sha256(content).hexdigest() == dataset.sha256
+    is_known |= content in _released(course, dataset).values()
+    if not is_known and (model := _model(dataset, content)) is not None:
+        content = _cleaned(file, model).to_csv(index=False, lineterminator="\n").encode()
+    keep_replaced(course.root, dataset.path, content)
     write_atomically(dataset.path, content)
 
 
-def uninstall(root: Path, dataset: Dataset) -> None:
+def _model(dataset: Dataset, new: bytes) -> pd.DataFrame | None:
+    """None keeps a teacher's file as it is: its mess may be the task, and her code reads it."""
+    if dataset.synthetic:
+        return dataset.synthetic()
+    old = dataset.content()
+    is_alike = (
+        new.splitlines()[:1] == old.splitlines()[:1] and new.decode(errors="ignore").encode() == new
+    )
+    with suppress(ValueError):
+        if dataset.path.suffix.lower() == ".csv" and not is_alike:
+            return table if (table := dataset.load()).shape[1] > 1 else None
+    return None
+
+
+def uninstall(course: Course, dataset: Dataset) -> None:
     if not dataset.synthetic:
         raise UsageError(f"{dataset.path.name} is your own file, and has no synthetic stand-in.")
-    keep_replaced(root, dataset.path, None)
+    keep_replaced(course.root, dataset.path, None)
     dataset.path.unlink(missing_ok=True)
 
 

@@ -53,6 +53,11 @@ class Work:
     def attempt(self) -> Attempt | None:
         return self.attempts[0] if len(self.attempts) == 1 else None
 
+    @property
+    def owners(self) -> set[str]:
+        """Every id under which a fact about it may be recorded."""
+        return {*(id for p in self.members for id in p.ids), *(a.owner for a in self.attempts)}
+
 
 def memberships(ledger: Ledger, roster: Roster) -> tuple[dict[str, str], Source]:
     """Each person's group by id, and who says so: Moodle if it does, or else the roster."""

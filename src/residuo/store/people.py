@@ -128,10 +128,10 @@ def _handles(person: Person) -> set[Identity]:
 def _number_reused(handle: Identity, a: Person, b: Person) -> bool:
     """Row numbers, other courses' ids and Moodle's group numbers repeat under other names."""
     named = bool(a.name and b.name) if handle.kind == "moodle" else " " in a.name and " " in b.name
-    return handle.value.isdigit() and named and words_of(a).isdisjoint(words_of(b))
+    return handle.value.isdigit() and named and _words_of(a).isdisjoint(_words_of(b))
 
 
-def words_of(person: Person) -> set[str]:
+def _words_of(person: Person) -> set[str]:
     names = person.name, *person.values("name")
     return {word for name in names for word in (*plain(name).split(), *spellings(name))}
 

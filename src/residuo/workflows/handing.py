@@ -103,7 +103,7 @@ def is_published(ledger: Ledger, policy: Policy, standing: Standing, now: dateti
 def window(term: Term, ledger: Ledger, standing: Standing, now: datetime) -> Window:
     work, policy = standing.work, term.policy(ledger)
     assert work
-    owners = {*(id for p in work.members for id in p.ids), *(a.owner for a in work.attempts)}
+    owners = work.owners
     attempts = [attempt for attempt in ledger.of(Attempt, *owners) if attempt.is_from_site]
     chosen = {choice.attempt for choice in ledger.of(Choice, *owners)}
     # A teacher's correction by hand is a copy that keeps the time, and uses no attempt.

@@ -34,7 +34,7 @@ def shows_as(panels: Sequence[Panel], expected: Sequence[Panel]) -> None:
     if not missing:
         return
     turned = [_turned(panel) for panel in panels]
-    swapped = all(any(map(feature.is_in, turned)) for feature in missing)
+    swapped = all(f.kind != "bars" and any(map(f.is_in, turned)) for f in missing)
     problem = Problem("plot-swapped" if swapped else f"plot-{missing[0].kind}")
     problem.credit = min(1 - len(missing) / len(wanted), MOST_CREDIT)
     raise problem

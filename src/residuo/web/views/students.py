@@ -58,10 +58,7 @@ def work(name: str) -> Reply:
         return url_for("marking.answer", name=name, one=1, **place)  # type: ignore[arg-type]
 
     assert found.work
-    owners = {
-        *(id for p in found.work.members for id in p.ids),
-        *(a.owner for a in found.work.attempts),
-    }
+    owners = found.work.owners
     around = {
         "others": [a for a in ledger.of(Attempt, *owners)[::-1] if a not in found.work.attempts],
         "board": board,

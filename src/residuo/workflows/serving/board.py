@@ -68,7 +68,7 @@ class Board:
             self._has_groups = bool(allotment.groups.names)
         policy, fresh = term.policy(self.ledger), {}
         for student, work in self._works.items():
-            if student in known and before[student] == work and touched.isdisjoint(_ids(work)):
+            if student in known and before[student] == work and touched.isdisjoint(work.owners):
                 fresh[student] = known[student]
             else:
                 fresh[student] = standing(self.ledger, policy, work)
@@ -80,10 +80,3 @@ class Board:
         if isinstance(fact, Run | Timing):
             return self.ledger.attempts[fact.attempt].owner
         return getattr(fact, "owner", None) or getattr(fact, "person", None) or None
-
-
-def _ids(work: Work) -> list[str]:
-    return [
-        *(id for person in work.members for id in person.ids),
-        *(a.owner for a in work.attempts),
-    ]

@@ -47,7 +47,7 @@ class Service:
         self._stopping = threading.Event()
         self._loops = [
             threading.Thread(target=self._repeat, args=[step], daemon=True)
-            for step in (self._keep_up, self._pass_back)
+            for step in (self._keep_up, self.outbox.flush)
         ]
         for loop in self._loops:
             loop.start()
@@ -75,9 +75,6 @@ class Service:
         while not self._stopping.wait(1):
             with logged():
                 step()
-
-    def _pass_back(self) -> None:
-        self.outbox.flush()
 
     def _keep_up(self) -> None:
         self._catch_up(stopping=False)

@@ -15,7 +15,7 @@ from .variants import place_of, variants
 
 
 def slip_faults(assignment: Assignment) -> Iterator[str]:
-    mistakes = {id for exercise in assignment.exercises for id in exercise.mistakes}
+    mistakes = {id for exercise in assignment.whole.exercises for id in exercise.mistakes}
     for place, keywords in refusals(assignment):
         named = keywords.get("mistake")
         if isinstance(named, ast.Constant) and named.value not in {*mistakes, None}:

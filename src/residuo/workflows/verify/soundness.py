@@ -22,7 +22,7 @@ OTHER_SEEDS = 3
 SEED = re.compile(
     r"(\b(?:random_state|seed|rng)\s*=\s*|\b(?:seed|default_rng|RandomState)\(\s*)(\d+)"
 )
-TELLING = 20  # characters of a computation
+TELLING, TELLING_TEXT = 12, 40  # characters of a solution: in a code cell, and in a text
 PROSE = 5  # words
 
 
@@ -102,17 +102,9 @@ class Soundness:
 
     def _given_away(self) -> Iterator[str]:
         for cell, exercise in self.marked:
-            steps = [text for text in _computations(cell.source) if len(text) >= TELLING]
-            for other in (other for other in self.sheet.cells if not other.marker and steps):
-                is_code = other.kind == "code"
-                text = (
-                    "".join(map(ast.unparse, parsed(other.source).statements))
-                    if is_code
-                    else other.source
-                )
-                if all(step in squeezed(text) for step in steps) and (
-                    is_code or steps[1:] or len(steps[0]) > 2 * TELLING
-                ):
+            steps = list(_computations(cell.source))
+            for other in (other for other in self.sheet.cells if not other.marker):
+                if _holds(other, steps):
                     yield (
                         f"{self.sheet.at(other)}: it holds the solution of {exercise.id} (cell "
                         f"{cell.number}), and students get it. Delete it, or change it"
@@ -163,6 +155,14 @@ def _draws_figures(cell: SheetCell, steps: Sequence[Step]) -> bool:
 def _reseeding(cell: SheetCell, seeds: set[str], shift: int) -> Callable[[SheetCell], str]:
     edited = SEED.sub(lambda m: f"{m[1]}{int(m[2]) + shift * (m[2] in seeds)}", cell.source)
     return lambda each: edited if each is cell else each.source
+
+
+def _holds(cell: SheetCell, steps: Sequence[str]) -> bool:
+    """Most of them. A text may well name the call that a task needs."""
+    is_code = cell.kind == "code"
+    text = "".join(map(ast.unparse, parsed(cell.source).statements)) if is_code else cell.source
+    found = sum(len(step) for step in steps if step in squeezed(text))
+    return found >= max(0.8 * sum(map(len, steps)), TELLING if is_code else TELLING_TEXT)
 
 
 def _computations(cell: str) -> Iterator[str]:

@@ -13,7 +13,11 @@ TELLING = 40  # characters of a solution; shorter ones are a library call that a
 
 def translation_faults(assignment: Assignment, languages: set[str]) -> Iterator[str]:
     for exercise in assignment.exercises:
-        texts = [(m.origin, f"the hint of {m.id}", m.hint) for m in exercise.hinted]
+        texts = [
+            (m.origin, f"the hint of {m.id}", m.hint)
+            for m in exercise.hinted
+            if m.hint or m.id != "ruled-out"
+        ]
         if exercise.model_answer:
             texts.append((exercise.origin, "the model answer", exercise.model_answer))
         texts += [(exercise.origin, "an item of the rubric", i.text) for i in exercise.rubric]

@@ -1,0 +1,106 @@
+"""`residuo new --from`, from the guide's example to a graded class."""
+
+import json
+import re
+import shlex
+
+import pytest
+
+from residuo.course.cells import as_bytes, cell, wrapped
+from residuo.course.scaffold import make_course
+from residuo.course.solved.data import data_files
+from tests.courses import REPOSITORY, filled_notebook, hand_in
+from tests.simulated import write
+from tests.teacher import Teacher
+
+GUIDE = (REPOSITORY / "docs" / "authoring.md").read_text(encoding="utf-8")
+
+
+def listings(heading):
+    section = GUIDE.partition(f"## {heading}\n")[2].partition("\n## Marks")[0]
+    return re.findall(r"(?ms)^```(\w+)\n(.*?)^```$", section)
+
+
+def save(folder, old="", new=""):
+    (_, table), *cells = listings("A whole example")
+    write(folder / "seedlings.csv", table)
+    kinds = {"python": "code", "markdown": "markdown"}
+    made = [cell(kinds[k], text.replace(old, new), f"c{n}") for n, (k, text) in enumerate(cells)]
+    return write(folder / "seedlings.ipynb", as_bytes(wrapped(made)))
+
+
+@pytest.fixture
+def teacher(tmp_path, launcher):
+    teacher = Teacher(make_course(tmp_path / "course", "en", seed=7, names=[]), launcher)
+    teacher("new", "seedlings", "--from", save(tmp_path), status=0)
+    return teacher
+
+
+def scores(teacher, **answers):
+    work = filled_notebook(teacher.course, "seedlings", answers=answers)
+    done = teacher("check", "seedlings", write(teacher.home / "ana.ipynb", work), "--json")
+    return {e["id"]: (e["score"], e["mistake"]) for e in done.items["ana"]["exercises"]}
+
+
+@pytest.mark.slow
+def test_her_additions_outlast_an_edit_and_a_faulty_edit_changes_nothing(teacher):
+    [(_, additions)] = listings("Hints, mistakes and checks")
+    write(teacher.root / "graders" / "seedlings.py", additions)
+    edited = save(teacher.home, "cleaning points=2", "cleaning points=4")
+    teacher("new", "seedlings", "--from", edited, status=0)
+    own_rmse = "from sklearn.metrics import root_mean_squared_error as r\n"
+    found = scores(
+        teacher, cleaning="clean = raw.fillna(0)", rmse=f"{own_rmse}rmse = lambda e: r(e, 0 * e)"
+    )
+    assert found == {
+        "cleaning": (2, "filled-in"),
+        "line": (3, None),
+        "picture": (2, None),
+        "rmse": (0, "ruled-out"),
+        "meaning": (None, None),
+    }
+    faulty = save(teacher.home, "rmse(model.resid)", "pass")
+    done = teacher("new", "seedlings", "--from", faulty, status=1)
+    assert f"{faulty}, cell 10 (rmse): `rmse` is never called" in done.out
+    assert scores(teacher)["cleaning"] == (4, None)
+
+
+@pytest.mark.slow
+def test_the_advice_after_her_file_changes_works(teacher):
+    teacher("release", status=0)
+    released = json.loads((teacher.root / "release/seedlings/seedlings.ipynb").read_bytes())
+    assert "dropna" not in str(released)
+    hand_in(teacher.course, "ana", "seedlings", filled_notebook(teacher.course, "seedlings"))
+    other = (teacher.home / "seedlings.csv").read_text().replace("4.1", "4.4")
+    other = other.replace(",", ";").replace(".", ",")
+    done = teacher("data", "seedlings", write(teacher.home / "new.csv", other), status=0)
+    assert "residuo release seedlings" in done.out
+    assert b"a,2,4.4\n" in (teacher.root / "assignments/seedlings/seedlings.csv").read_bytes()
+    advice = re.search("`residuo (data .*?)`", teacher.refused("grade", "seedlings"))[1]
+    teacher(*shlex.split(advice), status=0)
+    assert teacher("grade", "seedlings", "--json").items["ana"]["score"] == 8
+
+
+@pytest.mark.parametrize(
+    ("code", "names", "moved"),
+    [
+        ("pd.read_csv('data/a.csv')", ["data/a.csv"], {}),
+        ("D = Path('data')\npd.read_csv(D / 'a.csv')", ["data/a.csv"], {}),
+        ("for n in 'ab': open(f'data/{n}.csv')", ["data/a.csv", "data/b.csv"], {}),
+        ("F = 'out.csv'\nnp.loadtxt(F)", ["out.csv"], {}),
+        ("pd.read_csv('../up.csv')", ["up.csv"], {"../up.csv": "up.csv"}),
+        (
+            "pd.read_csv('/content/drive/out.csv')",
+            ["out.csv"],
+            {"/content/drive/out.csv": "out.csv"},
+        ),
+        ("import mine", ["mine.py"], {}),
+        ("F = 'out.csv'\nclean.to_csv(F)\npd.read_csv(F)", [], {}),
+        ("with open('out.csv', 'w') as f: f.write('1')\nprint('see out.csv')", [], {}),
+    ],
+)
+def test_the_files_that_it_reads_come_along_and_its_results_do_not(tmp_path, code, names, moved):
+    for name in "data/a.csv", "data/b.csv", "out.csv", "mine.py", "../up.csv":
+        write(tmp_path / "hw" / name, name)
+    files, paths = data_files(tmp_path / "hw", [code], [])
+    assert (list(files), paths) == (names, moved)

@@ -1,0 +1,85 @@
+"""What cannot be graded soundly is reported with its cell."""
+
+import pytest
+
+from residuo.course.solved.markers import split_marker
+from residuo.workflows.verify.proof import verify
+from tests.solved.homework import course_with
+
+START = "import numpy as np\nv = np.arange(20.0) ** 2\n---\n"
+MARK = "# exercise: x\n"
+
+
+@pytest.mark.parametrize(
+    ("cells", "fault"),
+    [
+        (f"w = np.random.rand(5)\n---\n{MARK}m = w.mean()", "cell 2: it draws random numbers"),
+        (f"{MARK}m = np.random.default_rng().normal()", "cell 2 (x): it draws random numbers"),
+        (f"{MARK}def f(a):\n    return a + np.random.rand()\nf(1)", "cell 2 (x): it draws random"),
+        (f"{MARK}m = np.random.default_rng(41).normal()", "the random seed 41"),
+        (f"{MARK}def f(a):\n    return a", "cell 2 (x): `f` is never called"),
+        (f"{MARK}def f(a):\n    return len(a) > 0\nf(v)", "cell 2 (x): a constant would pass"),
+        (f"{MARK}def f(g):\n    return g(2)\nf(abs)", "`f` is given a function"),
+        (f"{MARK}m = np.log(v[1:]).mean()\n---\nw = np.log(v[1:]).mean()", "cell 3: it holds the"),
+        (f"{MARK}w = v + 1\nm = w.sum()\n---\nprint(w)", "cell 3: it uses `w`"),
+        (f"{MARK}v.mean()", "cell 2 (x): it defines no function"),
+        (f"{MARK}m = iter(v)", "which cannot be compared"),
+        (f"{MARK}m = 'It grows as the square does'", "its answer is a sentence"),
+        (f"{MARK}m = w", "cell 2 (x): run from the top, it stops with NameError"),
+        (f"{MARK}m = v\n---\n{MARK}n = v", "cell 3 (x): an earlier exercise has the same id"),
+        ("# exercise: x answer=n\nm = v", "its answer is `n`"),
+        ("# exercise: x options=a,b\nm = 'c'", "not among the options"),
+        ("# exercise: x rule_out=np.nothing\nm = v", "it rules out `np.nothing`"),
+        ("m = v", "marks no exercise"),
+    ],
+)
+def test_a_fault_names_its_cell(tmp_path, launcher, cells, fault):
+    [found] = verify(course_with(tmp_path / "course", START + cells), "hw", launcher, 1).faults
+    assert fault in found
+
+
+def test_an_answer_that_the_statement_already_gives_is_a_fault(tmp_path, launcher):
+    course = course_with(tmp_path / "course", f"{START}{MARK}v = abs(v)")
+    assert "cell 2" in verify(course, "hw", launcher, 1).faults[0]
+
+
+def test_strength_lists_the_change_that_the_data_cannot_tell(tmp_path, launcher):
+    course = course_with(tmp_path / "course", f"{START}{MARK}v = v[v >= 60]\nprint(v + 1)")
+    [found] = verify(course, "hw", launcher, 1, strength=True).strengths
+    assert "`v > 60` for `v >= 60`, in `v = v[v >= 60]`" in found.passing
+    assert found.caught and not any("print" in text or "<" in text for text in found.passing)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "# exercise: fit points=1.5 answer=a,b",
+        "#Exercise:Fit  points = 1,5  answer = a, b ",
+        "\n## ejercicio: fit answer=“a, b”, Points=1.5",
+    ],
+)
+def test_a_mark_is_read_as_people_type_it(line):
+    marker, rest = split_marker("code", f"{line}\nx = 1")
+    assert (marker.id, marker.points, marker.answer, rest) == ("fit", 1.5, ("a", "b"), "x = 1")
+
+
+@pytest.mark.parametrize(
+    ("kind", "source"),
+    [
+        ("code", "# exercise fit points=2\nx = 1"),
+        ("code", "# excercise: fit points=2\nx = 1"),
+        ("code", "%%time\n# exercise: fit\nx = 1"),
+        ("code", "# exercise: fit pionts=2\nx = 1"),
+        ("code", "# exercise: fit points=two\nx = 1"),
+        ("code", "<!-- exercise: fit points=2 -->\nx = 1"),
+        ("markdown", "# exercise: why points=2\nBecause."),
+        ("markdown", "Why?\n<!-- exercise: why -->\nBecause."),
+    ],
+)
+def test_a_mistyped_mark_is_never_taken_for_statement(kind, source):
+    with pytest.raises(ValueError, match="mark"):
+        split_marker(kind, source)
+
+
+def test_a_heading_is_no_mark():
+    assert split_marker("markdown", "# Exercise: cleaning\nDo it.")[0] is None
