@@ -18,6 +18,7 @@ DAYS = pd.date_range("2025-01-01", periods=3, freq="MS")
 X = pd.DataFrame(np.random.default_rng(0).normal(size=(30, 3)), columns=[*"abc"])
 Y = X.a + 2 * X.b
 RANKED = pd.DataFrame({"who": [*"abcd"], "n": [5, 3, 3, 1]})
+LAGGED = pd.Series([1.0, 4.0, 9.0], DAYS).diff()
 LABELS = np.array([0, 1, 2] * 4)
 PLAIN, FREE, TEXT = Manner(), Manner(order="free"), Manner(spelling=True)
 
@@ -42,6 +43,10 @@ PLAIN, FREE, TEXT = Manner(), Manner(order="free"), Manner(spelling=True)
         (FREE, pd.Series([9, 4], [1, 0]).rename_axis("k"), {0: 4, 1: 9}, {0: 9, 1: 4}),
         (Manner(order="ties"), RANKED, RANKED.iloc[[0, 2, 1, 3]], RANKED[::-1]),
         (Manner(order="kept"), RANKED, RANKED.copy(), RANKED.iloc[[0, 2, 1, 3]]),
+        (Manner(edges=True), LAGGED, LAGGED.dropna().to_numpy(), LAGGED.shift(-1).dropna()),
+        (Manner(edges=True), LAGGED.dropna(), LAGGED, LAGGED.shift(-1)),
+        (Manner(tails=True), 1.6e-12, 0.0, 3e-11),
+        (Manner(order="ties", clusters=True), [38, 57, 85], (38, 57, 85), [85, 57, 38]),
         (Manner(clusters=True), LABELS, (LABELS + 1) % 3 + 1, np.sort(LABELS)),
         (Manner(signs=True), X.to_numpy(), X * [1, -1, 1], X.abs()),
         (Manner(own_columns=True), RANKED, RANKED.assign(mine=1), RANKED[["n"]]),

@@ -21,6 +21,9 @@ MARK = "# exercise: x\n"
         (f"{MARK}def f(a):\n    return len(a) > 0\nf(v)", "cell 2 (x): a constant would pass"),
         (f"{MARK}def f(g):\n    return g(2)\nf(abs)", "`f` is given a function"),
         (f"{MARK}m = np.log(v[1:]).mean()\n---\nw = np.log(v[1:]).mean()", "cell 3: it holds the"),
+        (f"{MARK}m = v.std()\n---\nm = v.std()\nprint(m)", "cell 3: it holds the"),
+        (f"{MARK}m = v.std()\n---\ncheck = np.std(v)", "cell 3: it holds the"),
+        (f"{MARK}m = v.std()\n---\n:```python\nm = v.std()\n```", "cell 3: it holds the"),
         (f"{MARK}w = v + 1\nm = w.sum()\n---\nprint(w)", "cell 3: it uses `w`"),
         (f"{MARK}v.mean()", "cell 2 (x): it defines no function"),
         (f"{MARK}m = iter(v)", "which cannot be compared"),
@@ -68,6 +71,8 @@ def test_a_mark_is_read_as_people_type_it(line):
     [
         ("code", "# exercise fit points=2\nx = 1"),
         ("code", "# excercise: fit points=2\nx = 1"),
+        ("code", "# excercise: fit\nx = 1"),
+        ("markdown", "# exercise: why\nBecause."),
         ("code", "%%time\n# exercise: fit\nx = 1"),
         ("code", "# exercise: fit pionts=2\nx = 1"),
         ("code", "# exercise: fit points=two\nx = 1"),

@@ -118,3 +118,39 @@ def test_a_value_that_is_only_typed_waits(figures, code, status):
 
 def test_a_typed_part_earns_nothing_by_itself(figures):
     assert by_id(figures.grade(pair="low = 1.6\nsd = 0 * v.std()"))["pair"].score is None
+
+
+CHAIN = """\
+import numpy as np
+
+v = np.array([3.0, 8.0, 4.0, 17.0, 9.5, 1.0, 2.0])
+---
+# exercise: large
+large = v[v > 3]
+---
+# exercise: total
+total = (large**2).sum()
+"""
+
+
+@pytest.mark.parametrize(
+    ("total", "status"),
+    [
+        ("total = sum(x * x for x in mine)", "passed"),
+        ("total = sum(mine) + len(mine)", "manual"),
+        ("total = large.sum() + len(large)", "wrong"),
+    ],
+)
+def test_a_slip_under_a_name_of_the_students_is_never_charged_twice(
+    tmp_path, launcher, total, status
+):
+    homework = Homework(course_with(tmp_path / "course", CHAIN), launcher)
+    result = homework.grade(
+        large="mine = [x for x in v if x >= 3]\nlarge = np.array(mine)", total=total
+    )
+    assert [verdict.status for verdict in result.exercises] == ["wrong", status]
+
+
+def test_an_empty_earlier_answer_makes_no_later_one_trivial(tmp_path, launcher):
+    homework = Homework(course_with(tmp_path / "course", CHAIN), launcher)
+    assert homework.grade(large="large = v[:0]", total="total = 0 * large.sum()").score == 0

@@ -40,6 +40,8 @@ def compare(got: Any, expected: Any, rtol: float = RTOL, where: str = "") -> Non
     elif isinstance(expected, (set, frozenset)):
         if {plain(item) for item in items(got, where)} != {plain(item) for item in expected}:
             raise Problem("values", where)
+    elif isinstance(expected, bool) and isinstance(got, str):
+        raise wrong_kind("truth", got, where)
     elif expected is None:
         if got is not None:
             raise Problem("values", where)

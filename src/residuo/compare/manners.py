@@ -13,11 +13,13 @@ import pandas as pd
 from .arrays import RTOL
 from .comparison import compare, paired, same
 from .containers import as_array
+from .dates import same_times
 from .labels import as_code, plain
 from .problems import Problem
 from .tables import ORDERED, is_keyed, with_key_as
 
 LABELLED = (pd.DataFrame, pd.Series)
+AGREEMENT = 0.99  # of two clusterings: another start may place a point on a border otherwise
 
 
 class Manner(NamedTuple):
@@ -26,6 +28,8 @@ class Manner(NamedTuple):
     spelling: bool = False  # the task is to clean or convert text, so its case and spaces count
     clusters: bool = False  # their numbers are arbitrary
     signs: bool = False  # so is each component's
+    edges: bool = False  # a window or a lag leaves gaps at the ends, which may be kept or cut
+    tails: bool = False  # a tiny number is a p-value, and no rounding error
     own_columns: bool = False  # the table grows through the notebook, and may have more columns
     unnamed: tuple[str, ...] = ()  # columns whose names the statement does not give
 
@@ -40,6 +44,10 @@ def compare_in(manner: Manner, got: Any, expected: Any, where: str = "") -> None
     for mine, wanted in _forms(manner, got, expected):
         try:
             compare(mine, wanted, manner.rtol, where)
+            if (manner.edges and _is_shifted(mine, wanted)) or (
+                manner.tails and _is_other_tail(mine, wanted)
+            ):
+                raise Problem("values", where)
         except Problem as problem:
             problems.append(problem)
         else:
@@ -72,12 +80,40 @@ def _with_columns(manner: Manner, got: Any, expected: Any) -> Any:
 
 
 def _forms(manner: Manner, got: Any, expected: Any) -> Iterator[tuple[Any, Any]]:
+    if manner.edges and not isinstance(got, Mapping):
+        with suppress(Problem, TypeError, ValueError):
+            if np.shape(got)[:1] != np.shape(expected)[:1]:
+                got, expected = _trimmed(got), _trimmed(expected)
     yield got, expected
     steps: list[Any] = [_reordered] * (manner.order in ("free", "ties"))
-    steps += [_renumbered, _rows_matched] * manner.clusters + [_flipped] * manner.signs
+    steps += [_renumbered, _rows_matched][: 1 + (manner.order == "free")] * manner.clusters + [
+        _flipped
+    ] * manner.signs
     for step in steps:
         with suppress(Problem, TypeError, ValueError, KeyError):  # it is not that kind of value
             yield from step(manner, got, expected)
+
+
+def _trimmed(value: Any) -> Any:
+    """Without the rows at either end that have a gap."""
+    whole = np.flatnonzero(pd.DataFrame(value).notna().all(axis=1))
+    rows = slice(whole.min(), whole.max() + 1)
+    return value.iloc[rows] if isinstance(value, LABELLED) else value[rows]
+
+
+def _is_shifted(got: Any, expected: Any) -> bool:
+    """Whether the same values stand at other dates."""
+    dates = [getattr(each, "index", None) for each in (got, expected)]
+    are_dates = all(isinstance(each, (pd.DatetimeIndex, pd.PeriodIndex)) for each in dates)
+    return are_dates and not same_times(got.index.sort_values(), expected.index.sort_values())
+
+
+def _is_other_tail(got: Any, expected: Any) -> bool:
+    if not isinstance(expected, float) or not 0 < expected < 1e-4:
+        return False
+    mine = float(as_array(got))
+    is_rounded = mine in [round(expected, decimals) for decimals in range(4, 17)]
+    return not is_rounded and abs(mine - expected) > 0.05 * expected + 1e-15
 
 
 def _reordered(manner: Manner, got: Any, expected: Any) -> Iterator[tuple[Any, Any]]:
@@ -114,8 +150,10 @@ def _renumbered(_: Manner, got: Any, expected: Any) -> Iterator[tuple[Any, Any]]
 def _as_numbered(got: Any, expected: Any) -> np.ndarray:
     """The expected labels, if these make the same groups."""
     mine, wanted = as_array(got), as_array(expected)
-    pairs = np.unique(np.column_stack([mine, wanted]), axis=0)
-    if not len(pairs) == len(np.unique(mine)) == len(np.unique(wanted)) < len(wanted) / 2:
+    if mine.shape != wanted.shape or not len(set(mine)) == len(set(wanted)) < len(wanted) / 2:
+        raise ValueError
+    counts = pd.crosstab(mine, wanted)
+    if min(counts.max(axis=axis).sum() for axis in (0, 1)) < AGREEMENT * len(wanted):
         raise ValueError
     return wanted
 

@@ -62,6 +62,7 @@ class CellRun:
     notes: tuple[str, ...] = ()  # keys of the message catalogue
     binds: tuple[str, ...] = ()  # the global names that it defines, or may change
     needs: tuple[str, ...] = ()  # those that it reads
+    inputs: tuple[str, ...] = ()  # of those, the ones that it does not first define itself
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,8 @@ from .tables import by_content, by_label, is_keyed, with_key_as
 def compare_series(got: Any, expected: pd.Series, rtol: float, where: str) -> None:
     got = with_key_as(got, expected)
     got = got.iloc[:, 0] if isinstance(got, pd.DataFrame) and got.shape[1] == 1 < len(got) else got
+    if isinstance(got, pd.DataFrame) and got.shape[1] == 2 and len(got) not in (1, len(expected)):
+        raise Problem("rows", where, got=len(got), expected=len(expected))
     moved = by_label(got, expected) if isinstance(got, pd.Series) else None
     if moved is not None and (is_keyed(expected) or not _in_place(got, expected, rtol)):
         got = moved

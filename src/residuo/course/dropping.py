@@ -1,6 +1,5 @@
 """A statement without some of its exercises, in which numbers and later cells stay right."""
 
-import ast
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
@@ -127,19 +126,18 @@ def _is_needed(
             continue
         if exercise and not exercise.cell and asked_for(exercise) & live:
             return True
-        for statement in parsed(
-            exercise.cell.source if exercise and exercise.cell else block.source
-        ).statements:
-            step = parsed(ast.unparse(statement))
-            if live & step.needs - (step.binds if isinstance(statement, ast.For) else set()):
-                return True
-            live -= step.binds
+        source = parsed(exercise.cell.source if exercise and exercise.cell else block.source)
+        if live & source.inputs:
+            return True
+        live -= source.binds
     return False
 
 
 def _unnumbered(text: str) -> str:
     start = [*HEADING.finditer(text)][-1].start()
-    return text[:start] + NUMBERED.sub(r"\1", text[start:], 1)
+    heading, newline, rest = text[start:].partition("\n")
+    title = NUMBERED.sub(r"\1", heading, 1)
+    return text[:start] + (title + newline if title.strip("# ") else "") + rest
 
 
 def _renumbered(blocks: Sequence[Block], before: Sequence[Block]) -> tuple[Block, ...]:

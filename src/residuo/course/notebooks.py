@@ -3,14 +3,13 @@
 import inspect
 import json
 from collections.abc import Mapping
-from itertools import takewhile
 from typing import Any
 
 from ..authoring import Dataset, Exercise
 from ..authoring.exercises import Code, Kind
 from ..messages import wording
 from .assignment import Assignment
-from .cells import as_bytes, cell, is_tracked, wrapped
+from .cells import as_bytes, cell, wrapped
 from .keys import evaluate
 from .snippets import Snippet
 from .statement import HEADING, Block
@@ -39,13 +38,13 @@ def notebook(assignment: Assignment, answers: Mapping[str, str] = {}) -> dict[st
             cells.append(_given(assignment, block, f"given-{number}"))
             continue
         exercise = exercises[block.exercise]
-        _show_points(cells, worth(exercise, assignment.language))
         source = answers.get(exercise.id) or block.source or stub(exercise, assignment.language)
         if exercise.kind is Kind.WRITTEN:
             cells.append(cell("markdown", source, exercise.id, exercise.points, solution=True))
         else:
             cells.append(cell("code", source, f"{exercise.id}-answer", solution=True))
             cells.append(cell("code", f'self_check("{exercise.id}")', exercise.id, exercise.points))
+    _show_points(cells, assignment.language)
     for made in cells:  # Run All then gets past whatever relies on an unwritten answer
         made["metadata"] |= {"tags": ["raises-exception"]} if made["cell_type"] == "code" else {}
     return wrapped(cells)
@@ -66,17 +65,21 @@ def _given(assignment: Assignment, block: Block, id: str) -> dict[str, Any]:
     )
 
 
-def worth(exercise: Exercise, language: str) -> str:
-    return wording(language).say("page.points", n=f"{exercise.points:g}")
+def worth(points: float, language: str) -> str:
+    return wording(language).say("page.points", n=f"{points:g}")
 
 
-def _show_points(cells: list[dict[str, Any]], points: str) -> None:
-    """In the exercise's own heading, if it has one."""
-    for made in takewhile(lambda made: not is_tracked(made), reversed(cells)):
-        if made["cell_type"] == "markdown" and (found := [*HEADING.finditer(made["source"])]):
-            text, end = made["source"], found[-1].end()
-            made["source"] = f"{text[:end].rstrip()} ({points}){text[end:]}"
-            return
+def _show_points(cells: list[dict[str, Any]], language: str) -> None:
+    """In each heading, those of the exercises that stand under it."""
+    below: list[float] = []
+    for made in reversed(cells):
+        if "points" in (marks := made["metadata"].get("nbgrader", {})):
+            below.append(marks["points"])
+        elif made["cell_type"] == "markdown" and below:
+            text = made["source"]
+            for end in [found.end() for found in HEADING.finditer(text)][-1:]:
+                points, below = worth(sum(below), language), []
+                made["source"] = f"{text[:end].rstrip()} ({points}){text[end:]}"
 
 
 def stub(exercise: Exercise, language: str) -> str:

@@ -22,6 +22,7 @@ from ..compare.values import encode
 from ..sandbox.flow import Reach, reach
 from ..sandbox.limits import Limit
 from ..sandbox.session import Session
+from .carrying import carried_question, carried_script
 from .locating import evidence
 from .questions import Judged, Question
 from .results import Status, Verdict
@@ -111,6 +112,54 @@ class FollowThrough(ExitStack):
             return None
         if not (causes := [slip for slip in self.slips if self._reaches(slip, question, first)]):
             return None
+        second = self._repaired(question, first, causes)
+        if not question.exercise.cell or (second and second.status is Status.PASSED):
+            return second
+        wrong = [slip for slip in causes if not slip.is_right]
+        best = second or first.verdict
+        carried = self._carried(question, first, causes) if wrong else None
+        if carried and (carried.score or 0) > (best.score or 0):
+            is_right = carried.status is Status.PASSED
+            said = say("passed") if is_right else self._own_words(question, Judged(carried))
+            return self._kept(
+                question, first, carried, wrong, "follows" if is_right else "follows-too", said
+            )
+        is_own_slip = best.mistake or (best.line and best.status is not Status.ERROR)
+        unmended = [
+            slip for slip in wrong if not is_own_slip and self._leaks(slip, question, first)
+        ]
+        held = replace(best, status=Status.MANUAL, score=None)
+        return self._kept(question, first, held, unmended, "may-follow", ()) if unmended else second
+
+    def _carried(self, question: Question, first: Judged, causes: Sequence[Slip]) -> Verdict | None:
+        """The first run's answer, by what the solution makes of the student's earlier ones."""
+        exercise = question.exercise
+        if exercise.kind not in (Kind.VARIABLE, Kind.PLOT) or exercise.custom_check:
+            return None
+        earlier = [(slip.exercise, slip.cells) for slip in causes]
+        if not (script := carried_script(self.first, exercise, earlier)):
+            return None
+        session = Session(self.first.launcher, script, self.first.files, self.first.timeout)
+        session.budget = self.budget
+        with session:
+            asked = carried_question(session, question)
+        self.budget = session.budget
+        return judge(self.first, asked, self.context.released).verdict if asked else None
+
+    def _leaks(self, slip: Slip, question: Question, first: Judged) -> bool:
+        """Whether the slip may reach the answer by a name of the student's that no repair sets."""
+        runs, own_cells = self.first.runs, self.context.own_cells
+        given = {name for at, run in enumerate(runs) if at not in own_cells for name in run.binds}
+        given |= {*self.first.script.variables, *self.first.script.functions, *(slip.others or ())}
+        own = {name for cell in slip.cells for name in runs[cell].binds} - given
+        cells = [*(question.near or ()), *filter(None, [first.verdict.cell])]
+        for run in runs[max(slip.cells, default=0) + 1 : min(cells, default=0)]:
+            own |= set() if own.isdisjoint(run.inputs) else set(run.binds) - given
+        return not own.isdisjoint(first.uses or (n for cell in cells for n in runs[cell].inputs))
+
+    def _repaired(
+        self, question: Question, first: Judged, causes: Sequence[Slip]
+    ) -> Verdict | None:
         most = max(FORMS if s.exercise.cell else len(self._stand_ins(s)) for s in causes)
         for turn in range(min(most, MAX_STAND_INS)):
             second = self._judge(question, causes, turn)
@@ -135,7 +184,11 @@ class FollowThrough(ExitStack):
             return self._kept(question, first, verdict, causes, "follows", say("passed"))
         self.starved |= self.budget <= 0
         no_answer = verdict.status is Status.NOT_ATTEMPTED or verdict.score is None
-        if no_answer or verdict == first.verdict or (verdict.score or 0) < first.verdict.score:
+        if (
+            no_answer
+            or verdict == first.verdict
+            or (verdict.score or 0) < (first.verdict.score or 0)
+        ):
             return None
         if verdict.score == first.verdict.score and all(slip.is_right for slip in causes):
             return None
@@ -207,8 +260,9 @@ class FollowThrough(ExitStack):
         code: str,
         message: Message,
     ) -> Verdict:
+        wrong = [slip for slip in causes if not slip.is_right]
+        code, causes = (code, wrong) if wrong else ("follows-form", causes)
         names = quoted({name: 0 for s in causes for name in s.exercise.names or [s.exercise.id]})
-        code = "follows-form" if all(slip.is_right for slip in causes) else code
         cell = question.cell if first.verdict.cell is None else first.verdict.cell
         return replace(
             question.blank,

@@ -19,6 +19,7 @@ from ..sandbox.session import Session, value_of
 from .questions import Judged, Question
 from .results import Verdict
 
+SMALL = 12
 BATCH, MAX_BATCHES = 25, 40
 MAX_PROMISING = 25  # edits that are right on one input, and so are tried on all
 
@@ -34,7 +35,7 @@ def evidence(
 ) -> tuple[str | None, Message]:
     trial = None
     try:
-        if judged.lead and not (judged.error and judged.error.missing):
+        if judged.lead and not (judged.error and judged.error.missing) and _is_telling(question):
             with _searching(session, question, judged.lead[0]) as searched:
                 trial = _search(searched, question, *judged.lead)
     except LaunchError:
@@ -51,6 +52,13 @@ def evidence(
     return next((line for line in own if start and line[:200] == start), None), ()
 
 
+def _is_telling(question: Question) -> bool:
+    """Many edits of the wrong line would hit on a small whole number, or on a word."""
+    right = question.calls.key.rights[0][0]
+    is_small = isinstance(right, str) or (isinstance(right, int) and abs(right) <= SMALL)
+    return question.exercise.kind is Kind.FUNCTION or not is_small
+
+
 @contextmanager
 def _searching(session: Session, question: Question, version: int) -> Iterator[Session]:
     """Where to try edits. If a cell's inputs have since changed, a run that stops before it."""
@@ -59,7 +67,7 @@ def _searching(session: Session, question: Question, version: int) -> Iterator[S
         earlier, later = (
             {n for run in part for n in run.binds} for part in (runs[:cell], runs[cell:])
         )
-        if earlier & later & set(runs[cell].needs):
+        if question.exercise.cell or earlier & later & set(runs[cell].needs):
             script = replace(session.script, stop=cell, pictures=False)
             with session.sequel(script, (), session.budget) as before:
                 yield before

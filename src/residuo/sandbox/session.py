@@ -217,6 +217,7 @@ class Session:
             notes=notes,
             binds=_names(run.binds),
             needs=_names(run.needs),
+            inputs=_names(run.inputs),
         )
 
     def _shed(self) -> None:

@@ -72,10 +72,11 @@ def _public_facts(examiner: Examiner, exercise: Exercise) -> dict[str, Any]:
     arguments = [calls.arguments[i] for i in calls.public]
     language, cells = examiner.assignment.language, examiner.layouts[0].cells
     facts = {
-        "names": exercise.names,
+        # A name that the notebook already had says nothing of whether this was answered.
+        "names": [n for n in exercise.names if not exercise.cell or n not in exercise.cell.held],
         "options": exercise.options,
         "arguments": arguments,
-        "points": worth(exercise, language),
+        "points": worth(exercise.points, language),
         "stub": next(cell["source"] for cell in cells if cell["id"] == f"{exercise.id}-answer"),
         "ruled_out": {
             call: rule.hint.get(language, "") for call, rule in exercise.ruled_out.items()

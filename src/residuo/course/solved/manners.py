@@ -28,6 +28,11 @@ RESPELLS = """
 CLUSTERS = re.compile(
     r"\w*KMeans|Agglomerative\w+|\w*DBSCAN|\w+Mixture|\w+Clustering|fcluster|kmeans2?"
 )
+LAGS = "rolling diff shift pct_change convolve seasonal_decompose"
+NAMES_GAPS = re.compile(
+    r"(?i)\b(drop|remov|discard|elimin|quit[ae]|descart)\w*[^.]*(nan|missing|faltant|nul)"
+)
+P_VALUE = re.compile(r"(?i)\bp[-_ ]?val|valor[_ ]p\b|\.sf\(")
 COMPONENTS = "PCA TruncatedSVD FactorAnalysis KernelPCA svd eig eigh components_"
 
 
@@ -54,6 +59,8 @@ def manner_of(sheet: Sheet, step: Step, inputs: Sequence[Any], results: Sequence
         ("ties" if by_one else "kept") if ordered else "free",
         spelling=not used.isdisjoint(RESPELLS.split()),
         clusters=any(map(CLUSTERS.fullmatch, used)),
+        edges=not used.isdisjoint(LAGS.split()) and not NAMES_GAPS.search(task),
+        tails=bool(P_VALUE.search(f"{task} {step.cell.source}")),
         signs=not used.isdisjoint(COMPONENTS.split()),
         own_columns=bool(tables and sources)
         and all(max(sources, key=len) <= set(t) for t in tables),

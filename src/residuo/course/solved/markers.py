@@ -1,5 +1,6 @@
 """The comment on a cell's first line that makes it an exercise."""
 
+import difflib
 import re
 import shlex
 from typing import Annotated, Any
@@ -9,7 +10,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from ...authoring.exercises import RubricItem, item
 from ...compare.arrays import RTOL
 
-START = r"[ \t]*(?:exercise|ejercicio)[ \t]*:"
+WORDS = "exercise", "ejercicio"
+START = rf"[ \t]*(?:{'|'.join(WORDS)})[ \t]*:"
 MARKS = {
     "code": re.compile(rf"(?i)\A\s*#+{START}(.*)\n?"),
     "markdown": re.compile(rf"(?is)\A\s*<!--\s*{START}(.*?)-->\s*"),
@@ -18,7 +20,7 @@ MARKS = {
 MISPLACED = re.compile(
     r"(?im)^\W*(?:e\w{4,8}\b.*\bpoints *= *\d|(?:exercise|ejercicio) *: *[\w-]+ *(?:-->|answer *=))"
 )
-MISPLACED_CODE = re.compile(r"(?im)^\s*# *exercise *: *[\w-]+ *$")
+LIKE_A_MARK = re.compile(r"(?m)^\s*(#+|<!--) *(\w{5,11}) *: *[\w-]+ *(?:-->)? *$")
 
 
 def _listed(text: str) -> list[str]:
@@ -58,10 +60,16 @@ def split_marker(kind: str, source: str) -> tuple[Marker | None, str]:
     """The cell's marker, and the rest of it. Raises ValueError with what is wrong."""
     found = MARKS[kind].match(source) if kind in MARKS else None
     rest = source[found.end() :] if found else source
-    if MISPLACED.search(rest) or (kind == "code" and MISPLACED_CODE.search(rest)):
+    if MISPLACED.search(rest) or any(_is_meant(kind, *each) for each in LIKE_A_MARK.findall(rest)):
         form = "# exercise: ID points=2" if kind == "code" else "<!-- exercise: ID points=2 -->"
         raise ValueError(f"a mark must be the first line of a cell of its own, and read `{form}`")
     return _marker(found[1]) if found else None, rest
+
+
+def _is_meant(kind: str, opening: str, word: str) -> bool:
+    """`# Exercise: cleaning` may well be a text's heading."""
+    is_heading = kind != "code" and opening[0] == "#" and not word.islower()
+    return not is_heading and bool(difflib.get_close_matches(word.lower(), WORDS, cutoff=0.75))
 
 
 def _marker(text: str) -> Marker:

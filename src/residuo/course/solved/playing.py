@@ -27,15 +27,21 @@ def play(
     asked: Collection[str] = (),
     undone: Mapping[int, Collection[str]] = {},
     seed: int = 0,
+    whole: bool = False,
     edit: Callable[[SheetCell], str] = lambda cell: cell.source,
 ) -> list[Step]:
-    """`asked` are more names to keep. `undone` are put back after the cell of that number."""
+    """`asked` are more names to keep. `undone` are put back after the cell of that number.
+
+    `whole` also keeps what the statement's cells define.
+    """
     steps = []
     with open_bench(sheet.files, seed) as bench:
         held = bench.namespace
         for cell in sheet.code:
             if not cell.marker:
-                steps.append(Step(cell, bench.run(cell.source, sheet.at(cell))))
+                ran = bench.run(cell.source, sheet.at(cell))
+                made = held.keys() & parsed(cell.source).binds if whole else ()
+                steps.append(Step(cell, ran, after={name: copied(held[name]) for name in made}))
                 continue
             source, functions = parsed(cell.source), dict[str, Recorder]()
             named = {*source.needs, *source.changes(()), *cell.marker.answer}

@@ -99,6 +99,7 @@ class Notebook:
             tuple(sorted(self.notes | {note for note, raised in flags.items() if raised})),
             tuple(sorted(n for n in changed if not inspect.ismodule(self.namespace.get(n)))),
             tuple(sorted(source.needs)),
+            tuple(sorted(source.inputs)),
         )
 
     def call(

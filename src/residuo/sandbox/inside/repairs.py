@@ -58,7 +58,9 @@ class Repairs:
             self.bound.clear()
 
     def _set(self, repair: Repair) -> None:
-        self.namespace.update(decode(repair.given) if repair.given else {})
+        for name, value in (decode(repair.given) if repair.given else {}).items():
+            own = self.namespace.get(name) if repair.keeps_form else None
+            self.namespace[name] = _held_like(own, value)
         exec(repair.code, scope := dict(self.namespace))
         self.namespace.update({name: scope[name] for name in repair.names})
 

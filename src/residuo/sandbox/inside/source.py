@@ -58,6 +58,18 @@ class Source:
         return names
 
     @cached_property
+    def inputs(self) -> set[str]:
+        """Those of its `needs` that it does not first define itself."""
+        free, bound = set[str](), set[str]()
+        for statement in self.statements:
+            is_block = isinstance(statement, ast.For | ast.With)
+            bound.update(bound_by(statement) if is_block else ())
+            names = (node for node in ast.walk(statement) if isinstance(node, ast.Name))
+            free |= {name.id for name in names if isinstance(name.ctx, ast.Load)} - bound
+            bound.update(bound_by(statement))
+        return free & self.needs
+
+    @cached_property
     def needs(self) -> set[str]:
         """The global names that the cell, or a function in it, reads."""
         names: set[str] = set()

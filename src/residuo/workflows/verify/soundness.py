@@ -1,10 +1,11 @@
 """What in a solved notebook cannot be graded fairly, each with its cell."""
 
-import ast
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from ...authoring import Exercise
 from ...authoring.exercises import Kind
@@ -16,13 +17,12 @@ from ...course.solved.playing import Step, play
 from ...course.solved.sheet import Sheet, SheetCell
 from ...judge.examiner import Examiner
 from ...sandbox.inside.rescue import reseed
-from .texts import squeezed
+from .leaks import leaking
 
 OTHER_SEEDS = 3
 SEED = re.compile(
     r"(\b(?:random_state|seed|rng)\s*=\s*|\b(?:seed|default_rng|RandomState)\(\s*)(\d+)"
 )
-TELLING, TELLING_TEXT = 12, 40  # characters of a solution: in a code cell, and in a text
 PROSE = 5  # words
 
 
@@ -45,10 +45,38 @@ class Soundness:
                     f"{self.sheet.at(cell)}: its result depends on which random draws are made, "
                     "and in what order. Give them in the task, or make them in an unmarked cell"
                 )
+            for name in self._ungraded(cell, exercise):
+                yield (
+                    f"{self.sheet.at(cell)}: it also changes `{name}`, which is not graded here. "
+                    "If the task asks for that, add it to `answer=`"
+                )
+            if exercise.manner.clusters and self._depends(
+                cell, {m[2] for m in SEED.finditer(cell.source)}
+            ):
+                yield (
+                    f"{self.sheet.at(cell)}: other starts give other clusters, so give every "
+                    "option in the task exactly, `n_init` too"
+                )
             value = exercise.cell.results[0] if exercise.cell and exercise.cell.results else None
             if isinstance(value, float) and not exercise.typed:
                 for figure in (f for f in figures if np.isclose(float(f), value, 5e-4, 0)):
                     yield f"{self.sheet.at(cell)}: the text gives its answer, {figure}"
+
+    def _ungraded(self, cell: SheetCell, exercise: Exercise) -> list[str]:
+        """The students' tables whose rows it changes on its way."""
+        [step] = (step for step in self._steps if step.cell is cell)
+        statement = (parsed(each.source).binds for each in self.sheet.code if not each.marker)
+        theirs = set(self.examiner.whole.names()).union(*statement).difference(exercise.names)
+        tables = (
+            n
+            for n in sorted(theirs & step.after.keys())
+            if isinstance(step.before.get(n), pd.DataFrame)
+        )
+        return [n for n in tables if np.shape(step.after[n])[:1] != step.before[n].shape[:1]]
+
+    @cached_property
+    def _steps(self) -> list[Step]:
+        return play(self.sheet, whole=True)
 
     def _unseeded(self) -> Iterator[str]:
         for seed in range(1, OTHER_SEEDS + 1):
@@ -77,14 +105,15 @@ class Soundness:
         }
         for cell, _ in self.marked:
             secret = {found[2] for found in SEED.finditer(cell.source)} - told
-            for shift in range(1, OTHER_SEEDS + 1) if secret else ():
-                edit = _reseeding(cell, secret, shift)
-                if cell in self._changed(play(self.sheet, edit=edit), 0):
-                    yield (
-                        f"{self.sheet.at(cell)}: its answer depends on the random seed "
-                        f"{min(secret)}, which students are not told. Give it in the task"
-                    )
-                    break
+            if self._depends(cell, secret):
+                yield (
+                    f"{self.sheet.at(cell)}: its answer depends on the random seed "
+                    f"{min(secret)}, which students are not told. Give it in the task"
+                )
+
+    def _depends(self, cell: SheetCell, seeds: set[str]) -> bool:
+        edits = (_reseeding(cell, seeds, shift) for shift in range(1, OTHER_SEEDS + 1) if seeds)
+        return any(cell in self._changed(play(self.sheet, edit=edit), 0) for edit in edits)
 
     def _changed(self, steps: Sequence[Step], seed: int) -> list[SheetCell]:
         """The cells whose answers, in this run, would not pass."""
@@ -102,13 +131,11 @@ class Soundness:
 
     def _given_away(self) -> Iterator[str]:
         for cell, exercise in self.marked:
-            steps = list(_computations(cell.source))
-            for other in (other for other in self.sheet.cells if not other.marker):
-                if _holds(other, steps):
-                    yield (
-                        f"{self.sheet.at(other)}: it holds the solution of {exercise.id} (cell "
-                        f"{cell.number}), and students get it. Delete it, or change it"
-                    )
+            for other in leaking(self.sheet, self._steps, cell, exercise):
+                yield (
+                    f"{self.sheet.at(other)}: it holds the solution of {exercise.id} (cell "
+                    f"{cell.number}), and students get it. Delete it, or change it"
+                )
 
     def _left_undefined(self) -> Iterator[str]:
         """What the statement uses, and only a solution defines on its way."""
@@ -155,25 +182,3 @@ def _draws_figures(cell: SheetCell, steps: Sequence[Step]) -> bool:
 def _reseeding(cell: SheetCell, seeds: set[str], shift: int) -> Callable[[SheetCell], str]:
     edited = SEED.sub(lambda m: f"{m[1]}{int(m[2]) + shift * (m[2] in seeds)}", cell.source)
     return lambda each: edited if each is cell else each.source
-
-
-def _holds(cell: SheetCell, steps: Sequence[str]) -> bool:
-    """Most of them. A text may well name the call that a task needs."""
-    is_code = cell.kind == "code"
-    text = "".join(map(ast.unparse, parsed(cell.source).statements)) if is_code else cell.source
-    found = sum(len(step) for step in steps if step in squeezed(text))
-    return found >= max(0.8 * sum(map(len, steps)), TELLING if is_code else TELLING_TEXT)
-
-
-def _computations(cell: str) -> Iterator[str]:
-    """Whatever names its results get."""
-    for statement in parsed(cell).statements:
-        for node in statement.body if isinstance(statement, ast.FunctionDef) else [statement]:
-            value = getattr(node, "value", node)
-            is_shown = getattr(getattr(value, "func", None), "id", "") in ("print", "display")
-            if (
-                value
-                and not is_shown
-                and not isinstance(value, ast.Import | ast.ImportFrom | ast.Constant)
-            ):
-                yield squeezed(ast.unparse(value))
