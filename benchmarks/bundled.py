@@ -12,7 +12,7 @@ from residuo.course.scaffold import make_course
 from residuo.judge.paper import SuitePaper
 from residuo.workflows.demo.simulate import simulated_class
 
-from .floor import floor
+from .floor import Calls, floor
 from .measure import prepare, run
 
 
@@ -21,6 +21,11 @@ def hand_in(course: Course, paper: SuitePaper, students: int) -> list[bytes]:
     for student, content in notebooks.items():
         write_atomically(course.work("submitted", student, name) / f"{name}.ipynb", content)
     return list(notebooks.values())
+
+
+def hidden_calls(paper: SuitePaper) -> Calls:
+    functions = (exercise for exercise in paper.assignment.exercises if exercise.draw)
+    return [(e.names[0], case) for e in functions for case in paper.examiner.calls(e).arguments]
 
 
 def main(names: Annotated[list[str] | None, typer.Argument()] = None, students: int = 100) -> None:
@@ -32,13 +37,7 @@ def main(names: Annotated[list[str] | None, typer.Argument()] = None, students: 
             paper = SuitePaper(course, name)
             for file, content in paper.assignment.files.items():
                 write_atomically(bare / file, content)
-            calls = [
-                (exercise.names[0], arguments)
-                for exercise in paper.assignment.exercises
-                if exercise.draw
-                for arguments in paper.examiner.calls(exercise).arguments
-            ]
-            least = floor(bare, hand_in(course, paper, students), calls)
+            least = floor(bare, hand_in(course, paper, students), hidden_calls(paper))
             times[name] = least, run(course.root, "residuo", "grade", name).seconds
             _report(name, *times[name])
     _report("all", *map(sum, zip(*times.values(), strict=True)))

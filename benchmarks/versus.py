@@ -14,7 +14,8 @@ from .measure import prepare, run
 from .nbgrader_course import make_course
 
 
-def main(name: str, students: Annotated[int, typer.Argument()] = 100) -> None:
+def main(name: str, students: Annotated[int, typer.Argument()] = 100, peer: bool = True) -> None:
+    """Without `peer`, nbgrader grades only one notebook."""
     prepare()
     with tempfile.TemporaryDirectory() as folder:
         theirs, ours, single = (Path(folder) / part for part in ("theirs", "ours", "single"))
@@ -33,8 +34,10 @@ def main(name: str, students: Annotated[int, typer.Argument()] = 100) -> None:
         print(
             f"{students} notebooks: floor {least:.1f} s, Residuo {graded.seconds:.1f} s", flush=True
         )
-        peer = run(theirs, "nbgrader", "autograde", name).seconds
-        print(f"nbgrader {peer:.1f} s: {peer / graded.seconds:.1f} times as long")
+        if not peer:
+            return
+        slow = run(theirs, "nbgrader", "autograde", name).seconds
+        print(f"nbgrader {slow:.1f} s: {slow / graded.seconds:.1f} times as long")
 
         run(theirs, "nbgrader", "export")
         rows = csv.DictReader((theirs / "grades.csv").read_text().splitlines())

@@ -4,8 +4,8 @@ from zipfile import ZipFile
 
 import pytest
 
-from tests.courses import by_student, residuo
-from tests.quiz import BY_N, DUE, edit, quiz_course, work
+from tests.courses import by_student, hand_in, residuo
+from tests.quiz import BY_N, DUE, edit, quiz_course, submit, work
 from tests.simulated import moodle, rows_of, worksheet, write, zipped
 
 ON_TIME, TWO_DAYS_LATE = (
@@ -92,3 +92,13 @@ def test_a_term_from_the_release_to_moodles_worksheet(tmp_path):
     run("report", "quiz")
     report = (course.root / "reports" / "quiz.html").read_text(encoding="utf-8")
     assert "divided-by-n" in report and "Max Ausente" in report
+
+
+def test_grade_with_no_assignment_grades_all_that_have_work_past_a_broken_one(teacher):
+    for name in "broken", "idle":
+        write(teacher.root / "assignments" / f"{name}.md", '```python exercise="lost"\n```')
+    hand_in(teacher.course, "ana", "broken", b"{}")
+    submit(teacher.course, "ana", at="2026-03-15 20:00 -06:00")
+    done = teacher("grade", "--json", status=1)
+    assert (done.items["ana"]["assignment"], done.items["ana"]["score"]) == ("quiz", 6)
+    assert "quiz: Graded 1" in done.err and "broken: " in done.err and "idle" not in done.err

@@ -1,14 +1,11 @@
 """The `residuo` command. Commands import what they need when they run, so that help is instant."""
 
-import gc
-import sys
 from importlib.metadata import version
 from typing import Annotated, Any
 
 import typer
 
 from ..errors import UsageError
-from ..startup import tune
 from . import authoring, course, grading, marking, show, site, term
 
 WRONG_PATH = FileExistsError, IsADirectoryError, NotADirectoryError, PermissionError
@@ -37,14 +34,6 @@ def _options(
     ] = False,
 ) -> None:
     pass
-
-
-def main() -> None:
-    tune()
-    sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
-    status = run(sys.argv[1:])
-    gc.freeze()  # or the collector walks every library on the way out
-    sys.exit(status)
 
 
 def run(arguments: list[str]) -> int:

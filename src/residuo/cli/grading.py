@@ -2,7 +2,7 @@
 
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -11,6 +11,11 @@ from ..errors import UsageError
 from ..judge.results import State
 from . import show
 from .options import CORES, Assignment, Jobs, Json, OnTime, Scheduler, Timeout, Title, here, opened
+
+if TYPE_CHECKING:
+    from ..judge.paper import Paper
+    from ..store.standings import Standing
+    from ..workflows.term import Term
 
 app = typer.Typer()
 
@@ -40,7 +45,9 @@ def check(
 
 @app.command()
 def grade(
-    assignment: Assignment,
+    assignment: Annotated[
+        str | None, typer.Argument(help="By default, all that have work.")
+    ] = None,
     source: Annotated[Path | None, typer.Argument(help="An LMS download, folder or zip.")] = None,
     json: Json = False,
     force: Annotated[bool, typer.Option("--force", help="Grade unchanged work too.")] = False,
@@ -60,37 +67,55 @@ def grade(
     timeout: Timeout = None,
 ) -> None:
     """Take in SOURCE, grade what was submitted, record it and write the feedback."""
-    course = here(assignment).with_timeout(timeout)
+    course = here(*filter(None, [assignment])).with_timeout(timeout)
     for path in source, times:
         if path and not path.exists():
             raise UsageError(f"There is no file or folder {path}.")
+    if not assignment and (times or title):
+        raise UsageError("--times and --title are about one assignment. Name it.")
     with ExitStack() as stack:
         launcher = None if scheduler else stack.enter_context(launcher_for(course))
         from ..judge.paper import open_paper
-        from ..workflows.grade import grade_class, summarise
+        from ..workflows.grade import for_each_with_work, grade_class, summarise
         from ..workflows.intake.receiving import accept_undated, receive
         from ..workflows.keeping import current
         from ..workflows.pool import local_pool
 
-        paper = open_paper(course, assignment)
-        term = stack.enter_context(opened(course))
-        ledger = current(term, assignment)
-        titles = [title] if title else [assignment, paper.blank.title]
-        receive(term, ledger, source, times, titles, regroup)
-        if on_time:
-            accept_undated(term, ledger)
-        if launcher:
-            pool = local_pool(paper, launcher, jobs)
-        else:
-            from ..workflows.cluster import cluster_pool
+        def graded(term: "Term", name: str, paper: "Paper") -> list["Standing"]:
+            ledger = current(term, name)
+            receive(
+                term,
+                ledger,
+                source,
+                times,
+                [title] if title else [name, paper.blank.title],
+                regroup,
+            )
+            if on_time:
+                accept_undated(term, ledger)
+            with ExitStack() as opening, show.progress(f"Grading {name}") as advance:
+                if launcher:
+                    pool = local_pool(paper, launcher, jobs)
+                else:
+                    from ..workflows.cluster import cluster_pool
 
-            pool = stack.enter_context(cluster_pool(course, paper, str(scheduler)))
-        with show.progress("Grading") as advance:
-            grading = grade_class(term, ledger, paper, pool, force, progress=advance)
-        handed_in = [each for each in grading.standings if each.state is not State.NOT_SUBMITTED]
-        if json:
-            show.as_json(handed_in, course.settings.language)
+                    pool = opening.enter_context(cluster_pool(course, paper, str(scheduler)))
+                grading = grade_class(term, ledger, paper, pool, force, progress=advance)
+            summarise(term, ledger, grading)
+            handed_in = [s for s in grading.standings if s.state is not State.NOT_SUBMITTED]
+            if not json:
+                show.scores(handed_in)
+            return handed_in
+
+        if assignment:
+            paper = open_paper(course, assignment)
+            term = stack.enter_context(opened(course))
+            standings = graded(term, assignment, paper)
         else:
-            show.scores(handed_in)
-        summarise(term, ledger, grading)
+            term = stack.enter_context(opened(course))
+            standings = for_each_with_work(
+                term, lambda name: graded(term, name, open_paper(course, name))
+            )
+        if json:
+            show.as_json(standings, course.settings.language)
     raise typer.Exit(term.needs_attention)

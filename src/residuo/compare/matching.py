@@ -31,6 +31,7 @@ class Key:
     check: Callable[..., Any] | None = None
     by_part: bool = False
     manner: Manner = field(default_factory=Manner)
+    assessed: dict[Any, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         for right in self.rights:

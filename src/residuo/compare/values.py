@@ -79,6 +79,10 @@ class _Encoder(_Budget):
 
     def tree(self, value: Any, depth: int) -> Any:
         self.spend(depth)
+        if type(value) in (float, bool) or (type(value) is str and len(value) <= MAX_BYTES):
+            return value
+        if type(value) is tuple:
+            return ["tuple", *[self.tree(part, depth + 1) for part in value]]
         if value is None or value is pd.NA or value is pd.NaT:
             return None
         if isinstance(value, (np.datetime64, np.timedelta64)):
@@ -168,7 +172,7 @@ class _Decoder(_Budget):
     def value(self, tree: Any, depth: int) -> Any:
         self.spend(depth)
         if isinstance(tree, str):
-            return as_text(tree)
+            return tree if tree.isascii() and "\0" not in tree else as_text(tree)
         if isinstance(tree, dict) or (isinstance(tree, int) and abs(tree) >= 2**64):
             raise TypeError
         if not isinstance(tree, list):
@@ -182,14 +186,17 @@ class _Decoder(_Budget):
 
 
 @cache
-def _hints(record: str) -> list[Any]:
-    return list(get_type_hints(RECORDS[record]).values())
+def _hints(record: str) -> list[tuple[Any, bool]]:
+    """Each field's type, and whether it is a tuple of such."""
+    hints = get_type_hints(RECORDS[record]).values()
+    return [(get_args(hint)[0], True) if get_args(hint) else (hint, False) for hint in hints]
 
 
-def _fits(value: Any, hint: Any) -> bool:
-    if members := get_args(hint):
-        return isinstance(value, tuple) and all(_fits(member, members[0]) for member in value)
-    return isinstance(value, hint) and (hint is not np.ndarray or value.dtype == float)
+def _fits(value: Any, hint: tuple[Any, bool]) -> bool:
+    kind, several = hint
+    if several:
+        return isinstance(value, tuple) and all(_fits(member, (kind, False)) for member in value)
+    return isinstance(value, kind) and (kind is not np.ndarray or value.dtype == float)
 
 
 def _shaped(flat: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:

@@ -54,6 +54,15 @@ def shipped() -> dict[str, bytes]:
     return {path: normal(content) for path, content in files.items()}
 
 
+def is_as_shipped(root: Path, paths: Iterable[str]) -> bool:
+    """Whether each of these files of a course is ours, unedited, or absent as ours is."""
+
+    def content(file: Path) -> bytes | None:
+        return normal(file.read_bytes()) if file.is_file() else None
+
+    return all(content(root / path) == content(BUNDLED / path) for path in paths)
+
+
 def normal(content: bytes) -> bytes:
     """Without what a checkout or an editor on Windows adds."""
     is_binary = b"\0" in content

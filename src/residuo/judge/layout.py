@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import takewhile
 
 from ..authoring.exercises import Kind
@@ -16,6 +17,7 @@ from ..messages import LANGUAGES, wording
 from .reading import SubmittedCell
 
 FENCE = re.compile(r"^ *```\w* *$", re.MULTILINE)
+LONGEST_KEPT = 4000
 # They may change after the release.
 POINTS = re.compile(r"(?m)^(#.*) \([\d.,]+ (?:point|punto)s?\)$")
 NUMBER = re.compile(r"(?m)^(#+ [^\d\n]{0,12})[\d.]+")
@@ -130,6 +132,11 @@ def defines(code: str, name: str) -> bool:
 
 
 def squeezed(text: str) -> str:
+    return (_squeezed if len(text) < LONGEST_KEPT else _squeezed.__wrapped__)(text)
+
+
+@lru_cache(maxsize=4096)  # most of a notebook is the statement
+def _squeezed(text: str) -> str:
     return "".join(NUMBER.sub(r"\1", POINTS.sub(r"\1", text)).split())
 
 

@@ -67,5 +67,5 @@ def _key(session: Session, question: Question) -> Key:
     key, follows = question.calls.key, question.exercise.follows
     own = {name: [value_of(v.value) for v in session.versions(name)] for name in follows}
     asked = key.check and "tables" in inspect.signature(key.check).parameters
-    tables = session.tables() if asked else []
+    tables = session.tables if asked else []
     return replace(key, cases=[{"tables": tables, **key.cases[0], "own": own}])

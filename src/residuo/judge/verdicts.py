@@ -10,16 +10,17 @@ from ..authoring.exercises import Kind
 from ..compare.choices import misjudged, not_an_option
 from ..compare.explaining import explain_call, explain_refusal, joined
 from ..compare.labels import plain
-from ..compare.matching import Finding, assess, is_identical, is_rounded, wrong_parts
+from ..compare.matching import Finding, is_identical, wrong_parts
 from ..compare.phrases import say, verbatim
 from ..compare.problems import Problem
-from ..compare.projections import Named
 from ..compare.records import Raised, Returned, Version
 from ..compare.showing import pasteable, shown
+from ..compare.values import encode
 from ..course.keys import replace_cases
 from ..sandbox.launcher import LaunchError
-from ..sandbox.session import Session, value_of
+from ..sandbox.session import Session
 from .absence import absent
+from .assessing import assessed
 from .plots import judge_plot
 from .questions import Judged, Question, failed, scored, unless_ruled_out
 from .results import Example, Public, Status, Verdict
@@ -92,33 +93,27 @@ def _function(session: Session, question: Question, number: int, version: Versio
         return Judged(replace(blank, status=Status.WRONG, message=say("not-a-function", name=name)))
     if version.empty:
         return Judged(blank)
-    outcomes: list[Any] = []
+    sent: list[str | Raised] = []
     printed, used = False, list[str]()
     for arguments in calls.arguments:
         reply = session.call(name, number, arguments, list(exercise.ruled_out))
         if isinstance(reply, Returned):
-            outcomes.append(value_of(reply.value))
+            sent.append(reply.value)
             printed |= reply.printed
             used += reply.ruled_out
-        elif reply.kind == "NotImplementedError" and reply.inside == name and not outcomes:
+        elif reply.kind == "NotImplementedError" and reply.inside == name and not sent:
             if version.cell == question.cell and not question.touched:
                 return Judged(blank)
             verdict = replace(blank, status=Status.ERROR, message=say("left-over"))
             return Judged(verdict, (), error=reply)
         else:
-            outcomes.append(reply)
+            sent.append(reply)
         if _stops(reply):
             break
-    finding = assess(calls.key, outcomes)
+    outcomes, finding, rounded = assessed(calls.key, sent)
     if not finding.refusals:
-        return unless_ruled_out(
-            question,
-            Judged(
-                scored(question, version.cell, finding, [], ()),
-                inexact=is_rounded(outcomes, finding.expected),
-            ),
-            used,
-        )
+        passed = Judged(scored(question, version.cell, finding, [], ()), inexact=rounded)
+        return unless_ruled_out(question, passed, used)
     verdict, case = _explained(question, version, finding, outcomes, printed)
     replies = [session.rehearsed.get((name, number, calls.arguments[i])) for i in calls.public]
     public = _public(
@@ -214,15 +209,14 @@ def _variables(
 
 def _variable(session: Session, question: Question, held: dict[str, Version], cell: int) -> Judged:
     exercise, key = question.exercise, question.calls.key
-    values = [value_of(held[name].value) for name in exercise.names]
-    if all(value is None for value in values):
+    sent = [held[name].value for name in exercise.names]
+    if set(sent) == {encode(None)}:
         blank = replace(question.blank, cell=cell)
         typed = re.search(r"= *None\b", session.script.cells[cell])
         return Judged(
             blank if typed else replace(blank, status=Status.WRONG, message=say("hint-none"))
         )
-    value = Named.of(exercise.names, values) if len(values) > 1 else values[0]
-    finding = assess(key, [value])
+    [value], finding, rounded = assessed(key, sent, exercise.names)
     if exercise.kind is Kind.CHOICE:
         return Judged(_choice(question, cell, finding, value))
     message = explain_refusal(key, finding, 0, value) if finding.refusals else ()
@@ -231,9 +225,7 @@ def _variable(session: Session, question: Question, held: dict[str, Version], ce
         scored(question, cell, finding, [value], message),
         lead=lead,
         # Another order of the rows, or other numbers for the clusters, may change what follows.
-        inexact=not is_identical(value, key.rights[0][0])
-        if exercise.cell
-        else is_rounded([value], finding.expected),
+        inexact=not is_identical(value, key.rights[0][0]) if exercise.cell else rounded,
     )
     judged = unless_ruled_out(question, judged, [call for v in held.values() for call in v.uses])
     return unless_typed(session, question, judged, held)

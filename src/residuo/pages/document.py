@@ -6,7 +6,6 @@ from datetime import datetime
 from functools import cache, lru_cache
 from hashlib import sha256
 from importlib.resources import files
-from pathlib import Path
 
 from babel.dates import format_date
 from babel.numbers import format_decimal, format_percent
@@ -25,14 +24,6 @@ def render(page: str, language: str, **content: object) -> str:
 def filled(template: Template, content: Mapping[str, object]) -> str:
     # A notebook can hold lone surrogates, which could not be written to a file.
     return template.render(content).encode(errors="replace").decode()
-
-
-@cache
-def design_digest() -> str:
-    """Of the code, templates, styles and phrases from which pages are made."""
-    folders = Path(__file__).parent, Path(messages.__path__[0])
-    parts = sorted(f for folder in folders for f in folder.rglob("*.*") if f.suffix != ".pyc")
-    return sha256(b"".join(file.read_bytes() for file in parts if file.is_file())).hexdigest()
 
 
 @cache

@@ -6,7 +6,6 @@ from functools import lru_cache
 from itertools import zip_longest
 
 import nh3
-from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup, escape
@@ -90,6 +89,8 @@ def _highlighted(source: str) -> Markup:
 
 def _formula(_: object, tokens: Sequence[Token], at: int, *__: object) -> str:
     tex, display = tokens[at].content, "inline" if tokens[at].type == "math_inline" else "block"
+    from latex2mathml.converter import convert
+
     try:
         # Its macros could multiply the text, and it passes on whatever \text{} holds.
         if len(tex) > 2_000 or re.search(r"\\(def|let|(re)?new[a-z]+|Declare)", tex):

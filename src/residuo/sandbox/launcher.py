@@ -151,6 +151,8 @@ class Launcher:
             **dict.fromkeys(("HOME", "USERPROFILE", "IPYTHONDIR"), str(self.scratch)),
             "JOBLIB_MULTIPROCESSING": "0",
             "MALLOC_ARENA_MAX": "2",
+            # A fresh page costs a fault, so a canvas's memory is kept for the next one.
+            **dict.fromkeys(("MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"), str(2**24)),
             "MPLBACKEND": "agg",
             "MPLCONFIGDIR": platformdirs.user_cache_dir("residuo"),  # keeps the list of fonts
             "NBGRADER_EXECUTION": "autograde",

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any, Self
 
 from ..compare.projections import Opaque
@@ -103,6 +104,7 @@ class Session:
         self._owed[name, version, arguments], self.budget = before - self.budget, before
         return reply
 
+    @cached_property
     def tables(self) -> list[Any]:
         """Those that the notebook held when it drew."""
         reply = self._ask("tables")

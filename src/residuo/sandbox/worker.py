@@ -16,6 +16,7 @@ from ..compare.values import Malformed
 from .channel import Channel
 from .launcher import Launcher, kill_tree
 from .limits import MAX_DISK_BYTES, Ended, Limit, Usage, measure
+from .steps import SIZE, last_step, step_file
 
 TICK = 0.05
 SLACK = 1.25
@@ -32,6 +33,7 @@ class Worker:
         for name, content in files.items():
             (self.scratch / name).parent.mkdir(parents=True, exist_ok=True)
             (self.scratch / name).write_bytes(content)
+        step_file(self.scratch).write_bytes(bytes(SIZE))
         self.link, self.process = launcher.launch(self.scratch)
         self.channel = Channel(self.link)
         self.link.settimeout(None)
@@ -53,32 +55,24 @@ class Worker:
         self._kill()
         self.link.close()
         shutil.rmtree(self.scratch, ignore_errors=True)
+        with suppress(OSError):
+            step_file(self.scratch).unlink()
 
     def ask(self, request: tuple[Any, ...], seconds: float) -> Any:
-        """The reply. Meanwhile `step` follows the statement that the worker says it has reached."""
+        """The reply. If it ends instead, `step` is the statement that it says it had reached."""
         self.step, self.deadline = 0, self.spent + seconds
         try:
             self.channel.send(request)
-            return self._reply()
-        except Ended:
-            # It may have gone some statements further than we had read.
+            reply = self.channel.receive()
+            if isinstance(reply, str) and reply in list(Limit):
+                raise Ended(Limit(reply))
+            return reply
+        except (Ended, *BROKEN) as error:
             self._kill()
-            self.link.setblocking(False)
-            self.channel.tick = lambda: None
-            with suppress(Ended, *BROKEN):
-                self._reply()
-            raise
-        except BROKEN as error:
             if not self.launcher.alive:
                 raise self.launcher.failure() from error
-            raise Ended(Limit.CRASH) from error
-
-    def _reply(self) -> Any:
-        while type(reply := self.channel.receive()) is int:
-            self.step = reply
-        if isinstance(reply, str) and reply in list(Limit):
-            raise Ended(Limit(reply))
-        return reply
+            self.step = last_step(self.scratch)
+            raise Ended(error.limit if isinstance(error, Ended) else Limit.CRASH) from error
 
     def _kill(self) -> None:
         kill_tree(self.process, alone="seccomp" in self.launcher.confinement)

@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import PurePath
 
-from bs4 import UnicodeDammit
 from pathvalidate import sanitize_filename
 from pathvalidate.handler import ReservedNameHandler
 
@@ -75,6 +74,10 @@ class Namer:
 
 def decoded_name(name: str) -> str:
     """A file's name as text, whether it is in UTF-8 or in Latin-1."""
+    if name.isascii():
+        return name
+    from bs4 import UnicodeDammit
+
     return UnicodeDammit(os.fsencode(name), ["utf-8", "cp1252"]).unicode_markup or ""
 
 

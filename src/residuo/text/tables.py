@@ -10,8 +10,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from zipfile import ZipFile
 
-from bs4 import UnicodeDammit
-
 from ..errors import UsageError
 from ..messages.staff import told
 
@@ -92,6 +90,8 @@ def _limit(path: Path, size: int, cells: int = 0) -> None:
 
 
 def _separations(path: Path, content: bytes) -> Iterator[Table]:
+    from bs4 import UnicodeDammit
+
     read = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"])
     text = read.unicode_markup or ""
     if "\0" in text or content.startswith(b"%PDF"):

@@ -16,7 +16,6 @@ from ..lms.reasons import why_empty
 from ..lms.score_tables import assignment_rows, table_file, term_rows
 from ..lms.worksheets import fill_worksheet, grade_column
 from ..messages.staff import told
-from ..pages.report import render_report
 from ..store.facts import Source
 from ..store.ledger import Ledger
 from ..store.standings import Hold, Standing, standing
@@ -107,6 +106,8 @@ def require_current(term: Term, ledger: Ledger, found: Sequence[Standing]) -> No
 def write_report(term: Term, standings: Sequence[Standing]) -> Path:
     result, language = standings[0].result, term.course.settings.language
     page = term.course.root / "reports" / f"{result.assignment}.html"
+    from ..pages.report import render_report
+
     write_atomically(page, render_report(result.title, standings, language))
     return page
 

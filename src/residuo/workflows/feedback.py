@@ -9,8 +9,7 @@ from pathlib import Path
 
 from ..atomic import write_atomically
 from ..lms.submitted import TIMESTAMP
-from ..pages.document import design_digest
-from ..pages.feedback import render_feedback
+from ..pages.design import design_digest
 from ..store.ledger import Ledger
 from ..store.standings import UNSCORED, Standing
 from .term import Term
@@ -34,6 +33,8 @@ def with_cells(ledger: Ledger, standing: Standing) -> Standing:
 
 
 def render(term: Term, ledger: Ledger, standing: Standing) -> str:
+    from ..pages.feedback import render_feedback
+
     return render_feedback(with_cells(ledger, standing), term.course.settings.language)
 
 

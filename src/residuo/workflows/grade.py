@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from ..errors import UsageError
 from ..judge.fingerprint import engine_digest, grader_digest
 from ..judge.results import Result, State
 from ..lms.reasons import advice
@@ -17,7 +18,7 @@ from ..store.standings import Standing
 from ..text.names import plain
 from .handins import read_handin
 from .intake.rosters import explain_groups
-from .keeping import settle
+from .keeping import current, settle
 from .mirroring import declare_cells
 from .rubrics import adopt_rubrics
 from .term import Term
@@ -112,6 +113,22 @@ def grade_class(
     standings = settle(term, ledger, repair=not only)
     unchanged = ledger.current.keys() - {attempt.owner for attempt, _ in queue}
     return Grading(standings, len(queue), len(unchanged), sorted(changes))
+
+
+def for_each_with_work(term: Term, grade: Callable[[str], list[Standing]]) -> list[Standing]:
+    """An assignment that cannot be graded stops no other. Each remark names its own."""
+    names = [name for name in term.course.every_assignment if current(term, name).attempts]
+    if not names:
+        term.tell("Nothing has been handed in. Name an assignment and its download.")
+    standings = []
+    for name in names:
+        start = len(term.remarks)
+        try:
+            standings += grade(name)
+        except UsageError as error:
+            term.tell(str(error), attention=True)
+        term.remarks[start:] = [r._replace(text=f"{name}: {r.text}") for r in term.remarks[start:]]
+    return standings
 
 
 def summarise(term: Term, ledger: Ledger, grading: Grading) -> None:

@@ -1,6 +1,7 @@
 """Whether drawn numbers are some of a column's values, in whatever units."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ POWERS = 10.0 ** np.array(sorted(range(-9, 10), key=abs))
 TELLING = 6  # with fewer distinct values, made-up numbers could fit some units by chance
 ENDS = 40  # how many of the lowest and highest values a filter may have removed
 PROBES = 8
+MOST_KEPT = 1000  # numbers
 
 
 def columns_of(table: pd.DataFrame, tables: Iterable[Any] = ()) -> Columns:
@@ -29,7 +31,7 @@ def columns_of(table: pd.DataFrame, tables: Iterable[Any] = ()) -> Columns:
 
 
 def _numeric(table: pd.DataFrame) -> Columns:
-    columns = table.select_dtypes("number").items()
+    columns = ((name, column) for name, column in table.items() if column.dtype.kind in "iuf")
     found = ((str(name), column.to_numpy(float, na_value=np.nan)) for name, column in columns)
     return [
         (name, values) for name, values in found if len(np.unique(values[np.isfinite(values)])) > 2
@@ -51,6 +53,18 @@ def with_logarithms(columns: Columns) -> Columns:
 
 def readings(drawn: np.ndarray, column: np.ndarray) -> Iterator[tuple[float, float, float]]:
     """Each `a` and `b` with which `a * drawn + b` are values of the column, and how nearly."""
+    both = (np.asarray(values, float).tobytes() for values in (drawn, column))
+    return iter(
+        (_known if np.size(drawn) + np.size(column) <= MOST_KEPT else _known.__wrapped__)(*both)
+    )
+
+
+@lru_cache(maxsize=4096)  # a class draws the same few columns
+def _known(drawn: bytes, column: bytes) -> tuple[tuple[float, float, float], ...]:
+    return tuple(_readings(np.frombuffer(drawn), np.frombuffer(column)))
+
+
+def _readings(drawn: np.ndarray, column: np.ndarray) -> Iterator[tuple[float, float, float]]:
     levels, counts = np.unique(column[np.isfinite(column)], return_counts=True)
     distinct, times = np.unique(drawn, return_counts=True)
     if not 1 < len(distinct) <= len(levels) or len(drawn) > counts.sum():

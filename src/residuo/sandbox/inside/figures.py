@@ -7,14 +7,13 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache, wraps
 from typing import Any
-from unittest.mock import patch
 
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib import cbook
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
-from PIL import Image, ImageChops
+from PIL import Image
 
 from ...compare.projections import Panel
 from .panels import project
@@ -26,7 +25,7 @@ MAX_SAMPLES, MAX_SAMPLE_SIZE = 100, 20_000  # in one cell
 MAX_STYLED = 10_000  # cells of a table
 MAX_PICTURES = 24  # in one notebook
 MAX_CELL_PICTURES = 8
-DPI, MAX_PIXELS = 72, 1000
+DPI, MAX_PIXELS, MARGIN = 72, 1000, 6
 
 
 class Figures:
@@ -157,20 +156,27 @@ def _picture(figure: Figure) -> str:
     """Drawn once with a wide margin and cropped: `bbox_inches="tight"` would draw it twice."""
     width, height = figure.get_size_inches()
     dpi = min(DPI, MAX_PIXELS / max(width, height))
-    frame, png = Bbox([[-1.2, -1.2], [width + 1.6, height + 0.6]]), io.BytesIO()
+    frame, canvas = Bbox([[-1.2, -1.2], [width + 1.6, height + 0.6]]), Pixels()
     if layout := figure.get_layout_engine():
         layout.execute(figure)
-    with patch.object(figure, "_layout_engine", None):  # with one, even idle, it is drawn twice
-        figure.savefig(png, format="tiff", dpi=dpi, bbox_inches=frame, transparent=False)
-    image = Image.open(png).convert("RGB")
-    paper = Image.new("RGB", image.size, image.getpixel((0, 0)))
-    left, top, right, bottom = ImageChops.difference(image, paper).getbbox() or (6, 6, 7, 7)
-    box = (
-        max(left - 6, 0),
-        max(top - 6, 0),
-        min(right + 6, image.width),
-        min(bottom + 6, image.height),
-    )
-    png = io.BytesIO()
-    image.crop(box).save(png, "png", compress_level=2)
+    # With one, even idle, it is drawn twice.
+    figure._layout_engine = None  # type: ignore[attr-defined]
+    try:
+        figure.savefig(canvas, format="raw", dpi=dpi, bbox_inches=frame, transparent=False)  # type: ignore[arg-type]
+    finally:
+        figure._layout_engine = layout  # type: ignore[attr-defined]
+    pixels = canvas.pixels.view(np.uint32)[..., 0]
+    inked = pixels != pixels[0, 0]
+    rows, columns = (np.flatnonzero(inked.any(axis)) if inked.any() else [0] for axis in (1, 0))
+    top, left = max(rows[0] - MARGIN, 0), max(columns[0] - MARGIN, 0)
+    cropped = canvas.pixels[top : rows[-1] + MARGIN + 1, left : columns[-1] + MARGIN + 1]
+    Image.fromarray(cropped).convert("RGB").save(png := io.BytesIO(), "png", compress_level=2)
     return base64.b64encode(png.getvalue()).decode()
+
+
+class Pixels(io.RawIOBase):
+    """A file that keeps the canvas's own buffer, of which every copy would cost a millisecond."""
+
+    def write(self, buffer: Any) -> int:
+        self.pixels = np.asarray(buffer)
+        return self.pixels.nbytes

@@ -64,8 +64,7 @@ class Notebook:
             for step, statement in enumerate(statements):
                 failure = Raised(skip[step]) if step in skip else None
                 if not failure:
-                    if len(statements) > 1:
-                        announce(step)
+                    announce(step)
                     try:
                         value = self._execute(statement, source, cell, output)
                     except BaseException as error:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..channel import Channel
 from ..limits import Ended
+from ..steps import step_writer
 from .notebook import Notebook
 from .refusals import note_refusals
 from .rescue import install_rescues
@@ -31,6 +32,7 @@ def serve(
 ) -> None:
     os.chdir(scratch)
     os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = str(scratch)
+    announce = step_writer(scratch)
     if confinement:
         confinement.apply(scratch, memory_mb)
     link.setblocking(True)
@@ -42,7 +44,7 @@ def serve(
         note_refusals(notebook.notes)
     searches = Searches(notebook)
     requests: dict[str, Any] = {
-        "run": lambda cell, skip: notebook.run(cell, skip, announce=channel.send),
+        "run": lambda cell, skip: notebook.run(cell, skip, announce),
         "versions": notebook.answers.versions,
         "call": notebook.call,
         "trials": searches.trials,
@@ -59,6 +61,7 @@ def serve(
     while True:
         request, *details = channel.receive()
         try:
+            announce(0)
             channel.send(requests[request](*details))
         except Ended as ended:
             channel.send(ended.limit.value)

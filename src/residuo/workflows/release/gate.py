@@ -1,6 +1,7 @@
 """Releasing only what verifies."""
 
 from ...course.assignment import find_dataset
+from ...course.bundled import is_as_shipped
 from ...course.data import describe
 from ...errors import Faults, UsageError
 from ...judge.paper import SuitePaper
@@ -16,9 +17,12 @@ def release(term: Term, name: str, launcher: Launcher, jobs: int) -> tuple[list[
     try:
         course, paper = term.course, SuitePaper(term.course, name)
         assignment = paper.assignment
-        faults = (
-            () if is_proven(course, assignment) else verify(course, name, launcher, jobs).faults
-        )
+        code = [path for path in assignment.inputs if path.endswith(".py")]
+        # Our own tests have proved the follow-through of what is just as we ship it.
+        brief = not assignment.uncut and is_as_shipped(course.root, [assignment.place, *code])
+        faults: tuple[str, ...] = ()
+        if not is_proven(course, assignment):
+            faults = verify(course, name, launcher, jobs, brief=brief).faults
     except UsageError as error:
         faults = error.faults if isinstance(error, Faults) else (str(error),)
     if faults:

@@ -57,8 +57,15 @@ class Proof:
 
 
 def verify(
-    course: Course, name: str, launcher: Launcher, jobs: int, seeds: int = 0, strength: bool = False
+    course: Course,
+    name: str,
+    launcher: Launcher,
+    jobs: int,
+    seeds: int = 0,
+    strength: bool = False,
+    brief: bool = False,
 ) -> Proof:
+    """`brief` leaves out follow-through, which depends on no seed, data or library."""
     try:
         assignment = load_assignment(course, name)
         # A solved notebook is in the one language that it was written in.
@@ -77,7 +84,7 @@ def verify(
             soundness = Soundness(examiner, assignment.sheet)
             slips, remarks = soundness.faults(), list(soundness.remarks())
         trial = _Trial(examiner, launcher, jobs)
-        faults += slips or list(trial.faults()) or trial.follow_through_faults()
+        faults += slips or list(trial.faults()) or (() if brief else trial.follow_through_faults())
         faults += () if slips else sweep(assignment, seeds, jobs)
         strong = strengths(examiner, launcher, jobs) if strength and not faults else []
     except LaunchError:

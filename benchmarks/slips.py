@@ -1,0 +1,86 @@
+"""What follow-through and diagnosis cost: python -m benchmarks.slips
+
+Each simulated student's answers call one another, and one of them has a slip that no grader lists.
+"""
+
+import tempfile
+import time
+import tomllib
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+from residuo.atomic import write_atomically
+from residuo.course.cells import as_bytes
+from residuo.course.confinement import launcher_for
+from residuo.course.notebooks import notebook
+from residuo.course.scaffold import make_course
+from residuo.judge import sitting
+from residuo.judge.examiner import Examiner
+from residuo.judge.following import FollowThrough
+from residuo.judge.paper import SuitePaper, grade_one
+from residuo.startup import tune
+from residuo.workflows.pool import local_pool
+
+from .answers import ANSWERS
+from .bundled import hidden_calls
+from .floor import floor
+from .measure import JOBS, prepare
+
+spent = Counter[str]()
+PARTS = {
+    "all": (Examiner, "examine"),
+    "follow-through": (FollowThrough, "again"),
+    "diagnosis": (sitting, "located"),
+}
+
+
+def timed(part: str, work: Callable[..., Any]) -> Callable[..., Any]:
+    def measured(*arguments: Any) -> Any:
+        start = time.perf_counter()
+        result = work(*arguments)
+        spent.update({part: time.perf_counter() - start})
+        return result
+
+    return measured
+
+
+def main() -> None:
+    prepare()
+    tune()
+    least = seconds = students = 0.0
+    with tempfile.TemporaryDirectory() as folder:
+        course, bare = make_course(Path(folder) / "course", "en", seed=2027), Path(folder)
+        for part, (owner, name) in PARTS.items():
+            patch.object(owner, name, timed(part, getattr(owner, name))).start()
+        with launcher_for(course) as launcher:
+            for file in sorted(ANSWERS.glob("*.toml")):
+                listed, paper = (
+                    tomllib.loads(file.read_text("utf-8")),
+                    SuitePaper(course, file.stem),
+                )
+                slips = [
+                    {a["exercise"]: a["code"]} for a in listed["answer"] if a["kind"] == "slip"
+                ]
+                right, *work = (
+                    as_bytes(notebook(paper.assignment, listed["base"] | s)) for s in ({}, *slips)
+                )
+                for name, content in paper.assignment.files.items():
+                    write_atomically(bare / name, content)
+                least += floor(bare, work, hidden_calls(paper))
+                before = spent.copy()
+                grade_one(paper, launcher, {"": right})  # the floor leaves out warming up too
+                spent.subtract(spent - before)
+                start = time.perf_counter()
+                list(local_pool(paper, launcher, JOBS).grade({"": each} for each in work))
+                seconds, students = seconds + time.perf_counter() - start, students + len(work)
+    shares = ", ".join(f"{part} {spent[part] / spent['all']:.0%}" for part in list(PARTS)[1:])
+    print(
+        f"{students:g} students: floor {least:.1f} s, Residuo {seconds:.1f} s, {seconds / least:.2f}; {shares}"
+    )
+
+
+if __name__ == "__main__":
+    main()
