@@ -1,6 +1,7 @@
 """What follow-through and diagnosis cost: python -m benchmarks.slips
 
-Each simulated student's answers call one another, and one of them has a slip that no grader lists.
+Each simulated student's answers call one another, and one of them has a slip. Those that
+no grader lists are counted.
 """
 
 import tempfile
@@ -50,7 +51,8 @@ def timed(part: str, work: Callable[..., Any]) -> Callable[..., Any]:
 def main() -> None:
     prepare()
     tune()
-    least = seconds = students = 0.0
+    least = seconds = 0.0
+    unlisted = list[bool]()
     with tempfile.TemporaryDirectory() as folder:
         course, bare = make_course(Path(folder) / "course", "en", seed=2027), Path(folder)
         for part, (owner, name) in PARTS.items():
@@ -62,7 +64,9 @@ def main() -> None:
                     SuitePaper(course, file.stem),
                 )
                 slips = [
-                    {a["exercise"]: a["code"]} for a in listed["answer"] if a["kind"] == "slip"
+                    {a["exercise"]: a["code"]}
+                    for a in listed["answer"]
+                    if a["kind"] == "code" and not a["right"]
                 ]
                 right, *work = (
                     as_bytes(notebook(paper.assignment, listed["base"] | s)) for s in ({}, *slips)
@@ -74,12 +78,12 @@ def main() -> None:
                 grade_one(paper, launcher, {"": right})  # the floor leaves out warming up too
                 spent.subtract(spent - before)
                 start = time.perf_counter()
-                list(local_pool(paper, launcher, JOBS).grade({"": each} for each in work))
-                seconds, students = seconds + time.perf_counter() - start, students + len(work)
+                results = list(local_pool(paper, launcher, JOBS).grade({"": each} for each in work))
+                seconds += time.perf_counter() - start
+                unlisted += [not any(v.mistake for v in r.exercises) for _, r in results]
     shares = ", ".join(f"{part} {spent[part] / spent['all']:.0%}" for part in list(PARTS)[1:])
-    print(
-        f"{students:g} students: floor {least:.1f} s, Residuo {seconds:.1f} s, {seconds / least:.2f}; {shares}"
-    )
+    print(f"{len(unlisted)} students, {sum(unlisted)} with an unlisted slip")
+    print(f"floor {least:.1f} s, Residuo {seconds:.1f} s, {seconds / least:.2f}; {shares}")
 
 
 if __name__ == "__main__":

@@ -85,7 +85,7 @@ def test_init_makes_a_course(tmp_path, options, language):
         ("check quiz lost.ipynb", "lost.ipynb"),
         ("grade quiz --timeout 0", "--timeout"),
         ("grade quiz --jobs 0", "--jobs"),
-        ("grade", "Missing argument"),
+        ("report", "Missing argument"),
         ("mark quiz", "No such command"),
         ("init .", "not empty"),
         ("init download.zip/new", "Cannot use"),

@@ -4,6 +4,7 @@ A message for each statement would wake the grader every time, which only needs 
 """
 
 import mmap
+import os
 from collections.abc import Callable
 from pathlib import Path
 
@@ -17,7 +18,11 @@ def step_file(scratch: Path) -> Path:
 def step_writer(scratch: Path) -> Callable[[int], None]:
     """Made before confinement, since the file is outside the worker's folder."""
     with step_file(scratch).open("r+b") as file:
+        os.close(spare := os.dup(file.fileno()))
         shared = mmap.mmap(file.fileno(), SIZE)
+    if os.name == "posix":  # mmap has kept that handle, which would reach outside the folder
+        with Path(os.devnull).open("rb") as nowhere:
+            os.dup2(nowhere.fileno(), spare)
 
     def write(step: int) -> None:
         shared[:] = step.to_bytes(SIZE, signed=True)

@@ -52,27 +52,26 @@ class Worker:
         self.step = 0
 
     def close(self) -> None:
+        """From then on, `step` is the statement that it says it had reached."""
         self._kill()
         self.link.close()
         shutil.rmtree(self.scratch, ignore_errors=True)
         with suppress(OSError):
+            self.step = last_step(self.scratch)
             step_file(self.scratch).unlink()
 
     def ask(self, request: tuple[Any, ...], seconds: float) -> Any:
-        """The reply. If it ends instead, `step` is the statement that it says it had reached."""
-        self.step, self.deadline = 0, self.spent + seconds
+        self.deadline = self.spent + seconds
         try:
             self.channel.send(request)
             reply = self.channel.receive()
-            if isinstance(reply, str) and reply in list(Limit):
-                raise Ended(Limit(reply))
-            return reply
-        except (Ended, *BROKEN) as error:
-            self._kill()
+        except BROKEN as error:
             if not self.launcher.alive:
                 raise self.launcher.failure() from error
-            self.step = last_step(self.scratch)
-            raise Ended(error.limit if isinstance(error, Ended) else Limit.CRASH) from error
+            raise Ended(Limit.CRASH) from error
+        if isinstance(reply, str) and reply in list(Limit):
+            raise Ended(Limit(reply))
+        return reply
 
     def _kill(self) -> None:
         kill_tree(self.process, alone="seccomp" in self.launcher.confinement)
