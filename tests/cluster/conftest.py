@@ -3,11 +3,12 @@
 import json
 import os
 import sys
-import time
 
 import psutil
 import pytest
 from distributed import Client
+
+from tests.waiting import until
 
 LOOPBACK = "--host 127.0.0.1 --no-dashboard --dashboard-address 127.0.0.1:0"
 
@@ -19,7 +20,7 @@ class Cluster:
     def start(self, workers):
         file = self.folder / "scheduler.json"
         self.scheduler = self._dask("scheduler", "--port", "0", "--scheduler-file", file)
-        self.address = json.loads(self.until(lambda: file.exists() and file.read_text()))["address"]
+        self.address = json.loads(until(lambda: file.exists() and file.read_text()))["address"]
         options = "--no-nanny", "--nthreads", "1", "--local-directory", "."
         self.workers = [self._dask("worker", self.address, *options) for _ in range(workers)]
         if workers:
@@ -41,14 +42,6 @@ class Cluster:
             if process.poll() is None:
                 process.kill()
             process.wait()
-
-    @staticmethod
-    def until(condition):
-        for _ in range(2400):
-            if found := condition():
-                return found
-            time.sleep(0.05)
-        raise AssertionError("it never happened")
 
 
 @pytest.fixture

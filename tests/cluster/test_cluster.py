@@ -16,6 +16,7 @@ from tests.classic import homework
 from tests.classic.test_course import FILES, NOTEBOOKS
 from tests.courses import by_student, grade_with, hand_in, residuo, said
 from tests.toy import FULL_MARKS, make_toy_course, statuses
+from tests.waiting import until
 
 slow = pytest.mark.slow
 ANSWERS = [
@@ -36,7 +37,7 @@ def toy_class(folder, toy, students):
     return course
 
 
-def caught_grading(cluster, worker):
+def caught_grading(worker):
     """Its template and notebook. It is left suspended, so that it cannot finish that notebook."""
 
     def busy():
@@ -46,7 +47,7 @@ def caught_grading(cluster, worker):
         worker.resume()
         return None
 
-    return cluster.until(busy)
+    return until(busy)
 
 
 def gone(process):
@@ -73,11 +74,11 @@ def test_a_class_gets_the_local_scores_with_a_worker_lost(cluster, local, toy, t
     arguments = "grade", "toy", "--json", "--scheduler", cluster.address
     with ThreadPoolExecutor() as threads:
         run = threads.submit(residuo, course.root, *arguments, timeout=300)
-        orphans = caught_grading(cluster, victim)
+        orphans = caught_grading(victim)
         getattr(victim, end)()
         victim.resume()
         assert (by_student(run.result()), homework.recorded(course, "toy")) == local
-    cluster.until(lambda: all(map(gone, [victim, *orphans])))
+    until(lambda: all(map(gone, [victim, *orphans])))
     assert "Graded 0" in residuo(course.root, "grade", "toy").stderr
 
 
@@ -88,7 +89,7 @@ def test_a_lost_scheduler_is_one_line(cluster, toy, tmp_path):
     arguments = "grade", "toy", "--scheduler", cluster.address
     with ThreadPoolExecutor() as threads:
         run = threads.submit(residuo, course.root, *arguments, timeout=300)
-        caught_grading(cluster, worker)
+        caught_grading(worker)
         cluster.scheduler.kill()
         done = run.result()
     assert (done.returncode, len(done.stderr.splitlines())) == (1, 1), done.stderr

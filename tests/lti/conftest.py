@@ -7,6 +7,7 @@ from cheroot.wsgi import Server
 
 from residuo.web.address import Address
 from tests.lti.platform import Platform
+from tests.waiting import until
 from tests.web.conftest import graded, graded_folder, open_site  # noqa: F401
 from tests.web.site import Site
 
@@ -67,13 +68,13 @@ class Linked:
             self.lms.launch_url(subject, options.pop("activity", self.activity), **options)
         )
 
-    def flush(self, until=lambda: True):
+    def flush(self, done=lambda: True):
         def step():
             self.site.service.outbox.retry()
             self.site.service.outbox.flush()
-            return until()
+            return done()
 
-        self.site.until(step)
+        until(step)
 
     def grade(self, subject):
         return self.lms.grade(self.activity, subject)

@@ -86,8 +86,9 @@ class Platform:
         self.deployment = {"moodle": "1", "canvas": "7:8865aa05b4b79b64"}[kind]
         self.tool = self.last_launch = None
         self.courses, self.activities, self.posts = {}, [], []
-        self.page_size, self.down, self.delay = 2, False, 0
-        self.closing = threading.Event()
+        self.page_size, self.down = 2, False
+        self.taking_scores = threading.Event()  # while it is clear, each post is kept waiting
+        self.taking_scores.set()
         self._invitations, self._launches = set(), {}
         self._services = Services(self)
 
@@ -114,7 +115,7 @@ class Platform:
         return self
 
     def __exit__(self, *_):
-        self.closing.set()
+        self.taking_scores.set()
         self._server.stop()
         self._thread.join()
 

@@ -245,6 +245,6 @@ class Services:
 
     def _score(self, course, item):
         grades = Grades(self.lms, self._course(course))
-        require(not self.lms.closing.wait(self.lms.delay), "closing", 503)
+        self.lms.taking_scores.wait()
         with self._lock:
             return self._answer(grades, grades.handle_update_score, line_item_id=item)

@@ -44,7 +44,7 @@ def classroom():
             Path(stack.enter_context(tempfile.TemporaryDirectory())) / "course"
         )
         listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
-        bystander = stack.enter_context(python("import time; time.sleep(3000)"))
+        bystander = stack.enter_context(python("import signal; signal.pause()"))
         toy = Notebooks(course)
         cases = accidents(toy, course) | dict(heavy(toy))
         cases |= misbehaviour(toy, course, listener.getsockname()[1], bystander.pid)

@@ -5,7 +5,6 @@ import signal
 import sqlite3
 import subprocess
 import sys
-import time
 from contextlib import closing, suppress
 
 import psutil
@@ -14,6 +13,7 @@ import pytest
 from residuo.store.database import database_file
 from tests.courses import by_student, hand_in, residuo
 from tests.toy import Notebooks, make_toy_course
+from tests.waiting import until
 
 pytestmark = pytest.mark.slow
 COMMAND = [sys.executable, "-P", "-m", "residuo", "grade", "toy", "--json"]
@@ -44,14 +44,6 @@ def start(course, **options):
     return subprocess.Popen(COMMAND, cwd=course.root, text=True, **pipes, **options)
 
 
-def wait_until(condition):
-    for _ in range(2400):
-        if condition():
-            return
-        time.sleep(0.05)
-    pytest.fail("it never happened")
-
-
 def assert_the_next_run_finishes(course):
     earlier = stored(course)
     done = residuo(course.root, "grade", "toy", "--json")
@@ -70,7 +62,7 @@ def assert_the_next_run_finishes(course):
 def test_a_signal_leaves_no_process_and_no_damage(course, how):
     hand_in(course, "simulated-03", "toy", Notebooks(course)(last="import time\ntime.sleep(8)"))
     with start(course, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as run:
-        wait_until(lambda: len(stored(course)) >= 4)
+        until(lambda: len(stored(course)) >= 4)
         family = psutil.Process(run.pid).children(recursive=True)
         run.send_signal(how)
         assert "Traceback" not in run.communicate()[1]
@@ -82,7 +74,7 @@ def test_a_signal_leaves_no_process_and_no_damage(course, how):
         except psutil.NoSuchProcess:
             return True
 
-    wait_until(lambda: all(map(gone, family)))
+    until(lambda: all(map(gone, family)))
     assert not any((course.root.parent / "tmp").iterdir())
     assert 4 <= len(stored(course)) < CLASS
     assert residuo(course.root, "export", "toy", "-o", "scores.csv").returncode == 2
@@ -91,7 +83,7 @@ def test_a_signal_leaves_no_process_and_no_damage(course, how):
 
 def test_a_disk_that_fills_up_stops_the_run_with_one_line(course):
     with start(course) as run:
-        wait_until(lambda: len(stored(course)) >= 3)
+        until(lambda: len(stored(course)) >= 3)
         # As if no room were left.
         psutil.Process(run.pid).rlimit(resource.RLIMIT_FSIZE, (2000, 2000))
         _, complaint = run.communicate()

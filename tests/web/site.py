@@ -1,7 +1,6 @@
 """Simulated visitors of a site that runs in this process, with its slow work done in threads."""
 
 import io
-import time
 from urllib.parse import urlencode
 
 from bs4 import BeautifulSoup
@@ -10,6 +9,7 @@ from residuo.store.facts import Role
 from residuo.web.address import Address
 from residuo.web.app import create_app
 from residuo.workflows import links
+from tests.waiting import until
 
 QUIZ = "/assignments/quiz"
 MARK = f"{QUIZ}/mark?exercise=why"
@@ -115,14 +115,7 @@ class Site:
         return Visitor(self, made.link)
 
     def wait(self):
-        self.until(lambda: not self._is_busy())
-
-    @staticmethod
-    def until(condition):
-        deadline = time.monotonic() + 120
-        while not condition():
-            assert time.monotonic() < deadline
-            time.sleep(0.01)
+        until(lambda: not self._is_busy())
 
     def _is_busy(self):
         if any(errand.outcome is None for errand in list(self.service.clerk.errands)):

@@ -12,6 +12,7 @@ from residuo.workflows.intake import downloads
 from residuo.workflows.keeping import open_term
 from residuo.workflows.serving.graders import Graders
 from tests.simulated import write, zipped
+from tests.waiting import until
 from tests.web.site import QUIZ
 from tests.web.week import ATTEMPTS, OWN
 
@@ -42,7 +43,7 @@ def test_a_hand_in_that_cannot_be_stored_is_not_acknowledged_and_uses_no_attempt
 def test_a_result_that_cannot_be_stored_is_tried_again(week):
     with full_disk("transcripts"):
         assert week.ana.hand_in(week.right) is None
-    week.site.until(lambda: week.ana.api("attempts/1").json["result"])
+    until(lambda: week.ana.api("attempts/1").json["result"])
     assert week.teacher.grades()["ana"] == 6
 
 

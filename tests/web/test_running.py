@@ -19,8 +19,8 @@ from tests.quiz import BY_N, DUE, final, quiz_course, released
 from tests.release.environments import linked_environment
 from tests.simulated import write
 from tests.teacher import Teacher
+from tests.waiting import until
 from tests.web.served import served
-from tests.web.site import Site
 
 pytestmark = pytest.mark.slow
 
@@ -67,18 +67,18 @@ def test_after_a_kill_in_a_rush_each_acknowledged_attempt_is_graded_once(
 
     with served(course.root) as server:
         first = hand_in(server, people[0], final(course, mean="x = 1"))
-        Site.until(lambda: result(server, people[0], first))
+        until(lambda: result(server, people[0], first))
         with ThreadPoolExecutor(6) as students:
             rush = students.map(student, people)
-            Site.until(lambda: len(acknowledged) > 10)
+            until(lambda: len(acknowledged) > 10)
             before = list(acknowledged)
             teacher("backup", tmp_path / "copy.zip", status=0)
-            Site.until(lambda: len(acknowledged) > 40)
+            until(lambda: len(acknowledged) > 40)
             server.stop(signal.SIGKILL)
             list(rush)
         server.start()
         for who, id, score in acknowledged:
-            Site.until(lambda: result(server, who, id))  # noqa: B023
+            until(lambda: result(server, who, id))  # noqa: B023
             assert result(server, who, id)["score"] == score
     with closing(sqlite3.connect(database_file(course))) as store:
         runs = dict(store.execute("select attempt, count(engine) from runs group by attempt"))
@@ -87,7 +87,7 @@ def test_after_a_kill_in_a_rush_each_acknowledged_attempt_is_graded_once(
     restored = Teacher(Course.open(tmp_path / "other" / "course"), launcher)
     with served(restored.root) as server:
         for who, id, score in before:
-            Site.until(lambda: result(server, who, id))  # noqa: B023
+            until(lambda: result(server, who, id))  # noqa: B023
             assert result(server, who, id)["score"] == score
 
 
@@ -99,7 +99,7 @@ def test_students_who_loop_for_ever_keep_nobody_else_from_their_feedback(teacher
         endless = final(teacher.course, mean="import time\ntime.sleep(10**6)")
         ids = [hand_in(server, who, endless) for who in loopers]
         id = hand_in(server, honest, final(teacher.course))
-        Site.until(lambda: result(server, honest, id))
+        until(lambda: result(server, honest, id))
         assert not any(result(server, who, id) for who, id in zip(loopers, ids, strict=True))
 
 
@@ -107,7 +107,7 @@ def test_hand_ins_are_graded_on_a_cluster(teacher, running):  # noqa: F811
     who = invited(teacher)[0]
     with served(teacher.root, "--scheduler", running.address) as server:
         id = hand_in(server, who, final(teacher.course, BY_N))
-        Site.until(lambda: result(server, who, id))
+        until(lambda: result(server, who, id))
         assert result(server, who, id)["score"] == 3
 
 
