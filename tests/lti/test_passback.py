@@ -1,8 +1,11 @@
+from zipfile import ZipFile
+
 import pytest
 
 from residuo.lms.lti import peers
 from residuo.workflows.serving.outbox import send_now
 from tests.quiz import ON_TIME, submit
+from tests.waiting import until
 
 pytestmark = pytest.mark.slow
 once = pytest.mark.parametrize("linked", ["moodle"], indirect=True)
@@ -46,9 +49,7 @@ def test_it_outlasts_an_outage_an_expired_token_and_a_restart(linked, open_site)
     linked.flush(lambda: linked.grade("ue") == 8)
     linked.teacher("score", "quiz", "eva", "why", "3")
     open_site.stop()
-    linked.site.until(
-        lambda: send_now(linked.teacher.root, "quiz") == ["The LMS holds 1 of these grades."]
-    )
+    until(lambda: send_now(linked.teacher.root, "quiz") == ["The LMS holds 1 of these grades."])
     assert linked.grade("ue") == 9
 
 
@@ -58,13 +59,28 @@ def test_a_post_that_lands_after_we_gave_up_is_put_right(linked, monkeypatch):
     linked.flush(lambda: linked.grade("ue") == 6)
     with monkeypatch.context() as patch:
         patch.setattr(peers, "TIMEOUT", (5, 0.05))
-        linked.lms.delay = 0.5
+        linked.lms.taking_scores.clear()
         linked.teacher("score", "quiz", "eva", "why", "4")
-        linked.flush(lambda: linked.grade("ue") == 10)
-    linked.lms.delay = 0
+        linked.flush(lambda: "Failed: 1" in told(linked))
+    linked.lms.taking_scores.set()
+    until(lambda: linked.grade("ue") == 10)
     linked.teacher("score", "quiz", "eva", "why", "auto")
     linked.flush(lambda: linked.grade("ue") == 6)
     assert "Sent: 1" in told(linked)
+
+
+@once
+def test_a_restored_course_brings_the_lms_back_into_line(linked, open_site, tmp_path):
+    linked.teacher("publish", "quiz")
+    linked.flush(lambda: linked.grade("ue") == 6)
+    linked.teacher("backup", tmp_path / "copy.zip", status=0)
+    assert "Sent: 1" in told(linked)
+    linked.teacher("score", "quiz", "eva", "why", "2")
+    linked.flush(lambda: linked.grade("ue") == 8)
+    open_site.stop()
+    ZipFile(tmp_path / "copy.zip").extractall(restored := tmp_path / "other" / "course")
+    until(lambda: send_now(restored, "quiz") == ["The LMS holds 1 of these grades."])
+    assert linked.grade("ue") == 6
 
 
 @pytest.mark.parametrize("linked", ["canvas"], indirect=True)

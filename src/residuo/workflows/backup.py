@@ -29,7 +29,7 @@ def back_up(course: Course, config: Path, out: Path) -> None:
         draft, copy = Path(scratch) / "backup.zip", Path(scratch) / "copy.db"
         with ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
             for file in databases:
-                _copy_database(file, copy)
+                _copy_database(file, copy, is_store=file == database_file(course))
                 archive.write(copy, file.relative_to(course.root))
             live = tuple(str(file) for file in databases)  # with their journals
             for file in (file for file in _files(course) if not str(file).startswith(live)):
@@ -41,7 +41,7 @@ def back_up(course: Course, config: Path, out: Path) -> None:
         draft.replace(out)
 
 
-def _copy_database(file: Path, copy: Path) -> None:
+def _copy_database(file: Path, copy: Path, is_store: bool) -> None:
     copy.unlink(missing_ok=True)
     try:
         with (
@@ -49,6 +49,10 @@ def _copy_database(file: Path, copy: Path) -> None:
             closing(sqlite3.connect(copy)) as to,
         ):
             source.backup(to)
+            if is_store and to.execute("pragma table_info(deliveries)").fetchall():
+                # By the time that this is restored, the LMS may hold other grades.
+                to.execute("update deliveries set confirmed = false")
+                to.commit()
     except sqlite3.Error as error:
         raise OSError(f"{file} cannot be copied ({error})") from error
 
