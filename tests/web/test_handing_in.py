@@ -1,3 +1,4 @@
+import json
 from datetime import UTC, datetime, timedelta
 from zipfile import ZipFile
 
@@ -12,6 +13,7 @@ from tests.courses import filled_notebook
 from tests.quiz import BY_N, edit, final, quiz_course, work
 from tests.simulated import moodle, worksheet
 from tests.teacher import Teacher
+from tests.waiting import until
 from tests.web.site import MARK, QUIZ, Refused, upload
 from tests.web.week import ATTEMPTS, OWN, Week, at
 
@@ -69,6 +71,35 @@ def test_a_wrong_file_and_a_double_click_use_no_attempt(week, shared_course):
     with pytest.raises(Refused, match="all 2 attempts"):
         week.ana.hand_in(week.wrong)
     assert week.ana.api("assignments/quiz").json["attempts_left"] == 0
+
+
+def test_the_untouched_release_uses_no_attempt_and_replaces_no_work(week):
+    week.rules(attempts=2)
+    week.ana.hand_in(week.right)
+    blank = (week.course.stage("release") / "quiz" / "quiz.ipynb").read_bytes()
+    saved = json.loads(blank) | {"metadata": {"saved": "by another editor"}}
+    for source in "", "from selfcheck import hand_in\nhand_in()":
+        saved["cells"].append({"cell_type": "code", "source": source})
+    for content in blank, json.dumps(saved):
+        with pytest.raises(Refused, match="has no answers"):
+            week.ana.hand_in(content)
+    assert week.ana.api("assignments/quiz").json["attempts_left"] == 1
+    assert week.teacher.grades()["ana"] == 6
+    saved["cells"].append({"cell_type": "code", "source": "mean = lambda v: v.mean()"})
+    assert week.bea.hand_in(json.dumps(saved))["score"] == 2
+
+
+def test_the_feedback_zip_gives_no_answers_to_someone_who_can_still_hand_in(week, tmp_path):
+    week.ana.hand_in(week.wrong)
+    week.bea.hand_in(week.wrong)
+    export = "export", "quiz", "-o", tmp_path / "pages.zip"
+    week.rules(due=at(days=1))
+    assert "not due yet" in week.teacher(*export).err
+    week.rules(due=at(days=-1))
+    week.teacher("extend", "quiz", "ana", at(days=1))
+    said = week.teacher(*export, status=1).err
+    assert "Ana S: their page is left out" in said and "not due yet" not in said
+    assert ZipFile(tmp_path / "pages.zip").namelist() == ["bea/quiz.html"]
 
 
 def test_it_is_open_between_its_dates_or_until_an_extension_ends(week):
@@ -244,7 +275,7 @@ def test_a_broken_grader_holds_hand_ins_and_a_changed_one_is_picked_up(week):
     page = week.ana.get(OWN).follow("Attempt 1")()
     assert "not yours" in page and "quiz.py" not in page
     edit(week.course, "graders/quiz.py", "credit=(", "credit=0.5")
-    week.site.until(lambda: "4 / 10" in week.ana.get(OWN)("#attempts"))
+    until(lambda: "4 / 10" in week.ana.get(OWN)("#attempts"))
     week.site.wait()
     assert list(week.teacher.grades().values())[:2] == [4, 4]
 
@@ -262,6 +293,16 @@ def test_a_backup_restores_to_the_same_grades_and_links(week, tmp_path, launcher
     )
     week.ana.site = open_site(restored)
     assert week.ana.api("attempts/1").status_code == 200
+
+
+def test_a_restored_course_repeats_no_receipt(week, tmp_path, launcher, open_site):
+    week.teacher("backup", tmp_path / "copy.zip", status=0)
+    lost = week.ana.api(ATTEMPTS, week.right).json
+    ZipFile(tmp_path / "copy.zip").extractall(tmp_path / "other" / "course")
+    week.bea.site = open_site(Teacher(Course.open(tmp_path / "other" / "course"), launcher))
+    until(lambda: datetime.now(UTC) - datetime.fromisoformat(lost["received"]) > timedelta(0, 1))
+    later = week.bea.api(ATTEMPTS, week.right).json
+    assert later["id"] == lost["id"] and later["receipt"] != lost["receipt"]
 
 
 def test_a_classic_assignment_keeps_its_hidden_tests_to_itself(tmp_path, launcher, open_site):

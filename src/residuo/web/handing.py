@@ -31,7 +31,8 @@ def receive(name: str) -> tuple[Attempt, Window]:
         raise Refusal("unreadable", said("own.one_file" if is_suite else "own.some_files"))
     if sum(map(len, files.values())) > MAX_MB * 10**6:
         abort(413)
-    cells, agreed = read_notebooks(files), request.values.get("late") == "yes"
+    cells = read_notebooks(service.live.term.course, name, files)
+    agreed = request.values.get("late") == "yes"
     with service.live as live, live.writing(name) as board:
         state = my_window(board, now)
         attempt = hand_in(board.term, board.ledger, state, files, cells, agreed)

@@ -12,8 +12,8 @@ from .handing import Window
 
 
 def receipt(attempt: Attempt) -> str:
-    """Its number, and the start of the SHA-256 of its file."""
-    return f"{attempt.id}-{min(attempt.files.values())[:12]}"
+    """Its number, time and SHA-256. A course restored from a backup uses some numbers again."""
+    return f"{attempt.id}-{int(attempt.recorded.timestamp())}-{min(attempt.files.values())[:12]}"
 
 
 def as_seen(

@@ -4,6 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 
 from ..atomic import write_atomically
@@ -18,10 +19,12 @@ from ..lms.worksheets import fill_worksheet, grade_column
 from ..messages.staff import told
 from ..pages.report import render_report
 from ..store.facts import Source
+from ..store.lateness import class_due
 from ..store.ledger import Ledger
 from ..store.standings import Hold, Standing, standing
 from ..store.term_grades import wants_grade
 from .feedback import has_page, page_of, render
+from .handing import is_extended
 from .intake.receiving import accept_undated
 from .intake.rosters import explain_groups
 from .intake.worksheets import identify_rows, take_dates
@@ -180,12 +183,18 @@ def _feedback(term: Term, ledger: Ledger, standings: Sequence[Standing]) -> byte
     allotment, pages, groups = term.allotment(ledger), [], set()
     numbers = {s.student: s.work.person.values("moodle", ledger.name) for s in standings if s.work}
     uses = Counter(number for own in numbers.values() for number in own)
+    now, due = datetime.now(UTC), class_due(ledger, allotment.policy)
+    if due and now < due:
+        term.tell(told("export.not_due"))
     for each in (each for each in standings if each.work and each.work.attempts):
         attempt = each.work.attempt if each.work else None
         if not each.work or not attempt or not has_page(each):
             term.tell(
                 told("export.no_page", name=each.name, reason=why_empty(each)), attention=True
             )
+            continue
+        if is_extended(ledger, allotment.policy, each, now):
+            term.tell(told("export.extended", name=each.name), attention=True)
             continue
         own = numbers[each.student]
         number = own[0] if len(own) == 1 and uses[own[0]] == 1 else ""

@@ -1,12 +1,15 @@
 """A student hands in on the site: whether they may, what it will count for, and recording it."""
 
 import hashlib
+import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from ..course.folder import Course
 from ..errors import UsageError
-from ..judge.reading import SubmittedCell, Unreadable, read_cells
+from ..judge.reading import SubmittedCell, Unreadable, read_cells, read_file
 from ..messages.staff import told, worded
 from ..store.facts import Attempt, Choice, DueDate, Run, Source, Timing
 from ..store.lateness import class_due
@@ -18,6 +21,7 @@ from .term import Term
 
 MAX_MB, MAX_FILES = 25, 20  # of one hand-in
 MAX_WAITING, MAX_A_MINUTE, MAX_STORED_MB = 10, 30, 500  # of one student, in one assignment
+HANDING_IN = re.compile(r"^(from selfcheck import hand_in|hand_in\(.*\))\s*$", re.MULTILINE)
 
 
 class Refusal(UsageError):
@@ -94,10 +98,13 @@ def is_released(term: Term, name: str) -> bool:
 
 
 def is_published(ledger: Ledger, policy: Policy, standing: Standing, now: datetime) -> bool:
-    """Not to someone whose extension is still running."""
+    return ledger.published and not is_extended(ledger, policy, standing, now)
+
+
+def is_extended(ledger: Ledger, policy: Policy, standing: Standing, now: datetime) -> bool:
+    """Whether an extension of theirs is still running, so that they may not see the answers."""
     due = class_due(ledger, policy)
-    extended = due and standing.due and max(due, now - policy.grace) < standing.due
-    return ledger.published and not extended
+    return bool(due and standing.due and max(due, now - policy.grace) < standing.due)
 
 
 def window(term: Term, ledger: Ledger, standing: Standing, now: datetime) -> Window:
@@ -124,12 +131,25 @@ def window(term: Term, ledger: Ledger, standing: Standing, now: datetime) -> Win
     )
 
 
-def read_notebooks(files: Mapping[str, bytes]) -> list[SubmittedCell]:
+def read_notebooks(course: Course, name: str, files: Mapping[str, bytes]) -> list[SubmittedCell]:
     """It needs no store, so it keeps nobody else waiting."""
     try:
-        return [cell for content in files.values() for cell in read_cells(content)]
+        notebooks = [read_cells(content) for content in files.values()]
     except Unreadable as error:
         raise Refusal("unreadable", worded(error.message)) from None
+    blanks = []
+    for file in (course.stage("release") / name).glob("*.ipynb"):
+        with suppress(Unreadable):
+            blanks.append(_written(read_cells(read_file(file))))
+    if all(_written(cells) in blanks for cells in notebooks):
+        raise Refusal("untouched", told("handing.untouched"))
+    return [cell for cells in notebooks for cell in cells]
+
+
+def _written(cells: Sequence[SubmittedCell]) -> list[str]:
+    """What stays the same when a notebook is only run, saved and handed in."""
+    texts = (HANDING_IN.sub("", cell.source).strip() + "".join(cell.pictures) for cell in cells)
+    return [text for text in texts if text]
 
 
 def hand_in(
