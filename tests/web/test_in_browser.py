@@ -125,6 +125,15 @@ def test_nothing_typed_is_lost_and_a_failed_save_says_so(graded, browser):
     assert "2.5" in essays(graded).values()
 
 
+def test_signing_out_leaves_no_draft_in_the_browser(graded, browser):
+    with served(graded.root) as server, tab_of(browser, server.link) as tab:
+        tab.goto(MARK)
+        tab.keyboard.type("cNot for the next user.")
+        assert tab.evaluate("localStorage.length") == 1
+        click(tab, "Sign out")
+        assert tab.evaluate("localStorage.length") == 0
+
+
 def test_a_conflict_is_shown_even_after_a_reload(graded, browser):
     with served(graded.root) as server, tab_of(browser, server.link) as tab:
         tab.goto(f"{QUIZ}/student?student=ana")

@@ -109,6 +109,10 @@ document.addEventListener("submit", async (event) => {
   const reply = await send(form, submitter);
   if (reply.location) {
     if (form.dataset.keep) localStorage.removeItem(draftKey(form));
+    if (form.matches(".leave")) {
+      const own = Object.keys(localStorage).filter((key) => key.startsWith(`${words.owner} /`));
+      for (const key of own) localStorage.removeItem(key);
+    }
     location.assign(reply.location);
   } else {
     form.ariaBusy = null;
