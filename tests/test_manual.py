@@ -1,0 +1,69 @@
+"""The README and docs/ name only pages, headings, commands, options and settings that exist."""
+
+import re
+from pathlib import Path
+
+import pytest
+from typer.main import get_command
+
+from residuo.cli import app
+from residuo.course.folder import Settings
+
+ROOT = Path(__file__).parents[1]
+MANUAL = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+FENCE = re.compile(r"^(`{3,}).*?^\1$", re.MULTILINE | re.DOTALL)
+PROGRAM = get_command(app)
+every_page = pytest.mark.parametrize("page", MANUAL, ids=lambda page: page.name)
+
+
+def text(page):
+    return page.read_text(encoding="utf-8")
+
+
+def anchors(page):
+    """As GitHub makes them."""
+    headings = re.findall(r"^#+ (.*)", FENCE.sub("", text(page)), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def code(page):
+    """Each line of a block, and each span."""
+    lines = [line for block in FENCE.finditer(text(page)) for line in block[0].splitlines()]
+    spans = re.findall(r"`([^`]+)`", FENCE.sub("", text(page)))
+    return [line.partition(" # ")[0] for line in lines] + [" ".join(s.split()) for s in spans]
+
+
+def options(command):
+    return {name for each in command.params for name in (*each.opts, *each.secondary_opts)}
+
+
+@pytest.mark.parametrize("page", [*MANUAL, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    broken = []
+    for link in re.findall(r"\]\((?!https?:)([^)]+)\)", FENCE.sub("", text(page))):
+        path, _, anchor = link.partition("#")
+        target = page.parent / path if path else page
+        if not target.exists() or (anchor and anchor not in anchors(target)):
+            broken.append(link)
+    assert broken == []
+
+
+@every_page
+def test_commands_and_their_options_exist(page):
+    for line in code(page):
+        for name, rest in re.findall(r"(?:^|bin/|&& )residuo ([a-z][\w-]*)([^&|]*)", line):
+            assert name in PROGRAM.commands, line
+            assert set(re.findall(r" (--?[a-z][\w-]*)", rest)) <= options(PROGRAM.commands[name])
+
+
+@every_page
+def test_options_that_stand_alone_exist(page):
+    known = options(PROGRAM).union(*map(options, PROGRAM.commands.values()))
+    assert {span.split()[0] for span in code(page) if re.match(r"--\w", span)} <= known
+
+
+def test_every_page_command_and_setting_is_in_the_manual():
+    whole = " ".join(span for page in MANUAL for span in code(page))
+    assert [p.name for p in MANUAL[1:] if f"(docs/{p.name})" not in text(MANUAL[0])] == []
+    assert [name for name in PROGRAM.commands if f"residuo {name}" not in whole] == []
+    assert set(re.findall(r"c\.Residuo\.(\w+)", whole)) == Settings.model_fields.keys()
