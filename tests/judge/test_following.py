@@ -195,3 +195,14 @@ def test_a_second_run_that_finds_the_same_blames_no_earlier_answer(graded):
         ].follows_from
         == ()
     )
+
+
+def test_one_wrong_line_of_a_helper_is_charged_once(toy, grade_toy):
+    helper = "def plain(v):\n    return np.asarray(v) + 1"
+    answers = {
+        "squares": "def squares(v):\n    return np.sum(plain(v) ** 2)",
+        "spread": "def spread(v):\n    return plain(v).min(), plain(v).max()",
+    }
+    found = by_id(grade_toy(toy(first=helper, **answers)))
+    assert (found["squares"].score, found["spread"].score) == (0, None)
+    assert found["spread"].follows_from == ("squares",)

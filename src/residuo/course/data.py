@@ -130,7 +130,7 @@ def uninstall(course: Course, dataset: Dataset) -> None:
 def keep_replaced(root: Path, file: Path, new: bytes | None) -> None:
     if file.exists() and (content := file.read_bytes()) != new:
         name = f"{hashlib.sha256(content).hexdigest()[:8]}-{file.name}"
-        write_atomically(root / ".residuo" / "replaced-data" / name, content)
+        write_atomically(root / "results" / "replaced-data" / name, content)
 
 
 def _cleaned(file: Path, model: pd.DataFrame) -> pd.DataFrame:
