@@ -15,7 +15,8 @@ import pandas as pd
 
 from .models import project_model
 
-IDLE = {"RESUME", "NOP", "LOAD_CONST", "RETURN_VALUE", "RETURN_CONST", "POP_TOP"}
+CONSTANTS = {"LOAD_CONST", "RETURN_CONST", "LOAD_SMALL_INT", "LOAD_COMMON_CONSTANT"}  # by version
+IDLE = {"RESUME", "NOP", "RETURN_VALUE", "POP_TOP", *CONSTANTS}
 RAISING = {"LOAD_GLOBAL", "RAISE_VARARGS", "PUSH_NULL", "PRECALL", "CALL", "CALL_FUNCTION"}
 
 
@@ -39,7 +40,7 @@ def is_empty(function: Any) -> bool:
     steps = list(dis.get_instructions(function))
     if function.__code__.co_names == ("NotImplementedError",):
         return all(op.opname in IDLE | RAISING for op in steps)
-    constants = (op.argval for op in steps if op.opname.endswith("_CONST"))
+    constants = (op.argval for op in steps if op.opname in CONSTANTS)
     return all(op.opname in IDLE for op in steps) and all(c in (None, ...) for c in constants)
 
 
@@ -47,10 +48,12 @@ def returns_a_value(function: Any) -> bool:
     if not inspect.isfunction(function):
         return True
     steps = list(dis.get_instructions(function))
-    return any(
-        op.opname == "RETURN_VALUE" and (before.opname, before.argval) != ("LOAD_CONST", None)
+    returned = (
+        op if op.opname == "RETURN_CONST" else before
         for before, op in zip(steps, steps[1:])  # noqa: B905, RUF007
+        if op.opname in ("RETURN_VALUE", "RETURN_CONST")
     )
+    return any(op.opname not in CONSTANTS or op.argval is not None for op in returned)
 
 
 def data_read(function: Any, used: Mapping[str, Any]) -> tuple[str, ...]:
@@ -61,8 +64,9 @@ def data_read(function: Any, used: Mapping[str, Any]) -> tuple[str, ...]:
     kinds: tuple[type, ...] = (np.ndarray, pd.Series, pd.DataFrame)
     if inspect.isfunction(function):
         code = function.__code__
-        steps = (op for inner in codes_in(code) for op in dis.get_instructions(inner))
+        steps = [op for inner in codes_in(code) for op in dis.get_instructions(inner)]
         loaded = [op.argval for op in steps if op.opname.startswith(("LOAD_FAST", "LOAD_DEREF"))]
+        loaded += [op.argval[1] for op in steps if op.opname == "STORE_FAST_LOAD_FAST"]
         names = {name for value in loaded for name in np.atleast_1d(value)}
         if not names.issuperset(code.co_varnames[: code.co_argcount]):
             kinds += (numbers.Number, list, dict)

@@ -17,7 +17,7 @@ from functools import partial
 from types import CodeType, FrameType, ModuleType
 from typing import Any
 
-LOADS = ("LOAD_GLOBAL", "LOAD_NAME", "LOAD_FAST", "LOAD_DEREF")
+LOADS = ("LOAD_GLOBAL", "LOAD_NAME", "LOAD_FAST", "LOAD_DEREF", "STORE_FAST_LOAD_FAST")
 
 
 @contextmanager
