@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+COMPILE := uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
+	--no-annotate --no-header --quiet
 
 .PHONY: demo test lint install pins
 
@@ -27,5 +29,6 @@ install: .venv/installed
 
 # Needs uv. Run it after changing the dependencies in pyproject.toml.
 pins:
-	uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
-		--no-annotate --no-header --quiet -o requirements.txt
+	$(COMPILE) -o requirements.txt
+	rm -f .ci/lowest.txt
+	$(COMPILE) --resolution lowest-direct -o .ci/lowest.txt

@@ -1,5 +1,7 @@
 """What a student is told about an answer that is not right."""
 
+from importlib.metadata import version
+
 import pytest
 
 from residuo.judge.paper import grade_one, open_paper
@@ -52,7 +54,11 @@ def test_parts_earn_credit_one_by_one(verdict_on):
         (STATSMODELS + "sm.OLS(v, pd.DataFrame({'a': v, 'b': 'text'})).fit()", "holds text"),
         (SKLEARN + "LinearRegression().fit(v, v)", "one column per predictor"),
         (SKLEARN + "LinearRegression().fit(pd.Series(v), v)", "one column per predictor"),
-        (STATSMODELS + "sm.OLS(v, pd.DataFrame({'a': v})).fit().params[0]", "`.iloc`"),
+        pytest.param(
+            STATSMODELS + "sm.OLS(v, pd.DataFrame({'a': v})).fit().params[0]",
+            "`.iloc`",
+            marks=pytest.mark.skipif(version("pandas") < "3", reason="no error before pandas 3"),
+        ),
         (SKLEARN + "LinearRegression().fit(np.c_[v * np.nan], v)", "missing values"),
         (STATSMODELS + "sm.OLS(v, v * np.nan).fit()", "missing values"),
         ("return np.sum(v.reshape(-1, 1) * v)", "n × n table"),

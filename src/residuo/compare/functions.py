@@ -49,7 +49,7 @@ def returns_a_value(function: Any) -> bool:
         return True
     steps = list(dis.get_instructions(function))
     returned = (
-        op if op.opname == "RETURN_CONST" else before
+        op if op.opname == "RETURN_CONST" or op.is_jump_target else before
         for before, op in zip(steps, steps[1:])  # noqa: B905, RUF007
         if op.opname in ("RETURN_VALUE", "RETURN_CONST")
     )
