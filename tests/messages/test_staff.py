@@ -14,6 +14,7 @@ from residuo.compare.phrases import say
 from residuo.errors import UsageError
 from residuo.messages import LANGUAGES, wording
 from residuo.messages.staff import on_site, worded
+from residuo.sandbox.guards import Lack
 from residuo.store.facts import Flag
 from residuo.store.roster import Roster
 from residuo.store.standings import Hold
@@ -43,6 +44,8 @@ def codes(argument):
             return [f"advice.{hold}" for hold in Hold]
         case ast.JoinedStr([ast.Constant("flag."), _]):
             return [f"flag.{flag.name}" for flag in Flag]
+        case ast.JoinedStr([ast.Constant("lack."), _]):
+            return [f"lack.{lack}" for lack in Lack]
     pytest.fail(f"Cannot tell which entries {ast.unparse(argument)} stands for.")
 
 

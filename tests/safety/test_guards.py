@@ -128,8 +128,8 @@ def test_the_trusted_side_refuses_a_deep_value_whatever_the_worker_sends(monkeyp
 def test_without_confinement_only_our_own_code_runs_until_the_instructor_opts_out(
     course, monkeypatch
 ):
-    monkeypatch.setattr(confinement, "missing_confinement", lambda: "confinement needs Linux")
-    with pytest.raises(UsageError, match=r"needs Linux.*allow_unconfined"):
+    monkeypatch.setattr(confinement, "missing_confinement", lambda: "windows")
+    with pytest.raises(UsageError, match=r"WSL 2.*allow_unconfined"):
         launcher_for(course)
     with launcher_for(course, own_code=True) as own:
         assert own.confinement == "none"

@@ -230,10 +230,11 @@ def test_a_flood_is_refused_and_says_when_to_come_back(week, monkeypatch):
 def test_where_notebooks_cannot_be_confined_nothing_is_taken(
     tmp_path, launcher, open_site, monkeypatch
 ):
-    monkeypatch.setattr(service, "missing_confinement", lambda: "this is a simulated Mac")
+    monkeypatch.setattr(service, "missing_confinement", lambda: "macos")
     course = quiz_course(tmp_path / "course", "c.Residuo.allow_unconfined = True\n")
     week = Week(Teacher(course, launcher), open_site)
     assert week.ana.api(ATTEMPTS, week.right).status_code == week.ana.get("/healthz").status == 503
+    assert "run Residuo in Docker Desktop" in week.site.teacher.get("/")()
 
 
 def test_a_broken_grader_holds_hand_ins_and_a_changed_one_is_picked_up(week):

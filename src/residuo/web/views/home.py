@@ -3,6 +3,7 @@
 from flask import Blueprint
 from flask.typing import ResponseReturnValue as Reply
 
+from ...course.confinement import way_out
 from ...store.facts import Role
 from ...workflows.lti.overview import attention
 from ...workflows.serving.progress import progress
@@ -28,4 +29,5 @@ def home() -> Reply:
         assignments=[*map(progress, boards)],
         enrolled=len(roster.enrolled),
         lms=attention(service.live.term),
+        way_out=service.unconfined and way_out(service.unconfined),
     )

@@ -39,7 +39,7 @@ class Service:
     def __init__(self, live: Live, jobs: int, scheduler: str | None) -> None:
         self.live, self.jobs, self.turns = live, jobs, Turns()
         # Why students cannot hand in here. A cluster's workers answer for themselves.
-        self.unconfined = "" if scheduler else missing_confinement()
+        self.unconfined = None if scheduler else missing_confinement()
         self.clerk = Clerk(live.folder, lambda: self.graders.wake())
         self._regraded: dict[str, float] = {}
         self.graders = Graders(live, jobs, scheduler, self.regrade)

@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
+from ...course.confinement import way_out
 from ...errors import UsageError
 from ...judge.paper import open_paper
 from ...sandbox.guards import missing_confinement
@@ -73,7 +74,7 @@ def _foreseen(
             continue
         try:
             if missing:
-                raise UsageError(f"notebooks would run unconfined, because {missing}.")
+                raise UsageError(f"notebooks would run unconfined. {way_out(missing)}")
             paper = open_paper(planned, name)
         except UsageError as error:
             done.untold[name] = str(error)
