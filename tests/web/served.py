@@ -10,13 +10,13 @@ import psutil
 
 
 class Server:
-    def __init__(self, root, *options):
-        self.root, self.options = root, options
+    def __init__(self, root, *options, python=sys.executable):
+        self.root, self.options, self.python = root, options, python
         with socket.create_server(("127.0.0.1", 0)) as free:
             self.port = free.getsockname()[1]
 
     def start(self):
-        command = [sys.executable, "-P", "-m", "residuo", "serve", "--no-browser", *self.options]
+        command = [self.python, "-P", "-m", "residuo", "serve", "--no-browser", *self.options]
         self.log = self.root.parent / "server.log"
         with self.log.open("a") as log:
             self.process = subprocess.Popen(
@@ -42,8 +42,8 @@ class Server:
 
 
 @contextmanager
-def served(root, *options):
-    server = Server(root, *options)
+def served(root, *options, python=sys.executable):
+    server = Server(root, *options, python=python)
     try:
         server.start()
         yield server

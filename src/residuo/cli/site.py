@@ -26,6 +26,10 @@ def serve(
         str | None, typer.Option(metavar="PUBLIC", help="The https address of your proxy.")
     ] = None,
     browser: Annotated[bool, typer.Option(help="Open the site.")] = True,
+    container: Annotated[
+        bool,
+        typer.Option("--container", help="In a container whose port is published on 127.0.0.1."),
+    ] = False,
     jobs: Jobs = CORES,
     scheduler: Scheduler = None,
 ) -> None:
@@ -39,7 +43,7 @@ def serve(
         if browser:
             typer.launch(link)
 
-    serve(Path.cwd(), Address.checked(host, port, url), jobs, scheduler, announce)
+    serve(Path.cwd(), Address.checked(host, port, url, container), jobs, scheduler, announce)
 
 
 @app.command()

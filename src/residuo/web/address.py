@@ -6,6 +6,7 @@ from typing import Self
 from urllib.parse import urlsplit
 
 from ..errors import UsageError
+from ..sandbox.guards import in_container
 from ..text.hosts import is_loopback
 
 
@@ -14,11 +15,14 @@ class Address:
     host: str = "127.0.0.1"
     port: int = 0
     public: str = ""
+    forwarded: bool = False  # a container's engine brings us what reaches `host` outside
 
     @classmethod
-    def checked(cls, host: str, port: int, public: str | None) -> Self:
+    def checked(cls, host: str, port: int, public: str | None, forwarded: bool = False) -> Self:
         """Links and grades never cross a network in the clear."""
-        made = cls(host, port, (public or "").rstrip("/"))
+        if forwarded and not in_container():
+            raise UsageError("This is no container, so --container would let other machines in.")
+        made = cls(host, port, (public or "").rstrip("/"), forwarded)
         try:
             parts = urlsplit(made.public)
             whole = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
@@ -32,6 +36,11 @@ class Address:
                 "front of it, and give that https address with --url."
             )
         return made
+
+    @property
+    def bound(self) -> tuple[str, int]:
+        """A published port does not lead to the container's own loopback."""
+        return "0.0.0.0" if self.forwarded else self.host, self.port
 
     @property
     def is_secure(self) -> bool:

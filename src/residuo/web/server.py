@@ -29,8 +29,9 @@ def serve(
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     signal.signal(signal.SIGINT, signal.default_int_handler)  # ignored after `&`
     with suppress(KeyboardInterrupt), open_service(folder, jobs, scheduler) as service:
-        place = address.host, address.port
-        server = Server(place, None, THREADS, request_queue_size=BACKLOG, shutdown_timeout=2)
+        server = Server(
+            address.bound, None, THREADS, request_queue_size=BACKLOG, shutdown_timeout=2
+        )
         server.max_request_header_size = LONGEST_HEADERS
         try:
             server.prepare()
