@@ -12,8 +12,10 @@ import pytest
 
 from residuo.course.folder import Course
 from tests.courses import REPOSITORY, filled_notebook
+from tests.install.first_day import ASSIGNMENT, prepare, visit
 from tests.release.environments import linked_environment
 from tests.simulated import write
+from tests.web.served import served
 
 pytestmark = pytest.mark.slow
 
@@ -52,18 +54,35 @@ def test_the_wheel_holds_one_package_with_the_course_inside(tmp_path):
         names = {name for name in built.namelist() if ".dist-info/" not in name}
     assert {name.partition("/")[0] for name in names} == {"residuo"}
     assert {"residuo/bundled/nbgrader_config.py", "residuo/bundled/assignments/cars.md"} <= names
+    assert "residuo/workflows/upgrade/releases.tar.xz" in names
+    assert "residuo/course/starters/grader.txt" in names
+    sources = run(REPOSITORY / "src", "git", "ls-files", "residuo").splitlines()
+    assert {name for name in sources if (REPOSITORY / "src" / name).exists()} <= names
 
 
-@pytest.mark.parametrize("source", [wheel, git_url])
-def test_it_grades_the_real_cars(source, real_cars, tmp_path):
-    """The environment has the declared dependencies only, so one that is missing shows here."""
+@pytest.fixture(scope="module", params=[wheel, git_url])
+def python(request, tmp_path_factory):
+    """Its environment has the declared dependencies only, so one that is missing shows here."""
+    source, tmp_path = request.param, tmp_path_factory.mktemp("installed")
     libraries = [*PROJECT["project"]["dependencies"], "pip", "hatchling"]
     python = linked_environment(tmp_path / "environment", libraries)
     run(tmp_path, python, "-m", "pip", "install", *OFFLINE, source(tmp_path / "source"))
     shutil.rmtree(tmp_path / "source")
     imported = run(tmp_path, python, "-c", "import residuo; print(residuo.__file__)")
     assert imported.startswith(str(tmp_path / "environment"))
+    return python
 
+
+def test_it_serves_its_site_and_grades_a_hand_in(python, tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    residuo, root = python.with_name("residuo"), tmp_path / "course"
+    run(tmp_path, residuo, "init", root, "-a", ASSIGNMENT)
+    token = prepare(root, lambda *arguments: run(root, residuo, *arguments))
+    with served(root, python=python) as server:
+        visit(root, server.link, token)
+
+
+def test_it_grades_the_real_cars(python, real_cars, tmp_path):
     residuo, root = python.with_name("residuo"), tmp_path / "course"
     run(tmp_path, residuo, "init", root)
     assert "the real, published data" in run(root, residuo, "data", "cars", real_cars.resolve())
