@@ -45,7 +45,7 @@ def _copy_database(file: Path, copy: Path) -> None:
     copy.unlink(missing_ok=True)
     try:
         with (
-            closing(sqlite3.connect(file, PATIENCE)) as source,
+            closing(sqlite3.connect(file, timeout=PATIENCE)) as source,
             closing(sqlite3.connect(copy)) as to,
         ):
             source.backup(to)

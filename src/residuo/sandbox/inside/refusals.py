@@ -8,6 +8,7 @@ import socket
 import sys
 from importlib.util import find_spec
 from pathlib import Path
+from types import FrameType
 from typing import Any
 
 DENIED = """
@@ -26,7 +27,7 @@ def note_refusals(notes: set[str]) -> None:
             isinstance(path, str | Path) and not os.path.abspath(path).startswith(usual)  # noqa: PTH100
         ),
         "import": lambda name, *_: (
-            sys._getframe(2).f_code.co_filename.startswith("<cell")
+            _importer(sys._getframe(2)).startswith("<cell")
             and (top := name.partition(".")[0]) not in sys.modules
             and not find_spec(top)
         ),
@@ -37,3 +38,10 @@ def note_refusals(notes: set[str]) -> None:
             notes.add("refused")
 
     sys.addaudithook(hook)
+
+
+def _importer(frame: FrameType) -> str:
+    """From Python 3.15, the event comes from inside the import machinery."""
+    while frame.f_back and frame.f_code.co_filename.startswith("<frozen importlib"):
+        frame = frame.f_back
+    return frame.f_code.co_filename
