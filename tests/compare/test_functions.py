@@ -2,7 +2,7 @@
 
 import pytest
 
-from residuo.compare.functions import data_read, is_empty, returns_a_value
+from residuo.compare.functions import constants_in, data_read, is_empty, returns_a_value
 
 BLANK = ["pass", "...", "'Its docstring.'", "return None", "return ..."]
 UNWRITTEN = [f"raise NotImplementedError{call}" for call in ("", "()", "('to do')")]
@@ -33,3 +33,7 @@ def test_a_forgotten_return_is_seen(body):
 def test_a_global_number_is_a_constant_if_every_argument_is_used(body):
     assert data_read(function(body), {"n": 3}) == ()
     assert data_read(function(body.replace("x", "2")), {"n": 3}) == ("n",)
+
+
+def test_small_numbers_are_among_the_constants():
+    assert {7, 2, 1000} <= set(constants_in(function("return x * 7 + 2 > 1000").__code__))

@@ -18,7 +18,7 @@ def hidden(function, *arguments):
 def test_a_series_in_time_keeps_a_stretch_with_its_frequency():
     series = pd.Series(np.arange(100.0) ** 2, pd.date_range("2025-01-01", periods=100))
     for part, window in hidden(lambda s, w: s.rolling(w).mean(), series, 7):
-        assert part.index.freq == "D" and part.equals(series[part.index]) and window % 2
+        assert part.index.freq == "D" and list(part) == list(series[part.index]) and window % 2
 
 
 def test_paired_samples_keep_their_rows():

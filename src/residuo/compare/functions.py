@@ -27,6 +27,13 @@ def codes_in(code: CodeType) -> Iterator[CodeType]:
             yield from codes_in(constant)
 
 
+def constants_in(code: CodeType) -> Iterator[Any]:
+    """From Python 3.14, small numbers are in the instructions only."""
+    for inner in codes_in(code):
+        yield from inner.co_consts
+        yield from (op.argval for op in dis.get_instructions(inner) if op.opname in CONSTANTS)
+
+
 @cache
 def globals_of(code: CodeType) -> frozenset[str]:
     steps = (op for inner in codes_in(code) for op in dis.get_instructions(inner))

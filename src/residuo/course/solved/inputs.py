@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from ...authoring.exercises import Code
-from ...compare.functions import codes_in
+from ...compare.functions import constants_in
 from ...compare.showing import shown
 from ...compare.values import decode, encode
 from .varying import varied
@@ -28,7 +28,7 @@ class Inputs:
 
     def __init__(self, function: Code, calls: Sequence[str]) -> None:
         self.function, self.calls = function, calls
-        found = (value for code in codes_in(function.__code__) for value in code.co_consts)
+        found = constants_in(function.__code__)
         self.constants = {value for value in found if isinstance(value, int | float | str)}
 
     def __call__(self, rng: np.random.Generator) -> Iterator[tuple[Any, ...]]:
