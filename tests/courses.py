@@ -7,6 +7,7 @@ from pathlib import Path
 
 from residuo.course.assignment import load_assignment
 from residuo.course.cells import as_bytes
+from residuo.course.folder import Course
 from residuo.course.notebooks import answer, notebook, reference_answers
 from residuo.judge.paper import open_paper
 from residuo.messages import wording
@@ -62,6 +63,12 @@ def filled_notebook(course, name, mistakes=None, answers=None):
         if exercise.id in (mistakes or {})
     }
     return as_bytes(notebook(assignment, reference_answers(assignment) | wrong | (answers or {})))
+
+
+def given(name, id):
+    """What a bundled exercise starts from."""
+    exercises = load_assignment(Course.open(REPOSITORY), name).exercises
+    return next(exercise for exercise in exercises if exercise.id == id).given()
 
 
 def hand_in(course, student, assignment, content, file=None):

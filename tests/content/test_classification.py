@@ -3,8 +3,9 @@ from pytest import approx
 from sklearn.metrics import confusion_matrix
 
 from datasets.simulated import binary_outcomes
-from graders.classification import areas, curves, ratios
+from graders.classification import areas, ratios
 from reference import classification as reference
+from tests.courses import given
 
 X, Y = binary_outcomes()
 MATRIX = np.array([[52, 46], [11, 891]])
@@ -12,7 +13,7 @@ RATES = ("sensitivity", "specificity", "ppv", "npv")
 
 
 def test_a_threshold_of_one_half_gives_the_tutorials_matrix():
-    y_pred = reference.predict_labels(curves.notebook()["probabilities"], 0.5)
+    y_pred = reference.predict_labels(given("classification", "roc-curve")["probabilities"], 0.5)
     assert confusion_matrix(Y, y_pred).tolist() == MATRIX.tolist()
     assert reference.confusion_counts(Y, y_pred) == {"tn": 52, "fp": 46, "fn": 11, "tp": 891}
 

@@ -3,8 +3,9 @@ import pytest
 from pytest import approx
 
 from datasets.simulated import five_predictors, height_and_weight
-from graders.gradient_descent import descent, learning, scaling
+from graders.gradient_descent import descent, scaling
 from reference import gradient_descent as reference
+from tests.courses import given
 
 HEIGHT, WEIGHT = height_and_weight()
 STANDARDIZED = reference.standardize(HEIGHT), reference.standardize(WEIGHT)
@@ -53,7 +54,7 @@ def test_five_predictors_reach_the_tutorials_slopes():
 
 @pytest.mark.parametrize("step", [1, 0.5])
 def test_the_rates_get_the_same_verdicts_under_either_step(step):
-    given = learning.notebook()
-    rates = {name: step * alpha for name, alpha in given["rates"].items()}
-    verdicts = reference.diagnose_rates(given["x1"], given["outcome"], rates)
+    known = given("gradient-descent", "learning-rates")
+    rates = {name: step * alpha for name, alpha in known["rates"].items()}
+    verdicts = reference.diagnose_rates(known["x1"], known["outcome"], rates)
     assert verdicts == {"A": "good", "B": "diverges", "C": "slow", "D": "slow"}
