@@ -29,6 +29,7 @@ def test_any_file_is_graded_or_named_unreadable(toy, toy_course, grade_toy, subt
     assert_all_met(subtests, files(toy, toy_course), grade_toy)
 
 
+@pytest.mark.slow
 def test_heavy_cells_cost_no_answer(toy, toy_course, launcher, subtests):
     paper = open_paper(toy_course.with_timeout(60), "toy")
     assert_all_met(subtests, heavy(toy), lambda c: grade_one(paper, launcher, {"": c}))

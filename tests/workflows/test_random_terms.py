@@ -17,7 +17,6 @@ from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
-from residuo.cli import show
 from residuo.judge.paper import grade_one
 from residuo.workflows import pool
 from tests.courses import bare_notebook, hand_in
@@ -200,7 +199,7 @@ class Term(RuleBasedStateMachine):
             if completed:
                 raise OSError("stopped after the first notebook")
 
-        with patch.object(show.Progress, "update", stop):
+        with patch("rich.progress.Progress.update", stop):
             assert "Stopped" in self.teacher("grade", "quiz", "--force", status=1).err
         self.model.interrupted = True
 

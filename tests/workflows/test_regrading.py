@@ -4,6 +4,7 @@ import grimp
 import pytest
 
 from residuo.judge import fingerprint
+from residuo.pages.feedback import render_feedback
 from residuo.sandbox import worker
 from residuo.workflows import feedback
 from tests.courses import grade, hand_in
@@ -235,11 +236,11 @@ def test_the_mirror_and_the_pages_can_be_deleted_with_nothing_lost(teacher, cour
 
 def test_a_stored_verdict_is_worded_when_it_is_shown(course, launcher):
     [_, eva] = grade(course, launcher).standings
-    assert "Dividiste entre n." in feedback.render_feedback(eva, "es")
+    assert "Dividiste entre n." in render_feedback(eva, "es")
 
 
 def test_a_page_is_written_again_only_when_it_would_differ(teacher, course, monkeypatch):
-    monkeypatch.setattr(feedback, "render_feedback", lambda *_: "new design")
+    monkeypatch.setattr("residuo.pages.feedback.render_feedback", lambda *_: "new design")
     teacher.grades()
     assert "Well put." in teacher.page("ana")
     monkeypatch.setattr(feedback, "design_digest", lambda: "another")
