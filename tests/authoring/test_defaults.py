@@ -32,7 +32,7 @@ import pandas as pd
 
 from residuo.authoring import choice, plot, variable
 
-COLUMNS = list(pd.read_csv("marks.csv"))
+COLUMNS = list(pd.read_csv("secret.csv"))
 
 
 def read():

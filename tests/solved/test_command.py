@@ -104,3 +104,12 @@ def test_the_files_that_it_reads_come_along_and_its_results_do_not(tmp_path, cod
         write(tmp_path / "hw" / name, name)
     files, paths = data_files(tmp_path / "hw", [code], [])
     assert (list(files), paths) == (names, moved)
+
+
+@pytest.mark.slow
+def test_a_path_that_code_fills_in_brings_only_what_is_read(tmp_path, launcher):
+    teacher = Teacher(make_course(tmp_path / "course", "en", seed=7, names=[]), launcher)
+    write(tmp_path / "class-grades.csv", "name,grade\n")
+    notebook = save(tmp_path, '"seedlings.csv"', "f\"{'seed' + 'lings'}.csv\"")
+    teacher("new", "seedlings", "--from", notebook, status=0)
+    assert [file.name for file in teacher.root.glob("assignments/*/*.csv")] == ["seedlings.csv"]

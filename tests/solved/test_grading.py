@@ -154,3 +154,13 @@ def test_a_slip_under_a_name_of_the_students_is_never_charged_twice(
 def test_an_empty_earlier_answer_makes_no_later_one_trivial(tmp_path, launcher):
     homework = Homework(course_with(tmp_path / "course", CHAIN), launcher)
     assert homework.grade(large="large = v[:0]", total="total = 0 * large.sum()").score == 0
+
+
+@pytest.mark.parametrize("gaps", ["", "len(df)"])
+def test_a_slip_that_does_a_later_exercise_by_the_way_does_not_answer_it(homework, gaps):
+    tidy = "df = df.dropna().assign(price=2 * df.price, day=pd.to_datetime(df.day, dayfirst=True))"
+    assert list(lost(homework.grade(tidy=tidy, gaps=gaps)))[:2] == ["tidy", "gaps"]
+
+
+def test_a_long_range_is_not_unrolled(figures):
+    assert lost(figures.grade(mean="steps = range(10**10)\nm = v.mean()")) == {}

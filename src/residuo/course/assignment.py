@@ -3,7 +3,7 @@
 import inspect
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -16,6 +16,7 @@ from .dropping import without
 from .folder import CONFIG, AssignmentSettings, Course
 from .given import asked_for, supply_given
 from .loader import CourseCode
+from .snippets import Snippet
 from .solved.sheet import Sheet, open_sheet
 from .statement import HEADING, Block, in_language, line_of, read_statement
 
@@ -110,7 +111,7 @@ def _from_text(bare: Assignment) -> Assignment:
     for exercise in (exercise for exercise in suite.values() if exercise.id not in slots):
         fault = f'has no block with exercise="{exercise.id}" in {place}'
         raise UsageError(f"{code.relative(exercise.origin)}: exercise {exercise.id!r} {fault}.")
-    listed = _named_files(code, blocks) if listed is None else listed
+    listed = _named_files(code, blocks, suite.values()) if listed is None else listed
     files = {file: _content(code, file, place) for file in listed}
     code.files |= files
     supply_given(own, suite.values(), code)
@@ -179,19 +180,20 @@ def find_dataset(code: CourseCode, stem: str) -> Dataset | None:
     return next((member for member in members if isinstance(member, Dataset)), None)
 
 
-def _named_files(code: CourseCode, blocks: tuple[Block, ...]) -> list[str]:
+def _named_files(code: CourseCode, blocks: Sequence[Block], suite: Iterable[Exercise]) -> list[str]:
     """Those that the statement names and the solved notebook reads. The rest may be secret."""
-    solutions = (
-        text for name, text in code.sources.items() if name.startswith(("reference", "graders"))
-    )
-    read = "".join([*solutions, *(block.source for block in blocks if block.kind == "code")])
-    text = "".join(block.source for block in blocks)
-    names = sorted(
-        file.name for file in (code.root / "datasets").glob("*.*") if file.suffix != ".py"
-    )
-    return [
-        n for n in names if all(re.search(rf"(?<![\w-]){re.escape(n)}\b", t) for t in (text, read))
+
+    def named(names: Iterable[str], texts: Sequence[str]) -> list[str]:
+        return [n for n in names if re.search(rf"(?<![\w-]){re.escape(n)}\b", "\n".join(texts))]
+
+    files = (file.name for file in (code.root / "datasets").glob("*.*") if file.suffix != ".py")
+    if not (names := named(sorted(files), [block.source for block in blocks])):
+        return []
+    solutions = (s for e in suite if e.kind is not Kind.CHOICE for s in e.solutions[:1])
+    pasted = [
+        Snippet(code, each, "solution").text for each in solutions if inspect.isfunction(each)
     ]
+    return named(names, [*pasted, *(block.source for block in blocks if block.kind == "code")])
 
 
 def _content(code: CourseCode, file: str, place: str) -> bytes:

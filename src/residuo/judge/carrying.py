@@ -48,7 +48,9 @@ def carried_question(session: Session, question: Question) -> Question | None:
     if run.failures or result is None:
         return None
     key = replace(question.calls.key, rights=[[result]], mistakes=())
-    return replace(question, calls=replace(question.calls, key=key))
+    # A slip may have done this exercise's work by the way, which is not answering it.
+    own = question.own if question.near is None else question.near
+    return replace(question, calls=replace(question.calls, key=key), own=own)
 
 
 def _values(first: Session, exercise: Exercise, cells: Sequence[int]) -> Mapping[str, Any]:

@@ -117,7 +117,8 @@ class FollowThrough(ExitStack):
             return second
         wrong = [slip for slip in causes if not slip.is_right]
         best = second or first.verdict
-        carried = self._carried(question, first, causes) if wrong else None
+        tried = first.verdict.status is not Status.NOT_ATTEMPTED
+        carried = self._carried(question, first, causes) if wrong and tried else None
         if carried and (carried.score or 0) > (best.score or 0):
             is_right = carried.status is Status.PASSED
             said = say("passed") if is_right else self._own_words(question, Judged(carried))
@@ -125,8 +126,13 @@ class FollowThrough(ExitStack):
                 question, first, carried, wrong, "follows" if is_right else "follows-too", said
             )
         is_own_slip = best.mistake or (best.line and best.status is not Status.ERROR)
+        we_broke_it = (
+            tried and best.status is Status.ERROR and first.verdict.status is not best.status
+        )
         unmended = [
-            slip for slip in wrong if not is_own_slip and self._leaks(slip, question, first)
+            slip
+            for slip in wrong
+            if we_broke_it or (not is_own_slip and self._leaks(slip, question, first))
         ]
         held = replace(best, status=Status.MANUAL, score=None)
         return self._kept(question, first, held, unmended, "may-follow", ()) if unmended else second

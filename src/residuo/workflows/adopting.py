@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from ..atomic import write_atomically
 from ..course.assignment import module_of
@@ -15,6 +16,7 @@ from ..course.folder import Course
 from ..course.loader import FOLDERS
 from ..course.scaffold import STARTERS, require_free
 from ..course.solved.data import data_files
+from ..course.solved.playing import files_read
 from ..course.solved.sheet import read_document, read_sheet
 from ..errors import Faults, UsageError
 from ..sandbox.launcher import Launcher
@@ -67,6 +69,11 @@ def _files(source: Path, place: str) -> dict[str, bytes]:
     data, moved = data_files(source.parent, code, text)
     cells = [_bare(each, number, moved) for number, each in enumerate(document["cells"])]
     copy = wrapped(cells)
+    # A path that code fills in, such as f"{year}.csv", may also fit files that are private.
+    written = unquote("\n".join([*code, *text]))
+    if guessed := {n for n in data if Path(n).name not in written and not n.endswith(".py")}:
+        unread = guessed - files_read(read_sheet(copy, str(source), data))
+        data = {name: content for name, content in data.items() if name not in unread}
     copy["metadata"]["residuo"] = {"files": list(data)}
     beside = place.rpartition("/")[0]
     return {f"{beside}/{name}": content for name, content in data.items()} | {place: as_bytes(copy)}

@@ -1,8 +1,11 @@
 """Running a solved notebook, and keeping what each exercise's cell started from and left."""
 
+import os
+import sys
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from ...sandbox.inside.answers import copied, is_data
@@ -56,6 +59,26 @@ def play(
     for recorder in (each for step in steps for each in step.functions.values()):
         recorder.stop()
     return steps
+
+
+def files_read(sheet: Sheet) -> set[str]:
+    """Those of its files that it opens to read, before it has written them."""
+    first_use: dict[Path, int] = {}
+    listening = [True]  # a hook cannot be removed
+
+    def hook(event: str, details: tuple[Any, ...]) -> None:
+        if listening and event == "open" and isinstance(details[0], str | Path):
+            first_use.setdefault(Path(details[0]).absolute(), details[2])
+
+    with open_bench(sheet.files) as bench:
+        places = {name: Path(name).absolute() for name in sheet.files}
+        sys.addaudithook(hook)
+        try:
+            for cell in sheet.code:
+                bench.run(cell.source, sheet.at(cell))
+        finally:
+            listening.clear()
+    return {n for n, place in places.items() if not first_use.get(place, os.O_WRONLY) & os.O_WRONLY}
 
 
 def _record(

@@ -4,6 +4,8 @@ import ast
 from collections import deque
 from collections.abc import Collection, Iterable
 from contextlib import suppress
+from datetime import date
+from numbers import Number
 from typing import Any
 
 import numpy as np
@@ -22,6 +24,7 @@ INERT = (
     *(ast.Assign, ast.AnnAssign, ast.Expr, ast.Constant, ast.List, ast.Tuple, ast.Set, ast.Dict),
     *(ast.UnaryOp, ast.JoinedStr, ast.FormattedValue, ast.keyword, ast.expr_context, ast.unaryop),
 )
+LISTS, FIGURES = (list, tuple, dict, set), (Number, np.generic, str, date)
 MAX_SEEN, MAX_SIZE, MAX_TEXT = 500, 400, 500_000
 
 
@@ -87,10 +90,10 @@ class Origins:
     def keep(self, read: Collection[str], *things: Any) -> None:
         """A table of data holds nearly any figure, so only small values are evidence."""
         for thing in things:
-            with suppress(Exception):
-                size = len(thing) if isinstance(thing, list | tuple | dict) else np.size(thing)
-                if thing is not None and size <= MAX_SIZE:
-                    self.seen.append((read, thing))
+            is_table = isinstance(thing, np.ndarray | pd.Series | pd.DataFrame | pd.Index)
+            size = thing.size if is_table else len(thing) if type(thing) in LISTS else 1
+            if (is_table or isinstance(thing, (*LISTS, *FIGURES))) and size <= MAX_SIZE:
+                self.seen.append((read, thing))
 
     def shown(self, names: Collection[str]) -> str:
         """As text, all that does not come from these names."""
