@@ -183,7 +183,7 @@ class FollowThrough(ExitStack):
                 second = self._judge(question, causes, turn)
         verdict = second.verdict
         if verdict.status is Status.PASSED:
-            for slip in causes[::-1]:  # some may only have seemed to matter
+            for slip in [s for s in causes[::-1] if not s.is_right]:  # some only seemed to matter
                 rest = [other for other in causes if other is not slip]
                 if rest and self._judge(question, rest, turn).verdict.status is Status.PASSED:
                     causes = rest
