@@ -39,7 +39,7 @@ def grade(course, launcher, name="quiz", **options):
 
 def by_student(done):
     """The output of a command that was given --json."""
-    assert done.returncode in (0, 1), done.stderr
+    assert done.returncode in (0, 1) and done.stdout, done.stderr
     return {item["student"]: item for item in json.loads(done.stdout)}
 
 

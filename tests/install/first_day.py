@@ -7,7 +7,7 @@ from bs4 import BeautifulSoup
 
 from residuo.course.folder import Course
 from tests.courses import filled_notebook
-from tests.web.site import Site
+from tests.waiting import until
 
 ASSIGNMENT = "least-squares"
 
@@ -34,7 +34,7 @@ def visit(root, link, token):
     )
     assert sent.status_code == 202, sent.text
     attempt = f"{url}/api/attempts/{sent.json()['id']}"
-    Site.until(lambda: requests.get(attempt, headers=student).json()["state"] == "done")
+    until(lambda: requests.get(attempt, headers=student).json()["state"] == "done")
     result = requests.get(attempt, headers=student).json()["result"]
     assert result["confinement"] == "landlock+seccomp+rlimits"
     scored = [each for each in result["exercises"] if each["score"] is not None]

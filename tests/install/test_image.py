@@ -9,7 +9,7 @@ import pytest
 
 from tests.courses import REPOSITORY
 from tests.install.first_day import ASSIGNMENT, prepare, visit
-from tests.web.site import Site
+from tests.waiting import until
 
 pytestmark = [
     pytest.mark.slow,
@@ -38,7 +38,7 @@ def test_the_image_serves_a_course_folder_and_grades_a_hand_in(tmp_path, monkeyp
         residuo("init", ".", "-a", ASSIGNMENT)
         token = prepare(tmp_path, residuo)
         compose("up", "--detach")
-        Site.until(lambda: "/join/" in compose("logs"))
+        until(lambda: "/join/" in compose("logs"))
         assert compose("port", "residuo", str(port)).strip() == f"127.0.0.1:{port}"
         visit(tmp_path, re.search(r"http://\S+/join/\w+", compose("logs"))[0], token)
         assert '"ana"' in residuo("grade", ASSIGNMENT, "--json")
