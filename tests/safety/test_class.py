@@ -121,7 +121,7 @@ def installed_in(prefix):
     stdlib = Path(sysconfig.get_path("stdlib"))
     library = prefix / "lib" / stdlib.name
     shutil.copytree(stdlib, library, ignore=shutil.ignore_patterns("site-packages", "test"))
-    unused = shutil.ignore_patterns("*residuo*.pth", "playwright", "mypy*", "debugpy")
+    unused = shutil.ignore_patterns("residuo", "_residuo.pth", "playwright", "mypy*", "debugpy")
     shutil.copytree(sysconfig.get_path("purelib"), library / "site-packages", ignore=unused)
     for shared in stdlib.parent.glob("libpython*.so*"):
         shutil.copy(shared, prefix / "lib")
