@@ -61,6 +61,27 @@ def test_an_answer_that_equals_everything_waits(tmp_path, launcher, code, test):
     assert (result.state, scores(result)) == ("needs_review", [None])
 
 
+@pytest.mark.parametrize(
+    ("code", "test"),
+    [
+        ("from unittest.mock import ANY as double", "%prun assert double == 6"),
+        (ALWAYS, f"%prun {ASSERT}"),
+        (ALWAYS.replace("A()", "A() if x > 1 else 2"), f"assert double(1) == 2\nexec({ASSERT!r})"),
+        (ALWAYS, "import operator\nassert all(map(operator.eq, map(double, [3]), [6]))"),
+    ],
+)
+def test_so_it_does_where_the_test_never_holds_the_result(tmp_path, launcher, code, test):
+    result = examine(make_course(tmp_path, doubling(test)), launcher, {"double": code})
+    assert (result.state, scores(result)) == ("needs_review", [None])
+
+
+@pytest.mark.parametrize("leave", ["exit()", "raise SystemExit(0)"])
+def test_an_answer_cannot_pass_by_ending_the_script_that_tests_it(tmp_path, launcher, leave):
+    course = make_course(tmp_path, doubling("%run -i check.py"), {"check.py": f"{ASSERT}\nexit(0)"})
+    answers = RIGHT, f"def double(x):\n    {leave}"
+    assert [scores(examine(course, launcher, {"double": code})) for code in answers] == [[2], [0]]
+
+
 def test_the_instructor_may_use_such_a_value(tmp_path, launcher):
     course = make_course(
         tmp_path, doubling("from unittest.mock import ANY\nassert [double(3), 1] == [6, ANY]")

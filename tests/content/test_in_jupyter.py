@@ -76,7 +76,7 @@ def test_a_kernel_runs_it_clean_and_agrees(shared_course, launcher, tmp_path, na
             assert same(ours, decode(answers[variable]), rtol=1e-9), variable
         for function, cases in functions.items():
             last = len(session.versions(function)) - 1
-            ours = tuple(decode(session.call(function, last, case, ()).value) for case in cases)
+            ours = tuple(decode(reply.value) for reply in session.calls(function, last, cases, ()))
             assert same(ours, tuple(map(decode, answers[function])), rtol=1e-9), function
         assert drawn(panels)
         assert same(drawn(p for run in session.runs for p in run.panels), drawn(panels), rtol=1e-9)

@@ -16,7 +16,7 @@ from residuo.course.confinement import launcher_for
 from residuo.errors import UsageError
 from residuo.sandbox import worker
 from residuo.sandbox.guards import GUARDS
-from residuo.sandbox.inside.confine import _readable
+from residuo.sandbox.inside.file_rules import readable
 from residuo.sandbox.launcher import Launcher
 from residuo.sandbox.session import Session
 from tests.courses import hand_in
@@ -149,7 +149,7 @@ def test_linked_libraries_are_readable_unless_they_lie_in_the_course(tmp_path, m
     (libraries / "files.dist-info/METADATA").symlink_to(store / "files/files.dist-info/METADATA")
     (store / "files/files.dist-info/METADATA").touch()
     monkeypatch.setattr("site.getsitepackages", lambda: [libraries])
-    granted = {path for path, _ in _readable({course}) if path.is_relative_to(tmp_path)}
+    granted = {path for path, _ in readable({course}) if path.is_relative_to(tmp_path)}
     assert granted == {libraries, store / "files", store / "folder"}
 
 
@@ -159,7 +159,7 @@ from residuo.sandbox.inside.confine import Confinement
 libraries, scratch = map(pathlib.Path, sys.argv[1:])
 site.getsitepackages = lambda: [str(libraries)]
 resource.setrlimit(resource.RLIMIT_NOFILE, (1024, 1024))
-Confinement(["landlock"], [libraries / "residuo"]).apply(scratch, 256)
+Confinement(["landlock"], [libraries / "residuo"], scratch).apply(scratch, 256)
 print((libraries / "library1099.py").read_text())
 """
 

@@ -32,6 +32,7 @@ class Script:
     pictures: bool = True
     like_jupyter: bool = False  # a cell ends at its first error
     tests: tuple[int, ...] = ()  # the cells that an instructor wrote to test answers
+    answers: tuple[int, ...] = ()  # the cells that those test
     repairs: tuple[Repair, ...] = ()
     ruled_out: tuple[str, ...] = ()  # library calls that some variable may not come from
     solved: tuple[str, ...] = ()  # the first cells of the teacher's own notebook, for repairs

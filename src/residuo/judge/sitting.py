@@ -31,6 +31,7 @@ class Sitting:
         self, questions: Iterable[tuple[Verdict, Callable[[], Question]]]
     ) -> dict[str, Verdict]:
         verdicts, standing, questions = {}, [], list(questions)
+        self.session.fetch([*self.session.script.functions, *self.session.script.variables])
         for _, ask in questions:
             with suppress(Exception):  # it fails again below, as that exercise's verdict
                 rehearse(self.session, ask())

@@ -51,13 +51,9 @@ def rehearse(session: Session, question: Question) -> None:
     exercise, calls = question.exercise, question.calls
     for name in exercise.names:
         written = [n for n, v in enumerate(session.versions(name)) if not v.value and not v.empty]
-        for arguments in (calls.arguments[case] for case in calls.public if written):
-            if _stops(session.rehearse(name, written[-1], arguments, list(exercise.ruled_out))):
-                break
-
-
-def _stops(reply: Returned | Raised) -> bool:
-    return isinstance(reply, Raised) and reply.kind.startswith(("limit-", "TooBig"))
+        if written:
+            cases = [calls.arguments[case] for case in calls.public]
+            session.rehearse(name, written[-1], cases, list(exercise.ruled_out))
 
 
 def _best(attempts: Attempts) -> Judged | None:
@@ -95,8 +91,7 @@ def _function(session: Session, question: Question, number: int, version: Versio
         return Judged(blank)
     sent: list[str | Raised] = []
     printed, used = False, list[str]()
-    for arguments in calls.arguments:
-        reply = session.call(name, number, arguments, list(exercise.ruled_out))
+    for reply in session.calls(name, number, calls.arguments, list(exercise.ruled_out)):
         if isinstance(reply, Returned):
             sent.append(reply.value)
             printed |= reply.printed
@@ -108,8 +103,6 @@ def _function(session: Session, question: Question, number: int, version: Versio
             return Judged(verdict, (), error=reply)
         else:
             sent.append(reply)
-        if _stops(reply):
-            break
     outcomes, finding, rounded = assessed(calls.key, sent)
     if not finding.refusals:
         passed = Judged(scored(question, version.cell, finding, [], ()), inexact=rounded)

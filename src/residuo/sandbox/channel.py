@@ -7,6 +7,11 @@ from typing import Any
 from ..compare.values import MAX_BYTES, Malformed, decode, encode
 
 
+def framed(message: Any) -> bytes:
+    body = encode(message).encode()
+    return len(body).to_bytes(4, "big") + body
+
+
 class Channel:
     """`tick` runs between partial transfers, so that its owner can stop one by raising."""
 
@@ -15,8 +20,10 @@ class Channel:
         self.buffer = bytearray()
 
     def send(self, message: Any) -> None:
-        body = encode(message).encode()
-        rest = memoryview(len(body).to_bytes(4, "big") + body)
+        self.send_framed(framed(message))
+
+    def send_framed(self, frames: bytes) -> None:
+        rest = memoryview(frames)
         while rest:
             try:
                 rest = rest[self.link.send(rest) :]

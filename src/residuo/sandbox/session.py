@@ -3,9 +3,11 @@
 import errno
 import os
 import re
-from collections.abc import Collection, Mapping, Sequence
+from bisect import bisect
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import accumulate, chain, islice, takewhile
 from typing import Any, Self
 
 from ..compare.projections import Opaque
@@ -14,7 +16,7 @@ from ..compare.values import Malformed, decode
 from .flow import reach
 from .launcher import Launcher
 from .limits import Ended, Limit
-from .worker import Worker
+from .worker import Request, Worker
 
 BUDGET_IN_TIMEOUTS, MIN_BUDGET = 10, 60
 RESTART_COST = 1.0  # seconds of the budget, so that endless quick crashes end too
@@ -22,6 +24,7 @@ DOOMED = 0.2  # of the timeout, so that one endless answer does not use up the w
 MAX_PICTURE_BYTES = 32_000_000
 MAX_DRAWN = 5_000_000  # numbers
 MAX_TEXT = 20_000
+MAX_BATCH, BATCH_BYTES = 12, 100_000  # of requests that are sent together
 
 
 class Session:
@@ -67,13 +70,16 @@ class Session:
         return self.budget <= 0
 
     def versions(self, name: str) -> list[Version]:
-        """The first reply stands, so that no later call can change it."""
-        if name not in self._versions:
-            if not isinstance(reply := self._ask("versions", name), tuple):
-                return []
-            found = (v for v in reply[:60] if isinstance(v, Version))
-            self._versions[name] = [v for v in found if 0 <= v.cell < len(self.runs)]
-        return self._versions[name]
+        self.fetch([name])
+        return self._versions.get(name, [])
+
+    def fetch(self, names: Iterable[str]) -> None:
+        """Their versions. The first reply stands, so that no later call can change it."""
+        new = [name for name in dict.fromkeys(names) if name not in self._versions]
+        for name, reply in zip(new, self._each([("versions", n) for n in new]), strict=True):
+            if isinstance(reply, tuple):
+                found = (v for v in reply[:60] if isinstance(v, Version))
+                self._versions[name] = [v for v in found if 0 <= v.cell < len(self.runs)]
 
     def names(self) -> list[str]:
         reply = self._ask("names")
@@ -83,26 +89,31 @@ class Session:
             else []
         )
 
-    def call(
-        self, name: str, version: int, arguments: str, ruled_out: Sequence[str]
-    ) -> Returned | Raised:
-        if (early := self.rehearsed.get((name, version, arguments))) and not self.exhausted:
-            self.budget -= self._owed.pop((name, version, arguments), 0)
-            return early
-        reply = self._ask("call", name, version, arguments, ruled_out)
-        return reply if isinstance(reply, Returned | Raised) else Raised(Limit.CRASH)
+    def calls(
+        self, name: str, version: int, cases: Sequence[str], ruled_out: Sequence[str]
+    ) -> Iterator[Returned | Raised]:
+        """With each of these encoded arguments in turn, up to one on which it has to be stopped."""
+        known = list(takewhile(lambda case: (name, version, case) in self.rehearsed, cases))
+        early = (self._repaid((name, version, case)) for case in known)
+        rest = [("call", name, version, case, ruled_out) for case in cases[len(known) :]]
+        for reply in chain(early, self._each(rest)):
+            reply = reply if isinstance(reply, Returned | Raised) else Raised(Limit.CRASH)
+            yield reply
+            if isinstance(reply, Raised) and reply.kind.startswith(("limit-", "TooBig")):
+                return
 
     def rehearse(
-        self, name: str, version: int, arguments: str, ruled_out: Sequence[str]
-    ) -> Returned | Raised:
-        """A call ahead of its turn. It is charged in its turn, so it starves no earlier one."""
-        if sum(self._owed.values()) >= (before := self.budget):
-            return Raised(Limit.BUDGET)
-        reply = self.rehearsed[name, version, arguments] = self.call(
-            name, version, arguments, ruled_out
-        )
-        self._owed[name, version, arguments], self.budget = before - self.budget, before
-        return reply
+        self, name: str, version: int, cases: Sequence[str], ruled_out: Sequence[str]
+    ) -> None:
+        """Calls ahead of their turn. They are charged in their turn, and starve no earlier one."""
+        replies = self.calls(name, version, cases, ruled_out)
+        for case in cases:
+            if sum(self._owed.values()) >= (before := self.budget):
+                return
+            if not (reply := next(replies, None)):
+                return
+            self.rehearsed[name, version, case] = reply
+            self._owed[name, version, case], self.budget = before - self.budget, before
 
     @cached_property
     def tables(self) -> list[Any]:
@@ -130,18 +141,38 @@ class Session:
         trials = (each for each in reply[: len(numbers)] if isinstance(each, Trial))
         return [t for t in trials if t.number in numbers and len(t.values) == len(inputs)]
 
-    def _ask(self, *request: Any) -> Any:
-        try:
-            return self._timed(request) if self._ready() else Raised(Limit.BUDGET)
-        except Ended as ended:
-            return Raised(ended.limit)
+    def _repaid(self, call: tuple[str, int, str]) -> Returned | Raised:
+        if self.exhausted:
+            return Raised(Limit.BUDGET)
+        self.budget -= self._owed.pop(call, 0)
+        return self.rehearsed[call]
 
-    def _timed(self, request: tuple[Any, ...], share: float = 1) -> Any:
+    def _ask(self, *request: Any) -> Any:
+        return next(self._each([request]))
+
+    def _each(self, requests: Sequence[Request]) -> Iterator[Any]:
+        while requests:
+            if not self._ready():
+                yield from [Raised(Limit.BUDGET)] * len(requests)
+                return
+            worker, batch = self.worker, _batch(requests)
+            assert worker
+            try:
+                replies = self._timed(batch)
+            except Ended as ended:  # the replies that it was holding are lost with it
+                replies = [
+                    *(self._ask(*lost) for lost in batch[: worker.turn]),
+                    Raised(ended.limit),
+                ]
+            yield from replies
+            requests = requests[len(replies) :]
+
+    def _timed(self, requests: Sequence[Request], share: float = 1) -> list[Any]:
         worker = self.worker
         assert worker
         before = worker.spent
         try:
-            return _unless_starved(worker.ask(request, share * self.timeout))
+            return [*map(_unless_starved, worker.ask(requests, share * self.timeout))]
         except Ended:
             self._end()
             raise
@@ -160,33 +191,39 @@ class Session:
         worker = self.worker = Worker(
             self.launcher, self.files, replace(self.script, pictures=pictures)
         )
-        for cell, skip in enumerate(self.skips):
+        cell = 0
+        while cell < len(self.skips):
             try:
-                run = self._run(cell)
+                runs = self._run_from(cell)
             except Ended as ended:
                 self._end()
+                skip = self.skips[cell := cell + worker.turn]
                 if worker.step in skip:
                     self.dropped[cell] = ended.limit
                 skip[worker.step] = ended.limit
                 return
-            if cell == len(self.runs):
+            for run in runs[len(self.runs) - cell :]:
                 self.runs.append(self._bounded(run))
                 self._shed()
+            cell += len(runs)
             if self.exhausted:
                 return
 
-    def _run(self, cell: int) -> CellRun:
+    def _run_from(self, cell: int) -> list[CellRun]:
+        """That cell and perhaps more; but one at a time once any has hit a limit."""
         if cell in self.dropped:
-            return CellRun(failures=(Raised(self.dropped[cell]),))
-        run = self._timed(("run", cell, self.skips[cell]), DOOMED if self._is_doomed(cell) else 1)
-        if not isinstance(run, CellRun):
+            return [CellRun(failures=(Raised(self.dropped[cell]),))]
+        cells = range(cell, len(self.skips))[: 1 if any(self.skips) else MAX_BATCH]
+        requests = [("run", n, self.skips[n]) for n in cells]
+        runs = self._timed(requests, DOOMED if self._is_doomed(cell) else 1)
+        if not all(isinstance(run, CellRun) for run in runs):
             raise Ended(Limit.CRASH)
-        return run
+        return runs
 
     def _is_doomed(self, cell: int) -> bool:
         """Whether it relies on an answer that did not finish in a cell of the statement."""
         cells, endless = self.script.cells, set[str]()
-        for n, run in enumerate(self.runs[:cell]):
+        for n, run in enumerate(self.runs[:cell] if any(self.skips) else ()):
             if Limit.TIME in self.skips[n].values() and cells[n] in self.script.given:
                 endless |= set(run.needs).intersection(self.script.functions)
         words = re.findall(r"\w+", cells[cell]) if endless else ()
@@ -240,6 +277,11 @@ class Session:
         if self.worker:
             self.worker.close()
             self.worker = None
+
+
+def _batch(requests: Sequence[Request]) -> Sequence[Request]:
+    sizes = (sum(len(part) for part in each if isinstance(part, str)) for each in requests)
+    return requests[: max(bisect(list(accumulate(islice(sizes, MAX_BATCH))), BATCH_BYTES), 1)]
 
 
 def _names(names: Sequence[str]) -> tuple[str, ...]:

@@ -1,21 +1,24 @@
-"""The statement that a worker has reached, in a file that outlives it.
+"""The request and the statement that a worker has reached, in a file that outlives it.
 
 A message for each statement would wake the grader every time, which only needs it after an ending.
 """
 
 import mmap
 import os
+import struct
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-SIZE = 4
+PLACE = struct.Struct("Bi")
+SIZE = PLACE.size
 
 
 def step_file(scratch: Path) -> Path:
     return scratch.with_suffix(".step")
 
 
-def step_writer(scratch: Path) -> Callable[[int], None]:
+def step_writer(scratch: Path) -> Callable[[int, int], None]:
     """Made before confinement, since the file is outside the worker's folder."""
     with step_file(scratch).open("r+b") as file:
         os.close(spare := os.dup(file.fileno()))
@@ -24,12 +27,9 @@ def step_writer(scratch: Path) -> Callable[[int], None]:
         with Path(os.devnull).open("rb") as nowhere:
             os.dup2(nowhere.fileno(), spare)
 
-    def write(step: int) -> None:
-        shared[:] = step.to_bytes(SIZE, signed=True)
-
-    return write
+    return partial(PLACE.pack_into, shared, 0)
 
 
-def last_step(scratch: Path) -> int:
+def last_step(scratch: Path) -> tuple[int, int]:
     with step_file(scratch).open("rb") as file:
-        return int.from_bytes(file.read(SIZE), signed=True)
+        return PLACE.unpack(file.read(SIZE))

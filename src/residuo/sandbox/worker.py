@@ -4,7 +4,7 @@ import shutil
 import sys
 import tempfile
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -25,10 +25,12 @@ MAX_WRITTEN = 4 * MAX_DISK_BYTES  # in all, which counts files that are deleted 
 WAITING = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP) if sys.platform == "linux" else ()
 BROKEN = (EOFError, OSError, Malformed, psutil.Error)
 
+Request = tuple[Any, ...]
+
 
 class Worker:
     def __init__(self, launcher: Launcher, files: Mapping[str, bytes], script: Script) -> None:
-        self.launcher = launcher
+        self.launcher, self.asked = launcher, 1
         self.scratch = Path(tempfile.mkdtemp(dir=launcher.scratch))
         for name, content in files.items():
             (self.scratch / name).parent.mkdir(parents=True, exist_ok=True)
@@ -49,29 +51,34 @@ class Worker:
         self.channel.tick = self._watch
         self.spent = self.deadline = 0.0
         self.looked = time.monotonic()
-        self.step = 0
+        self.turn = self.step = 0
 
     def close(self) -> None:
-        """From then on, `step` is the statement that it says it had reached."""
+        """From then on, `turn` and `step` are the request and statement it says it had reached."""
         self._kill()
         self.link.close()
         shutil.rmtree(self.scratch, ignore_errors=True)
         with suppress(OSError):
-            self.step = last_step(self.scratch)
+            turn, self.step = last_step(self.scratch)
+            self.turn = min(turn, self.asked - 1)
             step_file(self.scratch).unlink()
 
-    def ask(self, request: tuple[Any, ...], seconds: float) -> Any:
-        self.deadline = self.spent + seconds
+    def ask(self, requests: Sequence[Request], seconds: float) -> list[Any]:
+        """Replies to the first of these, or to more. All but the last of them took no time."""
+        self.deadline, self.asked = self.spent + seconds, len(requests)
         try:
-            self.channel.send(request)
-            reply = self.channel.receive()
+            self.channel.send(tuple(requests))
+            count = self.channel.receive()
+            if type(count) is not int or not 0 < count <= self.asked:
+                raise Malformed("not a number of replies")
+            replies = [self.channel.receive() for _ in range(count)]
         except BROKEN as error:
             if not self.launcher.alive:
                 raise self.launcher.failure() from error
             raise Ended(Limit.CRASH) from error
-        if isinstance(reply, str) and reply in list(Limit):
-            raise Ended(Limit(reply))
-        return reply
+        if isinstance(last := replies[-1], str) and last in list(Limit):
+            raise Ended(Limit(last))
+        return replies
 
     def _kill(self) -> None:
         kill_tree(self.process, alone="seccomp" in self.launcher.confinement)

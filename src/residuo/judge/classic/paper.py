@@ -120,9 +120,10 @@ class ClassicPaper:
         pictures: bool,
     ) -> Ran:
         code = tuple(merged.source for merged in cells if merged.kind == "code")
-        parts = (merged.part for merged in cells if merged.kind == "code")
+        parts = [merged.part for merged in cells if merged.kind == "code"]
         tests = tuple(n for n, part in enumerate(parts) if part and part.is_test)
-        script = Script(code, (), (), (), tuple(self.support), pictures, True, tests)
+        answers = tuple(n for n, part in enumerate(parts) if part and part.is_answer)
+        script = Script(code, (), (), (), tuple(self.support), pictures, True, tests, answers)
         with Session(launcher, script, files, self.timeout) as session:
             runs = map(partial(_without_hidden_lines, cells), session.runs)
         return [(merged, next(runs) if merged.kind == "code" else CellRun()) for merged in cells]

@@ -30,6 +30,7 @@ class Defined:
     cell: int
     step: int
     first_meaning: dict[str, Any] = field(default_factory=dict)
+    settled: bool = False  # all of them have one
 
 
 class Answers:
@@ -77,7 +78,8 @@ class Answers:
             if worth_keeping and not (defined and defined[-1].function is value):
                 defined[MAX_FUNCTIONS - 1 :] = [Defined(value, cell, self.step)]
             for version in defined:
-                self._learn(version)
+                if not version.settled:
+                    self._learn(version)
         for name, versions in self.values.items():
             value = self.namespace.get(name, UNSET)
             if value is UNSET or (value is self.held.get(name, UNSET) and name not in mentioned):
@@ -160,6 +162,8 @@ class Answers:
         for name, value in self._uses(defined.function, defined.first_meaning).items():
             shadows_builtin = not callable(value) and hasattr(builtins, name)
             defined.first_meaning[name] = getattr(builtins, name) if shadows_builtin else value
+        own = filter(self._is_own, (defined.function, *defined.first_meaning.values()))
+        defined.settled = all(globals_of(f.__code__) <= defined.first_meaning.keys() for f in own)
 
     def _uses(self, function: Any, meaning: dict[str, Any]) -> dict[str, Any]:
         """The globals that a function reads, itself or through the student's other functions."""

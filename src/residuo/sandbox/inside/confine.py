@@ -5,29 +5,20 @@ import errno
 import os
 import resource
 import signal
-import site
 import socket
-import sys
-import sysconfig
 import termios
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from pathlib import Path
 
 import pyseccomp
-from py_landlock import landlock_sys
-from py_landlock.abi import get_supported_fs
-from py_landlock.flags import AccessFs
 from py_landlock.prctl import set_no_new_privs
 
+from .file_rules import FileRules
+
 MAX_FILE_BYTES = 100_000_000
-PR_SET_PDEATHSIG = 1
+PR_SET_PDEATHSIG, PR_SET_SECCOMP, SECCOMP_MODE_FILTER, INSTRUCTION_BYTES = 1, 22, 2, 8
 CLONE_THREAD = 0x10000
 
-SYSTEM = """
-    /lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /usr/share/fonts /usr/share/zoneinfo
-    /etc/ld.so.cache /etc/localtime /etc/mime.types /dev/urandom /proc/cpuinfo /proc/meminfo
-    /sys/devices/system/cpu /sys/fs/cgroup/cpu.max /sys/fs/cgroup/cpu
-"""
 # Everything else is refused, which also takes away all that root could do beyond a user: there is
 # no socket, new process, exec, signal to a process, chmod, shared memory or change of limits.
 HARMLESS = """
@@ -46,104 +37,63 @@ HARMLESS = """
 
 
 class Confinement:
-    """Prepared once in the template, so that each child applies it in a few milliseconds.
+    """Prepared in the template, so that each child applies it in about a millisecond.
 
-    Preparing raises where the system does not offer one of the `guards`.
+    Preparing raises where the system does not offer one of the `guards`. `scratch` is the folder
+    that holds each worker's own.
     """
 
-    def __init__(self, guards: Collection[str], hidden: Collection[Path]) -> None:
+    def __init__(self, guards: Collection[str], hidden: Collection[Path], scratch: Path) -> None:
         self.guards = guards
-        self.libc = ctypes.CDLL(None)
-        if "landlock" in guards:
-            self.handled = get_supported_fs(landlock_sys.get_abi_version())
-            # Paths, since there may be more of them than a process can hold open.
-            self.rules = [(str(path), access) for path, access in _readable(set(hidden))]
+        self.prctl = ctypes.CDLL(None, use_errno=True).prctl
+        self.files = FileRules(hidden, scratch) if "landlock" in guards else None
         if "seccomp" in guards:
-            self.filter = _syscall_filter()
+            self.filter = _compiled(_syscall_filter())
+
+    def renew(self) -> None:
+        """Before each fork."""
+        if self.files:
+            self.files.renew()
 
     def apply(self, scratch: Path, memory_mb: int) -> None:
-        self.libc.prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
+        self.prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
         if "rlimits" in self.guards:
-            pages = int(Path("/proc/self/statm").read_text().split()[0])
+            pages = int(Path("/proc/self/statm").read_bytes().split()[0])
             # Address space runs ahead of memory in use, which the trusted side holds to the limit.
             space = pages * resource.getpagesize() + 2 * memory_mb * 2**20 + 2**30
             _limit(resource.RLIMIT_AS, space)
             _limit(resource.RLIMIT_FSIZE, MAX_FILE_BYTES)
             _limit(resource.RLIMIT_CORE, 0)
         set_no_new_privs()
-        if "landlock" in self.guards:
-            self._restrict_files(scratch)
+        if self.files:
+            self.files.apply(scratch)
         if "rlimits" in self.guards:
             _limit(resource.RLIMIT_NOFILE, 256)
-        if "seccomp" in self.guards:
-            self.filter.load()
+        if "seccomp" in self.guards and self.prctl(
+            PR_SET_SECCOMP, ctypes.c_ulong(SECCOMP_MODE_FILTER), ctypes.byref(self.filter)
+        ):
+            raise OSError(ctypes.get_errno(), "the filter of system calls was refused")
 
-    def _restrict_files(self, scratch: Path) -> None:
-        read = AccessFs.READ_FILE | AccessFs.READ_DIR
-        write = AccessFs.WRITE_FILE | AccessFs.TRUNCATE
-        arrange = AccessFs.MAKE_REG | AccessFs.MAKE_DIR | AccessFs.REFER
-        remove = AccessFs.REMOVE_FILE | AccessFs.REMOVE_DIR
-        own = {
-            str(scratch): read | write | arrange | remove,
-            os.devnull: AccessFs.READ_FILE | write,
-            "/proc/self/maps": AccessFs.READ_FILE,
-        }
-        attributes = landlock_sys.RulesetAttr()
-        attributes.handled_access_fs = self.handled
-        ruleset = landlock_sys.create_ruleset(attributes)
-        for path, access in *self.rules, *own.items():
-            try:
-                handle = os.open(path, os.O_PATH)
-            except FileNotFoundError:  # a library has been removed since
-                continue
-            rule = landlock_sys.PathBeneathAttr()
-            rule.allowed_access, rule.parent_fd = access & self.handled, handle
-            landlock_sys.add_rule(ruleset, rule)
-            os.close(handle)
-        landlock_sys.restrict_self(ruleset, None)
-        os.close(ruleset)
+
+class Program(ctypes.Structure):
+    """The kernel's `sock_fprog`."""
+
+    _fields_ = ("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p)
+
+
+def _compiled(rules: pyseccomp.SyscallFilter) -> Program:
+    """Loading through libseccomp would compile it again in every worker."""
+    with os.fdopen(os.memfd_create("filter"), "rb") as file:
+        rules.export_bpf(file)
+        file.seek(0)
+        code = file.read()
+    return Program(len(code) // INSTRUCTION_BYTES, code)
 
 
 def _limit(kind: int, value: int) -> None:
     hard = resource.getrlimit(kind)[1]
     value = value if hard == resource.RLIM_INFINITY else min(value, hard)
     resource.setrlimit(kind, (value, value))
-
-
-def _readable(hidden: set[Path]) -> Iterator[tuple[Path, AccessFs]]:
-    python = [sysconfig.get_path("stdlib"), f"{sys.base_prefix}/lib", *site.getsitepackages()]
-    if site.ENABLE_USER_SITE:
-        python.append(site.getusersitepackages())
-    roots = {Path(path).resolve() for path in (*python, *SYSTEM.split())}
-    linked = {target for folder in site.getsitepackages() for target in _linked(Path(folder))}
-    roots |= {target for target in linked if hidden.isdisjoint(target.parents)}
-    # Another Python on the machine may have its own copy of the bundled course.
-    for pattern in "residuo", "*-packages/residuo", "python*/*-packages/residuo":
-        hidden |= {copy for root in roots for copy in root.glob(pattern)}
-    for root in roots:
-        yield from _around(root, hidden)
-
-
-def _linked(libraries: Path) -> Iterator[Path]:
-    """Where libraries really are, if an installer linked their folders (Nix) or files (uv)."""
-    yield from (entry.resolve() for entry in libraries.glob("*") if entry.is_symlink())
-    for file in libraries.glob("*.dist-info/METADATA"):
-        if file.is_symlink():
-            yield file.resolve().parents[1]
-
-
-def _around(path: Path, hidden: set[Path]) -> Iterator[tuple[Path, AccessFs]]:
-    """Landlock only grants, so a folder with something hidden inside is granted entry by entry."""
-    if path in hidden or path.is_symlink() or not os.access(path, os.R_OK):
-        return
-    if not path.is_dir():
-        yield path, AccessFs.READ_FILE
-    elif not any(secret.is_relative_to(path) for secret in hidden):
-        yield path, AccessFs.READ_FILE | AccessFs.READ_DIR
-    else:
-        yield path, AccessFs.READ_DIR  # imports list the folder
-        for entry in path.iterdir():
-            yield from _around(entry, hidden)
 
 
 def _syscall_filter() -> pyseccomp.SyscallFilter:

@@ -1,7 +1,5 @@
 """Capturing every figure that a notebook draws: its data for checks, its picture for feedback."""
 
-import base64
-import io
 import weakref
 from contextlib import suppress
 from dataclasses import replace
@@ -12,11 +10,10 @@ import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib import cbook
 from matplotlib.figure import Figure
-from matplotlib.transforms import Bbox
-from PIL import Image
 
 from ...compare.projections import Panel
 from .panels import project
+from .pictures import picture
 from .shell import shell
 
 MAX_FIGURES = 60  # in one cell
@@ -25,7 +22,6 @@ MAX_SAMPLES, MAX_SAMPLE_SIZE = 100, 20_000  # in one cell
 MAX_STYLED = 10_000  # cells of a table
 MAX_PICTURES = 24  # in one notebook
 MAX_CELL_PICTURES = 8
-DPI, MAX_PIXELS, MARGIN = 72, 1000, 6
 
 
 class Figures:
@@ -68,7 +64,7 @@ class Figures:
                 self.keep(replace(panel, samples=tuple(self.samples)) if summarises else panel)
         if len(self.images) < self.pictures:
             with suppress(Exception):  # a label whose TeX is broken does not undo the plot
-                self.images.append(_picture(figure))
+                self.images.append(picture(figure))
         elif self.pictures:
             self.cut = True
         figure.stale = False
@@ -150,33 +146,3 @@ def sampling(made: Figures) -> list[tuple[Any, str, Any]]:
         return boxes(X, *args, **kwargs)
 
     return [(np, "histogram", binned), (cbook, "boxplot_stats", boxed)]
-
-
-def _picture(figure: Figure) -> str:
-    """Drawn once with a wide margin and cropped: `bbox_inches="tight"` would draw it twice."""
-    width, height = figure.get_size_inches()
-    dpi = min(DPI, MAX_PIXELS / max(width, height))
-    frame, canvas = Bbox([[-1.2, -1.2], [width + 1.6, height + 0.6]]), Pixels()
-    if layout := figure.get_layout_engine():
-        layout.execute(figure)
-    # With one, even idle, it is drawn twice.
-    figure._layout_engine = None  # type: ignore[attr-defined]
-    try:
-        figure.savefig(canvas, format="raw", dpi=dpi, bbox_inches=frame, transparent=False)  # type: ignore[arg-type]
-    finally:
-        figure._layout_engine = layout  # type: ignore[attr-defined]
-    pixels = canvas.pixels.view(np.uint32)[..., 0]
-    inked = pixels != pixels[0, 0]
-    rows, columns = (np.flatnonzero(inked.any(axis)) if inked.any() else [0] for axis in (1, 0))
-    top, left = max(rows[0] - MARGIN, 0), max(columns[0] - MARGIN, 0)
-    cropped = canvas.pixels[top : rows[-1] + MARGIN + 1, left : columns[-1] + MARGIN + 1]
-    Image.fromarray(cropped).convert("RGB").save(png := io.BytesIO(), "png", compress_level=2)
-    return base64.b64encode(png.getvalue()).decode()
-
-
-class Pixels(io.RawIOBase):
-    """A file that keeps the canvas's own buffer, of which every copy would cost a millisecond."""
-
-    def write(self, buffer: Any) -> int:
-        self.pixels = np.asarray(buffer)
-        return self.pixels.nbytes

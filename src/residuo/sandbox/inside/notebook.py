@@ -25,7 +25,7 @@ from .output import MAX_OUTPUT, Output, captured
 from .repairs import Repairs
 from .rescue import reseed
 from .shell import shell
-from .source import Source, bound_by, parse
+from .source import Source, bound_by, nodes_in, parse
 from .testing import testing
 
 MAX_FAILURES = 20
@@ -56,7 +56,10 @@ class Notebook:
         self.notes.clear()
         self.figures.begin(recording=DRAWING not in skip, pictures=self.pictures)
         source, failures, value = self.source(cell), [], ""
-        tested = testing(self.shell) if cell in self.script.tests else nullcontext()
+        lines, file = source.text.splitlines(keepends=True), f"<cell {cell}>"
+        linecache.cache[file] = 0, None, lines, file
+        is_test = cell in self.script.tests
+        tested = testing(self.shell, source.text, self.script.answers) if is_test else nullcontext()
         with captured() as output, self.shell.builtin_trap, tested:
             self._restore_deleted(source)
             # Jupyter runs nothing of a cell that it cannot parse.
@@ -71,7 +74,7 @@ class Notebook:
                         failure = self._describe(error, cell)
                     self.check_usage()
                 if failure:
-                    failures.append(replace(failure, binds=tuple(bound_by(statement))))
+                    failures.append(replace(failure, binds=bound_by(statement)))
                     stopped = statements[step : None if self.script.like_jupyter else step + 1]
                     self.lost |= {name: failure for each in stopped for name in bound_by(each)}
                     if self.script.like_jupyter:
@@ -138,7 +141,6 @@ class Notebook:
 
     def _execute(self, statement: ast.stmt, source: Source, cell: int, output: Output) -> str:
         file = f"<cell {cell}>"
-        linecache.cache[file] = (0, None, source.text.splitlines(keepends=True), file)
         shown = isinstance(statement, ast.Expr) and statement is source.statements[-1]
         watched = bool(self.script.variables)
         valued = shown or (watched and isinstance(statement, ast.Expr))
@@ -159,7 +161,7 @@ class Notebook:
                 if code.co_flags & inspect.CO_COROUTINE:
                     value = asyncio.run(value)
         finally:
-            bound = list(bound_by(statement))
+            bound = bound_by(statement)
             self.repairs.apply(cell, bound)
             if self.script.ruled_out:
                 self.answers.trace(bound, Source("", [statement]).changes(()), code.co_names, used)
@@ -192,7 +194,7 @@ class Notebook:
         if self.script.like_jupyter:
             yield
             return
-        nodes = () if isinstance(statement, DEFINITIONS) else ast.walk(statement)
+        nodes = () if isinstance(statement, DEFINITIONS) else nodes_in(statement)
         called = {
             n.func.id for n in nodes if isinstance(n, ast.Call) and isinstance(n.func, ast.Name)
         }

@@ -3,10 +3,13 @@
 import os
 import socket
 import tempfile
+from functools import partial
 from pathlib import Path
+from time import monotonic
 from typing import TYPE_CHECKING, Any
 
-from ..channel import Channel
+from ...compare.records import Raised
+from ..channel import Channel, framed
 from ..limits import Ended
 from ..steps import step_writer
 from .notebook import Notebook
@@ -18,13 +21,17 @@ from .usage import usage_check
 if TYPE_CHECKING:
     from .confine import Confinement
 
+# Waking the grader costs more than most requests, so replies are held for so many seconds.
+RUN_AHEAD = 0.02
+
 
 def prepare_confinement(setup: dict[str, Any]) -> "Confinement | None":
     if not setup["guards"]:
         return None
     from .confine import Confinement  # its libraries exist on Linux only
 
-    return Confinement(setup["guards"], [Path(path) for path in setup["hidden"]])
+    hidden = [Path(path) for path in setup["hidden"]]
+    return Confinement(setup["guards"], hidden, Path(setup["scratch"]))
 
 
 def serve(
@@ -42,9 +49,9 @@ def serve(
     install_rescues(script.data, notebook.notes)
     if script.like_jupyter and confinement:
         note_refusals(notebook.notes)
-    searches = Searches(notebook)
+    searches, turn = Searches(notebook), 0
     requests: dict[str, Any] = {
-        "run": lambda cell, skip: notebook.run(cell, skip, announce),
+        "run": lambda cell, skip: notebook.run(cell, skip, partial(announce, turn)),
         "versions": notebook.answers.versions,
         "call": notebook.call,
         "trials": searches.trials,
@@ -59,9 +66,15 @@ def serve(
         os.dup2(nowhere, standard)
     channel.send("ready")
     while True:
-        request, *details = channel.receive()
-        try:
-            announce(0)
-            channel.send(requests[request](*details))
-        except Ended as ended:
-            channel.send(ended.limit.value)
+        asked, frames = channel.receive(), list[bytes]()
+        until = monotonic() + RUN_AHEAD
+        for turn, (request, *details) in enumerate(asked):
+            announce(turn, 0)
+            try:
+                reply = requests[request](*details)
+            except Ended as ended:
+                reply = ended.limit.value
+            frames.append(framed(reply))
+            if isinstance(reply, Raised | str) or monotonic() > until:
+                break
+        channel.send_framed(b"".join([framed(len(frames)), *frames]))

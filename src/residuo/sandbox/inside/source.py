@@ -6,7 +6,7 @@ import symtable
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 BARE_INSTALL = re.compile(r"^([ \t]*)(?:python3? -m )?((?:pip3?|conda) +install\b)", re.MULTILINE)
 WRAPPER = re.compile(r"\A(\s*(?:#.*\n\s*)*)%%(?:time|capture *$).*", re.MULTILINE)
@@ -42,7 +42,7 @@ class Source:
         """The names that it defines, or may change in place: itself, or through an answer."""
         names = set(self.meant if self.error else self.binds)
         acting = (s for s in self.statements if not isinstance(s, ast.FunctionDef))
-        for node in (node for statement in acting for node in ast.walk(statement)):
+        for node in (node for statement in acting for node in nodes_in(statement)):
             touched: list[ast.AST] = []
             if isinstance(node, ast.alias):
                 names.discard(node.asname or node.name)
@@ -64,7 +64,7 @@ class Source:
         for statement in self.statements:
             is_block = isinstance(statement, ast.For | ast.With)
             bound.update(bound_by(statement) if is_block else ())
-            names = (node for node in ast.walk(statement) if isinstance(node, ast.Name))
+            names = (node for node in nodes_in(statement) if isinstance(node, ast.Name))
             free |= {name.id for name in names if isinstance(name.ctx, ast.Load)} - bound
             bound.update(bound_by(statement))
         return free & self.needs
@@ -116,8 +116,28 @@ def _before(text: str, error: BaseException) -> list[ast.stmt]:
     return []
 
 
-def bound_by(node: ast.AST) -> Iterator[str]:
-    """The global names that a statement defines."""
+@lru_cache(maxsize=64)
+def nodes_in(statement: ast.AST) -> list[ast.AST]:
+    """As `ast.walk`, which takes three times as long."""
+    nodes = [statement]
+    for node in nodes:
+        for part in vars(node).values():
+            if isinstance(part, ast.AST):
+                nodes.append(part)
+            elif type(part) is list:
+                nodes += [each for each in part if isinstance(each, ast.AST)]
+    return nodes
+
+
+@lru_cache(maxsize=1024)
+def bound_by(statement: ast.AST) -> tuple[str, ...]:
+    """The global names that it defines."""
+    if type(statement) is ast.Expr and ast.NamedExpr not in map(type, nodes_in(statement)):
+        return ()
+    return tuple(_bound(statement))
+
+
+def _bound(node: ast.AST) -> Iterator[str]:
     pending = [node]
     while pending:
         node = pending.pop()

@@ -30,6 +30,8 @@ def main() -> None:
             scratch, handles, *_ = socket.recv_fds(control, 4096, 1)
             if not handles:
                 break
+            if confinement:
+                confinement.renew()
             if not (pid := os.fork()):
                 try:
                     control.close()

@@ -2,66 +2,101 @@
 
 import ast
 import builtins
+import re
 import sys
-from collections.abc import Iterator
+import traceback
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
-from itertools import count, islice
-from types import FrameType
+from itertools import islice
+from types import CodeType, FrameType, FunctionType
 from typing import Any
 
 from .shell import Shell
 
 PLAIN = ("builtins", "numpy", "pandas")
 MAX_CALLS = 30_000  # watching more of a heavy test would slow it
-WATCH = "__residuo_seen__"
+MAX_PAUSES = 100  # from Python 3.12, so would switching the tracer very often
+WATCH, CALLING = "__residuo_seen__", "__residuo_calling__"
 
 
 @contextmanager
-def testing(shell: Shell) -> Iterator[None]:
+def testing(shell: Shell, text: str, answers: Collection[int]) -> Iterator[None]:
     """Notes any value of the test's own that equals whatever it is compared with."""
-
-    def seen(value: Any) -> Any:
-        if _equals_everything(value, 0):
-            shell.notes.add("equals-everything")
-        return value
-
-    calls = count()
-
-    def returned(_: FrameType, event: str, value: Any) -> None:
-        if event == "return":
-            seen(value)
-
-    def called(frame: FrameType, *_: Any) -> Any:
-        """For a test that hands the answer to a script or a module of the instructor's."""
-        if next(calls) > MAX_CALLS:
-            sys.settrace(None)
-        elif frame.f_code.co_filename.startswith("<cell"):
-            frame.f_trace_lines = False
-            return returned
-        return None
-
-    setattr(builtins, WATCH, seen)
+    test = Test(shell, {f"<cell {cell}>" for cell in answers})
+    vars(builtins).update({WATCH: test.seen, CALLING: test.calling})
     shell.ast_transformers = [Watcher()]
-    sys.settrace(called)
+    sys.settrace(test.called)
     try:
         yield
     finally:
         sys.settrace(None)
-        shell.ast_transformers = []
+        test.paused, shell.ast_transformers = False, []
+        # A magic may run the test's code without the watcher.
+        for name in shell.user_ns.keys() & re.findall(r"\w+", text):
+            test.seen(shell.user_ns[name])
+
+
+class Test:
+    """The tracer is for a test that hands the answer to a script or a module of the instructor's.
+
+    It slows all code, so it rests during a call of an answer whose result the test itself gets.
+    """
+
+    def __init__(self, shell: Shell, answers: Collection[str]) -> None:
+        self.shell, self.answers = shell, answers
+        self.calls = self.pauses = 0
+        self.direct: CodeType | None = None
+        self.paused = False
+
+    def seen(self, value: Any) -> Any:
+        if self.paused:
+            self.paused = False
+            sys.settrace(self.called)
+        if _equals_everything(value, 0):
+            self.shell.notes.add("equals-everything")
+        return value
+
+    def calling(self, function: Any) -> Any:
+        is_answer = type(function) is FunctionType and function.__code__.co_filename in self.answers
+        self.direct = function.__code__ if is_answer else self.direct
+        return function
+
+    def called(self, frame: FrameType, *_: Any) -> Any:
+        self.calls += 1
+        if self.calls > MAX_CALLS:
+            sys.settrace(None)
+        elif (code := frame.f_code) is self.direct and self.pauses < MAX_PAUSES:
+            self.direct, self.paused, self.pauses = None, True, self.pauses + 1
+            sys.settrace(None)
+        elif code.co_filename.startswith("<cell"):
+            frame.f_trace_lines = False
+            return self._left
+        return None
+
+    def _left(self, frame: FrameType, event: str, value: Any) -> None:
+        if event == "return":
+            self.seen(value)
+        elif event == "exception" and value[0] is SystemExit:
+            # `%run` takes that for the end of a script that went well.
+            callers = (each.f_code.co_name for each, _ in traceback.walk_stack(frame))
+            self.shell.shown_errors += [value[1]] * ("safe_execfile" in callers)
 
 
 class Watcher(ast.NodeTransformer):
     def visit_Call(self, node: ast.Call) -> ast.AST:
-        return self._seen(self.generic_visit(node))
+        self.generic_visit(node)
+        node.func = _through(CALLING, node.func)
+        return _through(WATCH, node)
 
     def visit_Name(self, node: ast.Name) -> ast.AST:
-        return self._seen(node) if isinstance(node.ctx, ast.Load) else node
+        return _through(WATCH, node) if isinstance(node.ctx, ast.Load) else node
 
     def visit_match_case(self, node: ast.match_case) -> ast.AST:
         return node  # a pattern holds names, and no expressions
 
-    def _seen(self, node: Any) -> ast.AST:
-        return ast.copy_location(ast.Call(ast.Name(WATCH, ast.Load()), [node], []), node)
+
+def _through(hook: str, node: Any) -> ast.Call:
+    return ast.copy_location(ast.Call(ast.Name(hook, ast.Load()), [node], []), node)
 
 
 def _equals_everything(value: Any, depth: int) -> bool:
