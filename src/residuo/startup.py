@@ -4,6 +4,9 @@ import gc
 import os
 import sys
 import warnings
+from types import ModuleType
+
+EXTENSIONS = "assignment_list", "course_list", "formgrader", "validate_assignment"
 
 
 def tune() -> None:
@@ -13,4 +16,8 @@ def tune() -> None:
     warnings.simplefilter("ignore")
     # nbformat's validator would import this optional parser of IRIs, which takes over a second.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    # Importing any part of nbgrader would load Jupyter's server and nbconvert, for these alone.
+    for name in (f"nbgrader.server_extensions.{extension}" for extension in EXTENSIONS):
+        vars(absent := ModuleType(name)).update(load_jupyter_server_extension=None)
+        sys.modules.setdefault(name, absent)
     gc.set_threshold(50_000)  # or the collector walks the libraries again and again as they load

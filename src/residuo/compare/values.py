@@ -31,6 +31,7 @@ RECORDS = {
     record.__name__: record
     for record in (Model, Opaque, Panel, CellRun, Raised, Repair, Returned, Script, Trial, Version)
 }
+COMPOUND = {list, dict, np.ndarray, pd.Series, pd.DataFrame, *RECORDS.values()}  # the commonest
 DTYPES = {"b": "?", "i": "<i8", "u": "<u8", "f": "<f8", "M": "<M8[us]", "m": "<m8[us]"}
 
 
@@ -83,6 +84,10 @@ class _Encoder(_Budget):
             return value
         if type(value) is tuple:
             return ["tuple", *[self.tree(part, depth + 1) for part in value]]
+        if type(value) is int and abs(value) < 2**64:
+            return value
+        if type(value) in COMPOUND:
+            return self.tagged(value, depth)
         if value is None or value is pd.NA or value is pd.NaT:
             return None
         if isinstance(value, (np.datetime64, np.timedelta64)):
@@ -99,12 +104,17 @@ class _Encoder(_Budget):
             return int(value)
         if isinstance(value, (numbers.Real, Decimal)):
             return float(value)
+        return self.tagged(value, depth)
+
+    def tagged(self, value: Any, depth: int) -> list[Any]:
         tag, parts = self.parts(value)
-        return [tag, *(self.tree(part, depth + 1) for part in parts)]
+        return [tag, *[self.tree(part, depth + 1) for part in parts]]
 
     def parts(self, value: Any) -> tuple[str, Any]:
         if type(value) in RECORDS.values():
             return type(value).__name__, vars(value).values()
+        if type(value) is np.ndarray:
+            return _array(value)
         if isinstance(value, datetime.date):
             return "moment" if isinstance(value, datetime.datetime) else "day", [value.isoformat()]
         if isinstance(value, datetime.timedelta):

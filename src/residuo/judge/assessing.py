@@ -15,6 +15,7 @@ class Assessment(NamedTuple):
     outcomes: Sequence[Any]
     finding: Finding
     rounded: bool
+    size: int
 
 
 def assessed(key: Key, sent: Sequence[str | Raised], names: Sequence[str] = ()) -> Assessment:
@@ -24,14 +25,9 @@ def assessed(key: Key, sent: Sequence[str | Raised], names: Sequence[str] = ()) 
     outcomes = [value_of(each) if isinstance(each, str) else each for each in sent]
     outcomes = [Named.of(names, outcomes)] if names[1:] else outcomes
     finding = assess(key, outcomes)
-    made = Assessment(
-        outcomes, finding, not finding.refusals and is_rounded(outcomes, finding.expected)
-    )
-    kept = (each for earlier in (*key.assessed, sent) for each in earlier)
-    if (
-        sum(len(each) if isinstance(each, str) else 1000 for each in kept)
-        + 1000 * len(key.assessed)
-        < MOST_KEPT
-    ):
+    rounded = not finding.refusals and is_rounded(outcomes, finding.expected)
+    size = 1000 + sum(len(each) if isinstance(each, str) else 1000 for each in sent)
+    made = Assessment(outcomes, finding, rounded, size)
+    if made.size + sum(each.size for each in list(key.assessed.values())) < MOST_KEPT:
         key.assessed[sent] = made
     return made

@@ -103,7 +103,7 @@ def _function(session: Session, question: Question, number: int, version: Versio
             return Judged(verdict, (), error=reply)
         else:
             sent.append(reply)
-    outcomes, finding, rounded = assessed(calls.key, sent)
+    outcomes, finding, rounded, _ = assessed(calls.key, sent)
     if not finding.refusals:
         passed = Judged(scored(question, version.cell, finding, [], ()), inexact=rounded)
         return unless_ruled_out(question, passed, used)
@@ -209,7 +209,7 @@ def _variable(session: Session, question: Question, held: dict[str, Version], ce
         return Judged(
             blank if typed else replace(blank, status=Status.WRONG, message=say("hint-none"))
         )
-    [value], finding, rounded = assessed(key, sent, exercise.names)
+    [value], finding, rounded, _ = assessed(key, sent, exercise.names)
     if exercise.kind is Kind.CHOICE:
         return Judged(_choice(question, cell, finding, value))
     message = explain_refusal(key, finding, 0, value) if finding.refusals else ()

@@ -1,6 +1,5 @@
 """The template: imports the libraries once, then forks a worker for each notebook."""
 
-import gc
 import json
 import os
 import shutil
@@ -10,11 +9,12 @@ import sys
 import traceback
 from contextlib import suppress
 from pathlib import Path
+from select import select
 
 import psutil
 
 from .serve import prepare_confinement, serve
-from .warmup import warm_up
+from .warmup import spare_work, warm_up
 
 
 def main() -> None:
@@ -23,10 +23,11 @@ def main() -> None:
     try:
         confinement = prepare_confinement(setup)
         warm_up()
-        gc.freeze()  # the collector would otherwise make every child copy every page
-        gc.enable()
+        spare = spare_work()
         signal.signal(signal.SIGCHLD, signal.SIG_IGN)
         while True:
+            while not select([control], [], [], 0)[0] and next(spare, False):
+                pass
             scratch, handles, *_ = socket.recv_fds(control, 4096, 1)
             if not handles:
                 break
