@@ -20,4 +20,4 @@ def tune() -> None:
     for name in (f"nbgrader.server_extensions.{extension}" for extension in EXTENSIONS):
         vars(absent := ModuleType(name)).update(load_jupyter_server_extension=None)
         sys.modules.setdefault(name, absent)
-    gc.set_threshold(50_000)  # or the collector walks the libraries again and again as they load
+    gc.set_threshold(200_000)  # or the collector walks the libraries again and again as they load

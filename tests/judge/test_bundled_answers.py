@@ -14,6 +14,10 @@ def gradient_descent(x, y, alpha, epochs):
         b0, b1 = b0 + STEP * alpha * e.mean(), b1 + STEP * alpha * (e * x).mean()
     return b0, b1, history
 """
+LINE = """\
+plt.scatter(height, weight)
+plt.plot(height, b0 + b1 * height)
+plt.gca().set(xlabel={!r}, ylabel={!r})"""
 ROC = "from sklearn.metrics import roc_curve\nfpr, tpr, _ = roc_curve(y, probabilities)\n"
 THREE = """\
 mine = {}
@@ -126,6 +130,10 @@ def encode(df):
             "no-labels",
             0.2,
         ),
+        *(
+            ("least-squares", "fitted-line", LINE.format(*labels), "swapped-labels", 0.2)
+            for labels in [("Weight (kg)", "Height (cm)"), ("peso [kg]", "estatura [cm]")]
+        ),
         ("least-squares", "claims", "claims = ['a', 'b', 'd']", "option-b", 1),
         ("least-squares", "claims", "claims = ['a']", "option-d", 1),
     ],
@@ -133,6 +141,13 @@ def encode(df):
 def test_wrong_work_is_named(graded, name, id, code, mistake, cost):
     result = graded(name, **{id: code})
     assert (lost(result), by_id(result)[id].mistake) == ({id: cost}, mistake)
+
+
+@pytest.mark.parametrize(
+    "labels", [("Height", "Weight"), ("x", "y"), ("height, for weight", "weight, by height")]
+)
+def test_labels_in_other_words_are_not_taken_for_swapped(graded, labels):
+    assert lost(graded("least-squares", **{"fitted-line": LINE.format(*labels)})) == {}
 
 
 def test_a_scaler_fitted_once_is_right(graded):

@@ -206,3 +206,60 @@ def test_one_wrong_line_of_a_helper_is_charged_once(toy, grade_toy):
     found = by_id(grade_toy(toy(first=helper, **answers)))
     assert (found["squares"].score, found["spread"].score) == (0, None)
     assert found["spread"].follows_from == ("squares",)
+
+
+SHARING = {
+    "squares": "def squares(v):\n    return np.sum(own(v) ** 2)",
+    "spread": "def spread(v):\n    return own(v).min(), own(v).max()",
+}
+ODD = "def own(v):\n    return np.cumprod(np.sin(v)) * 17.3"
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"first": ODD},
+        {"first": ["SCALE = 17.3", "def own(v):\n    return np.asarray(v) * SCALE"]},
+        {"squares": f"{ODD}\n{SHARING['squares']}"},
+        {"last": ODD},
+        {
+            "first": "SHIFT = 17.3",
+            "squares": "def squares(v):\n    return np.sum(np.sin(v + SHIFT))",
+            "spread": "def spread(v):\n    return np.cos(v * SHIFT)[:2]",
+        },
+    ],
+    ids=["helper", "constant-of-a-helper", "in-the-first-answer", "defined-below", "constant"],
+)
+def test_a_slip_that_answers_share_is_charged_once_though_no_line_is_found(toy, grade_toy, changes):
+    found = by_id(grade_toy(toy(**SHARING | changes)))
+    assert (found["squares"].score, found["spread"].score) == (0, None)
+    assert found["spread"].follows_from == ("squares",)
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {key: f"{ODD}\n{code}" for key, code in SHARING.items()},
+        {
+            "first": "def own(v):\n    return np.asarray(v)",
+            "squares": "def squares(v):\n    return np.sum(np.sin(own(v)))",
+            "spread": "def spread(v):\n    return own(v).max() + 1, own(v).min() * 3",
+            "table": "table = pd.read_csv('points.csv')\nown(table)",
+        },
+        {
+            "first": "def own(v):\n    return np.asarray(v)",
+            "squares": "def squares(v):\n    return np.sum(np.sin(own(v)))",
+            "spread": "def spread(v):\n    return own(v).min(), own(v).max() + 1",
+        },
+    ],
+    ids=["each-has-its-own", "a-right-answer-uses-it", "its-own-line-is-found"],
+)
+def test_separate_slips_are_each_charged(toy, grade_toy, changes):
+    assert lost(grade_toy(toy(**changes))).keys() == {"squares", "spread"}
+
+
+def test_a_second_run_gives_no_free_guess_at_a_choice(toy, grade_toy):
+    table = "table = pd.read_csv('points.csv')\ntable = table.head(1)"
+    trend = "trend = 'down' if len(table) == 1 else 'up'"
+    found = by_id(grade_toy(toy(table=table, trend=trend)))
+    assert (found["table"].score, found["trend"].score) == (1, None)

@@ -171,3 +171,30 @@ def test_more_libraries_than_descriptors_can_be_confined(tmp_path):
     (scratch := tmp_path / "scratch").mkdir()
     command = [sys.executable, "-c", MANY_LIBRARIES, libraries, scratch]
     assert subprocess.run(command, capture_output=True, text=True).stdout == "1099\n"
+
+
+UPGRADED = """
+import pathlib, shutil, site, sys
+from residuo.sandbox.inside.confine import Confinement
+libraries, scratch = map(pathlib.Path, sys.argv[1:])
+site.getsitepackages = lambda: [str(libraries)]
+confinement = Confinement(["landlock"], [libraries / "residuo", scratch], scratch)
+(libraries / "library").rename(libraries / "old")
+shutil.copytree(libraries / "old", libraries / "library")
+confinement.renew()
+confinement.apply(scratch / "own", 256)
+for file in "library/file", "residuo/file", "../scratch/own/file", "../scratch/other/file":
+    try:
+        print((libraries / file).read_text())
+    except PermissionError:
+        print("refused")
+"""
+
+
+def test_a_library_upgraded_while_the_template_waits_is_readable_and_no_more(tmp_path):
+    for folder in "libraries/library", "libraries/residuo", "scratch/own", "scratch/other":
+        (tmp_path / folder).mkdir(parents=True)
+        (tmp_path / folder / "file").write_text("read")
+    command = [sys.executable, "-c", UPGRADED, tmp_path / "libraries", tmp_path / "scratch"]
+    said = subprocess.run(command, capture_output=True, text=True).stdout
+    assert said.split() == ["read", "refused", "read", "refused"]

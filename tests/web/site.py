@@ -105,7 +105,8 @@ class Site:
     def __init__(self, service, address=Address()):  # noqa: B008
         self.service, self.app = service, create_app(service, address)
         with service.live as live:
-            self.teacher = Visitor(self, links.teachers_link(live.term.store, address.url))
+            live.term.store.remember(links.ADDRESS, address.url)
+            self.teacher = Visitor(self, links.teachers_link(live.term.store))
 
     def invite(self, name, role):
         with self.service.live as live:

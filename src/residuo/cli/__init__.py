@@ -1,6 +1,5 @@
 """The `residuo` command. Commands import what they need when they run, so that help is instant."""
 
-from importlib.metadata import version
 from typing import Annotated, Any
 
 import typer
@@ -23,6 +22,8 @@ for group in course, authoring, grading, marking, term, site:
 
 def _print_version(wanted: bool) -> None:
     if wanted:
+        from importlib.metadata import version
+
         print(f"residuo {version('residuo')}")
         raise typer.Exit
 

@@ -37,7 +37,10 @@ def serve(
     here()
     from ..web.server import Address, serve
 
-    def announce(link: str) -> None:
+    def announce(link: str | None) -> None:
+        if not link:
+            print("Serving. For a link, run `residuo invite NAME --role teacher`.", flush=True)
+            return
         print(f"The teacher's link: {link}", flush=True)
         show.remarks(["Keep it to yourself. Press Ctrl-C to stop the site."])
         if browser:

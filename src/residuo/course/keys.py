@@ -154,7 +154,8 @@ def _given_key(exercise: Exercise) -> Key:
     case = {name: _fresh(value) for name, value in given.items()}
     is_plot, solved = exercise.kind is Kind.PLOT, exercise.cell.results if exercise.cell else ()
     if is_plot and exercise.custom_check:
-        return Key([case], [[None]], check=exercise.custom_check)
+        drawn = _drawn(exercise.solutions[0], given) if exercise.labelled and not solved else None
+        return Key([case], [[solved[0] if solved else drawn]], check=exercise.custom_check)
 
     def result(code: Code, convention: Code | None) -> list[Any]:
         arguments = {**given, **(_changes(convention, given) if convention else {})}

@@ -5,9 +5,11 @@ among our own texts and among the student's own lines.
 """
 
 import builtins
+import re
 from collections.abc import Callable, Collection, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -15,7 +17,7 @@ import pandas as pd
 from ..authoring import Exercise
 from ..authoring.exercises import Kind
 from ..compare.explaining import joined
-from ..compare.labels import as_code, quoted
+from ..compare.labels import as_code, plain, quoted
 from ..compare.phrases import Message, say, verbatim
 from ..compare.records import Repair
 from ..compare.values import encode
@@ -42,6 +44,7 @@ class Slip:
     reach: Reach
     spoilt: str  # encoded: the statement's data that the student's cells had changed by then
     endless: bool
+    charged: bool  # it lost points
     is_right: bool = False  # and only in another form than the reference's
     others: tuple[str, ...] | None = None  # what else a solved cell sets, if its steps are mended
 
@@ -97,14 +100,13 @@ class FollowThrough(ExitStack):
         }
         given = question.calls.key.cases[0] if question.exercise.kind is not Kind.FUNCTION else {}
         spoilt = {n: v for n, v in given.items() if n in changed and isinstance(v, DATA)}
-        endless = verdict.message[:1] == say(Limit.TIME)
+        endless, is_right = verdict.message[:1] == say(Limit.TIME), verdict.status is Status.PASSED
+        slip = partial(Slip, question.exercise, tuple(cells), endless=endless, charged=not is_right)
         if solved := question.exercise.cell:
             own = {name for cell in cells for name in runs[cell].binds}
             others = tuple(sorted({*solved.others, *own.intersection(spoilt)}.difference(names)))
-            found, is_right = reach(runs, [*names, *others, *own]), verdict.status is Status.PASSED
-            return Slip(question.exercise, tuple(cells), found, "", endless, is_right, others)
-        found = reach(runs, [*names, *spoilt])
-        return Slip(question.exercise, tuple(cells), found, encode(spoilt) * bool(spoilt), endless)
+            return slip(reach(runs, [*names, *others, *own]), "", is_right=is_right, others=others)
+        return slip(reach(runs, [*names, *spoilt]), encode(spoilt) * bool(spoilt))
 
     def again(self, question: Question, first: Judged) -> Verdict | None:
         """None if the first verdict stands."""
@@ -113,7 +115,9 @@ class FollowThrough(ExitStack):
         if not (causes := [slip for slip in self.slips if self._reaches(slip, question, first)]):
             return None
         second = self._repaired(question, first, causes)
-        if not question.exercise.cell or (second and second.status is Status.PASSED):
+        if not question.exercise.cell or (
+            second and second.status in (Status.PASSED, Status.MANUAL)
+        ):
             return second
         wrong = [slip for slip in causes if not slip.is_right]
         best = second or first.verdict
@@ -187,6 +191,10 @@ class FollowThrough(ExitStack):
                 rest = [other for other in causes if other is not slip]
                 if rest and self._judge(question, rest, turn).verdict.status is Status.PASSED:
                     causes = rest
+            if self._spells_options(question, verdict) and not any(s.charged for s in causes):
+                held = replace(verdict, status=Status.MANUAL, score=None)
+                unsure = [replace(slip, is_right=False) for slip in causes]
+                return self._kept(question, first, held, unsure, "may-follow", ())
             return self._kept(question, first, verdict, causes, "follows", say("passed"))
         self.starved |= self.budget <= 0
         no_answer = verdict.status is Status.NOT_ATTEMPTED or verdict.score is None
@@ -204,6 +212,12 @@ class FollowThrough(ExitStack):
         where = where or (say("at-line", line=as_code(line[:200])) if line else ())
         said = joined(self._own_words(question, second), where)
         return replace(self._kept(question, first, verdict, causes, "follows-too", said), line=line)
+
+    def _spells_options(self, question: Question, verdict: Verdict) -> bool:
+        """Then a cell that tells the second run from the first would get two guesses."""
+        source = "" if verdict.cell is None else self.first.script.cells[verdict.cell]
+        texts = {plain(text) for _, text in re.findall(r"(['\"])(.*?)\1", source)}
+        return len(texts.intersection(map(plain, question.exercise.options))) > 1
 
     def _reaches(self, slip: Slip, question: Question, first: Judged) -> bool:
         names, runs = set(question.exercise.names), self.first.runs

@@ -4,9 +4,10 @@ import inspect
 from collections.abc import Collection
 from dataclasses import replace
 
+from ..authoring.drawn.likeness import has_swapped_labels
 from ..authoring.drawn.marks import is_labelled
 from ..compare.explaining import explain_refusal, joined
-from ..compare.matching import Key, assess
+from ..compare.matching import Finding, Key, assess
 from ..compare.phrases import say
 from ..compare.projections import Panel
 from ..sandbox.session import Session, value_of
@@ -21,19 +22,19 @@ def judge_plot(session: Session, question: Question, released: Collection[str]) 
     runs, key, blank = session.runs, _key(session, question), question.blank
     panels = [panel for run in runs for panel in run.panels]
     drew = [cell for cell, run in enumerate(runs) if run.panels]
-    if not question.exercise.custom_check:
-        drew, panels = _likeliest(session, question, key, drew)
-    finding = assess(key, [panels])
+    if question.exercise.custom_check:
+        finding = assess(key, [panels])
+    else:
+        drew, panels, finding = _likeliest(session, question, key, drew)
     cell = question.cell if question.touched else None
     if not finding.refusals:
         alone = (c for c in drew if not assess(key, [list(runs[c].panels)]).refusals)
         cell = cell if cell in drew else next(alone, drew[-1] if drew else cell)
         verdict = scored(question, cell, finding, [], ())
-        named = list(filter(is_labelled, panels)) if question.exercise.labelled else panels
-        if named != panels and assess(key, [named]).refusals:
-            score, said = round(blank.max_score * (1 - LABELS_SHARE), 4), say("no-labels")
+        if question.exercise.labelled and (fault := _fault_of_labels(key, panels)):
+            score = round(blank.max_score * (1 - LABELS_SHARE), 4)
             verdict = replace(
-                verdict, status=Status.PARTIAL, score=score, mistake="no-labels", message=said
+                verdict, status=Status.PARTIAL, score=score, mistake=fault, message=say(fault)
             )
         return Judged(verdict)
     if (question.touched or question.cell is None) and any("figures-lost" in r.notes for r in runs):
@@ -49,17 +50,28 @@ def judge_plot(session: Session, question: Question, released: Collection[str]) 
     return Judged(scored(question, cell, finding, [], message))
 
 
+def _fault_of_labels(key: Key, panels: list[Panel]) -> str | None:
+    """Of a plot that passes: why it would not without its badly labelled panels."""
+    named = list(filter(is_labelled, panels))
+    if len(named) < len(panels) and assess(key, [named]).refusals:
+        return "no-labels"
+    true = [p for p in named if not any(has_swapped_labels(p, r) for r in key.rights[0][0])]
+    return "swapped-labels" if len(true) < len(named) and assess(key, [true]).refusals else None
+
+
 def _likeliest(
     session: Session, question: Question, key: Key, drew: list[int]
-) -> tuple[list[int], list[Panel]]:
+) -> tuple[list[int], list[Panel], Finding]:
     """The cells and panels to judge. Parts of other plots must not add up to this one."""
     own = [cell for cell in drew if cell in question.own]
     near = own if question.near is None else [cell for cell in own if cell in question.near]
-    choices = [
-        (cells, [p for c in cells for p in session.runs[c].panels])
-        for cells in (near, *([c] for c in own))
-    ]
-    return next((each for each in choices if not assess(key, [each[1]]).refusals), choices[0])
+    tried = []
+    for cells in near, *([cell] for cell in own if [cell] != near):
+        panels = [panel for cell in cells for panel in session.runs[cell].panels]
+        tried.append((cells, panels, finding := assess(key, [panels])))
+        if not finding.refusals:
+            return tried[-1]
+    return tried[0]
 
 
 def _key(session: Session, question: Question) -> Key:

@@ -13,6 +13,7 @@ from .following import Context, FollowThrough
 from .locating import located
 from .questions import Question
 from .results import Status, Verdict
+from .sharing import SharedSlips
 from .verdicts import judge, rehearse
 
 
@@ -58,23 +59,14 @@ class Sitting:
                 standing += [] if second else [(question, first)]
         self.starved |= self.follow.starved
         # Last of all, so that nothing which an edit does can earn a point.
-        charged: dict[tuple[str, int], Question] = {}
-        for question, first in standing:
-            verdict = located(self.session, question, first, self.context.own_lines)
-            if place := self._shared_line(verdict):
-                verdict = _unless_charged(verdict, charged.setdefault(place, question))
-            verdicts[verdict.id] = verdict
-        return verdicts
-
-    def _shared_line(self, verdict: Verdict) -> tuple[str, int] | None:
-        """The line of its slip and that line's cell, if the notebook has it only once."""
-        lines = (
-            (line.strip(), cell)
-            for cell, source in enumerate(self.session.script.cells if verdict.line else ())
-            for line in source.split("\n")
-        )
-        found = [place for place in lines if place[0] == verdict.line]
-        return found[0] if len(found) == 1 and verdict.id not in self.withheld else None
+        answers = [
+            (question, located(self.session, question, first, self.context.own_lines))
+            for question, first in standing
+        ]
+        verdicts |= {verdict.id: verdict for _, verdict in answers}
+        shown = [each for each in answers if each[1].id not in self.withheld]
+        shared = SharedSlips(self.session, self.context.own_cells)
+        return verdicts | {verdict.id: verdict for verdict in shared.held(shown)}
 
     def blamed(self) -> dict[int, Message]:
         """For each cell that failed and relies on an answer that is not right, the first such."""
@@ -85,17 +77,3 @@ class Sitting:
             for cell in slip.reach.cells
             if self.session.runs[cell].failures and cell not in slip.cells
         }
-
-
-def _unless_charged(verdict: Verdict, first: Question) -> Verdict:
-    """One line of a helper can spoil several answers, and only a person can say that it is all."""
-    if first.blank.id == verdict.id:
-        return verdict
-    return replace(
-        verdict,
-        status=Status.MANUAL,
-        score=None,
-        message=say("may-follow", names=quoted(first.exercise.names)),
-        follows_from=(first.blank.id,),
-        public=None,
-    )

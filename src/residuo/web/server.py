@@ -1,6 +1,7 @@
 """Running the site until it is told to stop."""
 
 import gc
+import os
 import signal
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,7 +11,7 @@ from pathlib import Path
 from cheroot.wsgi import Server
 
 from ..errors import UsageError
-from ..workflows.links import teachers_link
+from ..workflows.links import ADDRESS, teachers_link
 from ..workflows.serving.service import open_service
 from .address import Address
 from .app import create_app
@@ -23,7 +24,7 @@ def serve(
     address: Address,
     jobs: int,
     scheduler: str | None,
-    announce: Callable[[str], None],
+    announce: Callable[[str | None], None],
 ) -> None:
     """Cheroot hands us a request before its body, so one that is too large is refused unread."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -44,9 +45,18 @@ def serve(
             address = replace(address, port=server.bind_addr[1])
             server.wsgi_app = create_app(service, address)
             with service.live as live:
-                link = teachers_link(live.term.store, address.url)
+                live.term.store.remember(ADDRESS, address.url)
+                link = None if _prints_to_journal() else teachers_link(live.term.store)
             gc.freeze()  # or the collector walks the whole term in the middle of a page
             announce(link)
             server.serve()
         finally:
             server.stop()
+
+
+def _prints_to_journal() -> bool:
+    """Others can read systemd's log, and it is often sent elsewhere."""
+    if not (journal := os.environ.get("JOURNAL_STREAM")):
+        return False
+    stdout = os.fstat(1)
+    return journal == f"{stdout.st_dev}:{stdout.st_ino}"

@@ -38,6 +38,13 @@ def render(term: Term, ledger: Ledger, standing: Standing) -> str:
     return render_feedback(with_cells(ledger, standing), term.course.settings.language)
 
 
+def write_page(term: Term, ledger: Ledger, standing: Standing) -> None:
+    facts = repr((standing, term.course.settings.language, design_digest())).encode()
+    mark, page = f"<!-- {hashlib.sha256(facts).hexdigest()[:32]} -->\n", page_of(term, standing)
+    if not _ends_with(page, mark.encode()):
+        write_atomically(page, render(term, ledger, standing) + mark)
+
+
 def write_feedback(term: Term, ledger: Ledger, standings: Sequence[Standing]) -> None:
     folders = []
     for standing in standings:
@@ -45,10 +52,7 @@ def write_feedback(term: Term, ledger: Ledger, standings: Sequence[Standing]) ->
         if not has_page(standing):
             page.unlink(missing_ok=True)
             continue
-        facts = repr((standing, term.course.settings.language, design_digest())).encode()
-        mark = f"<!-- {hashlib.sha256(facts).hexdigest()[:32]} -->\n"
-        if not _ends_with(page, mark.encode()):
-            write_atomically(page, render(term, ledger, standing) + mark)
+        write_page(term, ledger, standing)
         folders.append(page.parent)
         if submitted := term.folders.get(ledger.name, {}).get(standing.student):
             _for_exchange(

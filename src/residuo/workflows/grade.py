@@ -14,8 +14,9 @@ from ..messages.staff import told
 from ..store.facts import Attempt, Grader, Run
 from ..store.ledger import Ledger
 from ..store.lock import queue_lock
-from ..store.standings import Standing
+from ..store.standings import Standing, standing
 from ..text.names import plain
+from .feedback import has_page, write_page
 from .handins import read_handin
 from .intake.rosters import explain_groups
 from .keeping import current, settle
@@ -92,7 +93,10 @@ def grade_class(
     only: str | None = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Grading:
-    changes, best = list[str](), term.policy(ledger).best  # then a new attempt may change nothing
+    changes, policy, works = list[str](), term.policy(ledger), defaultdict(list)
+    best = policy.best  # then a new attempt may change nothing
+    for work in () if only else term.allotment(ledger).works():
+        works[work.attempt and work.attempt.id].append(work)
     term.store.commit()
     with queue_lock(term.course, ledger.name):
         queue = enqueue(term, ledger, paper, force, only)
@@ -109,6 +113,10 @@ def grade_class(
                 run.timeout = paper.timeout
                 ledger.finish(run, result, engine_digest(result.imports))
             term.store.commit()
+            # `settle` would write them too, but on one core and with the others idle.
+            for each in (standing(ledger, policy, work) for work in works[attempt.id]):
+                if has_page(each):
+                    write_page(term, ledger, each)
             progress(done, len(queue))
     standings = settle(term, ledger, repair=not only)
     unchanged = ledger.current.keys() - {attempt.owner for attempt, _ in queue}

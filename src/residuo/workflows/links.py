@@ -48,9 +48,8 @@ def invite(term: Term, names: Sequence[str], role: Role) -> list[Invitation]:
     return [_make(term.store, person, role, None) for person in dict.fromkeys(people)]
 
 
-def teachers_link(store: Store, address: str) -> str:
+def teachers_link(store: Store) -> str:
     """The one that `serve` prints. Each start makes another, so they expire."""
-    store.remember(ADDRESS, address)
     link = _make(store, Source.TEACHER, Role.TEACHER, datetime.now(UTC) + PRINTED_LASTS).link
     store.commit()
     return link

@@ -1,5 +1,6 @@
 """Whether a plot shows the reference's data, in whatever style: the check of a plot with none."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -38,6 +39,19 @@ def shows_as(panels: Sequence[Panel], expected: Sequence[Panel]) -> None:
     problem = Problem("plot-swapped" if swapped else f"plot-{missing[0].kind}")
     problem.credit = min(1 - len(missing) / len(wanted), MOST_CREDIT)
     raise problem
+
+
+def has_swapped_labels(panel: Panel, reference: Panel) -> bool:
+    """Whether it shows the same data the same way round, with each axis called as the other."""
+    x, y, across, up = (
+        {plain(word) for word in re.findall(r"[^\W\d_]{2,}", label)}
+        for label in (panel.xlabel, panel.ylabel, reference.xlabel, reference.ylabel)
+    )
+    across, up = across - up, up - across
+    if not (x & up and y & across) or x & across or y & up:
+        return False
+    wanted = [feature for feature in features(reference) if feature.kind in ("points", "line")]
+    return any(each.is_in(panel) and not each.is_in(_turned(panel)) for each in wanted)
 
 
 def features(panel: Panel) -> list[Feature]:

@@ -1,7 +1,7 @@
 """One assignment's rows in nbgrader's gradebook, and our record of what we last wrote there.
 
 The record is a table in the gradebook itself, so that the two change in one transaction. Rows go by
-plain SQL: nbgrader's API takes a second to import, and commits cell by cell.
+plain SQL: nbgrader's API is slow to import, and commits cell by cell.
 """
 
 import re
@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -157,15 +158,18 @@ class Book:
                 cell.type, [GRADE, COMMENT]
             )
             self.cells[self.notebooks[cell.notebook_id], cell.name] |= dict.fromkeys(tables, cell)
-        self._load()
+        self._cell = cache(self._find_cell)
 
-    def _load(self) -> None:
-        mine = SUBMISSION.c.assignment_id == self.id
-        self.submissions = {
-            r.student_id: r for r in self.db.execute(select(SUBMISSION).where(mine))
-        }
+    @cached_property
+    def submissions(self) -> dict[str, Any]:
+        rows = self.db.execute(select(SUBMISSION).filter_by(assignment_id=self.id))
+        return {row.student_id: row for row in rows}
+
+    @cached_property
+    def rows(self) -> dict[str, dict[str, Any]]:
+        """By student, and cell or notebook."""
+        mine, rows = SUBMISSION.c.assignment_id == self.id, defaultdict[str, dict[str, Any]](dict)
         theirs = NOTEBOOK.join(SUBMISSION, NOTEBOOK.c.assignment_id == SUBMISSION.c.id)
-        self.rows: dict[str, dict[str, Any]] = defaultdict(dict)  # by student, and cell or notebook
         for table, key in (NOTEBOOK, "notebook_id"), (GRADE, "cell_id"), (COMMENT, "cell_id"):
             joined = (
                 theirs
@@ -174,9 +178,10 @@ class Book:
             )
             query = select(SUBMISSION.c.student_id, table).select_from(joined).where(mine)
             for row in self.db.execute(query):
-                self.rows[row.student_id][f"{table.name} {getattr(row, key)}"] = row
+                rows[row.student_id][f"{table.name} {getattr(row, key)}"] = row
+        return rows
 
-    def _cell(self, table: sql.TableClause, exercise: str) -> Any:
+    def _find_cell(self, table: sql.TableClause, exercise: str) -> Any:
         """A classic assignment's exercises are named "notebook/cell"."""
         notebook, _, name = exercise.rpartition("/")
         names = [name] if notebook else [name, f"{name}-answer"]

@@ -59,16 +59,16 @@ class Pixels(io.RawIOBase):
 @contextmanager
 def _with_light_ticks(axis: Any) -> Iterator[None]:
     """Building ticks is a quarter of drawing. These share the first one's styles, and then go."""
-    spare: list[Any] = []
+    ticks = list(axis.majorTicks)
 
     def major_ticks(numticks: int | None = None) -> list[Any]:
         wanted = len(axis.get_majorticklocs()) if numticks is None else numticks
-        while len(axis.majorTicks) + len(spare) < wanted:
-            spare.append(tick := _twin(axis.majorTicks[0]))
+        while len(ticks) < wanted:
+            ticks.append(tick := _twin(ticks[0]))
             vars(tick).update({part: _twin(getattr(tick, part)) for part in TICK_PARTS})
-        return [*axis.majorTicks, *spare][:wanted]
+        return ticks[:wanted]
 
-    with _replaced(axis, get_major_ticks=major_ticks):
+    with _replaced(axis, majorTicks=ticks, get_major_ticks=major_ticks):
         yield
 
 
