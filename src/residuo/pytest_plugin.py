@@ -13,6 +13,7 @@ import pytest
 
 from .errors import UsageError
 from .messages import wording
+from .text.names import module_of
 
 if TYPE_CHECKING:
     from .judge.paper import SuitePaper
@@ -55,7 +56,7 @@ class SuiteFile(pytest.File):
             for path in (root / "assignments").glob("[!.]*")
             if path.is_dir() or path.suffix == ".md"
         }
-        for name in (name for name in names if name.replace("-", "_") == module):
+        for name in (name for name in names if module_of(name) == module):
             try:
                 paper = _paper(root, name)
             except UsageError as error:

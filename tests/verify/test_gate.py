@@ -19,7 +19,8 @@ class Counting:
 
 def release(course, name, launcher, jobs):
     with open_term(course) as term:
-        return gate.release(term, name, launcher, jobs)
+        [outcome] = gate.release(term, [name], launcher, jobs)
+    return outcome
 
 
 def runs_notebooks(course, launcher):

@@ -15,7 +15,7 @@ from ..course.scaffold import BUNDLED, make_assignment, make_course
 from ..errors import UsageError
 from ..store.lock import locked
 from . import proofs, show
-from .options import CORES, Assignment, Assignments, Jobs, here, opened
+from .options import JOBS, Assignment, Assignments, Jobs, here, opened
 
 app = typer.Typer()
 
@@ -36,7 +36,7 @@ def demo(
     ] = None,
     students: Annotated[int, typer.Option(min=1)] = 30,
     lang: Lang = Language.es,
-    jobs: Jobs = CORES,
+    jobs: Jobs = JOBS,
 ) -> None:
     """Make a course with a simulated class, and grade it."""
     _suites(Course.open(BUNDLED), assignment)
@@ -89,7 +89,7 @@ def new(
     notebook: Annotated[
         Path | None, typer.Option("--from", metavar="NOTEBOOK", help="Solved, with marked cells.")
     ] = None,
-    jobs: Jobs = CORES,
+    jobs: Jobs = JOBS,
 ) -> None:
     """Make an assignment from your solved notebook, or else from an example."""
     course = here()
@@ -126,7 +126,7 @@ def verify(
             help="Try small changes to each solution. By default, in your own assignments."
         ),
     ] = None,
-    jobs: Jobs = CORES,
+    jobs: Jobs = JOBS,
 ) -> None:
     """Prove the graders against reference, blank, alternatives and mistakes."""
     course = here()
@@ -149,15 +149,14 @@ def verify(
 
 
 @app.command()
-def release(assignments: Assignments = None, jobs: Jobs = CORES) -> None:
+def release(assignments: Assignments = None, jobs: Jobs = JOBS) -> None:
     """Write the students' notebook, and a zip of it to post."""
     course = here()
     names, refused = _suites(course, assignments), False
     with launcher_for(course, own_code=True) as launcher, opened(course) as term:
         from ..workflows.release.gate import release
 
-        for name in names:
-            lines, written = release(term, name, launcher, jobs)
+        for lines, written in release(term, names, launcher, jobs):
             refused |= not written
             for line in lines:
                 show.out.print(line)

@@ -16,7 +16,7 @@ from ..workflows.upgrade import journal
 from ..workflows.upgrade.plan import OFFERED, Outcome, Plan, obstacle
 from . import show
 from .authoring import Lang, Language
-from .options import CORES, Jobs, here, opened
+from .options import JOBS, Jobs, here, opened
 
 if TYPE_CHECKING:
     from ..workflows.upgrade.upgrading import Upgrade
@@ -61,7 +61,7 @@ def upgrade(
         list[Path] | None,
         typer.Option(metavar="FILE", help="Your version of a conflicting file is final."),
     ] = None,
-    jobs: Jobs = CORES,
+    jobs: Jobs = JOBS,
 ) -> None:
     """Bring this release's fixes into the course's bundled assignments, keeping your edits."""
     course = Course.open(Path.cwd())  # not `here`, which would advise this very command

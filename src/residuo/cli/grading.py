@@ -10,7 +10,7 @@ from ..course.confinement import launcher_for
 from ..errors import UsageError
 from ..judge.results import State
 from . import show
-from .options import CORES, Assignment, Jobs, Json, OnTime, Scheduler, Timeout, Title, here, opened
+from .options import JOBS, Assignment, Jobs, Json, OnTime, Scheduler, Timeout, Title, here, opened
 
 if TYPE_CHECKING:
     from ..judge.paper import Paper
@@ -25,7 +25,7 @@ def check(
     assignment: Assignment,
     notebooks: Annotated[list[Path], typer.Argument(show_default=False)],
     json: Json = False,
-    jobs: Jobs = CORES,
+    jobs: Jobs = JOBS,
     timeout: Timeout = None,
 ) -> None:
     """Grade notebooks and record nothing."""
@@ -63,7 +63,7 @@ def grade(
         ),
     ] = False,
     scheduler: Scheduler = None,
-    jobs: Jobs = CORES,
+    jobs: Jobs = JOBS,
     timeout: Timeout = None,
 ) -> None:
     """Take in SOURCE, grade what was submitted, record it and write the feedback."""

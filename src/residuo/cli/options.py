@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from ..workflows.term import Remark, Term
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+JOBS = CORES + 1  # a notebook's core is idle while the grader checks its answers
 
 Assignment = Annotated[str, Argument(help="The assignment's name.", show_default=False)]
 Assignments = Annotated[list[str] | None, Argument(help="By default, all.", show_default=False)]

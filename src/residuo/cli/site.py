@@ -9,6 +9,7 @@ import typer
 
 from ..course.folder import CONFIG
 from ..errors import UsageError
+from ..text.hosts import DEFAULT_PORT
 from . import show
 from .options import CORES, Assignment, Jobs, Json, Scheduler, here, opened
 
@@ -21,7 +22,7 @@ def serve(
     host: Annotated[
         str, typer.Option(help="Any but this machine's own needs --url.")
     ] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8899,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = DEFAULT_PORT,
     url: Annotated[
         str | None, typer.Option(metavar="PUBLIC", help="The https address of your proxy.")
     ] = None,

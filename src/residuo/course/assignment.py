@@ -11,6 +11,7 @@ from pathlib import Path
 from ..authoring import Dataset, Exercise
 from ..authoring.exercises import MARKED, Kind
 from ..errors import UsageError
+from ..text.names import module_of
 from .code import parsed, words_of
 from .dropping import without
 from .folder import CONFIG, AssignmentSettings, Course
@@ -79,10 +80,6 @@ class Assignment:
         data |= {f"datasets/{Path(name).stem}.py" for name in self.files if not self.sheet}
         data |= {f"graders/{module_of(self.name)}.py"} if self.sheet else set()  # she may add it
         return sorted(data | {file.relative_to(root).as_posix() for file in modules})
-
-
-def module_of(name: str) -> str:
-    return name.replace("-", "_")
 
 
 def load_assignment(course: Course, name: str, language: str | None = None) -> Assignment:

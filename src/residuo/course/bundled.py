@@ -10,7 +10,7 @@ from importlib.metadata import version
 from pathlib import Path, PurePosixPath
 
 from ..errors import UsageError
-from ..text.names import is_litter
+from ..text.names import is_litter, module_of
 from .loader import FOLDERS
 
 PACKAGE = Path(__file__).resolve().parents[1]
@@ -91,7 +91,7 @@ def require_shipped(files: Files, names: Iterable[str]) -> None:
 
 def own_files(files: Iterable[str], *names: str) -> set[str]:
     """The statements and the suites of these assignments."""
-    suites = [f"graders/{name.replace('-', '_')}" for name in names]
+    suites = [f"graders/{module_of(name)}" for name in names]
     stems = [*suites, *(f"assignments/{name}" for name in names)]
     single, folders = (
         {stem + suffix for stem in stems for suffix in (".md", ".py")},

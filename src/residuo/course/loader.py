@@ -10,13 +10,13 @@ import itertools
 import sys
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from ..errors import UsageError
-from .scratch import in_scratch
+from .scratch import PROCESS, in_scratch
 
 FOLDERS = ("graders", "reference", "datasets")
 _numbers = itertools.count()
@@ -32,8 +32,8 @@ class CourseCode:
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        """Its functions are called in here."""
-        with in_scratch(self.files) if self.files else nullcontext():
+        """Its functions are called in here, one at a time: they may draw, or draw lots."""
+        with in_scratch(self.files) if self.files else PROCESS:
             yield
 
     def load(self, name: str) -> ModuleType:

@@ -11,6 +11,7 @@ from string import Template
 
 from ..atomic import write_atomically
 from ..errors import UsageError
+from ..text.names import module_of
 from . import bundled
 from .bundled import BUNDLED
 from .folder import CONFIG, Course
@@ -65,7 +66,7 @@ def require_free(course: Course, name: str, own_suite: bool = False) -> None:
         raise UsageError(
             "Name an assignment with lower-case letters, digits and hyphens: chi-square."
         )
-    module = name.replace("-", "_")
+    module = module_of(name)
     code = (
         [] if own_suite else [f"graders/{module}", f"graders/{module}.py", f"reference/{module}.py"]
     )
@@ -79,7 +80,7 @@ def require_free(course: Course, name: str, own_suite: bool = False) -> None:
 
 def make_assignment(course: Course, name: str) -> list[Path]:
     require_free(course, name)
-    module = name.replace("-", "_")
+    module = module_of(name)
     targets = {
         "statement": course.root / "assignments" / f"{name}.md",
         "reference": course.root / "reference" / f"{module}.py",

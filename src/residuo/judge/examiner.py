@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 
 from ..authoring import Exercise
 from ..authoring.exercises import Kind
@@ -39,7 +39,7 @@ class Examiner:
     """Grades notebooks of one assignment, from any number of threads."""
 
     def __init__(self, course: Course, assignment: Assignment) -> None:
-        self.course, self.assignment, self.whole = course, assignment, assignment.whole
+        self.course, self.assignment = course, assignment
         self.layouts = layouts(assignment)
         self.keys: dict[str, Calls] = {}
         self.rights: dict[str, list[str]] = {}
@@ -76,7 +76,7 @@ class Examiner:
         own = [n for n, at in enumerate(positions) if layout.is_own(cells[at])]
         lines = dict.fromkeys(line.strip() for n in own for line in script.cells[n].split("\n"))
         context = Context(layout.words, own, lines, self.stand_ins)
-        with self._session(launcher, script) as session:
+        with self.session(launcher, script) as session:
             sitting = Sitting(session, context, self.assignment.code.explain)
             found = sitting.verdicts(self._questions(layout, cells, positions, own))
         blamed = sitting.blamed()
@@ -123,10 +123,10 @@ class Examiner:
         question, script = ask(), self._script(layout, code, False)
         if exercise.kind is Kind.VARIABLE and question.cell is not None:
             script = replace(script, stop=question.cell)
-        with self._session(launcher, script) as session:
+        with self.session(launcher, script) as session:
             yield session, question
 
-    def _session(self, launcher: Launcher, script: Script) -> Session:
+    def session(self, launcher: Launcher, script: Script) -> Session:
         files = self.assignment.files | SILENT_SELF_CHECK
         return Session(launcher, script, files, self.course.settings.timeout)
 
@@ -137,7 +137,7 @@ class Examiner:
         return {i: source for i, source in enumerate(sources) if source is not None}
 
     def _script(self, layout: Layout, code: dict[int, str], pictures: bool) -> Script:
-        assignment = self.whole
+        assignment = self.assignment.whole
         followed = tuple(name for exercise in assignment.exercises for name in exercise.follows)
         given = [c for c in layout.cells if c["cell_type"] == "code" and not is_tracked(c)]
         variables = [e for e in assignment.exercises if e.kind is Kind.VARIABLE]
@@ -167,18 +167,20 @@ class Examiner:
                 self._turn(exercise), self._text, may_type(exercise, self.assignment.code),
             )  # fmt: skip
 
-        for exercise in self.whole.exercises:
+        for exercise in self.assignment.whole.exercises:
             if exercise.kind is not Kind.WRITTEN:
-                yield self._blank(exercise), partial(question, exercise)
+                yield self._blank(exercise), cache(partial(question, exercise))
 
     def _turn(self, exercise: Exercise) -> tuple[int, int] | None:
-        sharing = [e for e in self.whole.exercises if {*e.names} & {*exercise.names}]
+        sharing = [e for e in self.assignment.whole.exercises if {*e.names} & {*exercise.names}]
         is_shared = exercise.cell and (exercise.cell.held or sharing[1:])
         return (sharing.index(exercise), len(sharing)) if is_shared else None
 
     @cached_property
     def _text(self) -> str:
-        return "\n".join(HEADING.sub("", block.source) for block in self.whole.every_block)
+        return "\n".join(
+            HEADING.sub("", block.source) for block in self.assignment.whole.every_block
+        )
 
     def _placed(
         self,
@@ -222,7 +224,7 @@ class Examiner:
 
     @cached_property
     def _discloser(self) -> Discloser:
-        return Discloser(self.whole)
+        return Discloser(self.assignment.whole)
 
     @cached_property
     def _others(self) -> dict[str, tuple[str, ...]]:
@@ -238,7 +240,7 @@ class Examiner:
     def _blank(self, exercise: Exercise) -> Verdict:
         return Verdict(
             exercise.id,
-            (self.whole.titles | self.assignment.titles)[exercise.id],
+            self.assignment.titles.get(exercise.id) or self.assignment.whole.titles[exercise.id],
             Status.NOT_ATTEMPTED,
             0,
             exercise.points,

@@ -14,7 +14,7 @@ from pathlib import Path
 from ..course.classic.settings import cell_timeout, student_files
 from ..course.classic.source import read_notebooks, read_support
 from ..course.folder import Course, Settings
-from ..text.names import is_litter
+from ..text.names import is_litter, module_of
 
 ENGINE = Path(__file__).resolve().parents[1]
 JUDGING = ("authoring", "compare", "course", "judge", "sandbox", "text")
@@ -40,7 +40,7 @@ def grader_digest(course: Course, name: str, inputs: Iterable[str]) -> str:
     course = Course(course.root, Settings(**course.config.Residuo), course.config)
     settings, facts = course.settings, list[object]()
     if name in course.assignments:
-        suite = (course.root / "graders" / name.replace("-", "_")).rglob("*")
+        suite = (course.root / "graders" / module_of(name)).rglob("*")
         own = [path for file in suite if not is_litter(path := file.relative_to(course.root))]
         paths = (course.root / path for path in [*inputs, *map(str, own), course.statement(name)])
         files = {

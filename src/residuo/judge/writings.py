@@ -11,6 +11,7 @@ from .results import Cell, Status, Verdict
 
 ESSAY_WORDS = 15  # less stray text than this is a name or a title, not a misplaced answer
 SENTENCE_WORDS = 6
+HANDING_IN = re.compile(r"[#\s]*(from selfcheck import\b|(selfcheck\.)?hand_in *\()")
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,9 @@ def _prose(layout: Layout, cell: SubmittedCell, in_question: bool) -> str:
         return ""
     if cell.kind != "code" or cell.id in layout.written:
         return "\n".join(_without_statement(layout, cell, lines)).strip()
-    new = [line for line in lines if squeezed(line) not in layout.lines and "hand_in" not in line]
+    new = [
+        line for line in lines if squeezed(line) not in layout.lines and not HANDING_IN.match(line)
+    ]
     if not "".join(new).strip():
         return ""
     if in_question and all(line.lstrip()[:1] in "#" for line in new):

@@ -3,6 +3,8 @@
 from contextlib import suppress
 from ipaddress import ip_address
 
+DEFAULT_PORT = 8899  # of the site
+
 
 def is_loopback(host: str) -> bool:
     with suppress(ValueError):

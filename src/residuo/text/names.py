@@ -88,3 +88,8 @@ def is_notebook(path: PurePath) -> bool:
 def is_litter(path: PurePath) -> bool:
     """Whether a tool left the file: checkpoints, `._` files, a virtual environment and so on."""
     return any(part.startswith(".") or part.lower() in _LITTER for part in path.parts)
+
+
+def module_of(assignment: str) -> str:
+    """The name of its grader and of its reference."""
+    return assignment.replace("-", "_")

@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from ..atomic import write_atomically
-from ..course.assignment import module_of
+from ..course.bundled import copy_folder
 from ..course.cells import as_bytes, cell, wrapped
 from ..course.data import keep_replaced
 from ..course.folder import Course
@@ -20,6 +20,7 @@ from ..course.solved.playing import files_read
 from ..course.solved.sheet import read_document, read_sheet
 from ..errors import Faults, UsageError
 from ..sandbox.launcher import Launcher
+from ..text.names import module_of
 from .verify.proof import Proof, verify
 
 
@@ -45,8 +46,8 @@ def adopt(course: Course, name: str, source: Path, launcher: Launcher, jobs: int
         files = {f"{suite}.py": (STARTERS / "additions.txt").read_bytes()} | files
     with tempfile.TemporaryDirectory(prefix="residuo-") as folder:
         trial = replace(course, root=Path(folder).resolve())
-        for part in (part for part in FOLDERS if (course.root / part).is_dir()):
-            shutil.copytree(course.root / part, trial.root / part)
+        for part in FOLDERS:
+            copy_folder(course.root / part, trial.root / part)
         for file, content in files.items():
             write_atomically(trial.root / file, content)
         proof = verify(trial, name, launcher, jobs, strength=True).naming(place, str(source))

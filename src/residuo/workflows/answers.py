@@ -41,6 +41,10 @@ class Answer:
         return _digest(self.seen.answer, self.seen.maximum)
 
     @property
+    def is_for_a_person(self) -> bool:
+        return self.waits or self.score.by_hand
+
+    @property
     def mark(self) -> Mark | None:
         """The last one given."""
         return max(self.score.marks, key=lambda mark: mark.id, default=None)

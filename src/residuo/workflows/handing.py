@@ -47,6 +47,10 @@ class Window:
     extensions: Sequence[datetime]  # when a teacher gave each
 
     @property
+    def is_listed(self) -> bool:
+        return self.released or self.published or bool(self.attempts)
+
+    @property
     def has_opened(self) -> bool:
         return self.released and (self.policy.opens or self.now) <= self.now
 

@@ -13,10 +13,10 @@ from ..errors import UsageError
 from ..messages.staff import told
 from ..store.database import Store
 from ..store.facts import Link, Role, Source
+from ..text.hosts import DEFAULT_PORT
 from .term import Term
 
 ADDRESS = "address"  # the memo of where the site was last served
-DEFAULT_PORT = 8899
 PRINTED_LASTS = timedelta(days=30)
 LONGEST_NAME = 60
 MOST_LENT = 50
@@ -82,7 +82,7 @@ def holders(store: Store) -> list[Visitor]:
 
 
 def visitor(store: Store, token: str) -> Visitor | None:
-    query = select(Link.person, Link.role, Link.until).filter_by(digest=_digest(token))
+    query = select(Link.person, Link.role, Link.until).filter_by(digest=digest_of(token))
     link = store.session.execute(query).first()
     expired = link and link.until and link.until < datetime.now(UTC)
     return Visitor(link.person, link.role) if link and not expired else None
@@ -91,13 +91,13 @@ def visitor(store: Store, token: str) -> Visitor | None:
 def _make(store: Store, person: str, role: Role, until: datetime | None) -> Invitation:
     token = secrets.token_hex(20)
     store.session.add(
-        Link(digest=_digest(token), person=person, role=role, made=datetime.now(UTC), until=until)
+        Link(digest=digest_of(token), person=person, role=role, made=datetime.now(UTC), until=until)
     )
     address = store.recall(ADDRESS) or f"http://127.0.0.1:{DEFAULT_PORT}"
     return Invitation(person, role, f"{address}/join/{token}", token)
 
 
-def _digest(token: str) -> str:
+def digest_of(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 

@@ -3,7 +3,7 @@
 import weakref
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache, wraps
+from functools import wraps
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -14,7 +14,6 @@ from matplotlib.figure import Figure
 from ...compare.projections import Panel
 from .panels import project
 from .pictures import picture
-from .shell import shell
 
 MAX_FIGURES = 60  # in one cell
 MAX_NUMBERS = 900_000  # in one cell
@@ -95,17 +94,6 @@ class Figures:
             grid = table.select_dtypes("number").to_numpy(float, na_value=np.nan)
             ticks = (tuple(map(str, labels))[:200] for labels in (table.columns, table.index))
             self.keep(Panel((), (), (), (), (grid,), "", "", "", *ticks))  # type: ignore[arg-type]
-
-
-@cache
-def figures() -> Figures:
-    """The worker's own, which sees all that it draws from then on."""
-    made = Figures()
-    for owner, name, hook in hooks(made):
-        setattr(owner, name, hook)
-    texts = shell().display_formatter.formatters["text/plain"]  # type: ignore[union-attr]
-    texts.for_type_by_name("pandas.io.formats.style", "Styler", made.styled)
-    return made
 
 
 def hooks(made: Figures) -> list[tuple[Any, str, Any]]:

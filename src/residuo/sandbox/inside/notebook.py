@@ -11,6 +11,7 @@ import linecache
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from ...compare.errors import described
@@ -19,7 +20,7 @@ from ...compare.ruled_out import watching
 from ...compare.values import as_text, decode, encode
 from ..limits import Ended, Limit
 from .answers import Answers
-from .figures import MAX_PICTURES, figures
+from .figures import MAX_PICTURES, Figures, hooks
 from .origins import Origins
 from .output import MAX_OUTPUT, Output, captured
 from .repairs import Repairs
@@ -31,6 +32,17 @@ from .testing import testing
 MAX_FAILURES = 20
 DRAWING = -1  # the step that follows a cell's statements
 DEFINITIONS = (ast.FunctionDef, ast.Import, ast.ImportFrom)
+
+
+@cache
+def figures() -> Figures:
+    """The worker's own, which sees all that it draws from then on."""
+    made = Figures()
+    for owner, name, hook in hooks(made):
+        setattr(owner, name, hook)
+    texts = shell().display_formatter.formatters["text/plain"]  # type: ignore[union-attr]
+    texts.for_type_by_name("pandas.io.formats.style", "Styler", made.styled)
+    return made
 
 
 class Notebook:

@@ -21,7 +21,7 @@ def home() -> Reply:
     boards, roster = service.live.boards(), service.live.term.roster
     if me().role is Role.STUDENT:
         states = [(board, my_window(board)) for board in boards]
-        listed = [(b, s) for b, s in states if s.released or s.published or s.attempts]
+        listed = [(b, s) for b, s in states if s.is_listed]
         listed.sort(key=lambda each: (not each[1].standing.due, each[1].standing.due))
         return show("mine", name=roster.name_of(me().person), assignments=listed)
     return show(

@@ -45,7 +45,7 @@ def answer(name: str) -> Reply:
     others = _take_turn(board, exercise, found)
     cells = ledger.with_cells(found.attempt, found.standing.result).cells
     guide = ledger.guide(exercise.id)
-    at, mine = found.score.verdict.cell, [a for a in answers.values() if a.waits or a.score.by_hand]
+    at, mine = found.score.verdict.cell, [a for a in answers.values() if a.is_for_a_person]
     comments = Counter(pile[0].score.comment for pile in piles if pile[0].score.comment)
     return show(
         "marking",

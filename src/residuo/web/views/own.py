@@ -140,7 +140,7 @@ def _asking(name: str, score: Score) -> str:
 
 def _opened(name: str) -> tuple[Board, Window]:
     state = my_window(board := board_of(name))
-    return (board, state) if state.released or state.published or state.attempts else abort(404)
+    return (board, state) if state.is_listed else abort(404)
 
 
 def _published(name: str) -> tuple[Board, Window]:

@@ -1,6 +1,5 @@
 """Registered platforms, our own key, and the secrets by which a teacher vouches for either."""
 
-import hashlib
 import secrets
 import time
 from typing import Any, Literal
@@ -11,6 +10,7 @@ from sqlalchemy import select
 from ...lms.lti.peers import Peer
 from ...store.database import Store
 from ...store.lms import Platform
+from ..links import digest_of
 
 KEY = "lti key"
 SECRET_LASTS = 14 * 24 * 3600  # seconds: an LMS's administrator may take some days
@@ -48,18 +48,14 @@ def save_platform(store: Store, **fields: Any) -> None:
 def new_secret(store: Store, purpose: Purpose) -> str:
     """It takes the place of the last one."""
     secret = secrets.token_hex(16)
-    store.remember(f"lti {purpose}", f"{_digest(secret)} {time.time() + SECRET_LASTS}")
+    store.remember(f"lti {purpose}", f"{digest_of(secret)} {time.time() + SECRET_LASTS}")
     return secret
 
 
 def is_secret(store: Store, purpose: Purpose, text: str) -> bool:
     digest, _, until = (store.recall(f"lti {purpose}") or "").partition(" ")
-    return digest == _digest(text.strip()) and time.time() < float(until)
+    return digest == digest_of(text.strip()) and time.time() < float(until)
 
 
 def spend_secret(store: Store, purpose: Purpose) -> None:
     store.remember(f"lti {purpose}", "")
-
-
-def _digest(secret: str) -> str:
-    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

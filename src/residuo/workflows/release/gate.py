@@ -1,33 +1,66 @@
 """Releasing only what verifies."""
 
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
 from ...course.assignment import find_dataset
 from ...course.bundled import is_as_shipped
 from ...course.data import describe
+from ...course.folder import Course
+from ...course.scratch import PROCESS
 from ...errors import Faults, UsageError
 from ...judge.paper import SuitePaper
 from ...messages.staff import told
 from ...sandbox.launcher import Launcher
 from ..term import Term
-from ..verify.proof import is_proven, verify
+from ..verify.proof import is_proven, prove
 from .bundle import write_release
 
+Refusal = tuple[str, ...]
 
-def release(term: Term, name: str, launcher: Launcher, jobs: int) -> tuple[list[str], bool]:
-    """What to tell the instructor, and whether the assignment was released."""
+
+def release(
+    term: Term, names: Sequence[str], launcher: Launcher, jobs: int
+) -> Iterator[tuple[list[str], bool]]:
+    """For each assignment, what to tell the instructor, and whether it was released."""
+    papers = [_opened(term.course, name) for name in names]
+    pool = ThreadPoolExecutor(2)  # one builds its keys while the other's notebooks run
     try:
-        course, paper = term.course, SuitePaper(term.course, name)
-        assignment = paper.assignment
-        code = [path for path in assignment.inputs if path.endswith(".py")]
-        # Our own tests have proved the follow-through of what is just as we ship it.
-        brief = not assignment.uncut and is_as_shipped(course.root, [assignment.place, *code])
-        faults: tuple[str, ...] = ()
-        if not is_proven(course, assignment):
-            faults = verify(course, name, launcher, jobs, brief=brief).faults
+        proofs = pool.map(partial(_faults, launcher, jobs), papers)
+        for name, paper, faults in zip(names, papers, proofs, strict=True):
+            if faults or isinstance(paper, tuple):
+                lines = [told("release.refused", name=name), *faults]
+            else:
+                lines = _written(term, paper)
+            with PROCESS:  # or what the caller prints could go to a cell that is being run
+                yield lines, not faults
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _opened(course: Course, name: str) -> SuitePaper | Refusal:
+    try:
+        return SuitePaper(course, name)
     except UsageError as error:
-        faults = error.faults if isinstance(error, Faults) else (str(error),)
-    if faults:
-        return [told("release.refused", name=name), *faults], False
+        return error.faults if isinstance(error, Faults) else (str(error),)
+
+
+def _faults(launcher: Launcher, jobs: int, paper: SuitePaper | Refusal) -> Refusal:
+    if isinstance(paper, tuple):
+        return paper
+    course, assignment = paper.examiner.course, paper.assignment
+    if is_proven(course, assignment):
+        return ()
+    code = [path for path in assignment.inputs if path.endswith(".py")]
+    # Our own tests have proved the follow-through of what is just as we ship it.
+    brief = not assignment.uncut and is_as_shipped(course.root, [assignment.place, *code])
+    return prove(paper.examiner, launcher, jobs, brief=brief).faults
+
+
+def _written(term: Term, paper: SuitePaper) -> list[str]:
+    assignment = paper.assignment
     lines = [told("release.done", path=write_release(term, paper))]
     listed = () if assignment.sheet else assignment.files
     datasets = (find_dataset(assignment.code, file.partition(".")[0]) for file in listed)
-    return lines + [describe(dataset) for dataset in datasets if dataset], True
+    return lines + [describe(dataset) for dataset in datasets if dataset]

@@ -96,7 +96,7 @@ def release(name: str, jobs: int, term: Term) -> Path:
     from ..release import gate
 
     with launcher_for(term.course, own_code=True) as launcher:
-        lines, written = gate.release(term, name, launcher, jobs)
+        [(lines, written)] = gate.release(term, [name], launcher, jobs)
     if not written:
         raise UsageError("\n".join(lines))
     for line in lines[1:]:

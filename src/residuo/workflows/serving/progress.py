@@ -65,7 +65,7 @@ def progress(board: Board) -> Progress:
     for verdict in ledger.grader.blank.exercises if ledger.grader else ():
         if verdict.written or verdict.id in unmarked:
             found = [a for a in board.answers(verdict.id).values() if a.is_open]
-            mine = [a for a in found if a.waits or a.score.by_hand]
+            mine = [a for a in found if a.is_for_a_person]
             questions += [Question(verdict, len(mine), sum(a.waits for a in mine))] * bool(mine)
     return Progress(
         board,

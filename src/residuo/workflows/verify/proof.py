@@ -16,12 +16,11 @@ from ...course.cells import as_bytes
 from ...course.folder import Course
 from ...course.notebooks import answer, notebook, reference_answers
 from ...errors import Faults, UsageError
-from ...judge.examiner import SILENT_SELF_CHECK, Examiner
+from ...judge.examiner import Examiner
 from ...judge.fingerprint import engine_digest, grader_digest, imported_by
 from ...judge.results import Result, Status
 from ...messages import wording
 from ...sandbox.launcher import Launcher, LaunchError
-from ...sandbox.session import Session
 from ..selfcheck import pack_self_check
 from .reuse import reuses
 from .slips import slip_faults
@@ -57,8 +56,21 @@ class Proof:
 
 
 def verify(
-    course: Course,
-    name: str,
+    course: Course, name: str, launcher: Launcher, jobs: int, seeds: int = 0, strength: bool = False
+) -> Proof:
+    try:
+        examiner = Examiner(course, load_assignment(course, name))
+    except UsageError as error:
+        return _refused(name, error)
+    return prove(examiner, launcher, jobs, seeds, strength)
+
+
+def _refused(name: str, error: UsageError) -> Proof:
+    return Proof(name, error.faults if isinstance(error, Faults) else (str(error),))
+
+
+def prove(
+    examiner: Examiner,
     launcher: Launcher,
     jobs: int,
     seeds: int = 0,
@@ -66,20 +78,19 @@ def verify(
     brief: bool = False,
 ) -> Proof:
     """`brief` leaves out follow-through, which depends on no seed, data or library."""
+    course, assignment, name = examiner.course, examiner.assignment, examiner.assignment.name
+    # A solved notebook is in the one language that it was written in.
+    languages = {assignment.language} if assignment.sheet else _languages(course)
     try:
-        assignment = load_assignment(course, name)
-        # A solved notebook is in the one language that it was written in.
-        languages = {assignment.language} if assignment.sheet else _languages(course)
         for language in languages - {assignment.language}:
             load_assignment(course, name, language)
     except UsageError as error:
-        return Proof(name, error.faults if isinstance(error, Faults) else (str(error),))
+        return _refused(name, error)
     faults, remarks, strong = list(translation_faults(assignment, languages)), [], []
     try:
         faults += leak_faults(assignment)
         with assignment.code.running():
             slips = list(slip_faults(assignment))
-        examiner = Examiner(course, assignment)
         if assignment.sheet and not slips:
             soundness = Soundness(examiner, assignment.sheet)
             slips, remarks = soundness.faults(), list(soundness.remarks())
@@ -153,11 +164,7 @@ class _Trial:
         made = notebook(self.assignment, reference_answers(self.assignment, reusing=True))
         code = {cell["id"]: cell["source"] for cell in made["cells"] if cell["cell_type"] == "code"}
         script = Script(tuple(code.values()), self.assignment.names(Kind.FUNCTION), pictures=False)
-        files, timeout = (
-            self.assignment.files | SILENT_SELF_CHECK,
-            self.examiner.course.settings.timeout,
-        )
-        with Session(self.launcher, script, files, timeout) as session:
+        with self.examiner.session(self.launcher, script) as session:
             tried = list(reuses(self.assignment, dict(zip(code, session.runs, strict=True))))
         for reuse, result in zip(tried, self._grade(r.answers for r in tried), strict=True):
             yield from reuse.faults(result)

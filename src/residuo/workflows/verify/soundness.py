@@ -66,7 +66,9 @@ class Soundness:
         """The students' tables whose rows it changes on its way."""
         [step] = (step for step in self._steps if step.cell is cell)
         statement = (parsed(each.source).binds for each in self.sheet.code if not each.marker)
-        theirs = set(self.examiner.whole.names()).union(*statement).difference(exercise.names)
+        theirs = (
+            set(self.examiner.assignment.whole.names()).union(*statement).difference(exercise.names)
+        )
         tables = (
             n
             for n in sorted(theirs & step.after.keys())
@@ -140,7 +142,7 @@ class Soundness:
     def _left_undefined(self) -> Iterator[str]:
         """What the statement uses, and only a solution defines on its way."""
         private: dict[str, SheetCell] = {}
-        theirs = set(self.examiner.whole.names())
+        theirs = set(self.examiner.assignment.whole.names())
         for cell in self.sheet.code:
             source = parsed(cell.source)
             if cell.marker:
