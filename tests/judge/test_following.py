@@ -2,6 +2,7 @@
 
 import pytest
 
+from residuo.sandbox.session import Session
 from tests.courses import by_id, lost, said
 
 GRADIENT = "def gradient(x, y, b0, b1):\n    {}"
@@ -263,3 +264,18 @@ def test_a_second_run_gives_no_free_guess_at_a_choice(toy, grade_toy):
     trend = "trend = 'down' if len(table) == 1 else 'up'"
     found = by_id(grade_toy(toy(table=table, trend=trend)))
     assert (found["table"].score, found["trend"].score) == (1, None)
+
+
+@pytest.mark.parametrize(
+    ("body", "follows"),
+    [("v *= 0\n    return 1", True), ("v[0] = 7\n    return 1", True), ("return 1", False)],
+)
+def test_an_answer_reaches_others_through_its_arguments_only_if_it_changes_them(
+    toy, grade_toy, monkeypatch, body, follows
+):
+    sequels, sequel = [], Session.sequel
+    monkeypatch.setattr(Session, "sequel", lambda *a: sequels.append(a) or sequel(*a))
+    scatter = "plt.scatter(x, y)" if follows else "plt.scatter(y, x)"
+    squares = f"def squares(v):\n    {body}"
+    result = grade_toy(toy(squares=squares, middle="squares(y)", scatter=scatter))
+    assert (bool(sequels), "scatter" in lost(result)) == (follows, not follows)

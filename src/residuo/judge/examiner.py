@@ -67,7 +67,9 @@ class Examiner:
                 self.rights[exercise.id] = cells
             return self.rights[exercise.id]
 
-    def examine(self, launcher: Launcher, content: bytes, pictures: bool) -> Result:
+    def examine(
+        self, launcher: Launcher, content: bytes, pictures: bool, follow: bool = True
+    ) -> Result:
         """Raises `Unreadable`, or `LaunchError` if no worker starts."""
         cells = read_cells(content)
         layout = max(self.layouts, key=lambda layout: layout.likeness(cells))
@@ -77,7 +79,7 @@ class Examiner:
         lines = dict.fromkeys(line.strip() for n in own for line in script.cells[n].split("\n"))
         context = Context(layout.words, own, lines, self.stand_ins)
         with self.session(launcher, script) as session:
-            sitting = Sitting(session, context, self.assignment.code.explain)
+            sitting = Sitting(session, context, self.assignment.code.explain, follow)
             found = sitting.verdicts(self._questions(layout, cells, positions, own))
         blamed = sitting.blamed()
         transcript = [Cell("markdown", cell.source, layout.is_own(cell)) for cell in cells]

@@ -18,12 +18,16 @@ from .verdicts import judge, rehearse
 
 
 class Sitting:
-    """`explain` words a fault in the course's own code."""
+    """`explain` words a fault in the course's own code. Without `follow`, nothing runs again."""
 
     def __init__(
-        self, session: Session, context: Context, explain: Callable[[BaseException], str]
+        self,
+        session: Session,
+        context: Context,
+        explain: Callable[[BaseException], str],
+        follow: bool,
     ) -> None:
-        self.session, self.context, self.explain = session, context, explain
+        self.session, self.context, self.explain, self.follows = session, context, explain, follow
         self.follow = FollowThrough(session, context)
         self.starved = False  # some points may have been lost for lack of time
         self.withheld: set[str] = set()  # the exercises whose verdict would give a choice away
@@ -41,7 +45,7 @@ class Sitting:
                 try:
                     question = ask()
                     first = judge(self.session, question, self.context.released)
-                    second = self.follow.again(question, first)
+                    second = self.follow.again(question, first) if self.follows else None
                 except LaunchError:
                     raise
                 except Exception as error:

@@ -21,6 +21,7 @@ from ...compare.values import as_text, decode, encode
 from ..limits import Ended, Limit
 from .answers import Answers
 from .figures import MAX_PICTURES, Figures, hooks
+from .lending import Loans
 from .origins import Origins
 from .output import MAX_OUTPUT, Output, captured
 from .repairs import Repairs
@@ -70,6 +71,9 @@ class Notebook:
         source, failures, value = self.source(cell), [], ""
         lines, file = source.text.splitlines(keepends=True), f"<cell {cell}>"
         linecache.cache[file] = 0, None, lines, file
+        changed = source.changes(self.script.functions)
+        calls_answer = not source.needs.isdisjoint(self.script.functions)
+        loans = Loans(self.namespace, changed - source.changes(()) if calls_answer else ())
         is_test = cell in self.script.tests
         tested = testing(self.shell, source.text, self.script.answers) if is_test else nullcontext()
         with captured() as output, self.shell.builtin_trap, tested:
@@ -103,7 +107,7 @@ class Notebook:
         self.pictures -= len(self.figures.images)
         flags = {"output-cut": output.cut, "figures-cut": self.figures.cut, "mended": source.mended}
         flags |= {"stderr": output.complained, "figures-lost": self.figures.lost}
-        changed = source.changes(self.script.functions)
+        changed -= loans.intact()
         return CellRun(
             output.getvalue(),
             value,

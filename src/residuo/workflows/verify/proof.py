@@ -157,7 +157,7 @@ class _Trial:
         # answers, since another's mistake may have spoilt its inputs.
         every = [variants(exercise) for exercise in self.automatic]
         rounds = [[v for v in round if v] for round in zip_longest(*every)]
-        suspects = [[variant] for variant, _ in self._try(rounds)]
+        suspects = [[variant] for variant, _ in self._try(rounds, follow=False)]
         yield from (fault for _, fault in self._try(suspects))
 
     def follow_through_faults(self) -> Iterator[str]:
@@ -192,20 +192,23 @@ class _Trial:
         ]
         return "".join([self.assignment.place, *(f", cell {number}" for number in numbers)])
 
-    def _try(self, rounds: Sequence[Sequence[Variant]]) -> list[tuple[Variant, str]]:
-        results = self._grade(
+    def _try(
+        self, rounds: Sequence[Sequence[Variant]], follow: bool = True
+    ) -> list[tuple[Variant, str]]:
+        answers = (
             self.reference
             | {v.exercise.id: answer(self.assignment, v.exercise, v.code) for v in round}
             for round in rounds
         )
+        results = self._grade(answers, follow)
         return [
             f for round, result in zip(rounds, results, strict=True) for f in _faults(round, result)
         ]
 
-    def _grade(self, answer_sets: Iterable[Mapping[str, str]]) -> list[Result]:
+    def _grade(self, answer_sets: Iterable[Mapping[str, str]], follow: bool = True) -> list[Result]:
         def grade(answers: Mapping[str, str]) -> Result:
             content = as_bytes(notebook(self.assignment, answers))
-            return self.examiner.examine(self.launcher, content, pictures=False)
+            return self.examiner.examine(self.launcher, content, pictures=False, follow=follow)
 
         pool = ThreadPoolExecutor(self.jobs)
         try:
