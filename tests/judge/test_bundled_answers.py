@@ -134,6 +134,13 @@ def encode(df):
             ("least-squares", "fitted-line", LINE.format(*labels), "swapped-labels", 0.2)
             for labels in [("Weight (kg)", "Height (cm)"), ("peso [kg]", "estatura [cm]")]
         ),
+        (
+            "gradient-descent",
+            "loss-curve",
+            "plt.plot(history)\nplt.xlabel('MSE')\nplt.ylabel('Epochs')",
+            "swapped-labels",
+            0.1,
+        ),
         ("least-squares", "claims", "claims = ['a', 'b', 'd']", "option-b", 1),
         ("least-squares", "claims", "claims = ['a']", "option-d", 1),
     ],

@@ -250,13 +250,46 @@ def test_a_slip_that_answers_share_is_charged_once_though_no_line_is_found(toy, 
         {
             "first": "def own(v):\n    return np.asarray(v)",
             "squares": "def squares(v):\n    return np.sum(np.sin(own(v)))",
-            "spread": "def spread(v):\n    return own(v).min(), own(v).max() + 1",
+            "spread": "def spread(v):\n    v = own(v)\n    return v.min(), v.max() + 1",
         },
     ],
     ids=["each-has-its-own", "a-right-answer-uses-it", "its-own-line-is-found"],
 )
 def test_separate_slips_are_each_charged(toy, grade_toy, changes):
     assert lost(grade_toy(toy(**changes))).keys() == {"squares", "spread"}
+
+
+def test_an_edit_that_only_makes_up_for_a_wrong_constant_is_no_evidence(toy, grade_toy):
+    answers = {
+        "first": "ONE = 2",
+        "squares": "def squares(v):\n    return np.sum(v**2) + ONE - 1",
+        "spread": "def spread(v):\n    return v.min(), v.max() + ONE - 1",
+    }
+    spread = by_id(grade_toy(toy(**answers)))["spread"]
+    assert (spread.score, spread.line) == (None, None) and "`ONE`" in said(spread.message)
+
+
+def test_a_helper_whose_slip_cancels_in_a_right_answer_is_still_charged_once(toy, grade_toy):
+    answers = {
+        "first": "def total(v):\n    return np.mean(v)",
+        "squares": "def squares(v):\n    return total(v**2)",
+        "table": "table = pd.read_csv('points.csv')\nratio = total(x) / total(y)",
+        "spread": "def spread(v):\n    return np.sin(total(v)), np.cos(v[0])",
+    }
+    found = by_id(grade_toy(toy(**answers)))
+    assert [found[id].score for id in ("squares", "table", "spread")] == [0, 1, None]
+
+
+def test_a_listed_mistake_beside_a_right_helper_is_charged(graded):
+    own = "def own(v):\n    return np.asarray(v)"
+    line = "def fit_line(x, y):\n    b1 = np.polyfit(own(x), y, 1)[0]\n"
+    line += "    return y.mean() + b1 * x.mean(), b1"
+    sse = "def sse(x, y, b0, b1):\n    return np.sum(np.sin(own(y)))"
+    result = graded("least-squares", sse=f"{own}\n{sse}", line=line)
+    assert (lost(result).keys(), by_id(result)["line"].mistake) == (
+        {"sse", "line"},
+        "intercept-sign",
+    )
 
 
 def test_a_second_run_gives_no_free_guess_at_a_choice(toy, grade_toy):

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 OWN = """
     undefined misspelt not-a-function needs-earlier left-undefined follows follows-too ruled-out
     not-an-option kind-numbers kind-text kind-mapping kind-parts kind-table kind-model
-    not-one-number broadcast follows-form may-follow kind-truth spelling still-text typed
+    not-one-number broadcast follows-form may-follow may-share kind-truth spelling still-text typed
 """
 POINTERS = "slip.", "only-line"
 OF_THE_RUN = "raised", "at-line"  # private in a second run, which may have had hidden inputs

@@ -207,7 +207,7 @@ class FollowThrough(ExitStack):
         if verdict.score == first.verdict.score and all(slip.is_right for slip in causes):
             return None
         assert self.session
-        self.searched = bool(second.lead)
+        self.searched = bool(second.lead) and not second.explained
         line, where = evidence(self.session, question, second, self.context.own_lines)
         where = where or (say("at-line", line=as_code(line[:200])) if line else ())
         said = joined(self._own_words(question, second), where)

@@ -33,23 +33,28 @@ def located(session: Session, question: Question, judged: Judged, own: Collectio
 def evidence(
     session: Session, question: Question, judged: Judged, own: Collection[str]
 ) -> tuple[str | None, Message]:
-    trial = None
-    try:
-        if judged.lead and not (judged.error and judged.error.missing) and _is_telling(question):
-            with _searching(session, question, judged.lead[0]) as searched:
-                trial = _search(searched, question, *judged.lead)
-    except LaunchError:
-        raise
-    except OSError:
-        pass  # an edit has filled the disk, or the like
+    lead = None if judged.explained else judged.lead
+    trial = right_edit(session, question, judged) if lead else None
     if trial and trial.line in own and (code := f"slip.{trial.kind}") in wording("en").catalogue:
         return trial.line, say("slip.line", line=as_code(trial.line[:200])) + say(code)
-    if judged.lead and not judged.error and question.exercise.kind is Kind.FUNCTION:
-        only = session.only_line(question.exercise.names[0], judged.lead[0], judged.wrong_parts)
+    if lead and not judged.error and question.exercise.kind is Kind.FUNCTION:
+        only = session.only_line(question.exercise.names[0], lead[0], judged.wrong_parts)
         if only and only in own:
             return only, say("only-line", line=as_code(only[:200]))
     start = judged.error.line if judged.error else ""
     return next((line for line in own if start and line[:200] == start), None), ()
+
+
+def right_edit(session: Session, question: Question, judged: Judged) -> Trial | None:
+    try:
+        if judged.lead and not (judged.error and judged.error.missing) and _is_telling(question):
+            with _searching(session, question, judged.lead[0]) as searched:
+                return _search(searched, question, *judged.lead)
+    except LaunchError:
+        raise
+    except OSError:
+        pass  # an edit has filled the disk, or the like
+    return None
 
 
 def _is_telling(question: Question) -> bool:

@@ -4,8 +4,7 @@ import inspect
 from collections.abc import Collection
 from dataclasses import replace
 
-from ..authoring.drawn.likeness import has_swapped_labels
-from ..authoring.drawn.marks import is_labelled
+from ..authoring.drawn.marks import has_crossed_labels, is_labelled, turned
 from ..compare.explaining import explain_refusal, joined
 from ..compare.matching import Finding, Key, assess
 from ..compare.phrases import say
@@ -55,8 +54,12 @@ def _fault_of_labels(key: Key, panels: list[Panel]) -> str | None:
     named = list(filter(is_labelled, panels))
     if len(named) < len(panels) and assess(key, [named]).refusals:
         return "no-labels"
-    true = [p for p in named if not any(has_swapped_labels(p, r) for r in key.rights[0][0])]
-    return "swapped-labels" if len(true) < len(named) and assess(key, [true]).refusals else None
+    true = [panel for panel in named if not has_crossed_labels(panel, key.rights[0][0])]
+    if len(true) == len(named):
+        return None
+    # Where the check takes the data either way round, the labels may have gone with it.
+    other_way = [turned(panel) for panel in named if all(panel is not each for each in true)]
+    return "swapped-labels" if assess(key, [true + other_way]).refusals else None
 
 
 def _likeliest(

@@ -43,6 +43,7 @@ class Judged:
     lead: tuple[int, int] | None = None
     error: Raised | None = None
     wrong_parts: Sequence[str | int] = ()
+    explained: bool = False  # by a listed mistake, so that no search is needed
     inexact: bool = False  # it passes, but later answers get a rounded value, or another one
 
 

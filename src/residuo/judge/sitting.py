@@ -13,7 +13,7 @@ from .following import Context, FollowThrough
 from .locating import located
 from .questions import Question
 from .results import Status, Verdict
-from .sharing import SharedSlips
+from .sharing import Answer, SharedSlips
 from .verdicts import judge, rehearse
 
 
@@ -64,11 +64,11 @@ class Sitting:
         self.starved |= self.follow.starved
         # Last of all, so that nothing which an edit does can earn a point.
         answers = [
-            (question, located(self.session, question, first, self.context.own_lines))
+            Answer(question, first, located(self.session, question, first, self.context.own_lines))
             for question, first in standing
         ]
-        verdicts |= {verdict.id: verdict for _, verdict in answers}
-        shown = [each for each in answers if each[1].id not in self.withheld]
+        verdicts |= {answer.verdict.id: answer.verdict for answer in answers}
+        shown = [each for each in answers if each.verdict.id not in self.withheld]
         shared = SharedSlips(self.session, self.context.own_cells)
         return verdicts | {verdict.id: verdict for verdict in shared.held(shown)}
 

@@ -115,9 +115,10 @@ def _function(session: Session, question: Question, number: int, version: Versio
     judged = Judged(
         replace(verdict, public=public),
         version.uses,
-        (number, case) if finding.unsure or not finding.mistake else None,
+        (number, case),
         outcomes[case] if isinstance(outcomes[case], Raised) else None,
         wrong_parts(calls.key, finding, outcomes),
+        bool(finding.mistake) and not finding.unsure,
     )
     return unless_ruled_out(question, judged, used)
 
@@ -182,7 +183,7 @@ def _in_its_place(session: Session, question: Question) -> Judged | None:
     if not left or left.verdict.status is Status.PASSED:
         return None
     verdict = replace(left.verdict, cell=max(near))
-    return replace(left, verdict=verdict, lead=(max(near), 0))
+    return replace(left, verdict=verdict, lead=(max(near), 0), explained=False)
 
 
 def _variables(
@@ -213,10 +214,10 @@ def _variable(session: Session, question: Question, held: dict[str, Version], ce
     if exercise.kind is Kind.CHOICE:
         return Judged(_choice(question, cell, finding, value))
     message = explain_refusal(key, finding, 0, value) if finding.refusals else ()
-    lead = (cell, 0) if finding.refusals and not finding.mistake else None
     judged = Judged(
         scored(question, cell, finding, [value], message),
-        lead=lead,
+        lead=(cell, 0) if finding.refusals else None,
+        explained=bool(finding.mistake),
         # Another order of the rows, or other numbers for the clusters, may change what follows.
         inexact=not is_identical(value, key.rights[0][0]) if exercise.cell else rounded,
     )

@@ -1,6 +1,5 @@
 """Whether a plot shows the reference's data, in whatever style: the check of a plot with none."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -13,7 +12,7 @@ from ...compare.labels import plain
 from ...compare.problems import Problem
 from ...compare.projections import Panel
 from .distributions import shows_histogram
-from .marks import boxes, finite, point_sets, traces
+from .marks import boxes, finite, point_sets, traces, turned
 from .series import is_scaled, same_series
 
 MANY_LINES = 12  # more than these are one drawing, such as a dendrogram
@@ -34,24 +33,11 @@ def shows_as(panels: Sequence[Panel], expected: Sequence[Panel]) -> None:
     missing = [feature for feature in wanted if not any(map(feature.is_in, panels))]
     if not missing:
         return
-    turned = [_turned(panel) for panel in panels]
-    swapped = all(f.kind != "bars" and any(map(f.is_in, turned)) for f in missing)
+    others = list(map(turned, panels))
+    swapped = all(f.kind != "bars" and any(map(f.is_in, others)) for f in missing)
     problem = Problem("plot-swapped" if swapped else f"plot-{missing[0].kind}")
     problem.credit = min(1 - len(missing) / len(wanted), MOST_CREDIT)
     raise problem
-
-
-def has_swapped_labels(panel: Panel, reference: Panel) -> bool:
-    """Whether it shows the same data the same way round, with each axis called as the other."""
-    x, y, across, up = (
-        {plain(word) for word in re.findall(r"[^\W\d_]{2,}", label)}
-        for label in (panel.xlabel, panel.ylabel, reference.xlabel, reference.ylabel)
-    )
-    across, up = across - up, up - across
-    if not (x & up and y & across) or x & across or y & up:
-        return False
-    wanted = [feature for feature in features(reference) if feature.kind in ("points", "line")]
-    return any(each.is_in(panel) and not each.is_in(_turned(panel)) for each in wanted)
 
 
 def features(panel: Panel) -> list[Feature]:
@@ -201,10 +187,3 @@ def _has_shapes(reference: Panel, panel: Panel) -> bool:
     spans = [np.ptp(finite(np.vstack(each.shapes))[:, 1]) for each in (panel, reference)]
     alike = np.allclose(measured(panel.shapes), measured(reference.shapes), atol=0.01)
     return alike and bool(np.isclose(spans[0], spans[1], 0.25))
-
-
-def _turned(panel: Panel) -> Panel:
-    points, lines, groups = (
-        tuple(xy[:, ::-1] for xy in sets) for sets in (panel.points, panel.lines, panel.groups)
-    )
-    return replace(panel, points=points, lines=lines, groups=groups, xticks=panel.yticks)

@@ -1,11 +1,14 @@
 """The series that a panel shows, whichever artists hold them, and whether they can be read."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import pairwise, product
 
 import numpy as np
 
+from ...compare.labels import plain
 from ...compare.projections import Panel
 
 LEGIBLE = 0.04  # of an axis' range
@@ -58,6 +61,13 @@ def boxes(panel: Panel) -> Iterator[np.ndarray]:
                     yield np.array([low, q1, median, q3, high])
 
 
+def turned(panel: Panel) -> Panel:
+    points, lines, groups = (
+        tuple(xy[:, ::-1] for xy in sets) for sets in (panel.points, panel.lines, panel.groups)
+    )
+    return replace(panel, points=points, lines=lines, groups=groups, xticks=panel.yticks)
+
+
 def is_legible(panel: Panel, xy: np.ndarray) -> bool:
     """Whether the points spread on both axes, and are not squashed by other things on them."""
     everything = finite(np.vstack([xy, *panel.points, *(b[:, :2] + b[:, 2:] for b in panel.bars)]))
@@ -71,6 +81,19 @@ def is_labelled(panel: Panel) -> bool:
     named = [bool(label.strip()) or any(map(_is_name, ticks)) for label, ticks in axes]
     summarises = bool(panel.samples and not panel.points) or any(map(len, boxes(panel)))
     return all(named) or (any(named) and summarises)
+
+
+def has_crossed_labels(panel: Panel, references: Sequence[Panel]) -> bool:
+    """Whether each axis has words of some reference's other one, and none of any one's own."""
+    x, y = _words(panel.xlabel), _words(panel.ylabel)
+    labels = [(_words(each.xlabel), _words(each.ylabel)) for each in references]
+    telling = [(across - up, up - across) for across, up in labels]
+    crossed = any(x & up and y & across for across, up in telling)
+    return crossed and not any(x & across or y & up for across, up in telling)
+
+
+def _words(label: str) -> set[str]:
+    return {plain(word).removesuffix("s") for word in re.findall(r"[^\W\d_]{2,}", label)}
 
 
 def _is_name(tick: str) -> bool:
