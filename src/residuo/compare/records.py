@@ -64,6 +64,7 @@ class CellRun:
     binds: tuple[str, ...] = ()  # the global names that it defines, or may change
     needs: tuple[str, ...] = ()  # those that it reads
     inputs: tuple[str, ...] = ()  # of those, the ones that it does not first define itself
+    lent: tuple[str, ...] = ()  # what it passed to answers, and got back unchanged
 
 
 @dataclass(frozen=True)

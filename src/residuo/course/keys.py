@@ -5,6 +5,7 @@ import io
 import warnings
 import zlib
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from typing import Any
@@ -17,7 +18,7 @@ from ..authoring.exercises import Code, Kind
 from ..compare.matching import Key, assess
 from ..compare.projections import Named
 from ..compare.records import Raised
-from ..compare.values import decode, encode
+from ..compare.values import TooBig, decode, encode
 from ..sandbox.inside.answers import copied
 
 DRAWS = 5
@@ -32,6 +33,7 @@ class Calls:
     arguments: Sequence[str] = ()
     public: Sequence[int] = ()  # the cases that the self-check shows, which come first
     untold: Sequence[str] = ()  # the mistakes that the hidden cases take for right, or for another
+    in_place: bool = False  # the reference changes its arguments
 
 
 def build_key(exercise: Exercise, seed: int) -> Calls:
@@ -41,7 +43,17 @@ def build_key(exercise: Exercise, seed: int) -> Calls:
     hidden = hidden_calls(exercise, seed)
     public = [case for case in _draw(exercise, 0, 0, 0) if case not in hidden.arguments]
     arguments = [*public, *hidden.arguments]
-    return Calls(_function_key(exercise, arguments), arguments, range(len(public)), hidden.untold)
+    key = _function_key(exercise, arguments)
+    in_place = any(_changes_arguments(exercise.solutions[0], case) for case in hidden.arguments)
+    return Calls(key, arguments, range(len(public)), hidden.untold, in_place)
+
+
+def _changes_arguments(code: Code, case: str) -> bool:
+    before = encode(values := decode(case))
+    with warnings.catch_warnings(action="ignore"), suppress(TooBig):
+        code(*values)
+        return encode(values) != before
+    return True
 
 
 def hidden_calls(exercise: Exercise, seed: int) -> Calls:

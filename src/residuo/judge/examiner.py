@@ -1,5 +1,6 @@
 """From the bytes of one notebook to its result."""
 
+import re
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -31,6 +32,7 @@ from .typing_in import may_type
 from .writings import Writing, writings
 
 SILENT_SELF_CHECK = {"selfcheck.py": b"def self_check(exercise): pass\ndef hand_in(*a, **k): pass"}
+SELF_CHECK = re.compile(r'self_check\("[\w-]+"\)')  # a cell that need not run at all
 
 AS_ARRAY = "\n{0} = lambda *a, _f={0}, **k: __import__('numpy').asarray(_f(*a, **k))"
 
@@ -144,7 +146,7 @@ class Examiner:
         given = [c for c in layout.cells if c["cell_type"] == "code" and not is_tracked(c)]
         variables = [e for e in assignment.exercises if e.kind is Kind.VARIABLE]
         return Script(
-            tuple(code.values()),
+            tuple("" if SELF_CHECK.fullmatch(cell) else cell for cell in code.values()),
             assignment.names(Kind.FUNCTION),
             assignment.names(Kind.VARIABLE, Kind.CHOICE) + followed,
             tuple(cell["source"] for cell in given),

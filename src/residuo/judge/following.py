@@ -102,11 +102,12 @@ class FollowThrough(ExitStack):
         spoilt = {n: v for n, v in given.items() if n in changed and isinstance(v, DATA)}
         endless, is_right = verdict.message[:1] == say(Limit.TIME), verdict.status is Status.PASSED
         slip = partial(Slip, question.exercise, tuple(cells), endless=endless, charged=not is_right)
+        reached = partial(reach, runs, in_place=question.calls.in_place)
         if solved := question.exercise.cell:
             own = {name for cell in cells for name in runs[cell].binds}
             others = tuple(sorted({*solved.others, *own.intersection(spoilt)}.difference(names)))
-            return slip(reach(runs, [*names, *others, *own]), "", is_right=is_right, others=others)
-        return slip(reach(runs, [*names, *spoilt]), encode(spoilt) * bool(spoilt))
+            return slip(reached([*names, *others, *own]), "", is_right=is_right, others=others)
+        return slip(reached([*names, *spoilt]), encode(spoilt) * bool(spoilt))
 
     def again(self, question: Question, first: Judged) -> Verdict | None:
         """None if the first verdict stands."""

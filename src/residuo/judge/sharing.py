@@ -4,9 +4,11 @@ No solution can stand in for those, so the first answer is charged, and a person
 """
 
 import re
-from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from bisect import bisect
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 from ..authoring.exercises import Kind
@@ -14,10 +16,11 @@ from ..compare.explaining import joined
 from ..compare.labels import quoted
 from ..compare.phrases import say
 from ..sandbox.session import Session
-from .layout import defines
 from .locating import right_edit
 from .questions import Judged, Question
 from .results import Status, Verdict
+
+STATEMENT = re.compile(r"\n(?=[^\s#)\]}])")  # starts at the margin
 
 
 class Answer(NamedTuple):
@@ -35,7 +38,7 @@ class Own(NamedTuple):
 
 class SharedSlips:
     def __init__(self, session: Session, own_cells: Collection[int]) -> None:
-        self.session, self.own_cells = session, own_cells
+        self.session, self.own_cells = session, set(own_cells)
         self.runs, self.script = session.runs, session.script
 
     def held(self, answers: Sequence[Answer]) -> Iterator[Verdict]:
@@ -48,7 +51,7 @@ class SharedSlips:
         lines = [
             self._edited(a) if used & shared else "" for a, used in zip(failing, uses, strict=True)
         ]
-        blamed = {own for own in shared for line in lines if self._holds(own, line)}
+        blamed = {own for line in lines for own in self._holding(line, shared)}
         passed = (answer.verdict for answer in answers if answer.verdict.status is Status.PASSED)
         suspects = blamed | shared.difference(*map(self._used, passed))
         charged: dict[Own, Question] = {}
@@ -69,34 +72,45 @@ class SharedSlips:
             trial = right_edit(self.session, question, judged)
             return trial.line if trial else ""
         is_edit = any(phrase.code == "slip.line" for phrase in verdict.message)
-        in_helper = any(self._holds(own, verdict.line or "") for own in self._used(verdict))
+        in_helper = self._holding(verdict.line or "", self._used(verdict))
         return verdict.line if verdict.line and (is_edit or in_helper) else ""
 
-    def _holds(self, own: Own, line: str) -> bool:
-        """Whether the line is a part of that definition."""
-        statements = re.split(r"\n(?=[^\s#)\]}])", self.script.cells[own.cell]) if line else ()
-        return any(
-            defines(s, own.name) and line in map(str.strip, s.split("\n")) for s in statements
-        )
+    def _holding(self, line: str, candidates: Collection[Own]) -> set[Own]:
+        """Those in whose definition the line stands."""
+        cells = {own.cell for own in candidates if line}
+        statements = ((s, n) for n in cells for s in STATEMENT.split(self.script.cells[n]))
+        around = [(s, n) for s, n in statements if line in map(str.strip, s.split("\n"))]
+        named = {Own(name, n) for s, n in around for name in _defined_by(s)}
+        return named.intersection(candidates)
 
     def _used(self, verdict: Verdict) -> set[Own]:
         """By its cell, or by the cells that define what it uses."""
         found: set[Own] = set()
-        cells = [] if verdict.cell is None else [verdict.cell]
-        for cell in cells:
-            for own in set(self._defined(self.runs[cell].needs, cell)) - found:
-                found.add(own)
-                cells += [own.cell] * (own.cell not in cells)
+        pending, seen = {verdict.cell}, set[int | None]()
+        while pending and (cell := pending.pop()) is not None:
+            seen.add(cell)
+            for name in self.runs[cell].needs:
+                # Its last definition up to here or, as a function's may be, the next.
+                cells = self._definitions.get(name, [-1])
+                if (defining := cells[max(bisect(cells, cell) - 1, 0)]) in self.own_cells:
+                    found.add(Own(name, defining))
+                    pending |= {defining} - seen
         return found
 
-    def _defined(self, names: Iterable[str], reader: int) -> Iterator[Own]:
-        """Each by its last definition up to that cell or, as a function may be, the next."""
-        for name in set(names).difference(self.script.functions, self.script.variables):
-            runs = enumerate(self.runs)
-            cells = [n for n, run in runs if name in run.binds and name not in run.inputs]
-            cell = max((n for n in cells if n <= reader), default=min(cells, default=-1))
-            if cell in self.own_cells and name.isidentifier():
-                yield Own(name, cell)
+    @cached_property
+    def _definitions(self) -> dict[str, list[int]]:
+        cells = defaultdict(list)
+        for cell, run in enumerate(self.runs):
+            for name in set(run.binds).difference(
+                run.inputs, self.script.functions, self.script.variables
+            ):
+                cells[name].append(cell)
+        return cells
+
+
+def _defined_by(statement: str) -> list[str]:
+    code = re.sub(r"(?m)^#.*", "", statement)
+    return re.findall(r"\w+", re.split(r"[(=:]", code, maxsplit=1)[0])
 
 
 def _has_wrong_values(answer: Answer) -> bool:

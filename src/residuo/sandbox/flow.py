@@ -12,12 +12,15 @@ class Reach:
     cells: frozenset[int]
 
 
-def reach(runs: Sequence[CellRun], names: Collection[str]) -> Reach:
-    """It errs towards more. Functions may stand above what they call, hence the second round."""
+def reach(runs: Sequence[CellRun], names: Collection[str], in_place: bool = False) -> Reach:
+    """It errs towards more. Functions may stand above what they call, hence the second round.
+
+    `in_place` says that a right answer would have changed its arguments.
+    """
     tainted, cells = set(names), set()
     for _ in range(2):
         for cell, run in enumerate(runs):
             if not tainted.isdisjoint(run.needs):
                 cells.add(cell)
-                tainted.update(run.binds)
+                tainted.update(run.binds, run.lent * in_place)
     return Reach(frozenset(tainted), frozenset(cells))

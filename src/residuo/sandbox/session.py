@@ -257,6 +257,7 @@ class Session:
             binds=_names(run.binds),
             needs=_names(run.needs),
             inputs=_names(run.inputs),
+            lent=_names(run.lent),
         )
 
     def _shed(self) -> None:

@@ -64,7 +64,8 @@ class Notebook:
 
     def run(self, cell: int, skip: dict[int, str], announce: Callable[[int], None]) -> CellRun:
         """`skip` holds the steps that ended an earlier worker, each with the limit that it hit."""
-        if 0 <= self.script.stop <= cell:
+        is_idle = not self.script.cells[cell] and not self.script.repairs
+        if 0 <= self.script.stop <= cell or is_idle:
             return CellRun()
         self.notes.clear()
         self.figures.begin(recording=DRAWING not in skip, pictures=self.pictures)
@@ -107,7 +108,7 @@ class Notebook:
         self.pictures -= len(self.figures.images)
         flags = {"output-cut": output.cut, "figures-cut": self.figures.cut, "mended": source.mended}
         flags |= {"stderr": output.complained, "figures-lost": self.figures.lost}
-        changed -= loans.intact()
+        changed -= (lent := loans.intact())
         return CellRun(
             output.getvalue(),
             value,
@@ -118,6 +119,7 @@ class Notebook:
             tuple(sorted(n for n in changed if not inspect.ismodule(self.namespace.get(n)))),
             tuple(sorted(source.needs)),
             tuple(sorted(source.inputs)),
+            tuple(sorted(lent)),
         )
 
     def call(
