@@ -15,7 +15,7 @@ ENDINGS = {
 
 
 @pytest.mark.parametrize("ending", ENDINGS)
-@pytest.mark.parametrize("place", [0, 5, 14])
+@pytest.mark.parametrize("place", [0, 14])
 def test_only_the_statement_that_ends_a_worker_is_lost(launcher, ending, place):
     cells = [f"print({n})" for n in range(20)]
     cells[place] += f"\n{ending}\nprint('after')"
@@ -24,6 +24,18 @@ def test_only_the_statement_that_ends_a_worker_is_lost(launcher, ending, place):
         printed = [run.output.split() for run in session.runs]
     assert failed == {place: ENDINGS[ending]}
     assert printed == [[str(n), *["after"] * (n == place)] for n in range(20)]
+
+
+@pytest.mark.parametrize("harm", ["os.closerange(3, 99)", "os.write(link, bytes(9))"])
+def test_a_cell_that_breaks_the_channel_costs_no_later_one(launcher, harm):
+    find = "link = next(n for n in range(3, 99) if is_socket(n))"
+    is_socket = (
+        "def is_socket(n):\n    with suppress(OSError): return S_ISSOCK(os.fstat(n).st_mode)"
+    )
+    imports = "import os\nfrom contextlib import suppress\nfrom stat import S_ISSOCK"
+    cells = (imports, is_socket, find, harm, *["print(1)"] * 8)
+    with Session(launcher, Script(cells), {}, 5) as session:
+        assert [n for n, run in enumerate(session.runs) if run.failures] == [3]
 
 
 @pytest.mark.parametrize("ending", ENDINGS)

@@ -7,8 +7,10 @@ the model's reason; and the export must refuse exactly when the model says that 
 import math
 import shutil
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import partialmethod
 from pathlib import Path
 from unittest.mock import patch
 
@@ -199,7 +201,12 @@ class Term(RuleBasedStateMachine):
             if completed:
                 raise OSError("stopped after the first notebook")
 
-        with patch("rich.progress.Progress.update", stop):
+        # Threads that outlived the command could change this process's folder under the next one.
+        waiting = partialmethod(lambda pool, end, **_: end(pool), ThreadPoolExecutor.shutdown)
+        with (
+            patch("rich.progress.Progress.update", stop),
+            patch.object(ThreadPoolExecutor, "shutdown", waiting),
+        ):
             assert "Stopped" in self.teacher("grade", "quiz", "--force", status=1).err
         self.model.interrupted = True
 

@@ -39,6 +39,7 @@ class Session:
         self.skips: list[dict[int, str]] = [{} for _ in script.cells]
         self.dropped: dict[int, Limit] = {}
         self.runs: list[CellRun] = []
+        self.one_by_one = False  # cells go singly once any has hit a limit
         self.pictured = self.drawn = 0
         self.rehearsed: dict[tuple[str, int, str], Returned | Raised] = {}
         self._owed: dict[tuple[str, int, str], float] = {}  # the time of each of those
@@ -60,7 +61,7 @@ class Session:
     def sequel(self, script: Script, mended: Collection[int], budget: float) -> "Session":
         """Of the same cells. What hit a limit outside the mended ones is not waited for again."""
         session = Session(self.launcher, script, self.files, self.timeout)
-        session.budget = budget
+        session.budget, session.one_by_one = budget, self.one_by_one
         session.skips = [{} if n in mended else dict(skip) for n, skip in enumerate(self.skips)]
         session.dropped = {n: limit for n, limit in self.dropped.items() if n not in mended}
         return session
@@ -197,6 +198,9 @@ class Session:
                 runs = self._run_from(cell)
             except Ended as ended:
                 self._end()
+                self.one_by_one = True
+                if ended.limit is Limit.CRASH and worker.asked > 1:
+                    return  # it may have gone on past the cell that broke its channel
                 skip = self.skips[cell := cell + worker.turn]
                 if worker.step in skip:
                     self.dropped[cell] = ended.limit
@@ -210,10 +214,10 @@ class Session:
                 return
 
     def _run_from(self, cell: int) -> list[CellRun]:
-        """That cell and perhaps more; but one at a time once any has hit a limit."""
+        """That cell, and perhaps more."""
         if cell in self.dropped:
             return [CellRun(failures=(Raised(self.dropped[cell]),))]
-        cells = range(cell, len(self.skips))[: 1 if any(self.skips) else MAX_BATCH]
+        cells = range(cell, len(self.skips))[: 1 if self.one_by_one else MAX_BATCH]
         requests = [("run", n, self.skips[n]) for n in cells]
         runs = self._timed(requests, DOOMED if self._is_doomed(cell) else 1)
         if not all(isinstance(run, CellRun) for run in runs):
@@ -223,7 +227,7 @@ class Session:
     def _is_doomed(self, cell: int) -> bool:
         """Whether it relies on an answer that did not finish in a cell of the statement."""
         cells, endless = self.script.cells, set[str]()
-        for n, run in enumerate(self.runs[:cell] if any(self.skips) else ()):
+        for n, run in enumerate(self.runs[:cell] if self.one_by_one else ()):
             if Limit.TIME in self.skips[n].values() and cells[n] in self.script.given:
                 endless |= set(run.needs).intersection(self.script.functions)
         words = re.findall(r"\w+", cells[cell]) if endless else ()
