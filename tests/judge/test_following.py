@@ -4,6 +4,7 @@ import pytest
 
 from residuo.sandbox.session import Session
 from tests.courses import by_id, lost, said
+from tests.toy import RIGHT
 
 GRADIENT = "def gradient(x, y, b0, b1):\n    {}"
 UPHILL = GRADIENT.format("e = y - b0 - b1 * x\n    return 2 * e.mean(), 2 * (x * e).mean()")
@@ -223,13 +224,21 @@ ODD = "def own(v):\n    return np.cumprod(np.sin(v)) * 17.3"
         {"first": ["SCALE = 17.3", "def own(v):\n    return np.asarray(v) * SCALE"]},
         {"squares": f"{ODD}\n{SHARING['squares']}"},
         {"last": ODD},
+        {"squares": "", "spread": "", "table": "\n".join([ODD, *SHARING.values(), RIGHT["table"]])},
         {
             "first": "SHIFT = 17.3",
             "squares": "def squares(v):\n    return np.sum(np.sin(v + SHIFT))",
             "spread": "def spread(v):\n    return np.cos(v * SHIFT)[:2]",
         },
     ],
-    ids=["helper", "constant-of-a-helper", "in-the-first-answer", "defined-below", "constant"],
+    ids=[
+        "helper",
+        "constant-of-a-helper",
+        "in-the-first-answer",
+        "defined-below",
+        "all-in-one-cell",
+        "constant",
+    ],
 )
 def test_a_slip_that_answers_share_is_charged_once_though_no_line_is_found(toy, grade_toy, changes):
     found = by_id(grade_toy(toy(**SHARING | changes)))

@@ -6,7 +6,7 @@ No solution can stand in for those, so the first answer is charged, and a person
 import re
 from bisect import bisect
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -44,7 +44,7 @@ class SharedSlips:
     def held(self, answers: Sequence[Answer]) -> Iterator[Verdict]:
         """The verdicts of those that may only repeat an earlier one's slip."""
         failing = [answer for answer in answers if _has_wrong_values(answer)]
-        uses = [self._used(answer.verdict) for answer in failing] if failing[1:] else []
+        uses = [self._used(answer) for answer in failing] if failing[1:] else []
         shared = {own for own, n in Counter(own for each in uses for own in each).items() if n > 1}
         if not shared:
             return
@@ -52,8 +52,10 @@ class SharedSlips:
             self._edited(a) if used & shared else "" for a, used in zip(failing, uses, strict=True)
         ]
         blamed = {own for line in lines for own in self._holding(line, shared)}
-        passed = (answer.verdict for answer in answers if answer.verdict.status is Status.PASSED)
-        suspects = blamed | shared.difference(*map(self._used, passed))
+        mixed = {answer.verdict.cell for answer in failing}  # a variable goes by its whole cell
+        passed = (answer for answer in answers if answer.verdict.status is Status.PASSED)
+        witnesses = (a for a in passed if a.judged.uses is not None or a.verdict.cell not in mixed)
+        suspects = blamed | shared.difference(*map(self._read_by, witnesses))
         charged: dict[Own, Question] = {}
         for answer, used, line in zip(failing, uses, lines, strict=True):
             causes = sorted(used & suspects)
@@ -72,7 +74,7 @@ class SharedSlips:
             trial = right_edit(self.session, question, judged)
             return trial.line if trial else ""
         is_edit = any(phrase.code == "slip.line" for phrase in verdict.message)
-        in_helper = self._holding(verdict.line or "", self._used(verdict))
+        in_helper = self._holding(verdict.line or "", self._used(answer))
         return verdict.line if verdict.line and (is_edit or in_helper) else ""
 
     def _holding(self, line: str, candidates: Collection[Own]) -> set[Own]:
@@ -83,19 +85,25 @@ class SharedSlips:
         named = {Own(name, n) for s, n in around for name in _defined_by(s)}
         return named.intersection(candidates)
 
-    def _used(self, verdict: Verdict) -> set[Own]:
-        """By its cell, or by the cells that define what it uses."""
-        found: set[Own] = set()
-        pending, seen = {verdict.cell}, set[int | None]()
-        while pending and (cell := pending.pop()) is not None:
-            seen.add(cell)
-            for name in self.runs[cell].needs:
-                # Its last definition up to here or, as a function's may be, the next.
-                cells = self._definitions.get(name, [-1])
-                if (defining := cells[max(bisect(cells, cell) - 1, 0)]) in self.own_cells:
-                    found.add(Own(name, defining))
-                    pending |= {defining} - seen
+    def _used(self, answer: Answer) -> set[Own]:
+        """It errs towards more: with all that is read by the cells that define what it reads."""
+        found, seen = self._read_by(answer), set[int]()
+        while pending := {own.cell for own in found} - seen:
+            found.update(*(self._own(self.runs[cell].needs, cell) for cell in pending))
+            seen |= pending
         return found
+
+    def _read_by(self, answer: Answer) -> set[Own]:
+        if (cell := answer.verdict.cell) is None:
+            return set()
+        uses = answer.judged.uses
+        return self._own(self.runs[cell].needs if uses is None else uses, cell)
+
+    def _own(self, names: Iterable[str], cell: int) -> set[Own]:
+        """Each by its last definition up to that cell or, as a function's may be, the next."""
+        known = ((name, self._definitions.get(name, [-1])) for name in names)
+        found = (Own(name, cells[max(bisect(cells, cell) - 1, 0)]) for name, cells in known)
+        return {own for own in found if own.cell in self.own_cells}
 
     @cached_property
     def _definitions(self) -> dict[str, list[int]]:

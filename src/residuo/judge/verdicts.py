@@ -105,7 +105,9 @@ def _function(session: Session, question: Question, number: int, version: Versio
             sent.append(reply)
     outcomes, finding, rounded, _ = assessed(calls.key, sent)
     if not finding.refusals:
-        passed = Judged(scored(question, version.cell, finding, [], ()), inexact=rounded)
+        passed = Judged(
+            scored(question, version.cell, finding, [], ()), version.uses, inexact=rounded
+        )
         return unless_ruled_out(question, passed, used)
     verdict, case = _explained(question, version, finding, outcomes, printed)
     replies = [session.rehearsed.get((name, number, calls.arguments[i])) for i in calls.public]
