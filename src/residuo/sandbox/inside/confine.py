@@ -6,6 +6,7 @@ import os
 import resource
 import signal
 import socket
+import tempfile
 import termios
 from collections.abc import Collection
 from pathlib import Path
@@ -48,7 +49,7 @@ class Confinement:
         self.prctl = ctypes.CDLL(None, use_errno=True).prctl
         self.files = FileRules(hidden, scratch) if "landlock" in guards else None
         if "seccomp" in guards:
-            self.filter = _compiled(_syscall_filter())
+            self.filter = _compiled(_syscall_filter(), scratch)
 
     def renew(self) -> None:
         """Before each fork."""
@@ -81,9 +82,9 @@ class Program(ctypes.Structure):
     _fields_ = ("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p)
 
 
-def _compiled(rules: pyseccomp.SyscallFilter) -> Program:
+def _compiled(rules: pyseccomp.SyscallFilter, folder: Path) -> Program:
     """Loading through libseccomp would compile it again in every worker."""
-    with os.fdopen(os.memfd_create("filter"), "rb") as file:
+    with tempfile.TemporaryFile(dir=folder) as file:
         rules.export_bpf(file)
         file.seek(0)
         code = file.read()
