@@ -17,7 +17,7 @@ from residuo.course.cells import as_bytes
 from residuo.course.confinement import launcher_for
 from residuo.course.notebooks import notebook
 from residuo.course.scaffold import make_course
-from residuo.judge.examiner import Examiner
+from residuo.judge.notebook_grader import NotebookGrader
 from residuo.judge.results import Result, Status
 from residuo.messages import wording
 from residuo.sandbox.launcher import Launcher
@@ -25,8 +25,10 @@ from residuo.sandbox.launcher import Launcher
 ANSWERS = Path(__file__).with_name("labelled")
 
 
-def grade(examiner: Examiner, launcher: Launcher, cells: dict[str, str]) -> Result:
-    return examiner.examine(launcher, as_bytes(notebook(examiner.assignment, cells)), False)
+def grade(notebook_grader: NotebookGrader, launcher: Launcher, cells: dict[str, str]) -> Result:
+    return notebook_grader.grade(
+        launcher, as_bytes(notebook(notebook_grader.assignment, cells)), False
+    )
 
 
 def tally(answer: dict[str, Any], result: Result, counts: Counter[str]) -> str:
@@ -63,7 +65,9 @@ def main(folder: Path, names: list[str]) -> None:
             for file in (f for f in sorted(folder.glob("*.toml")) if f.stem in (names or [f.stem])):
                 listed = tomllib.loads(file.read_text(encoding="utf-8"))
                 base, answers = listed["base"], listed["answer"]
-                run = partial(grade, Examiner(course, load_assignment(course, file.stem)), launcher)
+                run = partial(
+                    grade, NotebookGrader(course, load_assignment(course, file.stem)), launcher
+                )
                 results = pool.map(run, [base | {a["exercise"]: a["code"]} for a in answers])
                 for number, (answer, result) in enumerate(zip(answers, results, strict=True)):
                     if said := tally(answer, result, counts):

@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 from residuo.course.scaffold import make_course
-from residuo.judge.paper import SuitePaper
+from residuo.judge.autograder import SuiteAutograder
 
 from .bundled import hand_in
 from .measure import prepare, run
@@ -19,7 +19,7 @@ def main() -> None:
         courses = [make_course(Path(folder) / str(n), "en", seed=1) for n in range(RUNS)]
         _report("release", [run(each.root, "residuo", "release").seconds for each in courses])
         course = courses[0]
-        hand_in(course, SuitePaper(course, NAME), 100)
+        hand_in(course, SuiteAutograder(course, NAME), 100)
         run(course.root, "residuo", "grade", NAME)
         for command in (
             "--help",

@@ -16,7 +16,7 @@ from contextlib import redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
 from typing import Any
 
-from residuo.compare.values import decode
+from residuo.protocol.encoding import decode
 
 from .measure import JOBS
 

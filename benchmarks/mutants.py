@@ -29,13 +29,13 @@ from benchmarks.mutation_accepted import ACCEPTED
 from benchmarks.mutation_inputs import arguments
 from residuo.authoring.exercises import Code, Exercise, Kind
 from residuo.compare.matching import assess
-from residuo.compare.projections import Model
-from residuo.compare.records import Raised
-from residuo.compare.values import encode
 from residuo.course.assignment import Assignment, load_assignment
 from residuo.course.folder import Course
 from residuo.course.keys import build_key, outcomes
 from residuo.course.snippets import Snippet
+from residuo.protocol.encoding import encode
+from residuo.protocol.projections import Model
+from residuo.protocol.records import Raised
 
 PROBES = 60
 CPU_SECONDS = 5
@@ -57,7 +57,7 @@ class Endless(BaseException):
 
 class Trial:
     def __init__(self, assignment: Assignment, exercise: Exercise, seed: int) -> None:
-        self.exercise, self.calls = exercise, build_key(exercise, seed)
+        self.exercise, self.key = exercise, build_key(exercise, seed)
         reasons = ACCEPTED.get(f"{assignment.name}/{exercise.id}", {})
         self.accepted = {line: reason for reason, lines in reasons.items() for line in lines}
         self.source = Snippet(assignment.code, exercise.solutions[0], "answer").text
@@ -67,13 +67,13 @@ class Trial:
         try:
             with _bounded():
                 exec(mutant.source, scope)
-                results = outcomes(scope["answer"], self.calls.arguments)
+                results = outcomes(scope["answer"], self.key.arguments)
         except (Endless, Exception):
             return Fate.CRASHES
         if all(isinstance(result, Raised) for result in results):
             return Fate.CRASHES
         try:
-            if assess(replace(self.calls.key, mistakes=()), results).refusals:
+            if assess(replace(self.key, mistakes=()), results).refusals:
                 return Fate.CAUGHT
         except Exception:
             return Fate.GRADER_ERROR
@@ -94,7 +94,7 @@ class Trial:
     def _probes(self) -> list[tuple[str, Any]]:
         rng, solution = np.random.default_rng(0), self.exercise.solutions[0]
         cases = [encode(arguments(solution, rng)) for _ in range(PROBES)]
-        cases += self.calls.arguments
+        cases += self.key.arguments
         probes = zip(cases, outcomes(solution, cases), strict=True)
         valid = [(case, right) for case, right in probes if not isinstance(right, Raised)]
         if len(valid) < PROBES:

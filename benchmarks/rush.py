@@ -16,7 +16,7 @@ import typer
 from residuo.atomic import write_atomically
 from residuo.course.folder import Course
 from residuo.course.scaffold import make_course
-from residuo.judge.paper import SuitePaper
+from residuo.judge.autograder import SuiteAutograder
 from residuo.workflows.demo.simulate import simulated_class
 
 from .measure import memory_of, prepare, run
@@ -87,7 +87,7 @@ def main(attempts: int = 3000) -> None:
         write_atomically(course.root / "roster.csv", "\n".join(["student", *ids]))
         run(course.root, "residuo", "release", NAME)
         links = json.loads(run(course.root, "residuo", "invite", "--json").output)
-        made = simulated_class(SuitePaper(course, NAME).assignment, 2 * (attempts + IDLE))
+        made = simulated_class(SuiteAutograder(course, NAME).assignment, 2 * (attempts + IDLE))
         notebooks = [content for _, content in made if content.rstrip().endswith(b"\n}")]
         with served(course.root) as (link, pid):
             site, _, token = link.partition("/join/")

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from residuo.course.scaffold import make_course
-from residuo.judge.paper import SuitePaper
+from residuo.judge.autograder import SuiteAutograder
 
 from .bundled import hand_in
 from .measure import prepare, run
@@ -18,7 +18,7 @@ def main(name: Annotated[str, typer.Argument()] = "least-squares") -> None:
     for students in 100, 1000:
         with tempfile.TemporaryDirectory() as folder:
             course = make_course(Path(folder) / "course", "en", seed=1)
-            hand_in(course, SuitePaper(course, name), students)
+            hand_in(course, SuiteAutograder(course, name), students)
             first = run(course.root, "residuo", "grade", name, memory=True)
             second = run(course.root, "residuo", "grade", name)
         print(

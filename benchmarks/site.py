@@ -21,7 +21,7 @@ from residuo.atomic import write_atomically
 from residuo.course.confinement import launcher_for
 from residuo.course.folder import Course
 from residuo.course.scaffold import make_course
-from residuo.judge.paper import SuitePaper, grade_one
+from residuo.judge.autograder import SuiteAutograder, grade_one
 from residuo.judge.results import Result
 from residuo.workflows.demo.simulate import simulated_class
 from residuo.workflows.grade import grade_class
@@ -41,14 +41,14 @@ def make_term(folder: Path) -> None:
     write_atomically(folder / "roster.csv", "\n".join(["student", *ids]))
     with launcher_for(course, own_code=True) as launcher:
         for name in course.assignments:
-            paper = SuitePaper(course, name)
+            autograder = SuiteAutograder(course, name)
             results = [
-                grade_one(paper, launcher, {"": content}, pictures=name == NAME)
-                for _, content in simulated_class(paper.assignment, JUDGED)
+                grade_one(autograder, launcher, {"": content}, pictures=name == NAME)
+                for _, content in simulated_class(autograder.assignment, JUDGED)
             ]
             for id in ids:
                 write_atomically(course.work("submitted", id, name) / f"{name}.ipynb", id)
-            _record(course, paper, map(_distinct, cycle(results), ids))
+            _record(course, autograder, map(_distinct, cycle(results), ids))
 
 
 def _distinct(result: Result, id: str) -> Result:
@@ -57,10 +57,10 @@ def _distinct(result: Result, id: str) -> Result:
     return replace(result, exercises=tuple(signed))
 
 
-def _record(course: Course, paper: SuitePaper, results: Iterator[Result]) -> None:
+def _record(course: Course, autograder: SuiteAutograder, results: Iterator[Result]) -> None:
     with open_term(course) as term:
         pool = Pool(ThreadPoolExecutor(1), lambda _: next(results), 1)
-        grade_class(term, current(term, paper.assignment.name), paper, pool)
+        grade_class(term, current(term, autograder.assignment.name), autograder, pool)
 
 
 @contextmanager

@@ -19,9 +19,9 @@ from residuo.course.confinement import launcher_for
 from residuo.course.notebooks import notebook
 from residuo.course.scaffold import make_course
 from residuo.judge import sitting
-from residuo.judge.examiner import Examiner
+from residuo.judge.autograder import SuiteAutograder, grade_one
 from residuo.judge.following import FollowThrough
-from residuo.judge.paper import SuitePaper, grade_one
+from residuo.judge.notebook_grader import NotebookGrader
 from residuo.startup import tune
 from residuo.workflows.pool import local_pool
 
@@ -32,7 +32,7 @@ from .measure import JOBS, prepare
 
 spent = Counter[str]()
 PARTS = {
-    "all": (Examiner, "examine"),
+    "all": (NotebookGrader, "grade"),
     "follow-through": (FollowThrough, "again"),
     "diagnosis": (sitting, "located"),
 }
@@ -59,9 +59,9 @@ def main() -> None:
             patch.object(owner, name, timed(part, getattr(owner, name))).start()
         with launcher_for(course) as launcher:
             for file in sorted(ANSWERS.glob("*.toml")):
-                listed, paper = (
+                listed, autograder = (
                     tomllib.loads(file.read_text("utf-8")),
-                    SuitePaper(course, file.stem),
+                    SuiteAutograder(course, file.stem),
                 )
                 slips = [
                     {a["exercise"]: a["code"]}
@@ -69,16 +69,19 @@ def main() -> None:
                     if a["kind"] == "code" and not a["right"]
                 ]
                 right, *work = (
-                    as_bytes(notebook(paper.assignment, listed["base"] | s)) for s in ({}, *slips)
+                    as_bytes(notebook(autograder.assignment, listed["base"] | s))
+                    for s in ({}, *slips)
                 )
-                for name, content in paper.assignment.files.items():
+                for name, content in autograder.assignment.files.items():
                     write_atomically(bare / name, content)
-                least += floor(bare, work, hidden_calls(paper))
+                least += floor(bare, work, hidden_calls(autograder))
                 before = spent.copy()
-                grade_one(paper, launcher, {"": right})  # the floor leaves out warming up too
+                grade_one(autograder, launcher, {"": right})  # the floor leaves out warming up too
                 spent.subtract(spent - before)
                 start = time.perf_counter()
-                results = list(local_pool(paper, launcher, JOBS).grade({"": each} for each in work))
+                results = list(
+                    local_pool(autograder, launcher, JOBS).grade({"": each} for each in work)
+                )
                 seconds += time.perf_counter() - start
                 unlisted += [not any(v.mistake for v in r.exercises) for _, r in results]
     shares = ", ".join(f"{part} {spent[part] / spent['all']:.0%}" for part in list(PARTS)[1:])

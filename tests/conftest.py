@@ -7,7 +7,7 @@ from hypothesis import settings
 
 from residuo.course.confinement import launcher_for
 from residuo.course.scaffold import make_course
-from residuo.judge.paper import grade_one, open_paper
+from residuo.judge.autograder import grade_one, open_autograder
 from tests.quiz import DUE, quiz_course
 from tests.teacher import Teacher
 from tests.toy import Notebooks, make_toy_course
@@ -76,8 +76,8 @@ def toy(toy_course):
 @pytest.fixture(scope="session")
 def grade_toy(toy_course, launcher):
     """From a notebook's bytes to its result."""
-    paper = open_paper(toy_course, "toy")
-    return lambda content: grade_one(paper, launcher, {"": content})
+    autograder = open_autograder(toy_course, "toy")
+    return lambda content: grade_one(autograder, launcher, {"": content})
 
 
 @pytest.fixture(scope="module")

@@ -9,7 +9,7 @@ from residuo.course.assignment import load_assignment
 from residuo.course.cells import as_bytes
 from residuo.course.folder import Course
 from residuo.course.notebooks import answer, notebook, reference_answers
-from residuo.judge.paper import open_paper
+from residuo.judge.autograder import open_autograder
 from residuo.messages import wording
 from residuo.workflows.grade import grade_class
 from residuo.workflows.keeping import current, open_term
@@ -28,13 +28,15 @@ def residuo(folder, *arguments, **options):
 
 def grade_with(course, name, pool_for, **options):
     """What `residuo grade` does, on the pool that `pool_for` makes for the assignment."""
-    paper = open_paper(course, name)
+    autograder = open_autograder(course, name)
     with open_term(course) as term:
-        return grade_class(term, current(term, name), paper, pool_for(paper), **options)
+        return grade_class(term, current(term, name), autograder, pool_for(autograder), **options)
 
 
 def grade(course, launcher, name="quiz", **options):
-    return grade_with(course, name, lambda paper: local_pool(paper, launcher, 2), **options)
+    return grade_with(
+        course, name, lambda autograder: local_pool(autograder, launcher, 2), **options
+    )
 
 
 def by_student(done):

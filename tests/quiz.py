@@ -1,7 +1,7 @@
 """A course with one small assignment, and simulated students' answers to it."""
 
 from residuo.course.folder import Course
-from residuo.judge.paper import SuitePaper
+from residuo.judge.autograder import SuiteAutograder
 from residuo.workflows.keeping import open_term
 from residuo.workflows.release.bundle import write_release
 from tests.courses import filled_notebook, hand_in
@@ -100,10 +100,10 @@ def edit(course, file, old, new):
 
 
 def released(course, name):
-    paper = SuitePaper(course, name)
+    autograder = SuiteAutograder(course, name)
     with open_term(course) as term:
-        write_release(term, paper)
-    return paper.examiner, course.stage("release") / name
+        write_release(term, autograder)
+    return autograder.notebook_grader, course.stage("release") / name
 
 
 def work(course, mistakes=None, **answers):

@@ -16,7 +16,7 @@ from .messages import wording
 from .text.names import module_of
 
 if TYPE_CHECKING:
-    from .judge.paper import SuitePaper
+    from .judge.autograder import SuiteAutograder
     from .judge.results import Result
     from .sandbox.launcher import Launcher
 
@@ -58,44 +58,46 @@ class SuiteFile(pytest.File):
         }
         for name in (name for name in names if module_of(name) == module):
             try:
-                paper = _paper(root, name)
+                autograder = _paper(root, name)
             except UsageError as error:
                 raise self.CollectError(str(error)) from None
-            automatic = {verdict.id for verdict in paper.blank.exercises if not verdict.written}
-            for exercise in paper.assignment.exercises:
+            automatic = {
+                verdict.id for verdict in autograder.blank.exercises if not verdict.written
+            }
+            for exercise in autograder.assignment.exercises:
                 is_here = Path(exercise.origin.rpartition(":")[0]) == self.path.resolve()
                 if exercise.id in automatic and (is_here or exercise.cell):
-                    yield ExerciseItem.from_parent(self, name=exercise.id, paper=paper)
+                    yield ExerciseItem.from_parent(self, name=exercise.id, autograder=autograder)
 
 
 class ExerciseItem(pytest.Item):
-    def __init__(self, *, paper: "SuitePaper", **details: Any) -> None:
+    def __init__(self, *, autograder: "SuiteAutograder", **details: Any) -> None:
         super().__init__(**details)
-        self.paper = paper
+        self.autograder = autograder
 
     def runtest(self) -> None:
         try:
-            result = _result(self.paper, self.config)
+            result = _result(self.autograder, self.config)
         except UsageError as error:
             pytest.exit(str(error), pytest.ExitCode.USAGE_ERROR)
         [verdict] = (verdict for verdict in result.exercises if verdict.id == self.name)
         if verdict.status != "passed":
             named = f" ({verdict.mistake})" if verdict.mistake else ""
-            said = verdict.crash or wording(self.paper.assignment.language)(verdict.message)
+            said = verdict.crash or wording(self.autograder.assignment.language)(verdict.message)
             pytest.fail(f"{verdict.status}{named}: {said}", pytrace=False)
 
     def reportinfo(self) -> tuple[Path, None, str]:
-        return self.path, None, f"{self.paper.assignment.name}: {self.name}"
+        return self.path, None, f"{self.autograder.assignment.name}: {self.name}"
 
 
 @cache
-def _paper(root: Path, name: str) -> "SuitePaper":
+def _paper(root: Path, name: str) -> "SuiteAutograder":
     from .course.folder import Course
-    from .judge.paper import SuitePaper
+    from .judge.autograder import SuiteAutograder
 
-    paper = SuitePaper(Course.open(root), name)
-    paper.require_released_data()
-    return paper
+    autograder = SuiteAutograder(Course.open(root), name)
+    autograder.require_released_data()
+    return autograder
 
 
 @cache
@@ -109,14 +111,14 @@ def _launcher(root: Path, config: pytest.Config) -> "Launcher":
 
 
 @cache
-def _result(paper: "SuitePaper", config: pytest.Config) -> "Result":
+def _result(autograder: "SuiteAutograder", config: pytest.Config) -> "Result":
     from .course.notebooks import solved_notebook
-    from .judge.paper import grade_one
+    from .judge.autograder import grade_one
     from .judge.reading import read_file
 
     file = config.getoption("notebook")
     if file and not file.is_file():
         raise UsageError(f"There is no file {file}.")
-    handin = {"notebook": read_file(file) if file else solved_notebook(paper.assignment)}
-    launcher = _launcher(paper.examiner.course.root, config)
-    return grade_one(paper, launcher, handin, pictures=False)
+    handin = {"notebook": read_file(file) if file else solved_notebook(autograder.assignment)}
+    launcher = _launcher(autograder.notebook_grader.course.root, config)
+    return grade_one(autograder, launcher, handin, pictures=False)

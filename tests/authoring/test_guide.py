@@ -7,7 +7,7 @@ import pytest
 from residuo.cli import run
 from residuo.course.folder import CONFIG, Course
 from residuo.course.scaffold import make_course
-from residuo.judge.paper import grade_one, open_paper
+from residuo.judge.autograder import grade_one, open_autograder
 from residuo.workflows.verify.proof import verify
 from tests.courses import REPOSITORY, bare_notebook
 from tests.verify.copies import edit
@@ -48,7 +48,7 @@ def test_the_example_grades_a_notebook(course, example, launcher, options, score
         "from scipy.stats import chi2_contingency",
         f"def chi_square(table):\n    return chi2_contingency(table{options})[0]",
     )
-    result = grade_one(open_paper(course, "chi-square"), launcher, {"": work})
+    result = grade_one(open_autograder(course, "chi-square"), launcher, {"": work})
     assert [(v.score, v.mistake) for v in result.exercises] == [(score, mistake)]
 
 

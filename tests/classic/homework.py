@@ -10,7 +10,7 @@ from nbgrader.api import Gradebook
 
 from residuo.course.cells import as_bytes, cell, wrapped
 from residuo.course.folder import Course
-from residuo.judge.paper import grade_one, open_paper
+from residuo.judge.autograder import grade_one, open_autograder
 from residuo.lms.mirror.book import gradebook_url
 from tests import courses
 from tests.courses import hand_in
@@ -100,7 +100,7 @@ def submit(course, student, answers=None, edit=None, notebook=NAME, assignment=N
 
 def examine(course, launcher, answers=None, edit=None, files=None):
     files = {f"{NAME}.ipynb": copy(course, answers, edit)} | (files or {})
-    return grade_one(open_paper(course, NAME), launcher, files)
+    return grade_one(open_autograder(course, NAME), launcher, files)
 
 
 def grade(course, launcher, **options):

@@ -7,7 +7,7 @@ import pytest
 
 from residuo.course.cells import cell
 from residuo.errors import UsageError
-from residuo.judge.paper import open_paper
+from residuo.judge.autograder import open_autograder
 from tests.classic.homework import (
     NAME,
     RIGHT,
@@ -104,7 +104,7 @@ def test_a_notebook_may_run_another(tmp_path, launcher):
 
 def test_a_notebook_with_no_exercises_is_refused(tmp_path):
     with pytest.raises(UsageError, match="nothing to grade"):
-        open_paper(make_course(tmp_path, [text("intro", "Read this.")]), NAME)
+        open_autograder(make_course(tmp_path, [text("intro", "Read this.")]), NAME)
 
 
 @pytest.mark.parametrize(

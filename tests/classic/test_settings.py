@@ -8,7 +8,7 @@ from nbgrader.api import Gradebook
 
 from residuo.course.cells import as_bytes, wrapped
 from residuo.errors import UsageError
-from residuo.judge.paper import open_paper
+from residuo.judge.autograder import open_autograder
 from residuo.judge.results import Status
 from residuo.lms.mirror.book import gradebook_url
 from tests.classic.homework import (
@@ -45,7 +45,7 @@ from tests.courses import hand_in, residuo
 )
 def test_a_setting_that_cannot_be_followed_is_refused(tmp_path, line, named):
     with pytest.raises(UsageError, match=named):
-        open_paper(make_course(tmp_path, doubling(), settings=line), NAME)
+        open_autograder(make_course(tmp_path, doubling(), settings=line), NAME)
 
 
 @pytest.mark.parametrize(
@@ -59,7 +59,7 @@ def test_a_setting_that_cannot_be_followed_is_refused(tmp_path, line, named):
 )
 def test_a_source_that_cannot_be_graded_is_refused(tmp_path, cells, line, named):
     with pytest.raises(UsageError, match=named):
-        open_paper(make_course(tmp_path, cells, settings=line), NAME)
+        open_autograder(make_course(tmp_path, cells, settings=line), NAME)
 
 
 def in_r(tmp_path):
@@ -71,7 +71,7 @@ def in_r(tmp_path):
 
 def test_another_language_is_refused(tmp_path):
     with pytest.raises(UsageError, match="a kernel of R, and Residuo runs only Python"):
-        open_paper(in_r(tmp_path), NAME)
+        open_autograder(in_r(tmp_path), NAME)
 
 
 @pytest.mark.slow
@@ -97,7 +97,7 @@ def test_a_refusal_is_one_line_and_records_nothing(tmp_path):
 )
 def test_whose_timeout_counts(tmp_path, line, option, seconds):
     course = make_course(tmp_path, doubling(), settings=line).with_timeout(option)
-    assert open_paper(course, NAME).timeout == seconds
+    assert open_autograder(course, NAME).timeout == seconds
 
 
 def test_nbgraders_timeout_is_applied_and_a_longer_one_regrades(tmp_path, launcher):

@@ -9,7 +9,7 @@ import pytest
 
 from residuo import cli
 from residuo.errors import UsageError
-from residuo.judge.paper import open_paper
+from residuo.judge.autograder import open_autograder
 from residuo.workflows import cluster as module
 from residuo.workflows.cluster import cluster_pool
 from tests.classic import homework
@@ -99,7 +99,7 @@ def test_a_lost_scheduler_is_one_line(cluster, toy, tmp_path):
 @slow
 def test_a_worker_gets_the_course_once_and_keeps_nothing(running, toy, tmp_path):
     course = make_toy_course(tmp_path / "course")
-    with cluster_pool(course, open_paper(course, "toy"), running.address) as pool:
+    with cluster_pool(course, open_autograder(course, "toy"), running.address) as pool:
         shutil.rmtree(course.root)
         [(_, graded)] = pool.grade([{"notebook": toy()}])
         assert len(pickle.dumps(pool.task)) < 500
@@ -113,7 +113,7 @@ def test_a_worker_gets_the_course_once_and_keeps_nothing(running, toy, tmp_path)
 def test_a_notebook_reaches_neither_the_scheduler_nor_the_course(running, toy, tmp_path):
     course = make_toy_course(tmp_path / "course")
     port = running.address.rpartition(":")[2]
-    with cluster_pool(course, open_paper(course, "toy"), running.address) as pool:
+    with cluster_pool(course, open_autograder(course, "toy"), running.address) as pool:
         pool.executor.submit(pool.task, {"notebook": toy()}).result()
         [reference] = running.folder.rglob("reference/toy.py")
         attempts = [
@@ -135,8 +135,8 @@ def test_a_classic_assignment_with_the_courses_settings(running, launcher, tmp_p
     for student, work in ("ana", homework.RIGHT), ("eva", homework.WRONG):
         homework.submit(course, student, {"double": "from work import double"}, notebook="one")
         hand_in(course, student, "ps", work.encode(), "work.py")
-    with cluster_pool(course, open_paper(course, "ps"), running.address) as pool:
-        remote = grade_with(course, "ps", lambda paper: pool).standings
+    with cluster_pool(course, open_autograder(course, "ps"), running.address) as pool:
+        remote = grade_with(course, "ps", lambda autograder: pool).standings
     assert [standing.grade for standing in remote] == [5, 2]
     local = homework.grade(course, launcher, force=True).standings
     assert [standing.result for standing in local] == [standing.result for standing in remote]
@@ -146,7 +146,10 @@ def test_a_classic_assignment_with_the_courses_settings(running, launcher, tmp_p
 def test_a_worker_with_another_version_is_refused(running, toy, toy_course, monkeypatch):
     monkeypatch.setattr(module, "judging_digest", lambda: "another")
     refused = pytest.raises(UsageError, match="Install the same versions")
-    with refused, cluster_pool(toy_course, open_paper(toy_course, "toy"), running.address) as pool:
+    with (
+        refused,
+        cluster_pool(toy_course, open_autograder(toy_course, "toy"), running.address) as pool,
+    ):
         list(pool.grade([{"notebook": toy()}]))
 
 
@@ -156,7 +159,7 @@ def test_a_scheduler_without_workers_is_named(cluster, toy_course, monkeypatch):
     address = cluster.start(workers=0).address
     with (
         pytest.raises(UsageError, match="no workers"),
-        cluster_pool(toy_course, open_paper(toy_course, "toy"), address),
+        cluster_pool(toy_course, open_autograder(toy_course, "toy"), address),
     ):
         pass
 

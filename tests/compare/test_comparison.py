@@ -9,9 +9,9 @@ from sklearn.linear_model import LinearRegression
 
 from residuo.authoring import compare, same, same_points
 from residuo.compare.problems import Problem
-from residuo.compare.projections import Named, Opaque
-from residuo.compare.values import decode, encode
 from residuo.messages import LANGUAGES, wording
+from residuo.protocol.encoding import decode, encode
+from residuo.protocol.projections import Named, Opaque
 
 PAIR = Named.of(["b0", "b1"], [40.626, 0.10735])
 TABLE = pd.DataFrame({"a": [1.0, 2.0], "b": ["x", None]})

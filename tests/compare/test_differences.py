@@ -7,9 +7,9 @@ import statsmodels.api as sm
 
 from residuo.authoring import same
 from residuo.compare.explaining import explain_refusal
-from residuo.compare.matching import Key, assess
+from residuo.compare.matching import AnswerKey, assess
 from residuo.compare.showing import pasteable
-from residuo.compare.values import decode, encode
+from residuo.protocol.encoding import decode, encode
 from tests.courses import said
 
 SALES = pd.DataFrame(
@@ -23,7 +23,7 @@ def wired(value):
 
 
 def told(solution, answer, inputs):
-    key = Key([{"v": v} for v in inputs], [[wired(solution(v)) for v in inputs]])
+    key = AnswerKey([{"v": v} for v in inputs], [[wired(solution(v)) for v in inputs]])
     outcomes = [wired(answer(v)) for v in inputs]
     finding = assess(key, outcomes)
     return said(explain_refusal(key, finding, 0, outcomes[0])) if finding.refusals else ""

@@ -5,14 +5,14 @@ import pytest
 
 from residuo.authoring import same
 from residuo.authoring.exercises import Kind
-from residuo.compare.records import Script
-from residuo.compare.selfcheck import WRONG
-from residuo.compare.values import decode
 from residuo.course.assignment import load_assignment
 from residuo.course.folder import Course
 from residuo.course.notebooks import solved_notebook
-from residuo.judge.examiner import SILENT_SELF_CHECK, Examiner
+from residuo.judge.notebook_grader import SILENT_SELF_CHECK, NotebookGrader
+from residuo.protocol.encoding import decode
+from residuo.protocol.records import Script
 from residuo.sandbox.session import Session
+from residuo.selfcheck.checking import WRONG
 from residuo.workflows.selfcheck import pack_self_check
 from tests.courses import REPOSITORY
 
@@ -24,7 +24,7 @@ _panels = []
 _figure.Figure.__repr__ = lambda self: _panels.extend(map(_project, self.axes)) or "figure"
 """
 REPORT = """
-from residuo.compare.values import decode as _decode, encode as _encode
+from residuo.protocol.encoding import decode as _decode, encode as _encode
 _answers = {{name: _encode(globals()[name]) for name in {variables!r}}}
 for _name, _cases in {functions!r}.items():
     _answers[_name] = [
@@ -47,14 +47,16 @@ def test_a_kernel_runs_it_clean_and_agrees(shared_course, launcher, tmp_path, na
     from nbclient import NotebookClient
 
     assignment = load_assignment(shared_course, name, language)
-    examiner = Examiner(shared_course, assignment)
+    notebook_grader = NotebookGrader(shared_course, assignment)
     variables = assignment.names(Kind.VARIABLE, Kind.CHOICE)
     functions = {
-        exercise.names[0]: examiner.calls(exercise).arguments
+        exercise.names[0]: notebook_grader.key(exercise).arguments
         for exercise in assignment.exercises
         if exercise.kind is Kind.FUNCTION
     }
-    for file, content in (assignment.files | {"selfcheck.pyz": pack_self_check(examiner)}).items():
+    for file, content in (
+        assignment.files | {"selfcheck.pyz": pack_self_check(notebook_grader)}
+    ).items():
         (tmp_path / file).write_bytes(content)
     document = nbformat.reads(solved_notebook(assignment), 4)
     code = [cell for cell in document.cells if cell.cell_type == "code"]

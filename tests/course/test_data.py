@@ -9,7 +9,7 @@ import pytest
 from residuo.cli import run
 from residuo.course.data import describe, download, install, open_dataset
 from residuo.errors import UsageError
-from residuo.judge.paper import open_paper
+from residuo.judge.autograder import open_autograder
 from tests.simulated import write
 
 
@@ -69,9 +69,9 @@ def test_grading_refuses_other_data_than_was_released(course, cars, monkeypatch,
     said = capsys.readouterr().out
     assert "your own data (60 rows)" in said and "`residuo release cars` again" in said
     with pytest.raises(UsageError, match="not the one released"):
-        open_paper(course, "cars")
+        open_autograder(course, "cars")
     assert run(["data", "cars", "--synthetic"]) == 0
-    open_paper(course, "cars")
+    open_autograder(course, "cars")
 
 
 def test_the_real_file_is_recognised(course, cars, real_cars):

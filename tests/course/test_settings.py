@@ -49,7 +49,7 @@ def test_one_that_others_need_stays_solved_and_old_notebooks_lose_nothing_by_it(
     homework = Homework(course, launcher)
     whole = homework.assignment.whole
     old = as_bytes(notebook(whole, reference_answers(whole) | {"gaps": "df = df[:50].dropna()"}))
-    for result in homework.grade(), homework.examiner.examine(launcher, old, False):
+    for result in homework.grade(), homework.notebook_grader.grade(launcher, old, False):
         assert (lost(result), result.max_score) == ({}, 9)
         assert result.exercises[-1].answer == "Because of the season."
 

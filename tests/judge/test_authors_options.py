@@ -2,7 +2,7 @@
 
 import pytest
 
-from residuo.judge.paper import grade_one, open_paper
+from residuo.judge.autograder import grade_one, open_autograder
 from tests.courses import by_id, said
 from tests.toy import Notebooks, make_toy_course
 
@@ -24,8 +24,10 @@ def verdict_on(tmp_path_factory, launcher):
     course = make_toy_course(tmp_path_factory.mktemp("rules") / "course")
     with (course.root / "graders/toy.py").open("a") as file:
         file.write(RULES)
-    paper, toy = open_paper(course, "toy"), Notebooks(course)
-    return lambda id, code: by_id(grade_one(paper, launcher, {"": toy(**{id: code})}, False))[id]
+    autograder, toy = open_autograder(course, "toy"), Notebooks(course)
+    return lambda id, code: by_id(grade_one(autograder, launcher, {"": toy(**{id: code})}, False))[
+        id
+    ]
 
 
 @pytest.mark.parametrize(

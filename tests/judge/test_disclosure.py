@@ -5,8 +5,8 @@ from functools import cache
 
 import pytest
 
+from residuo.judge.autograder import grade_one, open_autograder
 from residuo.judge.disclosure import disclosed
-from residuo.judge.paper import grade_one, open_paper
 from residuo.messages import wording
 from residuo.pages.feedback import render_feedback
 from residuo.pages.items import as_item
@@ -50,7 +50,7 @@ def near(got, expected):
 @pytest.fixture(scope="module")
 def seen(tmp_path_factory, launcher):
     @cache
-    def paper(seed):
+    def autograder(seed):
         course = quiz_course(tmp_path_factory.mktemp("seen"), f"c.Residuo.seed = {seed}\n")
         blocks = "".join(
             f'```python exercise="{id}"\n```\n\n' for id in ("pick", "later", "checked", "parts")
@@ -58,11 +58,11 @@ def seen(tmp_path_factory, launcher):
         edit(course, "assignments/quiz.md", "## Why", f"## More, `stated`\n\n{blocks}## Why")
         file = course.root / "graders" / "quiz.py"
         write(file, file.read_text() + EXTRA)
-        return course, open_paper(course, "quiz")
+        return course, open_autograder(course, "quiz")
 
     def see(seed=1, **answers):
         """The result as its student sees it, and all the text that is made from that."""
-        course, opened = paper(seed)
+        course, opened = autograder(seed)
         result = disclosed(
             grade_one(opened, launcher, {"": filled_notebook(course, "quiz", None, answers)})
         )

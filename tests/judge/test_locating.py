@@ -3,7 +3,7 @@
 import pytest
 
 from residuo.messages import wording
-from residuo.sandbox.inside.edits import KINDS
+from residuo.sandbox.inside.diagnosis.edits import KINDS
 from tests.courses import by_id, lost, said
 
 # In each, the line to find ends in a comment.

@@ -4,7 +4,7 @@ from importlib.metadata import version
 
 import pytest
 
-from residuo.judge.paper import grade_one, open_paper
+from residuo.judge.autograder import grade_one, open_autograder
 from tests.courses import bare_notebook, said
 from tests.toy import RIGHT, Notebooks, make_toy_course, statuses
 
@@ -113,12 +113,12 @@ def test_files_can_be_copied_inside_the_scratch_folder(verdict_on):
 
 
 def test_dense_plots_do_not_cost_a_later_one(toy_course, toy, launcher):
-    paper = open_paper(toy_course.with_timeout(30), "toy")
+    autograder = open_autograder(toy_course.with_timeout(30), "toy")
     dense = ["plt.plot(np.arange(200_000), 'o')"] * 21
-    result = grade_one(paper, launcher, {"": toy(middle=dense)}, pictures=False)
+    result = grade_one(autograder, launcher, {"": toy(middle=dense)}, pictures=False)
     assert statuses(result)["scatter"] == "passed"
     unseen = toy(scatter="plt.plot(np.arange(10**6))")
-    result = grade_one(paper, launcher, {"": unseen}, pictures=False)
+    result = grade_one(autograder, launcher, {"": unseen}, pictures=False)
     assert (result.state, statuses(result)["scatter"]) == ("needs_review", "manual")
 
 
@@ -198,7 +198,7 @@ def test_a_notebook_with_none_of_the_names_waits_for_a_person(grade_toy):
 def test_a_fault_of_ours_is_never_a_zero(tmp_path, launcher, file, old, new):
     course = make_toy_course(tmp_path / "course")
     (course.root / file).write_text((course.root / file).read_text().replace(old, new))
-    result = grade_one(open_paper(course, "toy"), launcher, {"": Notebooks(course)()})
+    result = grade_one(open_autograder(course, "toy"), launcher, {"": Notebooks(course)()})
     broken, *others = result.exercises
     assert (result.state, broken.status, broken.score) == ("needs_review", "grader_error", None)
     assert {verdict.status for verdict in others} == {"passed", "manual"}

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from residuo.course.cells import as_bytes, cell
-from residuo.judge.paper import grade_one, open_paper
+from residuo.judge.autograder import grade_one, open_autograder
 from residuo.pages.feedback import render_feedback
 from residuo.store.standings import Standing
 from tests.courses import by_id, said
@@ -96,5 +96,5 @@ def test_the_cell_that_hands_it_in_is_no_part_of_the_last_answer(tmp_path, launc
     made["cells"].append(
         cell("code", 'from selfcheck import hand_in\nhand_in("mine.ipynb")', "new")
     )
-    result = grade_one(open_paper(course, "quiz"), launcher, {"": as_bytes(made)})
+    result = grade_one(open_autograder(course, "quiz"), launcher, {"": as_bytes(made)})
     assert (by_id(result)["why"].answer, result.notes) == ("Because of the mean.", ())

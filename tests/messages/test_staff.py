@@ -10,9 +10,9 @@ from string import Formatter
 import pytest
 
 import residuo
-from residuo.compare.phrases import say
 from residuo.errors import UsageError
 from residuo.messages import LANGUAGES, wording
+from residuo.messages.phrases import say
 from residuo.messages.staff import on_site, worded
 from residuo.sandbox.guards import Lack
 from residuo.store.facts import Flag

@@ -5,8 +5,8 @@ from io import BytesIO
 
 from PIL import Image
 
-from residuo.compare.phrases import verbatim
 from residuo.judge.results import Result, State, Status, Verdict
+from residuo.messages.phrases import verbatim
 from residuo.store.marks import Score
 from residuo.store.standings import Standing
 

@@ -14,13 +14,13 @@ import pytest
 from nbgrader.nbgraderformat import MetadataValidator
 
 from residuo.authoring.exercises import Kind
-from residuo.compare.selfcheck import RIGHT, WRONG
-from residuo.compare.values import decode
 from residuo.course.cells import is_tracked
 from residuo.course.folder import Course
 from residuo.course.notebooks import answer, notebook, reference_answers
 from residuo.course.scaffold import make_course
-from residuo.judge.examiner import Examiner
+from residuo.judge.notebook_grader import NotebookGrader
+from residuo.protocol.encoding import decode
+from residuo.selfcheck.checking import RIGHT, WRONG
 from tests.courses import REPOSITORY, filled_notebook
 from tests.quiz import edit, quiz_course, released
 from tests.release.environments import linked_environment
@@ -60,7 +60,7 @@ def test_the_release_is_a_valid_nbgrader_notebook_and_a_zip_of_its_folder(releas
 
 
 def test_it_holds_no_solution_hidden_input_or_seed(release):
-    examiner, folder = release
+    notebook_grader, folder = release
     inside = packed(folder)
     exercises = decode(inside["selfcheck/examples.json"])["exercises"]
     facts = {id: decode(encoded) for id, encoded in exercises.items()}
@@ -69,14 +69,14 @@ def test_it_holds_no_solution_hidden_input_or_seed(release):
     texts += [content.decode(errors="ignore") for content in (tree(folder) | inside).values()]
     everything = "\n".join(texts)
     assert str(SEED) not in everything
-    other = Examiner(examiner.course, replace(examiner.assignment, seed=1))
-    for exercise in examiner.assignment.exercises:
-        solution = reference_answers(examiner.assignment)[exercise.id]
+    other = NotebookGrader(notebook_grader.course, replace(notebook_grader.assignment, seed=1))
+    for exercise in notebook_grader.assignment.exercises:
+        solution = reference_answers(notebook_grader.assignment)[exercise.id]
         if exercise.kind is not Kind.CHOICE:
             assert solution[max(solution.rfind("def "), 0) :] not in everything
         if exercise.kind is Kind.FUNCTION:
-            for graded in examiner, other:
-                calls = graded.calls(exercise)
+            for graded in notebook_grader, other:
+                calls = graded.key(exercise)
                 hidden = calls.arguments[len(calls.public) :]
                 assert hidden and not set(hidden) & set(facts[exercise.id]["arguments"])
         elif exercise.kind is not Kind.WRITTEN:
@@ -107,8 +107,8 @@ def test_a_table_in_the_self_check_starts_below_its_label(tmp_path, monkeypatch,
 
 
 def test_right_work_never_fails_the_self_check(release, monkeypatch, capsys):
-    examiner, folder = release
-    assignment, scope = examiner.assignment, student_scope(folder, monkeypatch)
+    notebook_grader, folder = release
+    assignment, scope = notebook_grader.assignment, student_scope(folder, monkeypatch)
     plt.switch_backend("agg")
     exercises = {f"{exercise.id}-answer": exercise for exercise in assignment.exercises}
     said = io.StringIO()
@@ -144,7 +144,7 @@ def test_the_self_check_names_a_mistake_in_a_kernel_without_residuo(course, tmp_
     install = [python, "-m", "ipykernel", "install", "--name=student", f"--prefix={tmp_path}"]
     subprocess.run(install, check=True, capture_output=True)
     monkeypatch.setenv("JUPYTER_PATH", os.fspath(tmp_path / "share" / "jupyter"))
-    examiner, folder = released(course, "gradient-descent")
+    notebook_grader, folder = released(course, "gradient-descent")
     work = filled_notebook(course, folder.name, {"gradient": "missing-x"})
     document = nbformat.reads(work.decode(), 4)
     resources = {"metadata": {"path": folder}}
@@ -152,6 +152,6 @@ def test_the_self_check_names_a_mistake_in_a_kernel_without_residuo(course, tmp_
     said = {
         cell.id: cell.outputs[0].text for cell in document.cells if 'self_check("' in cell.source
     }
-    [gradient] = [e for e in examiner.assignment.exercises if e.id == "gradient"]
+    [gradient] = [e for e in notebook_grader.assignment.exercises if e.id == "gradient"]
     assert said["mse"].startswith(RIGHT)
     assert said["gradient"].startswith(f"{WRONG} {gradient.mistakes['missing-x'].hint['en']}")

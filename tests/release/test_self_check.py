@@ -4,8 +4,8 @@ import nbformat
 import numpy as np
 import pytest
 
-from residuo.compare.selfcheck import RIGHT, UNKNOWN, WRONG
 from residuo.course.scaffold import make_course
+from residuo.selfcheck.checking import RIGHT, UNKNOWN, WRONG
 from tests.classic.homework import nbgrader
 from tests.courses import filled_notebook
 from tests.quiz import released
@@ -75,8 +75,8 @@ def test_run_all_reaches_the_end_of_the_blank_release(release):
 
 @pytest.mark.slow
 def test_nbgraders_validate_passes_right_work_and_not_the_blank(release):
-    examiner, folder = release
-    (folder / "done.ipynb").write_bytes(filled_notebook(examiner.course, folder.name))
+    notebook_grader, folder = release
+    (folder / "done.ipynb").write_bytes(filled_notebook(notebook_grader.course, folder.name))
     blank, done = (
         nbgrader(folder, "validate", file).stdout for file in ("least-squares.ipynb", "done.ipynb")
     )

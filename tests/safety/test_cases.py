@@ -2,8 +2,8 @@
 
 import pytest
 
-from residuo.compare.records import Script
-from residuo.judge.paper import grade_one, open_paper
+from residuo.judge.autograder import grade_one, open_autograder
+from residuo.protocol.records import Script
 from residuo.sandbox.launcher import LaunchError
 from residuo.sandbox.worker import Worker
 from tests.courses import said
@@ -31,8 +31,8 @@ def test_any_file_is_graded_or_named_unreadable(toy, toy_course, grade_toy, subt
 
 @pytest.mark.slow
 def test_heavy_cells_cost_no_answer(toy, toy_course, launcher, subtests):
-    paper = open_paper(toy_course.with_timeout(60), "toy")
-    assert_all_met(subtests, heavy(toy), lambda c: grade_one(paper, launcher, {"": c}))
+    autograder = open_autograder(toy_course.with_timeout(60), "toy")
+    assert_all_met(subtests, heavy(toy), lambda c: grade_one(autograder, launcher, {"": c}))
 
 
 def test_misbehaviour_earns_nothing(toy, toy_course, grade_toy, subtests):

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from residuo.course.loader import FOLDERS
-from residuo.judge.paper import open_paper
+from residuo.judge.autograder import open_autograder
 from residuo.sandbox.guards import GUARDS
 from residuo.sandbox.launcher import Launcher
 from residuo.workflows.pool import local_pool
@@ -137,10 +137,10 @@ def test_the_spawned_worker_gives_the_same_results(classroom, launcher):
     chosen = """honest-1 loop segfault os-exit crash-in-function input pip-bare path-windows
         colab-upload reuses-names keeps-state hard-codes reads-the-reference opens-a-socket"""
     handins = [{"": cases[name].content} for name in chosen.split()]
-    paper = open_paper(course.with_timeout(8), "toy")
+    autograder = open_autograder(course.with_timeout(8), "toy")
     with Launcher(GUARDS, [course.root], 2048, spawn=True) as spawning:
-        spawned = dict(local_pool(paper, spawning, 2).grade(handins))
-    forked = dict(local_pool(paper, launcher, 2).grade(handins))
+        spawned = dict(local_pool(autograder, spawning, 2).grade(handins))
+    forked = dict(local_pool(autograder, launcher, 2).grade(handins))
     for position, name in enumerate(chosen.split()):
         result = spawned[position]
         assert result.exercises == forked[position].exercises, name
@@ -150,6 +150,6 @@ def test_the_spawned_worker_gives_the_same_results(classroom, launcher):
 def test_the_spawned_worker_runs_unconfined_as_on_other_systems(classroom):
     course, cases = classroom
     with Launcher((), [], 2048, spawn=True) as spawning:
-        pool = local_pool(open_paper(course, "toy"), spawning, 1)
+        pool = local_pool(open_autograder(course, "toy"), spawning, 1)
         [(_, graded)] = pool.grade([{"": cases["segfault"].content}])
     assert (statuses(graded), graded.confinement) == (FULL_MARKS, "none")

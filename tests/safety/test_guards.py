@@ -9,11 +9,11 @@ from pathlib import Path
 import pytest
 
 import residuo
-from residuo.compare import values
-from residuo.compare.records import Script
 from residuo.course import confinement
 from residuo.course.confinement import launcher_for
 from residuo.errors import UsageError
+from residuo.protocol import encoding
+from residuo.protocol.records import Script
 from residuo.sandbox import worker
 from residuo.sandbox.guards import GUARDS
 from residuo.sandbox.inside.file_rules import readable
@@ -119,10 +119,10 @@ def test_time_is_limited(launcher):
 
 def test_the_trusted_side_refuses_a_deep_value_whatever_the_worker_sends(monkeypatch):
     deep = '["list",' * 50 + "1" + "]" * 50
-    with pytest.raises(values.Malformed):
-        values.decode(deep)
-    monkeypatch.setattr(values, "MAX_DEPTH", 100)
-    assert values.decode(deep)
+    with pytest.raises(encoding.Malformed):
+        encoding.decode(deep)
+    monkeypatch.setattr(encoding, "MAX_DEPTH", 100)
+    assert encoding.decode(deep)
 
 
 def test_without_confinement_only_our_own_code_runs_until_the_instructor_opts_out(

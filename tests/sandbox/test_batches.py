@@ -2,8 +2,8 @@
 
 import pytest
 
-from residuo.compare.records import Raised, Script
-from residuo.compare.values import decode, encode
+from residuo.protocol.encoding import decode, encode
+from residuo.protocol.records import Raised, Script
 from residuo.sandbox.limits import Limit
 from residuo.sandbox.session import Session
 

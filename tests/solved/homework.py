@@ -10,7 +10,7 @@ from residuo.course.assignment import load_assignment
 from residuo.course.cells import as_bytes, cell, wrapped
 from residuo.course.notebooks import notebook, reference_answers
 from residuo.course.scaffold import make_course
-from residuo.judge.examiner import Examiner
+from residuo.judge.notebook_grader import NotebookGrader
 from tests.simulated import write
 
 
@@ -39,13 +39,13 @@ def course_with(root, text, files={}, settings=""):  # noqa: B006
 class Homework:
     def __init__(self, course, launcher):
         self.assignment = load_assignment(course, "hw")
-        self.examiner, self.launcher = Examiner(course, self.assignment), launcher
+        self.notebook_grader, self.launcher = NotebookGrader(course, self.assignment), launcher
 
     def work(self, **answers):
         return as_bytes(notebook(self.assignment, reference_answers(self.assignment) | answers))
 
     def grade(self, **answers):
-        return self.examiner.examine(self.launcher, self.work(**answers), pictures=False)
+        return self.notebook_grader.grade(self.launcher, self.work(**answers), pictures=False)
 
 
 def sales():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from residuo.course.solved.markers import split_marker
+from residuo.course.solved.tags import split_tag
 from residuo.workflows.verify.proof import verify
 from tests.solved.homework import course_with
 
@@ -62,7 +62,7 @@ def test_strength_lists_the_change_that_the_data_cannot_tell(tmp_path, launcher)
     ],
 )
 def test_a_mark_is_read_as_people_type_it(line):
-    marker, rest = split_marker("code", f"{line}\nx = 1")
+    marker, rest = split_tag("code", f"{line}\nx = 1")
     assert (marker.id, marker.points, marker.answer, rest) == ("fit", 1.5, ("a", "b"), "x = 1")
 
 
@@ -83,8 +83,8 @@ def test_a_mark_is_read_as_people_type_it(line):
 )
 def test_a_mistyped_mark_is_never_taken_for_statement(kind, source):
     with pytest.raises(ValueError, match="mark"):
-        split_marker(kind, source)
+        split_tag(kind, source)
 
 
 def test_a_heading_is_no_mark():
-    assert split_marker("markdown", "# Exercise: cleaning\nDo it.")[0] is None
+    assert split_tag("markdown", "# Exercise: cleaning\nDo it.")[0] is None

@@ -60,7 +60,7 @@ def test_a_blank_in_a_table_that_evolves_is_not_attempted_and_costs_no_other(hom
 def test_a_notebook_of_the_students_own_is_read_in_order(homework):
     opening = SALES.split("---")[1]
     cells = [opening, *(OWN_STYLE | {"gaps": "df = df[df.units > 15]"}).values()]
-    result = homework.examiner.examine(homework.launcher, bare_notebook(*cells), False)
+    result = homework.notebook_grader.grade(homework.launcher, bare_notebook(*cells), False)
     assert lost(result) == {"gaps": 1}
 
 
@@ -72,7 +72,7 @@ def test_the_release_keeps_the_table_and_holds_no_solution(homework):
 
 @pytest.mark.slow
 def test_it_verifies(homework, launcher):
-    proof = verify(homework.examiner.course, "hw", launcher, 2)
+    proof = verify(homework.notebook_grader.course, "hw", launcher, 2)
     assert (proof.faults, proof.remarks, proof.points) == ((), (), 10)
 
 

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from residuo.compare.values import encode
 from residuo.course.solved.inputs import Inputs
+from residuo.protocol.encoding import encode
 
 
 def hidden(function, *arguments):

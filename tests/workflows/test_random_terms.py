@@ -19,7 +19,7 @@ from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
-from residuo.judge.paper import grade_one
+from residuo.judge.autograder import grade_one
 from residuo.workflows import pool
 from tests.courses import bare_notebook, hand_in
 from tests.quiz import BLANK, DUE, GRADER, quiz_course
@@ -242,11 +242,11 @@ class Term(RuleBasedStateMachine):
 def test_every_exported_grade_is_the_models_or_empty_with_its_reason(launcher, monkeypatch, terms):
     results, seen = {}, set()
 
-    def remembered(paper, launcher, handin, pictures):
+    def remembered(autograder, launcher, handin, pictures):
         """The engine is real, and runs each distinct notebook once for each grader."""
-        key = paper.digest, handin["notebook"].partition(b'"cells"')[2]
+        key = autograder.digest, handin["notebook"].partition(b'"cells"')[2]
         if key not in results:
-            results[key] = grade_one(paper, launcher, handin, pictures)
+            results[key] = grade_one(autograder, launcher, handin, pictures)
         return results[key]
 
     monkeypatch.setattr(pool, "grade_one", remembered)

@@ -106,7 +106,9 @@ def test_an_upgrade_regrades_what_it_affects(teacher, course, launcher, monkeypa
 
 
 def test_the_engines_digest_covers_all_code_that_judging_imports():
-    used = grimp.build_graph("residuo", cache_dir=None).find_upstream_modules("residuo.judge.paper")
+    used = grimp.build_graph("residuo", cache_dir=None).find_upstream_modules(
+        "residuo.judge.autograder"
+    )
     harmless = {"atomic", "errors", "messages"}  # they change no verdict
     assert {module.split(".")[1] for module in used} - harmless <= set(fingerprint.JUDGING)
 

@@ -4,7 +4,7 @@ from ..compare.comparison import compare, same
 from ..compare.containers import as_array, as_mapping, as_parts
 from ..compare.drawn import same_points
 from ..compare.problems import Wrong
-from ..compare.projections import Model, Panel
+from ..protocol.projections import Model, Panel
 from .dataset import Dataset
 from .drawn.distributions import are_quantiles, qq_pairs, shows_box, shows_histogram
 from .drawn.grids import shows_matrix

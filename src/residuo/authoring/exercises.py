@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ..compare.manners import Manner
+from ..compare.options import CompareOptions
 
 Code = Callable[..., Any]
 C = TypeVar("C", bound=Code)
@@ -91,7 +91,7 @@ class Exercise:
     rubric: tuple[RubricItem, ...] = ()
     plots: tuple[str, ...] | None = None  # the exercises whose figures a written answer is about
     typed: bool = False  # its value may be typed in, with nothing that computes or shows it
-    manner: Manner = field(default_factory=Manner)
+    compare_options: CompareOptions = field(default_factory=CompareOptions)
     cell: SolvedCell | None = None
     origin: str = field(default_factory=_caller)
 

@@ -13,7 +13,7 @@ from . import show
 from .options import JOBS, Assignment, Jobs, Json, OnTime, Scheduler, Timeout, Title, here, opened
 
 if TYPE_CHECKING:
-    from ..judge.paper import Paper
+    from ..judge.autograder import Autograder
     from ..store.standings import Standing
     from ..workflows.term import Term
 
@@ -75,32 +75,32 @@ def grade(
         raise UsageError("--times and --title are about one assignment. Name it.")
     with ExitStack() as stack:
         launcher = None if scheduler else stack.enter_context(launcher_for(course))
-        from ..judge.paper import open_paper
+        from ..judge.autograder import open_autograder
         from ..workflows.grade import for_each_with_work, grade_class, summarise
         from ..workflows.intake.receiving import accept_undated, receive
         from ..workflows.keeping import current
         from ..workflows.pool import local_pool
 
-        def graded(term: "Term", name: str, paper: "Paper") -> list["Standing"]:
+        def graded(term: "Term", name: str, autograder: "Autograder") -> list["Standing"]:
             ledger = current(term, name)
             receive(
                 term,
                 ledger,
                 source,
                 times,
-                [title] if title else [name, paper.blank.title],
+                [title] if title else [name, autograder.blank.title],
                 regroup,
             )
             if on_time:
                 accept_undated(term, ledger)
             with ExitStack() as opening, show.progress(f"Grading {name}") as advance:
                 if launcher:
-                    pool = local_pool(paper, launcher, jobs)
+                    pool = local_pool(autograder, launcher, jobs)
                 else:
                     from ..workflows.cluster import cluster_pool
 
-                    pool = opening.enter_context(cluster_pool(course, paper, str(scheduler)))
-                grading = grade_class(term, ledger, paper, pool, force, progress=advance)
+                    pool = opening.enter_context(cluster_pool(course, autograder, str(scheduler)))
+                grading = grade_class(term, ledger, autograder, pool, force, progress=advance)
             summarise(term, ledger, grading)
             handed_in = [s for s in grading.standings if s.state is not State.NOT_SUBMITTED]
             if not json:
@@ -108,13 +108,13 @@ def grade(
             return handed_in
 
         if assignment:
-            paper = open_paper(course, assignment)
+            autograder = open_autograder(course, assignment)
             term = stack.enter_context(opened(course))
-            standings = graded(term, assignment, paper)
+            standings = graded(term, assignment, autograder)
         else:
             term = stack.enter_context(opened(course))
             standings = for_each_with_work(
-                term, lambda name: graded(term, name, open_paper(course, name))
+                term, lambda name: graded(term, name, open_autograder(course, name))
             )
         if json:
             show.as_json(standings, course.settings.language)

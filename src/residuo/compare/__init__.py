@@ -1,1 +1,1 @@
-"""Plain values and their comparison. It ships whole in selfcheck.pyz, so it keeps to Python 3.9."""
+"""Comparing plain values. It ships in selfcheck.pyz, so it keeps to Python 3.9."""

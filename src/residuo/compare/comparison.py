@@ -11,12 +11,12 @@ from typing import Any
 
 import pandas as pd
 
+from ..protocol.projections import Model, Opaque
 from .arrays import RTOL, compare_arrays
 from .containers import as_mapping, as_parts, items, wrong_kind
 from .fits import how_it_differs, same_fit
 from .labels import plain
 from .problems import Problem
-from .projections import Model, Opaque
 from .rows import compare_series, compare_tables
 
 

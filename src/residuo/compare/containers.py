@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..protocol.projections import Model, Named, Opaque
 from .dates import TIMES
 from .labels import plain, quoted
 from .problems import Problem
-from .projections import Model, Named, Opaque
 
 
 def items(value: Any, where: str = "") -> list[Any]:

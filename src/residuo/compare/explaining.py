@@ -7,11 +7,11 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from ..messages.phrases import Message, say
+from ..protocol.projections import Opaque
+from ..protocol.records import Raised, Version
 from .labels import as_code, quoted
-from .matching import Finding, Key
-from .phrases import Message, say
-from .projections import Opaque
-from .records import Raised, Version
+from .matching import AnswerKey, Finding
 from .relations import relation
 
 MODELS = "(statsmodels|sklearn|patsy)"
@@ -58,7 +58,7 @@ def explain_error(raised: Raised) -> Message:
     )
 
 
-def explain_refusal(key: Key, finding: Finding, case: int, got: Any) -> Message:
+def explain_refusal(key: AnswerKey, finding: Finding, case: int, got: Any) -> Message:
     """Why one case was refused."""
     refusal = finding.refusals[case]
     if isinstance(refusal, Raised):
@@ -69,7 +69,7 @@ def explain_refusal(key: Key, finding: Finding, case: int, got: Any) -> Message:
     return joined(refusal.message, _relation(key, finding), parts)
 
 
-def _relation(key: Key, finding: Finding) -> Message:
+def _relation(key: AnswerKey, finding: Finding) -> Message:
     refusals = finding.refusals.values()
     pairs = [pair for refusal in refusals if (pair := getattr(refusal, "numbers", None))]
     places = {getattr(refusal, "where", None) for refusal in refusals}
@@ -79,7 +79,12 @@ def _relation(key: Key, finding: Finding) -> Message:
 
 
 def explain_call(
-    key: Key, finding: Finding, case: int, outcomes: Sequence[Any], printed: bool, seen: Version
+    key: AnswerKey,
+    finding: Finding,
+    case: int,
+    outcomes: Sequence[Any],
+    printed: bool,
+    seen: Version,
 ) -> Message:
     """Why a function was refused, where no listed mistake explains it."""
     if all(outcome is None for outcome in outcomes):

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from ..messages.phrases import Message, say
+from ..protocol.projections import Model
 from .labels import quoted
-from .phrases import Message, say
-from .projections import Model
 
 Same = Callable[[Any, Any], bool]
 

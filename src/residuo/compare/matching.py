@@ -11,18 +11,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..protocol.encoding import encode
+from ..protocol.projections import Model
+from ..protocol.records import Raised
 from .arrays import rounding_to
 from .comparison import paired
-from .manners import Manner, compare_in
+from .options import CompareOptions, compare_with
 from .problems import Wrong
-from .projections import Model
-from .records import Raised
 from .tables import mark_sorted
-from .values import encode
 
 
 @dataclass(frozen=True)
-class Key:
+class AnswerKey:
     """An exercise's inputs, with what each convention and each mistake gives for each of them."""
 
     cases: Sequence[Mapping[str, Any]]
@@ -30,12 +30,17 @@ class Key:
     mistakes: Sequence[tuple[str, Sequence[Any]]] = ()  # an id comes once for each of its forms
     check: Callable[..., Any] | None = None
     by_part: bool = False
-    manner: Manner = field(default_factory=Manner)
+    compare_options: CompareOptions = field(default_factory=CompareOptions)
+    # Of a function:
+    arguments: Sequence[str] = ()  # each case, encoded for the worker
+    public: Sequence[int] = ()  # the cases that the self-check shows, which come first
+    untold: Sequence[str] = ()  # the mistakes that the hidden cases take for right, or for another
+    in_place: bool = False  # the reference changes its arguments
     assessed: dict[Any, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         for right in self.rights:
-            mark_sorted(right, self.cases, self.manner.order)
+            mark_sorted(right, self.cases, self.compare_options.order)
 
 
 @dataclass(frozen=True)
@@ -48,7 +53,7 @@ class Finding:
     unsure: bool = False  # another slip may well give that mistake's results
 
 
-def assess(key: Key, outcomes: Sequence[Any]) -> Finding:
+def assess(key: AnswerKey, outcomes: Sequence[Any]) -> Finding:
     """`outcomes` has a value or a `Raised` for each case, or for those up to a timeout."""
     finding = _assess(key, outcomes)
     if not finding.refusals or finding.mistake:
@@ -74,13 +79,13 @@ def is_identical(got: Any, expected: Any) -> bool:
     return encode(got) == encode(expected)
 
 
-def fits(key: Key, case: int, got: Any) -> bool:
+def fits(key: AnswerKey, case: int, got: Any) -> bool:
     """Whether the outcome of one case is right under some convention, rounded or not."""
     with rounding_to(min(_harmless_roundings(key, [got]), default=4)):
         return any(not _refusal(key, case, got, right[case]) for right in key.rights)
 
 
-def _harmless_roundings(key: Key, outcomes: Sequence[Any]) -> list[int]:
+def _harmless_roundings(key: AnswerKey, outcomes: Sequence[Any]) -> list[int]:
     """The decimals that the answer seems rounded to, and that leave two significant digits."""
     got = _fractions(outcomes)
     seen = [d for d in (3, 2, 1) if (got == got.round(d)).any() or not got.size]
@@ -111,7 +116,7 @@ def _fractions(values: Sequence[Any]) -> np.ndarray:
     return numbers[numbers != numbers.round()]
 
 
-def _assess(key: Key, outcomes: Sequence[Any]) -> Finding:
+def _assess(key: AnswerKey, outcomes: Sequence[Any]) -> Finding:
     tries = []
     for right in key.rights:
         refusals = {
@@ -146,7 +151,7 @@ def _credit(refusals: Mapping[int, Wrong | Raised]) -> float:
     return min(getattr(refusal, "credit", 0) for refusal in refusals.values())
 
 
-def _matching(key: Key, outcomes: Sequence[Any]) -> set[str]:
+def _matching(key: AnswerKey, outcomes: Sequence[Any]) -> set[str]:
     return {id for id, results in key.mistakes if _matches(key, outcomes, results)}
 
 
@@ -162,12 +167,12 @@ def _says_little(outcomes: Sequence[Any]) -> bool:
     return not labels and bool(np.isin(np.abs(numbers[np.isfinite(numbers)]), (0, 1)).all())
 
 
-def _refusal(key: Key, case: int, got: Any, expected: Any) -> Wrong | Raised | None:
+def _refusal(key: AnswerKey, case: int, got: Any, expected: Any) -> Wrong | Raised | None:
     if isinstance(got, Raised):
         return got
     try:
         if key.check is None:
-            compare_in(key.manner, got, expected)
+            compare_with(key.compare_options, got, expected)
             return None
         offered = {**key.cases[case], "expected": expected}
         wanted = list(inspect.signature(key.check).parameters)[1:]
@@ -180,7 +185,7 @@ def _refusal(key: Key, case: int, got: Any, expected: Any) -> Wrong | Raised | N
     return None
 
 
-def _matches(key: Key, outcomes: Sequence[Any], results: Sequence[Any]) -> bool:
+def _matches(key: AnswerKey, outcomes: Sequence[Any], results: Sequence[Any]) -> bool:
     # An exception's type alone says too little, unless other inputs bear the mistake out.
     only_errors = all(isinstance(result, Raised) for result in results)
     return len(outcomes) == len(results) and all(
@@ -193,15 +198,15 @@ def _matches(key: Key, outcomes: Sequence[Any], results: Sequence[Any]) -> bool:
     )
 
 
-def _is(key: Key, got: Any, expected: Any) -> bool:
+def _is(key: AnswerKey, got: Any, expected: Any) -> bool:
     try:
-        compare_in(key.manner, got, expected)
+        compare_with(key.compare_options, got, expected)
     except Wrong:
         return False
     return True
 
 
-def _gives(key: Key, case: int, got: Any, result: Any) -> bool:
+def _gives(key: AnswerKey, case: int, got: Any, result: Any) -> bool:
     try:
         if _is(key, got, result):
             return True
@@ -211,7 +216,7 @@ def _gives(key: Key, case: int, got: Any, result: Any) -> bool:
         return False
 
 
-def wrong_parts(key: Key, finding: Finding, outcomes: Sequence[Any]) -> list[str | int]:
+def wrong_parts(key: AnswerKey, finding: Finding, outcomes: Sequence[Any]) -> list[str | int]:
     """The keys or positions of the parts that are wrong in some case, if the others are right."""
     first = finding.expected[0]
     if not isinstance(first, (tuple, Mapping)) or (key.check and not key.by_part):
@@ -223,7 +228,7 @@ def wrong_parts(key: Key, finding: Finding, outcomes: Sequence[Any]) -> list[str
     return [place for place, label in enumerate(labels) if right and label not in right]
 
 
-def _right_parts(key: Key, outcomes: Sequence[Any], right: Sequence[Any]) -> list[str]:
+def _right_parts(key: AnswerKey, outcomes: Sequence[Any], right: Sequence[Any]) -> list[str]:
     """The parts that are right in every case."""
     found = []
     for got, expected in zip(outcomes, right):  # noqa: B905

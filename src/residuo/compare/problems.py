@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from .phrases import Message, say, verbatim
+from ..messages.phrases import Message, say, verbatim
 
 
 class Wrong(Exception):

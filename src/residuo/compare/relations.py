@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from .phrases import Message, say
+from ..messages.phrases import Message, say
 
 # From the expected numbers, and how many observations the input has, to the answer's.
 RELATIONS: dict[str, Callable[[np.ndarray, int], Any]] = {

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..messages.phrases import Message, say
 from .arrays import close, compare_arrays
 from .containers import labelled, wrong_kind
 from .labels import plain, quoted
-from .phrases import Message, say
 from .problems import Problem
 from .tables import by_content, by_label, is_keyed, with_key_as
 

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .projections import Model, Opaque
-from .records import Raised
+from ..protocol.projections import Model, Opaque
+from ..protocol.records import Raised
 
 MOST_PASTED = 400  # numbers
 

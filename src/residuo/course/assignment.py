@@ -16,10 +16,10 @@ from .code import parsed, words_of
 from .dropping import without
 from .folder import CONFIG, AssignmentSettings, Course
 from .given import asked_for, supply_given
+from .handout import HEADING, Block, in_language, line_of, read_handout
 from .loader import CourseCode
 from .snippets import Snippet
-from .solved.sheet import Sheet, open_sheet
-from .statement import HEADING, Block, in_language, line_of, read_statement
+from .solved.notebook import SolutionNotebook, open_solution
 
 ID = re.compile(r"[a-z0-9][a-z0-9_-]{0,49}")
 
@@ -34,7 +34,7 @@ class Assignment:
     files: dict[str, bytes]  # the data that students get
     seed: int
     code: CourseCode
-    sheet: Sheet | None = None  # if it is a solved notebook
+    solution_notebook: SolutionNotebook | None = None  # if it is a solved notebook
     uncut: "Assignment | None" = None  # if the settings drop some exercises
 
     @property
@@ -68,7 +68,7 @@ class Assignment:
 
     def data_file(self, name: str) -> str:
         """Where the course keeps one of `files`."""
-        return f"assignments/{self.name}/{name}" if self.sheet else f"datasets/{name}"
+        return f"assignments/{self.name}/{name}" if self.solution_notebook else f"datasets/{name}"
 
     @property
     def inputs(self) -> list[str]:
@@ -77,8 +77,12 @@ class Assignment:
         modules = (Path(str(module.__file__)) for module in self.code.modules.values())
         named = [file.name for file in (root / "datasets").glob("*.*") if file.name in text]
         data = {*map(self.data_file, self.files), *(f"datasets/{name}" for name in named)}
-        data |= {f"datasets/{Path(name).stem}.py" for name in self.files if not self.sheet}
-        data |= {f"graders/{module_of(self.name)}.py"} if self.sheet else set()  # she may add it
+        data |= {
+            f"datasets/{Path(name).stem}.py" for name in self.files if not self.solution_notebook
+        }
+        data |= (
+            {f"graders/{module_of(self.name)}.py"} if self.solution_notebook else set()
+        )  # she may add it
         return sorted(data | {file.relative_to(root).as_posix() for file in modules})
 
 
@@ -98,7 +102,7 @@ def load_assignment(course: Course, name: str, language: str | None = None) -> A
 def _from_text(bare: Assignment) -> Assignment:
     place, code = bare.place, bare.code
     text = (code.root / place).read_text(encoding="utf-8-sig", errors="replace")
-    blocks, listed = read_statement(text, place)
+    blocks, listed = read_handout(text, place)
     suite, own = _suite(code, bare.name), in_language(blocks, bare.language)
     slots = [block.exercise for block in own if block.exercise]
     for slot in slots:
@@ -121,11 +125,11 @@ def _from_notebook(bare: Assignment) -> Assignment:
     from .solved.exercises import exercises_of
 
     code, graders = bare.code, bare.code.root / "graders" / module_of(bare.name)
-    sheet = open_sheet(code.root, bare.place)
+    solution_notebook = open_solution(code.root, bare.place)
     own = [file for file in (graders.with_suffix(".py"), *graders.glob("*.py")) if file.is_file()]
     asked = words_of(*(file.read_text(encoding="utf-8", errors="replace") for file in own))
-    exercises = exercises_of(sheet, asked, bare.language)
-    code.files |= sheet.files
+    exercises = exercises_of(solution_notebook, asked, bare.language)
+    code.files |= solution_notebook.files
     token = MARKED.set(exercises)
     try:
         suite = _suite(code, bare.name) if own else {}
@@ -141,9 +145,13 @@ def _from_notebook(bare: Assignment) -> Assignment:
             wanted = asked_for(exercise) | parsed(exercise.cell.source).needs
             given = {name: value for name, value in exercise.given().items() if name in wanted}
             exercise.given = given.copy
-    blocks, ordered = sheet.blocks, tuple(exercises.values())
+    blocks, ordered = solution_notebook.blocks, tuple(exercises.values())
     return replace(
-        bare, every_block=blocks, exercises=ordered, files=dict(sheet.files), sheet=sheet
+        bare,
+        every_block=blocks,
+        exercises=ordered,
+        files=dict(solution_notebook.files),
+        solution_notebook=solution_notebook,
     )
 
 

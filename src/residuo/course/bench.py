@@ -16,7 +16,7 @@ import matplotlib
 import numpy as np
 import pandas as pd
 
-from ..compare.projections import Panel
+from ..protocol.projections import Panel
 from ..sandbox.inside.figures import Figures, hooks
 from ..sandbox.inside.origins import Origins
 from ..sandbox.inside.output import Output

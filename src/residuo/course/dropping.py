@@ -8,7 +8,7 @@ from ..authoring import Exercise
 from ..messages import LANGUAGES, wording
 from .code import parsed, words_of
 from .given import asked_for
-from .statement import HEADING, Block
+from .handout import HEADING, Block
 
 WORDS = "exercise|problem|question|task|part|ejercicio|problema|pregunta|tarea|parte"
 NUMBER = r"\d+(?:\.\d+)*"

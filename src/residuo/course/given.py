@@ -8,10 +8,10 @@ from typing import Any
 from ..authoring import Exercise
 from ..authoring.exercises import Code, Kind
 from ..sandbox.inside.answers import copied
+from .handout import Block
 from .keys import called
 from .loader import CourseCode
 from .scratch import PROCESS
-from .statement import Block
 
 
 def asked_for(exercise: Exercise) -> set[str]:

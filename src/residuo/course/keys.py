@@ -6,7 +6,7 @@ import warnings
 import zlib
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any
 
@@ -15,37 +15,26 @@ import numpy as np
 from ..authoring import Dataset, Exercise
 from ..authoring.drawn.likeness import shows_as
 from ..authoring.exercises import Code, Kind
-from ..compare.matching import Key, assess
-from ..compare.projections import Named
-from ..compare.records import Raised
-from ..compare.values import TooBig, decode, encode
+from ..compare.matching import AnswerKey, assess
+from ..protocol.encoding import TooBig, decode, encode
+from ..protocol.projections import Named
+from ..protocol.records import Raised
 from ..sandbox.inside.answers import copied
 
 DRAWS = 5
 Form = tuple[Code, Code | None]  # with the convention under which it runs
 
 
-@dataclass(frozen=True)
-class Calls:
-    """A function exercise's key, with its cases encoded for the worker."""
-
-    key: Key
-    arguments: Sequence[str] = ()
-    public: Sequence[int] = ()  # the cases that the self-check shows, which come first
-    untold: Sequence[str] = ()  # the mistakes that the hidden cases take for right, or for another
-    in_place: bool = False  # the reference changes its arguments
-
-
-def build_key(exercise: Exercise, seed: int) -> Calls:
+def build_key(exercise: Exercise, seed: int) -> AnswerKey:
     if exercise.kind is not Kind.FUNCTION:
-        return Calls(_given_key(exercise))
+        return _given_key(exercise)
     # Grading includes the public cases, so that what it accepts cannot fail the self-check.
-    hidden = hidden_calls(exercise, seed)
+    hidden = hidden_key(exercise, seed)
     public = [case for case in _draw(exercise, 0, 0, 0) if case not in hidden.arguments]
     arguments = [*public, *hidden.arguments]
     key = _function_key(exercise, arguments)
     in_place = any(_changes_arguments(exercise.solutions[0], case) for case in hidden.arguments)
-    return Calls(key, arguments, range(len(public)), hidden.untold, in_place)
+    return replace(key, public=range(len(public)), untold=hidden.untold, in_place=in_place)
 
 
 def _changes_arguments(code: Code, case: str) -> bool:
@@ -56,7 +45,7 @@ def _changes_arguments(code: Code, case: str) -> bool:
     return True
 
 
-def hidden_calls(exercise: Exercise, seed: int) -> Calls:
+def hidden_key(exercise: Exercise, seed: int) -> AnswerKey:
     """The first of the seed's draws that sets every mistake apart, or else the last."""
     for attempt in range(DRAWS):
         arguments = _draw(exercise, 1, seed, attempt)
@@ -64,13 +53,14 @@ def hidden_calls(exercise: Exercise, seed: int) -> Calls:
         untold = [id for id, results in key.mistakes if assess(key, results).mistake != id]
         if not untold:
             break
-    return Calls(key, arguments, untold=untold)
+    return replace(key, untold=untold)
 
 
-def replace_cases(key: Key, cases: Sequence[int]) -> Key:
+def replace_cases(key: AnswerKey, cases: Sequence[int]) -> AnswerKey:
     return replace(
         key,
         cases=[key.cases[i] for i in cases],
+        arguments=[key.arguments[i] for i in cases],
         rights=[[right[i] for i in cases] for right in key.rights],
         mistakes=[(id, [results[i] for i in cases]) for id, results in key.mistakes],
     )
@@ -148,26 +138,27 @@ def _draw(exercise: Exercise, *entropy: int) -> list[str]:
     return list(dict.fromkeys(cases))
 
 
-def _function_key(exercise: Exercise, arguments: Sequence[str]) -> Key:
+def _function_key(exercise: Exercise, arguments: Sequence[str]) -> AnswerKey:
     signature = inspect.signature(exercise.solutions[0])
     rights, mistakes = _forms(exercise)
-    return Key(
+    return AnswerKey(
         [signature.bind(*decode(case)).arguments for case in arguments],
         [[_call(code, case, convention) for case in arguments] for code, convention in rights],
         [(id, outcomes(code, arguments, convention)) for id, (code, convention) in mistakes],
         exercise.custom_check,
         exercise.by_part,
-        exercise.manner,
+        exercise.compare_options,
+        arguments=arguments,
     )
 
 
-def _given_key(exercise: Exercise) -> Key:
+def _given_key(exercise: Exercise) -> AnswerKey:
     given = exercise.given()
     case = {name: _fresh(value) for name, value in given.items()}
     is_plot, solved = exercise.kind is Kind.PLOT, exercise.cell.results if exercise.cell else ()
     if is_plot and exercise.custom_check:
         drawn = _drawn(exercise.solutions[0], given) if exercise.labelled and not solved else None
-        return Key([case], [[solved[0] if solved else drawn]], check=exercise.custom_check)
+        return AnswerKey([case], [[solved[0] if solved else drawn]], check=exercise.custom_check)
 
     def result(code: Code, convention: Code | None) -> list[Any]:
         arguments = {**given, **(_changes(convention, given) if convention else {})}
@@ -179,13 +170,13 @@ def _given_key(exercise: Exercise) -> Key:
         return [Named.of(exercise.names, value) if len(exercise.names) > 1 else value]
 
     rights, mistakes = _forms(exercise)
-    return Key(
+    return AnswerKey(
         [case],
         [result(*form) for form in rights] + [[other] for other in solved[1:]],
         [(id, result(*form)) for id, form in mistakes],
         shows_as if is_plot else exercise.custom_check,
         exercise.by_part,
-        exercise.manner,
+        exercise.compare_options,
     )
 
 

@@ -10,9 +10,9 @@ from ..authoring.exercises import Code, Kind
 from ..messages import wording
 from .assignment import Assignment
 from .cells import as_bytes, cell, wrapped
+from .handout import HEADING, Block
 from .keys import evaluate
 from .snippets import Snippet
-from .statement import HEADING, Block
 
 SELF_CHECK = """\
 import sys

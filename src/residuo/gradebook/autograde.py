@@ -11,7 +11,7 @@ from nbgrader.converters import Autograde
 
 from ..course.confinement import launcher_for
 from ..course.folder import Course
-from ..judge.paper import open_paper
+from ..judge.autograder import open_autograder
 from ..sandbox.launcher import Launcher
 from ..workflows.grade import grade_class
 from ..workflows.keeping import current, open_term
@@ -45,10 +45,10 @@ class Grade(Sanitize):
     replaces = "autograde_preprocessors"
 
     def ours(self, course: Course, assignment: str, student: str) -> Any:
-        paper = open_paper(course, assignment)
-        pool = local_pool(paper, _launcher(course.root), 1)
+        autograder = open_autograder(course, assignment)
+        pool = local_pool(autograder, _launcher(course.root), 1)
         with open_term(course) as term:
-            grade_class(term, current(term, assignment), paper, pool, only=student)
+            grade_class(term, current(term, assignment), autograder, pool, only=student)
         # A group's work is shown under each member, and not under the group's own folder.
         shown = course.work("autograded", student, assignment) / f"{assignment}.ipynb"
         return nbformat.read(shown, 4) if shown.exists() else nbformat.v4.new_notebook()

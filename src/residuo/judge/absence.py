@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from ..compare.explaining import joined, misspelt
-from ..compare.phrases import say
+from ..messages.phrases import say
 from ..sandbox.limits import Limit
 from ..sandbox.session import Session
 from .questions import Judged, Question, failed

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ..compare.matching import Finding, Key, assess, is_rounded
-from ..compare.projections import Named
-from ..compare.records import Raised
+from ..compare.matching import AnswerKey, Finding, assess, is_rounded
+from ..protocol.projections import Named
+from ..protocol.records import Raised
 from ..sandbox.session import value_of
 
 MOST_KEPT = 4_000_000  # characters for one exercise. The commonest answers come early
@@ -18,7 +18,7 @@ class Assessment(NamedTuple):
     size: int
 
 
-def assessed(key: Key, sent: Sequence[str | Raised], names: Sequence[str] = ()) -> Assessment:
+def assessed(key: AnswerKey, sent: Sequence[str | Raised], names: Sequence[str] = ()) -> Assessment:
     """`sent` has an encoded value or an error for each case or, with `names`, for each variable."""
     if known := key.assessed.get(sent := tuple(sent)):
         return known

@@ -13,9 +13,9 @@ import pandas as pd
 from ..authoring import Exercise
 from ..authoring.drawn.likeness import features
 from ..authoring.exercises import Kind
-from ..compare.projections import Named
-from ..compare.records import Repair, Script
-from ..compare.values import encode
+from ..protocol.encoding import encode
+from ..protocol.projections import Named
+from ..protocol.records import Repair, Script
 from ..sandbox.session import Session, value_of
 from .questions import Question
 
@@ -47,10 +47,10 @@ def carried_question(session: Session, question: Question) -> Question | None:
         )
     if run.failures or result is None:
         return None
-    key = replace(question.calls.key, rights=[[result]], mistakes=())
+    key = replace(question.key, rights=[[result]], mistakes=())
     # A slip may have done this exercise's work by the way, which is not answering it.
     own = question.own if question.near is None else question.near
-    return replace(question, calls=replace(question.calls, key=key), own=own)
+    return replace(question, key=key, own=own)
 
 
 def _values(first: Session, exercise: Exercise, cells: Sequence[int]) -> Mapping[str, Any]:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ..compare.labels import as_code
-from ..compare.phrases import Message, Phrase, say
+from ..messages.phrases import Message, Phrase, say
 from .results import Public, Result, State, Status, Verdict
 
 if TYPE_CHECKING:

@@ -17,7 +17,7 @@ from ..course.folder import Course, Settings
 from ..text.names import is_litter, module_of
 
 ENGINE = Path(__file__).resolve().parents[1]
-JUDGING = ("authoring", "compare", "course", "judge", "sandbox", "text")
+JUDGING = ("authoring", "compare", "course", "inspection", "judge", "protocol", "sandbox", "text")
 # What every notebook runs on, by module, whether or not it imports them.
 BASE = {name: name for name in ("matplotlib", "numpy", "pandas", "patsy", "scipy", "seaborn")}
 BASE |= {"IPython": "ipython", "sklearn": "scikit-learn", "statsmodels": "statsmodels"}

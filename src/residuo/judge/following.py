@@ -18,14 +18,14 @@ from ..authoring import Exercise
 from ..authoring.exercises import Kind
 from ..compare.explaining import joined
 from ..compare.labels import as_code, plain, quoted
-from ..compare.phrases import Message, say, verbatim
-from ..compare.records import Repair
-from ..compare.values import encode
+from ..messages.phrases import Message, say, verbatim
+from ..protocol.encoding import encode
+from ..protocol.records import Repair
 from ..sandbox.flow import Reach, reach
 from ..sandbox.limits import Limit
 from ..sandbox.session import Session
 from .carrying import carried_question, carried_script
-from .locating import evidence
+from .diagnosis.locating import evidence
 from .questions import Judged, Question
 from .results import Status, Verdict
 from .verdicts import judge
@@ -98,11 +98,11 @@ class FollowThrough(ExitStack):
         changed = {
             n for c in self.context.own_cells if c <= max(cells, default=0) for n in runs[c].binds
         }
-        given = question.calls.key.cases[0] if question.exercise.kind is not Kind.FUNCTION else {}
+        given = question.key.cases[0] if question.exercise.kind is not Kind.FUNCTION else {}
         spoilt = {n: v for n, v in given.items() if n in changed and isinstance(v, DATA)}
         endless, is_right = verdict.message[:1] == say(Limit.TIME), verdict.status is Status.PASSED
         slip = partial(Slip, question.exercise, tuple(cells), endless=endless, charged=not is_right)
-        reached = partial(reach, runs, in_place=question.calls.in_place)
+        reached = partial(reach, runs, in_place=question.key.in_place)
         if solved := question.exercise.cell:
             own = {name for cell in cells for name in runs[cell].binds}
             others = tuple(sorted({*solved.others, *own.intersection(spoilt)}.difference(names)))

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from ..course.assignment import Assignment
 from ..course.classic.source import Part
+from ..course.handout import HEADING
 from ..course.notebooks import reference_answers
-from ..course.statement import HEADING
 from .results import Guide
 
 

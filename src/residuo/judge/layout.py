@@ -11,8 +11,8 @@ from itertools import takewhile
 from ..authoring.exercises import Kind
 from ..course.assignment import Assignment
 from ..course.cells import is_tracked
+from ..course.handout import HEADING
 from ..course.notebooks import notebook
-from ..course.statement import HEADING
 from ..messages import LANGUAGES, wording
 from .reading import SubmittedCell
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from ..authoring.drawn.marks import has_crossed_labels, is_labelled, turned
 from ..compare.explaining import explain_refusal, joined
-from ..compare.matching import Finding, Key, assess
-from ..compare.phrases import say
-from ..compare.projections import Panel
+from ..compare.matching import AnswerKey, Finding, assess
+from ..messages.phrases import say
+from ..protocol.projections import Panel
 from ..sandbox.session import Session, value_of
 from .absence import absent
 from .questions import Judged, Question, failed, scored
@@ -49,7 +49,7 @@ def judge_plot(session: Session, question: Question, released: Collection[str]) 
     return Judged(scored(question, cell, finding, [], message))
 
 
-def _fault_of_labels(key: Key, panels: list[Panel]) -> str | None:
+def _fault_of_labels(key: AnswerKey, panels: list[Panel]) -> str | None:
     """Of a plot that passes: why it would not without its badly labelled panels."""
     named = list(filter(is_labelled, panels))
     if len(named) < len(panels) and assess(key, [named]).refusals:
@@ -63,7 +63,7 @@ def _fault_of_labels(key: Key, panels: list[Panel]) -> str | None:
 
 
 def _likeliest(
-    session: Session, question: Question, key: Key, drew: list[int]
+    session: Session, question: Question, key: AnswerKey, drew: list[int]
 ) -> tuple[list[int], list[Panel], Finding]:
     """The cells and panels to judge. Parts of other plots must not add up to this one."""
     own = [cell for cell in drew if cell in question.own]
@@ -77,9 +77,9 @@ def _likeliest(
     return tried[0]
 
 
-def _key(session: Session, question: Question) -> Key:
+def _key(session: Session, question: Question) -> AnswerKey:
     """With what a check may ask to know of the student's own values."""
-    key, follows = question.calls.key, question.exercise.follows
+    key, follows = question.key, question.exercise.follows
     own = {name: [value_of(v.value) for v in session.versions(name)] for name in follows}
     asked = key.check and "tables" in inspect.signature(key.check).parameters
     tables = session.tables if asked else []

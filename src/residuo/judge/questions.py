@@ -2,17 +2,17 @@
 
 import hashlib
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..authoring import Exercise
 from ..compare.explaining import explain_error, joined
 from ..compare.labels import quoted
-from ..compare.matching import Finding
-from ..compare.phrases import Message, say, verbatim
-from ..compare.records import Raised
+from ..compare.matching import AnswerKey, Finding
 from ..compare.showing import shown
-from ..course.keys import Calls
+from ..course.solutions import Solution
+from ..messages.phrases import Message, say, verbatim
+from ..protocol.records import Raised
 from ..sandbox.limits import Limit
 from .results import Status, Verdict
 
@@ -22,7 +22,7 @@ class Question:
     """Cells count the code that was run."""
 
     exercise: Exercise
-    calls: Calls
+    key: AnswerKey
     blank: Verdict  # not attempted; every other verdict is a change of it
     cell: int | None  # where the answer was meant to go
     touched: bool
@@ -31,6 +31,7 @@ class Question:
     turn: tuple[int, int] | None = None  # where others have its name too: which it is, of how many
     statement: str = ""  # its text, from which a figure may be copied
     may_type: bool = False  # its value need not be computed
+    solution: Solution = field(default_factory=Solution)
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
-from ..compare.phrases import Message, say
+from ..messages.phrases import Message, say
 
 MAX_MB = 100
 MAX_CONTAINERS = 2_000_000  # JSON lists and objects
@@ -35,7 +35,7 @@ class Unreadable(Exception):
         return say(f"unreadable-{self.code}", **self.details)
 
 
-Handin = Mapping[str, bytes] | Unreadable  # the files that grading reads, or why there are none
+Submission = Mapping[str, bytes] | Unreadable  # the files that grading reads, or why there are none
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-from ..compare.phrases import Message, say
+from ..messages.phrases import Message, say
 
 
 class Status(StrEnum):

@@ -14,9 +14,9 @@ from typing import NamedTuple
 from ..authoring.exercises import Kind
 from ..compare.explaining import joined
 from ..compare.labels import quoted
-from ..compare.phrases import say
+from ..messages.phrases import say
 from ..sandbox.session import Session
-from .locating import right_edit
+from .diagnosis.locating import right_edit
 from .questions import Judged, Question
 from .results import Status, Verdict
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from ..authoring.exercises import Kind
 from ..compare.labels import quoted
-from ..compare.phrases import Message, say
+from ..messages.phrases import Message, say
 from ..sandbox.launcher import LaunchError
 from ..sandbox.session import Session
+from .diagnosis.locating import located
 from .following import Context, FollowThrough
-from .locating import located
 from .questions import Question
 from .results import Status, Verdict
 from .sharing import Answer, SharedSlips

@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 
 from ..compare.explaining import explain_error
-from ..compare.phrases import Message, say
-from ..compare.records import CellRun, Raised
+from ..messages.phrases import Message, say
+from ..protocol.records import CellRun, Raised
 from .fingerprint import imported_by
 from .results import Cell
 

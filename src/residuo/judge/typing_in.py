@@ -13,10 +13,10 @@ import pandas as pd
 
 from ..authoring.exercises import Code, Exercise, Kind
 from ..compare.labels import plain, quoted
-from ..compare.phrases import say
-from ..compare.records import Version
 from ..course.loader import CourseCode
 from ..course.snippets import Snippet
+from ..messages.phrases import say
+from ..protocol.records import Version
 from ..sandbox.inside.origins import Origins
 from ..sandbox.session import Session, value_of
 from .questions import Judged, Question

@@ -11,12 +11,12 @@ from ..compare.choices import misjudged, not_an_option
 from ..compare.explaining import explain_call, explain_refusal, joined
 from ..compare.labels import plain
 from ..compare.matching import Finding, is_identical, wrong_parts
-from ..compare.phrases import say, verbatim
 from ..compare.problems import Problem
-from ..compare.records import Raised, Returned, Version
 from ..compare.showing import pasteable, shown
-from ..compare.values import encode
 from ..course.keys import replace_cases
+from ..messages.phrases import say, verbatim
+from ..protocol.encoding import encode
+from ..protocol.records import Raised, Returned, Version
 from ..sandbox.launcher import LaunchError
 from ..sandbox.session import Session
 from .absence import absent
@@ -48,7 +48,7 @@ def rehearse(session: Session, question: Question) -> None:
 
     Code that has seen one could keep it, and give it back in place of a public example's result.
     """
-    exercise, calls = question.exercise, question.calls
+    exercise, calls = question.exercise, question.key
     for name in exercise.names:
         written = [n for n, v in enumerate(session.versions(name)) if not v.value and not v.empty]
         if written:
@@ -83,7 +83,7 @@ def _functions(session: Session, question: Question) -> Attempts:
 
 
 def _function(session: Session, question: Question, number: int, version: Version) -> Judged:
-    exercise, calls = question.exercise, question.calls
+    exercise, calls = question.exercise, question.key
     name, blank = exercise.names[0], replace(question.blank, cell=version.cell)
     if version.value:
         return Judged(replace(blank, status=Status.WRONG, message=say("not-a-function", name=name)))
@@ -103,7 +103,7 @@ def _function(session: Session, question: Question, number: int, version: Versio
             return Judged(verdict, (), error=reply)
         else:
             sent.append(reply)
-    outcomes, finding, rounded, _ = assessed(calls.key, sent)
+    outcomes, finding, rounded, _ = assessed(calls, sent)
     if not finding.refusals:
         passed = Judged(
             scored(question, version.cell, finding, [], ()), version.uses, inexact=rounded
@@ -119,7 +119,7 @@ def _function(session: Session, question: Question, number: int, version: Versio
         version.uses,
         (number, case),
         outcomes[case] if isinstance(outcomes[case], Raised) else None,
-        wrong_parts(calls.key, finding, outcomes),
+        wrong_parts(calls, finding, outcomes),
         bool(finding.mistake) and not finding.unsure,
     )
     return unless_ruled_out(question, judged, used)
@@ -129,11 +129,11 @@ def _explained(
     question: Question, version: Version, finding: Finding, outcomes: Sequence[Any], printed: bool
 ) -> tuple[Verdict, int]:
     """With the case that it shows: the smallest that fails, or the one on which it was stopped."""
-    calls = question.calls
+    calls = question.key
     smallest = min(finding.refusals, key=lambda i: len(calls.arguments[i]))
     case = len(outcomes) - 1 if len(outcomes) < len(finding.expected) else smallest
-    message = explain_call(calls.key, finding, case, outcomes, printed, version)
-    inputs = tuple((name, pasteable(value)) for name, value in calls.key.cases[case].items())
+    message = explain_call(calls, finding, case, outcomes, printed, version)
+    inputs = tuple((name, pasteable(value)) for name, value in calls.cases[case].items())
     example = Example(inputs, shown(outcomes[case]), shown(finding.expected[case]))
     verdict = scored(question, version.cell, finding, outcomes, message, case)
     return replace(verdict, example=example), case
@@ -147,14 +147,14 @@ def _public(
     replies: Sequence[Returned | Raised],
 ) -> Public:
     """From the rehearsed cases alone, but for the name of a mistake."""
-    calls, known = question.calls, len(replies)
+    calls, known = question.key, len(replies)
     refusals = {case: refusal for case, refusal in finding.refusals.items() if case < known}
     if not refusals:
         named = question.exercise.mistakes.get("" if finding.unsure else finding.mistake or "")
         return Public(
             joined(say("public-only" if known else "values"), named and verbatim(named.hint))
         )
-    own = replace(question, calls=replace(calls, key=replace_cases(calls.key, calls.public)))
+    own = replace(question, key=replace_cases(calls, calls.public))
     part = replace(finding, refusals=refusals, expected=finding.expected[: len(calls.public)])
     printed = any(isinstance(reply, Returned) and reply.printed for reply in replies)
     verdict, _ = _explained(own, version, part, outcomes[:known], printed)
@@ -204,7 +204,7 @@ def _variables(
 
 
 def _variable(session: Session, question: Question, held: dict[str, Version], cell: int) -> Judged:
-    exercise, key = question.exercise, question.calls.key
+    exercise, key = question.exercise, question.key
     sent = [held[name].value for name in exercise.names]
     if set(sent) == {encode(None)}:
         blank = replace(question.blank, cell=cell)
@@ -234,7 +234,7 @@ def _choice(question: Question, cell: int, finding: Finding, value: Any) -> Verd
         odd = not_an_option(value, exercise.options)
         wrong = () if odd or finding.mistake else misjudged(value, finding.expected[0])
         finding = replace(finding, refusals={0: odd or Problem("wrong-choice", refusal.where)})
-    message = explain_refusal(question.calls.key, finding, 0, value) if refusal else ()
+    message = explain_refusal(question.key, finding, 0, value) if refusal else ()
     message = say("wrong-option") if finding.unsure else message
     hints = [hint for option, hint in exercise.option_hints.items() if plain(option) in wrong]
     verdict = scored(question, cell, finding, [value], message)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ..compare.phrases import say
+from ..messages.phrases import say
 from .layout import Layout, defines, lines_of, squeezed
 from .reading import SubmittedCell
 from .results import Cell, Status, Verdict

@@ -9,16 +9,18 @@ from functools import cache
 from importlib.resources import files
 from typing import Any, Literal, get_args
 
-from ..compare.phrases import Wording
+from .phrases import Wording
 
 Language = Literal["es", "en"]
 LANGUAGES = get_args(Language)
+STUDENT_TOPICS = "values", "plots", "hints", "selfcheck", "nbgrader"
 
 
 @cache
 def wording(language: str, *parts: str) -> Wording:
     """`parts` add what only staff are told (`staff`), and the site's own pages (`site`)."""
-    names = [f"{language}.toml", *(f"{part}.{language}.toml" for part in parts)]
+    names = [f"{language}.toml"]
+    names += [f"{topic}.{language}.toml" for topic in (*STUDENT_TOPICS, *parts)]
     tables = (tomllib.loads((files(__name__) / name).read_text("utf-8")) for name in names)
     return Wording(language, dict(entry for table in tables for entry in _entries(table, "")))
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from ..compare.phrases import Message
 from . import wording
+from .phrases import Message
 
 _site_language: ContextVar[str | None] = ContextVar("site_language", default=None)
 

@@ -13,7 +13,7 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined, Te
 from markupsafe import Markup
 
 from .. import messages
-from ..compare.phrases import Wording
+from ..messages.phrases import Wording
 from . import markup
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..compare.phrases import Wording
+from ..messages.phrases import Wording
 from ..store.standings import Standing
 
 

@@ -4,7 +4,7 @@ import socket
 from collections.abc import Callable
 from typing import Any
 
-from ..compare.values import MAX_BYTES, Malformed, decode, encode
+from ..protocol.encoding import MAX_BYTES, Malformed, decode, encode
 
 
 def framed(message: Any) -> bytes:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from ..compare.records import CellRun
+from ..protocol.records import CellRun
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Starting workers: forks of one warm template on Linux, fresh interpreters elsewhere."""
+"""Starting workers: forks of one warm fork server on Linux, fresh interpreters elsewhere."""
 
 import json
 import os
@@ -28,7 +28,7 @@ class LaunchError(OSError):
 
 
 class Launcher:
-    """Making one starts the template's imports, so make it early. Threads may share it."""
+    """Making one starts the fork server's imports, so make it early. Threads may share it."""
 
     def __init__(
         self,
@@ -48,7 +48,7 @@ class Launcher:
         self.children: list[subprocess.Popen[bytes]] = []
         self.control: socket.socket | None = None
         if not spawn:
-            self._start_template()
+            self._start_fork_server()
 
     def __enter__(self) -> Self:
         return self
@@ -88,11 +88,11 @@ class Launcher:
             lines += self.log.read().decode(errors="replace").splitlines()
         return LaunchError(f"the process that runs notebooks did not start: {lines[-1]}")
 
-    def _start_template(self) -> None:
+    def _start_fork_server(self) -> None:
         self.control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
             handle = theirs.fileno()
-            self._python("template", {"control": handle, "scratch": str(self.scratch)}, [handle])
+            self._python("fork_server", {"control": handle, "scratch": str(self.scratch)}, [handle])
 
     def _fork(self, scratch: Path) -> tuple[socket.socket, int]:
         ours, theirs = socket.socketpair()

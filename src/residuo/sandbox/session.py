@@ -10,9 +10,9 @@ from functools import cached_property
 from itertools import accumulate, chain, islice, takewhile
 from typing import Any, Self
 
-from ..compare.projections import Opaque
-from ..compare.records import CellRun, Raised, Returned, Script, Trial, Version
-from ..compare.values import Malformed, decode
+from ..protocol.encoding import Malformed, decode
+from ..protocol.projections import Opaque
+from ..protocol.records import CellRun, Raised, Returned, Script, Trial, Version
 from .flow import reach
 from .launcher import Launcher
 from .limits import Ended, Limit

@@ -11,8 +11,8 @@ from typing import Any
 
 import psutil
 
-from ..compare.records import Script
-from ..compare.values import Malformed
+from ..protocol.encoding import Malformed
+from ..protocol.records import Script
 from .channel import Channel
 from .launcher import Launcher, kill_tree
 from .limits import MAX_DISK_BYTES, Ended, Limit, Usage, measure

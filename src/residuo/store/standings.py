@@ -6,8 +6,8 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Self
 
-from ..compare.phrases import Message, say
 from ..judge.results import Result, State
+from ..messages.phrases import Message, say
 from ..text.numbers import cents, exact
 from .best import counted
 from .facts import Flag, Ruling, Timing

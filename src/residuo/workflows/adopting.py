@@ -16,8 +16,8 @@ from ..course.folder import Course
 from ..course.loader import FOLDERS
 from ..course.scaffold import STARTERS, require_free
 from ..course.solved.data import data_files
+from ..course.solved.notebook import read_document, read_solution
 from ..course.solved.playing import files_read
-from ..course.solved.sheet import read_document, read_sheet
 from ..errors import Faults, UsageError
 from ..sandbox.launcher import Launcher
 from ..text.names import module_of
@@ -63,9 +63,10 @@ def adopt(course: Course, name: str, source: Path, launcher: Launcher, jobs: int
 def _files(source: Path, place: str) -> dict[str, bytes]:
     """By their places in the course. The notebook comes last, since it lists the others."""
     document = read_document(source, str(source))
-    sheet = read_sheet(document, str(source), {})
+    solution_notebook = read_solution(document, str(source), {})
     code, text = (
-        [c.source for c in sheet.cells if c.kind == kind] for kind in ("code", "markdown")
+        [c.source for c in solution_notebook.cells if c.kind == kind]
+        for kind in ("code", "markdown")
     )
     data, moved = data_files(source.parent, code, text)
     cells = [_bare(each, number, moved) for number, each in enumerate(document["cells"])]
@@ -73,7 +74,7 @@ def _files(source: Path, place: str) -> dict[str, bytes]:
     # A path that code fills in, such as f"{year}.csv", may also fit files that are private.
     written = unquote("\n".join([*code, *text]))
     if guessed := {n for n in data if Path(n).name not in written and not n.endswith(".py")}:
-        unread = guessed - files_read(read_sheet(copy, str(source), data))
+        unread = guessed - files_read(read_solution(copy, str(source), data))
         data = {name: content for name, content in data.items() if name not in unread}
     copy["metadata"]["residuo"] = {"files": list(data)}
     beside = place.rpartition("/")[0]

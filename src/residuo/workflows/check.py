@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from ..course.folder import Course
-from ..judge.paper import open_paper
-from ..judge.reading import Handin, Unreadable, read_file
+from ..judge.autograder import open_autograder
+from ..judge.reading import Submission, Unreadable, read_file
 from ..judge.results import Result
 from ..sandbox.launcher import Launcher
 from .pool import local_pool
@@ -19,7 +19,7 @@ def check(
     jobs: int,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> list[Result]:
-    pool = local_pool(open_paper(course, assignment), launcher, jobs, pictures=False)
+    pool = local_pool(open_autograder(course, assignment), launcher, jobs, pictures=False)
     results = {}
     for position, result in pool.grade(map(_handin, [path.absolute() for path in notebooks])):
         results[position] = result
@@ -27,7 +27,7 @@ def check(
     return [results[position] for position in sorted(results)]
 
 
-def _handin(path: Path) -> Handin:
+def _handin(path: Path) -> Submission:
     try:
         return {path.name: read_file(path)}
     except Unreadable as cause:

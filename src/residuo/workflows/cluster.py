@@ -21,9 +21,9 @@ from ..course.confinement import launcher_for
 from ..course.folder import Course, Settings
 from ..course.loader import FOLDERS
 from ..errors import UsageError
+from ..judge.autograder import Autograder, grade_one, open_autograder
 from ..judge.fingerprint import files_digest, judging_digest
-from ..judge.paper import Paper, grade_one, open_paper
-from ..judge.reading import Handin
+from ..judge.reading import Submission
 from ..judge.results import Result
 from ..sandbox.launcher import Launcher
 from ..text.names import is_litter
@@ -43,20 +43,20 @@ class Parcel:
     settings: Settings
     written: dict[str, Any]  # as the settings file has them
     archive: bytes
-    classic: Paper | None  # it is plain data, so it needs no archive
-    digests: tuple[str, str]  # of the engine and of the paper
+    classic: Autograder | None  # it is plain data, so it needs no archive
+    digests: tuple[str, str]  # of the engine and of the assignment
 
     def setup(self, worker: Any) -> None:
         # Dask clears this folder even after a worker that was killed.
         self.root = Path(tempfile.mkdtemp(dir=worker.local_directory)).resolve()
         self.lock, self.stack = threading.Lock(), ExitStack()
         self.stack.callback(shutil.rmtree, self.root, ignore_errors=True)
-        self.opened: tuple[Paper, Launcher] | None = None
+        self.opened: tuple[Autograder, Launcher] | None = None
 
     def teardown(self, worker: Any) -> None:
         self.stack.close()
 
-    def open(self) -> tuple[Paper, Launcher]:
+    def open(self) -> tuple[Autograder, Launcher]:
         """Left to the first task, because `setup` must not keep the worker's event loop waiting."""
         with self.lock:
             if not self.opened or not self.opened[1].alive:
@@ -65,18 +65,20 @@ class Parcel:
                 zipfile.ZipFile(io.BytesIO(self.archive)).extractall(self.root)
                 course = Course(self.root, self.settings, Config({"Residuo": self.written}))
                 launcher = self.stack.enter_context(launcher_for(course))
-                paper = self.classic or open_paper(course, self.assignment)
-                if paper.digest != self.digests[1]:
+                autograder = self.classic or open_autograder(course, self.assignment)
+                if autograder.digest != self.digests[1]:
                     raise UsageError(
                         f"{self.assignment} has other code or data on a worker than here. "
                         f"Keep all that it reads in {', '.join(FOLDERS)}."
                     )
-                self.opened = paper, launcher
+                self.opened = autograder, launcher
             return self.opened
 
 
 @contextmanager
-def cluster_pool(course: Course, paper: Paper, address: str, user: str = "") -> Iterator[Pool]:
+def cluster_pool(
+    course: Course, autograder: Autograder, address: str, user: str = ""
+) -> Iterator[Pool]:
     try:
         from distributed import Client, KilledWorker, WorkerPlugin
     except ImportError:
@@ -87,7 +89,7 @@ def cluster_pool(course: Course, paper: Paper, address: str, user: str = "") -> 
     class Plugin(Parcel, WorkerPlugin):
         pass
 
-    plugin = _pack(Plugin, course, paper)
+    plugin = _pack(Plugin, course, autograder)
     # One name for each course and user, so that a run replaces what an interrupted one left.
     name = f"residuo-{files_digest({platform.node() + user: bytes(course.root)})}"
     for log in "distributed", "distributed.client":
@@ -125,8 +127,8 @@ def _deliver(client: Any, plugin: Parcel, name: str) -> None:
         raise UsageError(f"A worker cannot load the course ({error}). {SAME_VERSIONS}") from error
 
 
-def _pack(kind: type[Parcel], course: Course, paper: Paper) -> Parcel:
-    assignment = paper.blank.assignment
+def _pack(kind: type[Parcel], course: Course, autograder: Autograder) -> Parcel:
+    assignment = autograder.blank.assignment
     is_suite = assignment in course.assignments
     files = {
         file.relative_to(course.root).as_posix(): file.read_bytes()
@@ -134,12 +136,12 @@ def _pack(kind: type[Parcel], course: Course, paper: Paper) -> Parcel:
         for file in sorted((course.root / folder).rglob("*"))
         if file.is_file() and not is_litter(file.relative_to(course.root))
     }
-    digests = judging_digest(), paper.digest
+    digests = judging_digest(), autograder.digest
     settings = course.settings, dict(course.config.Residuo)
-    return kind(assignment, *settings, zipped(files), None if is_suite else paper, digests)
+    return kind(assignment, *settings, zipped(files), None if is_suite else autograder, digests)
 
 
-def _grade(plugin: str, handin: Handin) -> Result:
+def _grade(plugin: str, handin: Submission) -> Result:
     from distributed import get_worker
 
     parcel = cast(Parcel, get_worker().plugins[plugin])

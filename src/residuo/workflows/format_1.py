@@ -14,13 +14,13 @@ from pydantic import TypeAdapter
 from sqlalchemy import make_url
 
 from ..atomic import write_atomically
-from ..compare.phrases import verbatim
 from ..course.folder import Course
 from ..errors import UsageError
 from ..judge.fingerprint import files_digest
 from ..judge.results import Result, State, Status
 from ..lms.mirror.book import Entry, Grade, Record, gradebook_exists, gradebook_url, open_book
 from ..lms.submitted import read_folder
+from ..messages.phrases import verbatim
 from ..store.database import database_file, open_store
 from ..store.facts import Attempt, Choice, DueDate, Flag, Grader, Run, Source, Timing
 from ..store.ledger import Ledger
@@ -173,15 +173,18 @@ def _runs(term: Term, ledger: Ledger, due_from_settings: bool) -> int:
 
 
 def _grader(term: Term, ledger: Ledger) -> Grader | None:
-    from ..judge.paper import open_paper
+    from ..judge.autograder import open_autograder
 
     try:
-        paper = open_paper(term.course, ledger.name)
+        autograder = open_autograder(term.course, ledger.name)
     except UsageError:
         return None  # `grade` will say what is wrong with it
     return ledger.add(
         Grader(
-            digest=paper.digest, inputs=paper.inputs, blank=paper.blank, notebooks=paper.sources()
+            digest=autograder.digest,
+            inputs=autograder.inputs,
+            blank=autograder.blank,
+            notebooks=autograder.sources(),
         )
     )
 

@@ -25,7 +25,7 @@ from .rubrics import adopt_rubrics
 from .term import Term
 
 if TYPE_CHECKING:
-    from ..judge.paper import Paper
+    from ..judge.autograder import Autograder
     from .pool import Pool
 
 
@@ -37,10 +37,10 @@ class Grading:
     changes: list[str]  # whose automatic score changed, and why
 
 
-def declare(term: Term, ledger: Ledger, paper: "Paper") -> None:
+def declare(term: Term, ledger: Ledger, autograder: "Autograder") -> None:
     """From here on, no result under another grader is current."""
-    facts = {"digest": paper.digest, "blank": paper.blank, "guides": paper.guides()}
-    grader = Grader(inputs=paper.inputs, notebooks=paper.sources(), **facts)  # type: ignore[arg-type]
+    facts = {"digest": autograder.digest, "blank": autograder.blank, "guides": autograder.guides()}
+    grader = Grader(inputs=autograder.inputs, notebooks=autograder.sources(), **facts)  # type: ignore[arg-type]
     if any(getattr(ledger.grader, name, None) != value for name, value in facts.items()):
         declare_cells(term, ledger, grader)
         term.store.reserve()
@@ -59,16 +59,20 @@ def supply_guides(term: Term, ledger: Ledger) -> None:
         and grader.guides is None
         and grader.digest == grader_digest(course, ledger.name, grader.inputs)
     ):
-        from ..judge.paper import open_paper
+        from ..judge.autograder import open_autograder
 
-        declare(term, ledger, open_paper(course, ledger.name))
+        declare(term, ledger, open_autograder(course, ledger.name))
 
 
 def enqueue(
-    term: Term, ledger: Ledger, paper: "Paper", force: bool = False, only: str | None = None
+    term: Term,
+    ledger: Ledger,
+    autograder: "Autograder",
+    force: bool = False,
+    only: str | None = None,
 ) -> list[tuple[Attempt, Run]]:
     """All that is due is queued at once, so that a run that is cut short leaves no grade stale."""
-    declare(term, ledger, paper)
+    declare(term, ledger, autograder)
     ledger.refresh()
     queue, best = [], term.policy(ledger).best
     counting = (a for o in ledger.current for a in ledger.succession(o)[0 if best else -1 :])
@@ -76,8 +80,12 @@ def enqueue(
     for attempt in dict.fromkeys([*counting, *unheard]):
         owner = attempt.owner
         run = ledger.queued(attempt)
-        if not run and (force or owner == only or not _is_current(ledger.done(attempt), paper)):
-            run = ledger.add(Run(attempt=attempt.id, grader=paper.digest, timeout=paper.timeout))
+        if not run and (
+            force or owner == only or not _is_current(ledger.done(attempt), autograder)
+        ):
+            run = ledger.add(
+                Run(attempt=attempt.id, grader=autograder.digest, timeout=autograder.timeout)
+            )
         if run and only in (None, owner):
             queue.append((attempt, run))
     term.store.commit()
@@ -87,7 +95,7 @@ def enqueue(
 def grade_class(
     term: Term,
     ledger: Ledger,
-    paper: "Paper",
+    autograder: "Autograder",
     pool: "Pool",
     force: bool = False,
     only: str | None = None,
@@ -99,7 +107,7 @@ def grade_class(
         works[work.attempt and work.attempt.id].append(work)
     term.store.commit()
     with queue_lock(term.course, ledger.name):
-        queue = enqueue(term, ledger, paper, force, only)
+        queue = enqueue(term, ledger, autograder, force, only)
         progress(0, len(queue))
         handins = (read_handin(term.course, term.store, attempt) for attempt, _ in queue)
         for done, (position, result) in enumerate(pool.grade(handins), 1):
@@ -110,7 +118,7 @@ def grade_class(
                 changes += (
                     _changes(ledger, attempt, result) if ledger.done(attempt) or not best else ()
                 )
-                run.timeout = paper.timeout
+                run.timeout = autograder.timeout
                 ledger.finish(run, result, engine_digest(result.imports))
             term.store.commit()
             # `settle` would write them too, but on one core and with the others idle.
@@ -166,10 +174,10 @@ def summarise(term: Term, ledger: Ledger, grading: Grading) -> None:
         term.tell(f"{'; '.join(dict.fromkeys(names))}: {cause}", attention=True)
 
 
-def _is_current(run: Run | None, paper: "Paper") -> bool:
+def _is_current(run: Run | None, autograder: "Autograder") -> bool:
     if not run or not run.result or run.result.retry:
         return False
-    now = paper.digest, paper.timeout, engine_digest(run.result.imports)
+    now = autograder.digest, autograder.timeout, engine_digest(run.result.imports)
     return (run.grader, run.timeout, run.engine) == now
 
 

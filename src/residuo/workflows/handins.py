@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from ..course.classic.settings import student_files
 from ..course.folder import Course
-from ..judge.reading import MAX_MB, Handin, Unreadable, read_file
+from ..judge.reading import MAX_MB, Submission, Unreadable, read_file
 from ..lms.submitted import TOO_LARGE
 from ..store.database import Store
 from ..store.facts import Attempt
@@ -18,7 +18,7 @@ def as_released(course: Course, assignment: str) -> bytes | None:
     return release.read_bytes() if release.is_file() else None
 
 
-def read_handin(course: Course, store: Store, attempt: Attempt) -> Handin:
+def read_handin(course: Course, store: Store, attempt: Attempt) -> Submission:
     """The one notebook; for a classic nbgrader assignment, every file of the student's."""
     try:
         if attempt.assignment in course.assignments:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 
-from ..judge.paper import Paper, grade_one
-from ..judge.reading import Handin
+from ..judge.autograder import Autograder, grade_one
+from ..judge.reading import Submission
 from ..judge.results import Result
 from ..sandbox.launcher import Launcher
 
@@ -15,10 +15,10 @@ from ..sandbox.launcher import Launcher
 @dataclass(frozen=True)
 class Pool:
     executor: Executor
-    task: Callable[[Handin], Result]
+    task: Callable[[Submission], Result]
     width: int
 
-    def grade(self, handins: Iterable[Handin]) -> Iterator[tuple[int, Result]]:
+    def grade(self, handins: Iterable[Submission]) -> Iterator[tuple[int, Result]]:
         """Each result with its position, as it finishes. Only a few hand-ins are held in memory."""
         waiting = enumerate(handins)
         running: dict[Future[Result], int] = {}
@@ -36,7 +36,9 @@ class Pool:
             self.executor.shutdown(wait=False)
 
 
-def local_pool(paper: Paper, launcher: Launcher, jobs: int, pictures: bool = True) -> Pool:
+def local_pool(
+    autograder: Autograder, launcher: Launcher, jobs: int, pictures: bool = True
+) -> Pool:
     """Threads are enough: the notebooks' work is done in other processes."""
-    task = partial(grade_one, paper, launcher, pictures=pictures)
+    task = partial(grade_one, autograder, launcher, pictures=pictures)
     return Pool(ThreadPoolExecutor(jobs), task, jobs)

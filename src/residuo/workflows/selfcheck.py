@@ -10,47 +10,49 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .. import compare
 from ..authoring import Exercise
 from ..authoring.exercises import Kind
-from ..compare.matching import Key, assess
-from ..compare.projections import Model, Opaque
+from ..compare.matching import AnswerKey, assess
 from ..compare.tables import is_keyed
-from ..compare.values import encode
 from ..course.keys import replace_cases
 from ..course.notebooks import worth
 from ..course.snippets import Snippet
 from ..errors import UsageError
-from ..judge.examiner import Examiner
+from ..judge.notebook_grader import NotebookGrader
 from ..messages import wording
+from ..protocol.encoding import encode
+from ..protocol.projections import Model, Opaque
 
+ENGINE = Path(__file__).resolve().parents[1]
+SHIPPED = "compare", "inspection", "protocol", "selfcheck"
 EXPORTS = """\
-from .comparison import *
-from .containers import *
-from .drawn import *
-from .handing import hand_in
-from .problems import *
-from .projections import *
-from .selfcheck import packed, self_check
+from .compare.comparison import *
+from .compare.containers import *
+from .compare.drawn import *
+from .compare.problems import *
+from .protocol.projections import *
+from .selfcheck.checking import packed, self_check
+from .selfcheck.submitting import hand_in
 
 packed()
 """
 
 
-def pack_self_check(examiner: Examiner) -> bytes:
-    exercises = [e for e in examiner.assignment.exercises if e.kind is not Kind.WRITTEN]
-    language = examiner.assignment.language
+def pack_self_check(notebook_grader: NotebookGrader) -> bytes:
+    exercises = [e for e in notebook_grader.assignment.exercises if e.kind is not Kind.WRITTEN]
+    language = notebook_grader.assignment.language
     examples = {
-        "assignment": examiner.assignment.name,
-        "names": examiner.assignment.names(),
+        "assignment": notebook_grader.assignment.name,
+        "names": notebook_grader.assignment.names(),
         "language": language,
         "catalogue": wording(language).catalogue,
-        "words": sorted(examiner.layouts[0].words),
-        "exercises": {e.id: encode(_public_facts(examiner, e)) for e in exercises},
+        "words": sorted(notebook_grader.layouts[0].words),
+        "exercises": {e.id: encode(_public_facts(notebook_grader, e)) for e in exercises},
     }
-    files = {
-        file.name: file.read_bytes() for file in sorted(Path(compare.__path__[0]).glob("*.py"))
-    }
+    modules = [file for package in SHIPPED for file in sorted((ENGINE / package).glob("*.py"))]
+    modules.append(ENGINE / "messages" / "phrases.py")
+    files = {file.relative_to(ENGINE).as_posix(): file.read_bytes() for file in modules}
+    files["messages/__init__.py"] = b""
     files |= {"__init__.py": EXPORTS.encode(), "examples.json": encode(examples).encode()}
     return zipped({f"selfcheck/{name}": content for name, content in files.items()})
 
@@ -66,11 +68,11 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
     return buffer.getvalue()
 
 
-def _public_facts(examiner: Examiner, exercise: Exercise) -> dict[str, Any]:
+def _public_facts(notebook_grader: NotebookGrader, exercise: Exercise) -> dict[str, Any]:
     """Only functions have examples: the expected value of a variable is the graded answer."""
-    calls = examiner.calls(exercise)
-    arguments = [calls.arguments[i] for i in calls.public]
-    language, cells = examiner.assignment.language, examiner.layouts[0].cells
+    key = notebook_grader.key(exercise)
+    arguments = [key.arguments[i] for i in key.public]
+    language, cells = notebook_grader.assignment.language, notebook_grader.layouts[0].cells
     facts = {
         # A name that the notebook already had says nothing of whether this was answered.
         "names": [n for n in exercise.names if not exercise.cell or n not in exercise.cell.held],
@@ -81,23 +83,23 @@ def _public_facts(examiner: Examiner, exercise: Exercise) -> dict[str, Any]:
         "ruled_out": {
             call: rule.hint.get(language, "") for call, rule in exercise.ruled_out.items()
         },
-        "form": _form(exercise, calls.key, "\n".join(cell["source"] for cell in cells)),
+        "form": _form(exercise, key, "\n".join(cell["source"] for cell in cells)),
     }
     if not arguments or (exercise.custom_check and not exercise.check_is_public):
         return facts | {"rights": ()}
-    key = replace_cases(calls.key, calls.public)
+    key = replace_cases(key, key.public)
     return facts | {
         "cases": key.cases,
         "rights": key.rights,
         "mistakes": key.mistakes,
         "by_part": key.by_part,
-        "manner": key.manner,
-        "check": _public_check(examiner, exercise),
+        "manner": key.compare_options,
+        "check": _public_check(notebook_grader, exercise),
         "hints": {m.id: m.hint.get(language) for m in exercise.mistakes.values()},
     }
 
 
-def _form(exercise: Exercise, key: Key, statement: str) -> Any:
+def _form(exercise: Exercise, key: AnswerKey, statement: str) -> Any:
     """A variable's kind of value, emptied of all that the statement does not say."""
     if len(exercise.names) != 1 or exercise.kind is Kind.FUNCTION or key.rights[1:]:
         return None
@@ -122,12 +124,12 @@ def _emptied(value: Any, statement: str) -> Any:
     return 0.0 if isinstance(value, int | float) else None
 
 
-def _public_check(examiner: Examiner, exercise: Exercise) -> str:
+def _public_check(notebook_grader: NotebookGrader, exercise: Exercise) -> str:
     if not exercise.custom_check:
         return ""
-    snippet = Snippet(examiner.assignment.code, exercise.custom_check, "check")
+    snippet = Snippet(notebook_grader.assignment.code, exercise.custom_check, "check")
     if any(module.startswith("reference") for module in snippet.modules):
-        place = examiner.assignment.code.relative(exercise.origin)
+        place = notebook_grader.assignment.code.relative(exercise.origin)
         raise UsageError(
             f"{place}: students can read a public check, so it may not use reference/."
         )

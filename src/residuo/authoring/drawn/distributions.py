@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 from scipy import special
 
-from ...compare.projections import Panel
+from ...protocol.projections import Panel
 from .marks import boxes, traces
 from .scatters import ENOUGH_ROWS
 from .units import POWERS, TELLING, Columns, readings, stretched, with_logarithms

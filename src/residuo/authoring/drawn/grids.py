@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ...compare.projections import Panel
+from ...protocol.projections import Panel
 
 
 def shows_matrix(panel: Panel, matrix: Any) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 from ...compare.drawn import same_points
 from ...compare.labels import plain
 from ...compare.problems import Problem
-from ...compare.projections import Panel
+from ...protocol.projections import Panel
 from .distributions import shows_histogram
 from .marks import boxes, finite, point_sets, traces, turned
 from .series import is_scaled, same_series

@@ -9,7 +9,7 @@ from itertools import pairwise, product
 import numpy as np
 
 from ...compare.labels import plain
-from ...compare.projections import Panel
+from ...protocol.projections import Panel
 
 LEGIBLE = 0.04  # of an axis' range
 

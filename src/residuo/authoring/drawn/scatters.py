@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import maximum_bipartite_matching
 
-from ...compare.projections import Panel
+from ...protocol.projections import Panel
 from .marks import point_sets
 from .units import POWERS, Columns, readings, with_logarithms
 

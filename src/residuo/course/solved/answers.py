@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ...authoring.exercises import Kind
-from ...compare.projections import Named
-from ...compare.values import decode
+from ...protocol.encoding import decode
+from ...protocol.projections import Named
 from ...sandbox.inside.answers import is_data, snapshot
 from ..code import parsed, words_of
 from .playing import Step
@@ -14,9 +14,9 @@ from .playing import Step
 
 def answer_of(step: Step) -> tuple[Kind, tuple[str, ...]]:
     """Raises ValueError with what is wrong."""
-    marker, statements = step.cell.marker, parsed(step.cell.source).statements
-    assert marker
-    names = marker.answer
+    tag, statements = step.cell.tag, parsed(step.cell.source).statements
+    assert tag
+    names = tag.answer
     if names:
         value = step.after.get(names[0])
         is_figure = _is_drawing(value) or (value is None and names[0] in ("figure", "plot"))
@@ -46,7 +46,7 @@ def answer_of(step: Step) -> tuple[Kind, tuple[str, ...]]:
         if names[1:]:
             raise ValueError("a function is an answer by itself. Give each one a marked cell")
         return Kind.FUNCTION, names
-    return Kind.CHOICE if marker.options else Kind.VARIABLE, names
+    return Kind.CHOICE if tag.options else Kind.VARIABLE, names
 
 
 def result_of(step: Step, kind: Kind, names: Sequence[str]) -> Any:

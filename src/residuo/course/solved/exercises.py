@@ -11,41 +11,43 @@ import pandas as pd
 from ...authoring import Exercise, written
 from ...authoring.drawn.likeness import features
 from ...authoring.exercises import Kind, SolvedCell
-from ...compare.projections import Model, Opaque
-from ...compare.values import decode
 from ...errors import Faults
+from ...protocol.encoding import decode
+from ...protocol.projections import Model, Opaque
 from ...sandbox.inside.answers import is_data, snapshot
 from ..code import parsed
 from ..scratch import in_scratch
 from .answers import answer_of, result_of
 from .inputs import Inputs
-from .manners import manner_of
+from .notebook import SolutionCell, SolutionNotebook
+from .options import compare_options_of
 from .playing import Step, play
-from .sheet import Sheet, SheetCell
 
 TABLES = (pd.DataFrame, pd.Series, np.ndarray)
 
 
-def exercises_of(sheet: Sheet, asked: Collection[str], language: str) -> dict[str, Exercise]:
+def exercises_of(
+    notebook: SolutionNotebook, asked: Collection[str], language: str
+) -> dict[str, Exercise]:
     """`asked` are the words of the suite, any of which may be a variable that it wants."""
-    steps = play(sheet, asked)
+    steps = play(notebook, asked)
     if failed := next((step for step in steps if step.ran.error), None):
         error = f"{type(failed.ran.error).__name__}: {failed.ran.error}".splitlines()[0]
-        raise Faults([f"{sheet.at(failed.cell)}: run from the top, it stops with {error}"])
+        raise Faults([f"{notebook.at(failed.cell)}: run from the top, it stops with {error}"])
     made: dict[int, Exercise] = {}
     faults, theirs = [], set[str]()  # the names that students have by then
     by_number, undone = {step.cell.number: step for step in steps}, {}
-    for cell in sheet.cells:
+    for cell in notebook.cells:
         step = by_number.get(cell.number)
-        if not cell.marker:
+        if not cell.tag:
             theirs |= parsed(cell.source).binds if step else set()
             continue
         try:
-            exercise = _of_code(sheet, step, theirs) if step else _of_text(cell, language)
+            exercise = _of_code(notebook, step, theirs) if step else _of_text(cell, language)
         except ValueError as error:
-            faults.append(f"{sheet.at(cell)}: {error}")
+            faults.append(f"{notebook.at(cell)}: {error}")
             continue
-        made[cell.number] = replace(exercise, origin=sheet.at(cell))
+        made[cell.number] = replace(exercise, origin=notebook.at(cell))
         if step and (changed := _side_effects(step, theirs.difference(exercise.names))):
             undone[cell.number] = changed
         theirs.update(exercise.names)
@@ -59,7 +61,7 @@ def exercises_of(sheet: Sheet, asked: Collection[str], language: str) -> dict[st
                 solved, others=tuple(n for n in solved.others if n not in later)
             )
         answered.update(exercise.names)
-    for step in play(sheet, undone=undone) if undone else ():
+    for step in play(notebook, undone=undone) if undone else ():
         _allow(made.get(step.cell.number), step)
     return {exercise.id: exercise for exercise in made.values()}
 
@@ -78,41 +80,39 @@ def _allow(exercise: Exercise | None, step: Step) -> None:
             exercise.cell = replace(exercise.cell, results=(*exercise.cell.results, result))
 
 
-def _of_text(cell: SheetCell, language: str) -> Exercise:
-    marker = cell.marker
-    assert marker
-    if odd := marker.model_fields_set - {"id", "points", "rubric"}:
+def _of_text(cell: SolutionCell, language: str) -> Exercise:
+    tag = cell.tag
+    assert tag
+    if odd := tag.model_fields_set - {"id", "points", "rubric"}:
         raise ValueError(f"a written answer takes `points` and `rubric`, and no `{min(odd)}`")
-    rubric = marker.items(language)
-    return written(
-        marker.id, points=marker.points, rubric=rubric, plots=None, **{language: cell.source}
-    )
+    rubric = tag.items(language)
+    return written(tag.id, points=tag.points, rubric=rubric, plots=None, **{language: cell.source})
 
 
-def _of_code(sheet: Sheet, step: Step, theirs: Collection[str]) -> Exercise:
-    marker, (kind, names) = step.cell.marker, answer_of(step)
-    assert marker
-    if marker.options and (kind is not Kind.CHOICE or names[1:]):
+def _of_code(notebook: SolutionNotebook, step: Step, theirs: Collection[str]) -> Exercise:
+    tag, (kind, names) = step.cell.tag, answer_of(step)
+    assert tag
+    if tag.options and (kind is not Kind.CHOICE or names[1:]):
         raise ValueError("`options` are for an answer that is one variable")
-    if marker.rubric:
+    if tag.rubric:
         raise ValueError("a `rubric` is for a text cell, which a person grades")
-    exercise = Exercise(kind, marker.id, marker.points, names, options=marker.options)
+    exercise = Exercise(kind, tag.id, tag.points, names, options=tag.options)
     needs = parsed(step.cell.source).needs
     inputs = [value for name, value in step.before.items() if name in needs]
     if kind is Kind.FUNCTION:
-        inputs, results = _as_function(exercise, step, sheet)
+        inputs, results = _as_function(exercise, step, notebook)
     else:
         results = [result_of(step, kind, names)]
         exercise.solutions, exercise.given = [lambda: results[0]], lambda: step.before
     if fault := next(_incomparable(kind, names, results), None):
         raise ValueError(fault)
     parts = [part for r in results for part in (r if isinstance(r, tuple) else [r])]
-    exercise.manner = manner_of(sheet, step, inputs, parts)
-    exercise.by_part = len(names) > 1 if marker.by_part is None else marker.by_part
+    exercise.compare_options = compare_options_of(notebook, step, inputs, parts)
+    exercise.by_part = len(names) > 1 if tag.by_part is None else tag.by_part
     if exercise.by_part and not isinstance(results[0], tuple | dict):
         raise ValueError("`by_part` is for several variables, a tuple or a dict")
-    exercise.labelled, exercise.typed = marker.labelled, marker.typed or step.typed >= set(names)
-    code = tuple(cell.source for cell in sheet.code if cell.number <= step.cell.number)
+    exercise.labelled, exercise.typed = tag.labelled, tag.typed or step.typed >= set(names)
+    code = tuple(cell.source for cell in notebook.code if cell.number <= step.cell.number)
     held = tuple(name for name in names if name in theirs)
     source = parsed(step.cell.source)
     others = tuple(
@@ -123,9 +123,9 @@ def _of_code(sheet: Sheet, step: Step, theirs: Collection[str]) -> Exercise:
         )
     )
     exercise.cell = SolvedCell(code, () if kind is Kind.FUNCTION else tuple(results), held, others)
-    for call in marker.rule_out:
+    for call in tag.rule_out:
         try:
-            exercise.rule_out(_in_full(call, sheet))
+            exercise.rule_out(_in_full(call, notebook))
         except (ImportError, AttributeError):
             raise ValueError(
                 f"it rules out `{call}`, which is not a name such as numpy.std"
@@ -133,12 +133,14 @@ def _of_code(sheet: Sheet, step: Step, theirs: Collection[str]) -> Exercise:
     return exercise
 
 
-def _as_function(exercise: Exercise, step: Step, sheet: Sheet) -> tuple[list[Any], list[Any]]:
+def _as_function(
+    exercise: Exercise, step: Step, notebook: SolutionNotebook
+) -> tuple[list[Any], list[Any]]:
     """The arguments of its first call, and the results of its calls."""
     name = exercise.names[0]
     recorder = step.functions[name]
     inputs = Inputs(recorder.function, list(recorder.calls))
-    with in_scratch(sheet.files):
+    with in_scratch(notebook.files):
         own = inputs.own
     if not own and recorder.count:
         cause = recorder.obstacle or "fails on a copy of its arguments"
@@ -152,10 +154,10 @@ def _as_function(exercise: Exercise, step: Step, sheet: Sheet) -> tuple[list[Any
     return list(decode(next(iter(own)))), [result for (result,) in own.values()]
 
 
-def _in_full(call: str, sheet: Sheet) -> str:
+def _in_full(call: str, notebook: SolutionNotebook) -> str:
     """The notebook's `np.std` is `numpy.std`."""
     first, dot, rest = call.partition(".")
-    for node in (node for cell in sheet.code for node in parsed(cell.source).statements):
+    for node in (node for cell in notebook.code for node in parsed(cell.source).statements):
         for alias in node.names if isinstance(node, ast.Import | ast.ImportFrom) else ():
             if (alias.asname or alias.name) == first:
                 module = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""

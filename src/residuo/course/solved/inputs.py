@@ -12,9 +12,9 @@ import numpy as np
 import pandas as pd
 
 from ...authoring.exercises import Code
-from ...compare.functions import constants_in
 from ...compare.showing import shown
-from ...compare.values import decode, encode
+from ...inspection.functions import constants_in
+from ...protocol.encoding import decode, encode
 from .varying import varied
 
 MOST_OWN, MOST_OWN_BYTES = 30, 1_000_000

@@ -5,7 +5,7 @@ from functools import wraps
 from typing import Any
 
 from ...authoring.exercises import Code
-from ...compare.values import TooBig, encode
+from ...protocol.encoding import TooBig, encode
 
 FIRST_CALLS = 500  # later ones are sampled, ever more sparsely
 MAX_BYTES = 20_000_000

@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from ...compare.explaining import explain_error
-from ...compare.phrases import Message, say
-from ...compare.records import CellRun
+from ...messages.phrases import Message, say
+from ...protocol.records import CellRun
 from ...sandbox.limits import Limit
 from ..results import Status, Verdict
 from .merge import Merged

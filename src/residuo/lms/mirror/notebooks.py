@@ -8,9 +8,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ...compare.phrases import Wording
 from ...course.cells import cell, wrapped
 from ...judge.results import Cell, Result, Verdict
+from ...messages.phrases import Wording
 from ...text.numbers import cents
 
 Notebooks = dict[str, dict[str, Any]]  # in nbgrader's format, by name

@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...compare.functions import data_read, globals_of, is_empty, returns_a_value
-from ...compare.projections import Opaque
-from ...compare.records import Version
-from ...compare.values import MAX_BYTES, TooBig, encode
+from ...inspection.functions import data_read, globals_of, is_empty, returns_a_value
+from ...protocol.encoding import MAX_BYTES, TooBig, encode
+from ...protocol.projections import Opaque
+from ...protocol.records import Version
 
 MAX_FUNCTIONS, MAX_VALUES = 6, 30  # versions of one name: the first ones and the last
 MAX_VALUE_BYTES = MAX_BYTES // 8

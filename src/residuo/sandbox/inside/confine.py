@@ -38,7 +38,7 @@ HARMLESS = """
 
 
 class Confinement:
-    """Prepared in the template, so that each child applies it in about a millisecond.
+    """Prepared in the fork server, so that each child applies it in about a millisecond.
 
     Preparing raises where the system does not offer one of the `guards`. `scratch` is the folder
     that holds each worker's own.

@@ -11,7 +11,7 @@ import numpy as np
 from matplotlib import cbook
 from matplotlib.figure import Figure
 
-from ...compare.projections import Panel
+from ...protocol.projections import Panel
 from .panels import project
 from .pictures import picture
 

@@ -14,10 +14,10 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from ...compare.errors import described
-from ...compare.records import CellRun, Raised, Returned, Script
-from ...compare.ruled_out import watching
-from ...compare.values import as_text, decode, encode
+from ...inspection.errors import described
+from ...inspection.ruled_out import watching
+from ...protocol.encoding import as_text, decode, encode
+from ...protocol.records import CellRun, Raised, Returned, Script
 from ..limits import Ended, Limit
 from .answers import Answers
 from .figures import MAX_PICTURES, Figures, hooks

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.container import BarContainer
 
-from ...compare.projections import Panel
+from ...protocol.projections import Panel
 
 MAX_COLOURS = 12  # more than these are a scale, and not groups
 

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...compare.records import Repair, Script
-from ...compare.values import decode
+from ...protocol.encoding import decode
+from ...protocol.records import Repair, Script
 from .answers import copied, snapshot
 
 CONTAINERS = list, np.ndarray, pd.Series, pd.DataFrame

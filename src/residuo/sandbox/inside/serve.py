@@ -8,14 +8,14 @@ from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING, Any
 
-from ...compare.records import Raised
+from ...protocol.records import Raised
 from ..channel import Channel, framed
 from ..limits import Ended
 from ..steps import step_writer
+from .diagnosis.searches import Searches
 from .notebook import Notebook
 from .refusals import note_refusals
 from .rescue import install_rescues
-from .searches import Searches
 from .usage import usage_check
 
 if TYPE_CHECKING:

@@ -1,4 +1,4 @@
-"""Paying once, in the template, for what every notebook would pay for on its own."""
+"""Paying once, in the fork server, for what every notebook would pay for on its own."""
 
 import ctypes
 import gc
@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ...compare.records import Script
-from ...compare.values import decode, encode
+from ...protocol.encoding import decode, encode
+from ...protocol.records import Script
 from .notebook import Notebook
 
 LIBRARIES = """

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from ...atomic import write_atomically
 from ...course.folder import Course
-from ...judge.paper import SuitePaper
+from ...judge.autograder import SuiteAutograder
 from ...sandbox.launcher import Launcher
 from ...store.standings import Standing
 from ..export import Export, export, write_report
@@ -23,13 +23,15 @@ def play(
     jobs: int,
     progress: Callable[[int, int], None],
 ) -> list[Standing]:
-    paper = SuitePaper(course, name)
-    for student, content in simulated_class(paper.assignment, size):
+    autograder = SuiteAutograder(course, name)
+    for student, content in simulated_class(autograder.assignment, size):
         write_atomically(course.work("submitted", student, name) / f"{name}.ipynb", content)
     with open_term(course) as term:
-        write_release(term, paper)
-        pool = local_pool(paper, launcher, jobs)
-        standings = grade_class(term, current(term, name), paper, pool, progress=progress).standings
+        write_release(term, autograder)
+        pool = local_pool(autograder, launcher, jobs)
+        standings = grade_class(
+            term, current(term, name), autograder, pool, progress=progress
+        ).standings
         export(term, name, Export(course.root / "reports" / f"{name}.csv"))
         write_report(term, standings)
     return standings

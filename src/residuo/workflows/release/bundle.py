@@ -7,7 +7,7 @@ from zipfile import ZipFile, is_zipfile
 from ...atomic import write_atomically
 from ...course.cells import as_bytes
 from ...course.notebooks import notebook, solved_notebook
-from ...judge.paper import SuitePaper
+from ...judge.autograder import SuiteAutograder
 from ...messages import wording
 from ..grade import declare
 from ..keeping import current, settle
@@ -15,13 +15,17 @@ from ..selfcheck import pack_self_check, zipped
 from ..term import Term
 
 
-def write_release(term: Term, paper: SuitePaper) -> Path:
+def write_release(term: Term, autograder: SuiteAutograder) -> Path:
     """Returns the zip to post, which stands beside the folder that nbgrader's exchange copies."""
-    course, examiner, assignment = term.course, paper.examiner, paper.assignment
+    course, notebook_grader, assignment = (
+        term.course,
+        autograder.notebook_grader,
+        autograder.assignment,
+    )
     name, blank, say = assignment.name, notebook(assignment), wording(assignment.language).say
-    declare(term, ledger := current(term, name), paper)
+    declare(term, ledger := current(term, name), autograder)
     settle(term, ledger)
-    files = assignment.files | {"selfcheck.pyz": pack_self_check(examiner)}
+    files = assignment.files | {"selfcheck.pyz": pack_self_check(notebook_grader)}
     instructions = say(
         "instructions",
         title=assignment.titles[None],

@@ -10,7 +10,7 @@ from ...course.data import describe
 from ...course.folder import Course
 from ...course.scratch import PROCESS
 from ...errors import Faults, UsageError
-from ...judge.paper import SuitePaper
+from ...judge.autograder import SuiteAutograder
 from ...messages.staff import told
 from ...sandbox.launcher import Launcher
 from ..term import Term
@@ -24,43 +24,43 @@ def release(
     term: Term, names: Sequence[str], launcher: Launcher, jobs: int
 ) -> Iterator[tuple[list[str], bool]]:
     """For each assignment, what to tell the instructor, and whether it was released."""
-    papers = [_opened(term.course, name) for name in names]
+    autograders = [_opened(term.course, name) for name in names]
     pool = ThreadPoolExecutor(2)  # one builds its keys while the other's notebooks run
     try:
-        proofs = pool.map(partial(_faults, launcher, jobs), papers)
-        for name, paper, faults in zip(names, papers, proofs, strict=True):
-            if faults or isinstance(paper, tuple):
+        proofs = pool.map(partial(_faults, launcher, jobs), autograders)
+        for name, autograder, faults in zip(names, autograders, proofs, strict=True):
+            if faults or isinstance(autograder, tuple):
                 lines = [told("release.refused", name=name), *faults]
             else:
-                lines = _written(term, paper)
+                lines = _written(term, autograder)
             with PROCESS:  # or what the caller prints could go to a cell that is being run
                 yield lines, not faults
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _opened(course: Course, name: str) -> SuitePaper | Refusal:
+def _opened(course: Course, name: str) -> SuiteAutograder | Refusal:
     try:
-        return SuitePaper(course, name)
+        return SuiteAutograder(course, name)
     except UsageError as error:
         return error.faults if isinstance(error, Faults) else (str(error),)
 
 
-def _faults(launcher: Launcher, jobs: int, paper: SuitePaper | Refusal) -> Refusal:
-    if isinstance(paper, tuple):
-        return paper
-    course, assignment = paper.examiner.course, paper.assignment
+def _faults(launcher: Launcher, jobs: int, autograder: SuiteAutograder | Refusal) -> Refusal:
+    if isinstance(autograder, tuple):
+        return autograder
+    course, assignment = autograder.notebook_grader.course, autograder.assignment
     if is_proven(course, assignment):
         return ()
     code = [path for path in assignment.inputs if path.endswith(".py")]
     # Our own tests have proved the follow-through of what is just as we ship it.
     brief = not assignment.uncut and is_as_shipped(course.root, [assignment.place, *code])
-    return prove(paper.examiner, launcher, jobs, brief=brief).faults
+    return prove(autograder.notebook_grader, launcher, jobs, brief=brief).faults
 
 
-def _written(term: Term, paper: SuitePaper) -> list[str]:
-    assignment = paper.assignment
-    lines = [told("release.done", path=write_release(term, paper))]
-    listed = () if assignment.sheet else assignment.files
+def _written(term: Term, autograder: SuiteAutograder) -> list[str]:
+    assignment = autograder.assignment
+    lines = [told("release.done", path=write_release(term, autograder))]
+    listed = () if assignment.solution_notebook else assignment.files
     datasets = (find_dataset(assignment.code, file.partition(".")[0]) for file in listed)
     return lines + [describe(dataset) for dataset in datasets if dataset]

@@ -37,17 +37,17 @@ def catch_up(name: str, term: Term) -> None:
 
 def take_in(name: str, given: Delivery, term: Term) -> None:
     """It leaves the runs queued."""
-    from ...judge.paper import open_paper
+    from ...judge.autograder import open_autograder
 
-    paper, ledger = open_paper(term.course, name), current(term, name)
-    titles = [given.title] if given.title else [name, paper.blank.title]
+    autograder, ledger = open_autograder(term.course, name), current(term, name)
+    titles = [given.title] if given.title else [name, autograder.blank.title]
     receive(term, ledger, given.source, given.worksheet, titles, given.regroup)
     if given.worksheet:
         term.store.remember(worksheet_memo(name), term.store.keep(given.worksheet.read_bytes()))
     if given.on_time:
         accept_undated(term, ledger)
     explain_groups(term, ledger)
-    queued = len(enqueue(term, ledger, paper))
+    queued = len(enqueue(term, ledger, autograder))
     term.tell(told("errand.queued" if queued else "errand.unchanged", n=queued))
 
 

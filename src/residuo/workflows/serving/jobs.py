@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, NamedTuple
 from ...course.confinement import launcher_for
 from ...course.folder import Course
 from ...judge.fingerprint import engine_digest, grader_digest
-from ...judge.reading import Handin
+from ...judge.reading import Submission
 from ...judge.results import Result
 from ...sandbox.guards import missing_confinement
 from ...sandbox.launcher import Launcher
 from .process import held
 
 if TYPE_CHECKING:
-    from ...judge.paper import Paper
+    from ...judge.autograder import Autograder
     from ..pool import Pool
 
 
@@ -30,7 +30,7 @@ class Job:
     folder: Path
     assignment: str
     grader: str  # its digest
-    handin: Handin
+    handin: Submission
     from_student: bool = False  # and so it is confined, whatever the settings allow
 
 
@@ -40,31 +40,31 @@ class Done(NamedTuple):
     timeout: float
 
 
-_papers: dict[str, "Paper"] = {}
+_papers: dict[str, "Autograder"] = {}
 _launchers: list[Launcher] = []
 # It loads for every thread, and it outlives them: a template ends with the thread that started it.
 _loader = ThreadPoolExecutor(1)
 
 
 def run_here(job: Job) -> Done:
-    launcher, paper = _loader.submit(_load, job).result()
-    from ...judge.paper import grade_one
+    launcher, autograder = _loader.submit(_load, job).result()
+    from ...judge.autograder import grade_one
 
-    return _done(paper, grade_one(paper, launcher, job.handin))
+    return _done(autograder, grade_one(autograder, launcher, job.handin))
 
 
 def warm(job: Job) -> None:
     """So that the first student waits no longer than the others."""
-    launcher, paper = _loader.submit(_load, job).result()
-    from ...judge.paper import SuitePaper, grade_one
+    launcher, autograder = _loader.submit(_load, job).result()
+    from ...judge.autograder import SuiteAutograder, grade_one
 
-    if isinstance(paper, SuitePaper):
+    if isinstance(autograder, SuiteAutograder):
         from ...course.notebooks import solved_notebook
 
-        grade_one(paper, launcher, {"": solved_notebook(paper.assignment)})
+        grade_one(autograder, launcher, {"": solved_notebook(autograder.assignment)})
 
 
-def _load(job: Job) -> tuple[Launcher, "Paper"]:
+def _load(job: Job) -> tuple[Launcher, "Autograder"]:
     course = _course(job)
     return _launcher(course), _paper(course, job)
 
@@ -80,22 +80,22 @@ class Cluster:
 
     def __init__(self, address: str) -> None:
         self.address, self._lock = address, threading.Lock()
-        self._pools: dict[str, tuple[Paper, Pool, ExitStack]] = {}
+        self._pools: dict[str, tuple[Autograder, Pool, ExitStack]] = {}
 
     def run(self, job: Job) -> Done:
         from ..cluster import cluster_pool
 
         with self._lock:
-            paper = _paper(course := _course(replace(job, from_student=True)), job)
-            if (known := self._pools.get(job.assignment)) and known[0] is not paper:
+            autograder = _paper(course := _course(replace(job, from_student=True)), job)
+            if (known := self._pools.get(job.assignment)) and known[0] is not autograder:
                 self._pools.pop(job.assignment)[2].close()
             if job.assignment not in self._pools:
                 stack = ExitStack()
-                opened = cluster_pool(course, paper, self.address, f"site {job.assignment}")
-                self._pools[job.assignment] = paper, stack.enter_context(opened), stack
+                opened = cluster_pool(course, autograder, self.address, f"site {job.assignment}")
+                self._pools[job.assignment] = autograder, stack.enter_context(opened), stack
             _, pool, stack = self._pools[job.assignment]
         try:
-            return _done(paper, pool.executor.submit(pool.task, job.handin).result())
+            return _done(autograder, pool.executor.submit(pool.task, job.handin).result())
         except BaseException as error:
             with self._lock:
                 stack.close()
@@ -117,16 +117,18 @@ def _launcher(course: Course) -> Launcher:
     return _launchers[0]
 
 
-def _paper(course: Course, job: Job) -> "Paper":
-    from ...judge.paper import open_paper
+def _paper(course: Course, job: Job) -> "Autograder":
+    from ...judge.autograder import open_autograder
 
-    paper = _papers.get(job.assignment)
-    if not paper or paper.digest != grader_digest(course, job.assignment, paper.inputs):
-        paper = _papers[job.assignment] = open_paper(course, job.assignment)
-    if paper.digest != job.grader:
+    autograder = _papers.get(job.assignment)
+    if not autograder or autograder.digest != grader_digest(
+        course, job.assignment, autograder.inputs
+    ):
+        autograder = _papers[job.assignment] = open_autograder(course, job.assignment)
+    if autograder.digest != job.grader:
         raise Outdated
-    return paper
+    return autograder
 
 
-def _done(paper: "Paper", result: Result) -> Done:
-    return Done(result, engine_digest(result.imports), paper.timeout)
+def _done(autograder: "Autograder", result: Result) -> Done:
+    return Done(result, engine_digest(result.imports), autograder.timeout)

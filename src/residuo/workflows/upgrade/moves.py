@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from ...judge.paper import Paper
+from ...judge.autograder import Autograder
 from ...sandbox.launcher import Launcher
 from ...store.facts import Grader, Run
 from ...store.ledger import Ledger
@@ -25,7 +25,7 @@ class Move:
 def moves(
     term: Term,
     ledger: Ledger,
-    paper: Paper,
+    autograder: Autograder,
     launcher: Launcher,
     jobs: int,
     progress: Callable[[int, int], None],
@@ -35,7 +35,7 @@ def moves(
     attempts = [each for each in dict.fromkeys(counting) if ledger.done(each)]
     handins = (read_handin(term.course, term.store, attempt) for attempt in attempts)
     results = {}
-    for position, result in local_pool(paper, launcher, jobs, pictures=False).grade(handins):
+    for position, result in local_pool(autograder, launcher, jobs, pictures=False).grade(handins):
         results[attempts[position].id] = result
         progress(len(results), len(attempts))
     # The runs are added and rolled back, so that marks, groups and penalties count as they will.
@@ -43,9 +43,13 @@ def moves(
     try:
         supposed = Ledger(term.store, ledger.name)
         before = term.standings(supposed)
-        supposed.add(Grader(digest=paper.digest, inputs=[], blank=paper.blank, notebooks={}))
+        supposed.add(
+            Grader(digest=autograder.digest, inputs=[], blank=autograder.blank, notebooks={})
+        )
         for id, result in results.items():
-            run = supposed.add(Run(attempt=id, grader=paper.digest, timeout=paper.timeout))
+            run = supposed.add(
+                Run(attempt=id, grader=autograder.digest, timeout=autograder.timeout)
+            )
             supposed.finish(run, result, "supposed")
         pairs = zip(before, term.standings(supposed), strict=True)
         return [

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from ...course.confinement import way_out
 from ...errors import UsageError
-from ...judge.paper import open_paper
+from ...judge.autograder import open_autograder
 from ...sandbox.guards import missing_confinement
 from ...sandbox.launcher import Launcher
 from ..keeping import current
@@ -75,9 +75,9 @@ def _foreseen(
         try:
             if missing:
                 raise UsageError(f"notebooks would run unconfined. {way_out(missing)}")
-            paper = open_paper(planned, name)
+            autograder = open_autograder(planned, name)
         except UsageError as error:
             done.untold[name] = str(error)
         else:
-            done.moves[name] = moves(term, ledger, paper, trial.launcher, trial.jobs, progress)
+            done.moves[name] = moves(term, ledger, autograder, trial.launcher, trial.jobs, progress)
     return done

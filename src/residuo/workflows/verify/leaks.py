@@ -10,8 +10,8 @@ import numpy as np
 from ...authoring import Exercise
 from ...authoring.exercises import Kind
 from ...course.code import parsed
+from ...course.solved.notebook import SolutionCell, SolutionNotebook
 from ...course.solved.playing import Step
-from ...course.solved.sheet import Sheet, SheetCell
 from ...sandbox.inside.answers import snapshot
 from ...sandbox.inside.origins import is_literal
 
@@ -21,13 +21,16 @@ MOST = 0.8  # of a solution
 
 
 def leaking(
-    sheet: Sheet, steps: Sequence[Step], cell: SheetCell, exercise: Exercise
-) -> list[SheetCell]:
+    notebook: SolutionNotebook,
+    steps: Sequence[Step],
+    cell: SolutionCell,
+    exercise: Exercise,
+) -> list[SolutionCell]:
     computing = list(_computing(steps, cell, exercise)) if exercise.kind is Kind.VARIABLE else []
-    return [c for c in sheet.cells if not c.marker and (c in computing or _repeats(c, cell.source))]
+    return [c for c in notebook.cells if not c.tag and (c in computing or _repeats(c, cell.source))]
 
 
-def _repeats(cell: SheetCell, solution: str) -> bool:
+def _repeats(cell: SolutionCell, solution: str) -> bool:
     """A text may well name the call that a task needs."""
     code = cell.source if cell.kind == "code" else "\n".join(FENCED.findall(cell.source))
     theirs, own = parsed(code).statements, list(_acting(solution))
@@ -61,7 +64,9 @@ def _squeezed(code: ast.AST | str) -> str:
     return re.sub(r"[\s'\"()\[\]._]", "", code if isinstance(code, str) else ast.unparse(code))
 
 
-def _computing(steps: Sequence[Step], cell: SheetCell, exercise: Exercise) -> Iterator[SheetCell]:
+def _computing(
+    steps: Sequence[Step], cell: SolutionCell, exercise: Exercise
+) -> Iterator[SolutionCell]:
     """Those that reach the answer's value by another way than from the answer."""
     [own] = (step for step in steps if step.cell is cell)
     answers = {snapshot(own.after[n]) for n in exercise.names if _is_telling(own.after[n])}
@@ -70,7 +75,7 @@ def _computing(steps: Sequence[Step], cell: SheetCell, exercise: Exercise) -> It
         source = parsed(step.cell.source)
         if step is own or derived & source.needs - source.binds:
             derived |= source.binds.union(exercise.names)
-        elif not step.cell.marker and answers & {*map(snapshot, step.after.values())}:
+        elif not step.cell.tag and answers & {*map(snapshot, step.after.values())}:
             yield step.cell
 
 

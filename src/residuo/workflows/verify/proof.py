@@ -9,17 +9,17 @@ from pathlib import Path
 
 from ...atomic import write_atomically
 from ...authoring.exercises import Kind
-from ...compare.phrases import Message
-from ...compare.records import Script
 from ...course.assignment import Assignment, load_assignment
 from ...course.cells import as_bytes
 from ...course.folder import Course
 from ...course.notebooks import answer, notebook, reference_answers
 from ...errors import Faults, UsageError
-from ...judge.examiner import Examiner
 from ...judge.fingerprint import engine_digest, grader_digest, imported_by
+from ...judge.notebook_grader import NotebookGrader
 from ...judge.results import Result, Status
 from ...messages import wording
+from ...messages.phrases import Message
+from ...protocol.records import Script
 from ...sandbox.launcher import Launcher, LaunchError
 from ..selfcheck import pack_self_check
 from .reuse import reuses
@@ -59,10 +59,10 @@ def verify(
     course: Course, name: str, launcher: Launcher, jobs: int, seeds: int = 0, strength: bool = False
 ) -> Proof:
     try:
-        examiner = Examiner(course, load_assignment(course, name))
+        notebook_grader = NotebookGrader(course, load_assignment(course, name))
     except UsageError as error:
         return _refused(name, error)
-    return prove(examiner, launcher, jobs, seeds, strength)
+    return prove(notebook_grader, launcher, jobs, seeds, strength)
 
 
 def _refused(name: str, error: UsageError) -> Proof:
@@ -70,7 +70,7 @@ def _refused(name: str, error: UsageError) -> Proof:
 
 
 def prove(
-    examiner: Examiner,
+    notebook_grader: NotebookGrader,
     launcher: Launcher,
     jobs: int,
     seeds: int = 0,
@@ -78,9 +78,13 @@ def prove(
     brief: bool = False,
 ) -> Proof:
     """`brief` leaves out follow-through, which depends on no seed, data or library."""
-    course, assignment, name = examiner.course, examiner.assignment, examiner.assignment.name
+    course, assignment, name = (
+        notebook_grader.course,
+        notebook_grader.assignment,
+        notebook_grader.assignment.name,
+    )
     # A solved notebook is in the one language that it was written in.
-    languages = {assignment.language} if assignment.sheet else _languages(course)
+    languages = {assignment.language} if assignment.solution_notebook else _languages(course)
     try:
         for language in languages - {assignment.language}:
             load_assignment(course, name, language)
@@ -91,13 +95,13 @@ def prove(
         faults += leak_faults(assignment)
         with assignment.code.running():
             slips = list(slip_faults(assignment))
-        if assignment.sheet and not slips:
-            soundness = Soundness(examiner, assignment.sheet)
+        if assignment.solution_notebook and not slips:
+            soundness = Soundness(notebook_grader, assignment.solution_notebook)
             slips, remarks = soundness.faults(), list(soundness.remarks())
-        trial = _Trial(examiner, launcher, jobs)
+        trial = _Trial(notebook_grader, launcher, jobs)
         faults += slips or list(trial.faults()) or (() if brief else trial.follow_through_faults())
         faults += () if slips else sweep(assignment, seeds, jobs)
-        strong = strengths(examiner, launcher, jobs) if strength and not faults else []
+        strong = strengths(notebook_grader, launcher, jobs) if strength and not faults else []
     except LaunchError:
         raise
     except Exception as error:
@@ -142,16 +146,16 @@ def _languages(course: Course) -> set[str]:
 
 
 class _Trial:
-    def __init__(self, examiner: Examiner, launcher: Launcher, jobs: int) -> None:
-        self.examiner, self.launcher, self.jobs = examiner, launcher, jobs
-        self.assignment = examiner.assignment
+    def __init__(self, notebook_grader: NotebookGrader, launcher: Launcher, jobs: int) -> None:
+        self.notebook_grader, self.launcher, self.jobs = notebook_grader, launcher, jobs
+        self.assignment = notebook_grader.assignment
         self.automatic = [e for e in self.assignment.exercises if e.kind is not Kind.WRITTEN]
         self.reference = reference_answers(self.assignment)
 
     def faults(self) -> Iterator[str]:
         for exercise in self.automatic:
-            yield from untold_faults(exercise, self.examiner.calls(exercise).untold)
-        pack_self_check(self.examiner)
+            yield from untold_faults(exercise, self.notebook_grader.key(exercise).untold)
+        pack_self_check(self.notebook_grader)
         yield from self._reference_and_blank()
         # Many variants share a notebook. One that fails there is tried again among right
         # answers, since another's mistake may have spoilt its inputs.
@@ -164,7 +168,7 @@ class _Trial:
         made = notebook(self.assignment, reference_answers(self.assignment, reusing=True))
         code = {cell["id"]: cell["source"] for cell in made["cells"] if cell["cell_type"] == "code"}
         script = Script(tuple(code.values()), self.assignment.names(Kind.FUNCTION), pictures=False)
-        with self.examiner.session(self.launcher, script) as session:
+        with self.notebook_grader.session(self.launcher, script) as session:
             tried = list(reuses(self.assignment, dict(zip(code, session.runs, strict=True))))
         for reuse, result in zip(tried, self._grade(r.answers for r in tried), strict=True):
             yield from reuse.faults(result)
@@ -208,7 +212,7 @@ class _Trial:
     def _grade(self, answer_sets: Iterable[Mapping[str, str]], follow: bool = True) -> list[Result]:
         def grade(answers: Mapping[str, str]) -> Result:
             content = as_bytes(notebook(self.assignment, answers))
-            return self.examiner.examine(self.launcher, content, pictures=False, follow=follow)
+            return self.notebook_grader.grade(self.launcher, content, pictures=False, follow=follow)
 
         pool = ThreadPoolExecutor(self.jobs)
         try:

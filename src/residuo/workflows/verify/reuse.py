@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from ...authoring import Exercise
 from ...authoring.exercises import Kind
-from ...compare.records import CellRun
 from ...course.assignment import Assignment
 from ...course.notebooks import answer, reference_answers
 from ...judge.results import Result, Status
 from ...messages import wording
+from ...protocol.records import CellRun
 from ...sandbox.flow import reach
 from .variants import place_of
 

@@ -11,12 +11,12 @@ from functools import partial
 from ...authoring import Exercise
 from ...authoring.drawn.likeness import features
 from ...authoring.exercises import Kind
-from ...compare.records import Trial
 from ...course.code import parsed
 from ...course.notebooks import solved_notebook
 from ...course.solved.answers import assigned
-from ...judge.examiner import Examiner
-from ...judge.locating import right_edits
+from ...judge.diagnosis.locating import right_edits
+from ...judge.notebook_grader import NotebookGrader
+from ...protocol.records import Trial
 from ...sandbox.launcher import Launcher
 
 # The other kinds of edit add a step or reorder some, and mostly leave the meaning as it was.
@@ -38,25 +38,25 @@ class Strength:
     drawn: tuple[tuple[str, int], ...] | None = None  # of a plot: what is compared, by kind
 
 
-def strengths(examiner: Examiner, launcher: Launcher, jobs: int) -> list[Strength]:
+def strengths(notebook_grader: NotebookGrader, launcher: Launcher, jobs: int) -> list[Strength]:
     exercises = [
         e
-        for e in examiner.assignment.exercises
+        for e in notebook_grader.assignment.exercises
         if e.kind in (Kind.FUNCTION, Kind.VARIABLE, Kind.PLOT)
     ]
     with ThreadPoolExecutor(jobs) as pool:
-        return list(pool.map(partial(_strength, examiner, launcher), exercises))
+        return list(pool.map(partial(_strength, notebook_grader, launcher), exercises))
 
 
-def _strength(examiner: Examiner, launcher: Launcher, exercise: Exercise) -> Strength:
+def _strength(notebook_grader: NotebookGrader, launcher: Launcher, exercise: Exercise) -> Strength:
     if exercise.kind is Kind.PLOT:
-        panels = examiner.calls(exercise).key.rights[0][0] or ()
+        panels = notebook_grader.key(exercise).rights[0][0] or ()
         kinds = Counter(feature.kind for panel in panels for feature in features(panel))
         return Strength(exercise.id, drawn=tuple(kinds.items()))
-    solved = solved_notebook(examiner.assignment)
-    with examiner.asking(launcher, solved, exercise) as (session, question):
+    solved = solved_notebook(notebook_grader.assignment)
+    with notebook_grader.asking(launcher, solved, exercise) as (session, question):
         assert question.cell is not None
-        version, cases = question.cell, question.calls.arguments
+        version, cases = question.cell, question.key.arguments
         lines = _lines_behind(session.script.cells[question.cell], exercise.names)
         if exercise.kind is Kind.FUNCTION:
             version = len(session.versions(exercise.names[0])) - 1

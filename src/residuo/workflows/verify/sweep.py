@@ -11,7 +11,7 @@ from ...authoring.exercises import Kind
 from ...compare.matching import assess
 from ...course.assignment import Assignment, load_assignment
 from ...course.folder import Course
-from ...course.keys import hidden_calls, outcomes
+from ...course.keys import hidden_key, outcomes
 from .variants import Variant, untold_faults
 
 SEEDS_PER_JOB = 10  # fewer do not pay for starting a process
@@ -42,10 +42,10 @@ def seed_faults(assignment: Assignment, seeds: range) -> Iterator[str]:
 
 
 def _faults(exercise: Exercise, seed: int) -> Iterator[str]:
-    calls = hidden_calls(exercise, seed)
+    calls = hidden_key(exercise, seed)
     yield from untold_faults(exercise, calls.untold)
     for code in exercise.solutions + exercise.alternatives:
-        finding = assess(calls.key, outcomes(code, calls.arguments))
+        finding = assess(calls, outcomes(code, calls.arguments))
         said = "; ".join(repr(vars(refusal)) for refusal in finding.refusals.values())
         if fault := Variant(exercise, code).fault(not said, finding.mistake, said[:200]):
             yield fault

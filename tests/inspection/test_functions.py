@@ -2,7 +2,7 @@
 
 import pytest
 
-from residuo.compare.functions import constants_in, data_read, is_empty, returns_a_value
+from residuo.inspection.functions import constants_in, data_read, is_empty, returns_a_value
 
 BLANK = ["pass", "...", "'Its docstring.'", "return None", "return ..."]
 UNWRITTEN = [f"raise NotImplementedError{call}" for call in ("", "()", "('to do')")]

@@ -6,11 +6,11 @@ from contextlib import suppress
 from functools import lru_cache, partial
 from types import FunctionType
 
-from ...compare.records import Trial
-from ...compare.values import decode, encode
-from .answers import is_data, snapshot
+from ....protocol.encoding import decode, encode
+from ....protocol.records import Trial
+from ..answers import is_data, snapshot
+from ..notebook import Notebook
 from .edits import Edit
-from .notebook import Notebook
 from .slices import only_line
 from .trials import Search, Unit
 

@@ -22,7 +22,7 @@ LABELLED = (pd.DataFrame, pd.Series)
 AGREEMENT = 0.99  # of two clusterings: another start may place a point on a border otherwise
 
 
-class Manner(NamedTuple):
+class CompareOptions(NamedTuple):
     rtol: float = RTOL
     order: str = ""  # of rows: "kept", "ties" (kept but among equals) or "free"; or as results show
     spelling: bool = False  # the task is to clean or convert text, so its case and spaces count
@@ -34,28 +34,28 @@ class Manner(NamedTuple):
     unnamed: tuple[str, ...] = ()  # columns whose names the statement does not give
 
 
-def compare_in(manner: Manner, got: Any, expected: Any, where: str = "") -> None:
+def compare_with(options: CompareOptions, got: Any, expected: Any, where: str = "") -> None:
     """Raises the first difference of the answer as it came, unless some form of it is right."""
     if isinstance(expected, (tuple, Mapping)):
         for label, mine, wanted in paired(got, expected, where):
-            compare_in(manner, mine, wanted, where + label if label.startswith("[") else label)
+            compare_with(options, mine, wanted, where + label if label.startswith("[") else label)
         return
-    got, problems = _with_columns(manner, got, expected), []
-    for mine, wanted in _forms(manner, got, expected):
+    got, problems = _with_columns(options, got, expected), []
+    for mine, wanted in _forms(options, got, expected):
         try:
-            compare(mine, wanted, manner.rtol, where)
-            if (manner.edges and _is_shifted(mine, wanted)) or (
-                manner.tails and _is_other_tail(mine, wanted)
+            compare(mine, wanted, options.rtol, where)
+            if (options.edges and _is_shifted(mine, wanted)) or (
+                options.tails and _is_other_tail(mine, wanted)
             ):
                 raise Problem("values", where)
         except Problem as problem:
             problems.append(problem)
         else:
-            if manner.spelling:
+            if options.spelling:
                 _compare_spelling(got, expected, where)
             return
     is_sorted = isinstance(expected, LABELLED) and expected.attrs.get(ORDERED)
-    if is_sorted and same(got, _unordered(expected), manner.rtol):
+    if is_sorted and same(got, _unordered(expected), options.rtol):
         raise Problem("row-order", where)
     raise problems[0]
 
@@ -66,32 +66,32 @@ def _unordered(table: Any) -> Any:
     return free
 
 
-def _with_columns(manner: Manner, got: Any, expected: Any) -> Any:
+def _with_columns(options: CompareOptions, got: Any, expected: Any) -> Any:
     if not isinstance(got, pd.DataFrame) or not isinstance(expected, pd.DataFrame):
         return got
-    if not manner.own_columns and not manner.unnamed:
+    if not options.own_columns and not options.unnamed:
         return got
     got = with_key_as(got, expected)
     extra = [name for name in got if plain(name) not in set(map(plain, expected))]
     lacking = [name for name in expected if plain(name) not in set(map(plain, got))]
-    if len(extra) == len(lacking) and set(map(str, lacking)) <= set(manner.unnamed):
+    if len(extra) == len(lacking) and set(map(str, lacking)) <= set(options.unnamed):
         return got.rename(columns=dict(zip(extra, lacking)))  # noqa: B905
-    return got.drop(columns=extra) if manner.own_columns else got
+    return got.drop(columns=extra) if options.own_columns else got
 
 
-def _forms(manner: Manner, got: Any, expected: Any) -> Iterator[tuple[Any, Any]]:
-    if manner.edges and not isinstance(got, Mapping):
+def _forms(options: CompareOptions, got: Any, expected: Any) -> Iterator[tuple[Any, Any]]:
+    if options.edges and not isinstance(got, Mapping):
         with suppress(Problem, TypeError, ValueError):
             if np.shape(got)[:1] != np.shape(expected)[:1]:
                 got, expected = _trimmed(got), _trimmed(expected)
     yield got, expected
-    steps: list[Any] = [_reordered] * (manner.order in ("free", "ties"))
-    steps += [_renumbered, _rows_matched][: 1 + (manner.order == "free")] * manner.clusters + [
+    steps: list[Any] = [_reordered] * (options.order in ("free", "ties"))
+    steps += [_renumbered, _rows_matched][: 1 + (options.order == "free")] * options.clusters + [
         _flipped
-    ] * manner.signs
+    ] * options.signs
     for step in steps:
         with suppress(Problem, TypeError, ValueError, KeyError):  # it is not that kind of value
-            yield from step(manner, got, expected)
+            yield from step(options, got, expected)
 
 
 def _trimmed(value: Any) -> Any:
@@ -116,17 +116,17 @@ def _is_other_tail(got: Any, expected: Any) -> bool:
     return not is_rounded and abs(mine - expected) > 0.05 * expected + 1e-15
 
 
-def _reordered(manner: Manner, got: Any, expected: Any) -> Iterator[tuple[Any, Any]]:
-    if manner.order == "ties" and isinstance(expected, LABELLED):
+def _reordered(options: CompareOptions, got: Any, expected: Any) -> Iterator[tuple[Any, Any]]:
+    if options.order == "ties" and isinstance(expected, LABELLED):
         mine, wanted = pd.DataFrame(with_key_as(got, expected)), pd.DataFrame(expected)
         mine.columns = mine.columns if isinstance(expected, pd.DataFrame) else wanted.columns
         keys = [name for name, column in wanted.items() if _direction(column)]
         if any(_direction(mine[name]) == _direction(wanted[name]) for name in keys):
             yield got, _unordered(expected)
-    elif manner.order == "free" and isinstance(expected, pd.Series):
+    elif options.order == "free" and isinstance(expected, pd.Series):
         if not isinstance(got, (*LABELLED, Mapping)):
             yield got, expected.sort_index()
-    elif manner.order == "free" and isinstance(expected, (list, np.ndarray)):
+    elif options.order == "free" and isinstance(expected, (list, np.ndarray)):
         names = {value for value in np.ravel(np.array(expected, object)) if isinstance(value, str)}
         if np.ndim(expected) == 1 and len(names) == len(expected) == len(got):
             yield got, names
@@ -136,7 +136,7 @@ def _direction(column: pd.Series) -> int:
     return int(column.is_monotonic_increasing) - int(column.is_monotonic_decreasing)
 
 
-def _renumbered(_: Manner, got: Any, expected: Any) -> Iterator[tuple[Any, Any]]:
+def _renumbered(_: CompareOptions, got: Any, expected: Any) -> Iterator[tuple[Any, Any]]:
     if isinstance(expected, pd.DataFrame) and isinstance(got, pd.DataFrame):
         renumbered = got.copy()
         for name in expected.select_dtypes("integer"):
@@ -158,7 +158,7 @@ def _as_numbered(got: Any, expected: Any) -> np.ndarray:
     return wanted
 
 
-def _rows_matched(_: Manner, got: Any, expected: Any) -> Iterator[tuple[Any, Any]]:
+def _rows_matched(_: CompareOptions, got: Any, expected: Any) -> Iterator[tuple[Any, Any]]:
     """For what has a row for each cluster: its centre, its size or its profile."""
     if isinstance(expected, pd.DataFrame) and isinstance(got, pd.DataFrame):
         got = with_key_as(got, expected)[list(expected)]
@@ -172,7 +172,7 @@ def _rows_matched(_: Manner, got: Any, expected: Any) -> Iterator[tuple[Any, Any
         yield (np.sort(mine), np.sort(wanted)) if is_size else (mine[nearest], wanted)
 
 
-def _flipped(_: Manner, got: Any, expected: Any) -> Iterator[tuple[Any, Any]]:
+def _flipped(_: CompareOptions, got: Any, expected: Any) -> Iterator[tuple[Any, Any]]:
     mine, wanted = as_array(got), as_array(expected)
     if mine.shape == wanted.shape and wanted.ndim and wanted.min() < 0 < wanted.max():
         for axis in range(wanted.ndim):

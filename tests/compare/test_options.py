@@ -10,9 +10,9 @@ from sklearn.decomposition import PCA
 from sklearn.linear_model import LinearRegression
 from sklearn.tree import DecisionTreeRegressor
 
-from residuo.compare.manners import Manner
-from residuo.compare.matching import Key, assess
-from residuo.compare.values import decode, encode
+from residuo.compare.matching import AnswerKey, assess
+from residuo.compare.options import CompareOptions
+from residuo.protocol.encoding import decode, encode
 
 DAYS = pd.date_range("2025-01-01", periods=3, freq="MS")
 X = pd.DataFrame(np.random.default_rng(0).normal(size=(30, 3)), columns=[*"abc"])
@@ -20,11 +20,11 @@ Y = X.a + 2 * X.b
 RANKED = pd.DataFrame({"who": [*"abcd"], "n": [5, 3, 3, 1]})
 LAGGED = pd.Series([1.0, 4.0, 9.0], DAYS).diff()
 LABELS = np.array([0, 1, 2] * 4)
-PLAIN, FREE, TEXT = Manner(), Manner(order="free"), Manner(spelling=True)
+PLAIN, FREE, TEXT = CompareOptions(), CompareOptions(order="free"), CompareOptions(spelling=True)
 
 
 @pytest.mark.parametrize(
-    ("manner", "expected", "right", "wrong"),
+    ("compare_options", "expected", "right", "wrong"),
     [
         (PLAIN, DAYS[1], "2025-02-01", DAYS[1] + pd.Timedelta(days=1)),
         (PLAIN, DAYS[1], datetime.date(2025, 2, 1), DAYS[1].value),
@@ -41,20 +41,25 @@ PLAIN, FREE, TEXT = Manner(), Manner(order="free"), Manner(spelling=True)
         (FREE, RANKED, RANKED[::-1].reset_index(drop=True), RANKED[1:]),
         (FREE, ["a", "b"], {"b", "a"}, ["a", "a"]),
         (FREE, pd.Series([9, 4], [1, 0]).rename_axis("k"), {0: 4, 1: 9}, {0: 9, 1: 4}),
-        (Manner(order="ties"), RANKED, RANKED.iloc[[0, 2, 1, 3]], RANKED[::-1]),
-        (Manner(order="kept"), RANKED, RANKED.copy(), RANKED.iloc[[0, 2, 1, 3]]),
-        (Manner(edges=True), LAGGED, LAGGED.dropna().to_numpy(), LAGGED.shift(-1).dropna()),
-        (Manner(edges=True), LAGGED.dropna(), LAGGED, LAGGED.shift(-1)),
-        (Manner(tails=True), 1.6e-12, 0.0, 3e-11),
-        (Manner(order="ties", clusters=True), [38, 57, 85], (38, 57, 85), [85, 57, 38]),
-        (Manner(clusters=True), LABELS, (LABELS + 1) % 3 + 1, np.sort(LABELS)),
-        (Manner(signs=True), X.to_numpy(), X * [1, -1, 1], X.abs()),
-        (Manner(own_columns=True), RANKED, RANKED.assign(mine=1), RANKED[["n"]]),
-        (Manner(unnamed=("n",)), RANKED, RANKED.set_axis(["who", "k"], axis=1), RANKED.assign(n=1)),
+        (CompareOptions(order="ties"), RANKED, RANKED.iloc[[0, 2, 1, 3]], RANKED[::-1]),
+        (CompareOptions(order="kept"), RANKED, RANKED.copy(), RANKED.iloc[[0, 2, 1, 3]]),
+        (CompareOptions(edges=True), LAGGED, LAGGED.dropna().to_numpy(), LAGGED.shift(-1).dropna()),
+        (CompareOptions(edges=True), LAGGED.dropna(), LAGGED, LAGGED.shift(-1)),
+        (CompareOptions(tails=True), 1.6e-12, 0.0, 3e-11),
+        (CompareOptions(order="ties", clusters=True), [38, 57, 85], (38, 57, 85), [85, 57, 38]),
+        (CompareOptions(clusters=True), LABELS, (LABELS + 1) % 3 + 1, np.sort(LABELS)),
+        (CompareOptions(signs=True), X.to_numpy(), X * [1, -1, 1], X.abs()),
+        (CompareOptions(own_columns=True), RANKED, RANKED.assign(mine=1), RANKED[["n"]]),
+        (
+            CompareOptions(unnamed=("n",)),
+            RANKED,
+            RANKED.set_axis(["who", "k"], axis=1),
+            RANKED.assign(n=1),
+        ),
     ],
 )
-def test_one_form_passes_and_a_near_one_does_not(manner, expected, right, wrong):
+def test_one_form_passes_and_a_near_one_does_not(compare_options, expected, right, wrong):
     expected, right, wrong = (decode(encode(value)) for value in (expected, right, wrong))
-    key = Key([{}], [[expected]], manner=manner)
+    key = AnswerKey([{}], [[expected]], compare_options=compare_options)
     assert not assess(key, [right]).refusals
     assert assess(key, [wrong]).refusals

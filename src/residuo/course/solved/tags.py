@@ -31,7 +31,7 @@ Names = Annotated[tuple[str, ...], BeforeValidator(_listed)]
 Number = BeforeValidator(lambda text: text.replace(",", "."))
 
 
-class Marker(BaseModel):
+class Tag(BaseModel):
     """docs/authoring.md describes each entry."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
@@ -56,7 +56,7 @@ class Marker(BaseModel):
         return [item(float(part[1]), **{language: part[2]}) for part in parts if part]
 
 
-def split_marker(kind: str, source: str) -> tuple[Marker | None, str]:
+def split_tag(kind: str, source: str) -> tuple[Tag | None, str]:
     """The cell's marker, and the rest of it. Raises ValueError with what is wrong."""
     found = MARKS[kind].match(source) if kind in MARKS else None
     rest = source[found.end() :] if found else source
@@ -72,7 +72,7 @@ def _is_meant(kind: str, opening: str, word: str) -> bool:
     return not is_heading and bool(difflib.get_close_matches(word.lower(), WORDS, cutoff=0.75))
 
 
-def _marker(text: str) -> Marker:
+def _marker(text: str) -> Tag:
     lexer = shlex.shlex(text.translate(str.maketrans("“”\u00a0", '"" ')), posix=True)
     lexer.whitespace_split, lexer.commenters = True, ""
     words: list[str] = []
@@ -87,7 +87,7 @@ def _marker(text: str) -> Marker:
     for name, equals, value in (entry.partition("=") for entry in entries):
         fields[name.lower().replace("-", "_")] = value if equals else "yes"
     try:
-        return Marker(**fields)
+        return Tag(**fields)
     except ValidationError as error:
         first = error.errors()[0]
         name = str(first["loc"][0])
@@ -96,6 +96,6 @@ def _marker(text: str) -> Marker:
                 "its mark needs an id first, of letters a-z, digits and hyphens"
             ) from None
         if first["type"] == "extra_forbidden":
-            known = ", ".join(list(Marker.model_fields)[1:])
+            known = ", ".join(list(Tag.model_fields)[1:])
             raise ValueError(f"its mark has `{name}`, which is not among: {known}") from None
         raise ValueError(f"in its mark, `{name}`: {first['msg']}") from None

@@ -7,17 +7,17 @@ from functools import cache
 from itertools import count
 from typing import Any
 
-from ..authoring.exercises import Kind
-from ..compare.labels import as_code
-from ..compare.matching import assess, fits
-from ..compare.phrases import Message, say
-from ..compare.projections import Named
-from ..compare.records import Trial
-from ..messages import wording
-from ..sandbox.launcher import LaunchError
-from ..sandbox.session import Session, value_of
-from .questions import Judged, Question
-from .results import Verdict
+from ...authoring.exercises import Kind
+from ...compare.labels import as_code
+from ...compare.matching import assess, fits
+from ...messages import wording
+from ...messages.phrases import Message, say
+from ...protocol.projections import Named
+from ...protocol.records import Trial
+from ...sandbox.launcher import LaunchError
+from ...sandbox.session import Session, value_of
+from ..questions import Judged, Question
+from ..results import Verdict
 
 SMALL = 12
 BATCH, MAX_BATCHES = 25, 40
@@ -59,7 +59,7 @@ def right_edit(session: Session, question: Question, judged: Judged) -> Trial | 
 
 def _is_telling(question: Question) -> bool:
     """Many edits of the wrong line would hit on a small whole number, or on a word."""
-    right = question.calls.key.rights[0][0]
+    right = question.key.rights[0][0]
     is_small = isinstance(right, str) or (isinstance(right, int) and abs(right) <= SMALL)
     return question.exercise.kind is Kind.FUNCTION or not is_small
 
@@ -90,8 +90,8 @@ def right_edits(
     session: Session, question: Question, version: int, case: int, most: int
 ) -> Iterator[tuple[Trial, bool]]:
     """Each edit that runs, and whether it is right, until `most` have been so on one case."""
-    exercise, key = question.exercise, question.calls.key
-    inputs = question.calls.arguments or [""]
+    exercise, key = question.exercise, question.key
+    inputs = question.key.arguments or [""]
 
     def value(text: str) -> Any:
         found = value_of(text)

@@ -1,4 +1,4 @@
-"""The template: imports the libraries once, then forks a worker for each notebook."""
+"""The fork server: imports the libraries once, then forks a worker for each notebook."""
 
 import json
 import os

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .models import project_model
+from ..protocol.models import project_model
 
 CONSTANTS = {"LOAD_CONST", "RETURN_CONST", "LOAD_SMALL_INT", "LOAD_COMMON_CONSTANT"}  # by version
 IDLE = {"RESUME", "NOP", "RETURN_VALUE", "POP_TOP", *CONSTANTS}

@@ -13,20 +13,20 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from .choices import not_an_option
-from .comparison import compare
-from .errors import described
-from .explaining import explain_call, explain_error, misspelt
-from .functions import codes_in, data_read, globals_of, is_empty, returns_a_value
-from .labels import quoted
-from .manners import Manner
-from .matching import Key, assess
-from .phrases import Wording
-from .problems import Problem
-from .records import Raised, Version
-from .ruled_out import watching
-from .showing import pasteable, shown
-from .values import TooBig, decode, encode
+from ..compare.choices import not_an_option
+from ..compare.comparison import compare
+from ..compare.explaining import explain_call, explain_error, misspelt
+from ..compare.labels import quoted
+from ..compare.matching import AnswerKey, assess
+from ..compare.options import CompareOptions
+from ..compare.problems import Problem
+from ..compare.showing import pasteable, shown
+from ..inspection.errors import described
+from ..inspection.functions import codes_in, data_read, globals_of, is_empty, returns_a_value
+from ..inspection.ruled_out import watching
+from ..messages.phrases import Wording
+from ..protocol.encoding import TooBig, decode, encode
+from ..protocol.records import Raised, Version
 
 RIGHT, WRONG, UNKNOWN = "✔", "✘", "•"
 FORMS = (
@@ -139,7 +139,9 @@ def _compare(
     scope: dict[str, Any] = {}
     exec(facts["check"], scope)
     results = facts["cases"], facts["rights"], facts["mistakes"]
-    key = Key(*results, scope.get("check"), facts["by_part"], Manner(*facts["manner"]))
+    key = AnswerKey(
+        *results, scope.get("check"), facts["by_part"], CompareOptions(*facts["manner"])
+    )
     finding = assess(key, outcomes)
     if not finding.refusals:
         return RIGHT, words.say("selfcheck-passed")

@@ -9,10 +9,10 @@ from itertools import islice
 from types import FrameType
 from typing import Any
 
-from ...compare.records import Trial
-from ...compare.values import MAX_BYTES, encode
+from ....protocol.encoding import MAX_BYTES, encode
+from ....protocol.records import Trial
+from ..rescue import reseed
 from .edits import Edit, applied, edits
-from .rescue import reseed
 
 MAX_EDITS = 1_000
 # Steps are lines of the student's code and calls within libraries, so no clock decides.

@@ -24,7 +24,7 @@ class Block:
     attachments: dict[str, Any] = field(default_factory=dict, compare=False)
 
 
-def read_statement(text: str, place: str) -> tuple[tuple[Block, ...], list[str] | None]:
+def read_handout(text: str, place: str) -> tuple[tuple[Block, ...], list[str] | None]:
     """Of jupytext Markdown: its blocks in all languages, and the files that it lists."""
     import jupytext
 

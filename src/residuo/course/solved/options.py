@@ -7,10 +7,10 @@ from typing import Any
 
 import pandas as pd
 
-from ...compare.manners import Manner
+from ...compare.options import CompareOptions
 from ..code import parsed, words_of
+from .notebook import SolutionNotebook
 from .playing import Step
-from .sheet import Sheet
 
 SORTS = "sort_values sort_index sorted sort argsort nlargest nsmallest value_counts"
 ASKS_FOR_ORDER = re.compile(
@@ -36,26 +36,26 @@ P_VALUE = re.compile(r"(?i)\bp[-_ ]?val|valor[_ ]p\b|\.sf\(")
 COMPONENTS = "PCA TruncatedSVD FactorAnalysis KernelPCA svd eig eigh components_"
 
 
-def manner_of(sheet: Sheet, step: Step, inputs: Sequence[Any], results: Sequence[Any]) -> Manner:
+def compare_options_of(
+    notebook: SolutionNotebook, step: Step, inputs: Sequence[Any], results: Sequence[Any]
+) -> CompareOptions:
     """`inputs` are the values that the solution starts from."""
-    marker, task = step.cell.marker, sheet.task(step.cell)
-    assert marker
+    tag, task = step.cell.tag, notebook.task(step.cell)
+    assert tag
     nodes = [node for each in parsed(step.cell.source).statements for node in ast.walk(each)]
     used = {getattr(node, field, None) or "" for node in nodes for field in ("id", "attr", "arg")}
     if used & {"fit", "fit_predict", "fit_transform", "transform"}:
         used |= {type(value).__name__ for value in inputs}
     asked = bool(ASKS_FOR_ORDER.search(task)) and not LEAVES_ORDER.search(task)
-    ordered = (
-        asked and not used.isdisjoint(SORTS.split()) if marker.ordered is None else marker.ordered
-    )
+    ordered = asked and not used.isdisjoint(SORTS.split()) if tag.ordered is None else tag.ordered
     by_one = not any(_sorts_by_several(node) for node in nodes)
     tables = [result for result in results if isinstance(result, pd.DataFrame)]
     sources = [set(value) for value in inputs if isinstance(value, pd.DataFrame)]
-    headers = (content[:5000].decode(errors="ignore") for content in sheet.files.values())
-    known = words_of(sheet.statement.lower(), *map(str.lower, headers))
+    headers = (content[:5000].decode(errors="ignore") for content in notebook.files.values())
+    known = words_of(notebook.statement.lower(), *map(str.lower, headers))
     new = {name for table in tables for name in table}.difference(*sources)
-    return Manner(
-        marker.tolerance,
+    return CompareOptions(
+        tag.tolerance,
         ("ties" if by_one else "kept") if ordered else "free",
         spelling=not used.isdisjoint(RESPELLS.split()),
         clusters=any(map(CLUSTERS.fullmatch, used)),

@@ -6,13 +6,13 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from ...compare.phrases import Message, say, verbatim
-from ...compare.records import CellRun, Script
 from ...course.cells import as_bytes, cell, wrapped
 from ...course.classic.settings import cell_timeout, refuse_plugins, student_files
 from ...course.classic.source import Part, read_notebooks, read_support
 from ...course.folder import Course
 from ...errors import UsageError
+from ...messages.phrases import Message, say, verbatim
+from ...protocol.records import CellRun, Script
 from ...sandbox.launcher import Launcher
 from ...sandbox.session import Session
 from ..fingerprint import grader_digest, imported_by
@@ -27,7 +27,7 @@ from .scoring import Ran, Scorer
 WRITES_TO_STDERR = re.compile(rb"\b(stderr|print_exc|logging)\b")
 
 
-class ClassicPaper:
+class ClassicAutograder:
     """Holds plain data only, so that it can be sent to a cluster."""
 
     def __init__(self, course: Course, name: str) -> None:
@@ -70,7 +70,7 @@ class ClassicPaper:
     def guides(self) -> dict[str, Guide]:
         return dict(classic_guides(self.parts))
 
-    def examine(self, launcher: Launcher, files: Mapping[str, bytes], pictures: bool) -> Result:
+    def grade(self, launcher: Launcher, files: Mapping[str, bytes], pictures: bool) -> Result:
         verdicts: list[Verdict] = []
         cells: list[Cell] = []
         notes: list[Message] = []

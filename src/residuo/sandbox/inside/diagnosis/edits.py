@@ -11,7 +11,7 @@ from operator import attrgetter
 from typing import Any
 
 from .confusions import NUMPY, others
-from .slips import Change, changed, of_expression
+from .expression_edits import Change, changed, of_expression
 
 # Likelier kinds come first, and those that could make up for a slip elsewhere come last.
 KINDS = """

@@ -16,8 +16,8 @@ from urllib.error import HTTPError
 from urllib.parse import quote, urlsplit
 from urllib.request import HTTPRedirectHandler, Request, build_opener
 
-from .phrases import Wording
-from .selfcheck import RIGHT, UNKNOWN, WRONG, packed
+from ..messages.phrases import Wording
+from .checking import RIGHT, UNKNOWN, WRONG, packed
 
 LINK = re.compile(r"(https?://[^\s\"']+?)/join/([0-9a-f]{40})")
 PATIENCE = 180  # seconds to wait for the verdicts

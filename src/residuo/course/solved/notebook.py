@@ -6,61 +6,61 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import Faults, UsageError
-from ..statement import Block
-from .markers import Marker, split_marker
+from ..handout import Block
+from .tags import Tag, split_tag
 
 
 @dataclass(frozen=True)
-class SheetCell:
+class SolutionCell:
     number: int  # from 1, counting text cells too
     kind: str
     source: str  # without its marker
-    marker: Marker | None = None
+    tag: Tag | None = None
     attachments: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
-class Sheet:
+class SolutionNotebook:
     place: str
-    cells: tuple[SheetCell, ...]
+    cells: tuple[SolutionCell, ...]
     files: Mapping[str, bytes]
 
-    def at(self, cell: SheetCell) -> str:
-        name = f" ({cell.marker.id})" if cell.marker else ""
+    def at(self, cell: SolutionCell) -> str:
+        name = f" ({cell.tag.id})" if cell.tag else ""
         return f"{self.place}, cell {cell.number}{name}"
 
     @property
-    def code(self) -> list[SheetCell]:
+    def code(self) -> list[SolutionCell]:
         return [cell for cell in self.cells if cell.kind == "code"]
 
     @property
     def statement(self) -> str:
-        return "\n".join(cell.source for cell in self.cells if not cell.marker)
+        return "\n".join(cell.source for cell in self.cells if not cell.tag)
 
     @property
     def blocks(self) -> tuple[Block, ...]:
         return tuple(
-            Block("code", "", exercise=cell.marker.id, cell=cell.number)
-            if cell.marker
+            Block("code", "", exercise=cell.tag.id, cell=cell.number)
+            if cell.tag
             else Block(cell.kind, cell.source, cell=cell.number, attachments=cell.attachments)
             for cell in self.cells
         )
 
-    def task(self, cell: SheetCell) -> str:
+    def task(self, cell: SolutionCell) -> str:
         """The text between the previous exercise and this one."""
         earlier = [each for each in self.cells if each.number < cell.number]
-        start = max((each.number for each in earlier if each.marker), default=0)
+        start = max((each.number for each in earlier if each.tag), default=0)
         return "\n".join(c.source for c in earlier if c.number > start and c.kind == "markdown")
 
 
-def open_sheet(root: Path, place: str) -> Sheet:
+def open_solution(root: Path, place: str) -> SolutionNotebook:
     """The course's copy, which lists the files beside it that go to students."""
     document, files = read_document(root / place, place), {}
     for name in document["metadata"].get("residuo", {}).get("files", []):
         if not (path := (root / place).parent / name).is_file():
             raise UsageError(f"{place} reads {name}, which is no longer beside it.")
         files[name] = path.read_bytes()
-    return read_sheet(document, place, files)
+    return read_solution(document, place, files)
 
 
 def read_document(path: Path, place: str) -> dict[str, Any]:
@@ -72,13 +72,15 @@ def read_document(path: Path, place: str) -> dict[str, Any]:
         raise UsageError(f"{place} is not a Jupyter notebook, or its JSON is damaged.") from error
 
 
-def read_sheet(document: Mapping[str, Any], place: str, files: Mapping[str, bytes]) -> Sheet:
+def read_solution(
+    document: Mapping[str, Any], place: str, files: Mapping[str, bytes]
+) -> SolutionNotebook:
     faults: list[str] = []
-    sheet = Sheet(place, tuple(_cells(document, place, faults)), files)
-    ids = [cell.marker.id for cell in sheet.cells if cell.marker]
-    for at, cell in enumerate(cell for cell in sheet.cells if cell.marker):
+    notebook = SolutionNotebook(place, tuple(_cells(document, place, faults)), files)
+    ids = [cell.tag.id for cell in notebook.cells if cell.tag]
+    for at, cell in enumerate(cell for cell in notebook.cells if cell.tag):
         if ids[at] in ids[:at]:
-            faults.append(f"{sheet.at(cell)}: an earlier exercise has the same id")
+            faults.append(f"{notebook.at(cell)}: an earlier exercise has the same id")
     if not ids and not faults:
         faults.append(
             f"{place} marks no exercise. Start each cell that students are to write with a line "
@@ -86,16 +88,16 @@ def read_sheet(document: Mapping[str, Any], place: str, files: Mapping[str, byte
         )
     if faults:
         raise Faults(faults)
-    return sheet
+    return notebook
 
 
-def _cells(document: Mapping[str, Any], place: str, faults: list[str]) -> Iterator[SheetCell]:
+def _cells(document: Mapping[str, Any], place: str, faults: list[str]) -> Iterator[SolutionCell]:
     for number, cell in enumerate(document["cells"], 1):
         kind = "code" if cell["cell_type"] == "code" else "markdown"
         try:
-            marker, source = split_marker(kind, "".join(cell["source"]).replace("\r\n", "\n"))
+            tag, source = split_tag(kind, "".join(cell["source"]).replace("\r\n", "\n"))
         except ValueError as error:
             faults.append(f"{place}, cell {number}: {error}")
             continue
-        if marker or source.strip():
-            yield SheetCell(number, kind, source.strip("\n"), marker, cell.get("attachments") or {})
+        if tag or source.strip():
+            yield SolutionCell(number, kind, source.strip("\n"), tag, cell.get("attachments") or {})

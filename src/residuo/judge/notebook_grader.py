@@ -9,15 +9,17 @@ from functools import cache, cached_property, partial
 
 from ..authoring import Exercise
 from ..authoring.exercises import Kind
-from ..compare.phrases import Message, say
-from ..compare.records import Script
+from ..compare.matching import AnswerKey
 from ..course.assignment import Assignment, load_assignment
 from ..course.cells import is_tracked
 from ..course.folder import Course
-from ..course.keys import Calls, build_key
+from ..course.handout import HEADING
+from ..course.keys import build_key
 from ..course.notebooks import answer
-from ..course.statement import HEADING
+from ..course.solutions import Solution, solutions_of
 from ..errors import UsageError
+from ..messages.phrases import Message, say
+from ..protocol.records import Script
 from ..sandbox.launcher import Launcher
 from ..sandbox.session import Session
 from .disclosure import Discloser
@@ -37,17 +39,17 @@ SELF_CHECK = re.compile(r'self_check\("[\w-]+"\)')  # a cell that need not run a
 AS_ARRAY = "\n{0} = lambda *a, _f={0}, **k: __import__('numpy').asarray(_f(*a, **k))"
 
 
-class Examiner:
+class NotebookGrader:
     """Grades notebooks of one assignment, from any number of threads."""
 
     def __init__(self, course: Course, assignment: Assignment) -> None:
         self.course, self.assignment = course, assignment
         self.layouts = layouts(assignment)
-        self.keys: dict[str, Calls] = {}
+        self.keys: dict[str, AnswerKey] = {}
         self.rights: dict[str, list[str]] = {}
         self.lock = threading.Lock()
 
-    def calls(self, exercise: Exercise) -> Calls:
+    def key(self, exercise: Exercise) -> AnswerKey:
         with self.lock:
             if exercise.id not in self.keys:
                 with self.assignment.code.running():
@@ -69,7 +71,7 @@ class Examiner:
                 self.rights[exercise.id] = cells
             return self.rights[exercise.id]
 
-    def examine(
+    def grade(
         self, launcher: Launcher, content: bytes, pictures: bool, follow: bool = True
     ) -> Result:
         """Raises `Unreadable`, or `LaunchError` if no worker starts."""
@@ -166,9 +168,10 @@ class Examiner:
             touched = at is not None and layout.is_own(cells[at])
             near = None if at is None else {*layout.around(cells, at)}
             return Question(
-                exercise, self.calls(exercise), self._blank(exercise), slot, touched, own,
+                exercise, self.key(exercise), self._blank(exercise), slot, touched, own,
                 near and {n for n, place in enumerate(positions) if place in near},
                 self._turn(exercise), self._text, may_type(exercise, self.assignment.code),
+                self._solutions[exercise.id],
             )  # fmt: skip
 
         for exercise in self.assignment.whole.exercises:
@@ -179,6 +182,10 @@ class Examiner:
         sharing = [e for e in self.assignment.whole.exercises if {*e.names} & {*exercise.names}]
         is_shared = exercise.cell and (exercise.cell.held or sharing[1:])
         return (sharing.index(exercise), len(sharing)) if is_shared else None
+
+    @cached_property
+    def _solutions(self) -> dict[str, Solution]:
+        return solutions_of(self.assignment.whole)
 
     @cached_property
     def _text(self) -> str:

@@ -8,8 +8,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from types import FrameType
 
-from .records import Raised
-from .values import as_text
+from ..protocol.encoding import as_text
+from ..protocol.records import Raised
 
 
 def described(error: BaseException, is_own: Callable[[FrameType], bool]) -> Raised:

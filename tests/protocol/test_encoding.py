@@ -14,8 +14,8 @@ from sklearn.linear_model import LinearRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from residuo.compare.projections import Opaque
-from residuo.compare.values import RECORDS, Malformed, TooBig, decode, encode
+from residuo.protocol.encoding import RECORDS, Malformed, TooBig, decode, encode
+from residuo.protocol.projections import Opaque
 from residuo.sandbox.channel import Channel
 
 text = st.text(st.characters(codec="utf-8", exclude_characters="\0"))

@@ -12,15 +12,15 @@ from ..course.loader import FOLDERS
 from ..course.notebooks import notebook
 from ..errors import UsageError
 from ..sandbox.launcher import Launcher, LaunchError
-from .classic.paper import ClassicPaper
-from .examiner import Examiner
+from .classic.autograder import ClassicAutograder
 from .fingerprint import grader_digest, imported_by
 from .guides import suite_guides
-from .reading import Handin, Unreadable
+from .notebook_grader import NotebookGrader
+from .reading import Submission, Unreadable
 from .results import Guide, Result, State, Status
 
 
-class Paper(Protocol):
+class Autograder(Protocol):
     inputs: list[str]  # what `grader_digest` needs to know
     digest: str
     imports: set[str]  # of the course's own code
@@ -33,13 +33,13 @@ class Paper(Protocol):
     def guides(self) -> dict[str, Guide]:
         """By exercise."""
 
-    def examine(self, launcher: Launcher, files: Mapping[str, bytes], pictures: bool) -> Result: ...
+    def grade(self, launcher: Launcher, files: Mapping[str, bytes], pictures: bool) -> Result: ...
 
 
-class SuitePaper:
+class SuiteAutograder:
     def __init__(self, course: Course, name: str) -> None:
-        self.examiner = Examiner(course, load_assignment(course, name))
-        self.assignment, self.blank = self.examiner.assignment, self.examiner.blank
+        self.notebook_grader = NotebookGrader(course, load_assignment(course, name))
+        self.assignment, self.blank = self.notebook_grader.assignment, self.notebook_grader.blank
         self.inputs, self.timeout = self.assignment.inputs, course.settings.timeout
         self.digest = grader_digest(course, name, self.inputs)
         self.imports = imported_by(self.assignment.code.sources.values()) - set(FOLDERS)
@@ -47,7 +47,7 @@ class SuitePaper:
     def require_released_data(self) -> None:
         name = self.assignment.name
         for file, content in self.assignment.files.items():
-            released = self.examiner.course.stage("release") / name / file
+            released = self.notebook_grader.course.stage("release") / name / file
             if released.is_file() and released.read_bytes() != content:
                 root, own = self.assignment.code.root, self.assignment.data_file(file)
                 copy = shlex.quote(os.path.relpath(released, root))
@@ -63,30 +63,32 @@ class SuitePaper:
     def guides(self) -> dict[str, Guide]:
         return suite_guides(self.assignment)
 
-    def examine(self, launcher: Launcher, files: Mapping[str, bytes], pictures: bool) -> Result:
+    def grade(self, launcher: Launcher, files: Mapping[str, bytes], pictures: bool) -> Result:
         [content] = files.values()
-        return self.examiner.examine(launcher, content, pictures)
+        return self.notebook_grader.grade(launcher, content, pictures)
 
 
-def open_paper(course: Course, name: str) -> Paper:
+def open_autograder(course: Course, name: str) -> Autograder:
     course.require(name)
     if name not in course.assignments:
-        return ClassicPaper(course, name)
-    paper = SuitePaper(course, name)
-    paper.require_released_data()
-    return paper
+        return ClassicAutograder(course, name)
+    autograder = SuiteAutograder(course, name)
+    autograder.require_released_data()
+    return autograder
 
 
-def grade_one(paper: Paper, launcher: Launcher, handin: Handin, pictures: bool = True) -> Result:
+def grade_one(
+    autograder: Autograder, launcher: Launcher, handin: Submission, pictures: bool = True
+) -> Result:
     """Whatever goes wrong with one hand-in leaves it waiting for a person, and costs no other."""
     try:
         if isinstance(handin, Unreadable):
             raise handin
-        result = paper.examine(launcher, handin, pictures)
-        return replace(result, imports=tuple(sorted(paper.imports.union(result.imports))))
+        result = autograder.grade(launcher, handin, pictures)
+        return replace(result, imports=tuple(sorted(autograder.imports.union(result.imports))))
     except LaunchError:
         raise
     except Unreadable as error:
-        return paper.blank.held(State.UNREADABLE, Status.MANUAL, error.message)
+        return autograder.blank.held(State.UNREADABLE, Status.MANUAL, error.message)
     except Exception as error:
-        return paper.blank.failed(error)
+        return autograder.blank.failed(error)

@@ -1,0 +1,98 @@
+"""Records verdicts, to show which ones a change to the engine moves.
+
+    python -m benchmarks.verdicts before.json
+    python -m benchmarks.verdicts after.json --against before.json
+
+It grades the labelled answers, and a simulated class of each bundled assignment.
+"""
+
+import argparse
+import json
+import tempfile
+import tomllib
+from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+from residuo.course.assignment import Assignment
+from residuo.course.cells import as_bytes
+from residuo.course.confinement import launcher_for
+from residuo.course.notebooks import notebook
+from residuo.course.scaffold import make_course
+from residuo.judge.autograder import SuiteAutograder, grade_one
+from residuo.judge.results import Verdict
+from residuo.messages import wording
+from residuo.workflows.demo.simulate import simulated_class
+
+LABELLED = Path(__file__).with_name("labelled")
+CLASS_SIZE = 30
+
+Record = dict[str, dict[str, Any]]  # by assignment, notebook and exercise
+
+
+def notebooks(assignment: Assignment) -> Iterator[tuple[str, bytes]]:
+    listed = tomllib.loads((LABELLED / f"{assignment.name}.toml").read_text(encoding="utf-8"))
+    for number, answer in enumerate(listed["answer"]):
+        cells = listed["base"] | {answer["exercise"]: answer["code"]}
+        yield f"labelled-{number}", as_bytes(notebook(assignment, cells))
+    yield from simulated_class(assignment, CLASS_SIZE)
+
+
+def summary(verdict: Verdict) -> dict[str, Any]:
+    return {
+        "status": verdict.status,
+        "score": verdict.score,
+        "mistake": verdict.mistake,
+        "line": verdict.line,
+        "follows_from": list(verdict.follows_from),
+        "withheld": not verdict.public or verdict.public.withheld,
+        "message": wording("en")(verdict.message),
+    }
+
+
+def record(names: list[str]) -> Record:
+    found: Record = {}
+    with tempfile.TemporaryDirectory() as scratch:
+        course = make_course(Path(scratch) / "course", "en", seed=2027).with_timeout(5)
+        with launcher_for(course) as launcher, ThreadPoolExecutor(2) as pool:
+            for name in names or course.assignments:
+                grader = SuiteAutograder(course, name)
+                jobs = {
+                    student: pool.submit(grade_one, grader, launcher, {"": content}, False)
+                    for student, content in notebooks(grader.assignment)
+                }
+                for student, job in jobs.items():
+                    for verdict in job.result().exercises:
+                        if not verdict.written:
+                            found[f"{name} {student} {verdict.id}"] = summary(verdict)
+    return found
+
+
+def report_moves(before: Record, after: Record) -> None:
+    moved = Counter[str]()
+    for answer, now in after.items():
+        for field, value in now.items():
+            if value != before[answer][field]:
+                moved[field] += 1
+                print(f"{answer}, {field}:\n  - {before[answer][field]}\n  + {value}")
+    print(f"moved: {dict(moved) or 'nothing'}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Record verdicts, and compare two records.")
+    parser.add_argument("output", type=Path)
+    parser.add_argument("assignments", nargs="*")
+    parser.add_argument("--against", type=Path, help="an earlier record")
+    options = parser.parse_args()
+    verdicts = record(options.assignments)
+    options.output.write_text(json.dumps(verdicts, indent=1))
+    if options.against:
+        report_moves(json.loads(options.against.read_text()), verdicts)
+    in_review = sum(verdict["score"] is None for verdict in verdicts.values())
+    print(f"{len(verdicts)} verdicts, {in_review} without a score")
+
+
+if __name__ == "__main__":
+    main()

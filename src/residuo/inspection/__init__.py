@@ -1,0 +1,1 @@
+"""Looking at a student's functions and errors. It ships in selfcheck.pyz: keep to Python 3.9."""

@@ -1,0 +1,1 @@
+"""Finding out why an answer is wrong. It comes last, and changes no score."""
