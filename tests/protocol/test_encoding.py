@@ -15,7 +15,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from residuo.protocol.encoding import RECORDS, Malformed, TooBig, decode, encode
-from residuo.protocol.projections import Opaque
+from residuo.protocol.projections import Opaque, opaque_parts
 from residuo.sandbox.channel import Channel
 
 text = st.text(st.characters(codec="utf-8", exclude_characters="\0"))
@@ -126,7 +126,7 @@ def test_other_containers_become_ordinary_ones():
     assert (pair, pair.fields) == ((1, 2.5), ("b0", "b1"))
     assert decode(encode({"a": 1}.values())) == decode(encode(n for n in [1])) == [1]
     assert np.isnan(decode(encode(pd.Series([1, None], dtype="Int64")))[1])
-    assert decode(encode(object())) == Opaque("object")
+    assert decode(encode(object())) == Opaque("object", "builtins")
 
 
 def test_models_cross_as_coefficients_and_predictions():
@@ -142,3 +142,20 @@ def test_models_cross_as_coefficients_and_predictions():
         assert model.predictions == pytest.approx(y)
     assert models[0].coefficients == pytest.approx(models[1].coefficients)
     assert not decode(encode(LinearRegression())).fitted
+
+
+@pytest.mark.parametrize(
+    "hold",
+    [
+        lambda odd: odd,
+        lambda odd: {"a": [1, ({odd},)]},
+        lambda odd: {odd: 1},
+        lambda odd: np.array([[1, odd]]),
+        lambda odd: pd.Series([1], [odd]),
+        lambda odd: pd.DataFrame({"x": [1.5, 2.5], "y": ["a", odd]}),
+    ],
+)
+def test_an_unreadable_object_is_found_with_its_library_wherever_it_lies(hold):
+    value = decode(encode(hold(json.JSONDecoder())))
+    assert list(opaque_parts(value)) == [Opaque("JSONDecoder", "json")]
+    assert not list(opaque_parts(decode(encode(hold("text")))))

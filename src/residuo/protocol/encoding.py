@@ -147,7 +147,7 @@ class _Encoder(_Budget):
             value = {part: getattr(value, part) for part in ("trend", "seasonal", "resid")}
         if isinstance(value, Mapping):
             return "dict", itertools.chain.from_iterable(value.items())
-        return self.parts(project_model(value, self.features) or Opaque(type(value).__name__[:60]))
+        return self.parts(project_model(value, self.features) or Opaque.of(value))
 
 
 def _labels(index: pd.Index) -> tuple[Any, ...]:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
+import pandas as pd
 
 
 class Named(tuple):
@@ -22,9 +23,39 @@ class Named(tuple):
 
 @dataclass(frozen=True)
 class Opaque:
-    """Any other object. It equals no answer, whatever its own `__eq__` said."""
+    """An object that cannot be read. It equals no answer, whatever its own `__eq__` said."""
 
-    kind: str
+    kind: str  # the name of its type
+    library: str = ""  # the top-level module of its type: "plotly", "builtins", "__main__"
+
+    @classmethod
+    def of(cls, value: object) -> Opaque:
+        library = str(type(value).__module__).partition(".")[0]
+        return cls(kind=type(value).__name__[:60], library=library[:60])
+
+
+def opaque_parts(value: object) -> Iterator[Opaque]:
+    """Finds every object that could not be read, however deep in a decoded value it lies."""
+    if isinstance(value, Opaque):
+        yield value
+    for member in _members(value):
+        yield from opaque_parts(member)
+
+
+def _members(value: object) -> Iterable[object]:
+    """What a container holds, with its keys and labels. Arrays of numbers are skipped."""
+    if isinstance(value, Mapping):
+        return [*value.keys(), *value.values()]
+    if isinstance(value, (list, tuple, set, frozenset)):
+        return value
+    if isinstance(value, pd.DataFrame):
+        return [value.index, value.columns, *(column.array for _, column in value.items())]
+    if isinstance(value, pd.Series):
+        return [value.index, value.array]
+    if isinstance(value, (np.ndarray, pd.Index, pd.api.extensions.ExtensionArray)):
+        array = np.asarray(value)
+        return array.ravel() if array.dtype == object else ()
+    return ()
 
 
 @dataclass(frozen=True, eq=False)
