@@ -86,6 +86,8 @@ def disclosed(result: Result) -> Result:
 
 def _verdict(verdict: Verdict) -> Verdict:
     public = verdict.public or Public(withheld=True)
+    if public.status:
+        verdict = replace(verdict, status=public.status, score=public.score)
     shown = replace(verdict, example=None, line=None, signature=None, public=None)
     if public.withheld:
         message = public.message + say("withheld")

@@ -63,6 +63,9 @@ class Public:
     message: Message = ()
     example: Example | None = None
     withheld: bool = False  # even whether it is right
+    # Shown in place of the verdict's own, where those come from a process that held a secret.
+    status: Status | None = None
+    score: float | None = None
 
 
 @dataclass(frozen=True)

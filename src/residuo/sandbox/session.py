@@ -28,11 +28,21 @@ MAX_BATCH, BATCH_BYTES = 12, 100_000  # of requests that are sent together
 
 
 class Session:
-    """`timeout` is for one cell or call. Past the notebook's budget, all is `Limit.BUDGET`."""
+    """`timeout` is for one cell or call. Past the notebook's budget, all is `Limit.BUDGET`.
+
+    `secret_cells` holds, by number, the real text of cells for which the script has a stand-in.
+    No worker gets any of it until every cell above the first of them has been reported.
+    """
 
     def __init__(
-        self, launcher: Launcher, script: Script, files: Mapping[str, bytes], timeout: float
+        self,
+        launcher: Launcher,
+        script: Script,
+        files: Mapping[str, bytes],
+        timeout: float,
+        secret_cells: Mapping[int, str] | None = None,
     ) -> None:
+        self.secret_cells = dict(secret_cells or {})
         self.launcher, self.script, self.files, self.timeout = launcher, script, files, timeout
         self.budget = self.allowance = max(BUDGET_IN_TIMEOUTS * timeout, MIN_BUDGET)
         self.worker: Worker | None = None
@@ -218,7 +228,10 @@ class Session:
         if cell in self.dropped:
             return [CellRun(failures=(Raised(self.dropped[cell]),))]
         cells = range(cell, len(self.skips))[: 1 if self.one_by_one else MAX_BATCH]
-        requests = [("run", n, self.skips[n]) for n in cells]
+        first_secret = min(self.secret_cells, default=0)
+        if cell < first_secret:  # a worker can read a whole batch before it runs any of it
+            cells = cells[: first_secret - cell]
+        requests = [("run", n, self.skips[n], self.secret_cells.get(n)) for n in cells]
         runs = self._timed(requests, DOOMED if self._is_doomed(cell) else 1)
         if not all(isinstance(run, CellRun) for run in runs):
             raise Ended(Limit.CRASH)

@@ -62,8 +62,21 @@ class Notebook:
         self.flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         self.pictures = MAX_PICTURES if script.pictures else 0
 
-    def run(self, cell: int, skip: dict[int, str], announce: Callable[[int], None]) -> CellRun:
-        """`skip` holds the steps that ended an earlier worker, each with the limit that it hit."""
+    def run(
+        self,
+        cell: int,
+        skip: dict[int, str],
+        announce: Callable[[int], None],
+        secret: str | None = None,
+    ) -> CellRun:
+        """`skip` holds the steps that ended an earlier worker, each with the limit that it hit.
+
+        `secret` is the cell's real text, if that was kept from this process until now.
+        """
+        if secret is not None:
+            cells = list(self.script.cells)
+            cells[cell] = secret
+            self.script = replace(self.script, cells=tuple(cells))
         is_idle = not self.script.cells[cell] and not self.script.repairs
         if 0 <= self.script.stop <= cell or is_idle:
             return CellRun()

@@ -51,7 +51,7 @@ def serve(
         note_refusals(notebook.notes)
     searches, turn = Searches(notebook), 0
     requests: dict[str, Any] = {
-        "run": lambda cell, skip: notebook.run(cell, skip, partial(announce, turn)),
+        "run": lambda cell, skip, secret: notebook.run(cell, skip, partial(announce, turn), secret),
         "versions": notebook.answers.versions,
         "call": notebook.call,
         "trials": searches.trials,
