@@ -162,6 +162,12 @@ class NotebookGrader:
     ) -> Iterator[tuple[Verdict, Callable[[], Question]]]:
         """Each is made only when it is asked, since its key may fail to build."""
 
+        def elsewhere(exercise: Exercise) -> set[int]:
+            others = [e.id for e in self.assignment.whole.exercises if e is not exercise]
+            homes = [layout.answer_cell(cells, id) for id in others]
+            places = {n for at in homes if at is not None for n in layout.around(cells, at)}
+            return {n for n, place in enumerate(positions) if place in places}
+
         def question(exercise: Exercise) -> Question:
             at = layout.answer_cell(cells, exercise.id)
             slot = positions.index(at) if at in positions else None
@@ -171,7 +177,7 @@ class NotebookGrader:
                 exercise, self.key(exercise), self._blank(exercise), slot, touched, own,
                 near and {n for n, place in enumerate(positions) if place in near},
                 self._turn(exercise), self._text, may_type(exercise, self.assignment.code),
-                self._solutions[exercise.id],
+                elsewhere(exercise), self._solutions[exercise.id],
             )  # fmt: skip
 
         for exercise in self.assignment.whole.exercises:

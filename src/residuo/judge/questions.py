@@ -31,6 +31,7 @@ class Question:
     turn: tuple[int, int] | None = None  # where others have its name too: which it is, of how many
     statement: str = ""  # its text, from which a figure may be copied
     may_type: bool = False  # its value need not be computed
+    elsewhere: Collection[int] = ()  # the cells that belong to other exercises
     solution: Solution = field(default_factory=Solution)
 
 

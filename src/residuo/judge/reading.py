@@ -1,6 +1,6 @@
 """Reading the cells of whatever a student handed in, or naming why that cannot be done.
 
-nbformat is not used here: it refuses or warns over metadata and outputs, which grading ignores.
+nbformat is not used here: it refuses or warns over metadata and outputs that do no harm.
 """
 
 import json
@@ -39,12 +39,21 @@ Submission = Mapping[str, bytes] | Unreadable  # the files that grading reads, o
 
 
 @dataclass(frozen=True)
+class SavedOutput:
+    """What the file says that a code cell gave on the student's machine. Anyone can forge it."""
+
+    text: str = ""
+    ran_cleanly: bool = False
+
+
+@dataclass(frozen=True)
 class SubmittedCell:
     kind: str  # "code" or "markdown"
     source: str
     id: str = ""  # nbgrader's, or else Jupyter's
     pictures: tuple[str, ...] = ()  # pasted into a text cell, as data URLs
     cut: bool = False  # its text or its pictures were past the limit
+    saved: SavedOutput = SavedOutput()
 
 
 def read_file(path: Path) -> bytes:
@@ -122,7 +131,7 @@ def _cell(entry: dict[str, Any]) -> SubmittedCell:
     id = marks.get("grade_id", entry.get("id"))
     id = id if isinstance(id, str) else ""
     if entry.get("cell_type") == "code":
-        return SubmittedCell("code", text, id)
+        return SubmittedCell("code", text, id, saved=_saved_output(entry))
     pictures = dict.fromkeys([*PICTURE.findall(text), *_attached(entry.get("attachments"))])
     # A digest stays in the text, so that an answer changes when its picture does.
     text = PICTURE.sub(lambda found: f"picture-{zlib.crc32(found[0].encode()):x}", text)
@@ -130,6 +139,25 @@ def _cell(entry: dict[str, Any]) -> SubmittedCell:
     kept = [url for url, size in zip(pictures, sizes, strict=True) if size < MAX_PICTURE_MB * 10**6]
     cut = len(text) > MAX_TEXT or len(kept) < len(pictures)
     return SubmittedCell("markdown", text[:MAX_TEXT], id, tuple(kept), cut)
+
+
+def _saved_output(entry: dict[str, Any]) -> SavedOutput:
+    listed = entry.get("outputs")
+    if not isinstance(listed, list):
+        return SavedOutput()
+    outputs = [output for output in listed if isinstance(output, dict)]
+    pieces: list[Any] = []
+    for output in outputs:
+        data = output.get("data")
+        text = data.get("text/plain") if isinstance(data, dict) else output.get("text")
+        pieces += text if isinstance(text, list) else [text]
+        pieces.append("\n")
+    has_run = bool(outputs or entry.get("execution_count"))
+    has_failed = any(output.get("output_type") == "error" for output in outputs)
+    return SavedOutput(
+        text="".join(piece for piece in pieces if isinstance(piece, str))[:MAX_TEXT],
+        ran_cleanly=has_run and not has_failed,
+    )
 
 
 def _attached(attachments: Any) -> Iterator[str]:
