@@ -5,11 +5,19 @@ import pandas as pd
 import pytest
 
 from residuo.course.solved.inputs import Inputs
-from residuo.protocol.encoding import encode
+from residuo.protocol.encoding import decode, encode
+
+
+def inputs_of(function, calls):
+    def result_of(case):
+        with np.errstate(invalid="ignore"):
+            return (decode(encode(function(*decode(case)))),)
+
+    return Inputs(result_of, calls)
 
 
 def hidden(function, *arguments):
-    inputs = Inputs(function, [encode(arguments)])
+    inputs = inputs_of(function, [encode(arguments)])
     own, *others = inputs(np.random.default_rng(3))
     assert encode(own) == encode(arguments) and len(set(map(encode, others)) - {encode(own)}) > 1
     return others
@@ -46,5 +54,5 @@ def test_an_input_on_which_the_solution_gives_nan_is_left_out():
 
 def test_each_kind_of_many_calls_is_tried():
     calls = [encode((f"{n} kg",)) for n in range(200)] + [encode(("unknown",))]
-    inputs = Inputs(lambda text: float(text[:-3]) if text[0].isdigit() else np.nan, calls)
+    inputs = inputs_of(lambda text: float(text[:-3]) if text[0].isdigit() else np.nan, calls)
     assert ("unknown",) in list(inputs(np.random.default_rng(0)))

@@ -77,6 +77,7 @@ class Exercise:
     alternatives: list[Code] = field(default_factory=list)
     mistakes: dict[str, Mistake] = field(default_factory=dict)
     draw: Inputs | None = None
+    examples: Inputs | None = None  # the public cases, where those of `draw` may not be shown
     given: Given = dict  # while it is that, loading makes it the notebook's variables
     custom_check: Code | None = None
     check_is_public: bool = False
@@ -98,6 +99,7 @@ class Exercise:
     def inputs(self, draw: Inputs) -> Inputs:
         """Yields the arguments of each call; what it draws from the generator is hidden."""
         self.draw = draw
+        self.examples = None
         return draw
 
     def alternative(self, code: C) -> C:

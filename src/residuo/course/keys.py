@@ -14,7 +14,7 @@ import numpy as np
 
 from ..authoring import Dataset, Exercise
 from ..authoring.drawn.likeness import shows_as
-from ..authoring.exercises import Code, Kind
+from ..authoring.exercises import Code, Inputs, Kind
 from ..compare.matching import AnswerKey, assess
 from ..protocol.encoding import TooBig, decode, encode
 from ..protocol.projections import Named
@@ -30,7 +30,8 @@ def build_key(exercise: Exercise, seed: int) -> AnswerKey:
         return _given_key(exercise)
     # Grading includes the public cases, so that what it accepts cannot fail the self-check.
     hidden = hidden_key(exercise, seed)
-    public = [case for case in _draw(exercise, 0, 0, 0) if case not in hidden.arguments]
+    examples = _draw(exercise, exercise.examples or exercise.draw, 0, 0, 0)
+    public = [case for case in examples if case not in hidden.arguments]
     arguments = [*public, *hidden.arguments]
     key = _function_key(exercise, arguments)
     in_place = any(_changes_arguments(exercise.solutions[0], case) for case in hidden.arguments)
@@ -48,7 +49,9 @@ def _changes_arguments(code: Code, case: str) -> bool:
 def hidden_key(exercise: Exercise, seed: int) -> AnswerKey:
     """The first of the seed's draws that sets every mistake apart, or else the last."""
     for attempt in range(DRAWS):
-        arguments = _draw(exercise, 1, seed, attempt)
+        arguments = _draw(exercise, exercise.draw, 1, seed, attempt)
+        if not arguments:
+            raise ValueError(f"exercise {exercise.id!r} yields no inputs")
         key = _function_key(exercise, arguments)
         untold = [id for id, results in key.mistakes if assess(key, results).mistake != id]
         if not untold:
@@ -129,12 +132,10 @@ def _forms(exercise: Exercise) -> tuple[list[Form], list[tuple[str, Form]]]:
     return under_each(reference) + [(code, None) for code in others], mistakes
 
 
-def _draw(exercise: Exercise, *entropy: int) -> list[str]:
-    assert exercise.draw
+def _draw(exercise: Exercise, draw: Inputs | None, *entropy: int) -> list[str]:
+    assert draw
     rng = np.random.default_rng([zlib.crc32(exercise.id.encode()), *entropy])
-    cases = [encode(case if type(case) is tuple else (case,)) for case in exercise.draw(rng)]
-    if not cases:
-        raise ValueError(f"exercise {exercise.id!r} yields no inputs")
+    cases = [encode(case if type(case) is tuple else (case,)) for case in draw(rng)]
     return list(dict.fromkeys(cases))
 
 

@@ -1,8 +1,11 @@
 """The exercises that a solved notebook's markers make."""
 
 import ast
+import warnings
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,12 +15,14 @@ from ...authoring import Exercise, written
 from ...authoring.drawn.likeness import features
 from ...authoring.exercises import Kind, SolvedCell
 from ...errors import Faults
-from ...protocol.encoding import decode
+from ...inspection.functions import constants_in
+from ...protocol.encoding import decode, encode
 from ...protocol.projections import Model, Opaque
 from ...sandbox.inside.answers import is_data, snapshot
 from ..code import parsed
 from ..scratch import in_scratch
 from .answers import answer_of, result_of
+from .examples import Examples, shareable_arguments
 from .inputs import Inputs
 from .notebook import SolutionCell, SolutionNotebook
 from .options import compare_options_of
@@ -63,7 +68,28 @@ def exercises_of(
         answered.update(exercise.names)
     for step in play(notebook, undone=undone) if undone else ():
         _allow(made.get(step.cell.number), step)
+    _add_examples(notebook, made)
     return {exercise.id: exercise for exercise in made.values()}
+
+
+def _add_examples(notebook: SolutionNotebook, made: dict[int, Exercise]) -> None:
+    if not any(exercise.draw for exercise in made.values()):
+        return
+    unsolved = play(notebook, whole=True, edit=lambda cell: "")
+    values = [value for step in unsolved if not step.cell.tag for value in step.after.values()]
+    given = [decode(snapshot(value)) for value in values]
+    graded = [result for e in made.values() if e.cell for result in e.cell.results]
+    for cell in notebook.code:
+        exercise = made.get(cell.number)
+        if exercise and isinstance(exercise.draw, Inputs):
+            shareable = shareable_arguments(notebook, cell, exercise.names[0], given)
+            exercise.examples = Examples(exercise.draw, notebook, shareable, graded)
+
+
+def _result(function: Any, case: str) -> tuple[Any] | None:
+    with suppress(Exception), warnings.catch_warnings(action="ignore"):
+        return (decode(encode(function(*decode(case)), lambda: decode(case)[0])),)
+    return None
 
 
 def _side_effects(step: Step, names: Collection[str]) -> list[str]:
@@ -139,7 +165,9 @@ def _as_function(
     """The arguments of its first call, and the results of its calls."""
     name = exercise.names[0]
     recorder = step.functions[name]
-    inputs = Inputs(recorder.function, list(recorder.calls))
+    found = constants_in(recorder.function.__code__)
+    constants = {value for value in found if isinstance(value, int | float | str)}
+    inputs = Inputs(partial(_result, recorder.function), list(recorder.calls), constants)
     with in_scratch(notebook.files):
         own = inputs.own
     if not own and recorder.count:

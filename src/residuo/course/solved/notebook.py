@@ -34,7 +34,7 @@ class SolutionNotebook:
         return [cell for cell in self.cells if cell.kind == "code"]
 
     @property
-    def statement(self) -> str:
+    def handout(self) -> str:
         return "\n".join(cell.source for cell in self.cells if not cell.tag)
 
     @property

@@ -52,7 +52,7 @@ def compare_options_of(
     tables = [result for result in results if isinstance(result, pd.DataFrame)]
     sources = [set(value) for value in inputs if isinstance(value, pd.DataFrame)]
     headers = (content[:5000].decode(errors="ignore") for content in notebook.files.values())
-    known = words_of(notebook.statement.lower(), *map(str.lower, headers))
+    known = words_of(notebook.handout.lower(), *map(str.lower, headers))
     new = {name for table in tables for name in table}.difference(*sources)
     return CompareOptions(
         tag.tolerance,

@@ -40,7 +40,7 @@ class Soundness:
 
     def remarks(self) -> Iterator[str]:
         """What is fair only if the task's text makes it so."""
-        figures = re.findall(r"\d+\.\d+|\d{4,}", self.notebook.statement)
+        figures = re.findall(r"\d+\.\d+|\d{4,}", self.notebook.handout)
         for cell, exercise in self.marked:
             if exercise.kind is not Kind.PLOT and re.search(r"random\.|\brng\.", cell.source):
                 yield (
@@ -105,7 +105,7 @@ class Soundness:
         """A seed that only a solution has, and on which an answer depends."""
         told = {
             seed
-            for line in self.notebook.statement.split("\n")
+            for line in self.notebook.handout.split("\n")
             if re.search(r"(?i)seed|random|semilla|rng", line)
             for seed in re.findall(r"\d+", line)
         }
