@@ -1,43 +1,57 @@
-"""What a person needs beside an answer to mark it."""
+"""What a person needs beside an answer to grade it: the question, a model answer and a rubric."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from ..authoring import Exercise
 from ..course.assignment import Assignment
-from ..course.classic.source import Part
+from ..course.classic.source import SourceCell
 from ..course.handout import HEADING
 from ..course.notebooks import reference_answers
 from .results import Guide
 
 
 def suite_guides(assignment: Assignment) -> dict[str, Guide]:
-    models, asked = reference_answers(assignment), list[str]()
-    exercises, guides = {exercise.id: exercise for exercise in assignment.exercises}, {}
+    """By exercise. Its question is the text since the last heading or the last exercise."""
+    models = reference_answers(assignment)
+    exercises = {exercise.id: exercise for exercise in assignment.exercises}
+    guides = {}
+    question: list[str] = []
     for block in assignment.blocks:
         if block.exercise:
             exercise = exercises[block.exercise]
-            rubric = tuple(
-                (item.points, item.text.get(assignment.language) or max(item.text.values()))
-                for item in exercise.rubric
-            )
-            plots = exercise.plots and tuple(id for id in exercise.plots if id in exercises)
+            plots = exercise.plots
+            if plots:
+                plots = tuple(id for id in plots if id in exercises)  # some may have been dropped
             guides[exercise.id] = Guide(
-                "\n\n".join(asked).strip(), models[exercise.id], rubric, plots
+                question="\n\n".join(question).strip(),
+                model=models[exercise.id],
+                rubric=_rubric(exercise, assignment.language),
+                plots=plots,
             )
-            asked = []
+            question = []
         elif block.kind == "markdown":
-            *before, text = HEADING.split(block.source)
-            asked = [text] if before else [*asked, text]
+            if HEADING.search(block.source):
+                question = []
+            question.append(HEADING.split(block.source)[-1])
     return guides
 
 
-def classic_guides(notebooks: Mapping[str, Sequence[Part]]) -> Iterator[tuple[str, Guide]]:
-    """The question is the last text above, and a test's model is the last answer above."""
-    for name, parts in notebooks.items():
-        asked = model = ""
-        for part in parts:
-            if part.is_answer or part.marks.get("task"):
-                model = part.source
-            if part.kind == "markdown" and not part.is_answer:
-                asked = part.public
-            if part.is_graded:
-                yield f"{name}/{part.id}", Guide(asked, model)
+def _rubric(exercise: Exercise, language: str) -> tuple[tuple[float, str], ...]:
+    """An item that lacks this language is given in another."""
+    return tuple(
+        (item.points, item.text.get(language) or max(item.text.values()))
+        for item in exercise.rubric
+    )
+
+
+def classic_guides(notebooks: Mapping[str, Sequence[SourceCell]]) -> Iterator[tuple[str, Guide]]:
+    """By graded cell. The question is the last text above, and the model the last answer above."""
+    for name, cells in notebooks.items():
+        question = model = ""
+        for cell in cells:
+            if cell.is_answer or cell.metadata.get("task"):
+                model = cell.source
+            if cell.kind == "markdown" and not cell.is_answer:
+                question = cell.public
+            if cell.is_graded:
+                yield f"{name}/{cell.id}", Guide(question=question, model=model)

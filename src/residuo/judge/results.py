@@ -45,6 +45,8 @@ class Cell:
     notebook: str = ""
     metadata: dict[str, Any] | None = None  # nbgrader's own
     hidden: str = field(default="", repr=False)  # the source with its hidden tests, for staff only
+    hidden_output: str = field(default="", repr=False)  # what such a cell printed, likewise
+    hidden_images: tuple[str, ...] = field(default=(), repr=False)
 
 
 @dataclass(frozen=True)

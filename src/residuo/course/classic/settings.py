@@ -20,7 +20,7 @@ REFUSED = {
 
 
 def setting(course: Course, classes: str, name: str, default: Any) -> Any:
-    """As traitlets resolves it. `classes` names a class after its bases."""
+    """A setting as traitlets resolves it. `classes` names nbgrader's class after its bases."""
     config, value = course.config, default
     for scope in config, config.get("GenerateAssignment", {}), config.get("Autograde", {}):
         for section in classes.split():
@@ -29,15 +29,17 @@ def setting(course: Course, classes: str, name: str, default: Any) -> Any:
 
 
 def refuse_plugins(course: Course) -> None:
+    """Stops at a setting that has nbgrader run the instructor's own code, which we would skip."""
     for (classes, name), advice in REFUSED.items():
-        value = setting(course, classes, name, [])
-        steps = value if isinstance(value, list) else [value] * bool(value)
+        value = setting(course, classes, name, []) or []
+        steps = value if isinstance(value, list) else [value]
         if not all(str(step).startswith("residuo.") for step in steps):
             section = classes.split()[-1]
             raise UsageError(f"{CONFIG}: Residuo does not follow c.{section}.{name}. {advice}")
 
 
 def cell_timeout(course: Course) -> float:
+    """Seconds for one cell: our own setting if it is given, and else nbgrader's."""
     if "timeout" in course.settings.model_fields_set:
         return course.settings.timeout
     seconds = setting(course, EXECUTE, "timeout", course.settings.timeout)
@@ -47,5 +49,5 @@ def cell_timeout(course: Course) -> float:
 
 
 def student_files(course: Course, assignment: str) -> list[str]:
-    """The files of the source that students edit and hand in."""
+    """The files of the source that students edit and submit."""
     return list(setting(course, "Autograde", "exclude_overwriting", {}).get(assignment, ()))

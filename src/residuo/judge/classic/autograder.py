@@ -1,193 +1,224 @@
 """Grading a classic nbgrader assignment: its test cells run in the student's confined process."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
-from ...course.cells import as_bytes, cell, wrapped
+from ...course.cells import as_bytes, wrapped
+from ...course.cells import cell as new_cell
 from ...course.classic.settings import cell_timeout, refuse_plugins, student_files
-from ...course.classic.source import Part, read_notebooks, read_support
+from ...course.classic.source import SourceCell, read_notebooks, read_support
 from ...course.folder import Course
 from ...errors import UsageError
 from ...messages.phrases import Message, say, verbatim
-from ...protocol.records import CellRun, Script
+from ...protocol.records import CellRun
 from ...sandbox.launcher import Launcher
-from ...sandbox.session import Session
 from ..fingerprint import grader_digest, imported_by
 from ..guides import classic_guides
 from ..reading import Unreadable
 from ..results import Cell, Guide, Public, Result, State, Status, Verdict
 from ..transcript import imports_of, notes_of, transcribed
 from .copies import find_copies
-from .merge import Merged, solved
-from .scoring import Ran, Scorer
+from .merge import MergedCell, solved
+from .running import RanCell, Runner, first_secret
+from .scoring import Scorer
 
 WRITES_TO_STDERR = re.compile(rb"\b(stderr|print_exc|logging)\b")
 
 
+@dataclass
+class _Findings:
+    """What grading has found so far, through the notebooks of one submission."""
+
+    verdicts: list[Verdict] = field(default_factory=list)
+    cells: list[Cell] = field(default_factory=list)
+    notes: list[Message] = field(default_factory=list)
+    runs: list[CellRun] = field(default_factory=list)
+
+
 class ClassicAutograder:
-    """Holds plain data only, so that it can be sent to a cluster."""
+    """Grades submissions of one assignment. It holds plain data, so it can go to a cluster."""
 
     def __init__(self, course: Course, name: str) -> None:
         refuse_plugins(course)
         self.timeout = cell_timeout(course)
-        self.parts, self.files = read_notebooks(course, name), read_support(course, name)
-        theirs = student_files(course, name)
-        self.support = {file: content for file, content in self.files.items() if file not in theirs}
-        # Notebooks with nothing to answer or to hide, which another may `%run`.
-        self.libraries = {
-            f"{notebook}.ipynb": _file(parts)
-            for notebook, parts in self.parts.items()
-            if all(p.public == p.source.strip() and not p.is_graded for p in parts)
-        }
+        self.notebooks = read_notebooks(course, name)
+        self.files = read_support(course, name)
+        editable = student_files(course, name)
+        self.support = {file: text for file, text in self.files.items() if file not in editable}
         self.inputs: list[str] = []
         self.digest = grader_digest(course, name, self.inputs)
-        texts = [part.source for parts in self.parts.values() for part in parts]
-        self.imports = imported_by([*texts, *_modules(self.files)])
-        code = [content for file, content in self.support.items() if file.endswith(".py")]
-        code += [p.source.encode() for parts in self.parts.values() for p in parts if p.is_test]
-        self.stderr_fails = any(map(WRITES_TO_STDERR.search, code))
-        blanks = (v for notebook in self.parts for v in self._blanks(notebook).values())
-        self.blank = Result(name, name, State.GRADED, tuple(blanks))
-        if not self.blank.exercises:
+        originals = [cell for cells in self.notebooks.values() for cell in cells]
+        self.imports = imported_by([cell.source for cell in originals] + _modules(self.files))
+        testing_code = [text for file, text in self.support.items() if file.endswith(".py")]
+        testing_code += [cell.source.encode() for cell in originals if cell.is_test]
+        self.stderr_fails = any(WRITES_TO_STDERR.search(code) for code in testing_code)
+        blanks = [blank for notebook in self.notebooks for blank in self._blanks(notebook).values()]
+        if not blanks:
             raise UsageError(
                 f"{name} has nothing to grade: no cell of its notebooks has points. "
                 "Mark the tests and answers with nbgrader's Create Assignment toolbar."
             )
-        self.solutions: dict[str, Ran] = {}
+        self.blank = Result(name, name, State.GRADED, tuple(blanks))
+        # Notebooks with nothing to answer or to hide, which another may `%run`.
+        self.libraries = {
+            f"{notebook}.ipynb": _as_file(cells)
+            for notebook, cells in self.notebooks.items()
+            if not any(cell.has_hidden_text or cell.is_graded for cell in cells)
+        }
+        self._solution_runs: dict[tuple[str, bool], list[RanCell]] = {}
 
     def sources(self) -> dict[str, dict[str, Any]]:
-        def unanswered(parts: Sequence[Part]) -> Iterator[Merged]:
-            return (Merged(p.kind, p.public if p.is_answer else p.source, p) for p in parts if p.id)
-
-        return {
-            name: wrapped([_node(merged, i) for i, merged in enumerate(unanswered(parts))])
-            for name, parts in self.parts.items()
-        }
+        """Each notebook's tracked cells, unanswered, as nbgrader's gradebook records them."""
+        return {name: _unanswered(cells) for name, cells in self.notebooks.items()}
 
     def guides(self) -> dict[str, Guide]:
-        return dict(classic_guides(self.parts))
+        return dict(classic_guides(self.notebooks))
 
     def grade(self, launcher: Launcher, files: Mapping[str, bytes], pictures: bool) -> Result:
-        verdicts: list[Verdict] = []
-        cells: list[Cell] = []
-        notes: list[Message] = []
-        runs: list[CellRun] = []
-        for name, copy in find_copies(self.parts, files).items():
-            blanks = self._blanks(name)
+        runner = self._runner(launcher, {**self.libraries, **files, **self.support})
+        found = _Findings()
+        for name, copy in find_copies(self.notebooks, files).items():
             if isinstance(copy, Unreadable):
-                if len(self.parts) == 1:
+                if len(self.notebooks) == 1:
                     raise copy
-                note = verbatim({"en": f"{name}:"}) + copy.message
-                held = partial(replace, status=Status.GRADER_ERROR, score=None, message=note)
-                verdicts += map(held, blanks.values())
-            elif copy is None:
-                verdicts += blanks.values()
-                notes += [say("note-missing-notebook", name=name)] * bool(blanks)
-            else:
-                ran = self._run(
-                    launcher, copy, {**self.libraries, **files, **self.support}, pictures
-                )
-                solution = partial(self._solution, launcher, name)
-                scorer = Scorer(ran, solution, self.stderr_fails)
-                places = {merged.part.id: i for i, merged in enumerate(copy) if merged.part}
-                for id, blank in blanks.items():
-                    verdict = scorer.verdict(blank, places[id])
-                    public = _public(verdict, copy[: 1 + places[id]])
-                    at = len(cells) + (verdict.cell or 0)
-                    verdicts.append(replace(verdict, cell=at, public=public))
-                cells += [_shown(name, merged, run) for merged, run in ran]
-                runs += [run for _, run in ran]
-                notes += notes_of([run for merged, run in ran if merged.kind == "code"])
-        doubts = [v.message for v in verdicts if v.status is Status.GRADER_ERROR]
+                found.verdicts += self._for_review(name, copy)
+            elif copy is not None:
+                self._grade_notebook(name, copy, runner, pictures, found)
+            elif blanks := self._blanks(name):
+                found.verdicts += blanks.values()
+                found.notes.append(say("note-missing-notebook", name=name))
+        doubts = [each.message for each in found.verdicts if each.status is Status.GRADER_ERROR]
+        code = [cell.source for cell in found.cells] + _modules(files)
         return replace(
             self.blank,
             state=State.NEEDS_REVIEW if doubts else State.GRADED,
-            exercises=tuple(verdicts),
-            notes=tuple(dict.fromkeys(doubts + notes)),
+            exercises=tuple(found.verdicts),
+            notes=tuple(dict.fromkeys(doubts + found.notes)),
             confinement=launcher.confinement,
-            imports=imports_of([*(cell.source for cell in cells), *_modules(files)], runs),
-            cells=tuple(cells),
+            imports=imports_of(code, found.runs),
+            cells=tuple(found.cells),
         )
 
-    def _run(
-        self,
-        launcher: Launcher,
-        cells: Sequence[Merged],
-        files: Mapping[str, bytes],
-        pictures: bool,
-    ) -> Ran:
-        code = tuple(merged.source for merged in cells if merged.kind == "code")
-        parts = [merged.part for merged in cells if merged.kind == "code"]
-        tests = tuple(n for n, part in enumerate(parts) if part and part.is_test)
-        answers = tuple(n for n, part in enumerate(parts) if part and part.is_answer)
-        script = Script(code, (), (), (), tuple(self.support), pictures, True, tests, answers)
-        with Session(launcher, script, files, self.timeout) as session:
-            runs = map(partial(_without_hidden_lines, cells), session.runs)
-        return [(merged, next(runs) if merged.kind == "code" else CellRun()) for merged in cells]
+    def _grade_notebook(
+        self, name: str, copy: list[MergedCell], runner: Runner, pictures: bool, found: _Findings
+    ) -> None:
+        """A visible test below a hidden one is run twice: to be shown, and to be scored."""
+        exposed_from = first_secret(copy)
+        released = None
+        if any(cell.is_visible_test for cell in copy[exposed_from:]):
+            solution = partial(self._solution_run, runner.launcher, name, as_released=True)
+            released = Scorer(runner.run_as_released(copy), solution, self.stderr_fails)
+        ran = runner.run(copy, pictures)
+        solution = partial(self._solution_run, runner.launcher, name, as_released=False)
+        scorer = Scorer(ran, solution, self.stderr_fails)
 
-    def _solution(self, launcher: Launcher, name: str) -> Ran:
-        if name not in self.solutions:
-            files = self.files | {f"{n}.ipynb": _file(parts) for n, parts in self.parts.items()}
-            self.solutions[name] = self._run(launcher, solved(self.parts[name]), files, False)
-        return self.solutions[name]
+        places = {cell.original.id: place for place, cell in enumerate(copy) if cell.original}
+        for id, blank in self._blanks(name).items():
+            place = places[id]
+            verdict = scorer.verdict(blank, place)
+            if copy[place].is_secret:
+                public = Public(withheld=True)
+            elif released and copy[place].is_test and place > exposed_from:
+                public = _public_without_hidden_tests(released, scorer, blank, place)
+            else:
+                public = Public(verdict.message)
+            cell = len(found.cells) + (verdict.cell or 0)
+            found.verdicts.append(replace(verdict, cell=cell, public=public))
+        found.cells += [_transcript(name, cell, run) for cell, run in ran]
+        found.runs += [run for _, run in ran]
+        found.notes += _notes(ran, exposed_from)
+
+    def _runner(self, launcher: Launcher, files: Mapping[str, bytes]) -> Runner:
+        return Runner(launcher, files, support=tuple(self.support), timeout=self.timeout)
+
+    def _solution_run(self, launcher: Launcher, name: str, as_released: bool) -> list[RanCell]:
+        if (name, as_released) not in self._solution_runs:
+            notebooks = {f"{each}.ipynb": _as_file(cells) for each, cells in self.notebooks.items()}
+            runner = self._runner(launcher, self.files | notebooks)
+            run = runner.run_as_released if as_released else runner.run
+            self._solution_runs[name, as_released] = run(solved(self.notebooks[name]))
+        return self._solution_runs[name, as_released]
 
     def _blanks(self, notebook: str) -> dict[str, Verdict]:
+        """The verdicts on no answer, by the id of each graded cell."""
         return {
-            part.id: Verdict(
-                f"{notebook}/{part.id}",
-                part.id if len(self.parts) == 1 else f"{notebook}: {part.id}",
-                Status.NOT_ATTEMPTED,
-                0,
-                float(part.marks["points"]),
-                say("not-attempted"),
-                written=part.kind != "code",
+            cell.id: Verdict(
+                id=f"{notebook}/{cell.id}",
+                title=cell.id if len(self.notebooks) == 1 else f"{notebook}: {cell.id}",
+                status=Status.NOT_ATTEMPTED,
+                score=0,
+                max_score=float(cell.metadata["points"]),
+                message=say("not-attempted"),
+                written=cell.kind != "code",
             )
-            for part in self.parts[notebook]
-            if part.is_graded
+            for cell in self.notebooks[notebook]
+            if cell.is_graded
         }
 
+    def _for_review(self, notebook: str, cause: Unreadable) -> list[Verdict]:
+        message = verbatim({"en": f"{notebook}:"}) + cause.message
+        return [
+            replace(blank, status=Status.GRADER_ERROR, score=None, message=message)
+            for blank in self._blanks(notebook).values()
+        ]
 
-def _public(verdict: Verdict, cells: Sequence[Merged]) -> Public:
-    """`cells` end with its own. After a hidden test has run, an error could repeat its inputs."""
-    parts = [merged.part for merged in cells if merged.part and not merged.part.is_answer]
-    hidden = [part for part in parts if part.kind == "code" and part.public != part.source.strip()]
-    if cells[-1].part in hidden:
+
+def _public_without_hidden_tests(
+    released: Scorer, whole: Scorer, blank: Verdict, place: int
+) -> Public:
+    """How a visible test went in the run that had no hidden test, unless it needs one to pass."""
+    verdict = released.verdict(blank, place)
+    has_failed = verdict.status is not Status.PASSED
+    if has_failed and released.solution_fails(place) and not whole.solution_fails(place):
         return Public(withheld=True)
-    failed = verdict.status in (Status.WRONG, Status.ERROR, Status.TIMEOUT)
-    return Public(say("values") if hidden and failed else verdict.message)
+    return Public(verdict.message, status=verdict.status, score=verdict.score)
 
 
-def _without_hidden_lines(cells: Sequence[Merged], run: CellRun) -> CellRun:
-    # A magic such as %time runs another line than the one written, so only known ones are shown.
-    public = "\n".join(c.source if c.own or not c.part else c.part.public for c in cells)
-    lines = {line.strip()[:200] for line in public.split("\n")}
-    failures = (f if f.line in lines else replace(f, line="") for f in run.failures)
-    return replace(run, failures=tuple(failures))
+def _notes(ran: Sequence[RanCell], exposed_from: int) -> list[Message]:
+    """Those of a process that held a hidden test open with a phrase that keeps them private."""
+    earlier = notes_of([run for cell, run in ran[:exposed_from] if cell.kind == "code"])
+    every = notes_of([run for cell, run in ran if cell.kind == "code"])
+    return earlier + [say("classic-from-hidden") + note for note in every if note not in earlier]
 
 
-def _shown(notebook: str, merged: Merged, run: CellRun) -> Cell:
-    """Its source is for the student's feedback, with neither hidden tests nor marking schemes."""
-    source = merged.part.public if merged.part and not merged.own else merged.source
-    made = Cell("markdown", source, merged.own)
+def _transcript(notebook: str, cell: MergedCell, run: CellRun) -> Cell:
+    """The cell for feedback. Hidden tests, their output and marking schemes are kept for staff."""
+    source = cell.public_source
+    if cell.kind == "code":
+        shown = transcribed(source, cell.own, run)
+    else:
+        shown = Cell("markdown", source, cell.own)
+    if cell.is_secret:
+        shown = replace(
+            shown, output="", images=(), hidden_output=shown.output, hidden_images=shown.images
+        )
     return replace(
-        transcribed(source, merged.own, run) if merged.kind == "code" else made,
+        shown,
         notebook=notebook,
-        metadata=merged.part.marks if merged.part else None,
-        hidden="" if source == merged.source else merged.source,
+        metadata=cell.original.metadata if cell.original else None,
+        hidden="" if source == cell.source else cell.source,
     )
 
 
-def _file(parts: Sequence[Part]) -> bytes:
-    return as_bytes(wrapped([cell(p.kind, p.source, f"cell-{n}") for n, p in enumerate(parts)]))
+def _as_file(originals: Sequence[SourceCell]) -> bytes:
+    cells = [
+        new_cell(cell.kind, cell.source, f"cell-{number}") for number, cell in enumerate(originals)
+    ]
+    return as_bytes(wrapped(cells))
+
+
+def _unanswered(originals: Sequence[SourceCell]) -> dict[str, Any]:
+    tracked = [original for original in originals if original.id]
+    cells = []
+    for number, original in enumerate(tracked):
+        source = original.public if original.is_answer else original.source
+        cell = new_cell(original.kind, source, f"cell-{number}")
+        cells.append(cell | {"metadata": {"nbgrader": original.metadata}})
+    return wrapped(cells)
 
 
 def _modules(files: Mapping[str, bytes]) -> list[str]:
     return [text.decode(errors="replace") for name, text in files.items() if name.endswith(".py")]
-
-
-def _node(merged: Merged, number: int) -> dict[str, Any]:
-    made = cell(merged.kind, merged.source, f"cell-{number}")
-    return made | {"metadata": {"nbgrader": merged.part.marks}} if merged.part else made

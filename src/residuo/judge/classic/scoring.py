@@ -1,8 +1,10 @@
-"""From what the test cells did to verdicts. Points lost through our way of running are held."""
+"""From what the test cells did to verdicts.
+
+Points that may have been lost through our way of running a notebook go to review.
+"""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from ...compare.explaining import explain_error
@@ -10,13 +12,11 @@ from ...messages.phrases import Message, say
 from ...protocol.records import CellRun
 from ...sandbox.limits import Limit
 from ..results import Status, Verdict
-from .merge import Merged
-
-Ran = Sequence[tuple[Merged, CellRun]]
+from .running import RanCell
 
 NUMPY_SCALAR = re.compile(r"np\.\w+\((.*)\)")
-STUB = "NotImplementedError"
-STATUSES = {"AssertionError": Status.WRONG, Limit.TIME: Status.TIMEOUT}
+STUB_ERROR = "NotImplementedError"
+STATUS_OF_ERROR = {"AssertionError": Status.WRONG, Limit.TIME: Status.TIMEOUT}
 # What an ordinary kernel, with the instructor's files, packages and network, might have got past.
 OBSTACLE = re.compile(
     r"limit-(?!time)|(Permission|FileNotFound|ModuleNotFound|Import|OS|URL|Connection|Operational)"
@@ -27,117 +27,145 @@ OBSTACLE_NOTES = ("refused", "skipped-shell")
 
 @dataclass(frozen=True)
 class Scorer:
-    """For one student's copy of one notebook."""
+    """Scores one run of a student's copy of one notebook."""
 
-    ran: Ran
-    solution: Callable[[], Ran]  # the source, run the same way; needed only if points are lost
+    ran: Sequence[RanCell]
+    solution: Callable[[], Sequence[RanCell]]  # the source, run the same way if it is needed
     stderr_fails: bool  # the instructor's code reports failure by writing there
 
     def verdict(self, blank: Verdict, place: int) -> Verdict:
-        cell = self.ran[place][0]
-        assert cell.part
-        if not cell.part.is_test:
+        """On the graded cell at that place. `blank` is the verdict on no answer."""
+        if not self.ran[place].cell.is_test:
             return self._for_a_person(blank, place)
         verdict = self._tested(blank, place)
         if verdict.status is not Status.PASSED and (doubt := self._doubt(verdict, place)):
-            verdict = replace(verdict, status=Status.GRADER_ERROR, score=None, message=doubt)
-        if verdict.score and self._is_fooled(place):
-            message = say("classic-equals-everything")
-            verdict = replace(verdict, status=Status.GRADER_ERROR, score=None, message=message)
-        if (answer := self._answer_above(place)) is None:
+            verdict = _for_review(verdict, doubt)
+        if verdict.score and self._has_note_of_its_own("equals-everything", place):
+            verdict = _for_review(verdict, say("classic-equals-everything"))
+        answer = self._answer_above(place)
+        if answer is None:
             return replace(verdict, cell=place)
-        return replace(verdict, answer=self.ran[answer][0].source, cell=answer)
+        return replace(verdict, answer=self.ran[answer].cell.source, cell=answer)
 
-    def _is_fooled(self, place: int) -> bool:
-        """Unless the test has such a value of its own, as `mock.ANY` among the expected ones."""
-        note = "equals-everything"
-        return note in self.ran[place][1].notes and note not in self._model(place)[-1][1].notes
+    def solution_fails(self, place: int) -> bool:
+        """Whether the instructor's own answers fail the test at that place."""
+        return bool(self._solution_up_to(place)[-1].run.failures)
 
     def _for_a_person(self, blank: Verdict, place: int) -> Verdict:
-        cell = self.ran[place][0]
-        assert cell.part
+        cell = self.ran[place].cell
+        texts = [cell.source] if cell.own else []
         # The stub may have been left alone, and the answer typed in new cells below it.
-        added = []
         for below, _ in self.ran[place + 1 :]:
-            if below.part or below.rank is not None:
+            if below.original or below.rank is not None:
                 break
-            added += [below.source] if below.own and below.source.strip() else []
-        if cell.part.is_answer and not cell.own and not added:
+            if below.own and below.source.strip():
+                texts.append(below.source)
+        if cell.is_answer and not texts:
             return replace(blank, cell=place)
-        answer = "\n\n".join([cell.source] * cell.own + added)
-        message = say("manual")
         return replace(
-            blank, status=Status.MANUAL, score=None, message=message, answer=answer, cell=place
+            blank,
+            status=Status.MANUAL,
+            score=None,
+            message=say("manual"),
+            answer="\n\n".join(texts),
+            cell=place,
         )
 
-    def _answer_above(self, place: int) -> int | None:
-        """The student's last answer in code, which a test presumably tries."""
-        parts = enumerate(cell.part for cell, _ in self.ran[:place])
-        return max((i for i, p in parts if p and p.is_answer and p.kind == "code"), default=None)
-
     def _tested(self, blank: Verdict, place: int) -> Verdict:
-        run, most = self.ran[place][1], blank.max_score
+        cell, run = self.ran[place]
         if run.failures:
-            kind, answer = run.failures[0].kind, self._answer_above(place)
-            stopped = answer is not None and _stops_at_stub(self.ran[answer][1])
-            if kind == STUB or (kind == "NameError" and stopped):
-                return blank
-            message = explain_error(run.failures[0])
-            return replace(blank, status=STATUSES.get(kind, Status.ERROR), message=message)
-        if (
-            self.stderr_fails
-            and "stderr" in run.notes
-            and "stderr" not in self._model(place)[-1][1].notes
-        ):
-            return replace(blank, status=Status.WRONG, message=say("classic-stderr"))
+            return self._failed(blank, place)
+        if self.stderr_fails and self._has_note_of_its_own("stderr", place):
+            message = say("classic-hidden-stderr" if cell.is_secret else "classic-stderr")
+            return replace(blank, status=Status.WRONG, message=message)
+        most = blank.max_score
         score = _points(run.value, most)
-        # nbgrader gives full marks for such values. So do we, if the solution ends in one too.
-        unread = score != most and not run.value[:1].isdigit()
-        if score == most or (unread and _points(self._model(place)[-1][1].value, most) != most):
+        if score == most or self._ends_like_the_solution(place, most):
             return replace(blank, status=Status.PASSED, score=most, message=say("passed"))
         if not 0 <= score <= most:
-            message = say("classic-range", value=run.value[:40], most=f"{most:g}")
-            return replace(blank, status=Status.GRADER_ERROR, score=None, message=message)
+            return _for_review(blank, say("classic-range", value=run.value[:40], most=f"{most:g}"))
         status = Status.PARTIAL if score else Status.WRONG
         return replace(blank, status=status, score=score, message=say("values"))
 
+    def _failed(self, blank: Verdict, place: int) -> Verdict:
+        failure = self.ran[place].run.failures[0]
+        answer = self._answer_above(place)
+        answer_is_stub = answer is not None and _stops_at_stub(self.ran[answer].run)
+        if failure.kind == STUB_ERROR or (failure.kind == "NameError" and answer_is_stub):
+            return blank
+        status = STATUS_OF_ERROR.get(failure.kind, Status.ERROR)
+        return replace(blank, status=status, message=explain_error(failure))
+
+    def _ends_like_the_solution(self, place: int, most: float) -> bool:
+        """Whether both end in a value such as `False` or `-1`, which nbgrader gives full marks."""
+        if self.ran[place].run.value[:1].isdigit():
+            return False
+        return _points(self._solution_up_to(place)[-1].run.value, most) != most
+
+    def _has_note_of_its_own(self, note: str, place: int) -> bool:
+        """The test may cause a note by itself, as with `mock.ANY` among the expected values."""
+        if note not in self.ran[place].run.notes:
+            return False
+        return note not in self._solution_up_to(place)[-1].run.notes
+
+    def _answer_above(self, place: int) -> int | None:
+        """The place of the student's last answer in code, which a test presumably tries."""
+        for above in reversed(range(place)):
+            cell = self.ran[above].cell
+            if cell.is_answer and cell.kind == "code":
+                return above
+        return None
+
     def _doubt(self, verdict: Verdict, place: int) -> Message:
         """Why the points lost in this test may not be the student's fault."""
-        if all(c.restored for c, _ in self.ran if c.part and (c.part.is_answer or c.part.is_test)):
+        if all(cell.restored for cell, _ in self.ran if cell.is_answer or cell.is_test):
             return say("classic-foreign")
-        met = dict(self._obstacles(self.ran[: place + 1]))
-        if not met and verdict.status is Status.NOT_ATTEMPTED:
+        obstacles = _obstacles(self.ran[: place + 1])
+        if not obstacles and verdict.status is Status.NOT_ATTEMPTED:
             return ()
-        model = self._model(place)
-        if not (failures := model[-1][1].failures):
-            for harmless, _ in self._obstacles(model):
-                met.pop(harmless, None)
-        elif not met and not any(_stops_at_stub(run) for _, run in model):
+        solution = self._solution_up_to(place)
+        failures = solution[-1].run.failures
+        if not failures:
+            for harmless in _obstacles(solution):
+                obstacles.pop(harmless, None)
+        elif not obstacles and not any(_stops_at_stub(run) for _, run in solution):
             return say("classic-solution-fails", cause=failures[0].kind)
-        return next((say("classic-held") + cause for cause in met.values()), ())
+        if not obstacles:
+            return ()
+        return say("classic-held") + next(iter(obstacles.values()))
 
-    def _model(self, place: int) -> Ran:
+    def _solution_up_to(self, place: int) -> Sequence[RanCell]:
         """The solution's run, up to and including the same test."""
-        model, test = self.solution(), self.ran[place][0].part
-        return model[: 1 + [cell.part for cell, _ in model].index(test)]
+        solution = self.solution()
+        originals = [cell.original for cell, _ in solution]
+        return solution[: originals.index(self.ran[place].cell.original) + 1]
 
-    def _obstacles(self, ran: Ran) -> Iterator[tuple[tuple[str, str], Message]]:
-        for cell, run in ran:
-            where = cell.part.id if cell.part else cell.source.strip()
-            for failure in run.failures:
-                if OBSTACLE.match(f"{failure.kind}: {failure.text}"):
-                    yield (where, failure.kind), explain_error(failure)
-            for note in OBSTACLE_NOTES:
-                if note in run.notes:
-                    yield (where, note), say(f"classic-{note}")
+
+def _for_review(verdict: Verdict, cause: Message) -> Verdict:
+    return replace(verdict, status=Status.GRADER_ERROR, score=None, message=cause)
+
+
+def _obstacles(ran: Sequence[RanCell]) -> dict[tuple[str, str], Message]:
+    """What confinement may have stopped, by cell and kind."""
+    found = {}
+    for cell, run in ran:
+        where = cell.original.id if cell.original else cell.source.strip()
+        for failure in run.failures:
+            if OBSTACLE.match(f"{failure.kind}: {failure.text}"):
+                found[where, failure.kind] = explain_error(failure)
+        for note in OBSTACLE_NOTES:
+            if note in run.notes:
+                found[where, note] = say(f"classic-{note}")
+    return found
 
 
 def _stops_at_stub(run: CellRun) -> bool:
-    return any(failure.kind == STUB for failure in run.failures)
+    return any(failure.kind == STUB_ERROR for failure in run.failures)
 
 
 def _points(value: str, most: float) -> float:
     """As in nbgrader, a number at the end of a test is its points."""
-    with suppress(ValueError):
+    try:
         return float(NUMPY_SCALAR.sub(r"\1", value))
-    return 0.0 if value in ("False", "np.False_") else most
+    except ValueError:
+        return 0.0 if value in ("False", "np.False_") else most

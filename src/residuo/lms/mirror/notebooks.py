@@ -60,11 +60,12 @@ def _transcribed(ran: Cell, made: dict[str, Any], words: Wording) -> dict[str, A
     """Formgrader renders Markdown with its HTML, so a student's text is made inert."""
     if made["cell_type"] != "code":
         return made | {"source": _inert(ran.source)} if ran.own else made
-    text = "\n".join(part for part in (ran.output, *map(words, ran.errors)) if part)
+    output = ran.output or ran.hidden_output
+    text = "\n".join(part for part in (output, *map(words, ran.errors)) if part)
     streams = [{"output_type": "stream", "name": "stdout", "text": text}] if text else []
     images = [
         {"output_type": "display_data", "metadata": {}, "data": {"image/png": html.escape(image)}}
-        for image in ran.images
+        for image in ran.images or ran.hidden_images
     ]
     return made | {"outputs": streams + images}
 
