@@ -1,14 +1,17 @@
 import base64
 import io
+import sys
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
 import seaborn as sns
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from PIL import Image
 
+from residuo.sandbox.inside import pictures
 from residuo.sandbox.inside.pictures import cropped, picture
 
 X = np.linspace(1, 9, 30)
@@ -77,3 +80,46 @@ def test_a_layout_engine_places_the_panels_as_it_would_have():
     assert [a.get_position().bounds for a in quick.axes] == [
         a.get_position().bounds for a in plain.axes
     ]
+
+
+def is_a_drawing(png):
+    height, width, _ = pixels(png).shape
+    return height > 200 and width > 300 and pixels(png).std() > 10
+
+
+@pytest.mark.parametrize("name", ["_get_ticklabel_bboxes", "_update_label_position"])
+def test_a_figure_is_drawn_plainly_when_a_private_method_is_gone(monkeypatch, name):
+    """As after a renaming: matplotlib's own code still works, and ours finds nothing."""
+
+    def attribute(axis, wanted):
+        if wanted == name and sys._getframe(1).f_globals is vars(pictures):
+            raise AttributeError(wanted)
+        return object.__getattribute__(axis, wanted)
+
+    monkeypatch.setattr(Axis, "__getattribute__", attribute)
+    figure = Figure()
+    styled_ticks(figure)
+    with pytest.raises(AttributeError):
+        pictures._drawn_quickly(figure)
+    assert is_a_drawing(picture(figure))
+
+
+def test_a_figure_is_drawn_plainly_when_the_parts_of_a_tick_change(monkeypatch):
+    monkeypatch.setattr(pictures, "TICK_PARTS", ("no_longer_there",))
+    figure = Figure()
+    two_scales(figure)
+    assert is_a_drawing(picture(figure))
+
+
+def test_a_broken_formula_does_not_cost_the_picture():
+    figure = Figure()
+    figure.add_subplot(title=r"$\oops$").plot(X, X)
+    assert is_a_drawing(picture(figure))
+
+
+def test_a_figure_that_cannot_be_drawn_gives_a_picture_of_its_error():
+    figure = Figure()
+    [line] = figure.add_subplot().plot(X, X)
+    line.set_xdata([1, 2])
+    assert pixels(picture(figure)).shape[0] < 100
+    assert pixels(picture(figure)).min() < 100

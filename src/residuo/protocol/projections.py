@@ -88,12 +88,14 @@ class Panel:
     ylabel: str
     xticks: tuple[str, ...]  # only labels that were set as text
     yticks: tuple[str, ...]
-    groups: tuple[
-        np.ndarray, ...
-    ] = ()  # each (n, 2): the points of one colour, of a set with several
+    groups: tuple[np.ndarray, ...] = ()  # each (n, 2): the points of one colour, among several
     samples: tuple[np.ndarray, ...] = ()  # each (n, 1): values that its cell binned or boxed
     xscale: str = "linear"
     yscale: str = "linear"
+    xplaces: tuple[float, ...] = ()  # where each of `xticks` stands
+    yplaces: tuple[float, ...] = ()
+    row_names: tuple[str, ...] = ()  # the tick beside each row of the first grid, or ""
+    column_names: tuple[str, ...] = ()
 
     @property
     def arrays(self) -> tuple[np.ndarray, ...]:
@@ -111,6 +113,7 @@ class Panel:
     def size(self) -> int:
         """Roughly how many numbers it takes to hold."""
         texts = self.title, self.xlabel, self.ylabel, *self.xticks, *self.yticks
+        texts += self.row_names + self.column_names
         return sum(array.size + 45 for array in self.arrays) + sum(map(len, texts)) + 900
 
     def __post_init__(self) -> None:

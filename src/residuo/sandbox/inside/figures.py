@@ -9,22 +9,29 @@ from typing import Any
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib import cbook
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ...protocol.projections import Panel
-from .panels import project
+from .panels import MAX_TICK_LABEL, MAX_TICKS, project
 from .pictures import picture
 
 MAX_FIGURES = 60  # in one cell
 MAX_NUMBERS = 900_000  # in one cell
-MAX_SAMPLES, MAX_SAMPLE_SIZE = 100, 20_000  # in one cell
+MAX_SAMPLES = 100  # in one cell
+MAX_SAMPLE_SIZE = 20_000  # of all the samples of one cell together
 MAX_STYLED = 10_000  # cells of a table
 MAX_PICTURES = 24  # in one notebook
 MAX_CELL_PICTURES = 8
 
+Hook = tuple[Any, str, Any]  # an object, the name of one of its attributes, and its stand-in
+
 
 class Figures:
-    """Like Jupyter, it shows and closes figures at `plt.show()` and at the end of each cell."""
+    """Records what the running cell draws.
+
+    Like Jupyter, it shows and closes figures at `plt.show()` and at the end of each cell.
+    """
 
     def __init__(self) -> None:
         self.fresh: list[Figure] = []  # kept alive, since one that was saved and closed counts
@@ -32,20 +39,28 @@ class Figures:
         self.begin(recording=False, pictures=0)
 
     def begin(self, recording: bool, pictures: int) -> None:
-        self.recording, self.pictures = recording, min(pictures, MAX_CELL_PICTURES)
+        """Starts on a new cell, of which it keeps at most so many pictures."""
+        self.recording = recording
+        self.pictures = min(pictures, MAX_CELL_PICTURES)
         self.images: list[str] = []
         self.panels: list[Panel] = []
         self.samples: list[np.ndarray] = []
         self.count = 0
-        self.cut = self.lost = False  # some pictures were left out; some data was
+        self.cut = False  # some pictures were left out
+        self.lost = False  # some data was left out, or could not be read
 
     def adopt(self, figure: Figure) -> None:
-        if self.recording and self.count < MAX_FIGURES:
-            self.fresh.append(figure)
-        self.lost |= self.recording and self.count >= MAX_FIGURES
+        """Takes note of a figure that has just been made."""
         self.count += 1
+        if not self.recording:
+            return
+        if self.count <= MAX_FIGURES:
+            self.fresh.append(figure)
+        else:
+            self.lost = True
 
     def show(self) -> None:
+        """Captures the new figures, and the earlier ones that were drawn on again."""
         changed = [figure for figure in self.shown if figure.stale and self.recording]
         for figure in changed + self.fresh:
             self.capture(figure)
@@ -57,18 +72,24 @@ class Figures:
         if not figure.axes:
             return
         for axes in figure.axes:
-            with suppress(Exception):  # a colour bar, or an artist that holds no numbers
-                panel = project(axes)
-                summarises = panel.bars or panel.lines or panel.shapes
-                self.keep(replace(panel, samples=tuple(self.samples)) if summarises else panel)
+            if axes.get_label() != "<colorbar>":
+                self._read(axes)
         if len(self.images) < self.pictures:
-            with suppress(Exception):  # a label whose TeX is broken does not undo the plot
-                self.images.append(picture(figure))
+            self.images.append(picture(figure))
         elif self.pictures:
             self.cut = True
         figure.stale = False
 
-    def keep(self, panel: Panel) -> None:
+    def _read(self, axes: Axes) -> None:
+        try:
+            panel = project(axes)
+        except Exception:  # whatever the cause, a person must then look at the plot
+            self.lost = True
+            return
+        may_summarise = panel.bars or panel.lines or panel.shapes
+        self._keep(replace(panel, samples=tuple(self.samples)) if may_summarise else panel)
+
+    def _keep(self, panel: Panel) -> None:
         """Past the limit the largest go, since a dense plot is seldom the one asked for."""
         if panel.arrays:
             self.panels.append(panel)
@@ -77,60 +98,92 @@ class Figures:
             self.lost = True
 
     def note_sample(self, values: Any) -> None:
-        """A histogram or a box no longer shows the values from which it was computed."""
-        if self.recording and len(self.samples) < MAX_SAMPLES:
-            with suppress(Exception):
-                if 0 < np.size(values) <= MAX_SAMPLE_SIZE - sum(map(len, self.samples)):
-                    self.samples.append(np.array(values, float).reshape(-1, 1))
+        """Keeps the values behind a histogram or a box, which the drawing no longer shows."""
+        if not self.recording or len(self.samples) >= MAX_SAMPLES:
+            return
+        room = MAX_SAMPLE_SIZE - sum(map(len, self.samples))
+        with suppress(Exception):  # they are no numbers; the bars or boxes are read all the same
+            if 0 < np.size(values) <= room:
+                self.samples.append(np.array(values, float).reshape(-1, 1))
 
     def styled(self, styler: Any, printer: Any, _: bool) -> None:
+        """IPython's way to show a styled table as text."""
         printer.text(repr(styler.data))
         self.note_styled(styler)
 
     def note_styled(self, styler: Any) -> None:
         """A table whose cells are coloured is a heat map."""
         table = styler.data
-        if self.recording and table.size < MAX_STYLED and "background" in styler.to_html():
-            grid = table.select_dtypes("number").to_numpy(float, na_value=np.nan)
-            ticks = (tuple(map(str, labels))[:200] for labels in (table.columns, table.index))
-            self.keep(Panel((), (), (), (), (grid,), "", "", "", *ticks))  # type: ignore[arg-type]
+        if not self.recording or table.size >= MAX_STYLED or "background" not in styler.to_html():
+            return
+        numbers = table.select_dtypes("number")
+        rows, columns = _as_ticks(numbers.index), _as_ticks(numbers.columns)
+        heat_map = Panel(
+            points=(),
+            lines=(),
+            bars=(),
+            shapes=(),
+            grids=(numbers.to_numpy(float, na_value=np.nan),),
+            title="",
+            xlabel="",
+            ylabel="",
+            xticks=columns,
+            yticks=rows,
+            row_names=rows,
+            column_names=columns,
+        )
+        self._keep(heat_map)
 
 
-def hooks(made: Figures) -> list[tuple[Any, str, Any]]:
-    """What must stand in for which attribute, for it to see the figures."""
+def _as_ticks(labels: Any) -> tuple[str, ...]:
+    return tuple(str(label)[:MAX_TICK_LABEL] for label in labels[:MAX_TICKS])
+
+
+def hooks(figures: Figures) -> list[Hook]:
+    """The stand-ins through which it sees every figure. They replace public names only."""
     create, clear = Figure.__init__, Figure.clear
 
-    def created(figure: Figure, *args: Any, **kwargs: Any) -> None:
+    def create_and_adopt(figure: Figure, *args: Any, **kwargs: Any) -> None:
         create(figure, *args, **kwargs)
-        made.adopt(figure)
+        figures.adopt(figure)
 
-    def cleared(figure: Figure, *args: Any, **kwargs: Any) -> None:
-        if figure in made.fresh:
-            made.capture(figure)
+    def capture_and_clear(figure: Figure, *args: Any, **kwargs: Any) -> None:
+        if figure in figures.fresh:
+            figures.capture(figure)
         clear(figure, *args, **kwargs)
 
     return [
-        (Figure, "__init__", created),
-        (Figure, "clear", cleared),
+        (Figure, "__init__", create_and_adopt),
+        (Figure, "clear", capture_and_clear),
         (Figure, "show", lambda *_: None),
-        (plt, "show", lambda *_, **__: made.show()),  # a function: pyplot sets attributes on it
-        *sampling(made),
+        (plt, "show", lambda *_, **__: figures.show()),  # a function: pyplot sets attributes on it
+        *sampling(figures),
     ]
 
 
-def sampling(made: Figures) -> list[tuple[Any, str, Any]]:
+def sampling(figures: Figures) -> list[Hook]:
     """Stand-ins for the functions with which every plotting library bins and boxes values."""
-    histogram, boxes = np.histogram, cbook.boxplot_stats
+    histogram, boxplot_stats = np.histogram, cbook.boxplot_stats
 
     @wraps(histogram)
-    def binned(a: Any, *args: Any, **kwargs: Any) -> Any:
-        made.note_sample(a)
+    def note_and_bin(a: Any, *args: Any, **kwargs: Any) -> Any:
+        figures.note_sample(a)
         return histogram(a, *args, **kwargs)
 
-    @wraps(boxes)
-    def boxed(X: Any, *args: Any, **kwargs: Any) -> Any:
-        for values in cbook._reshape_2D(X, "X"):  # type: ignore[attr-defined]
-            made.note_sample(values)
-        return boxes(X, *args, **kwargs)
+    @wraps(boxplot_stats)
+    def box_and_note(X: Any, *args: Any, **kwargs: Any) -> Any:
+        summaries = boxplot_stats(X, *args, **kwargs)
+        for values in _values_of_each_box(X, boxes=len(summaries)):
+            figures.note_sample(values)
+        return summaries
 
-    return [(np, "histogram", binned), (cbook, "boxplot_stats", boxed)]
+    return [(np, "histogram", note_and_bin), (cbook, "boxplot_stats", box_and_note)]
+
+
+def _values_of_each_box(data: Any, boxes: int) -> list[Any]:
+    """Matplotlib draws a box for each column of a table, or for each item of a list of lists."""
+    if boxes == 1:
+        return [data]
+    if getattr(data, "ndim", None) == 2:
+        return list(np.asarray(data).T)
+    return list(data)
