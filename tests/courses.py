@@ -1,8 +1,10 @@
 """Making courses and notebooks for tests, and running the command as a user does."""
 
 import json
+import linecache
 import subprocess
 import sys
+import zlib
 from pathlib import Path
 
 from residuo.course.assignment import load_assignment
@@ -88,3 +90,10 @@ def lost(result):
     """The points lost in each automatic exercise that lost some."""
     automatic = (v for v in result.exercises if not v.written and v.score != v.max_score)
     return {verdict.id: round(verdict.max_score - verdict.score, 2) for verdict in automatic}
+
+
+def run_as_cell(code, scope):
+    """As Jupyter does, which keeps each cell's text for tracebacks."""
+    name = f"<test cell {zlib.crc32(code.encode())}>"
+    linecache.cache[name] = 0, None, code.splitlines(keepends=True), name
+    exec(compile(code, name, "exec"), scope)

@@ -13,6 +13,7 @@ from ..protocol.records import Raised
 
 
 def described(error: BaseException, is_own: Callable[[FrameType], bool]) -> Raised:
+    """`is_own` tells the frames of the student's code from those of libraries."""
     line = inside = library = text = ""
     for frame, number in traceback.walk_tb(error.__traceback__):
         if is_own(frame):
@@ -24,5 +25,10 @@ def described(error: BaseException, is_own: Callable[[FrameType], bool]) -> Rais
         text = str(error)
     if isinstance(error, SyntaxError):
         text, line = error.msg, (error.text or "").strip()
-    kind = type(error).__name__[:60]
-    return Raised(kind, as_text(text, 500), as_text(line, 200), inside[:80], library=library[:40])
+    return Raised(
+        kind=type(error).__name__[:60],
+        text=as_text(text, 500),
+        line=as_text(line, 200),
+        inside=inside[:80],
+        library=library[:40],
+    )

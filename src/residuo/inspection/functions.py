@@ -1,8 +1,11 @@
-"""What can be seen of a student's function without calling it."""
+"""What can be seen of a function without calling it.
+
+Without its source, nothing is held against a function: it is not empty, and it returns a value.
+"""
 
 from __future__ import annotations
 
-import dis
+import ast
 import inspect
 import numbers
 from collections.abc import Iterator, Mapping
@@ -14,53 +17,67 @@ import numpy as np
 import pandas as pd
 
 from ..protocol.models import project_model
+from .syntax import body_of, cell_of, codes_in, definition_of, definitions_in, nodes_run_by
 
-CONSTANTS = {"LOAD_CONST", "RETURN_CONST", "LOAD_SMALL_INT", "LOAD_COMMON_CONSTANT"}  # by version
-IDLE = {"RESUME", "NOP", "RETURN_VALUE", "POP_TOP", *CONSTANTS}
-RAISING = {"LOAD_GLOBAL", "RAISE_VARARGS", "PUSH_NULL", "PRECALL", "CALL", "CALL_FUNCTION"}
-
-
-def codes_in(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from codes_in(constant)
+STUB_ERROR = "NotImplementedError"
 
 
 def constants_in(code: CodeType) -> Iterator[Any]:
-    """From Python 3.14, small numbers are in the instructions only."""
+    """The literal values in a function. Some come twice."""
     for inner in codes_in(code):
         yield from inner.co_consts
-        yield from (op.argval for op in dis.get_instructions(inner) if op.opname in CONSTANTS)
+    # From Python 3.14, those leave out small whole numbers.
+    nodes = _nodes_in(code)
+    signs = (node for node in nodes if isinstance(node, ast.UnaryOp))
+    negated = {node.operand for node in signs if isinstance(node.op, ast.USub)}
+    for node in nodes:
+        if isinstance(node, ast.Constant) and type(node.value) is int:
+            yield -node.value if node in negated else node.value
 
 
 @cache
 def globals_of(code: CodeType) -> frozenset[str]:
-    steps = (op for inner in codes_in(code) for op in dis.get_instructions(inner))
-    return frozenset(op.argval for op in steps if op.opname == "LOAD_GLOBAL")
+    """The global names that a function reads. Without its source, attributes' names count too."""
+    names = frozenset(name for inner in codes_in(code) for name in inner.co_names)
+    definition = definition_of(code) if names else None
+    if definition is None:
+        return names
+    in_scope = cell_of(code).globals_at(definition.lineno)
+    read = names & _names_read(code)
+    return read if in_scope is None else read & in_scope
 
 
 def is_empty(function: Any) -> bool:
     """Whether it does nothing, or nothing but raise NotImplementedError."""
-    if not inspect.isfunction(function):
+    if not inspect.isfunction(function) or set(function.__code__.co_names) - {STUB_ERROR}:
         return False
-    steps = list(dis.get_instructions(function))
-    if function.__code__.co_names == ("NotImplementedError",):
-        return all(op.opname in IDLE | RAISING for op in steps)
-    constants = (op.argval for op in steps if op.opname in CONSTANTS)
-    return all(op.opname in IDLE for op in steps) and all(c in (None, ...) for c in constants)
+    body = _body(function)
+    return bool(body) and all(map(_does_nothing, body))
+
+
+def is_unchanged(function: Any, starter: str) -> bool:
+    """Whether its body is still that of a function in the starter code."""
+    body = _body(function)
+    if not body:
+        return False
+    try:
+        given = definitions_in(ast.parse(starter))
+    except SyntaxError:
+        return False
+    return any(list(map(ast.dump, body_of(each))) == list(map(ast.dump, body)) for each in given)
 
 
 def returns_a_value(function: Any) -> bool:
-    if not inspect.isfunction(function):
+    """Whether it may give anything but None."""
+    body = _body(function)
+    if not body:
         return True
-    steps = list(dis.get_instructions(function))
-    returned = (
-        op if op.opname == "RETURN_CONST" or op.is_jump_target else before
-        for before, op in zip(steps, steps[1:])  # noqa: B905, RUF007
-        if op.opname in ("RETURN_VALUE", "RETURN_CONST")
-    )
-    return any(op.opname not in CONSTANTS or op.argval is not None for op in returned)
+    for node in nodes_run_by(body):
+        if isinstance(node, (ast.Yield, ast.YieldFrom)):
+            return True
+        if isinstance(node, ast.Return) and not _is_constant(node.value, None):
+            return True
+    return False
 
 
 def data_read(function: Any, used: Mapping[str, Any]) -> tuple[str, ...]:
@@ -71,11 +88,58 @@ def data_read(function: Any, used: Mapping[str, Any]) -> tuple[str, ...]:
     kinds: tuple[type, ...] = (np.ndarray, pd.Series, pd.DataFrame)
     if inspect.isfunction(function):
         code = function.__code__
-        steps = [op for inner in codes_in(code) for op in dis.get_instructions(inner)]
-        loaded = [op.argval for op in steps if op.opname.startswith(("LOAD_FAST", "LOAD_DEREF"))]
-        loaded += [op.argval[1] for op in steps if op.opname == "STORE_FAST_LOAD_FAST"]
-        names = {name for value in loaded for name in np.atleast_1d(value)}
-        if not names.issuperset(code.co_varnames[: code.co_argcount]):
+        if not _body(function):
+            return ()  # `used` may then hold what only shares its name with an attribute
+        if not _names_read(code).issuperset(code.co_varnames[: code.co_argcount]):
             kinds += (numbers.Number, list, dict)
-    fitted = [name for name, value in used.items() if project_model(value, lambda: None)]
-    return tuple(name for name, value in used.items() if isinstance(value, kinds) or name in fitted)
+    return tuple(
+        name
+        for name, value in used.items()
+        if isinstance(value, kinds) or project_model(value, lambda: None)
+    )
+
+
+def _body(function: Any) -> list[ast.stmt]:
+    definition = definition_of(function.__code__) if inspect.isfunction(function) else None
+    return body_of(definition) if definition else []
+
+
+def _nodes_in(code: CodeType) -> list[ast.AST]:
+    """Those of a function's body, with the functions inside it."""
+    definition = definition_of(code)
+    body = body_of(definition) if definition else []
+    return [node for statement in body for node in ast.walk(statement)]
+
+
+def _names_read(code: CodeType) -> set[str]:
+    names = set()
+    for node in _nodes_in(code):
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
+            names.add(node.id)
+        elif isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name):
+            names.add(node.target.id)
+    return names
+
+
+def _does_nothing(statement: ast.stmt) -> bool:
+    if isinstance(statement, ast.Expr):
+        return isinstance(statement.value, ast.Constant) or _is_stub_error(statement.value)
+    if isinstance(statement, ast.Return):
+        value = statement.value
+        return _is_constant(value, None) or _is_constant(value, ...) or _is_stub_error(value)
+    if isinstance(statement, ast.Raise):
+        return _is_stub_error(statement.exc)
+    return isinstance(statement, ast.Pass)
+
+
+def _is_constant(node: ast.expr | None, value: Any) -> bool:
+    """A missing expression, as in a bare `return`, stands for None."""
+    if node is None:
+        return value is None
+    return isinstance(node, ast.Constant) and node.value is value
+
+
+def _is_stub_error(node: ast.expr | None) -> bool:
+    if isinstance(node, ast.Call):
+        node = node.func
+    return isinstance(node, ast.Name) and node.id == STUB_ERROR
