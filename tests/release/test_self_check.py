@@ -1,13 +1,18 @@
 """The self-check says all that grading can say without secrets."""
 
+import platform
+
 import nbformat
 import numpy as np
+import pandas as pd
 import pytest
 
 from residuo.course.scaffold import make_course
+from residuo.messages import wording
 from residuo.selfcheck.checking import RIGHT, UNKNOWN, WRONG
+from residuo.selfcheck.versions import PYTHON, version_warning
 from tests.classic.homework import nbgrader
-from tests.courses import filled_notebook
+from tests.courses import filled_notebook, run_as_cell
 from tests.quiz import released
 from tests.release.test_release import student_scope
 
@@ -26,7 +31,7 @@ def told(release, monkeypatch, capsys):
     scope = student_scope(release[1], monkeypatch) | {"np": np, "height": np.ones(3)}
 
     def run(id, code):
-        exec(f"{code}\nself_check({id!r})", scope)
+        run_as_cell(f"{code}\nself_check({id!r})", scope)
         return capsys.readouterr().out
 
     return run
@@ -62,6 +67,37 @@ def test_its_example_can_be_pasted(told):
     scope = {"np": np}
     exec(pasted + "sse = np.sum((y - b0 - b1 * x) ** 2)", scope)
     assert scope["sse"] == pytest.approx(float(results.split()[-1]), rel=1e-5)
+
+
+def test_the_instructions_say_which_versions_grade(release):
+    text = (release[1] / "README.txt").read_text("utf-8-sig")
+    for version in (
+        f"Python {platform.python_version()}",
+        f"pandas {pd.__version__}",
+        "scikit-learn",
+    ):
+        assert version in text
+
+
+def test_it_warns_once_of_another_major_version_of_a_library_in_use(told, monkeypatch):
+    graded_with = pd.__version__
+    monkeypatch.setattr(pd, "__version__", "1.5.3")
+    monkeypatch.setattr(np, "__version__", f"{np.__version__.partition('.')[0]}.99.0")
+    assert "graded with" not in told("sse", "")
+    warning = told("sse", "from pandas import DataFrame").splitlines()[-1]
+    assert f"You have pandas 1.5.3, but your work is graded with pandas {graded_with}." in warning
+    assert "graded with" not in told("sse", "")
+
+
+@pytest.mark.parametrize(
+    ("own", "graded", "warns"),
+    [("3.12.1", "3.11.7", True), ("3.9.2", "3.12.0", False), ("3.14.0", "3.12.0", False)],
+)
+def test_python_matters_where_a_students_f_string_may_not_parse(monkeypatch, own, graded, warns):
+    monkeypatch.setattr(platform, "python_version", lambda: own)
+    monkeypatch.setattr("residuo.selfcheck.versions._warned", set())
+    warning = version_warning({PYTHON: (PYTHON, graded)}, {}, wording("es"))
+    assert (f"Tienes Python {own}" in warning) == warns
 
 
 @pytest.mark.slow

@@ -37,25 +37,31 @@ def grader_digest(course: Course, name: str, inputs: Iterable[str]) -> str:
     A suite can come to use another file only by a change in one of those, or in its own folder.
     """
     # As the file has them: a --timeout lasts one run, and leaves its results current.
-    course = Course(course.root, Settings(**course.config.Residuo), course.config)
-    settings, facts = course.settings, list[object]()
+    settings = Settings(**course.config.Residuo)
+    course = Course(course.root, settings, course.config)
+    facts: list[object]
     if name in course.assignments:
-        suite = (course.root / "graders" / module_of(name)).rglob("*")
-        own = [path for file in suite if not is_litter(path := file.relative_to(course.root))]
-        paths = (course.root / path for path in [*inputs, *map(str, own), course.statement(name)])
-        files = {
-            file.relative_to(course.root).as_posix(): file.read_bytes()
-            for file in paths
-            if file.is_file()
-        }
-        facts += settings.language, settings.seed, settings.timeout
-        facts += filter(
-            None, (sorted(settings.of(name).points.items()), sorted(settings.of(name).drop))
-        )
+        files = _suite_files(course, name, inputs)
+        facts = [settings.language, settings.seed, settings.timeout]
+        if points := settings.of(name).points:
+            facts.append(sorted(points.items()))
+        if dropped := settings.of(name).drop:
+            facts.append(sorted(dropped))
     else:
         files = read_support(course, name)
-        facts += read_notebooks(course, name), student_files(course, name), cell_timeout(course)
+        facts = [read_notebooks(course, name), student_files(course, name), cell_timeout(course)]
     return files_digest(files | {"": repr((facts, settings.memory_mb)).encode()})
+
+
+def _suite_files(course: Course, name: str, inputs: Iterable[str]) -> dict[str, bytes]:
+    root = course.root
+    files = [root / path for path in (*inputs, course.statement(name))]
+    for file in (root / "graders" / module_of(name)).rglob("*"):
+        if not is_litter(file.relative_to(root)):
+            files.append(file)
+    return {
+        file.relative_to(root).as_posix(): file.read_bytes() for file in files if file.is_file()
+    }
 
 
 @cache
@@ -74,13 +80,36 @@ def engine_digest(imports: Iterable[str]) -> str:
 
 
 def imported_by(code: Iterable[str]) -> set[str]:
-    """By the look of it, since the code need not parse. A name too many does no harm."""
-    lists = (one or several for text in code for one, several in IMPORT.findall(text))
-    return {name for listed in lists for name in re.findall(r"(?:^|,) *(\w{1,60})", listed)}
+    """The top-level modules that the code seems to import. It need not parse."""
+    modules = set()
+    for text in code:
+        for origin, listed in IMPORT.findall(text):
+            modules.update(re.findall(r"(?:^|,) *(\w{1,60})", origin or listed))
+    return modules
+
+
+def library_versions(modules: Iterable[str]) -> dict[str, tuple[str, str]]:
+    """For each of these modules that a library provides, that library's name and version."""
+    found = {}
+    for module in modules:
+        libraries = [BASE[module]] if module in BASE else _libraries(module)
+        if libraries:
+            found[module] = min(libraries), version(min(libraries))
+    return found
 
 
 @cache
 def _installed(module: str) -> str:
-    if not PathFinder.find_spec(module, [*site.getsitepackages(), site.getusersitepackages()]):
+    if not _is_in_site_packages(module):
         return ""
-    return repr(sorted(map(version, _distributions().get(module, ()))))
+    return repr(sorted(map(version, _libraries(module))))
+
+
+def _libraries(module: str) -> list[str]:
+    """Listing them all is slow, so it is not done for a module that no library can provide."""
+    return _distributions().get(module, []) if _is_in_site_packages(module) else []
+
+
+def _is_in_site_packages(module: str) -> bool:
+    folders = [*site.getsitepackages(), site.getusersitepackages()]
+    return PathFinder.find_spec(module, folders) is not None

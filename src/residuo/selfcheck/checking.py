@@ -11,7 +11,7 @@ import textwrap
 import warnings
 from collections.abc import Mapping
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..compare.choices import not_an_option
 from ..compare.comparison import compare
@@ -22,140 +22,159 @@ from ..compare.options import CompareOptions
 from ..compare.problems import Problem
 from ..compare.showing import pasteable, shown
 from ..inspection.errors import described
-from ..inspection.functions import codes_in, data_read, globals_of, is_empty, returns_a_value
+from ..inspection.functions import data_read, globals_of, is_empty, is_unchanged, returns_a_value
 from ..inspection.ruled_out import watching
 from ..messages.phrases import Wording
 from ..protocol.encoding import TooBig, decode, encode
 from ..protocol.records import Raised, Version
+from .versions import version_warning
 
 RIGHT, WRONG, UNKNOWN = "✔", "✘", "•"
-FORMS = (
-    "kind-",
-    "keys",
-    "columns",
-    "not-one-number",
-    "not-fitted",
-)  # the problems that give no answer away
+# The problems that give no answer away.
+FORMS = ("kind-", "keys", "columns", "not-one-number", "not-fitted")
+Facts = Mapping[str, Any]  # what the release says of one exercise
+
+
+class Report(NamedTuple):
+    """What the self-check says of one exercise."""
+
+    sign: str
+    text: str
+    is_done: bool = False  # it found nothing left for the student to do
 
 
 @cache
 def packed() -> Any:
-    """Read as the package is imported, since the student may change folder afterwards."""
+    """What the release says of the assignment.
+
+    It is read as the package is imported, since the student may change folder afterwards.
+    """
     return decode(pkgutil.get_data("selfcheck", "examples.json") or b"")
+
+
+def packed_wording() -> Wording:
+    return Wording(packed()["language"], packed()["catalogue"])
 
 
 def self_check(exercise: str) -> None:
     """Tries your answer on public examples. It never changes your grade."""
-    words = Wording(packed()["language"], packed()["catalogue"])
+    words, namespace = packed_wording(), sys._getframe(1).f_globals
     facts = decode(packed()["exercises"][exercise])
-    sign, text = _judge(facts, sys._getframe(1).f_globals, words)
-    first, *rest = text.split("\n")
-    print(sign, "\n".join([f"{first} ({facts['points']})", *rest]))
+    report = _check(facts, namespace, words)
+    first, *rest = report.text.split("\n")
+    print(report.sign, "\n".join([f"{first} ({facts['points']})", *rest]))
+    if warning := version_warning(packed()["versions"], namespace, words):
+        print(UNKNOWN, warning)
     # nbgrader's Validate button looks only for errors.
-    if os.environ.get("NBGRADER_VALIDATING") and (sign == WRONG or _is_pending(text, words)):
+    if os.environ.get("NBGRADER_VALIDATING") and not report.is_done:
         raise AssertionError(first)
 
 
-def _is_pending(text: str, words: Wording) -> bool:
-    settled = "passed", "runs", "defined", "unjudged"
-    return text not in [words.say(f"selfcheck-{code}") for code in settled]
-
-
-def _judge(facts: Mapping[str, Any], namespace: dict[str, Any], words: Wording) -> tuple[str, str]:
+def _check(facts: Facts, namespace: dict[str, Any], words: Wording) -> Report:
     names = facts["names"]
     if not names:
-        return UNKNOWN, words.say("selfcheck-unjudged")
-    if blank := [name for name in names if _is_blank(namespace.get(name), facts)]:
-        own = set(namespace) - set(packed()["words"])
-        slip = next(filter(None, (misspelt(name, own) for name in blank)), ())
-        return (WRONG, words(slip)) if slip else (UNKNOWN, words.say("not-attempted"))
+        return Report(UNKNOWN, words.say("selfcheck-unjudged"), is_done=True)
+    if blank := [name for name in names if _is_blank(namespace.get(name), facts["stub"])]:
+        own_names = set(namespace) - set(packed()["words"])
+        for name in blank:
+            if misspelling := misspelt(name, own_names):
+                return Report(WRONG, words(misspelling))
+        return Report(UNKNOWN, words.say("not-attempted"))
     if not facts["arguments"]:
-        return _variable(facts, namespace[names[0]], words)
+        return _check_variable(facts, namespace[names[0]], words)
     if not callable(namespace[names[0]]):
-        return WRONG, words.say("selfcheck-not-a-function", name=names[0])
-    return _function(facts, namespace, words)
+        return Report(WRONG, words.say("selfcheck-not-a-function", name=names[0]))
+    return _check_function(facts, namespace, words)
 
 
-def _is_blank(value: Any, facts: Mapping[str, Any]) -> bool:
-    if value is None or value is ... or is_empty(value):
-        return True
-    code = getattr(value, "__code__", None)
-    with contextlib.suppress(SyntaxError):
-        return code is not None and any(
-            (stub.co_code, stub.co_names, stub.co_consts)
-            == (code.co_code, code.co_names, code.co_consts)
-            for stub in codes_in(compile(facts["stub"], "", "exec"))
-        )
-    return False
+def _is_blank(value: Any, stub: str) -> bool:
+    return value is None or value is ... or is_empty(value) or is_unchanged(value, stub)
 
 
-def _variable(facts: Mapping[str, Any], value: Any, words: Wording) -> tuple[str, str]:
+def _check_variable(facts: Facts, value: Any, words: Wording) -> Report:
+    """Only its form can be checked, since its right value is the graded answer."""
     try:
         if facts["options"] and (odd := not_an_option(decode(encode(value)), facts["options"])):
-            return UNKNOWN, words(odd.message)
-        if facts["form"] is not None and not hasattr(value, "__next__"):
+            return Report(UNKNOWN, words(odd.message))
+        is_iterator = hasattr(value, "__next__")  # reading one would use it up
+        if facts["form"] is not None and not is_iterator:
             compare(decode(encode(value)), facts["form"])
     except TooBig:
-        return UNKNOWN, words.say("too-big")
+        return Report(UNKNOWN, words.say("too-big"))
     except Problem as problem:
         if problem.code.startswith(FORMS):
-            return WRONG, words(problem.message)
-    return UNKNOWN, words.say("selfcheck-defined")
+            return Report(WRONG, words(problem.message))
+    return Report(UNKNOWN, words.say("selfcheck-defined"), is_done=True)
 
 
-def _function(
-    facts: Mapping[str, Any], namespace: dict[str, Any], words: Wording
-) -> tuple[str, str]:
+def _check_function(facts: Facts, namespace: dict[str, Any], words: Wording) -> Report:
     name = facts["names"][0]
     with contextlib.redirect_stdout(io.StringIO()) as printed, warnings.catch_warnings():
         warnings.simplefilter("ignore")
         with watching(facts["ruled_out"], namespace, namespace[name]) as used:
             outcomes = [_call(name, namespace, arguments) for arguments in facts["arguments"]]
-    errors = [outcome for outcome in outcomes if isinstance(outcome, Raised)]
-    if errors and errors[0].kind == "NotImplementedError" and errors[0].inside == name:
-        return WRONG, words.say("left-over")
-    if errors and errors[0].kind in ("NameError", "NotImplementedError"):
-        return UNKNOWN, words(explain_error(errors[0]))  # what it lacks may be defined further down
+    error = next((outcome for outcome in outcomes if isinstance(outcome, Raised)), None)
+    if error and error.kind == "NotImplementedError" and error.inside == name:
+        return Report(WRONG, words.say("left-over"))
+    if error and error.kind in ("NameError", "NotImplementedError"):
+        # What it lacks may be defined further down.
+        return Report(UNKNOWN, words(explain_error(error)))
     if used:
         hint = facts["ruled_out"][min(used)]
-        return WRONG, f"{words.say('ruled-out', names=quoted(sorted(used)))} {hint}".strip()
+        said = words.say("ruled-out", names=quoted(sorted(used)))
+        return Report(WRONG, f"{said} {hint}".strip())
     if facts["rights"]:
-        return _compare(facts, outcomes, bool(printed.getvalue()), _seen(name, namespace), words)
-    if errors:
-        return WRONG, words(explain_error(errors[0]))
-    return UNKNOWN, words.say("selfcheck-runs")
+        function = _inspected(namespace[name], namespace)
+        return _compare(facts, outcomes, bool(printed.getvalue()), function, words)
+    if error:
+        return Report(WRONG, words(explain_error(error)))
+    return Report(UNKNOWN, words.say("selfcheck-runs"), is_done=True)
 
 
-def _seen(name: str, namespace: Mapping[str, Any]) -> Version:
-    function = namespace[name]
+def _inspected(function: Any, namespace: Mapping[str, Any]) -> Version:
+    """What the sandbox would report of the function, from which hints are drawn."""
     names = sorted(globals_of(function.__code__)) if hasattr(function, "__code__") else []
     reads = data_read(function, {name: namespace.get(name) for name in names})
-    return Version(0, 0, reads=reads, returns=returns_a_value(function))
+    return Version(cell=0, step=0, reads=reads, returns=returns_a_value(function))
+
+
+def _public_key(facts: Facts) -> AnswerKey:
+    scope: dict[str, Any] = {}
+    exec(facts["check"], scope)
+    return AnswerKey(
+        cases=facts["cases"],
+        rights=facts["rights"],
+        mistakes=facts["mistakes"],
+        check=scope.get("check"),
+        by_part=facts["by_part"],
+        compare_options=CompareOptions(*facts["compare_options"]),
+    )
 
 
 def _compare(
-    facts: Mapping[str, Any], outcomes: list[Any], printed: bool, seen: Version, words: Wording
-) -> tuple[str, str]:
-    scope: dict[str, Any] = {}
-    exec(facts["check"], scope)
-    results = facts["cases"], facts["rights"], facts["mistakes"]
-    key = AnswerKey(
-        *results, scope.get("check"), facts["by_part"], CompareOptions(*facts["manner"])
-    )
+    facts: Facts, outcomes: list[Any], printed: bool, function: Version, words: Wording
+) -> Report:
+    """A wrong function is shown the smallest example on which it fails."""
+    key = _public_key(facts)
     finding = assess(key, outcomes)
     if not finding.refusals:
-        return RIGHT, words.say("selfcheck-passed")
-    case = min(finding.refusals, key=lambda i: len(facts["arguments"][i]))
-    hint = facts["hints"].get(finding.mistake or getattr(finding.refusals[case], "mistake", None))
-    said = words(explain_call(key, finding, case, outcomes, printed, seen))
+        return Report(RIGHT, words.say("selfcheck-passed"), is_done=True)
+    case = min(finding.refusals, key=lambda number: len(facts["arguments"][number]))
+    mistake = finding.mistake or getattr(finding.refusals[case], "mistake", None)
+    hint = facts["hints"].get(mistake)
+    said = words(explain_call(key, finding, case, outcomes, printed, function))
+    if finding.unsure:
+        said = f"{said} {words.say('perhaps')} {hint}"
+    elif hint:
+        said = hint
     lines = [
-        f"{said} {words.say('perhaps')} {hint}" if finding.unsure else hint or said,
+        said,
         words.say("selfcheck-example"),
         *(f"{name} = {pasteable(value)}" for name, value in key.cases[case].items()),
         _labelled(words.say("selfcheck-got"), outcomes[case]),
         _labelled(words.say("selfcheck-expected"), finding.expected[case]),
     ]
-    return WRONG, "\n".join(lines)
+    return Report(WRONG, "\n".join(lines))
 
 
 def _labelled(label: str, value: Any) -> str:
@@ -165,6 +184,7 @@ def _labelled(label: str, value: Any) -> str:
 
 
 def _call(name: str, namespace: Mapping[str, Any], arguments: str) -> Any:
+    """The function's result as grading would read it, or the error that it raised."""
     try:
         return decode(encode(namespace[name](*decode(arguments)), lambda: decode(arguments)[0]))
     except (Exception, SystemExit) as error:

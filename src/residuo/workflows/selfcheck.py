@@ -1,6 +1,7 @@
 """Packing selfcheck.pyz: the engine's own comparison code, and public examples to use it on."""
 
 import io
+import platform
 import re
 import zipfile
 from collections.abc import Mapping
@@ -18,10 +19,12 @@ from ..course.keys import replace_cases
 from ..course.notebooks import worth
 from ..course.snippets import Snippet
 from ..errors import UsageError
+from ..judge.fingerprint import BASE, imported_by, library_versions
 from ..judge.notebook_grader import NotebookGrader
 from ..messages import wording
 from ..protocol.encoding import encode
 from ..protocol.projections import Model, Opaque
+from ..selfcheck.versions import PYTHON
 
 ENGINE = Path(__file__).resolve().parents[1]
 SHIPPED = "compare", "inspection", "protocol", "selfcheck"
@@ -39,22 +42,39 @@ packed()
 
 
 def pack_self_check(notebook_grader: NotebookGrader) -> bytes:
-    exercises = [e for e in notebook_grader.assignment.exercises if e.kind is not Kind.WRITTEN]
-    language = notebook_grader.assignment.language
+    assignment = notebook_grader.assignment
     examples = {
-        "assignment": notebook_grader.assignment.name,
-        "names": notebook_grader.assignment.names(),
-        "language": language,
-        "catalogue": wording(language).catalogue,
+        "assignment": assignment.name,
+        "names": assignment.names(),
+        "language": assignment.language,
+        "catalogue": wording(assignment.language).catalogue,
         "words": sorted(notebook_grader.layouts[0].words),
-        "exercises": {e.id: encode(_public_facts(notebook_grader, e)) for e in exercises},
+        "versions": grading_versions(notebook_grader),
+        "exercises": {
+            exercise.id: encode(_public_facts(notebook_grader, exercise))
+            for exercise in assignment.exercises
+            if exercise.kind is not Kind.WRITTEN
+        },
     }
+    files = engine_files() | {"selfcheck/examples.json": encode(examples).encode()}
+    return zipped(files)
+
+
+def engine_files() -> dict[str, bytes]:
+    """The part of selfcheck.pyz that is the same for every assignment."""
     modules = [file for package in SHIPPED for file in sorted((ENGINE / package).glob("*.py"))]
     modules.append(ENGINE / "messages" / "phrases.py")
     files = {file.relative_to(ENGINE).as_posix(): file.read_bytes() for file in modules}
-    files["messages/__init__.py"] = b""
-    files |= {"__init__.py": EXPORTS.encode(), "examples.json": encode(examples).encode()}
-    return zipped({f"selfcheck/{name}": content for name, content in files.items()})
+    files |= {"messages/__init__.py": b"", "__init__.py": EXPORTS.encode()}
+    return {f"selfcheck/{name}": content for name, content in files.items()}
+
+
+def grading_versions(notebook_grader: NotebookGrader) -> dict[str, tuple[str, str]]:
+    """The name and version of Python, of the usual libraries and of those the handout imports."""
+    cells = notebook_grader.layouts[0].cells
+    imported = imported_by(cell["source"] for cell in cells if cell["cell_type"] == "code")
+    libraries = library_versions(sorted((imported | BASE.keys()) - {"IPython"}))
+    return {PYTHON: (PYTHON, platform.python_version()), **libraries}
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:
@@ -73,9 +93,10 @@ def _public_facts(notebook_grader: NotebookGrader, exercise: Exercise) -> dict[s
     key = notebook_grader.key(exercise)
     arguments = [key.arguments[i] for i in key.public]
     language, cells = notebook_grader.assignment.language, notebook_grader.layouts[0].cells
+    # A name that the notebook already had says nothing of whether this was answered.
+    held = exercise.cell.held if exercise.cell else ()
     facts = {
-        # A name that the notebook already had says nothing of whether this was answered.
-        "names": [n for n in exercise.names if not exercise.cell or n not in exercise.cell.held],
+        "names": [name for name in exercise.names if name not in held],
         "options": exercise.options,
         "arguments": arguments,
         "points": worth(exercise.points, language),
@@ -85,7 +106,8 @@ def _public_facts(notebook_grader: NotebookGrader, exercise: Exercise) -> dict[s
         },
         "form": _form(exercise, key, "\n".join(cell["source"] for cell in cells)),
     }
-    if not arguments or (exercise.custom_check and not exercise.check_is_public):
+    has_private_check = exercise.custom_check and not exercise.check_is_public
+    if not arguments or has_private_check:
         return facts | {"rights": ()}
     key = replace_cases(key, key.public)
     return facts | {
@@ -93,30 +115,32 @@ def _public_facts(notebook_grader: NotebookGrader, exercise: Exercise) -> dict[s
         "rights": key.rights,
         "mistakes": key.mistakes,
         "by_part": key.by_part,
-        "manner": key.compare_options,
+        "compare_options": key.compare_options,
         "check": _public_check(notebook_grader, exercise),
-        "hints": {m.id: m.hint.get(language) for m in exercise.mistakes.values()},
+        "hints": {each.id: each.hint.get(language) for each in exercise.mistakes.values()},
     }
 
 
-def _form(exercise: Exercise, key: AnswerKey, statement: str) -> Any:
-    """A variable's kind of value, emptied of all that the statement does not say."""
-    if len(exercise.names) != 1 or exercise.kind is Kind.FUNCTION or key.rights[1:]:
+def _form(exercise: Exercise, key: AnswerKey, handout: str) -> Any:
+    """A variable's kind of value, emptied of all that the handout does not say."""
+    if len(exercise.names) != 1 or exercise.kind is Kind.FUNCTION or len(key.rights) > 1:
         return None
     # A check of the author's may accept other kinds, unless it unpacks the answer as we do.
     refusal = assess(key, [Opaque("")]).refusals.get(0)
-    if exercise.custom_check and isinstance(key.rights[0][0], pd.DataFrame):
-        statement = ""  # it may do without some columns
-    unpacks = getattr(refusal, "code", "").startswith("kind-")
-    return _emptied(key.rights[0][0], statement) if unpacks else None
+    if not getattr(refusal, "code", "").startswith("kind-"):
+        return None
+    expected = key.rights[0][0]
+    if exercise.custom_check and isinstance(expected, pd.DataFrame):
+        handout = ""  # it may do without some columns
+    return _emptied(expected, handout)
 
 
-def _emptied(value: Any, statement: str) -> Any:
+def _emptied(value: Any, handout: str) -> Any:
     if isinstance(value, Mapping | pd.DataFrame):
-        named = [k for k in value if re.search(rf"[`'\"]{re.escape(str(k))}[`'\"]", statement)]
+        named = [key for key in value if re.search(rf"[`'\"]{re.escape(str(key))}[`'\"]", handout)]
         if isinstance(value, pd.DataFrame):
-            return pd.DataFrame(columns=named if not is_keyed(value) else [])
-        return {name: _emptied(value[name], statement) for name in named}
+            return pd.DataFrame(columns=[] if is_keyed(value) else named)
+        return {name: _emptied(value[name], handout) for name in named}
     if isinstance(value, Model):
         return Model(value.library, "", True, np.empty(0), np.empty(0))
     if isinstance(value, np.ndarray | pd.Series) and value.dtype.kind in "iuf":
@@ -125,6 +149,7 @@ def _emptied(value: Any, statement: str) -> Any:
 
 
 def _public_check(notebook_grader: NotebookGrader, exercise: Exercise) -> str:
+    """The source of the author's own check, which defines `check`."""
     if not exercise.custom_check:
         return ""
     snippet = Snippet(notebook_grader.assignment.code, exercise.custom_check, "check")

@@ -5,47 +5,32 @@ from pathlib import Path
 from zipfile import ZipFile, is_zipfile
 
 from ...atomic import write_atomically
-from ...course.cells import as_bytes
-from ...course.notebooks import notebook, solved_notebook
+from ...course.notebooks import solved_notebook
 from ...judge.autograder import SuiteAutograder
-from ...messages import wording
 from ..grade import declare
 from ..keeping import current, settle
-from ..selfcheck import pack_self_check, zipped
+from ..release_files import release_files
+from ..selfcheck import zipped
 from ..term import Term
 
 
 def write_release(term: Term, autograder: SuiteAutograder) -> Path:
     """Returns the zip to post, which stands beside the folder that nbgrader's exchange copies."""
-    course, notebook_grader, assignment = (
-        term.course,
-        autograder.notebook_grader,
-        autograder.assignment,
-    )
-    name, blank, say = assignment.name, notebook(assignment), wording(assignment.language).say
-    declare(term, ledger := current(term, name), autograder)
+    course, assignment = term.course, autograder.assignment
+    name = assignment.name
+    ledger = current(term, name)
+    declare(term, ledger, autograder)
     settle(term, ledger)
-    files = assignment.files | {"selfcheck.pyz": pack_self_check(notebook_grader)}
-    instructions = say(
-        "instructions",
-        title=assignment.titles[None],
-        notebook=f"{name}.ipynb",
-        files=", ".join(files),
-    )
-    files |= {
-        f"{name}.ipynb": as_bytes(blank),
-        say("instructions-file"): instructions.encode("utf-8-sig"),
-    }
+    files = release_files(autograder.notebook_grader)
     archive = course.stage("release") / f"{name}.zip"
     _withdraw(archive, keep=files)
     for file, content in files.items():
         write_atomically(course.stage("release") / name / file, content)
-    solved = solved_notebook(assignment)
-    for file, content in (assignment.files | {f"{name}.ipynb": solved}).items():
+    source = assignment.files | {f"{name}.ipynb": solved_notebook(assignment)}
+    for file, content in source.items():
         write_atomically(course.stage("source") / name / file, content)
-    write_atomically(
-        archive, zipped({f"{name}/{file}": content for file, content in files.items()})
-    )
+    in_folder = {f"{name}/{file}": content for file, content in files.items()}
+    write_atomically(archive, zipped(in_folder))
     return archive
 
 

@@ -17,7 +17,7 @@ from ..term import Term
 from ..verify.proof import is_proven, prove
 from .bundle import write_release
 
-Refusal = tuple[str, ...]
+Refusal = tuple[str, ...]  # the faults for which an assignment is not released
 
 
 def release(
@@ -47,6 +47,7 @@ def _opened(course: Course, name: str) -> SuiteAutograder | Refusal:
 
 
 def _faults(launcher: Launcher, jobs: int, autograder: SuiteAutograder | Refusal) -> Refusal:
+    """Verifies the assignment, unless that has been done since it last changed."""
     if isinstance(autograder, tuple):
         return autograder
     course, assignment = autograder.notebook_grader.course, autograder.assignment
@@ -59,8 +60,11 @@ def _faults(launcher: Launcher, jobs: int, autograder: SuiteAutograder | Refusal
 
 
 def _written(term: Term, autograder: SuiteAutograder) -> list[str]:
+    """Writes the release, and says where it is and which data it has."""
     assignment = autograder.assignment
     lines = [told("release.done", path=write_release(term, autograder))]
-    listed = () if assignment.solution_notebook else assignment.files
-    datasets = (find_dataset(assignment.code, file.partition(".")[0]) for file in listed)
-    return lines + [describe(dataset) for dataset in datasets if dataset]
+    if not assignment.solution_notebook:  # its data may be a synthetic stand-in
+        for file in assignment.files:
+            if dataset := find_dataset(assignment.code, file.partition(".")[0]):
+                lines.append(describe(dataset))
+    return lines
