@@ -4,6 +4,7 @@ import inspect
 import math
 import pkgutil
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -56,6 +57,9 @@ class SolvedCell:
     """The solution of an exercise that is marked in a notebook."""
 
     code: tuple[str, ...]  # the notebook's cells, of which this is the last
+    # The notebook runs only in the sandbox. `course.solved` describes these two ways to ask it.
+    keeping: Callable[[str], AbstractContextManager[object]]
+    result_of: Callable[[Code, Code | None], Any]  # of an added mistake, under a convention
     results: tuple[Any, ...] = ()  # the right ones, unless it defines a function
     held: tuple[str, ...] = ()  # those of its names that students have before it
     others: tuple[str, ...] = ()  # what else it defines or changes, but for later answers

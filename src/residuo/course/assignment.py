@@ -5,21 +5,24 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from ..authoring import Dataset, Exercise
 from ..authoring.exercises import MARKED, Kind
-from ..errors import UsageError
+from ..errors import Faults, UsageError
 from ..text.names import module_of
-from .code import parsed, words_of
+from .code import parsed
 from .dropping import without
 from .folder import CONFIG, AssignmentSettings, Course
 from .given import asked_for, supply_given
 from .handout import HEADING, Block, in_language, line_of, read_handout
 from .loader import CourseCode
 from .snippets import Snippet
+from .solved.exercises import exercises_of
 from .solved.notebook import SolutionNotebook, open_solution
+from .solved.runner import Plan, SolutionRunner
+from .solved.steps import plain_values
 
 ID = re.compile(r"[a-z0-9][a-z0-9_-]{0,49}")
 
@@ -92,7 +95,7 @@ def load_assignment(course: Course, name: str, language: str | None = None) -> A
     bare = Assignment(
         name, place, language or course.settings.language, (), (), {}, course.settings.seed, code
     )
-    assignment = _from_text(bare) if place.endswith(".md") else _from_notebook(bare)
+    assignment = _from_text(bare) if place.endswith(".md") else _from_notebook(course, bare)
     for exercise in assignment.exercises:
         for fault in _faults(exercise, assignment):
             raise UsageError(f"{code.relative(exercise.origin)}: exercise {exercise.id!r} {fault}.")
@@ -121,38 +124,54 @@ def _from_text(bare: Assignment) -> Assignment:
     )
 
 
-def _from_notebook(bare: Assignment) -> Assignment:
-    from .solved.exercises import exercises_of
-
-    code, graders = bare.code, bare.code.root / "graders" / module_of(bare.name)
-    solution_notebook = open_solution(code.root, bare.place)
-    own = [file for file in (graders.with_suffix(".py"), *graders.glob("*.py")) if file.is_file()]
-    asked = words_of(*(file.read_text(encoding="utf-8", errors="replace") for file in own))
-    exercises = exercises_of(solution_notebook, asked, bare.language)
-    code.files |= solution_notebook.files
-    token = MARKED.set(exercises)
-    try:
-        suite = _suite(code, bare.name) if own else {}
-    finally:
-        MARKED.reset(token)
-    for extra in (each for each in suite.values() if each not in exercises.values()):
-        raise UsageError(
-            f"{code.relative(extra.origin)}: the exercises of {bare.name} are those that its "
-            f'notebook marks. Get one with `marked("{extra.id}")`.'
-        )
-    for exercise in exercises.values():
-        if exercise.cell and exercise.kind is not Kind.FUNCTION:
-            wanted = asked_for(exercise) | parsed(exercise.cell.source).needs
-            given = {name: value for name, value in exercise.given().items() if name in wanted}
-            exercise.given = given.copy
-    blocks, ordered = solution_notebook.blocks, tuple(exercises.values())
+def _from_notebook(course: Course, bare: Assignment) -> Assignment:
+    notebook = open_solution(course.root, bare.place)
+    runner = SolutionRunner(course, notebook)
+    bare.code.files |= notebook.files
+    with runner.keeping("notebook"):
+        exercises = exercises_of(runner, bare.code, bare.language)
+        _load_additions(bare, exercises)
+        _supply_asked_values(runner, exercises)
     return replace(
         bare,
-        every_block=blocks,
-        exercises=ordered,
-        files=dict(solution_notebook.files),
-        solution_notebook=solution_notebook,
+        every_block=notebook.blocks,
+        exercises=tuple(exercises.values()),
+        files=dict(notebook.files),
+        solution_notebook=notebook,
     )
+
+
+def _load_additions(bare: Assignment, exercises: dict[str, Exercise]) -> None:
+    """Imports the file in graders/, if there is one, which decorates the marked exercises."""
+    graders = bare.code.root / "graders" / module_of(bare.name)
+    if not graders.with_suffix(".py").is_file() and not any(graders.glob("*.py")):
+        return
+    token = MARKED.set(exercises)
+    try:
+        suite = _suite(bare.code, bare.name)
+    finally:
+        MARKED.reset(token)
+    for extra in suite.values():
+        if extra not in exercises.values():
+            raise UsageError(
+                f"{bare.code.relative(extra.origin)}: the exercises of {bare.name} are those that "
+                f'its notebook marks. Get one with `marked("{extra.id}")`.'
+            )
+
+
+def _supply_asked_values(runner: SolutionRunner, exercises: dict[str, Exercise]) -> None:
+    """Adds to each exercise's `given` the variables that its checks and mistakes name."""
+    marked = {cell.number: exercises[cell.tag.id] for cell in runner.notebook.code if cell.tag}
+    asked = {number: sorted(names) for number, e in marked.items() if (names := asked_for(e))}
+    if not asked:
+        return
+    for step in runner.play(Plan(also_before=asked, last=max(asked))):
+        if step.ran.error:
+            raise Faults([f"{runner.notebook.at(step.cell)}: it stops with {step.ran.error}"])
+        if step.cell.number in asked:
+            wanted = parsed(step.cell.source).needs.union(asked[step.cell.number])
+            values = {name: value for name, value in step.before.items() if name in wanted}
+            marked[step.cell.number].given = partial(plain_values, values)
 
 
 def _adjusted(assignment: Assignment, settings: AssignmentSettings) -> Assignment:

@@ -11,7 +11,7 @@ from ..messages import wording
 from .assignment import Assignment
 from .cells import as_bytes, cell, wrapped
 from .handout import HEADING, Block
-from .keys import evaluate
+from .keys import result_of
 from .snippets import Snippet
 
 SELF_CHECK = """\
@@ -112,7 +112,7 @@ def answer(assignment: Assignment, exercise: Exercise, code: Code, reusing: bool
         return Snippet(assignment.code, code, exercise.names[0], known).text
     with assignment.code.running():
         given = exercise.given()
-        picked = evaluate(code, given) if exercise.kind is Kind.CHOICE else None
+        picked = result_of(exercise, code) if exercise.kind is Kind.CHOICE else None
     if exercise.kind is Kind.CHOICE:
         shown = sorted(picked) if isinstance(picked, set | frozenset) else picked
         return f"{exercise.names[0]} = {shown!r}"

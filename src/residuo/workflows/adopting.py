@@ -17,7 +17,7 @@ from ..course.loader import FOLDERS
 from ..course.scaffold import STARTERS, require_free
 from ..course.solved.data import data_files
 from ..course.solved.notebook import read_document, read_solution
-from ..course.solved.playing import files_read
+from ..course.solved.runner import SolutionRunner
 from ..errors import Faults, UsageError
 from ..sandbox.launcher import Launcher
 from ..text.names import module_of
@@ -38,7 +38,7 @@ def adopt(course: Course, name: str, source: Path, launcher: Launcher, jobs: int
         require_free(course, name, own_suite=True)
     place = f"assignments/{name}/{name}.ipynb"
     try:
-        files = _files(source, place)
+        files = _files(course, source, place)
     except Faults as error:
         return Adoption(Proof(name, error.faults))
     suite = f"graders/{module_of(name)}"
@@ -60,7 +60,7 @@ def adopt(course: Course, name: str, source: Path, launcher: Launcher, jobs: int
     return Adoption(proof, tuple(course.root / file for file in files))
 
 
-def _files(source: Path, place: str) -> dict[str, bytes]:
+def _files(course: Course, source: Path, place: str) -> dict[str, bytes]:
     """By their places in the course. The notebook comes last, since it lists the others."""
     document = read_document(source, str(source))
     solution_notebook = read_solution(document, str(source), {})
@@ -74,7 +74,9 @@ def _files(source: Path, place: str) -> dict[str, bytes]:
     # A path that code fills in, such as f"{year}.csv", may also fit files that are private.
     written = unquote("\n".join([*code, *text]))
     if guessed := {n for n in data if Path(n).name not in written and not n.endswith(".py")}:
-        unread = guessed - files_read(read_solution(copy, str(source), data))
+        unread = (
+            guessed - SolutionRunner(course, read_solution(copy, str(source), data)).files_read()
+        )
         data = {name: content for name, content in data.items() if name not in unread}
     copy["metadata"]["residuo"] = {"files": list(data)}
     beside = place.rpartition("/")[0]

@@ -5,36 +5,21 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ...authoring.exercises import Kind
-from ...protocol.encoding import decode
 from ...protocol.projections import Named
-from ...sandbox.inside.answers import is_data, snapshot
 from ..code import parsed, words_of
-from .playing import Step
+from .steps import Step
+
+CHANGING_METHODS = "append", "extend", "fit", "sort"
+FIGURE_WORDS = "figure", "plot"  # in `answer=`, unless the cell has a variable so named
 
 
 def answer_of(step: Step) -> tuple[Kind, tuple[str, ...]]:
-    """Raises ValueError with what is wrong."""
-    tag, statements = step.cell.tag, parsed(step.cell.source).statements
+    """The kind of the answer, and its names. Raises ValueError with what is wrong."""
+    tag = step.cell.tag
     assert tag
-    names = tag.answer
-    if names:
-        value = step.after.get(names[0])
-        is_figure = _is_drawing(value) or (value is None and names[0] in ("figure", "plot"))
-    else:
-        defined = [getattr(node, "name", "") for node in statements]
-        names = tuple(name for name in defined if name in step.functions)[-1:]
-        is_figure = not (names and _returns_data(statements, names[0]))
-    if is_figure and step.ran.panels:
+    if step.ran.panels and _asks_for_figure(step):
         return Kind.PLOT, ()
-    changed = [found for found in assigned(statements) if all(n in step.after for n in found)]
-    names = names or next(
-        (
-            n
-            for n in changed[::-1]
-            if n and all(is_data(step.after[x]) or x in step.functions for x in n)
-        ),
-        (),
-    )
+    names = tag.answer or _last_function(step) or _last_assigned(step)
     if not names:
         raise ValueError(
             "it defines no function, draws nothing and assigns no variable. Put its result in a "
@@ -42,32 +27,21 @@ def answer_of(step: Step) -> tuple[Kind, tuple[str, ...]]:
         )
     if missing := [name for name in names if name not in step.after]:
         raise ValueError(f"its answer is `{missing[0]}`, which the cell does not define")
-    if not step.functions.keys().isdisjoint(names):
-        if names[1:]:
+    if any(name in step.functions for name in names):
+        if len(names) > 1:
             raise ValueError("a function is an answer by itself. Give each one a marked cell")
         return Kind.FUNCTION, names
     return Kind.CHOICE if tag.options else Kind.VARIABLE, names
 
 
 def result_of(step: Step, kind: Kind, names: Sequence[str]) -> Any:
-    """As a worker would send it."""
+    """The answer that a cell left, in the form in which a student's is compared with it."""
     if kind is Kind.PLOT:
         return list(step.ran.panels)
-    values = [decode(snapshot(step.after.get(name))) for name in names]
+    values = [step.after[name].plain() if name in step.after else None for name in names]
     if kind is Kind.CHOICE and isinstance(values[0], list | tuple):
         return set(values[0])
-    return Named.of(names, values) if names[1:] else values[0]
-
-
-def _is_drawing(value: Any) -> bool:
-    return type(value).__module__.startswith(("matplotlib", "seaborn"))
-
-
-def _returns_data(statements: Sequence[ast.stmt], name: str) -> bool:
-    """One that only draws is a step towards the cell's figure."""
-    nodes = (n for s in statements if getattr(s, "name", "") == name for n in ast.walk(s))
-    results = [node.value for node in nodes if isinstance(node, ast.Return) and node.value]
-    return any(not words_of(ast.unparse(result)) <= {"fig", "ax", "axes"} for result in results)
+    return Named.of(names, values) if len(names) > 1 else values[0]
 
 
 def assigned(statements: Sequence[ast.stmt], in_loop: bool = False) -> Iterator[tuple[str, ...]]:
@@ -76,18 +50,53 @@ def assigned(statements: Sequence[ast.stmt], in_loop: bool = False) -> Iterator[
         if isinstance(node, ast.Assign | ast.AnnAssign | ast.AugAssign):
             target = node.targets[0] if isinstance(node, ast.Assign) else node.target
             parts = target.elts if isinstance(target, ast.Tuple | ast.List) else [target]
-            if not in_loop or isinstance(node, ast.AugAssign) or isinstance(target, ast.Subscript):
-                yield tuple(name for part in parts if (name := _base(part)).strip("_"))
-        elif isinstance(node, ast.Expr) and isinstance(call := node.value, ast.Call):
+            accumulates = isinstance(node, ast.AugAssign) or isinstance(target, ast.Subscript)
+            if accumulates or not in_loop:
+                yield tuple(name for name in map(_base, parts) if name.strip("_"))
+        elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
+            call = node.value
             in_place = any(keyword.arg == "inplace" for keyword in call.keywords)
-            if in_place or getattr(call.func, "attr", "") in ("append", "extend", "fit", "sort"):
+            if in_place or getattr(call.func, "attr", "") in CHANGING_METHODS:
                 yield (_base(call.func),)
         elif isinstance(node, ast.For | ast.While | ast.If | ast.With | ast.Try):
             inner = [*node.body, *getattr(node, "orelse", ())]
             yield from assigned(inner, in_loop or isinstance(node, ast.For | ast.While))
 
 
+def _asks_for_figure(step: Step) -> bool:
+    assert step.cell.tag
+    if named := step.cell.tag.answer:
+        value = step.after.get(named[0])
+        return value.is_drawing if value else named[0] in FIGURE_WORDS
+    return not any(_returns_data(step, name) for name in _last_function(step))
+
+
+def _last_function(step: Step) -> tuple[str, ...]:
+    defined = [getattr(node, "name", "") for node in parsed(step.cell.source).statements]
+    return tuple(name for name in defined if name in step.functions)[-1:]
+
+
+def _last_assigned(step: Step) -> tuple[str, ...]:
+    def can_be_answer(name: str) -> bool:
+        return name in step.after and (step.after[name].is_data or name in step.functions)
+
+    for names in reversed(list(assigned(parsed(step.cell.source).statements))):
+        if names and all(map(can_be_answer, names)):
+            return names
+    return ()
+
+
+def _returns_data(step: Step, function: str) -> bool:
+    """A function that only draws is a step towards the cell's figure."""
+    statements = parsed(step.cell.source).statements
+    definitions = [each for each in statements if getattr(each, "name", "") == function]
+    nodes = (node for definition in definitions for node in ast.walk(definition))
+    results = [node.value for node in nodes if isinstance(node, ast.Return) and node.value]
+    return any(words_of(ast.unparse(result)) - {"fig", "ax", "axes"} for result in results)
+
+
 def _base(node: ast.AST) -> str:
+    """The variable of `table.loc[0]`, or an empty name."""
     while isinstance(node, ast.Subscript | ast.Attribute | ast.Starred):
         node = node.value
     return getattr(node, "id", "")

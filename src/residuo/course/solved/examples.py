@@ -21,6 +21,7 @@ from ..code import parsed
 from .inputs import Inputs
 from .made_up import can_make_up, is_number, made_up
 from .notebook import SolutionCell, SolutionNotebook
+from .runner import LimitReached
 from .varying import varied
 
 EXAMPLES, TRIES = 4, 24
@@ -51,7 +52,10 @@ class Examples:
                 continue
             case = encode(example)
             seen.add(case)
-            result = self.inputs.result_like(case, source)
+            try:
+                result = self.inputs.result_like(case, source)
+            except LimitReached:  # others like it would take as long
+                return
             if result is None or _comes_near(_summary(result[0]), secrets):
                 continue
             yield decode(case)
@@ -127,8 +131,7 @@ def shareable_arguments(
 
 
 def _typed_arguments(notebook: SolutionNotebook, name: str) -> Iterator[Any]:
-    statements = [each for cell in notebook.code for each in parsed(cell.source).statements]
-    for node in (node for statement in statements for node in ast.walk(statement)):
+    for node in (node for statement in notebook.statements for node in ast.walk(statement)):
         if isinstance(node, ast.Call) and getattr(node.func, "id", "") == name:
             for argument in (*node.args, *(keyword.value for keyword in node.keywords)):
                 with suppress(ValueError, TypeError):  # it is computed

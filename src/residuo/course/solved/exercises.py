@@ -1,218 +1,263 @@
-"""The exercises that a solved notebook's markers make."""
+"""Making exercises of the marked cells of a solved notebook, from what a run of it reports."""
 
 import ast
-import warnings
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-import numpy as np
-import pandas as pd
-
 from ...authoring import Exercise, written
 from ...authoring.drawn.likeness import features
-from ...authoring.exercises import Kind, SolvedCell
+from ...authoring.exercises import Kind, Mistake, SolvedCell
 from ...errors import Faults
-from ...inspection.functions import constants_in
-from ...protocol.encoding import decode, encode
 from ...protocol.projections import Model, Opaque
-from ...sandbox.inside.answers import is_data, snapshot
+from ...sandbox.inside.answers import snapshot
+from ...sandbox.inside.origins import Origins
 from ..code import parsed
-from ..scratch import in_scratch
+from ..loader import CourseCode
+from .additions import result_of_addition
 from .answers import answer_of, result_of
 from .examples import Examples, shareable_arguments
+from .functions import SolvedFunction
 from .inputs import Inputs
 from .notebook import SolutionCell, SolutionNotebook
 from .options import compare_options_of
-from .playing import Step, play
+from .runner import Plan, SolutionRunner
+from .steps import Step, plain, plain_values
+from .tags import Tag
 
-TABLES = (pd.DataFrame, pd.Series, np.ndarray)
+
+def exercises_of(runner: SolutionRunner, code: CourseCode, language: str) -> dict[str, Exercise]:
+    """By id, in the notebook's order. Raises `Faults` with all that is wrong."""
+    builder = _Builder(runner, code, language)
+    builder.read_cells()
+    builder.leave_later_answers_out()
+    builder.allow_results_without_side_effects()
+    builder.add_public_examples()
+    return {exercise.id: exercise for exercise in builder.exercises.values()}
 
 
-def exercises_of(
-    notebook: SolutionNotebook, asked: Collection[str], language: str
-) -> dict[str, Exercise]:
-    """`asked` are the words of the suite, any of which may be a variable that it wants."""
-    steps = play(notebook, asked)
-    if failed := next((step for step in steps if step.ran.error), None):
-        error = f"{type(failed.ran.error).__name__}: {failed.ran.error}".splitlines()[0]
-        raise Faults([f"{notebook.at(failed.cell)}: run from the top, it stops with {error}"])
-    made: dict[int, Exercise] = {}
-    faults, theirs = [], set[str]()  # the names that students have by then
-    by_number, undone = {step.cell.number: step for step in steps}, {}
-    for cell in notebook.cells:
-        step = by_number.get(cell.number)
+class _Builder:
+    """Reads the notebook from the top, and keeps track of the names that students have by then."""
+
+    def __init__(self, runner: SolutionRunner, code: CourseCode, language: str) -> None:
+        self.runner = runner
+        self.notebook = runner.notebook
+        self.code = code
+        self.language = language
+        self.exercises: dict[int, Exercise] = {}  # by the number of the cell
+        self.side_effects: dict[int, list[str]] = {}
+        self.students_names: set[str] = set()
+        self.origins = Origins({})  # it tells typed values from the code alone
+
+    def read_cells(self) -> None:
+        steps = {step.cell.number: step for step in self.runner.play()}
+        for step in steps.values():
+            if step.ran.error:
+                fault = f"run from the top, it stops with {step.ran.error}"
+                raise Faults([f"{self.notebook.at(step.cell)}: {fault}"])
+        faults = []
+        for cell in self.notebook.cells:
+            try:
+                self._read(cell, steps.get(cell.number))
+            except ValueError as error:
+                faults.append(f"{self.notebook.at(cell)}: {error}")
+        if faults:
+            raise Faults(faults)
+
+    def leave_later_answers_out(self) -> None:
+        """A name that a later exercise asks for is not a by-product of an earlier one."""
+        solved = [exercise for exercise in self.exercises.values() if exercise.cell]
+        held = {name for exercise in solved if exercise.cell for name in exercise.cell.held}
+        later: set[str] = set()
+        for exercise in reversed(solved):
+            assert exercise.cell
+            others = tuple(name for name in exercise.cell.others if name not in later - held)
+            exercise.cell = replace(exercise.cell, others=others)
+            later.update(exercise.names)
+
+    def allow_results_without_side_effects(self) -> None:
+        """A solution may change a table on its way. Later answers are right without that too."""
+        if not self.side_effects:
+            return
+        for step in self.runner.play(Plan(undone=self.side_effects)):
+            exercise = self.exercises.get(step.cell.number)
+            if step.ran.error or not exercise or not exercise.cell or not exercise.cell.results:
+                continue
+            result = result_of(step, exercise.kind, exercise.names)
+            if snapshot(result) != snapshot(exercise.cell.results[0]):
+                exercise.cell = replace(exercise.cell, results=(*exercise.cell.results, result))
+
+    def add_public_examples(self) -> None:
+        if not any(exercise.draw for exercise in self.exercises.values()):
+            return
+        blanks = dict.fromkeys(self.exercises, "")
+        unsolved = self.runner.play(Plan(edits=blanks, with_handout=True))
+        given = [value.plain() for step in unsolved for value in step.after.values()]
+        solved = [exercise.cell for exercise in self.exercises.values() if exercise.cell]
+        graded = [result for cell in solved for result in cell.results]
+        for cell in self.notebook.code:
+            exercise = self.exercises.get(cell.number)
+            if exercise and isinstance(exercise.draw, Inputs):
+                shareable = shareable_arguments(self.notebook, cell, exercise.names[0], given)
+                exercise.examples = Examples(exercise.draw, self.notebook, shareable, graded)
+
+    def _read(self, cell: SolutionCell, step: Step | None) -> None:
+        """A text cell has no step. Raises ValueError with what is wrong."""
+        source = parsed(cell.source if step else "")
+        for statement in source.statements:
+            self.origins.note(statement)
         if not cell.tag:
-            theirs |= parsed(cell.source).binds if step else set()
-            continue
-        try:
-            exercise = _of_code(notebook, step, theirs) if step else _of_text(cell, language)
-        except ValueError as error:
-            faults.append(f"{notebook.at(cell)}: {error}")
-            continue
-        made[cell.number] = replace(exercise, origin=notebook.at(cell))
-        if step and (changed := _side_effects(step, theirs.difference(exercise.names))):
-            undone[cell.number] = changed
-        theirs.update(exercise.names)
-    if faults:
-        raise Faults(faults)
-    answered: set[str] = set()
-    for exercise in [*made.values()][::-1]:
-        if solved := exercise.cell:
-            later = answered.difference(*(e.cell.held for e in made.values() if e.cell))
-            exercise.cell = replace(
-                solved, others=tuple(n for n in solved.others if n not in later)
-            )
-        answered.update(exercise.names)
-    for step in play(notebook, undone=undone) if undone else ():
-        _allow(made.get(step.cell.number), step)
-    _add_examples(notebook, made)
-    return {exercise.id: exercise for exercise in made.values()}
+            self.students_names |= source.binds
+            return
+        if step:
+            exercise = self._of_code(step, cell.tag)
+            self._note_side_effects(step, exercise)
+        else:
+            exercise = _of_text(cell, cell.tag, self.language)
+        exercise.origin = self.notebook.at(cell)
+        self.exercises[cell.number] = exercise
+        self.students_names.update(exercise.names)
 
+    def _of_code(self, step: Step, tag: Tag) -> Exercise:
+        kind, names = answer_of(step)
+        if tag.options and (kind is not Kind.CHOICE or len(names) > 1):
+            raise ValueError("`options` are for an answer that is one variable")
+        if tag.rubric:
+            raise ValueError("a `rubric` is for a text cell, which a person grades")
+        exercise = Exercise(kind, tag.id, tag.points, names, options=tag.options)
+        if kind is Kind.FUNCTION:
+            results = self._set_function(exercise, step)
+        else:
+            results = self._set_value(exercise, step)
+        _require_comparable(exercise, results)
+        exercise.compare_options = compare_options_of(self.notebook, step, exercise, results)
+        exercise.by_part = len(names) > 1 if tag.by_part is None else tag.by_part
+        if exercise.by_part and not isinstance(results[0], tuple | dict):
+            raise ValueError("`by_part` is for several variables, a tuple or a dict")
+        exercise.labelled = tag.labelled
+        exercise.typed = tag.typed or self.origins.typed >= set(names)
+        exercise.cell = SolvedCell(
+            code=tuple(c.source for c in self.notebook.code if c.number <= step.cell.number),
+            keeping=self.runner.keeping,
+            result_of=partial(result_of_addition, self.runner, self.code, step.cell, exercise),
+            results=() if kind is Kind.FUNCTION else tuple(results),
+            held=tuple(name for name in names if name in self.students_names),
+            others=_by_products(step),
+        )
+        for call in tag.rule_out:
+            self._rule_out(exercise, step.cell, call)
+        return exercise
 
-def _add_examples(notebook: SolutionNotebook, made: dict[int, Exercise]) -> None:
-    if not any(exercise.draw for exercise in made.values()):
-        return
-    unsolved = play(notebook, whole=True, edit=lambda cell: "")
-    values = [value for step in unsolved if not step.cell.tag for value in step.after.values()]
-    given = [decode(snapshot(value)) for value in values]
-    graded = [result for e in made.values() if e.cell for result in e.cell.results]
-    for cell in notebook.code:
-        exercise = made.get(cell.number)
-        if exercise and isinstance(exercise.draw, Inputs):
-            shareable = shareable_arguments(notebook, cell, exercise.names[0], given)
-            exercise.examples = Examples(exercise.draw, notebook, shareable, graded)
-
-
-def _result(function: Any, case: str) -> tuple[Any] | None:
-    with suppress(Exception), warnings.catch_warnings(action="ignore"):
-        return (decode(encode(function(*decode(case)), lambda: decode(case)[0])),)
-    return None
-
-
-def _side_effects(step: Step, names: Collection[str]) -> list[str]:
-    """The students' tables that the solution changes on its way, as theirs need not."""
-    both = [n for n in names if n in step.after and isinstance(step.before.get(n), TABLES)]
-    return [name for name in both if snapshot(step.before[name]) != snapshot(step.after[name])]
-
-
-def _allow(exercise: Exercise | None, step: Step) -> None:
-    """What the solution gives without those changes is right too."""
-    if exercise and exercise.cell and exercise.cell.results and not step.ran.error:
+    def _set_value(self, exercise: Exercise, step: Step) -> list[Any]:
+        """Gives a variable, a choice or a plot its solution, and returns its one result."""
         result = result_of(step, exercise.kind, exercise.names)
-        if snapshot(result) != snapshot(exercise.cell.results[0]):
-            exercise.cell = replace(exercise.cell, results=(*exercise.cell.results, result))
+        needs = parsed(step.cell.source).needs
+        inputs = {name: value for name, value in step.before.items() if name in needs}
+        exercise.solutions = [lambda: result]
+        exercise.given = partial(plain_values, inputs)
+        return [result]
+
+    def _set_function(self, exercise: Exercise, step: Step) -> list[Any]:
+        """Gives a function its solution and its inputs, and returns the results of its calls."""
+        [name] = exercise.names
+        recorded = step.functions[name]
+        function = SolvedFunction(self.runner, step, name)
+        calls = [case for case in recorded.calls if isinstance(plain(case), tuple)]
+        inputs = Inputs(function.result, calls, function.constants)
+        if not recorded.count:
+            raise ValueError(
+                f"`{name}` is never called, so it has no inputs. Call it on an example"
+            )
+        if not inputs.own:
+            cause = recorded.obstacle or "fails on a copy of its arguments"
+            raise ValueError(
+                f"`{name}` {cause}, so it cannot be tried on other inputs. Put a result of it in a "
+                "variable, and name that with `answer=`"
+            )
+        exercise.solutions = [function]
+        exercise.draw = inputs
+        return [result for (result,) in inputs.own.values()]
+
+    def _rule_out(self, exercise: Exercise, cell: SolutionCell, call: str) -> None:
+        """As `Exercise.rule_out`, which would import the name into this process to check it."""
+        if exercise.kind not in (Kind.FUNCTION, Kind.VARIABLE):
+            raise ValueError("`rule_out` is for functions and variables")
+        dotted_name = _in_full(call, self.notebook)
+        if not self.runner.resolves(cell, dotted_name):
+            raise ValueError(f"it rules out `{call}`, which is not a name such as numpy.std")
+        exercise.ruled_out[dotted_name] = Mistake(
+            id="ruled-out", credit=0, hint={}, forms=[], origin=self.notebook.at(cell)
+        )
+
+    def _note_side_effects(self, step: Step, exercise: Exercise) -> None:
+        """The students' tables that the solution changes on its way, as theirs need not."""
+        names = self.students_names.difference(exercise.names) & step.before.keys()
+        tables = [name for name in sorted(names) if step.before[name].shape is not None]
+        changed = [n for n in tables if n in step.after and step.after[n] != step.before[n]]
+        if changed:
+            self.side_effects[step.cell.number] = changed
 
 
-def _of_text(cell: SolutionCell, language: str) -> Exercise:
-    tag = cell.tag
-    assert tag
+def _of_text(cell: SolutionCell, tag: Tag, language: str) -> Exercise:
     if odd := tag.model_fields_set - {"id", "points", "rubric"}:
         raise ValueError(f"a written answer takes `points` and `rubric`, and no `{min(odd)}`")
     rubric = tag.items(language)
     return written(tag.id, points=tag.points, rubric=rubric, plots=None, **{language: cell.source})
 
 
-def _of_code(notebook: SolutionNotebook, step: Step, theirs: Collection[str]) -> Exercise:
-    tag, (kind, names) = step.cell.tag, answer_of(step)
-    assert tag
-    if tag.options and (kind is not Kind.CHOICE or names[1:]):
-        raise ValueError("`options` are for an answer that is one variable")
-    if tag.rubric:
-        raise ValueError("a `rubric` is for a text cell, which a person grades")
-    exercise = Exercise(kind, tag.id, tag.points, names, options=tag.options)
-    needs = parsed(step.cell.source).needs
-    inputs = [value for name, value in step.before.items() if name in needs]
-    if kind is Kind.FUNCTION:
-        inputs, results = _as_function(exercise, step, notebook)
-    else:
-        results = [result_of(step, kind, names)]
-        exercise.solutions, exercise.given = [lambda: results[0]], lambda: step.before
-    if fault := next(_incomparable(kind, names, results), None):
-        raise ValueError(fault)
-    parts = [part for r in results for part in (r if isinstance(r, tuple) else [r])]
-    exercise.compare_options = compare_options_of(notebook, step, inputs, parts)
-    exercise.by_part = len(names) > 1 if tag.by_part is None else tag.by_part
-    if exercise.by_part and not isinstance(results[0], tuple | dict):
-        raise ValueError("`by_part` is for several variables, a tuple or a dict")
-    exercise.labelled, exercise.typed = tag.labelled, tag.typed or step.typed >= set(names)
-    code = tuple(cell.source for cell in notebook.code if cell.number <= step.cell.number)
-    held = tuple(name for name in names if name in theirs)
+def _by_products(step: Step) -> tuple[str, ...]:
+    """The names that a cell defines, and the data that it may change."""
     source = parsed(step.cell.source)
-    others = tuple(
-        sorted(
-            n
-            for n in source.binds | source.changes(())
-            if n in source.binds or is_data(step.after.get(n, print))
-        )
-    )
-    exercise.cell = SolvedCell(code, () if kind is Kind.FUNCTION else tuple(results), held, others)
-    for call in tag.rule_out:
-        try:
-            exercise.rule_out(_in_full(call, notebook))
-        except (ImportError, AttributeError):
-            raise ValueError(
-                f"it rules out `{call}`, which is not a name such as numpy.std"
-            ) from None
-    return exercise
-
-
-def _as_function(
-    exercise: Exercise, step: Step, notebook: SolutionNotebook
-) -> tuple[list[Any], list[Any]]:
-    """The arguments of its first call, and the results of its calls."""
-    name = exercise.names[0]
-    recorder = step.functions[name]
-    found = constants_in(recorder.function.__code__)
-    constants = {value for value in found if isinstance(value, int | float | str)}
-    inputs = Inputs(partial(_result, recorder.function), list(recorder.calls), constants)
-    with in_scratch(notebook.files):
-        own = inputs.own
-    if not own and recorder.count:
-        cause = recorder.obstacle or "fails on a copy of its arguments"
-        raise ValueError(
-            f"`{name}` {cause}, so it cannot be tried on other inputs. Put a result of it in a "
-            "variable, and name that with `answer=`"
-        )
-    if not own:
-        raise ValueError(f"`{name}` is never called, so it has no inputs. Call it on an example")
-    exercise.solutions, exercise.draw = [recorder.function], inputs
-    return list(decode(next(iter(own)))), [result for (result,) in own.values()]
+    data = {name for name, value in step.after.items() if value.is_data}
+    return tuple(sorted(source.binds | (source.changes(()) & data)))
 
 
 def _in_full(call: str, notebook: SolutionNotebook) -> str:
     """The notebook's `np.std` is `numpy.std`."""
     first, dot, rest = call.partition(".")
-    for node in (node for cell in notebook.code for node in parsed(cell.source).statements):
-        for alias in node.names if isinstance(node, ast.Import | ast.ImportFrom) else ():
+    for node in notebook.statements:
+        if not isinstance(node, ast.Import | ast.ImportFrom):
+            continue
+        module = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+        for alias in node.names:
             if (alias.asname or alias.name) == first:
-                module = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
                 return module + alias.name + dot + rest
     return call
 
 
-def _incomparable(kind: Kind, names: Sequence[str], results: Sequence[Any]) -> Iterator[str]:
-    advice = "Name a table, an array or a figure that comes from it with `answer=`"
-    if kind is Kind.PLOT:
+def _require_comparable(exercise: Exercise, results: Sequence[Any]) -> None:
+    if exercise.kind is Kind.PLOT:
         if not any(map(features, results[0])):
-            yield "its figure shows no data that can be compared. Name its data with `answer=`"
+            raise ValueError(
+                "its figure shows no data that can be compared. Name its data with `answer=`"
+            )
         return
     if all(result is None for result in results):
-        yield f"`{names[0]}` {'returns' if kind is Kind.FUNCTION else 'is'} None"
-    for part in (part for result in results for part in _parts(result)):
+        verb = "returns" if exercise.kind is Kind.FUNCTION else "is"
+        raise ValueError(f"`{exercise.names[0]}` {verb} None")
+    advice = "Name a table, an array or a figure that comes from it with `answer=`"
+    for part in _parts(list(results)):
         if isinstance(part, Opaque) and part.kind == "TooBig":
-            yield "its answer is larger than can be compared (2 MB). Ask for a part or a summary"
-        elif isinstance(part, Opaque):
-            yield f"its answer holds a `{part.kind}`, which cannot be compared. {advice}"
-        elif isinstance(part, Model) and not (part.coefficients.size or part.predictions.size):
-            yield f"its `{part.kind}` is not fitted, or has no numbers to compare. {advice}"
+            raise ValueError(
+                "its answer is larger than can be compared (2 MB). Ask for a part or a summary"
+            )
+        if isinstance(part, Opaque):
+            raise ValueError(
+                f"its answer holds a `{part.kind}`, which cannot be compared. {advice}"
+            )
+        if isinstance(part, Model) and not (part.coefficients.size or part.predictions.size):
+            raise ValueError(
+                f"its `{part.kind}` is not fitted, or has no numbers to compare. {advice}"
+            )
 
 
 def _parts(value: Any) -> Iterator[Any]:
-    if isinstance(value, tuple | list | dict):
-        for part in value.values() if isinstance(value, dict) else value:
+    """All that it holds, through any depth of containers."""
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, tuple | list):
+        for part in value:
             yield from _parts(part)
     else:
         yield value

@@ -12,6 +12,7 @@ import pandas as pd
 
 from ...compare.showing import shown
 from ...protocol.encoding import decode, encode
+from .runner import LimitReached
 from .varying import varied
 
 MOST_OWN, MOST_OWN_BYTES = 30, 1_000_000
@@ -101,7 +102,11 @@ class Inputs:
             if arguments is None:
                 continue
             case = encode(arguments)
-            if result := self.result_like(case, source):
+            try:
+                result = self.result_like(case, source)
+            except LimitReached:  # others like it would take as long
+                break
+            if result:
                 found.append(case)
                 if shown(result) in seen:
                     repeating.add(case)

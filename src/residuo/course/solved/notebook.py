@@ -1,11 +1,13 @@
 """A solved notebook as it is written: its cells, their markers and its data files."""
 
+import ast
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from ...errors import Faults, UsageError
+from ..code import parsed
 from ..handout import Block
 from .tags import Tag, split_tag
 
@@ -25,6 +27,10 @@ class SolutionNotebook:
     cells: tuple[SolutionCell, ...]
     files: Mapping[str, bytes]
 
+    @property
+    def name(self) -> str:
+        return Path(self.place).stem
+
     def at(self, cell: SolutionCell) -> str:
         name = f" ({cell.tag.id})" if cell.tag else ""
         return f"{self.place}, cell {cell.number}{name}"
@@ -32,6 +38,10 @@ class SolutionNotebook:
     @property
     def code(self) -> list[SolutionCell]:
         return [cell for cell in self.cells if cell.kind == "code"]
+
+    @property
+    def statements(self) -> list[ast.stmt]:
+        return [statement for cell in self.code for statement in parsed(cell.source).statements]
 
     @property
     def handout(self) -> str:

@@ -7,12 +7,17 @@ from typing import Any
 
 import pandas as pd
 
+from ...authoring import Exercise
 from ...compare.options import CompareOptions
+from ...protocol.encoding import decode
 from ..code import parsed, words_of
+from .inputs import Inputs
 from .notebook import SolutionNotebook
-from .playing import Step
+from .steps import Step
+from .tags import Tag
 
-SORTS = "sort_values sort_index sorted sort argsort nlargest nsmallest value_counts"
+FITS = words_of("fit fit_predict fit_transform transform")
+SORTS = words_of("sort_values sort_index sorted sort argsort nlargest nsmallest value_counts")
 ASKS_FOR_ORDER = re.compile(
     r"(?i)\b(sort|(in|by) (\w+ )?order|ordered|order (it|them|the)|ascending|descending|ranked|"
     r"chronolog|(\w+est|most \w+|least \w+) (first|to)|"
@@ -21,55 +26,86 @@ ASKS_FOR_ORDER = re.compile(
 LEAVES_ORDER = re.compile(
     r"(?i)any order|order (does not|doesn't|is free)|cualquier orden|orden no"
 )
-RESPELLS = """
-    strip lstrip rstrip lower upper title capitalize casefold normalize replace sub to_numeric
-    to_datetime parse_dates astype
-"""
+RESPELLS = words_of(
+    "strip lstrip rstrip lower upper title capitalize casefold normalize replace sub",
+    "to_numeric to_datetime parse_dates astype",
+)
 CLUSTERS = re.compile(
     r"\w*KMeans|Agglomerative\w+|\w*DBSCAN|\w+Mixture|\w+Clustering|fcluster|kmeans2?"
 )
-LAGS = "rolling diff shift pct_change convolve seasonal_decompose"
+LAGS = words_of("rolling diff shift pct_change convolve seasonal_decompose")
 NAMES_GAPS = re.compile(
     r"(?i)\b(drop|remov|discard|elimin|quit[ae]|descart)\w*[^.]*(nan|missing|faltant|nul)"
 )
 P_VALUE = re.compile(r"(?i)\bp[-_ ]?val|valor[_ ]p\b|\.sf\(")
-COMPONENTS = "PCA TruncatedSVD FactorAnalysis KernelPCA svd eig eigh components_"
+COMPONENTS = words_of("PCA TruncatedSVD FactorAnalysis KernelPCA svd eig eigh components_")
 
 
 def compare_options_of(
-    notebook: SolutionNotebook, step: Step, inputs: Sequence[Any], results: Sequence[Any]
+    notebook: SolutionNotebook, step: Step, exercise: Exercise, results: Sequence[Any]
 ) -> CompareOptions:
-    """`inputs` are the values that the solution starts from."""
-    tag, task = step.cell.tag, notebook.task(step.cell)
+    """What the exercise leaves free, and what it insists on."""
+    tag = step.cell.tag
     assert tag
+    task = notebook.task(step.cell)
     nodes = [node for each in parsed(step.cell.source).statements for node in ast.walk(each)]
+    input_types, input_columns = _inputs(step, exercise)
     used = {getattr(node, field, None) or "" for node in nodes for field in ("id", "attr", "arg")}
-    if used & {"fit", "fit_predict", "fit_transform", "transform"}:
-        used |= {type(value).__name__ for value in inputs}
-    asked = bool(ASKS_FOR_ORDER.search(task)) and not LEAVES_ORDER.search(task)
-    ordered = asked and not used.isdisjoint(SORTS.split()) if tag.ordered is None else tag.ordered
-    by_one = not any(_sorts_by_several(node) for node in nodes)
-    tables = [result for result in results if isinstance(result, pd.DataFrame)]
-    sources = [set(value) for value in inputs if isinstance(value, pd.DataFrame)]
-    headers = (content[:5000].decode(errors="ignore") for content in notebook.files.values())
-    known = words_of(notebook.handout.lower(), *map(str.lower, headers))
-    new = {name for table in tables for name in table}.difference(*sources)
+    if used & FITS:  # a model that an earlier cell made
+        used |= input_types
+    columns = _columns_of(results)
+    widest_input = max(input_columns, key=len, default=None)
+    adds_columns = widest_input is not None and all(widest_input <= each for each in columns)
     return CompareOptions(
-        tag.tolerance,
-        ("ties" if by_one else "kept") if ordered else "free",
-        spelling=not used.isdisjoint(RESPELLS.split()),
+        rtol=tag.tolerance,
+        order=_order(tag, task, used, nodes),
+        spelling=bool(used & RESPELLS),
         clusters=any(map(CLUSTERS.fullmatch, used)),
-        edges=not used.isdisjoint(LAGS.split()) and not NAMES_GAPS.search(task),
+        edges=bool(used & LAGS) and not NAMES_GAPS.search(task),
         tails=bool(P_VALUE.search(f"{task} {step.cell.source}")),
-        signs=not used.isdisjoint(COMPONENTS.split()),
-        own_columns=bool(tables and sources)
-        and all(max(sources, key=len) <= set(t) for t in tables),
-        unnamed=tuple(sorted(str(n) for n in new if not words_of(str(n).lower()) <= known)),
+        signs=bool(used & COMPONENTS),
+        own_columns=bool(columns) and adds_columns,
+        unnamed=_unnamed(notebook, set().union(*columns).difference(*input_columns)),
     )
+
+
+def _inputs(step: Step, exercise: Exercise) -> tuple[set[str], list[set[str]]]:
+    """Of the values that the solution starts from: their types, and the columns of each table."""
+    if isinstance(exercise.draw, Inputs):
+        arguments = decode(next(iter(exercise.draw.own)))
+        return {type(value).__name__ for value in arguments}, _columns_of(arguments)
+    needs = parsed(step.cell.source).needs
+    values = [value for name, value in step.before.items() if name in needs]
+    columns = [set(value.columns) for value in values if value.columns is not None]
+    return {value.type_name for value in values}, columns
+
+
+def _columns_of(values: Sequence[Any]) -> list[set[str]]:
+    """Those of each table among the values, or in a tuple among them."""
+    parts = [part for value in values for part in (value if isinstance(value, tuple) else [value])]
+    return [set(map(str, part.columns)) for part in parts if isinstance(part, pd.DataFrame)]
+
+
+def _order(tag: Tag, task: str, used: set[str], nodes: Sequence[ast.AST]) -> str:
+    """Rows must be in order if the mark says so, or if the task asks and the solution sorts."""
+    is_ordered = tag.ordered
+    if is_ordered is None:
+        is_asked = ASKS_FOR_ORDER.search(task) and not LEAVES_ORDER.search(task)
+        is_ordered = bool(is_asked and used & SORTS)
+    if not is_ordered:
+        return "free"
+    return "kept" if any(map(_sorts_by_several, nodes)) else "ties"
+
+
+def _unnamed(notebook: SolutionNotebook, new_columns: set[str]) -> tuple[str, ...]:
+    """Those whose names neither the handout nor the start of a data file gives."""
+    headers = [content[:5000].decode(errors="ignore") for content in notebook.files.values()]
+    known = words_of(*map(str.lower, [notebook.handout, *headers]))
+    return tuple(sorted(name for name in new_columns if not words_of(name.lower()) <= known))
 
 
 def _sorts_by_several(node: ast.AST) -> bool:
     if not isinstance(node, ast.Call) or getattr(node.func, "attr", "") != "sort_values":
         return False
     keys = [*node.args, *(keyword.value for keyword in node.keywords)]
-    return any(isinstance(key, ast.List) and key.elts[1:] for key in keys)
+    return any(isinstance(key, ast.List) and len(key.elts) > 1 for key in keys)

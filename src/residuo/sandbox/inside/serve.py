@@ -16,6 +16,7 @@ from .diagnosis.searches import Searches
 from .notebook import Notebook
 from .refusals import note_refusals
 from .rescue import install_rescues
+from .solution import SolutionRun
 from .usage import usage_check
 
 if TYPE_CHECKING:
@@ -59,6 +60,7 @@ def serve(
         "shown": notebook.origins.shown,
         "tables": notebook.answers.tables,
         "names": lambda: tuple(name for name in notebook.namespace if name.isidentifier())[:2000],
+        **SolutionRun(notebook).requests,
     }
     # Until here an error is ours, and reaches the trusted side's log; from here on nothing does.
     nowhere = os.open(os.devnull, os.O_RDWR)

@@ -1,87 +1,93 @@
 """The unmarked cells of a solved notebook that give a solution away."""
 
 import ast
+import math
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any
-
-import numpy as np
 
 from ...authoring import Exercise
 from ...authoring.exercises import Kind
 from ...course.code import parsed
 from ...course.solved.notebook import SolutionCell, SolutionNotebook
-from ...course.solved.playing import Step
-from ...sandbox.inside.answers import snapshot
+from ...course.solved.steps import Step, Value
 from ...sandbox.inside.origins import is_literal
 
 FENCED = re.compile(r"(?ms)^ *```\w*\n(.*?)^ *```")
-TELLING, TELLING_TEXT = 12, 40  # characters of a solution: in code, and in prose
+SHOWS = re.compile(r"print|display|show|head$")
+# So many characters of a solution give it away. A text may well name the call that a task needs.
+TELLING_CODE, TELLING_TEXT = 12, 40
 MOST = 0.8  # of a solution
 
 
 def leaking(
-    notebook: SolutionNotebook,
-    steps: Sequence[Step],
-    cell: SolutionCell,
-    exercise: Exercise,
+    notebook: SolutionNotebook, steps: Sequence[Step], cell: SolutionCell, exercise: Exercise
 ) -> list[SolutionCell]:
-    computing = list(_computing(steps, cell, exercise)) if exercise.kind is Kind.VARIABLE else []
-    return [c for c in notebook.cells if not c.tag and (c in computing or _repeats(c, cell.source))]
+    """The handout's cells that repeat the exercise's solution, or compute its answer."""
+    has_computed_value = exercise.kind is Kind.VARIABLE and not exercise.typed
+    computing = list(_computing(steps, cell, exercise)) if has_computed_value else []
+    handout = [other for other in notebook.cells if not other.tag]
+    return [other for other in handout if other in computing or _repeats(other, cell.source)]
 
 
 def _repeats(cell: SolutionCell, solution: str) -> bool:
-    """A text may well name the call that a task needs."""
+    """Whether the cell holds all the steps of the solution, or most of their expressions."""
     code = cell.source if cell.kind == "code" else "\n".join(FENCED.findall(cell.source))
-    theirs, own = parsed(code).statements, list(_acting(solution))
-    if own and {*map(_squeezed, own)} <= {*map(_squeezed, theirs)}:
+    statements = [_squeezed(statement) for statement in parsed(code).statements]
+    steps = list(_acting(solution))
+    if steps and all(_squeezed(step) in statements for step in steps):
         return True
-    parts = [_squeezed(getattr(node, "value", None) or node) for node in own]
-    least = MOST * sum(map(len, parts))
-    return any(
-        sum(len(part) for part in parts if part in text) >= max(least, telling)
-        for text, telling in (
-            ("".join(map(_squeezed, theirs)), TELLING),
-            (_squeezed(cell.source), TELLING_TEXT),
-        )
-    )
+    parts = [_squeezed(getattr(step, "value", None) or step) for step in steps]
+    most = MOST * sum(map(len, parts))
+
+    def found_in(text: str) -> int:
+        return sum(len(part) for part in parts if part in text)
+
+    in_code = found_in("".join(statements)) >= max(most, TELLING_CODE)
+    return in_code or found_in(_squeezed(cell.source)) >= max(most, TELLING_TEXT)
 
 
 def _acting(cell: str) -> Iterator[ast.stmt]:
-    """A function's steps, and no statement that only imports, shows or sets a constant."""
+    """A cell's steps and its functions', but none that only imports, shows or sets a constant."""
     for statement in parsed(cell).statements:
         for node in statement.body if isinstance(statement, ast.FunctionDef) else [statement]:
-            value = getattr(node, "value", None)
-            call = ast.unparse(value.func) if isinstance(value, ast.Call) else ""
-            shows = isinstance(node, ast.Expr) and (
-                not call or re.search(r"print|display|show|head$", call)
-            )
-            if not (shows or is_literal(node) or isinstance(node, ast.Import | ast.ImportFrom)):
+            imports = isinstance(node, ast.Import | ast.ImportFrom)
+            if not (imports or _only_shows(node) or is_literal(node)):
                 yield node
 
 
+def _only_shows(node: ast.stmt) -> bool:
+    if not isinstance(node, ast.Expr):
+        return False
+    return not isinstance(node.value, ast.Call) or bool(SHOWS.search(ast.unparse(node.value.func)))
+
+
 def _squeezed(code: ast.AST | str) -> str:
+    """Without the spaces and punctuation in which two spellings of it may differ."""
     return re.sub(r"[\s'\"()\[\]._]", "", code if isinstance(code, str) else ast.unparse(code))
 
 
 def _computing(
     steps: Sequence[Step], cell: SolutionCell, exercise: Exercise
 ) -> Iterator[SolutionCell]:
-    """Those that reach the answer's value by another way than from the answer."""
-    [own] = (step for step in steps if step.cell is cell)
-    answers = {snapshot(own.after[n]) for n in exercise.names if _is_telling(own.after[n])}
+    """The cells that reach the answer's value by another way than from the answer."""
+    answers = {
+        value.encoded
+        for step in steps
+        for name, value in step.after.items()
+        if step.cell is cell and name in exercise.names and _is_telling(value)
+    }
     derived: set[str] = set()
-    for step in steps if not exercise.typed else ():
+    for step in steps:
         source = parsed(step.cell.source)
-        if step is own or derived & source.needs - source.binds:
+        if step.cell is cell or derived & (source.needs - source.binds):
             derived |= source.binds.union(exercise.names)
-        elif not step.cell.tag and answers & {*map(snapshot, step.after.values())}:
+        elif not step.cell.tag and any(value.encoded in answers for value in step.after.values()):
             yield step.cell
 
 
-def _is_telling(value: Any) -> bool:
-    return (
-        value % 1 != 0
-        if isinstance(value, float)
-        else hasattr(value, "shape") and np.size(value) > 2
-    )
+def _is_telling(value: Value) -> bool:
+    """Whether another cell is unlikely to hold it by chance."""
+    if value.shape:
+        return math.prod(value.shape) > 2
+    number = value.plain()
+    return isinstance(number, float) and number % 1 != 0

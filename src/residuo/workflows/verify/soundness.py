@@ -1,11 +1,10 @@
 """What in a solved notebook cannot be graded fairly, each with its cell."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
 from ...authoring import Exercise
 from ...authoring.exercises import Kind
@@ -13,26 +12,35 @@ from ...compare.matching import assess
 from ...course.code import parsed, words_of
 from ...course.keys import outcomes
 from ...course.solved.answers import result_of
+from ...course.solved.functions import SolvedFunction
 from ...course.solved.notebook import SolutionCell, SolutionNotebook
-from ...course.solved.playing import Step, play
+from ...course.solved.runner import Plan, SolutionRunner
+from ...course.solved.steps import Step
 from ...judge.notebook_grader import NotebookGrader
-from ...sandbox.inside.rescue import reseed
 from .leaks import leaking
 
 OTHER_SEEDS = 3
 SEED = re.compile(
-    r"(\b(?:random_state|seed|rng)\s*=\s*|\b(?:seed|default_rng|RandomState)\(\s*)(\d+)"
+    r"(?P<before>\b(?:random_state|seed|rng)\s*=\s*|\b(?:seed|default_rng|RandomState)\(\s*)"
+    r"(?P<seed>\d+)"
 )
+ABOUT_SEEDS = re.compile(r"(?i)seed|random|semilla|rng")
+DRAWS_AT_RANDOM = re.compile(r"random\.|\brng\.")
+NUMBER = re.compile(r"\d+\.\d+|\d{4,}")
 PROSE = 5  # words
 
 
 class Soundness:
-    def __init__(
-        self, notebook_grader: NotebookGrader, solution_notebook: SolutionNotebook
-    ) -> None:
-        self.notebook_grader, self.notebook = notebook_grader, solution_notebook
-        cells = {cell.tag.id: cell for cell in solution_notebook.code if cell.tag}
-        self.marked = [(cells[e.id], e) for e in notebook_grader.assignment.exercises if e.cell]
+    """Runs a solved notebook again, with other seeds, and reads it as a student would."""
+
+    def __init__(self, notebook_grader: NotebookGrader, notebook: SolutionNotebook) -> None:
+        self.notebook = notebook
+        self.runner = SolutionRunner(notebook_grader.course, notebook)
+        self.answer_names = set(notebook_grader.assignment.whole.names())
+        cells = {cell.tag.id: cell for cell in notebook.code if cell.tag}
+        exercises = [each for each in notebook_grader.assignment.exercises if each.cell]
+        self.marked = [(cells[exercise.id], exercise) for exercise in exercises]
+        self.keys = {exercise.id: notebook_grader.key(exercise) for exercise in exercises}
 
     def faults(self) -> list[str]:
         found = [*self._given_away(), *self._left_undefined(), *self._guessable()]
@@ -40,99 +48,112 @@ class Soundness:
 
     def remarks(self) -> Iterator[str]:
         """What is fair only if the task's text makes it so."""
-        figures = re.findall(r"\d+\.\d+|\d{4,}", self.notebook.handout)
         for cell, exercise in self.marked:
-            if exercise.kind is not Kind.PLOT and re.search(r"random\.|\brng\.", cell.source):
-                yield (
-                    f"{self.notebook.at(cell)}: its result depends on which random draws are made, "
-                    "and in what order. Give them in the task, or make them in an unmarked cell"
-                )
-            for name in self._ungraded(cell, exercise):
-                yield (
-                    f"{self.notebook.at(cell)}: it also changes `{name}`, which is not graded "
-                    "here. If the task asks for that, add it to `answer=`"
-                )
-            if exercise.compare_options.clusters and self._depends(
-                cell, {m[2] for m in SEED.finditer(cell.source)}
-            ):
-                yield (
-                    f"{self.notebook.at(cell)}: other starts give other clusters, so give every "
-                    "option in the task exactly, `n_init` too"
-                )
-            value = exercise.cell.results[0] if exercise.cell and exercise.cell.results else None
-            if isinstance(value, float) and not exercise.typed:
-                for figure in (f for f in figures if np.isclose(float(f), value, 5e-4, 0)):
-                    yield f"{self.notebook.at(cell)}: the text gives its answer, {figure}"
+            for remark in self._remarks_on(cell, exercise):
+                yield f"{self.notebook.at(cell)}: {remark}"
 
-    def _ungraded(self, cell: SolutionCell, exercise: Exercise) -> list[str]:
-        """The students' tables whose rows it changes on its way."""
-        [step] = (step for step in self._steps if step.cell is cell)
-        statement = (parsed(each.source).binds for each in self.notebook.code if not each.tag)
-        theirs = (
-            set(self.notebook_grader.assignment.whole.names())
-            .union(*statement)
-            .difference(exercise.names)
-        )
-        tables = (
-            n
-            for n in sorted(theirs & step.after.keys())
-            if isinstance(step.before.get(n), pd.DataFrame)
-        )
-        return [n for n in tables if np.shape(step.after[n])[:1] != step.before[n].shape[:1]]
+    def _remarks_on(self, cell: SolutionCell, exercise: Exercise) -> Iterator[str]:
+        if exercise.kind is not Kind.PLOT and DRAWS_AT_RANDOM.search(cell.source):
+            yield (
+                "its result depends on which random draws are made, and in what order. Give them "
+                "in the task, or make them in an unmarked cell"
+            )
+        for name in self._ungraded_changes(cell, exercise):
+            yield (
+                f"it also changes `{name}`, which is not graded here. If the task asks for that, "
+                "add it to `answer=`"
+            )
+        if exercise.compare_options.clusters and self._depends_on(cell, _seeds_in(cell)):
+            yield (
+                "other starts give other clusters, so give every option in the task exactly, "
+                "`n_init` too"
+            )
+        value = self.keys[exercise.id].rights[0][0]
+        if exercise.kind is not Kind.FUNCTION and isinstance(value, float) and not exercise.typed:
+            for number in NUMBER.findall(self.notebook.handout):
+                if np.isclose(float(number), value, rtol=5e-4, atol=0):
+                    yield f"the text gives its answer, {number}"
+
+    def _ungraded_changes(self, cell: SolutionCell, exercise: Exercise) -> Iterator[str]:
+        """The students' tables whose number of rows the solution changes on its way."""
+        given = [parsed(other.source).binds for other in self.notebook.code if not other.tag]
+        students_names = self.answer_names.union(*given).difference(exercise.names)
+        for step in (step for step in self._steps if step.cell is cell):
+            for name in sorted(students_names & step.before.keys() & step.after.keys()):
+                before, after = step.before[name], step.after[name]
+                rows = [value.shape[0] if value.shape else None for value in (before, after)]
+                if before.columns is not None and rows[0] != rows[1]:
+                    yield name
 
     @cached_property
     def _steps(self) -> list[Step]:
-        return play(self.notebook, whole=True)
+        return self.runner.play(Plan(with_handout=True))
 
     def _unseeded(self) -> Iterator[str]:
+        """The first answer that changes with the generators that the notebook does not seed."""
         for seed in range(1, OTHER_SEEDS + 1):
-            steps = play(self.notebook, seed=seed)
-            for cell in self._changed(steps, seed)[:1]:
-                drew = [s.cell for s in steps if s.ran.drew_lots and s.cell.number <= cell.number]
-                source = next(
-                    (each for each in drew[::-1] if not _draws_figures(each, steps)), cell
-                )
-                cause = "draws random numbers with no seed" if drew else "is not repeatable"
-                yield (
-                    f"{self.notebook.at(source)}: it {cause}, so the answer in cell {cell.number} "
-                    "changes from run to run. Set a seed or `random_state`, and give it in the task"
-                )
+            steps, changed = self._replay(Plan(seed=seed))
+            if changed:
+                yield self._unseeded_fault(steps, changed[0])
+            if changed or not any(step.ran.drew_at_random for step in steps):
                 return
-            if not any(step.ran.drew_lots for step in steps):
-                return
+
+    def _unseeded_fault(self, steps: Sequence[Step], cell: SolutionCell) -> str:
+        drew = [s for s in steps if s.ran.drew_at_random and s.cell.number <= cell.number]
+        # Plots draw at random for their jitter and their bands, which seldom reach an answer.
+        suspects = [step.cell for step in drew if not step.ran.panels]
+        place = self.notebook.at(suspects[-1] if suspects else cell)
+        cause = "draws random numbers with no seed" if drew else "is not repeatable"
+        return (
+            f"{place}: it {cause}, so the answer in cell {cell.number} changes from run to run. "
+            "Set a seed or `random_state`, and give it in the task"
+        )
 
     def _secret_seeds(self) -> Iterator[str]:
         """A seed that only a solution has, and on which an answer depends."""
-        told = {
-            seed
-            for line in self.notebook.handout.split("\n")
-            if re.search(r"(?i)seed|random|semilla|rng", line)
-            for seed in re.findall(r"\d+", line)
-        }
+        lines = filter(ABOUT_SEEDS.search, self.notebook.handout.split("\n"))
+        known = {seed for line in lines for seed in re.findall(r"\d+", line)}
         for cell, _ in self.marked:
-            secret = {found[2] for found in SEED.finditer(cell.source)} - told
-            if self._depends(cell, secret):
+            secret = _seeds_in(cell) - known
+            if self._depends_on(cell, secret):
                 yield (
                     f"{self.notebook.at(cell)}: its answer depends on the random seed "
                     f"{min(secret)}, which students are not told. Give it in the task"
                 )
 
-    def _depends(self, cell: SolutionCell, seeds: set[str]) -> bool:
-        edits = (_reseeding(cell, seeds, shift) for shift in range(1, OTHER_SEEDS + 1) if seeds)
-        return any(cell in self._changed(play(self.notebook, edit=edit), 0) for edit in edits)
+    def _depends_on(self, cell: SolutionCell, seeds: Collection[str]) -> bool:
+        """Whether the cell's answer changes with these seeds of its own."""
+        if not seeds:
+            return False
+        for shift in range(1, OTHER_SEEDS + 1):
+            _, changed = self._replay(Plan(edits={cell.number: _reseeded(cell, seeds, shift)}))
+            if cell in changed:
+                return True
+        return False
 
-    def _changed(self, steps: Sequence[Step], seed: int) -> list[SolutionCell]:
-        """The cells whose answers, in this run, would not pass."""
-        by_cell = {step.cell.number: step for step in steps}
-        return [c for c, e in self.marked if not self._passes(e, by_cell[c.number], seed)]
+    def _replay(self, plan: Plan) -> tuple[list[Step], list[SolutionCell]]:
+        """Another run, and the cells whose answers in it would not pass."""
+        with self.runner.keeping():
+            steps = self.runner.play(plan)
+            by_number = {step.cell.number: step for step in steps}
+            changed = [
+                cell
+                for cell, exercise in self.marked
+                if not self._passes(exercise, by_number.get(cell.number), plan)
+            ]
+        return steps, changed
 
-    def _passes(self, exercise: Exercise, step: Step, seed: int) -> bool:
-        key = self.notebook_grader.key(exercise)
+    def _passes(self, exercise: Exercise, step: Step | None, plan: Plan) -> bool:
+        if step is None:  # the run was stopped before it
+            return False
+        key = self.keys[exercise.id]
         if exercise.kind is not Kind.FUNCTION:
-            return not assess(key, [result_of(step, exercise.kind, exercise.names)]).refusals
-        with self.notebook_grader.assignment.code.running():
-            reseed(seed)
-            results = outcomes(step.functions[exercise.names[0]].function, key.arguments)
+            results = [result_of(step, exercise.kind, exercise.names)]
+        elif exercise.names[0] in step.functions:
+            function = SolvedFunction(self.runner, step, exercise.names[0], plan)
+            results = outcomes(function, key.arguments)
+        else:
+            return False
         return not assess(key, results).refusals
 
     def _given_away(self) -> Iterator[str]:
@@ -144,17 +165,17 @@ class Soundness:
                 )
 
     def _left_undefined(self) -> Iterator[str]:
-        """What the statement uses, and only a solution defines on its way."""
+        """What the handout uses, and only a solution defines on its way."""
         private: dict[str, SolutionCell] = {}
-        theirs = set(self.notebook_grader.assignment.whole.names())
+        students_names = set(self.answer_names)
         for cell in self.notebook.code:
             source = parsed(cell.source)
             if cell.tag:
-                told = words_of(*re.findall(r"`[^`]+`", self.notebook.task(cell)))
-                private |= dict.fromkeys(source.binds - theirs - told, cell)
+                asked_for = words_of(*re.findall(r"`[^`]+`", self.notebook.task(cell)))
+                private |= dict.fromkeys(source.binds - students_names - asked_for, cell)
                 continue
-            theirs |= source.binds
-            for name in sorted(source.needs & private.keys() - theirs):
+            students_names |= source.binds
+            for name in sorted(source.needs & (private.keys() - students_names)):
                 yield (
                     f"{self.notebook.at(cell)}: it uses `{name}`, which only the solution in cell "
                     f"{private[name].number} defines. Add it to that cell's `answer=`, or define "
@@ -162,29 +183,34 @@ class Soundness:
                 )
 
     def _guessable(self) -> Iterator[str]:
+        """A function for which a constant would pass, and a sentence that nobody could match."""
         for cell, exercise in self.marked:
-            key = self.notebook_grader.key(exercise)
-            right = key.rights[0]
-            if exercise.kind is Kind.FUNCTION and not assess(key, [right[0]] * len(right)).refusals:
+            key = self.keys[exercise.id]
+            first = key.rights[0][0]
+            constant = [first] * len(key.cases)
+            if exercise.kind is Kind.FUNCTION and not assess(key, constant).refusals:
                 yield (
                     f"{self.notebook.at(cell)}: a constant would pass for `{exercise.names[0]}`. "
                     "Call it on an example that gives another result"
                 )
-            is_text = (
-                exercise.kind is Kind.VARIABLE and exercise.typed and isinstance(right[0], str)
-            )
-            if is_text and len(right[0].split()) >= PROSE:
+            is_text = exercise.kind is Kind.VARIABLE and exercise.typed and isinstance(first, str)
+            if is_text and len(first.split()) >= PROSE:
                 yield (
                     f"{self.notebook.at(cell)}: its answer is a sentence, which no student would "
                     "match word for word. Give it `options=`, or make it a marked text cell"
                 )
 
 
-def _draws_figures(cell: SolutionCell, steps: Sequence[Step]) -> bool:
-    """Plots draw lots for their jitter and their bands, which seldom reach an answer."""
-    return any(step.cell is cell and step.ran.panels for step in steps)
+def _seeds_in(cell: SolutionCell) -> set[str]:
+    return {found["seed"] for found in SEED.finditer(cell.source)}
 
 
-def _reseeding(cell: SolutionCell, seeds: set[str], shift: int) -> Callable[[SolutionCell], str]:
-    edited = SEED.sub(lambda m: f"{m[1]}{int(m[2]) + shift * (m[2] in seeds)}", cell.source)
-    return lambda each: edited if each is cell else each.source
+def _reseeded(cell: SolutionCell, seeds: Collection[str], shift: int) -> str:
+    """The cell's code, with `shift` added to each of those seeds."""
+
+    def shifted(found: re.Match[str]) -> str:
+        if found["seed"] not in seeds:
+            return found[0]
+        return f"{found['before']}{int(found['seed']) + shift}"
+
+    return SEED.sub(shifted, cell.source)

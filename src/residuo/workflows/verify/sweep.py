@@ -1,7 +1,6 @@
-"""Whether the graders of functions hold for other course seeds, without running notebooks."""
+"""Whether the graders of functions hold for other course seeds, without grading notebooks."""
 
 from collections.abc import Iterator
-from itertools import product
 from pathlib import Path
 
 from joblib import Parallel, delayed
@@ -11,15 +10,17 @@ from ...authoring.exercises import Kind
 from ...compare.matching import assess
 from ...course.assignment import Assignment, load_assignment
 from ...course.folder import Course
-from ...course.keys import hidden_key, outcomes
+from ...course.keys import hidden_key, keeping, outcomes
 from .variants import Variant, untold_faults
 
 SEEDS_PER_JOB = 10  # fewer do not pay for starting a process
 
 
 def sweep(assignment: Assignment, seeds: int, jobs: int) -> list[str]:
+    """The faults that show with any of the first `seeds` seeds."""
     jobs = min(jobs, seeds // SEEDS_PER_JOB)
-    if jobs < 2:
+    # For a solved notebook, each process would have to start a sandbox of its own.
+    if jobs < 2 or assignment.solution_notebook:
         return list(seed_faults(assignment, range(seeds)))
     root, name = assignment.code.root, assignment.name
     shares = Parallel(jobs)(delayed(_share)(root, name, range(i, seeds, jobs)) for i in range(jobs))
@@ -31,21 +32,27 @@ def _share(root: Path, name: str, seeds: range) -> list[str]:
 
 
 def seed_faults(assignment: Assignment, seeds: range) -> Iterator[str]:
-    functions = [e for e in assignment.exercises if e.kind is Kind.FUNCTION]
-    for exercise, seed in product(functions, seeds):
-        try:
-            with assignment.code.running():
-                faults = list(_faults(exercise, seed))
-            yield from (f"{fault} (seed {seed})" for fault in faults)
-        except Exception as error:
-            yield f"{assignment.code.explain(error)} (seed {seed})"
+    for exercise in assignment.exercises:
+        if exercise.kind is not Kind.FUNCTION or not seeds:
+            continue
+        with assignment.code.running(), keeping(exercise):
+            faults = {seed: _faults_or_error(assignment, exercise, seed) for seed in seeds}
+        for seed, found in faults.items():
+            yield from (f"{fault} (seed {seed})" for fault in found)
+
+
+def _faults_or_error(assignment: Assignment, exercise: Exercise, seed: int) -> list[str]:
+    try:
+        return list(_faults(exercise, seed))
+    except Exception as error:  # the course's code may raise anything, and that is the fault
+        return [assignment.code.explain(error)]
 
 
 def _faults(exercise: Exercise, seed: int) -> Iterator[str]:
-    calls = hidden_key(exercise, seed)
-    yield from untold_faults(exercise, calls.untold)
+    key = hidden_key(exercise, seed)
+    yield from untold_faults(exercise, key.untold)
     for code in exercise.solutions + exercise.alternatives:
-        finding = assess(calls, outcomes(code, calls.arguments))
-        said = "; ".join(repr(vars(refusal)) for refusal in finding.refusals.values())
-        if fault := Variant(exercise, code).fault(not said, finding.mistake, said[:200]):
+        finding = assess(key, outcomes(code, key.arguments))
+        refusals = "; ".join(repr(vars(refusal)) for refusal in finding.refusals.values())
+        if fault := Variant(exercise, code).fault(not refusals, finding.mistake, refusals[:200]):
             yield fault

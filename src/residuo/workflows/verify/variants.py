@@ -15,11 +15,12 @@ class Variant:
 
     def fault(self, full_marks: bool, mistake: str | None, said: str = "") -> str | None:
         """What is amiss, given what grading made of this answer."""
-        place, name = place_of(self.code), self.code.__name__
         if self.code is self.exercise.solutions[0] and (
             self.exercise.cell or self.exercise.options
         ):
             place, name = self.exercise.origin, "the solution"
+        else:
+            place, name = place_of(self.code), self.code.__name__
         if not self.mistake:
             wrong = f"{name} should earn full marks, but is told: {said or mistake}"
             return None if full_marks else f"{place}: {self.exercise.id}: {wrong}"

@@ -1,22 +1,28 @@
-"""The calls that a notebook makes to one of its functions."""
+"""Recording the calls that a solved notebook makes to one of its functions."""
 
 import inspect
+import json
+from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from ...authoring.exercises import Code
-from ...protocol.encoding import TooBig, encode
+from ...protocol.encoding import MAX_BYTES, TooBig, encode
 
 FIRST_CALLS = 500  # later ones are sampled, ever more sparsely
-MAX_BYTES = 20_000_000
+MAX_RECORDED = MAX_BYTES * 7 // 8  # they all travel in one message
+TOO_MUCH = "is given more data than can be sent to a student's function"
 
 
 class Recorder:
-    def __init__(self, function: Code) -> None:
-        self.function, self.signature = function, inspect.signature(function)
+    """Its `stand_in` behaves as the function does, and notes the arguments of each call."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.function = function
+        self.signature = inspect.signature(function)
         self.calls: dict[str, None] = {}  # the arguments of each, encoded
         self.obstacle = ""  # why some call could not be made on a student's function
-        self.count = self.size = 0
+        self.count = 0
+        self.size = 0
         self.listening = True
 
         @wraps(function)
@@ -29,32 +35,40 @@ class Recorder:
                 result = function(*args, **kwargs)
             finally:
                 self.listening = True
-            self.calls |= {case: None} if case else {}
+            if case:
+                self._keep(case)
             return result
 
         self.stand_in = stand_in
 
-    def stop(self) -> None:
-        self.listening = False
-
-    def _case(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> str:
+    def _case(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> str | None:
+        """The call's arguments by position, encoded. None if it is not to be recorded."""
         self.count += 1
-        if self.count % (1 + self.count // FIRST_CALLS) ** 2 or self.size > MAX_BYTES:
-            return ""
+        stride = (1 + self.count // FIRST_CALLS) ** 2
+        if self.count % stride or self.size > MAX_RECORDED:
+            return None
         bound = self.signature.bind(*args, **kwargs)
         passed = set(bound.arguments)
         bound.apply_defaults()
         if named := [name for name in bound.kwargs if name in passed or name in kwargs]:
             self.obstacle = f"takes `{named[0]}` by keyword only"
-            return ""
+            return None
         last = max((at for at, name in enumerate(bound.arguments, 1) if name in passed), default=0)
         try:
             case = encode(bound.args[: max(last, len(args))])
         except TooBig:
-            self.obstacle = "is given more data than can be sent to a student's function"
-            return ""
+            self.obstacle = TOO_MUCH
+            return None
         if '["Opaque",' in case or '["Model",' in case:
             self.obstacle = "is given a function, a model or another object that is not plain data"
-            return ""
-        self.size += len(case)
+            return None
         return case
+
+    def _keep(self, case: str) -> None:
+        if case in self.calls:
+            return
+        self.size += len(json.dumps(case))
+        if self.size > MAX_RECORDED:
+            self.obstacle = TOO_MUCH
+        else:
+            self.calls[case] = None

@@ -1,0 +1,63 @@
+"""Running a mistake or another right answer that graders/ adds to a marked exercise.
+
+Its parameters are the notebook's variables, which may be any objects, such as a fitted model. So it
+runs where they are: in the sandbox, in the place of the exercise's cell.
+"""
+
+import inspect
+from collections.abc import Collection
+from typing import Any
+
+from ...authoring.exercises import Code, Exercise, Kind
+from ...errors import Faults
+from ...protocol.projections import Named
+from ..loader import CourseCode
+from ..snippets import Snippet
+from .notebook import SolutionCell
+from .runner import Plan, SolutionRunner
+
+RESULT = "_result"
+ARGUMENTS = "_arguments = {{name: globals()[name] for name in {names!r} if name in globals()}}"
+CONVENTION = """\
+if all(name in globals() for name in {needs!r}):
+    _changes = _convention(**{{name: globals()[name] for name in {needs!r}}})
+    _arguments.update({{name: _changes[name] for name in {names!r} if name in _changes}})"""
+
+
+def result_of_addition(
+    runner: SolutionRunner,
+    course_code: CourseCode,
+    cell: SolutionCell,
+    exercise: Exercise,
+    code: Code,
+    convention: Code | None,
+) -> Any:
+    """What `code` gives, as plain data: the panels of a plot, or else the value of the answer."""
+    names = list(inspect.signature(code).parameters)
+    lines = [ARGUMENTS.format(names=names)]
+    if convention:
+        needs = list(inspect.signature(convention).parameters)
+        lines.append(Snippet(course_code, convention, "_convention").text)
+        lines.append(CONVENTION.format(needs=needs, names=names))
+    lines.append(Snippet(course_code, code, "_addition").text)
+    lines.append(_calling(exercise))
+    plan = Plan(edits={cell.number: "\n".join(lines)}, last=cell.number)
+    step = runner.play(plan)[-1]
+    if step.ran.error:
+        place = course_code.relative(f"{code.__code__.co_filename}:{code.__code__.co_firstlineno}")
+        raise Faults([f"{place}: {code.__name__} stops with {step.ran.error}"])
+    if exercise.kind is Kind.PLOT:
+        return list(step.ran.panels)
+    values = [step.after[name].plain() for name in _targets(exercise.names)]
+    return Named.of(exercise.names, values) if len(values) > 1 else values[0]
+
+
+def _calling(exercise: Exercise) -> str:
+    call = "_addition(**_arguments)"
+    if exercise.kind is Kind.PLOT:
+        return call  # a cell's last value is displayed, which a styled table needs
+    return f"{', '.join(_targets(exercise.names))} = {call}"
+
+
+def _targets(names: Collection[str]) -> list[str]:
+    return [f"{RESULT}_{at}" for at in range(len(names))]

@@ -1,0 +1,267 @@
+"""Running a solved notebook in the sandbox, or recalling what it gave there before."""
+
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from pydantic import ValidationError
+
+from ...errors import Faults
+from ...protocol.encoding import decode, encode
+from ...protocol.records import Script
+from ...sandbox.guards import missing_confinement
+from ...sandbox.launcher import Launcher
+from ...sandbox.limits import Ended, Limit
+from ...sandbox.worker import Request, Worker
+from ..code import parsed
+from ..confinement import shared_launcher
+from ..folder import CONFIG, Course, Settings
+from .notebook import SolutionCell, SolutionNotebook
+from .steps import CallReply, CellReply, RecordedFunction, Step, Value
+from .stored import StoredReplies, digest, environment_digest
+
+MAX_REPLY_BYTES = 200_000_000  # of one whole run
+LIMITS = {
+    Limit.TIME: f"no end after {{seconds:g}} seconds (`timeout` in {CONFIG})",
+    Limit.MEMORY: f"more than {{memory_mb}} MB of memory in use (`memory_mb` in {CONFIG})",
+    Limit.DISK: "more files written than a notebook may write",
+    Limit.THREADS: "more threads than a notebook may start",
+}
+CRASHED = "a crash of Python"
+
+
+class LimitReached(Faults):
+    """A call of one of the notebook's functions had to be stopped."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    """How one run differs from the notebook as it is written. Cells go by their numbers."""
+
+    seed: int = 0  # of the generators that the notebook does not seed itself
+    edits: Mapping[int, str] = field(default_factory=dict)  # code to run in a cell's place
+    last: int | None = None  # the cell after which it stops
+    undone: Mapping[int, Sequence[str]] = field(default_factory=dict)  # put back after the cell
+    also_before: Mapping[int, Sequence[str]] = field(default_factory=dict)  # reported in full
+    with_handout: bool = False  # what the handout's cells define is reported too
+
+
+AS_WRITTEN = Plan()
+
+
+@dataclass(frozen=True)
+class _Question:
+    """A request, with the cell that it is about and the field of its `Step` that it fills."""
+
+    cell: SolutionCell
+    request: Request
+    fills: str = ""
+    name: str = ""
+
+
+class SolutionRunner:
+    """The only way in which the code of a solved notebook is ever run. Threads may share it."""
+
+    def __init__(self, course: Course, notebook: SolutionNotebook) -> None:
+        self.course = course
+        self.notebook = notebook
+        # A short --timeout is meant for students' work.
+        self.seconds = max(course.settings.timeout, Settings(**course.config.Residuo).timeout)
+        self.version = self._version()
+        self._lock = threading.RLock()
+        self._replies: StoredReplies | None = None  # these are held within `keeping` only
+        self._resources = ExitStack()
+        self._launcher: Launcher | None = None
+        self._worker: Worker | None = None
+        self._played: Plan | None = None  # the run that the worker has finished
+
+    @contextmanager
+    def keeping(self, label: str = "") -> Iterator[StoredReplies]:
+        """Shares a worker between all that is asked within, and stores the replies under `label`.
+
+        With no label nothing is stored. Within another `keeping`, the outer one's label holds.
+        """
+        with self._lock:
+            if self._replies:
+                yield self._replies
+                return
+            folder = self.course.root / ".residuo" / "keys" / self.notebook.name
+            self._replies = StoredReplies(folder / label if label else None, self.version)
+            try:
+                yield self._replies
+                self._replies.save()
+            finally:
+                self._end_worker()
+                self._replies = self._launcher = None
+                self._resources.close()
+
+    def play(self, plan: Plan = AS_WRITTEN) -> list[Step]:
+        """A step for each code cell, up to one that reaches a limit."""
+        questions = list(self._questions(plan))
+        steps: dict[int, Step] = {}
+        for question, reply in zip(questions, self._answers(plan, questions), strict=False):
+            step = steps.setdefault(question.cell.number, Step(question.cell))
+            if isinstance(reply, str):
+                step.ran = CellReply(error=self._worded(reply))
+            elif reply is not None:
+                with self._checking(question.cell):
+                    _fill(step, question, reply)
+        return list(steps.values())
+
+    def call(
+        self, plan: Plan, cell: SolutionCell, name: str, case: str, keywords: str
+    ) -> CallReply:
+        """Calls a function that the cell defines, once the whole notebook has run."""
+        request = "solution-call", self.notebook.code.index(cell), name, case, keywords, plan.seed
+
+        def ask() -> list[str]:
+            if self._played != plan:
+                last = self._run(plan, list(self._questions(plan)))[-1]
+                if not self._worker:  # the notebook itself has reached a limit this time
+                    raise self._stopped(cell, name, decode(last))
+            return [self._ask(request)]
+
+        with self.keeping() as replies:
+            [encoded] = replies.get((plan, request), ask)
+        reply = decode(encoded)
+        if isinstance(reply, str):
+            raise self._stopped(cell, name, reply)
+        with self._checking(cell):
+            return CallReply.model_validate(reply)
+
+    def resolves(self, cell: SolutionCell, dotted_name: str) -> bool:
+        """Whether a notebook could import a name such as `numpy.std`."""
+        question = _Question(cell, ("solution-resolves", dotted_name))
+        return self._answers(Plan(last=0), [question]) == [True]
+
+    def files_read(self) -> set[str]:
+        """Those of the notebook's files that it opens to read, before it has written them."""
+        first, files = self.notebook.cells[0], set(self.notebook.files)
+        questions = [
+            _Question(first, ("solution-watch-files", sorted(files))),
+            *self._questions(AS_WRITTEN),
+            _Question(first, ("solution-files-read",)),
+        ]
+        read = self._answers(AS_WRITTEN, questions)[-1]
+        # A run that was stopped says nothing of its files. Verifying it will give the cause.
+        return {name for name in files if not isinstance(read, tuple) or name in read}
+
+    def _version(self) -> str:
+        """The digest of all that a reply depends on, besides its question."""
+        limits = self.seconds, self.course.settings.memory_mb, missing_confinement()
+        code = [cell.source for cell in self.notebook.code]
+        facts = environment_digest(), limits, code, list(self.notebook.files)
+        return digest([repr(facts).encode(), *self.notebook.files.values()])
+
+    def _cells(self, plan: Plan) -> list[SolutionCell]:
+        cells = self.notebook.code
+        return cells if plan.last is None else [c for c in cells if c.number <= plan.last]
+
+    def _questions(self, plan: Plan) -> Iterator[_Question]:
+        cells = self._cells(plan)
+        if cells:
+            yield _Question(cells[0], ("solution-seed", plan.seed))
+        for at, cell in enumerate(cells):
+            yield from _about_cell(plan, at, cell)
+        for at, cell in enumerate(cells):  # by now the notebook has made all its calls
+            for name in _watched(plan, cell):
+                yield _Question(cell, ("solution-function", at, name), "functions", name)
+
+    def _answers(self, plan: Plan, questions: Sequence[_Question]) -> list[Any]:
+        """A reply to each question, up to one that is text: the limit that ended the run."""
+        requests = [question.request for question in questions]
+        with self.keeping() as replies:
+            encoded = replies.get((plan, requests), lambda: self._run(plan, questions))
+        return [decode(reply) for reply in encoded]
+
+    def _run(self, plan: Plan, questions: Sequence[_Question]) -> list[str]:
+        self._end_worker()
+        if not self._launcher:
+            self._launcher = self._resources.enter_context(shared_launcher(self.course))
+        cells = tuple(plan.edits.get(cell.number, cell.source) for cell in self._cells(plan))
+        script = Script(cells, data=tuple(self.notebook.files), pictures=False)
+        self._worker = Worker(self._launcher, self.notebook.files, script)
+        replies, size = [], 0
+        for question in questions:
+            replies.append(self._ask(question.request))
+            if not self._worker:
+                return replies
+            size += len(replies[-1])
+            if size > MAX_REPLY_BYTES:
+                fault = "the values up to here are more than can be kept. Use less data"
+                raise Faults([f"{self.notebook.at(question.cell)}: {fault}"])
+        self._played = plan
+        return replies
+
+    def _ask(self, request: Request) -> str:
+        """The encoded reply. A worker that reaches a limit is ended, and that is the reply."""
+        assert self._worker
+        try:
+            [reply] = self._worker.ask([request], self.seconds)
+        except Ended as ended:
+            reply = ended.limit.value
+        if isinstance(reply, str):
+            self._end_worker()
+        return encode(reply)
+
+    def _end_worker(self) -> None:
+        if self._worker:
+            self._worker.close()
+        self._worker = self._played = None
+
+    def _worded(self, limit: Any) -> str:
+        text = LIMITS.get(limit, CRASHED)
+        return text.format(seconds=self.seconds, memory_mb=self.course.settings.memory_mb)
+
+    def _stopped(self, cell: SolutionCell, name: str, limit: str) -> LimitReached:
+        fault = f"a call of `{name}` stops with {self._worded(limit)}"
+        return LimitReached([f"{self.notebook.at(cell)}: {fault}"])
+
+    @contextmanager
+    def _checking(self, cell: SolutionCell) -> Iterator[None]:
+        try:
+            yield
+        except ValidationError as error:
+            fault = "what its run reported cannot be read"
+            raise Faults([f"{self.notebook.at(cell)}: {fault}"]) from error
+
+
+def _about_cell(plan: Plan, at: int, cell: SolutionCell) -> Iterator[_Question]:
+    """Running one cell, and looking at the values that it names before and after."""
+    source = parsed(plan.edits.get(cell.number, cell.source))
+    if cell.tag:
+        before = after = {*source.needs, *source.changes(()), *cell.tag.answer}
+    else:
+        before, after = set(), source.binds if plan.with_handout else set()
+    in_full = plan.also_before.get(cell.number, ())
+    undone = plan.undone.get(cell.number)
+    for name in sorted(before.union(in_full)):
+        yield _Question(cell, ("solution-value", name, name in in_full), "before", name)
+    if undone:
+        yield _Question(cell, ("solution-save", undone))
+    yield _Question(cell, ("solution-cell", at, _watched(plan, cell)), "ran")
+    for name in sorted(after):
+        yield _Question(cell, ("solution-value", name, False), "after", name)
+    if undone:
+        yield _Question(cell, ("solution-restore",))
+
+
+def _watched(plan: Plan, cell: SolutionCell) -> list[str]:
+    """The names under which an exercise's cell may define its function."""
+    return sorted(parsed(plan.edits.get(cell.number, cell.source)).binds) if cell.tag else []
+
+
+def _fill(step: Step, question: _Question, reply: Any) -> None:
+    match question.fills:
+        case "ran":
+            step.ran = CellReply.model_validate(reply)
+        case "before":
+            value = Value.model_validate(reply)
+            if value.is_data:
+                step.before[question.name] = value
+        case "after":
+            step.after[question.name] = Value.model_validate(reply)
+        case "functions":
+            step.functions[question.name] = RecordedFunction.model_validate(reply)

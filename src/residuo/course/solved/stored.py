@@ -1,0 +1,80 @@
+"""Keeping what the sandbox answered about a solved notebook, so that it need not run again.
+
+The files are a cache. One that is missing, damaged or out of date is simply made again.
+"""
+
+import hashlib
+import json
+import logging
+import site
+import sys
+from collections.abc import Callable, Iterable
+from functools import cache
+from pathlib import Path
+
+from ...atomic import write_atomically
+
+ENGINE = Path(__file__).resolve().parents[2]
+RUNNING = "course/solved", "inspection", "protocol", "sandbox"  # the code that a reply depends on
+
+logger = logging.getLogger("residuo")
+
+
+class StoredReplies:
+    """One file of encoded replies, by question. With no path, they last only in memory.
+
+    `version` is the digest of all else that they depend on. The file's first line is a checksum of
+    that and of the rest, so one test finds both a stale file and a damaged one.
+    """
+
+    def __init__(self, path: Path | None, version: str) -> None:
+        self.path = path
+        self.version = version
+        self.known = self._read()
+        self.used: dict[str, list[str]] = {}
+
+    def get(self, question: object, ask: Callable[[], list[str]]) -> list[str]:
+        """`question` is told from others by its `repr`. `ask` is called if it is a new one."""
+        key = digest([repr(question).encode()])
+        if key not in self.used:
+            self.used[key] = self.known[key] if key in self.known else ask()
+        return self.used[key]
+
+    def save(self) -> None:
+        """If anything was new. Replies that were not asked for are dropped."""
+        if not self.path or self.used.keys() <= self.known.keys():
+            return
+        body = json.dumps(self.used).encode()
+        try:
+            write_atomically(self.path, self._checksum(body) + b"\n" + body)
+        except OSError as error:  # a course that cannot be written to is only slower
+            logger.info("Could not store %s: %s", self.path, error)
+
+    def _read(self) -> dict[str, list[str]]:
+        try:
+            content = self.path.read_bytes() if self.path else b""
+        except OSError:
+            return {}
+        checksum, _, body = content.partition(b"\n")
+        return json.loads(body) if checksum == self._checksum(body) else {}
+
+    def _checksum(self, body: bytes) -> bytes:
+        return digest([self.version.encode(), body]).encode()
+
+
+def digest(parts: Iterable[bytes]) -> str:
+    hashes = (hashlib.sha256(part).digest() for part in parts)
+    return hashlib.sha256(b"".join(hashes)).hexdigest()
+
+
+def environment_digest() -> str:
+    """Of the engine, of Python and of every installed library, since a notebook may import any."""
+    folders = [*site.getsitepackages(), site.getusersitepackages()]
+    libraries = sorted(found.name for folder in folders for found in Path(folder).glob("*-info"))
+    return digest([_engine_digest().encode(), sys.version.encode(), repr(libraries).encode()])
+
+
+@cache
+def _engine_digest() -> str:
+    files = sorted(file for folder in RUNNING for file in (ENGINE / folder).rglob("*.py"))
+    return digest(file.read_bytes() for file in files)
