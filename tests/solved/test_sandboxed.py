@@ -11,7 +11,7 @@ from residuo.course.assignment import load_assignment
 from residuo.course.keys import build_key
 from residuo.course.notebooks import stub
 from residuo.course.solved import runner, stored
-from residuo.errors import Faults
+from residuo.errors import Faults, UsageError
 from residuo.protocol.encoding import encode
 from residuo.sandbox.launcher import Launcher
 from residuo.workflows.verify.proof import verify
@@ -222,3 +222,9 @@ def test_with_no_launcher_open_and_no_confinement_it_starts_its_own(course, monk
     monkeypatch.setattr(confinement, "Launcher", spawning)
     assert load_assignment(course, "hw").names() == ("m", "scale")
     assert [(each.confinement, each.closed) for each in spawned] == [("none", True)]
+
+
+def test_a_listed_file_may_not_lie_outside_the_notebooks_folder(tmp_path):
+    course = course_with(tmp_path / "course", MEAN, {"../v.txt": "1\n2\n"})
+    with pytest.raises(UsageError, match="not in its folder"):
+        load_assignment(course, "hw")

@@ -22,6 +22,8 @@ Picked = str | Collection[str] | Mapping[str, str]
 
 
 class Kind(Enum):
+    """What an exercise's answer is."""
+
     FUNCTION = auto()
     VARIABLE = auto()
     CHOICE = auto()
@@ -39,15 +41,19 @@ def _caller() -> str:
 
 @dataclass(frozen=True)
 class Mistake:
+    """A typical wrong answer. Each of its `forms` is code that makes it."""
+
     id: str
-    credit: float
-    hint: Mapping[str, str]
+    credit: float  # the share of the points that it still earns
+    hint: Mapping[str, str]  # by language
     forms: list[Code]
     origin: str = field(default_factory=_caller)
 
 
 @dataclass(frozen=True)
 class RubricItem:
+    """One line of a rubric, with its text by language."""
+
     points: float
     text: Mapping[str, str]
 
@@ -130,16 +136,17 @@ class Exercise:
             raise ValueError("`rule_out` is for functions and variables, with a credit below 1")
         for call in calls:
             pkgutil.resolve_name(call)
-            self.ruled_out[call] = Mistake("ruled-out", credit, hint, [])
+            self.ruled_out[call] = Mistake("ruled-out", credit=credit, hint=hint, forms=[])
 
     def hint(self, option: str, **hint: str) -> None:
         """What a student reads who picks this option wrongly, or wrongly leaves it out."""
         if option not in self.options:
             raise ValueError(f"{option!r} is not among the options of exercise {self.id!r}")
-        self.option_hints[option] = Mistake(f"option-{option}", 0, hint, [])
+        self.option_hints[option] = Mistake(f"option-{option}", credit=0, hint=hint, forms=[])
 
     @property
     def hinted(self) -> list[Mistake]:
+        """All that has a hint of the author's."""
         return [*self.mistakes.values(), *self.ruled_out.values(), *self.option_hints.values()]
 
     def mistake(self, id: str, credit: float = 0, **hint: str) -> Callable[[C], C]:
@@ -151,10 +158,11 @@ class Exercise:
             raise ValueError(f"duplicate mistake id {id!r} in exercise {self.id!r}")
         if not 0 <= credit < 1:
             raise ValueError("a mistake's credit is a share of the points, from 0 to below 1")
-        forms = self.mistakes.setdefault(id, Mistake(id, credit, hint, [])).forms
+        if id not in self.mistakes:
+            self.mistakes[id] = Mistake(id, credit=credit, hint=hint, forms=[])
 
         def add(code: C) -> C:
-            forms.append(code)
+            self.mistakes[id].forms.append(code)
             return code
 
         return add
@@ -175,7 +183,8 @@ MARKED: ContextVar[Mapping[str, Exercise]] = ContextVar("marked")  # while a sui
 
 def marked(id: str) -> Exercise:
     """The exercise that a mark of the assignment's solved notebook makes, to be decorated."""
-    if id not in (known := MARKED.get({})):
+    known = MARKED.get({})
+    if id not in known:
         raise ValueError(f"the notebook marks no exercise {id!r}, but {', '.join(known) or 'none'}")
     return known[id]
 
@@ -185,7 +194,7 @@ def function(
 ) -> Exercise:
     """The student defines a function, named like `solution` unless `name` says otherwise."""
     names = (name or solution.__name__,)
-    return Exercise(Kind.FUNCTION, id, points, names, [solution], by_part=by_part)
+    return Exercise(Kind.FUNCTION, id, points, names=names, solutions=[solution], by_part=by_part)
 
 
 def variable(
@@ -201,7 +210,14 @@ def variable(
     """The student defines one variable or several, which `solution` computes from `given`."""
     names = (names,) if isinstance(names, str) else tuple(names)
     return Exercise(
-        Kind.VARIABLE, id, points, names, [solution], given=given, by_part=by_part, typed=typed
+        Kind.VARIABLE,
+        id,
+        points,
+        names=names,
+        solutions=[solution],
+        given=given,
+        by_part=by_part,
+        typed=typed,
     )
 
 
@@ -217,9 +233,15 @@ def choice(
 ) -> Exercise:
     """The student picks an option, a set of options, or an option for each key of a dict."""
     return Exercise(
-        Kind.CHOICE, id, points, (name,), [solution if callable(solution) else _constant(solution)],
-        given=given, by_part=by_part, options=tuple(options),
-    )  # fmt: skip
+        Kind.CHOICE,
+        id,
+        points,
+        names=(name,),
+        solutions=[solution if callable(solution) else _constant(solution)],
+        given=given,
+        by_part=by_part,
+        options=tuple(options),
+    )
 
 
 def _constant(picked: Picked) -> Code:
@@ -243,8 +265,7 @@ def plot(
         Kind.PLOT,
         id,
         points,
-        (),
-        [solution],
+        solutions=[solution],
         given=given,
         follows=tuple(follows),
         labelled=labelled,
@@ -264,7 +285,9 @@ def written(
         raise ValueError('a rubric is a list such as [item(1, en="Gives the units")]')
     if any(abs(each.points) > points for each in rubric):
         raise ValueError(f"an item of the rubric is worth more than the {points:g} of {id!r}")
-    about = None if plots is None else (plots,) if isinstance(plots, str) else tuple(plots)
+    if isinstance(plots, str):
+        plots = [plots]
+    about = None if plots is None else tuple(plots)
     return Exercise(
         Kind.WRITTEN, id, points, model_answer=model_answer, rubric=tuple(rubric), plots=about
     )

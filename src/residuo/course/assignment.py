@@ -1,9 +1,9 @@
-"""An assignment: its statement joined to its grader suite, and checked for authors' slips."""
+"""An assignment: a handout joined to its suite, or a solved notebook, as the settings have it."""
 
 import inspect
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -23,17 +23,18 @@ from .solved.exercises import exercises_of
 from .solved.notebook import SolutionNotebook, open_solution
 from .solved.runner import Plan, SolutionRunner
 from .solved.steps import plain_values
-
-ID = re.compile(r"[a-z0-9][a-z0-9_-]{0,49}")
+from .suite import fault_in, load_suite
 
 
 @dataclass(frozen=True)
 class Assignment:
+    """All that is needed to release one assignment and to grade it."""
+
     name: str
     place: str  # the file that it is written in
     language: str
     every_block: tuple[Block, ...]  # in all languages
-    exercises: tuple[Exercise, ...]  # in the statement's order
+    exercises: tuple[Exercise, ...]  # in the handout's order
     files: dict[str, bytes]  # the data that students get
     seed: int
     code: CourseCode
@@ -53,19 +54,23 @@ class Assignment:
     def titles(self) -> dict[str | None, str]:
         """Each exercise's title by its id, and the assignment's under None."""
         titles: dict[str | None, str] = {}
-        last = ""
+        latest = ""  # of the headings so far
         for block in self.blocks:
-            for last in HEADING.findall(block.source) if block.kind == "markdown" else ():
-                titles.setdefault(None, last)
+            headings = HEADING.findall(block.source) if block.kind == "markdown" else []
+            if headings:
+                titles.setdefault(None, headings[0])
+                latest = headings[-1]
             if block.exercise:
-                titles[block.exercise] = last if last and last != titles[None] else block.exercise
+                has_heading = latest and latest != titles[None]
+                titles[block.exercise] = latest if has_heading else block.exercise
         counts = Counter(titles.values())
-        return {None: self.name} | {
-            id: f"{title} ({id})" if id and counts[title] > 1 else title
-            for id, title in titles.items()
-        }
+        for id, title in titles.items():
+            if id and counts[title] > 1:
+                titles[id] = f"{title} ({id})"
+        return {None: self.name, **titles}
 
     def names(self, *kinds: Kind) -> tuple[str, ...]:
+        """Those of the answers of these kinds, or of all."""
         chosen = (e for e in self.exercises if not kinds or e.kind in kinds)
         return tuple(dict.fromkeys(name for exercise in chosen for name in exercise.names))
 
@@ -76,55 +81,72 @@ class Assignment:
     @property
     def inputs(self) -> list[str]:
         """The course's files that it is made from, some of which need not exist."""
-        root, text = self.code.root, "".join(self.code.sources.values())
-        modules = (Path(str(module.__file__)) for module in self.code.modules.values())
-        named = [file.name for file in (root / "datasets").glob("*.*") if file.name in text]
-        data = {*map(self.data_file, self.files), *(f"datasets/{name}" for name in named)}
-        data |= {
-            f"datasets/{Path(name).stem}.py" for name in self.files if not self.solution_notebook
-        }
-        data |= (
-            {f"graders/{module_of(self.name)}.py"} if self.solution_notebook else set()
-        )  # she may add it
-        return sorted(data | {file.relative_to(root).as_posix() for file in modules})
+        root = self.code.root
+        modules = [Path(str(module.__file__)) for module in self.code.modules.values()]
+        paths = {module.relative_to(root).as_posix() for module in modules}
+        paths.update(map(self.data_file, self.files))
+        sources = "".join(self.code.sources.values())
+        for file in (root / "datasets").glob("*.*"):
+            if file.name in sources:
+                paths.add(f"datasets/{file.name}")
+        if self.solution_notebook:
+            paths.add(f"graders/{module_of(self.name)}.py")
+        else:
+            paths.update(f"datasets/{Path(name).stem}.py" for name in self.files)
+        return sorted(paths)
 
 
 def load_assignment(course: Course, name: str, language: str | None = None) -> Assignment:
+    """Raises `UsageError`, with the file and the line or cell, for what its author must mend."""
     course.require(name, course.assignments)
-    place, code = course.statement(name), CourseCode(course.root)
     bare = Assignment(
-        name, place, language or course.settings.language, (), (), {}, course.settings.seed, code
+        name=name,
+        place=course.statement(name),
+        language=language or course.settings.language,
+        every_block=(),
+        exercises=(),
+        files={},
+        seed=course.settings.seed,
+        code=CourseCode(course.root),
     )
-    assignment = _from_text(bare) if place.endswith(".md") else _from_notebook(course, bare)
+    assignment = _from_text(bare) if bare.place.endswith(".md") else _from_notebook(course, bare)
+    ids = [exercise.id for exercise in assignment.exercises]
     for exercise in assignment.exercises:
-        for fault in _faults(exercise, assignment):
-            raise UsageError(f"{code.relative(exercise.origin)}: exercise {exercise.id!r} {fault}.")
+        if fault := fault_in(exercise, ids):
+            raise _refusal(bare.code, exercise, fault)
     return _adjusted(assignment, course.settings.of(name))
 
 
+def _refusal(code: CourseCode, exercise: Exercise, fault: str) -> UsageError:
+    return UsageError(f"{code.relative(exercise.origin)}: exercise {exercise.id!r} {fault}.")
+
+
 def _from_text(bare: Assignment) -> Assignment:
+    """Of a handout in Markdown, which has a slot for each exercise of its suite."""
     place, code = bare.place, bare.code
     text = (code.root / place).read_text(encoding="utf-8-sig", errors="replace")
     blocks, listed = read_handout(text, place)
-    suite, own = _suite(code, bare.name), in_language(blocks, bare.language)
-    slots = [block.exercise for block in own if block.exercise]
+    suite = load_suite(code, bare.name)
+    shown = in_language(blocks, bare.language)
+    slots = [block.exercise for block in shown if block.exercise]
     for slot in slots:
         if slot not in suite or slots.count(slot) > 1:
             fault = "stands twice" if slot in suite else "is not in the grader suite"
             raise UsageError(f"{place}:{line_of(text, slot)}: exercise {slot!r} {fault}.")
-    for exercise in (exercise for exercise in suite.values() if exercise.id not in slots):
-        fault = f'has no block with exercise="{exercise.id}" in {place}'
-        raise UsageError(f"{code.relative(exercise.origin)}: exercise {exercise.id!r} {fault}.")
-    listed = _named_files(code, blocks, suite.values()) if listed is None else listed
+    for exercise in suite.values():
+        if exercise.id not in slots:
+            raise _refusal(code, exercise, f'has no block with exercise="{exercise.id}" in {place}')
+    if listed is None:
+        listed = _named_files(code, blocks, suite.values())
     files = {file: _content(code, file, place) for file in listed}
     code.files |= files
-    supply_given(own, suite.values(), code)
-    return replace(
-        bare, every_block=blocks, exercises=tuple(map(suite.__getitem__, slots)), files=files
-    )
+    supply_given(shown, suite.values(), code)
+    exercises = tuple(suite[slot] for slot in slots)
+    return replace(bare, every_block=blocks, exercises=exercises, files=files)
 
 
 def _from_notebook(course: Course, bare: Assignment) -> Assignment:
+    """Of a solved notebook. It runs in the sandbox, unless what it gives is stored."""
     notebook = open_solution(course.root, bare.place)
     runner = SolutionRunner(course, notebook)
     bare.code.files |= notebook.files
@@ -148,7 +170,7 @@ def _load_additions(bare: Assignment, exercises: dict[str, Exercise]) -> None:
         return
     token = MARKED.set(exercises)
     try:
-        suite = _suite(bare.code, bare.name)
+        suite = load_suite(bare.code, bare.name)
     finally:
         MARKED.reset(token)
     for extra in suite.values():
@@ -175,22 +197,24 @@ def _supply_asked_values(runner: SolutionRunner, exercises: dict[str, Exercise])
 
 
 def _adjusted(assignment: Assignment, settings: AssignmentSettings) -> Assignment:
+    """With the points that the settings give, and without the exercises that they drop."""
     exercises = {exercise.id: exercise for exercise in assignment.exercises}
-    for id in (id for id in (*settings.points, *settings.drop) if id not in exercises):
-        raise UsageError(
-            f"{CONFIG}: c.Residuo.assignments[{assignment.name!r}] names the exercise {id!r}. "
-            f"Its exercises are: {', '.join(exercises)}."
-        )
+    for id in (*settings.points, *settings.drop):
+        if id not in exercises:
+            raise UsageError(
+                f"{CONFIG}: c.Residuo.assignments[{assignment.name!r}] names the exercise {id!r}. "
+                f"Its exercises are: {', '.join(exercises)}."
+            )
     for id, points in settings.points.items():
         exercise = exercises[id]
         share = points / exercise.points if exercise.points else 0
         exercise.rubric = tuple(
-            replace(i, points=round(i.points * share, 4)) for i in exercise.rubric
+            replace(item, points=round(item.points * share, 4)) for item in exercise.rubric
         )
         exercise.points = points
-    kept = tuple(exercise for id, exercise in exercises.items() if id not in settings.drop)
     if not settings.drop:
         return assignment
+    kept = tuple(exercise for id, exercise in exercises.items() if id not in settings.drop)
     if not kept:
         raise UsageError(f"{CONFIG} drops every exercise of {assignment.name}. Keep at least one.")
     blocks = without(assignment.every_block, exercises, settings.drop)
@@ -198,6 +222,7 @@ def _adjusted(assignment: Assignment, settings: AssignmentSettings) -> Assignmen
 
 
 def find_dataset(code: CourseCode, stem: str) -> Dataset | None:
+    """The one that the module of that name in datasets/ declares."""
     if not (code.root / "datasets" / f"{stem}.py").is_file():
         return None
     members = vars(code.load(f"datasets.{stem}")).values()
@@ -205,19 +230,23 @@ def find_dataset(code: CourseCode, stem: str) -> Dataset | None:
 
 
 def _named_files(code: CourseCode, blocks: Sequence[Block], suite: Iterable[Exercise]) -> list[str]:
-    """Those that the statement names and the solved notebook reads. The rest may be secret."""
-
-    def named(names: Iterable[str], texts: Sequence[str]) -> list[str]:
-        return [n for n in names if re.search(rf"(?<![\w-]){re.escape(n)}\b", "\n".join(texts))]
-
-    files = (file.name for file in (code.root / "datasets").glob("*.*") if file.suffix != ".py")
-    if not (names := named(sorted(files), [block.source for block in blocks])):
+    """The data files that the handout names and some code reads. The rest may be secret."""
+    datasets = (code.root / "datasets").glob("*.*")
+    names = sorted(file.name for file in datasets if file.suffix != ".py")
+    names = _named_in(names, [block.source for block in blocks])
+    if not names:
         return []
-    solutions = (s for e in suite if e.kind is not Kind.CHOICE for s in e.solutions[:1])
-    pasted = [
-        Snippet(code, each, "solution").text for each in solutions if inspect.isfunction(each)
-    ]
-    return named(names, [*pasted, *(block.source for block in blocks if block.kind == "code")])
+    cells = [block.source for block in blocks if block.kind == "code"]
+    for exercise in suite:
+        reference = exercise.solutions[0] if exercise.solutions else None
+        if exercise.kind is not Kind.CHOICE and inspect.isfunction(reference):
+            cells.append(Snippet(code, reference, "solution").text)
+    return _named_in(names, cells)
+
+
+def _named_in(names: Iterable[str], texts: Sequence[str]) -> list[str]:
+    text = "\n".join(texts)
+    return [name for name in names if re.search(rf"(?<![\w-]){re.escape(name)}\b", text)]
 
 
 def _content(code: CourseCode, file: str, place: str) -> bytes:
@@ -227,30 +256,3 @@ def _content(code: CourseCode, file: str, place: str) -> bytes:
     if not path.is_file():
         raise UsageError(f"{place} lists the file {file}, which datasets/ does not have.")
     return path.read_bytes()
-
-
-def _suite(code: CourseCode, name: str) -> dict[str, Exercise]:
-    package = module_of(name)
-    files = sorted((code.root / "graders" / package).glob("[!_.]*.py"))
-    suite: dict[str, Exercise] = {}
-    for module in [f"graders.{package}", *(f"graders.{package}.{file.stem}" for file in files)]:
-        for member in vars(code.load(module)).values():
-            if isinstance(member, Exercise) and suite.setdefault(member.id, member) is not member:
-                raise UsageError(f"{code.relative(member.origin)}: duplicate id {member.id!r}.")
-    return suite
-
-
-def _faults(exercise: Exercise, assignment: Assignment) -> Iterator[str]:
-    if not ID.fullmatch(exercise.id):
-        yield "needs an id of lower-case letters, digits and hyphens"
-    if not isinstance(exercise.points, int | float) or not exercise.points >= 0:
-        yield "needs a number of points that is not negative"
-    if exercise.kind is Kind.FUNCTION and not exercise.draw:
-        yield "has no inputs: decorate a generator with its `inputs`"
-    for other in set(exercise.plots or ()).difference(each.id for each in assignment.exercises):
-        yield f"is about the plots of {other!r}, which is not an exercise here"
-    forms = [form for mistake in exercise.mistakes.values() for form in mistake.forms]
-    pasted = exercise.solutions[bool(exercise.cell) or exercise.kind is Kind.CHOICE :]
-    for code in (*pasted, *exercise.alternatives, *forms):
-        if not inspect.isfunction(code) or not code.__qualname__.isidentifier():
-            yield f"uses {code!r}, which is not a top-level `def`"

@@ -1,8 +1,12 @@
-"""Running the teacher's own cells in this process, as a worker would run them."""
+"""Running a suite's handout and its plotting functions in the grader's own process.
+
+A suite is course code that the grader imports, and its functions take the handout's live objects.
+A solved notebook never runs here: see `course.solved.runner`.
+"""
 
 import ast
 import builtins
-import random
+import logging
 import sys
 import warnings
 from collections.abc import Callable, Iterator, Mapping
@@ -18,22 +22,24 @@ import pandas as pd
 
 from ..protocol.projections import Panel
 from ..sandbox.inside.figures import Figures, hooks
-from ..sandbox.inside.origins import Origins
 from ..sandbox.inside.output import Output
 from ..sandbox.inside.rescue import reseed, seeded
 from .code import parsed
 from .scratch import PROCESS, importing_from, in_scratch
 
+logger = logging.getLogger("residuo")
+
 
 @dataclass(frozen=True)
 class Ran:
+    """What one cell did."""
+
     error: BaseException | None  # the first
     panels: tuple[Panel, ...]
-    drew_lots: bool  # from a generator that the whole process shares
 
 
 class Magics:
-    """Those that run code do so. The rest are about the teacher's own machine."""
+    """Stands in for IPython. Magics that run code do so. The rest are passed over."""
 
     def __init__(self, run: Callable[[str], Any]) -> None:
         self.run = run
@@ -51,52 +57,53 @@ class Magics:
 
 
 class Bench:
+    """A namespace in which cells run, and whose figures are captured as a worker's are."""
+
     def __init__(self, figures: Figures) -> None:
         self.figures = figures
         magics = Magics(lambda code: exec(parsed(code).text, self.namespace))
-        own = {"get_ipython": lambda: magics, "display": self._display, "input": sys.exit}
+        of_jupyter = {"get_ipython": lambda: magics, "display": self._display, "input": sys.exit}
         self.namespace: dict[str, Any] = {
             "__name__": "__main__",
-            "__builtins__": vars(builtins) | own,
+            "__builtins__": vars(builtins) | of_jupyter,
         }
-        self.origins = Origins(self.namespace)
 
-    def run(self, cell: str, file: str, after_each: Callable[[], None] = lambda: None) -> Ran:
-        source, lots = parsed(cell), _lots()
-        errors = [source.error] if source.error else []
+    def run(self, cell: str, file: str) -> Ran:
+        """A statement that fails does not stop the rest. `residuo verify` reports it."""
+        source = parsed(cell)
+        first_error = source.error
         self.figures.begin(recording=True, pictures=0)
         for statement in source.statements:
             try:
-                if isinstance(statement, ast.Expr):
-                    code = compile(ast.Expression(statement.value), file, "eval")
-                    self._display(eval(code, self.namespace))
-                else:
-                    exec(compile(ast.Module([statement], []), file, "exec"), self.namespace)
+                self._execute(statement, file)
             except (Exception, SystemExit) as error:
-                errors.append(error)
-            self.origins.note(statement)
-            after_each()
+                logger.debug("A statement of %s failed", file, exc_info=True)
+                first_error = first_error or error
         self.figures.show()
-        return Ran(next(iter(errors), None), tuple(self.figures.panels), lots != _lots())
+        return Ran(error=first_error, panels=tuple(self.figures.panels))
 
     def drawn(self, draw: Callable[[], Any]) -> list[Panel]:
+        """The panels that a call draws."""
         self.figures.begin(recording=True, pictures=0)
         self._display(draw())
         self.figures.show()
         return self.figures.panels
 
+    def _execute(self, statement: ast.stmt, file: str) -> None:
+        if isinstance(statement, ast.Expr):
+            code = compile(ast.Expression(statement.value), file, "eval")
+            self._display(eval(code, self.namespace))
+        else:
+            exec(compile(ast.Module([statement], []), file, "exec"), self.namespace)
+
     def _display(self, *values: Any, **_: Any) -> None:
-        for styler in (value for value in values if type(value).__name__ == "Styler"):
-            self.figures.note_styled(styler)
-
-
-def _lots() -> tuple[Any, ...]:
-    _, words, place, *_ = np.random.get_state()
-    return bytes(words), place, random.getstate()  # type: ignore[arg-type]
+        for value in values:
+            if type(value).__name__ == "Styler":
+                self.figures.note_styled(value)
 
 
 @contextmanager
-def open_bench(files: Mapping[str, bytes] | None, seed: int = 0) -> Iterator[Bench]:
+def open_bench(files: Mapping[str, bytes] | None) -> Iterator[Bench]:
     """In a folder with these files, or else where we are. It leaves the libraries as they were."""
     with PROCESS, ExitStack() as stack:
         if files is not None:
@@ -104,17 +111,14 @@ def open_bench(files: Mapping[str, bytes] | None, seed: int = 0) -> Iterator[Ben
         stack.enter_context(importing_from(Path.cwd()))
         matplotlib.use("agg")
         figures = Figures()
-        generators = np.random, "default_rng", seeded(np.random.default_rng)
-        contexts: tuple[Any, ...] = (
-            redirect_stdout(Output()),
-            warnings.catch_warnings(action="ignore"),
-            matplotlib.rc_context(),
-            np.printoptions(),
-            np.errstate(**np.geterr()),
-            *(patch.object(*hook) for hook in (*hooks(figures), generators)),
-        )
-        for context in contexts:
-            stack.enter_context(context)
-        reseed(seed)
+        stack.enter_context(redirect_stdout(Output()))
+        stack.enter_context(warnings.catch_warnings(action="ignore"))
+        stack.enter_context(matplotlib.rc_context())
+        stack.enter_context(np.printoptions())
+        stack.enter_context(np.errstate(**np.geterr()))
+        for owner, name, stand_in in hooks(figures):
+            stack.enter_context(patch.object(owner, name, stand_in))
+        stack.enter_context(patch.object(np.random, "default_rng", seeded(np.random.default_rng)))
+        reseed()
         stack.callback(pd.reset_option, "^display")
         yield Bench(figures)

@@ -8,6 +8,7 @@ from ..sandbox.inside.source import Source, parse
 
 @lru_cache(maxsize=1024)
 def parsed(cell: str) -> Source:
+    """Its statements and the names that they use. Nothing is run."""
     return parse(cell, _transformed, ())
 
 

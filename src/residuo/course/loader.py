@@ -15,7 +15,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from ..errors import UsageError
+from ..errors import Faults, UsageError
 from .scratch import PROCESS, in_scratch
 
 FOLDERS = ("graders", "reference", "datasets")
@@ -23,6 +23,8 @@ _numbers = itertools.count()
 
 
 class CourseCode:
+    """The modules of one course's graders/, reference/ and datasets/, imported on demand."""
+
     def __init__(self, root: Path) -> None:
         self.root = root
         self.prefix = f"_residuo_course_{next(_numbers)}."
@@ -32,7 +34,7 @@ class CourseCode:
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        """Its functions are called in here, one at a time: they may draw, or draw lots."""
+        """Its functions are called in here, one at a time: they share figures and seeds."""
         with in_scratch(self.files) if self.files else PROCESS:
             yield
 
@@ -44,20 +46,22 @@ class CourseCode:
             raise UsageError(self.explain(error)) from error
 
     def explain(self, error: BaseException) -> str:
-        places = [(f.filename, f.lineno) for f in traceback.extract_tb(error.__traceback__)]
+        """The error in one line, after the last place in the course's code that it passed."""
+        if isinstance(error, Faults):  # each has its place already
+            return ". ".join(error.faults)
+        frames = traceback.extract_tb(error.__traceback__)
+        places = [(frame.filename, frame.lineno) for frame in frames]
         if isinstance(error, SyntaxError):
             places.append((error.filename or "", error.lineno))
-        folders = (*(str(self.root / folder) for folder in FOLDERS), "assignments/")
-        ours = [f"{file}:{line}" for file, line in places if file.startswith(folders)]
+        folders = tuple(str(self.root / folder) for folder in FOLDERS)
+        in_course = [f"{file}:{line}" for file, line in places if file.startswith(folders)]
         text = f"{type(error).__name__}: {str(error).replace(self.prefix, '')}".splitlines()[0]
-        return f"{self.relative(ours[-1])}: {text}" if ours else text
+        return f"{self.relative(in_course[-1])}: {text}" if in_course else text
 
     def relative(self, place: str) -> str:
-        return (
-            Path(place).relative_to(self.root).as_posix()
-            if Path(place).is_relative_to(self.root)
-            else place
-        )
+        """From the course's root, if it is within the course."""
+        path = Path(place)
+        return path.relative_to(self.root).as_posix() if path.is_relative_to(self.root) else place
 
     def _file(self, name: str) -> Path:
         path = self.root.joinpath(*name.split("."))
@@ -66,32 +70,35 @@ class CourseCode:
     def _module(self, name: str) -> ModuleType:
         if name in self.modules:
             return self.modules[name]
-        file, (parent, _, last) = self._file(name), name.rpartition(".")
+        file = self._file(name)
         is_package = file.name == "__init__.py"
         if not is_package and not file.exists():
             raise ModuleNotFoundError(f"the course has no module {name!r}")
+        parent, _, last = name.rpartition(".")
         owner = self._module(parent) if parent else None
-        module = self.modules[name] = sys.modules[self.prefix + name] = ModuleType(
-            self.prefix + name
-        )
+        module = ModuleType(self.prefix + name)
         module.__file__ = str(file)
         module.__package__ = self.prefix + (name if is_package else parent)
         vars(module)["__builtins__"] = vars(builtins) | {"__import__": self._import}
-        self.sources[name] = (
-            importlib.util.decode_source(file.read_bytes()) if file.exists() else ""
-        )
-        for data in (self.root / "datasets").glob("*.*"):
-            if data.suffix != ".py" and data.name in self.sources[name] and data.is_file():
-                self.files |= dict.fromkeys((data.name, f"datasets/{data.name}"), data.read_bytes())
+        self.modules[name] = sys.modules[self.prefix + name] = module
+        source = importlib.util.decode_source(file.read_bytes()) if file.exists() else ""
+        self.sources[name] = source
+        self._add_files_named_in(source)
         with self.running():
-            exec(compile(self.sources[name], str(file), "exec"), vars(module))
+            exec(compile(source, str(file), "exec"), vars(module))
         if owner:
             setattr(owner, last, module)
         return module
 
+    def _add_files_named_in(self, source: str) -> None:
+        for data in (self.root / "datasets").glob("*.*"):
+            if data.suffix != ".py" and data.name in source and data.is_file():
+                self.files[data.name] = self.files[f"datasets/{data.name}"] = data.read_bytes()
+
     def _import(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> ModuleType:
+        """The `__import__` of the course's modules, which finds its three folders first."""
         if level:
             package = globals["__package__"].removeprefix(self.prefix)
             name = importlib.util.resolve_name("." * level + name, package)

@@ -22,7 +22,9 @@ def in_scratch(files: Mapping[str, bytes]) -> Iterator[None]:
 
 @contextmanager
 def importing_from(folder: Path) -> Iterator[None]:
-    path, modules = sys.path, set(sys.modules)
+    """Code can import the modules in that folder, which are forgotten afterwards."""
+    path = sys.path
+    modules = set(sys.modules)
     sys.path = [*path, str(folder)]
     try:
         yield

@@ -6,17 +6,25 @@ from typing import Any
 
 from ..protocol.encoding import MAX_BYTES, Malformed, decode, encode
 
+HEADER_BYTES = 4
+CHUNK_BYTES = 2**18
+
 
 def framed(message: Any) -> bytes:
+    """The encoded message, after its length."""
     body = encode(message).encode()
-    return len(body).to_bytes(4, "big") + body
+    return len(body).to_bytes(HEADER_BYTES, "big") + body
 
 
 class Channel:
-    """`tick` runs between partial transfers, so that its owner can stop one by raising."""
+    """One end of the link between the grader and a worker.
+
+    `tick` runs between partial transfers, so that its owner can stop one by raising.
+    """
 
     def __init__(self, link: socket.socket, tick: Callable[[], None] = lambda: None) -> None:
-        self.link, self.tick = link, tick
+        self.link = link
+        self.tick = tick
         self.buffer = bytearray()
 
     def send(self, message: Any) -> None:
@@ -31,7 +39,7 @@ class Channel:
                 self.tick()
 
     def receive(self) -> Any:
-        size = int.from_bytes(self._read(4), "big")
+        size = int.from_bytes(self._read(HEADER_BYTES), "big")
         if size > MAX_BYTES:
             raise Malformed("too long")
         return decode(self._read(size))
@@ -39,7 +47,7 @@ class Channel:
     def _read(self, size: int) -> bytes:
         while len(self.buffer) < size:
             try:
-                chunk = self.link.recv(1 << 18)
+                chunk = self.link.recv(CHUNK_BYTES)
             except TimeoutError:
                 pass
             else:

@@ -28,7 +28,10 @@ class LaunchError(OSError):
 
 
 class Launcher:
-    """Making one starts the fork server's imports, so make it early. Threads may share it."""
+    """Starts workers under the given `guards`, with the `hidden` folders out of their sight.
+
+    Making one starts the fork server's imports, so make it early. Threads may share it.
+    """
 
     def __init__(
         self,
@@ -70,9 +73,11 @@ class Launcher:
     @property
     def alive(self) -> bool:
         """If it is not, a worker that vanished did not do so by its own fault."""
-        return not self.closed and (not self.control or self.children[0].poll() is None)
+        has_lost_fork_server = self.control is not None and self.children[0].poll() is not None
+        return not (self.closed or has_lost_fork_server)
 
     def launch(self, scratch: Path) -> tuple[socket.socket, psutil.Process]:
+        """A new worker in that folder: the link to it, and its process."""
         try:
             if self.closed:
                 raise LaunchError("grading was stopped")
@@ -82,6 +87,7 @@ class Launcher:
             raise self.failure() from error
 
     def failure(self) -> LaunchError:
+        """With the last line that a starting process wrote."""
         lines = ["no reason given"]
         with suppress(ValueError):
             self.log.seek(0)
@@ -102,20 +108,19 @@ class Launcher:
             return ours, int(self.control.recv(32))
 
     def _spawn(self, scratch: Path) -> tuple[socket.socket, int]:
+        """The worker calls back on a loopback port, and proves who it is with a token."""
         token = secrets.token_hex(16)
-        with socket.create_server(("127.0.0.1", 0)) as door:
-            port = door.getsockname()[1]
+        with socket.create_server(("127.0.0.1", 0)) as listener:
+            port = listener.getsockname()[1]
             child = self._python("spawned", {"port": port, "token": token, "scratch": str(scratch)})
-            door.settimeout(1)
+            listener.settimeout(1)
             while child.poll() is None:
                 with suppress(TimeoutError):
-                    link = door.accept()[0]
+                    link, _ = listener.accept()
                     link.settimeout(30)
                     if link.recv(len(token)) == token.encode():
                         link.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-                        # On Windows a virtual environment's python.exe only starts the real one.
-                        inner = psutil.Process(child.pid).children() if os.name == "nt" else []
-                        return link, (inner[0] if inner else child).pid
+                        return link, _interpreter_pid(child)
         raise self.failure()
 
     def _python(
@@ -144,6 +149,7 @@ class Launcher:
         return child
 
     def _environment(self) -> dict[str, str]:
+        """All that a worker gets, so that none of the teacher's own variables reaches it."""
         threads = ("OMP", "OPENBLAS", "MKL", "NUMEXPR")
         return {
             **{name: os.environ[name] for name in INHERITED if name in os.environ},
@@ -161,9 +167,19 @@ class Launcher:
         }
 
 
+def _interpreter_pid(child: subprocess.Popen[bytes]) -> int:
+    """On Windows a virtual environment's python.exe only starts the real one."""
+    started = psutil.Process(child.pid).children() if os.name == "nt" else []
+    return started[0].pid if started else child.pid
+
+
 def kill_tree(process: psutil.Process, alone: bool = False) -> None:
-    """`alone` says that it cannot have started others, which saves reading the process table."""
+    """Kills a process and those that it started.
+
+    `alone` says that it cannot have started any, which saves reading the process table.
+    """
     with suppress(psutil.Error):
-        for member in [process, *(() if alone else process.children(recursive=True))]:
+        descendants = [] if alone else process.children(recursive=True)
+        for member in [process, *descendants]:
             with suppress(psutil.Error):
                 member.kill()

@@ -18,8 +18,8 @@ from .launcher import Launcher, kill_tree
 from .limits import MAX_DISK_BYTES, Ended, Limit, Usage, measure
 from .steps import SIZE, last_step, step_file
 
-TICK = 0.05
-SLACK = 1.25
+TICK = 0.05  # seconds between two looks at a worker
+SLACK = 1.25  # a worker checks the limits itself, which blames the right statement
 MAX_WRITTEN = 4 * MAX_DISK_BYTES  # in all, which counts files that are deleted but still open
 # Time spent waiting for a core or for the disk is the machine's doing. Only Linux tells it apart.
 WAITING = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP) if sys.platform == "linux" else ()
@@ -29,13 +29,16 @@ Request = tuple[Any, ...]
 
 
 class Worker:
+    """The grader's handle on one worker, which has its own folder with a copy of `files`."""
+
     def __init__(self, launcher: Launcher, files: Mapping[str, bytes], script: Script) -> None:
-        self.launcher, self.asked = launcher, 1
-        self.scratch = Path(tempfile.mkdtemp(dir=launcher.scratch))
-        for name, content in files.items():
-            (self.scratch / name).parent.mkdir(parents=True, exist_ok=True)
-            (self.scratch / name).write_bytes(content)
-        step_file(self.scratch).write_bytes(bytes(SIZE))
+        self.launcher = launcher
+        self.asked = 1  # how many requests the last batch had
+        self.turn = 0
+        self.step = 0
+        self.spent = 0.0  # the seconds charged to it so far
+        self.deadline = 0.0
+        self.scratch = _folder_with(files, launcher.scratch)
         self.link, self.process = launcher.launch(self.scratch)
         self.channel = Channel(self.link)
         self.link.settimeout(None)
@@ -43,18 +46,17 @@ class Worker:
             self.channel.send(script)
             self.channel.receive()
             with self.process.oneshot():
-                self.start, self.cpu = self._usage(), sum(self.process.cpu_times()[:2])
+                self.usage_at_start = self._usage()
+                self.cpu = self._cpu_seconds()
         except BROKEN as error:
             self.close()
             raise launcher.failure() from error
         self.link.settimeout(TICK)
         self.channel.tick = self._watch
-        self.spent = self.deadline = 0.0
-        self.looked = time.monotonic()
-        self.turn = self.step = 0
+        self.last_look = time.monotonic()
 
     def close(self) -> None:
-        """From then on, `turn` and `step` are the request and statement it says it had reached."""
+        """Ends it. Then `turn` and `step` are the request and statement that it had reached."""
         self._kill()
         self.link.close()
         shutil.rmtree(self.scratch, ignore_errors=True)
@@ -64,8 +66,12 @@ class Worker:
             step_file(self.scratch).unlink()
 
     def ask(self, requests: Sequence[Request], seconds: float) -> list[Any]:
-        """Replies to the first of these, or to more. All but the last of them took no time."""
-        self.deadline, self.asked = self.spent + seconds, len(requests)
+        """Replies to the first of these, or to more. All but the last of them took no time.
+
+        Raises `Ended` if the worker reaches a limit or breaks off.
+        """
+        self.deadline = self.spent + seconds
+        self.asked = len(requests)
         try:
             self.channel.send(tuple(requests))
             count = self.channel.receive()
@@ -76,7 +82,8 @@ class Worker:
             if not self.launcher.alive:
                 raise self.launcher.failure() from error
             raise Ended(Limit.CRASH) from error
-        if isinstance(last := replies[-1], str) and last in list(Limit):
+        last = replies[-1]
+        if isinstance(last, str) and last in list(Limit):
             raise Ended(Limit(last))
         return replies
 
@@ -86,20 +93,37 @@ class Worker:
     def _usage(self) -> Usage:
         return measure(self.process.memory_info().rss, self.process.num_threads(), self.scratch)
 
+    def _cpu_seconds(self) -> float:
+        times = self.process.cpu_times()
+        return times.user + times.system
+
     def _watch(self) -> None:
         """Charges processor time, and time asleep; never time that the machine made it wait."""
         now = time.monotonic()
-        if now - self.looked < TICK:
+        if now - self.last_look < TICK:
             return
         with self.process.oneshot():
-            cpu, usage = sum(self.process.cpu_times()[:2]), self._usage()
-            asleep = self.process.status() not in WAITING
+            cpu = self._cpu_seconds()
+            usage = self._usage()
+            is_asleep = self.process.status() not in WAITING
         # A suspended grader comes back to a long gap, which is not the student's either.
-        self.spent += max(cpu - self.cpu, min(now - self.looked, 2 * TICK) * asleep)
-        self.cpu, self.looked = cpu, now
-        if limit := usage.beyond(self.start, self.launcher.memory_mb, SLACK):
+        slept = min(now - self.last_look, 2 * TICK) if is_asleep else 0
+        self.spent += max(cpu - self.cpu, slept)
+        self.cpu = cpu
+        self.last_look = now
+        if limit := usage.beyond(self.usage_at_start, self.launcher.memory_mb, SLACK):
             raise Ended(limit)
         if sys.platform == "linux" and self.process.io_counters().write_bytes > MAX_WRITTEN:
             raise Ended(Limit.DISK)
         if self.spent > self.deadline:
             raise Ended(Limit.TIME)
+
+
+def _folder_with(files: Mapping[str, bytes], parent: Path) -> Path:
+    """A new scratch folder, and beside it the file in which its worker notes its step."""
+    folder = Path(tempfile.mkdtemp(dir=parent))
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    step_file(folder).write_bytes(bytes(SIZE))
+    return folder

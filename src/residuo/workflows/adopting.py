@@ -2,7 +2,7 @@
 
 import shutil
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,7 @@ from ..course.folder import Course
 from ..course.loader import FOLDERS
 from ..course.scaffold import STARTERS, require_free
 from ..course.solved.data import data_files
-from ..course.solved.notebook import read_document, read_solution
+from ..course.solved.notebook import SolutionNotebook, read_document, read_solution
 from ..course.solved.runner import SolutionRunner
 from ..errors import Faults, UsageError
 from ..sandbox.launcher import Launcher
@@ -26,12 +26,17 @@ from .verify.proof import Proof, verify
 
 @dataclass(frozen=True)
 class Adoption:
+    """What came of `residuo new --from`."""
+
     proof: Proof
     written: tuple[Path, ...] = ()  # none if there were faults
 
 
 def adopt(course: Course, name: str, source: Path, launcher: Launcher, jobs: int) -> Adoption:
-    """Nothing changes unless it verifies, so a class is never graded with a half-made edit."""
+    """Copies the notebook and its data into the course, as the assignment `name`.
+
+    Nothing changes unless it verifies, so a class is never graded with a half-made edit.
+    """
     if not source.is_file():
         raise UsageError(f"There is no file {source}.")
     if name not in course.assignments or course.statement(name).endswith(".md"):
@@ -44,49 +49,64 @@ def adopt(course: Course, name: str, source: Path, launcher: Launcher, jobs: int
     suite = f"graders/{module_of(name)}"
     if not (course.root / suite).is_dir() and not (course.root / f"{suite}.py").exists():
         files = {f"{suite}.py": (STARTERS / "additions.txt").read_bytes()} | files
-    with tempfile.TemporaryDirectory(prefix="residuo-") as folder:
-        trial = replace(course, root=Path(folder).resolve())
-        for part in FOLDERS:
-            copy_folder(course.root / part, trial.root / part)
-        for file, content in files.items():
-            write_atomically(trial.root / file, content)
-        proof = verify(trial, name, launcher, jobs, strength=True).naming(place, str(source))
-        if proof.faults:
-            return Adoption(proof)
-        shutil.copytree(trial.root / ".residuo", course.root / ".residuo", dirs_exist_ok=True)
+    proof = _verified_in_a_copy(course, name, files, launcher, jobs).naming(place, str(source))
+    if proof.faults:
+        return Adoption(proof)
     for file, content in files.items():
         keep_replaced(course.root, course.root / file, content)
         write_atomically(course.root / file, content)
     return Adoption(proof, tuple(course.root / file for file in files))
 
 
+def _verified_in_a_copy(
+    course: Course, name: str, files: Mapping[str, bytes], launcher: Launcher, jobs: int
+) -> Proof:
+    """If it verifies there, the course keeps the record of that, and the stored keys."""
+    with tempfile.TemporaryDirectory(prefix="residuo-") as folder:
+        trial = replace(course, root=Path(folder).resolve())
+        for part in FOLDERS:
+            copy_folder(course.root / part, trial.root / part)
+        for file, content in files.items():
+            write_atomically(trial.root / file, content)
+        proof = verify(trial, name, launcher, jobs, strength=True)
+        if not proof.faults:
+            shutil.copytree(trial.root / ".residuo", course.root / ".residuo", dirs_exist_ok=True)
+    return proof
+
+
 def _files(course: Course, source: Path, place: str) -> dict[str, bytes]:
     """By their places in the course. The notebook comes last, since it lists the others."""
     document = read_document(source, str(source))
-    solution_notebook = read_solution(document, str(source), {})
-    code, text = (
-        [c.source for c in solution_notebook.cells if c.kind == kind]
-        for kind in ("code", "markdown")
-    )
+    cells = read_solution(document, str(source), {}).cells
+    code = [each.source for each in cells if each.kind == "code"]
+    text = [each.source for each in cells if each.kind == "markdown"]
     data, moved = data_files(source.parent, code, text)
-    cells = [_bare(each, number, moved) for number, each in enumerate(document["cells"])]
-    copy = wrapped(cells)
-    # A path that code fills in, such as f"{year}.csv", may also fit files that are private.
-    written = unquote("\n".join([*code, *text]))
-    if guessed := {n for n in data if Path(n).name not in written and not n.endswith(".py")}:
-        unread = (
-            guessed - SolutionRunner(course, read_solution(copy, str(source), data)).files_read()
-        )
-        data = {name: content for name, content in data.items() if name not in unread}
+    copy = wrapped([_bare(each, number, moved) for number, each in enumerate(document["cells"])])
+    for name in _unread(course, read_solution(copy, str(source), data), [*code, *text]):
+        del data[name]
     copy["metadata"]["residuo"] = {"files": list(data)}
     beside = place.rpartition("/")[0]
     return {f"{beside}/{name}": content for name, content in data.items()} | {place: as_bytes(copy)}
 
 
+def _unread(course: Course, notebook: SolutionNotebook, cells: Sequence[str]) -> set[str]:
+    """The files that were only guessed, and that a run does not read.
+
+    A path that code fills in, such as f"{year}.csv", may also fit files that are private.
+    """
+    written = unquote("\n".join(cells))
+    data = [name for name in notebook.files if not name.endswith(".py")]
+    guessed = {name for name in data if Path(name).name not in written}
+    return guessed - SolutionRunner(course, notebook).files_read() if guessed else set()
+
+
 def _bare(original: Mapping[str, Any], number: int, moved: Mapping[str, str]) -> dict[str, Any]:
-    """With no outputs, and with the data's paths as students will have them."""
+    """The cell with no outputs, and with the data's paths as students will have them."""
     source = original["source"]
     for path in sorted(moved, key=len, reverse=True):
-        source = source.replace(path.replace("\\", "\\\\"), moved[path]).replace(path, moved[path])
-    pictures = {"attachments": original["attachments"]} if original.get("attachments") else {}
-    return cell(original["cell_type"], source, f"cell-{number}") | pictures
+        escaped = path.replace("\\", "\\\\")
+        source = source.replace(escaped, moved[path]).replace(path, moved[path])
+    made = cell(original["cell_type"], source, f"cell-{number}")
+    if original.get("attachments"):
+        made["attachments"] = original["attachments"]
+    return made

@@ -49,15 +49,11 @@ def assigned(statements: Sequence[ast.stmt], in_loop: bool = False) -> Iterator[
     for node in statements:
         if isinstance(node, ast.Assign | ast.AnnAssign | ast.AugAssign):
             target = node.targets[0] if isinstance(node, ast.Assign) else node.target
-            parts = target.elts if isinstance(target, ast.Tuple | ast.List) else [target]
             accumulates = isinstance(node, ast.AugAssign) or isinstance(target, ast.Subscript)
             if accumulates or not in_loop:
-                yield tuple(name for name in map(_base, parts) if name.strip("_"))
-        elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
-            call = node.value
-            in_place = any(keyword.arg == "inplace" for keyword in call.keywords)
-            if in_place or getattr(call.func, "attr", "") in CHANGING_METHODS:
-                yield (_base(call.func),)
+                yield _variables(target)
+        elif isinstance(node, ast.Expr) and _changes_in_place(node.value):
+            yield (_base(node.value),)
         elif isinstance(node, ast.For | ast.While | ast.If | ast.With | ast.Try):
             inner = [*node.body, *getattr(node, "orelse", ())]
             yield from assigned(inner, in_loop or isinstance(node, ast.For | ast.While))
@@ -95,8 +91,22 @@ def _returns_data(step: Step, function: str) -> bool:
     return any(words_of(ast.unparse(result)) - {"fig", "ax", "axes"} for result in results)
 
 
+def _variables(target: ast.expr) -> tuple[str, ...]:
+    parts = target.elts if isinstance(target, ast.Tuple | ast.List) else [target]
+    return tuple(name for name in map(_base, parts) if name.strip("_"))
+
+
+def _changes_in_place(call: ast.expr) -> bool:
+    if not isinstance(call, ast.Call):
+        return False
+    says_so = any(keyword.arg == "inplace" for keyword in call.keywords)
+    return says_so or getattr(call.func, "attr", "") in CHANGING_METHODS
+
+
 def _base(node: ast.AST) -> str:
-    """The variable of `table.loc[0]`, or an empty name."""
+    """The variable of `table.loc[0]` or of `values.sort()`, or else an empty name."""
+    if isinstance(node, ast.Call):
+        node = node.func
     while isinstance(node, ast.Subscript | ast.Attribute | ast.Starred):
         node = node.value
     return getattr(node, "id", "")

@@ -3,7 +3,7 @@
 import ast
 import glob
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
 
@@ -13,107 +13,144 @@ from ..code import parsed
 
 MAX_MB = 50  # in all: every student's worker gets a copy
 WRITES = re.compile(r"to_\w+|save\w*|dump|write\w*|\w*Writer")
+CONVERTS = "to_datetime", "to_numeric", "to_numpy", "to_frame"
+WRITING_MODES = "w", "wb", "a", "x"
 FILE = re.compile(r"[^\n]*\.\w{1,8}(\?.*)?")
+LONGEST_PATH = 250
+MOST_LOOKUPS = 3  # of a variable that holds a path, through another variable, and so on
 PICTURE = re.compile(r"""!\[[^\]]*\]\(<?([^)\s>]+)|<img[^>]+src=["']([^"']+)""")
-DEPTH = "*/", "*/*/"  # where else a file is looked for, by its name alone
+SUBFOLDERS = "*/", "*/*/"  # where else a file is looked for, by its name alone
+
+Variables = Mapping[str, ast.expr]  # those that may hold a path, with what they were assigned
 
 
 def data_files(
     folder: Path, code: Sequence[str], text: Sequence[str]
 ) -> tuple[dict[str, bytes], dict[str, str]]:
-    """By the names that students get them under; and the paths that must change to those."""
-    trees = [statement for cell in code for statement in parsed(cell).statements]
-    pictures = (unquote(one or other) for cell in text for one, other in PICTURE.findall(cell))
+    """The files, by the names that students get them under; and the paths that must change."""
     found: dict[str, Path] = {}
     moved: dict[str, str] = {}
-    for path in (*_read(trees), *pictures, *(f"{module}.py" for module in _imported(trees))):
-        for file, name in _meant(folder, path):
+    for path in _mentioned(code, text):
+        for name, file in _files_meant(folder, path).items():
             if found.setdefault(name, file) != file:
                 raise UsageError(f"The notebook reads two files called {name}. Rename one.")
-            moved |= {path: name} if "*" not in path and not _is_within(path) else {}
+            if "*" not in path and not _is_within(path):
+                moved[path] = name
     if sum(file.stat().st_size for file in found.values()) > MAX_MB * 10**6:
         raise UsageError(f"The files that the notebook reads take more than {MAX_MB} MB.")
     return {name: file.read_bytes() for name, file in sorted(found.items())}, moved
 
 
-def _read(trees: Sequence[ast.stmt]) -> Iterator[str]:
-    """Each path, with `*` for what is filled in. One that is first written is a result."""
-    known: dict[str, ast.expr] = {}
-    written: set[str] = set()
-    read: set[str] = set()
-    for tree in trees:
-        for node in ast.walk(tree):
-            if isinstance(node, ast.Assign) and isinstance(name := node.targets[0], ast.Name):
-                known |= {name.id: node.value} if _only_names(node) else {}
-        calls = [node for node in ast.walk(tree) if isinstance(node, ast.Call)]
-        outputs = {path for call in calls if _writes(call) for path in _paths(call, known)}
-        written |= outputs
-        if not _only_names(tree):
-            read |= set(_paths(tree, known)) - written
-    return iter(sorted(read))
-
-
-def _only_names(tree: ast.stmt) -> bool:
-    """Whether it only keeps or prints a path, so that later code says what it is for."""
-    calls = (node.func for node in ast.walk(tree) if isinstance(node, ast.Call))
-    names = {getattr(call, "attr", getattr(call, "id", "")) for call in calls}
-    return names <= {"Path", "join", "print"}
-
-
-def _writes(call: ast.Call) -> bool:
-    name = getattr(call.func, "attr", getattr(call.func, "id", ""))
-    modes = (getattr(each, "value", "") for each in (*call.args, *(k.value for k in call.keywords)))
-    is_output = WRITES.fullmatch(name) and name not in (
-        "to_datetime",
-        "to_numeric",
-        "to_numpy",
-        "to_frame",
-    )
-    return bool(is_output) or (
-        name == "open" and any(mode in ("w", "wb", "a", "x") for mode in modes)
-    )
-
-
-def _paths(root: ast.AST, known: dict[str, ast.expr], depth: int = 0) -> Iterator[str]:
-    inner = root.args if isinstance(root, ast.Call) and _writes(root) else [root]
-    for node in (node for each in inner for node in ast.walk(each)):
-        if isinstance(node, ast.Constant) and isinstance(node.value, str):
-            yield from [node.value] if len(node.value) < 250 and FILE.fullmatch(node.value) else ()
-        elif isinstance(node, ast.JoinedStr):
-            text = "".join(
-                str(p.value) if isinstance(p, ast.Constant) else "*" for p in node.values
-            )
-            yield from [text] if FILE.fullmatch(text) else ()
-        elif isinstance(node, ast.Name) and node.id in known and depth < 3:
-            yield from _paths(known[node.id], known, depth + 1)
-
-
-def _imported(trees: Sequence[ast.stmt]) -> set[str]:
-    nodes = [node for tree in trees for node in ast.walk(tree)]
-    modules = {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
-    return modules | {node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)}
-
-
 def _is_within(path: str) -> bool:
+    """Whether the path stays within the notebook's folder."""
     return not re.search(r"^[/~]|:|\\|(^|/)\.\./", path)
 
 
-def _meant(folder: Path, path: str) -> Iterator[tuple[Path, str]]:
-    """A path that leads out of the notebook's folder is one that students do not have."""
-    last = unquote(re.split(r"[/\\]", path.partition("?")[0])[-1])
-    if not _is_within(path):
-        own = [] if "://" in path else [folder / Path(path.replace("\\", "/")).expanduser()]
-        files = [file for file in (*own, folder / last) if file.is_file()][:1]
-        yield from ((file, last) for file in files)
-        return
-    path = re.sub(r"\*+", "*", glob.escape(str(PurePosixPath(path))).replace("[*]", "*"))
-    # A bare name may be joined to its folder by code.
-    places = ("", *DEPTH) if not path.endswith(".py") and not path.startswith("*") else ("",)
-    for pattern in (place + path for place in places):
-        found = (file.relative_to(folder) for file in sorted(folder.glob(pattern)))
-        names = [name for name in found if not is_litter(name)]
-        if files := [
-            name for name in names if (folder / name).is_file() and name.suffix != ".ipynb"
-        ]:
-            yield from ((folder / name, name.as_posix()) for name in files)
-            return
+def _mentioned(code: Sequence[str], text: Sequence[str]) -> Iterator[str]:
+    """The paths of what the code reads and imports, and of the pictures that the text shows."""
+    statements = [statement for cell in code for statement in parsed(cell).statements]
+    yield from sorted(_paths_read(statements))
+    for cell in text:
+        for in_markdown, in_html in PICTURE.findall(cell):
+            yield unquote(in_markdown or in_html)
+    for module in sorted(_imported(statements)):
+        yield f"{module}.py"
+
+
+def _paths_read(statements: Sequence[ast.stmt]) -> set[str]:
+    """Each has `*` for what code fills in. One that is first written is a result, and left out."""
+    variables: dict[str, ast.expr] = {}
+    written: set[str] = set()
+    read: set[str] = set()
+    for statement in statements:
+        nodes = list(ast.walk(statement))
+        for node in nodes:
+            if isinstance(node, ast.Assign) and _only_keeps_a_path(node):
+                target = node.targets[0]
+                if isinstance(target, ast.Name):
+                    variables[target.id] = node.value
+        for node in nodes:
+            if isinstance(node, ast.Call) and _writes(node):
+                written.update(_paths_in(node, variables))
+        if not _only_keeps_a_path(statement):
+            read |= set(_paths_in(statement, variables)) - written
+    return read
+
+
+def _called(call: ast.Call) -> str:
+    return getattr(call.func, "attr", getattr(call.func, "id", ""))
+
+
+def _only_keeps_a_path(statement: ast.stmt) -> bool:
+    """Whether it only builds or prints a path, so that later code says what that is for."""
+    calls = {_called(node) for node in ast.walk(statement) if isinstance(node, ast.Call)}
+    return calls <= {"Path", "join", "print"}
+
+
+def _writes(call: ast.Call) -> bool:
+    name = _called(call)
+    if name == "open":
+        arguments = *call.args, *(keyword.value for keyword in call.keywords)
+        return any(getattr(argument, "value", "") in WRITING_MODES for argument in arguments)
+    return bool(WRITES.fullmatch(name)) and name not in CONVERTS
+
+
+def _paths_in(root: ast.AST, variables: Variables, lookups: int = 0) -> Iterator[str]:
+    """Of a call that writes, only the arguments count: the rest is what it writes."""
+    parts = root.args if isinstance(root, ast.Call) and _writes(root) else [root]
+    for node in (node for part in parts for node in ast.walk(part)):
+        text = _spelled(node)
+        if len(text) < LONGEST_PATH and FILE.fullmatch(text):
+            yield text
+        elif isinstance(node, ast.Name) and node.id in variables and lookups < MOST_LOOKUPS:
+            yield from _paths_in(variables[node.id], variables, lookups + 1)
+
+
+def _spelled(node: ast.AST) -> str:
+    """The text of a string, with `*` for each field of an f-string. Empty for other nodes."""
+    if isinstance(node, ast.Constant) and isinstance(node.value, str):
+        return node.value
+    if isinstance(node, ast.JoinedStr):
+        return "".join(_spelled(part) or "*" for part in node.values)
+    return ""
+
+
+def _imported(statements: Sequence[ast.stmt]) -> set[str]:
+    modules: set[str] = set()
+    for node in (node for statement in statements for node in ast.walk(statement)):
+        if isinstance(node, ast.Import):
+            modules.update(alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.module:
+            modules.add(node.module)
+    return modules
+
+
+def _files_meant(folder: Path, path: str) -> dict[str, Path]:
+    """By the names that students get them under."""
+    return _files_within(folder, path) if _is_within(path) else _file_outside(folder, path)
+
+
+def _file_outside(folder: Path, path: str) -> dict[str, Path]:
+    """Students do not have such a path, so they get the file under its bare name."""
+    name = unquote(re.split(r"[/\\]", path.partition("?")[0])[-1])
+    candidates = [folder / name]
+    if "://" not in path:
+        candidates.insert(0, folder / Path(path.replace("\\", "/")).expanduser())
+    return next(({name: file} for file in candidates if file.is_file()), {})
+
+
+def _files_within(folder: Path, path: str) -> dict[str, Path]:
+    escaped = glob.escape(str(PurePosixPath(path))).replace("[*]", "*")
+    pattern = re.sub(r"\*+", "*", escaped)
+    places = [""]
+    if not pattern.endswith(".py") and not pattern.startswith("*"):
+        places += SUBFOLDERS  # code may join a bare name to its folder
+    for place in places:
+        found = {}
+        for file in sorted(folder.glob(place + pattern)):
+            name = file.relative_to(folder)
+            if file.is_file() and not is_litter(name) and name.suffix != ".ipynb":
+                found[name.as_posix()] = file
+        if found:
+            return found
+    return {}

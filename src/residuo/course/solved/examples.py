@@ -67,10 +67,7 @@ class Examples:
         self, real: Sequence[Any], rng: np.random.Generator, rows: int
     ) -> tuple[Any, ...] | None:
         """An example in the form of one real call, or None if this try gives none."""
-        private = [at for at, value in enumerate(real) if not self._is_shareable(value)]
-        if any(np.iterable(real[at]) for at in private):
-            # Real rows would not pair with made-up ones.
-            private = [at for at, value in enumerate(real) if at in private or _is_sample(value)]
+        private = self._private_places(real)
         if not all(can_make_up(real[at]) for at in private):
             return None
         shared = [at for at in range(len(real)) if at not in private]
@@ -82,6 +79,14 @@ class Examples:
         example = tuple(by_place[at] for at in range(len(real)))
         is_fair = _keeps_bounds(real, example) and self._is_in_range(example)
         return example if is_fair and not self._quotes_solution(real, example) else None
+
+    def _private_places(self, real: Sequence[Any]) -> list[int]:
+        """The positions of the arguments that must be made up."""
+        private = [at for at, value in enumerate(real) if not self._is_shareable(value)]
+        if any(np.iterable(real[at]) for at in private):
+            # Real rows would not pair with made-up ones.
+            return [at for at, value in enumerate(real) if at in private or _is_sample(value)]
+        return private
 
     def _is_shareable(self, value: Any) -> bool:
         if value is None or isinstance(value, bool) or encode(value) in self.shareable:

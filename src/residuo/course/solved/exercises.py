@@ -121,10 +121,7 @@ class _Builder:
 
     def _of_code(self, step: Step, tag: Tag) -> Exercise:
         kind, names = answer_of(step)
-        if tag.options and (kind is not Kind.CHOICE or len(names) > 1):
-            raise ValueError("`options` are for an answer that is one variable")
-        if tag.rubric:
-            raise ValueError("a `rubric` is for a text cell, which a person grades")
+        _require_fitting(tag, kind, names)
         exercise = Exercise(kind, tag.id, tag.points, names, options=tag.options)
         if kind is Kind.FUNCTION:
             results = self._set_function(exercise, step)
@@ -181,8 +178,6 @@ class _Builder:
 
     def _rule_out(self, exercise: Exercise, cell: SolutionCell, call: str) -> None:
         """As `Exercise.rule_out`, which would import the name into this process to check it."""
-        if exercise.kind not in (Kind.FUNCTION, Kind.VARIABLE):
-            raise ValueError("`rule_out` is for functions and variables")
         dotted_name = _in_full(call, self.notebook)
         if not self.runner.resolves(cell, dotted_name):
             raise ValueError(f"it rules out `{call}`, which is not a name such as numpy.std")
@@ -204,6 +199,15 @@ def _of_text(cell: SolutionCell, tag: Tag, language: str) -> Exercise:
         raise ValueError(f"a written answer takes `points` and `rubric`, and no `{min(odd)}`")
     rubric = tag.items(language)
     return written(tag.id, points=tag.points, rubric=rubric, plots=None, **{language: cell.source})
+
+
+def _require_fitting(tag: Tag, kind: Kind, names: Sequence[str]) -> None:
+    if tag.options and (kind is not Kind.CHOICE or len(names) > 1):
+        raise ValueError("`options` are for an answer that is one variable")
+    if tag.rubric:
+        raise ValueError("a `rubric` is for a text cell, which a person grades")
+    if tag.rule_out and kind not in (Kind.FUNCTION, Kind.VARIABLE):
+        raise ValueError("`rule_out` is for functions and variables")
 
 
 def _by_products(step: Step) -> tuple[str, ...]:

@@ -1,7 +1,7 @@
-"""A solved notebook as it is written: its cells, their markers and its data files."""
+"""A solved notebook as it is written: its cells, their tags and its data files."""
 
 import ast
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -14,24 +14,29 @@ from .tags import Tag, split_tag
 
 @dataclass(frozen=True)
 class SolutionCell:
+    """A cell with a tag is an exercise's solution. Any other is part of the handout."""
+
     number: int  # from 1, counting text cells too
-    kind: str
-    source: str  # without its marker
+    kind: str  # "code" or "markdown"
+    source: str  # without its tag
     tag: Tag | None = None
     attachments: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class SolutionNotebook:
-    place: str
+    """The teacher's notebook, read but not run."""
+
+    place: str  # its path, as messages give it
     cells: tuple[SolutionCell, ...]
-    files: Mapping[str, bytes]
+    files: Mapping[str, bytes]  # the data that students get
 
     @property
     def name(self) -> str:
         return Path(self.place).stem
 
     def at(self, cell: SolutionCell) -> str:
+        """The cell's place, with which a message about it starts."""
         name = f" ({cell.tag.id})" if cell.tag else ""
         return f"{self.place}, cell {cell.number}{name}"
 
@@ -45,29 +50,31 @@ class SolutionNotebook:
 
     @property
     def handout(self) -> str:
+        """All the text and code that students get."""
         return "\n".join(cell.source for cell in self.cells if not cell.tag)
 
     @property
     def blocks(self) -> tuple[Block, ...]:
-        return tuple(
-            Block("code", "", exercise=cell.tag.id, cell=cell.number)
-            if cell.tag
-            else Block(cell.kind, cell.source, cell=cell.number, attachments=cell.attachments)
-            for cell in self.cells
-        )
+        return tuple(map(_block, self.cells))
 
     def task(self, cell: SolutionCell) -> str:
         """The text between the previous exercise and this one."""
         earlier = [each for each in self.cells if each.number < cell.number]
         start = max((each.number for each in earlier if each.tag), default=0)
-        return "\n".join(c.source for c in earlier if c.number > start and c.kind == "markdown")
+        between = [each for each in earlier if each.number > start]
+        return "\n".join(each.source for each in between if each.kind == "markdown")
 
 
 def open_solution(root: Path, place: str) -> SolutionNotebook:
-    """The course's copy, which lists the files beside it that go to students."""
-    document, files = read_document(root / place, place), {}
+    """Reads the course's copy, which lists the files beside it that go to students."""
+    document = read_document(root / place, place)
+    files = {}
     for name in document["metadata"].get("residuo", {}).get("files", []):
-        if not (path := (root / place).parent / name).is_file():
+        # Each is also written under that name, into a worker's folder.
+        if Path(name).anchor or ".." in Path(name).parts:
+            raise UsageError(f"{place} lists the file {name}, which is not in its folder.")
+        path = (root / place).parent / name
+        if not path.is_file():
             raise UsageError(f"{place} reads {name}, which is no longer beside it.")
         files[name] = path.read_bytes()
     return read_solution(document, place, files)
@@ -78,19 +85,28 @@ def read_document(path: Path, place: str) -> dict[str, Any]:
 
     try:
         return nbformat.reads(path.read_text(encoding="utf-8-sig"), 4)
-    except Exception as error:
+    except Exception as error:  # nbformat has no one error for a bad file
         raise UsageError(f"{place} is not a Jupyter notebook, or its JSON is damaged.") from error
 
 
 def read_solution(
     document: Mapping[str, Any], place: str, files: Mapping[str, bytes]
 ) -> SolutionNotebook:
-    faults: list[str] = []
-    notebook = SolutionNotebook(place, tuple(_cells(document, place, faults)), files)
-    ids = [cell.tag.id for cell in notebook.cells if cell.tag]
-    for at, cell in enumerate(cell for cell in notebook.cells if cell.tag):
-        if ids[at] in ids[:at]:
+    """Raises `Faults` with every tag that is wrong."""
+    cells, faults = [], []
+    for number, written in enumerate(document["cells"], 1):
+        try:
+            cells.append(_cell(number, written))
+        except ValueError as error:
+            faults.append(f"{place}, cell {number}: {error}")
+    notebook = SolutionNotebook(place, tuple(c for c in cells if c.tag or c.source.strip()), files)
+    ids: set[str] = set()
+    for cell in notebook.cells:
+        if not cell.tag:
+            continue
+        if cell.tag.id in ids:
             faults.append(f"{notebook.at(cell)}: an earlier exercise has the same id")
+        ids.add(cell.tag.id)
     if not ids and not faults:
         faults.append(
             f"{place} marks no exercise. Start each cell that students are to write with a line "
@@ -101,13 +117,14 @@ def read_solution(
     return notebook
 
 
-def _cells(document: Mapping[str, Any], place: str, faults: list[str]) -> Iterator[SolutionCell]:
-    for number, cell in enumerate(document["cells"], 1):
-        kind = "code" if cell["cell_type"] == "code" else "markdown"
-        try:
-            tag, source = split_tag(kind, "".join(cell["source"]).replace("\r\n", "\n"))
-        except ValueError as error:
-            faults.append(f"{place}, cell {number}: {error}")
-            continue
-        if tag or source.strip():
-            yield SolutionCell(number, kind, source.strip("\n"), tag, cell.get("attachments") or {})
+def _cell(number: int, written: Mapping[str, Any]) -> SolutionCell:
+    kind = "code" if written["cell_type"] == "code" else "markdown"
+    tag, source = split_tag(kind, "".join(written["source"]).replace("\r\n", "\n"))
+    attachments = written.get("attachments") or {}
+    return SolutionCell(number, kind, source.strip("\n"), tag=tag, attachments=attachments)
+
+
+def _block(cell: SolutionCell) -> Block:
+    if cell.tag:
+        return Block("code", "", exercise=cell.tag.id, cell=cell.number)
+    return Block(cell.kind, cell.source, cell=cell.number, attachments=cell.attachments)

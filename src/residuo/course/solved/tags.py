@@ -12,15 +12,18 @@ from ...compare.arrays import RTOL
 
 WORDS = "exercise", "ejercicio"
 START = rf"[ \t]*(?:{'|'.join(WORDS)})[ \t]*:"
-MARKS = {
+TAGS = {
     "code": re.compile(rf"(?i)\A\s*#+{START}(.*)\n?"),
     "markdown": re.compile(rf"(?is)\A\s*<!--\s*{START}(.*?)-->\s*"),
 }
-# Taken for part of the statement, such a cell would give its solution away.
+# Taken for part of the handout, such a cell would give its solution away.
 MISPLACED = re.compile(
     r"(?im)^\W*(?:e\w{4,8}\b.*\bpoints *= *\d|(?:exercise|ejercicio) *: *[\w-]+ *(?:-->|answer *=))"
 )
-LIKE_A_MARK = re.compile(r"(?m)^\s*(#+|<!--) *(\w{5,11}) *: *[\w-]+ *(?:-->)? *$")
+LIKE_A_TAG = re.compile(r"(?m)^\s*(#+|<!--) *(\w{5,11}) *: *[\w-]+ *(?:-->)? *$")
+RUBRIC_BREAK = re.compile(r";(?=\s*[-+]?[\d.]+\s*:)")
+RUBRIC_ITEM = re.compile(r"(?s)\s*(?P<points>[-+]?[\d.]+)\s*:\s*(?P<text>.+?)\s*")
+PLAIN_QUOTES_AND_SPACES = str.maketrans("“”\u00a0", '"" ')
 
 
 def _listed(text: str) -> list[str]:
@@ -32,7 +35,7 @@ Number = BeforeValidator(lambda text: text.replace(",", "."))
 
 
 class Tag(BaseModel):
-    """docs/authoring.md describes each entry."""
+    """What a tag says about its exercise. docs/authoring.md describes each entry."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -49,53 +52,73 @@ class Tag(BaseModel):
     typed: bool = False
 
     def items(self, language: str) -> list[RubricItem]:
-        parts = [re.fullmatch(r"\s*([-+]?[\d.]+)\s*:\s*(.+?)\s*", part, re.DOTALL) for part in
-                 re.split(r";(?=\s*[-+]?[\d.]+\s*:)", self.rubric) if part]  # fmt: skip
-        if not all(parts):
-            raise ValueError('write its rubric as rubric="1: Gives the units; 1: Names the cause"')
-        return [item(float(part[1]), **{language: part[2]}) for part in parts if part]
+        """Those of its rubric. Raises ValueError with what is wrong."""
+        items = []
+        for part in filter(None, RUBRIC_BREAK.split(self.rubric)):
+            found = RUBRIC_ITEM.fullmatch(part)
+            if not found:
+                example = 'rubric="1: Gives the units; 1: Names the cause"'
+                raise ValueError(f"write its rubric as {example}")
+            items.append(item(float(found["points"]), **{language: found["text"]}))
+        return items
 
 
 def split_tag(kind: str, source: str) -> tuple[Tag | None, str]:
-    """The cell's marker, and the rest of it. Raises ValueError with what is wrong."""
-    found = MARKS[kind].match(source) if kind in MARKS else None
+    """The cell's tag, and the rest of it. Raises ValueError with what is wrong."""
+    found = TAGS[kind].match(source) if kind in TAGS else None
     rest = source[found.end() :] if found else source
-    if MISPLACED.search(rest) or any(_is_meant(kind, *each) for each in LIKE_A_MARK.findall(rest)):
+    has_mistyped_tag = any(_is_meant(kind, *line) for line in LIKE_A_TAG.findall(rest))
+    if has_mistyped_tag or MISPLACED.search(rest):
         form = "# exercise: ID points=2" if kind == "code" else "<!-- exercise: ID points=2 -->"
         raise ValueError(f"a mark must be the first line of a cell of its own, and read `{form}`")
-    return _marker(found[1]) if found else None, rest
+    return (_read_tag(found[1]) if found else None), rest
 
 
 def _is_meant(kind: str, opening: str, word: str) -> bool:
-    """`# Exercise: cleaning` may well be a text's heading."""
+    """Whether a line was meant as a tag. `# Exercise: cleaning` may well be a text's heading."""
     is_heading = kind != "code" and opening[0] == "#" and not word.islower()
     return not is_heading and bool(difflib.get_close_matches(word.lower(), WORDS, cutoff=0.75))
 
 
-def _marker(text: str) -> Tag:
-    lexer = shlex.shlex(text.translate(str.maketrans("“”\u00a0", '"" ')), posix=True)
-    lexer.whitespace_split, lexer.commenters = True, ""
-    words: list[str] = []
-    for word in lexer:  # spaces may stand around `=`, and after a comma
-        is_entry = re.match(r"[\w-]+=", word)
-        joins = words and (
-            word[:1] in "=," or words[-1][-1:] == "=" or (words[-1][-1:] == "," and not is_entry)
-        )
-        words = [*words[:-1], words[-1] + word] if joins else [*words, word]
-    id, *entries = [word.rstrip(",") for word in words] or [""]
+def _read_tag(text: str) -> Tag:
+    id, *entries = _words(text) or [""]
     fields: dict[str, Any] = {"id": id.lower()}
-    for name, equals, value in (entry.partition("=") for entry in entries):
+    for entry in entries:
+        name, equals, value = entry.partition("=")
         fields[name.lower().replace("-", "_")] = value if equals else "yes"
     try:
         return Tag(**fields)
     except ValidationError as error:
-        first = error.errors()[0]
-        name = str(first["loc"][0])
-        if name == "id":
-            raise ValueError(
-                "its mark needs an id first, of letters a-z, digits and hyphens"
-            ) from None
-        if first["type"] == "extra_forbidden":
-            known = ", ".join(list(Tag.model_fields)[1:])
-            raise ValueError(f"its mark has `{name}`, which is not among: {known}") from None
-        raise ValueError(f"in its mark, `{name}`: {first['msg']}") from None
+        raise ValueError(_explained(error)) from None
+
+
+def _words(text: str) -> list[str]:
+    """The id and each entry. Spaces may stand around `=`, and after a comma."""
+    lexer = shlex.shlex(text.translate(PLAIN_QUOTES_AND_SPACES), posix=True)
+    lexer.whitespace_split = True
+    lexer.commenters = ""
+    words: list[str] = []
+    for word in lexer:
+        if words and _continues(words[-1], word):
+            words[-1] += word
+        else:
+            words.append(word)
+    return [word.rstrip(",") for word in words]
+
+
+def _continues(previous: str, word: str) -> bool:
+    if not word or word.startswith(("=", ",")) or previous.endswith("="):
+        return True
+    starts_an_entry = re.match(r"[\w-]+=", word)
+    return previous.endswith(",") and not starts_an_entry
+
+
+def _explained(error: ValidationError) -> str:
+    first = error.errors()[0]
+    name = str(first["loc"][0])
+    if name == "id":
+        return "its mark needs an id first, of letters a-z, digits and hyphens"
+    if first["type"] == "extra_forbidden":
+        known = ", ".join(entry for entry in Tag.model_fields if entry != "id")
+        return f"its mark has `{name}`, which is not among: {known}"
+    return f"in its mark, `{name}`: {first['msg']}"

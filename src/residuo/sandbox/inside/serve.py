@@ -27,6 +27,7 @@ RUN_AHEAD = 0.02
 
 
 def prepare_confinement(setup: dict[str, Any]) -> "Confinement | None":
+    """Done once, ahead of the workers that apply it. None where the course does without."""
     if not setup["guards"]:
         return None
     from .confine import Confinement  # its libraries exist on Linux only
@@ -38,6 +39,7 @@ def prepare_confinement(setup: dict[str, Any]) -> "Confinement | None":
 def serve(
     link: socket.socket, scratch: Path, confinement: "Confinement | None", memory_mb: int
 ) -> None:
+    """Confines this process, receives its notebook, and answers requests from then on."""
     os.chdir(scratch)
     os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = str(scratch)
     announce = step_writer(scratch)
@@ -63,12 +65,11 @@ def serve(
         **SolutionRun(notebook).requests,
     }
     # Until here an error is ours, and reaches the trusted side's log; from here on nothing does.
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    for standard in 0, 1, 2:
-        os.dup2(nowhere, standard)
+    _close_standard_streams()
     channel.send("ready")
     while True:
-        asked, frames = channel.receive(), list[bytes]()
+        asked = channel.receive()
+        frames: list[bytes] = []
         until = monotonic() + RUN_AHEAD
         for turn, (request, *details) in enumerate(asked):
             announce(turn, 0)
@@ -80,3 +81,9 @@ def serve(
             if isinstance(reply, Raised | str) or monotonic() > until:
                 break
         channel.send_framed(b"".join([framed(len(frames)), *frames]))
+
+
+def _close_standard_streams() -> None:
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for standard in 0, 1, 2:
+        os.dup2(nowhere, standard)

@@ -13,6 +13,7 @@ from .shell import shell
 
 
 def main() -> None:
+    """Calls the grader back on the port that it names, and serves it."""
     gc.enable()
     setup = json.loads(sys.stdin.readline())
     link = socket.create_connection(("127.0.0.1", setup["port"]))
@@ -26,5 +27,6 @@ def main() -> None:
 
 
 def _end_with(grader: int) -> None:
+    """Waits for the grader's end of our standard input to close."""
     os.read(grader, 1)
     os._exit(1)

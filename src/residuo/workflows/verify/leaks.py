@@ -49,7 +49,8 @@ def _repeats(cell: SolutionCell, solution: str) -> bool:
 def _acting(cell: str) -> Iterator[ast.stmt]:
     """A cell's steps and its functions', but none that only imports, shows or sets a constant."""
     for statement in parsed(cell).statements:
-        for node in statement.body if isinstance(statement, ast.FunctionDef) else [statement]:
+        steps = statement.body if isinstance(statement, ast.FunctionDef) else [statement]
+        for node in steps:
             imports = isinstance(node, ast.Import | ast.ImportFrom)
             if not (imports or _only_shows(node) or is_literal(node)):
                 yield node

@@ -1,0 +1,49 @@
+"""Collecting the exercises that an assignment's files in graders/ declare, and checking them."""
+
+import inspect
+import re
+from collections.abc import Collection
+
+from ..authoring import Exercise
+from ..authoring.exercises import Kind
+from ..errors import UsageError
+from ..text.names import module_of
+from .loader import CourseCode
+
+ID = re.compile(r"[a-z0-9][a-z0-9_-]{0,49}")
+
+
+def load_suite(code: CourseCode, assignment: str) -> dict[str, Exercise]:
+    """Imports its module, or each module of its package, and returns the exercises by id."""
+    package = f"graders.{module_of(assignment)}"
+    files = sorted((code.root / "graders" / module_of(assignment)).glob("[!_.]*.py"))
+    suite: dict[str, Exercise] = {}
+    for module in [package, *(f"{package}.{file.stem}" for file in files)]:
+        for member in vars(code.load(module)).values():
+            if isinstance(member, Exercise) and suite.setdefault(member.id, member) is not member:
+                raise UsageError(f"{code.relative(member.origin)}: duplicate id {member.id!r}.")
+    return suite
+
+
+def fault_in(exercise: Exercise, ids: Collection[str]) -> str | None:
+    """The first thing that is wrong with its declaration. `ids` are those of the assignment."""
+    if not ID.fullmatch(exercise.id):
+        return "needs an id of lower-case letters, digits and hyphens"
+    if not isinstance(exercise.points, int | float) or not exercise.points >= 0:
+        return "needs a number of points that is not negative"
+    if exercise.kind is Kind.FUNCTION and not exercise.draw:
+        return "has no inputs: decorate a generator with its `inputs`"
+    if unknown := set(exercise.plots or ()).difference(ids):
+        return f"is about the plots of {min(unknown)!r}, which is not an exercise here"
+    for code in _pasted(exercise):
+        if not inspect.isfunction(code) or not code.__qualname__.isidentifier():
+            return f"uses {code!r}, which is not a top-level `def`"
+    return None
+
+
+def _pasted(exercise: Exercise) -> list[object]:
+    """The functions whose source may be pasted into a notebook."""
+    has_no_source = exercise.cell or exercise.kind is Kind.CHOICE
+    solutions = exercise.solutions[1:] if has_no_source else exercise.solutions
+    forms = [form for mistake in exercise.mistakes.values() for form in mistake.forms]
+    return [*solutions, *exercise.alternatives, *forms]
