@@ -14,6 +14,7 @@ from residuo.sandbox.inside.figures import Figures, hooks
 
 def recorded(code, **variables):
     plt.switch_backend("agg")
+    plt.close("all")  # an earlier test may have left one, in which the code would draw
     figures = Figures()
     with ExitStack() as stack:
         stack.enter_context(warnings.catch_warnings(action="ignore"))

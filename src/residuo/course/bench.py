@@ -17,6 +17,7 @@ from typing import Any
 from unittest.mock import patch
 
 import matplotlib
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 
@@ -110,6 +111,7 @@ def open_bench(files: Mapping[str, bytes] | None) -> Iterator[Bench]:
             stack.enter_context(in_scratch(files))
         stack.enter_context(importing_from(Path.cwd()))
         matplotlib.use("agg")
+        plt.close("all")  # a figure that is already open would be drawn in, and not captured
         figures = Figures()
         stack.enter_context(redirect_stdout(Output()))
         stack.enter_context(warnings.catch_warnings(action="ignore"))
