@@ -85,7 +85,8 @@ def test_a_solution_in_the_text_fails(own_toy, launcher):
     edit(own_toy, REFERENCE, "np.sum(v**2)", solution)
     edit(own_toy, STATEMENT, "## Table", f"Try `{solution}`.\n\n## Table")
     where = place(own_toy, GRADER, "squares = ")
-    assert faults(own_toy, launcher) == (f"{where}: the release holds the solution of squares",)
+    [fault] = faults(own_toy, launcher)
+    assert fault == f"{where}: the release holds the solution of squares, in toy.ipynb"
 
 
 def test_the_sweep_finds_a_seed_on_which_an_alternative_fails(own_toy):

@@ -6,12 +6,14 @@ from ..judge.notebook_grader import NotebookGrader
 from ..messages import wording
 from .selfcheck import grading_versions, pack_self_check
 
+SELF_CHECK_FILE = "selfcheck.pyz"
+
 
 def release_files(notebook_grader: NotebookGrader) -> dict[str, bytes]:
     """The data, the self-check, the blank notebook and the instructions, by name."""
     assignment = notebook_grader.assignment
     say, blank = wording(assignment.language).say, f"{assignment.name}.ipynb"
-    files = assignment.files | {"selfcheck.pyz": pack_self_check(notebook_grader)}
+    files = assignment.files | {SELF_CHECK_FILE: pack_self_check(notebook_grader)}
     steps = say(
         "instructions", title=assignment.titles[None], notebook=blank, files=", ".join(files)
     )

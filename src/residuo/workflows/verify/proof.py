@@ -1,42 +1,34 @@
 """Verifying an assignment by grading notebooks made from its own suite."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
-from itertools import zip_longest
+import logging
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ...atomic import write_atomically
-from ...authoring.exercises import Kind
 from ...course.assignment import Assignment, load_assignment
-from ...course.cells import as_bytes
 from ...course.folder import Course
-from ...course.notebooks import answer, notebook, reference_answers
 from ...errors import Faults, UsageError
 from ...judge.fingerprint import engine_digest, grader_digest, imported_by
 from ...judge.notebook_grader import NotebookGrader
-from ...judge.results import Result, Status
-from ...messages import wording
-from ...messages.phrases import Message
-from ...protocol.records import Script
 from ...sandbox.launcher import Launcher, LaunchError
-from ..selfcheck import pack_self_check
-from .reuse import reuses
+from .release_search.faults import leak_faults
 from .slips import slip_faults
 from .soundness import Soundness
 from .strength import Strength, strengths
 from .sweep import sweep
-from .texts import leak_faults, translation_faults
-from .variants import Variant, untold_faults, variants
+from .texts import translation_faults
+from .trial import TrialRun
+from .variants import variants
 
-
-def _words(message: Message, crash: str = "") -> str:
-    return crash or wording("en")(message)
+log = logging.getLogger("residuo")
 
 
 @dataclass(frozen=True)
 class Proof:
+    """What verifying an assignment found. It may be released if there are no faults."""
+
     assignment: str
     faults: tuple[str, ...]
     exercises: int = 0
@@ -49,10 +41,20 @@ class Proof:
 
     def naming(self, place: str, name: str) -> "Proof":
         """With another name for one file."""
-        faults, remarks = (
-            tuple(t.replace(place, name) for t in s) for s in (self.faults, self.remarks)
+        return replace(
+            self,
+            faults=tuple(fault.replace(place, name) for fault in self.faults),
+            remarks=tuple(remark.replace(place, name) for remark in self.remarks),
         )
-        return replace(self, faults=faults, remarks=remarks)
+
+
+@dataclass
+class _Findings:
+    """Filled in step by step, so that a step that crashes loses none of the earlier ones."""
+
+    faults: list[str]
+    remarks: list[str] = field(default_factory=list)
+    strengths: list[Strength] = field(default_factory=list)
 
 
 def verify(
@@ -78,54 +80,72 @@ def prove(
     brief: bool = False,
 ) -> Proof:
     """`brief` leaves out follow-through, which depends on no seed, data or library."""
-    course, assignment, name = (
-        notebook_grader.course,
-        notebook_grader.assignment,
-        notebook_grader.assignment.name,
-    )
+    course, assignment = notebook_grader.course, notebook_grader.assignment
     # A solved notebook is in the one language that it was written in.
     languages = {assignment.language} if assignment.solution_notebook else _languages(course)
     try:
         for language in languages - {assignment.language}:
-            load_assignment(course, name, language)
+            load_assignment(course, assignment.name, language)
     except UsageError as error:
-        return _refused(name, error)
-    faults, remarks, strong = list(translation_faults(assignment, languages)), [], []
+        return _refused(assignment.name, error)
+    found = _Findings(faults=list(translation_faults(assignment, languages)))
     try:
-        faults += leak_faults(assignment)
-        with assignment.code.running():
-            slips = list(slip_faults(assignment))
-        if assignment.solution_notebook and not slips:
-            soundness = Soundness(notebook_grader, assignment.solution_notebook)
-            slips, remarks = soundness.faults(), list(soundness.remarks())
-        trial = _Trial(notebook_grader, launcher, jobs)
-        faults += slips or list(trial.faults()) or (() if brief else trial.follow_through_faults())
-        faults += () if slips else sweep(assignment, seeds, jobs)
-        strong = strengths(notebook_grader, launcher, jobs) if strength and not faults else []
+        if _can_be_graded(notebook_grader, found):
+            found.faults += leak_faults(notebook_grader)
+            found.faults += _trial_faults(TrialRun(notebook_grader, launcher, jobs), brief)
+            found.faults += sweep(assignment, seeds, jobs)
+        if strength and not found.faults:
+            found.strengths += strengths(notebook_grader, launcher, jobs)
     except LaunchError:
         raise
     except Exception as error:
-        faults.append(assignment.code.explain(error))
-    if not faults:
-        write_atomically(_stamp(course, name), _proven(course, assignment))
+        log.debug("Verifying %s stopped", assignment.name, exc_info=True)
+        found.faults.append(assignment.code.explain(error))
+    if not found.faults:
+        write_atomically(_stamp(course, assignment.name), _proven(course, assignment))
+    return _summary(course, assignment, found)
+
+
+def _can_be_graded(notebook_grader: NotebookGrader, found: _Findings) -> bool:
+    """Looks for the author's mistakes that would make grading anything pointless."""
+    assignment = notebook_grader.assignment
+    with assignment.code.running():
+        faults = list(slip_faults(assignment))
+    if assignment.solution_notebook and not faults:
+        soundness = Soundness(notebook_grader, assignment.solution_notebook)
+        faults = soundness.faults()
+        found.remarks += soundness.remarks()
+    found.faults += faults
+    return not faults
+
+
+def _trial_faults(trial: TrialRun, brief: bool) -> Iterable[str]:
+    faults = list(trial.faults())
+    return faults if faults or brief else trial.follow_through_faults()
+
+
+def _summary(course: Course, assignment: Assignment, found: _Findings) -> Proof:
     exercises = assignment.exercises
+    faults = (fault.removeprefix(str(course.root)).lstrip("/\\") for fault in found.faults)
+    tried = [variant for exercise in exercises for variant in variants(exercise)]
     return Proof(
-        name,
-        tuple(dict.fromkeys(f.removeprefix(str(course.root)).lstrip("/\\") for f in faults)),
-        len(exercises),
-        sum(exercise.points for exercise in exercises),
-        sum(not variant.mistake for exercise in exercises for variant in variants(exercise)),
-        sum(len(exercise.mistakes) for exercise in exercises),
-        tuple(remarks),
-        tuple(strong),
-        tuple(
-            (e.id, e.points, f"{e.kind.name.lower()} {', '.join(e.names)}".strip())
-            for e in exercises
+        assignment=assignment.name,
+        faults=tuple(dict.fromkeys(faults)),
+        exercises=len(exercises),
+        points=sum(exercise.points for exercise in exercises),
+        alternatives=sum(not variant.mistake for variant in tried),
+        mistakes=sum(len(exercise.mistakes) for exercise in exercises),
+        remarks=tuple(found.remarks),
+        strengths=tuple(found.strengths),
+        answers=tuple(
+            (each.id, each.points, f"{each.kind.name.lower()} {', '.join(each.names)}".strip())
+            for each in exercises
         ),
     )
 
 
 def is_proven(course: Course, assignment: Assignment) -> bool:
+    """Whether it was verified just as it now is, with this engine."""
     stamp = _stamp(course, assignment.name)
     return stamp.is_file() and stamp.read_text() == _proven(course, assignment)
 
@@ -143,89 +163,3 @@ def _proven(course: Course, assignment: Assignment) -> str:
 
 def _languages(course: Course) -> set[str]:
     return {course.settings.language, *course.settings.languages}
-
-
-class _Trial:
-    def __init__(self, notebook_grader: NotebookGrader, launcher: Launcher, jobs: int) -> None:
-        self.notebook_grader, self.launcher, self.jobs = notebook_grader, launcher, jobs
-        self.assignment = notebook_grader.assignment
-        self.automatic = [e for e in self.assignment.exercises if e.kind is not Kind.WRITTEN]
-        self.reference = reference_answers(self.assignment)
-
-    def faults(self) -> Iterator[str]:
-        for exercise in self.automatic:
-            yield from untold_faults(exercise, self.notebook_grader.key(exercise).untold)
-        pack_self_check(self.notebook_grader)
-        yield from self._reference_and_blank()
-        # Many variants share a notebook. One that fails there is tried again among right
-        # answers, since another's mistake may have spoilt its inputs.
-        every = [variants(exercise) for exercise in self.automatic]
-        rounds = [[v for v in round if v] for round in zip_longest(*every)]
-        suspects = [[variant] for variant, _ in self._try(rounds, follow=False)]
-        yield from (fault for _, fault in self._try(suspects))
-
-    def follow_through_faults(self) -> Iterator[str]:
-        made = notebook(self.assignment, reference_answers(self.assignment, reusing=True))
-        code = {cell["id"]: cell["source"] for cell in made["cells"] if cell["cell_type"] == "code"}
-        script = Script(tuple(code.values()), self.assignment.names(Kind.FUNCTION), pictures=False)
-        with self.notebook_grader.session(self.launcher, script) as session:
-            tried = list(reuses(self.assignment, dict(zip(code, session.runs, strict=True))))
-        for reuse, result in zip(tried, self._grade(r.answers for r in tried), strict=True):
-            yield from reuse.faults(result)
-
-    def _reference_and_blank(self) -> Iterator[str]:
-        solved, blank = self._grade([self.reference, {}])
-        yield from (
-            f for _, f in _faults([Variant(e, e.solutions[0]) for e in self.automatic], solved)
-        )
-        for made, cell in zip(notebook(self.assignment)["cells"], solved.cells, strict=True):
-            for error in cell.errors[:1]:
-                place = self._place(made["id"])
-                yield f"{place}: a cell fails in the solved notebook: {_words(error)}"
-        for verdict in (v for v in blank.exercises if v.status is not Status.NOT_ATTEMPTED):
-            said = _words(verdict.message, verdict.crash)
-            said = "the statement's own cells give its answer" if verdict.score else said
-            place = self._place(f"{verdict.id}-answer")
-            yield f"{place}: the blank {verdict.id} is {verdict.status}: {said}"
-
-    def _place(self, id: str) -> str:
-        """Of a cell of the released notebook."""
-        blocks = enumerate(self.assignment.blocks)
-        numbers = [
-            b.cell for n, b in blocks if id in (f"given-{n}", f"{b.exercise}-answer") and b.cell
-        ]
-        return "".join([self.assignment.place, *(f", cell {number}" for number in numbers)])
-
-    def _try(
-        self, rounds: Sequence[Sequence[Variant]], follow: bool = True
-    ) -> list[tuple[Variant, str]]:
-        answers = (
-            self.reference
-            | {v.exercise.id: answer(self.assignment, v.exercise, v.code) for v in round}
-            for round in rounds
-        )
-        results = self._grade(answers, follow)
-        return [
-            f for round, result in zip(rounds, results, strict=True) for f in _faults(round, result)
-        ]
-
-    def _grade(self, answer_sets: Iterable[Mapping[str, str]], follow: bool = True) -> list[Result]:
-        def grade(answers: Mapping[str, str]) -> Result:
-            content = as_bytes(notebook(self.assignment, answers))
-            return self.notebook_grader.grade(self.launcher, content, pictures=False, follow=follow)
-
-        pool = ThreadPoolExecutor(self.jobs)
-        try:
-            return list(pool.map(grade, answer_sets))
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
-
-
-def _faults(tried: Sequence[Variant], result: Result) -> Iterator[tuple[Variant, str]]:
-    verdicts = {verdict.id: verdict for verdict in result.exercises}
-    for variant in tried:
-        verdict = verdicts[variant.exercise.id]
-        if fault := variant.fault(
-            verdict.status is Status.PASSED, verdict.mistake, _words(verdict.message, verdict.crash)
-        ):
-            yield variant, fault

@@ -1,0 +1,113 @@
+"""Grading notebooks made from an assignment's own answers, to see that each gets its due."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import zip_longest
+
+from ...authoring.exercises import Kind
+from ...course.cells import as_bytes
+from ...course.notebooks import answer, notebook, reference_answers
+from ...judge.notebook_grader import NotebookGrader
+from ...judge.results import Result, Status, Verdict
+from ...messages import wording
+from ...protocol.records import Script
+from ...sandbox.launcher import Launcher
+from .reuse import reuses
+from .variants import Variant, untold_faults, variants
+
+
+class TrialRun:
+    """Tries the solutions, the blank, and each alternative and mistake, as students' work."""
+
+    def __init__(self, notebook_grader: NotebookGrader, launcher: Launcher, jobs: int) -> None:
+        self.notebook_grader, self.launcher, self.jobs = notebook_grader, launcher, jobs
+        self.assignment = notebook_grader.assignment
+        self.automatic = [e for e in self.assignment.exercises if e.kind is not Kind.WRITTEN]
+        self.reference = reference_answers(self.assignment)
+
+    def faults(self) -> Iterator[str]:
+        for exercise in self.automatic:
+            yield from untold_faults(exercise, self.notebook_grader.key(exercise).untold)
+        solved, blank = self._grade([self.reference, {}])
+        yield from self._solved_faults(solved)
+        yield from self._blank_faults(blank)
+        # Many variants share a notebook. One that fails there is tried again among right
+        # answers, since another's mistake may have spoilt its inputs.
+        side_by_side = zip_longest(*map(variants, self.automatic))
+        batches = [[variant for variant in batch if variant] for batch in side_by_side]
+        suspects = [[variant] for variant, _ in self._try(batches, follow=False)]
+        for _, fault in self._try(suspects):
+            yield fault
+
+    def follow_through_faults(self) -> Iterator[str]:
+        """Where a right answer that builds on a mistake would be charged for it again."""
+        made = notebook(self.assignment, reference_answers(self.assignment, reusing=True))
+        code = {cell["id"]: cell["source"] for cell in made["cells"] if cell["cell_type"] == "code"}
+        script = Script(tuple(code.values()), self.assignment.names(Kind.FUNCTION), pictures=False)
+        with self.notebook_grader.session(self.launcher, script) as session:
+            tried = list(reuses(self.assignment, dict(zip(code, session.runs, strict=True))))
+        for reuse, result in zip(tried, self._grade(r.answers for r in tried), strict=True):
+            yield from reuse.faults(result)
+
+    def _solved_faults(self, solved: Result) -> Iterator[str]:
+        solutions = [Variant(exercise, exercise.solutions[0]) for exercise in self.automatic]
+        for _, fault in _faults(solutions, solved):
+            yield fault
+        for made, cell in zip(notebook(self.assignment)["cells"], solved.cells, strict=True):
+            if cell.errors:
+                error = wording("en")(cell.errors[0])
+                yield f"{self._place(made['id'])}: a cell fails in the solved notebook: {error}"
+
+    def _blank_faults(self, blank: Result) -> Iterator[str]:
+        for verdict in blank.exercises:
+            if verdict.status is Status.NOT_ATTEMPTED:
+                continue
+            said = "the handout's own cells give its answer" if verdict.score else _said(verdict)
+            place = self._place(f"{verdict.id}-answer")
+            yield f"{place}: the blank {verdict.id} is {verdict.status}: {said}"
+
+    def _place(self, id: str) -> str:
+        """Where the teacher wrote the released cell with that id."""
+        for number, block in enumerate(self.assignment.blocks):
+            if block.cell and id in (f"given-{number}", f"{block.exercise}-answer"):
+                return f"{self.assignment.place}, cell {block.cell}"
+        return self.assignment.place
+
+    def _try(
+        self, batches: Sequence[Sequence[Variant]], follow: bool = True
+    ) -> list[tuple[Variant, str]]:
+        """Grades one notebook for each batch, and gives the variants that were misjudged."""
+        results = self._grade(map(self._answers_with, batches), follow)
+        misjudged: list[tuple[Variant, str]] = []
+        for batch, result in zip(batches, results, strict=True):
+            misjudged += _faults(batch, result)
+        return misjudged
+
+    def _answers_with(self, batch: Sequence[Variant]) -> dict[str, str]:
+        return self.reference | {
+            variant.exercise.id: answer(self.assignment, variant.exercise, variant.code)
+            for variant in batch
+        }
+
+    def _grade(self, answer_sets: Iterable[Mapping[str, str]], follow: bool = True) -> list[Result]:
+        def grade(answers: Mapping[str, str]) -> Result:
+            content = as_bytes(notebook(self.assignment, answers))
+            return self.notebook_grader.grade(self.launcher, content, pictures=False, follow=follow)
+
+        pool = ThreadPoolExecutor(self.jobs)
+        try:
+            return list(pool.map(grade, answer_sets))
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _faults(tried: Sequence[Variant], result: Result) -> Iterator[tuple[Variant, str]]:
+    verdicts = {verdict.id: verdict for verdict in result.exercises}
+    for variant in tried:
+        verdict = verdicts[variant.exercise.id]
+        if fault := variant.fault(verdict.status is Status.PASSED, verdict.mistake, _said(verdict)):
+            yield variant, fault
+
+
+def _said(verdict: Verdict) -> str:
+    return verdict.crash or wording("en")(verdict.message)
