@@ -114,7 +114,7 @@ def test_a_wrong_function_gets_a_public_example_and_its_line(seen):
         variance="def variance(v):\n    return ((v + v.mean()) ** 2).sum() / (len(v) - 1)"
     )[0]["variance"]
     assert verdict.example.inputs and verdict.line.startswith("return ((v +")
-    assert "Look at its" in said(verdict.message)
+    assert "One small change at this line" in said(verdict.message)
 
 
 @pytest.mark.parametrize(

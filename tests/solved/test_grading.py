@@ -38,9 +38,9 @@ def test_right_answers_in_another_style_pass(homework):
         ("tidy", "pd.to_datetime(df.day, format='%d/%m/%Y')", "df.day", "`['day']`"),
         ("gaps", "df = df[df.units.notna()].reset_index(drop=True)", "df.dropna()", "becomes of"),
         ("gaps", ".notna()", " > 15", "rows, and should have 87"),
-        ("monthly", ".mean()", ".median()", "Look at which function"),
+        ("monthly", ".mean()", ".median()", "Your code uses `median`"),
         ("best", ".iloc[::-1]", "", "not in the order that is asked"),
-        ("groups", "KMeans(2", "KMeans(3", "Look at its numbers"),
+        ("groups", "KMeans(2", "KMeans(3", "`KMeans` has `n_clusters=3`"),
         ("chart", "monthly)", "monthly**2)", "lacks one of the expected series"),
     ],
 )

@@ -15,7 +15,7 @@ from .matching import AnswerKey, Finding
 from .relations import relation
 
 MODELS = "(statsmodels|sklearn|patsy)"
-# Each pattern is tried on "library Kind: text".
+# Each pattern is tried on "library Kind: text", and the first that fits gives the hint.
 HINTS = {
     "hint-blank": r"'ellipsis'|\bEllipsis\b",
     "hint-keyboard": r"^\w* NoKeyboard",
@@ -24,9 +24,17 @@ HINTS = {
     "hint-none": r"^\w* (Attribute|Type)Error: .*NoneType",
     "hint-not-numeric": rf"^{MODELS} .*(cast to numpy dtype of object|convert string to float"
     r"|ufunc 'isfinite' not supported|unrecognized data structures)",
-    "hint-text": r"^(pandas|numpy|scipy) .*(convert string to float|reduction '\w+' with string)",
+    "hint-text": r"^(pandas|numpy|scipy) .*(convert string to float|reduction '\w+' with string"
+    r"|dtype 'str' does not support operation|agg function failed)",
     "hint-one-dimension": r"^sklearn .*Expected (a )?2(D array|-dimensional container)",
     "hint-position": r"^pandas KeyError: -?\d+$",
+    "hint-label": r"^pandas KeyError: ['\"]",
+    "hint-truth": r"^\w* ValueError: The truth value of an? (Series|DataFrame|array with more)",
+    "hint-uncalled": r"^\w* (Attribute|Type)Error: .*'(builtin_function_or_method|method)'",
+    "hint-not-callable": r"^ TypeError: '[\w.]+' object is not callable",
+    "hint-lengths": r"^\w* ValueError: .*(same (size|length|first dimension)|Length of values"
+    r"|inconsistent numbers of samples)",
+    "hint-unpacking": r"^ ValueError: (too many|not enough) values to unpack",
     "hint-nan": rf"^{MODELS} .*(contains (NaN|inf or nans)|infs or NaNs)",
     "hint-shapes": r"^\w* ValueError: .*(broadcast|not aligned|mismatch in its core dimension"
     r"|must be 1-dimensional)",
@@ -37,6 +45,7 @@ LIMITS = {f"limit-{kind}" for kind in ("time", "budget", "memory", "disk", "thre
 
 
 def explain_error(raised: Raised) -> Message:
+    """What stopped the code, at which line, and what usually causes that."""
     cause = raised.missing and say("left-undefined", name=as_code(raised.missing))
     if raised.kind in LIMITS:
         return joined(cause, say(raised.kind))
@@ -45,17 +54,24 @@ def explain_error(raised: Raised) -> Message:
     if raised.kind == "NotImplementedError" and raised.inside.isidentifier():
         return say("needs-earlier", name=raised.inside)
     error = f"{raised.kind}: {raised.text}".strip(": ")
-    hints = ["hint-order"] if raised.too_early else []
-    # With no line of the student's, it is our own call that did not fit.
-    hints += ["hint-arguments"] * (not raised.line and "positional argument" in error)
-    evidence = f"{raised.library} {error}"
-    hints += [hint for hint, pattern in HINTS.items() if re.search(pattern, evidence)]
     return joined(
         cause,
         say("raised", error=as_code(error.splitlines()[0][:200] if error else "")),
         raised.line and say("at-line", line=as_code(raised.line)),
-        *map(say, hints[:1]),
+        _error_hint(raised, error),
     )
+
+
+def _error_hint(raised: Raised, error: str) -> Message:
+    if raised.too_early:
+        return say("hint-order")
+    # With no line of the student's, it is our own call that did not fit.
+    if not raised.line and "positional argument" in error:
+        return say("hint-arguments")
+    for hint, pattern in HINTS.items():
+        if re.search(pattern, f"{raised.library} {error}"):
+            return say(hint)
+    return ()
 
 
 def explain_refusal(key: AnswerKey, finding: Finding, case: int, got: Any) -> Message:
@@ -70,10 +86,12 @@ def explain_refusal(key: AnswerKey, finding: Finding, case: int, got: Any) -> Me
 
 
 def _relation(key: AnswerKey, finding: Finding) -> Message:
+    """How the numbers relate to the expected ones, if the same part is wrong on most inputs."""
     refusals = finding.refusals.values()
     pairs = [pair for refusal in refusals if (pair := getattr(refusal, "numbers", None))]
     places = {getattr(refusal, "where", None) for refusal in refusals}
-    if len(pairs) < len(refusals) or len(places) > 1 or 2 * len(pairs) <= len(key.cases):
+    is_one_part = len(pairs) == len(refusals) and len(places) == 1
+    if not is_one_part or 2 * len(pairs) <= len(key.cases):
         return ()
     return relation(pairs, [key.cases[case] for case in finding.refusals])
 
@@ -88,9 +106,9 @@ def explain_call(
 ) -> Message:
     """Why a function was refused, where no listed mistake explains it."""
     if all(outcome is None for outcome in outcomes):
-        return say(
-            "returns-none" if seen.returns else "prints-only" if printed else "returns-nothing"
-        )
+        if seen.returns:
+            return say("returns-none")
+        return say("prints-only" if printed else "returns-nothing")
     partly = len(finding.refusals) < len(outcomes) == len(finding.expected)
     return joined(
         explain_refusal(key, finding, case, outcomes[case]),
@@ -102,10 +120,11 @@ def explain_call(
 def misspelt(name: str, defined: Iterable[str]) -> Message:
     """Empty unless one of the student's own names looks meant for `name`."""
     own = {other.lower(): other for other in defined if other != name and other[:1] != "_"}
-    close = difflib.get_close_matches(name.lower(), own, 1, 0.8 if len(name) > 4 else 0.65)
+    least_likeness = 0.8 if len(name) > 4 else 0.65
+    close = difflib.get_close_matches(name.lower(), own, n=1, cutoff=least_likeness)
     return say("misspelt", name=name, found=own[close[0]]) if close else ()
 
 
 def joined(*messages: Any) -> Message:
-    """Anything false among them is left out."""
+    """One message of several. Anything false among them is left out."""
     return tuple(phrase for message in messages if message for phrase in message)

@@ -97,3 +97,4 @@ class Trial:
     line: str
     values: tuple[str, ...]  # encoded, one for each input
     change: str = ""  # the code before and after; for the teacher only
+    subject: str = ""  # the student's word or operator that the edit touches

@@ -1,122 +1,140 @@
-"""Pointing at the student's line: one that an edit would put right, or that failed."""
+"""Pointing at the student's line, and saying what the evidence shows to be wrong with it."""
 
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
+import logging
+import re
+from collections.abc import Collection, Sequence
 from dataclasses import replace
-from functools import cache
-from itertools import count
-from typing import Any
 
 from ...authoring.exercises import Kind
 from ...compare.labels import as_code
-from ...compare.matching import assess, fits
-from ...messages import wording
 from ...messages.phrases import Message, say
-from ...protocol.projections import Named
 from ...protocol.records import Trial
-from ...sandbox.launcher import LaunchError
-from ...sandbox.session import Session, value_of
+from ...sandbox.session import Session
 from ..questions import Judged, Question
-from ..results import Verdict
+from ..results import Status, Verdict
+from .comparing import Target, differences
+from .editing import MAKE_UP_FOR_OTHERS, right_edit, right_edits
+from .rules.differences import Difference
 
-SMALL = 12
-BATCH, MAX_BATCHES = 25, 40
-MAX_PROMISING = 25  # edits that are right on one input, and so are tried on all
+__all__ = ["evidence", "located", "right_edit", "right_edits"]
+
+MAX_LINE = 200
+# Kinds of edit whose name alone says something, and those that need the word that they touched.
+PLAIN_KINDS = ("global", "indent", "result", "column", "off-by-one", "brackets", "sign", "axis")
+NAMED_KINDS = (
+    "operator",
+    "function",
+    "keyword",
+    "variable",
+    "number",
+    "text",
+    "extra-call",
+    "order",
+    "uncalled",
+)
+TOKEN = re.compile(r"\d[\d.]*|\w+|\*\*|//|[<>=!+*/-]=|\S")
+QUOTED = re.compile(r"""(?<=['"])[^'"]+(?=['"])""")
 
 
 def located(session: Session, question: Question, judged: Judged, own: Collection[str]) -> Verdict:
-    """`own` holds the student's lines: a worker may name no other. The score stays as it is."""
-    line, said = evidence(session, question, judged, own)
-    return replace(judged.verdict, line=line, message=judged.verdict.message + said)
+    """The verdict with its line and its hints. The score stays as it is."""
+    line, hints = evidence(session, question, judged, own)
+    return replace(judged.verdict, line=line, message=judged.verdict.message + hints)
 
 
 def evidence(
     session: Session, question: Question, judged: Judged, own: Collection[str]
 ) -> tuple[str | None, Message]:
-    lead = None if judged.explained else judged.lead
-    trial = right_edit(session, question, judged) if lead else None
-    if trial and trial.line in own and (code := f"slip.{trial.kind}") in wording("en").catalogue:
-        return trial.line, say("slip.line", line=as_code(trial.line[:200])) + say(code)
-    if lead and not judged.error and question.exercise.kind is Kind.FUNCTION:
-        only = session.only_line(question.exercise.names[0], lead[0], judged.wrong_parts)
-        if only and only in own:
-            return only, say("only-line", line=as_code(only[:200]))
-    start = judged.error.line if judged.error else ""
-    return next((line for line in own if start and line[:200] == start), None), ()
+    """The line to mark, and what to say of it. `own` holds the only lines that may be named."""
+    if not judged.explained:
+        found = _compared(session, question, judged, own)
+        trial = right_edit(session, question, judged)
+        makes_up = trial and found and trial.kind in MAKE_UP_FOR_OTHERS
+        if trial and trial.line in own and not makes_up:
+            return trial.line, _of_edit(trial, found)
+        if found:
+            return found[0].line, _of_differences(found)
+        if line := _only_line(session, question, judged, own):
+            return line, _quote("only-line", line)
+    if judged.error and judged.error.line:
+        return next((line for line in own if line[:MAX_LINE] == judged.error.line), None), ()
+    return None, ()
 
 
-def right_edit(session: Session, question: Question, judged: Judged) -> Trial | None:
+def _of_edit(trial: Trial, found: Sequence[Difference]) -> Message:
+    """One edit puts the answer right, so differences at other lines do not matter."""
+    pointer = _quote("slip.line", trial.line)
+    for difference in found:
+        if difference.line == trial.line and difference.hint:
+            return pointer + difference.hint + difference.answer
+    words = TOKEN.findall(trial.line) + QUOTED.findall(trial.line)
+    if trial.kind in NAMED_KINDS and trial.subject in words:
+        return pointer + say(f"slip.at-{trial.kind}", name=as_code(trial.subject[:60]))
+    if trial.kind in PLAIN_KINDS:
+        return pointer + say(f"slip.{trial.kind}")
+    return pointer
+
+
+def _of_differences(found: Sequence[Difference]) -> Message:
+    """Each line is quoted once, after all that is said of it."""
+    message: Message = ()
+    for line in dict.fromkeys(difference.line for difference in found):
+        here = [difference for difference in found if difference.line == line]
+        for difference in here:
+            message += difference.hint
+        message += _quote("calls.line", line)
+    answers = (phrase for difference in found for phrase in difference.answer)
+    return message + tuple(dict.fromkeys(answers))
+
+
+def _quote(code: str, line: str) -> Message:
+    return say(code, line=as_code(line[:MAX_LINE]))
+
+
+def _only_line(
+    session: Session, question: Question, judged: Judged, own: Collection[str]
+) -> str | None:
+    if not judged.lead or judged.error or question.exercise.kind is not Kind.FUNCTION:
+        return None
+    version, _ = judged.lead
+    line = session.only_line(question.exercise.names[0], version, judged.wrong_parts)
+    return line if line in own else None
+
+
+def _compared(
+    session: Session, question: Question, judged: Judged, own: Collection[str]
+) -> list[Difference]:
+    """How the answer's calls differ from the solution's, which never leaves this process."""
+    exercise, script = question.exercise, session.script
+    cell = question.cell if judged.verdict.cell is None else judged.verdict.cell
+    if cell is None or not _has_wrong_values(question, judged) or not _has_one_answer(question):
+        return []
+    if exercise.kind is not Kind.FUNCTION and _failed_on_the_way(session, cell, exercise.names):
+        return []
+    target = Target(exercise.kind, exercise.names, (*script.functions, *script.variables))
     try:
-        if judged.lead and not (judged.error and judged.error.missing) and _is_telling(question):
-            with _searching(session, question, judged.lead[0]) as searched:
-                return _search(searched, question, *judged.lead)
-    except LaunchError:
-        raise
-    except OSError:
-        pass  # an edit has filled the disk, or the like
-    return None
+        return differences(script.cells[: cell + 1], question.solution, target, own)
+    except Exception:  # a hint is not worth a grade
+        logging.getLogger("residuo").exception("Could not compare the calls of %s", exercise.id)
+        return []
 
 
-def _is_telling(question: Question) -> bool:
-    """Many edits of the wrong line would hit on a small whole number, or on a word."""
-    right = question.key.rights[0][0]
-    is_small = isinstance(right, str) or (isinstance(right, int) and abs(right) <= SMALL)
-    return question.exercise.kind is Kind.FUNCTION or not is_small
-
-
-@contextmanager
-def _searching(session: Session, question: Question, version: int) -> Iterator[Session]:
-    """Where to try edits. If a cell's inputs have since changed, a run that stops before it."""
-    runs, cell = session.runs, version
-    if question.exercise.kind is Kind.VARIABLE:
-        earlier, later = (
-            {n for run in part for n in run.binds} for part in (runs[:cell], runs[cell:])
-        )
-        if question.exercise.cell or earlier & later & set(runs[cell].needs):
-            script = replace(session.script, stop=cell, pictures=False)
-            with session.sequel(script, (), session.budget) as before:
-                yield before
-                session.budget = before.budget
-            return
-    yield session
-
-
-def _search(session: Session, question: Question, version: int, case: int) -> Trial | None:
-    found = right_edits(session, question, version, case, MAX_PROMISING)
-    return next((trial for trial, is_right in found if is_right), None)
-
-
-def right_edits(
-    session: Session, question: Question, version: int, case: int, most: int
-) -> Iterator[tuple[Trial, bool]]:
-    """Each edit that runs, and whether it is right, until `most` have been so on one case."""
-    exercise, key = question.exercise, question.key
-    inputs = question.key.arguments or [""]
-
-    def value(text: str) -> Any:
-        found = value_of(text)
-        if exercise.kind is Kind.FUNCTION:
-            return found
-        parts = [value_of(part) for part in found]
-        return Named.of(exercise.names, parts) if parts[1:] else parts[0]
-
-    @cache
-    def is_right(texts: tuple[str, ...], on_all: bool) -> bool:
-        with suppress(Exception):  # a check may break on what an edit gives
-            values = [value(text) for text in texts]
-            return not assess(key, values).refusals if on_all else fits(key, case, values[0])
+def _has_wrong_values(question: Question, judged: Judged) -> bool:
+    verdict = judged.verdict
+    if judged.error or verdict.status not in (Status.WRONG, Status.PARTIAL):
         return False
+    if question.exercise.kind is Kind.PLOT:
+        return not verdict.mistake
+    return judged.lead is not None
 
-    promising = count(1)
-    for start in range(0, BATCH * MAX_BATCHES, BATCH):
-        numbers = range(start, start + BATCH)
-        if (trials := session.trials(exercise.names, version, numbers, [inputs[case]])) is None:
-            return
-        for trial in trials:
-            if not is_right(trial.values, False):
-                yield trial, False
-                continue
-            whole = session.trials(exercise.names, version, [trial.number], inputs)
-            if whole is None or next(promising) > most:
-                return
-            yield (whole[0], is_right(whole[0].values, True)) if whole else (trial, False)
+
+def _has_one_answer(question: Question) -> bool:
+    """Where several results are right, the solution's calls are only one way among others."""
+    return not question.exercise.custom_check and len(question.exercise.solutions) == 1
+
+
+def _failed_on_the_way(session: Session, cell: int, names: Collection[str]) -> bool:
+    """Whether a statement of the cell failed to set a name, so that it did not run as it reads."""
+    run = session.runs[cell]
+    lost = {name for failure in run.failures for name in failure.binds}
+    return not lost.isdisjoint([*names, *run.needs])

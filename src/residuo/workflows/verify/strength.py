@@ -20,9 +20,21 @@ from ...protocol.records import Trial
 from ...sandbox.launcher import Launcher
 
 # The other kinds of edit add a step or reorder some, and mostly leave the meaning as it was.
-SLIPS = (
-    "global off-by-one operator sign function keyword axis variable number text extra-call factor"
+MISTAKES = (
+    "global",
+    "off-by-one",
+    "operator",
+    "sign",
+    "function",
+    "keyword",
+    "axis",
+    "variable",
+    "number",
+    "text",
+    "extra-call",
+    "factor",
 )
+# Calls and options that only convert, name or tune.
 HARMLESS = re.compile(
     r"\b(copy|float|int|list|round|array|asarray|to_numpy|tolist|reset_index|rename|squeeze|item"
     r"|[Ss]eries|[Dd]ata[Ff]rame|numeric_only|observed|n_init|max_?iter|random_state|dtype|name)\b"
@@ -32,6 +44,8 @@ MOST_TRIED = 400  # edits that pass on the first input
 
 @dataclass(frozen=True)
 class Strength:
+    """How many edits of one solution its check refuses, and which it lets pass."""
+
     exercise: str
     caught: int = 0
     passing: tuple[str, ...] = ()
@@ -39,11 +53,8 @@ class Strength:
 
 
 def strengths(notebook_grader: NotebookGrader, launcher: Launcher, jobs: int) -> list[Strength]:
-    exercises = [
-        e
-        for e in notebook_grader.assignment.exercises
-        if e.kind in (Kind.FUNCTION, Kind.VARIABLE, Kind.PLOT)
-    ]
+    kinds = Kind.FUNCTION, Kind.VARIABLE, Kind.PLOT
+    exercises = [each for each in notebook_grader.assignment.exercises if each.kind in kinds]
     with ThreadPoolExecutor(jobs) as pool:
         return list(pool.map(partial(_strength, notebook_grader, launcher), exercises))
 
@@ -53,26 +64,36 @@ def _strength(notebook_grader: NotebookGrader, launcher: Launcher, exercise: Exe
         panels = notebook_grader.key(exercise).rights[0][0] or ()
         kinds = Counter(feature.kind for panel in panels for feature in features(panel))
         return Strength(exercise.id, drawn=tuple(kinds.items()))
+    tried = _tried_mistakes(notebook_grader, launcher, exercise)
+    passing = dict.fromkeys(_described(trial) for trial, is_right in tried if is_right)
+    caught = sum(not is_right for _, is_right in tried)
+    return Strength(exercise.id, caught=caught, passing=tuple(passing))
+
+
+def _tried_mistakes(
+    notebook_grader: NotebookGrader, launcher: Launcher, exercise: Exercise
+) -> list[tuple[Trial, bool]]:
+    """Each edit of the solution that a student might make, and whether it passes."""
     solved = solved_notebook(notebook_grader.assignment)
     with notebook_grader.asking(launcher, solved, exercise) as (session, question):
         assert question.cell is not None
-        version, cases = question.cell, question.key.arguments
-        lines = _lines_behind(session.script.cells[question.cell], exercise.names)
         if exercise.kind is Kind.FUNCTION:
             version = len(session.versions(exercise.names[0])) - 1
-        smallest = cases.index(min(cases, key=len)) if cases else 0
-        tried = [
-            (trial, is_right)
-            for trial, is_right in right_edits(session, question, version, smallest, MOST_TRIED)
-            if _is_slip(trial) and (cases or trial.line in lines)
-        ]
-    passing = dict.fromkeys(_worded(trial) for trial, is_right in tried if is_right)
-    return Strength(exercise.id, sum(not is_right for _, is_right in tried), tuple(passing))
+            cases = question.key.arguments
+            smallest = cases.index(min(cases, key=len))
+            tried = list(right_edits(session, question, version, smallest, MOST_TRIED))
+        else:
+            lines = _lines_behind(session.script.cells[question.cell], exercise.names)
+            edits = right_edits(session, question, question.cell, 0, MOST_TRIED)
+            tried = [(trial, is_right) for trial, is_right in edits if trial.line in lines]
+    return [(trial, is_right) for trial, is_right in tried if _is_mistake(trial)]
 
 
 def _lines_behind(cell: str, names: Collection[str]) -> set[str]:
     """Those that have a part in the answer."""
-    source, live, lines = parsed(cell), set(names), set[str]()
+    source = parsed(cell)
+    live = set(names)
+    lines: set[str] = set()
     for statement in source.statements[::-1]:
         step = parsed(ast.unparse(statement))
         if live & step.binds.union(*assigned([statement])):
@@ -82,19 +103,24 @@ def _lines_behind(cell: str, names: Collection[str]) -> set[str]:
     return lines
 
 
-def _is_slip(trial: Trial) -> bool:
+def _is_mistake(trial: Trial) -> bool:
     """Not an edit of letter case, or of what only converts, names or tunes, or one that adds."""
     old, _, new = trial.change.casefold().partition("\n\n")
     adds = trial.kind in ("sign", "factor") and len(new) > len(old)
     tunes = re.search(rf"{HARMLESS.pattern}(=|\(|\(.*, ){re.escape(old)}(?!\w)", trial.line)
     same = new.replace(", axis=0", "").replace("axis=0", "").replace("+=", "=") == old
     converts = sorted(HARMLESS.findall(old)) != sorted(HARMLESS.findall(new))
-    return trial.kind in SLIPS.split() and not (adds or tunes or same or converts or "\n" in old)
+    is_harmless = adds or tunes or same or converts
+    return trial.kind in MISTAKES and not is_harmless and "\n" not in old
 
 
-def _worded(trial: Trial) -> str:
+def _described(trial: Trial) -> str:
+    """The code after and before the edit, without the start of a long chain that both share."""
     old, _, new = trial.change.partition("\n\n")
-    start = next((at for at, (a, b) in enumerate(zip(old, f"{new}.", strict=False)) if a != b), 0)
-    cut = old.rfind(".", 0, max(start - 20, 0)) + 1
-    old, new = (f"{'…' * bool(cut)}{text[cut:]}"[:70] for text in (old, new))
-    return f"`{new}` for `{old}`, in `{trial.line[:90]}`"
+    shared = 0
+    while shared < len(old) and old[shared] == new[shared : shared + 1]:
+        shared += 1
+    cut = old.rfind(".", 0, max(shared - 20, 0)) + 1
+    if cut:
+        old, new = f"…{old[cut:]}", f"…{new[cut:]}"
+    return f"`{new[:70]}` for `{old[:70]}`, in `{trial.line[:90]}`"

@@ -3,7 +3,7 @@
 import ast
 from typing import Any
 
-OPERATORS: list[list[type]] = [
+CONFUSED_OPERATORS: list[list[type]] = [
     [ast.Add, ast.Sub],
     [ast.Mult, ast.Div],
     [ast.Mult, ast.Add],
@@ -17,86 +17,94 @@ OPERATORS: list[list[type]] = [
     [ast.Lt, ast.LtE, ast.Gt, ast.GtE],
     [ast.Eq, ast.NotEq],
 ]
-# Names that are taken for one another, as functions, attributes or options.
-CONFUSED = [
-    family.split()
-    for family in [
-        "\n    sum mean median cumsum prod",
-        " std var",
-        " min max",
-        " argmin argmax min max",
-        " minimum maximum",
-        " any all",
-        "\n    log log10 log2 log1p exp",
-        " sqrt square abs",
-        " cdf sf ppf pdf isf",
-        " pmf logpmf cdf",
-        " pdf logpdf",
-        "\n    cov corr corrcoef",
-        " sort argsort",
-        " floor ceil round",
-        " int float round",
-        " ones zeros",
-        " loc iloc",
-        "\n    ones_like zeros_like",
-        " hstack vstack column_stack stack",
-        " dot multiply outer",
-        " isna notna",
-        "\n    isnull notnull",
-        " dropna fillna",
-        " size ndim",
-        " inv pinv",
-        " expit logit",
-        " append extend",
-        "\n    params bse tvalues pvalues",
-        " rsquared rsquared_adj",
-        " resid fittedvalues resid_pearson",
-        "\n    resid_deviance resid_pearson resid_response",
-        " fvalue f_pvalue",
-        " statistic pvalue",
-        "\n    coef_ intercept_",
-        " aic bic llf deviance",
-        " deviance null_deviance pearson_chi2",
-        "\n    df_resid df_model nobs",
-        " ssr ess mse_resid",
-        " predict predict_proba",
-        " transform fit_transform",
-        "\n    Binomial Poisson Gamma Gaussian",
-        " Logit Probit Log Identity InversePower",
-        " OLS Logit GLM",
-        "\n    Ridge Lasso LinearRegression",
-        " norm t expon",
-        " chi2 f",
-        " pearson spearman kendall",
-        "\n    less greater two-sided",
-        " left right",
-        " index columns values",
-        " keys values items",
-        "\n    mean_squared_error mean_absolute_error root_mean_squared_error r2_score",
-        "\n    precision_score recall_score f1_score accuracy_score",
-        " roc_auc_score average_precision_score\n    ",
-    ]
+# Functions, attributes or the values of options.
+CONFUSED_NAMES = [
+    ["sum", "mean", "median", "cumsum", "prod"],
+    ["std", "var"],
+    ["min", "max"],
+    ["argmin", "argmax", "min", "max"],
+    ["minimum", "maximum"],
+    ["any", "all"],
+    ["log", "log10", "log2", "log1p", "exp"],
+    ["sqrt", "square", "abs"],
+    ["cdf", "sf", "ppf", "pdf", "isf"],
+    ["pmf", "logpmf", "cdf"],
+    ["pdf", "logpdf"],
+    ["cov", "corr", "corrcoef"],
+    ["sort", "argsort"],
+    ["floor", "ceil", "round"],
+    ["int", "float", "round"],
+    ["ones", "zeros"],
+    ["loc", "iloc"],
+    ["ones_like", "zeros_like"],
+    ["hstack", "vstack", "column_stack", "stack"],
+    ["dot", "multiply", "outer"],
+    ["isna", "notna"],
+    ["isnull", "notnull"],
+    ["dropna", "fillna"],
+    ["size", "ndim"],
+    ["inv", "pinv"],
+    ["expit", "logit"],
+    ["append", "extend"],
+    ["params", "bse", "tvalues", "pvalues"],
+    ["rsquared", "rsquared_adj"],
+    ["resid", "fittedvalues", "resid_pearson"],
+    ["resid_deviance", "resid_pearson", "resid_response"],
+    ["fvalue", "f_pvalue"],
+    ["statistic", "pvalue"],
+    ["coef_", "intercept_"],
+    ["aic", "bic", "llf", "deviance"],
+    ["deviance", "null_deviance", "pearson_chi2"],
+    ["df_resid", "df_model", "nobs"],
+    ["ssr", "ess", "mse_resid"],
+    ["predict", "predict_proba"],
+    ["transform", "fit_transform"],
+    ["Binomial", "Poisson", "Gamma", "Gaussian"],
+    ["Logit", "Probit", "Log", "Identity", "InversePower"],
+    ["OLS", "Logit", "GLM"],
+    ["Ridge", "Lasso", "LinearRegression"],
+    ["norm", "t", "expon"],
+    ["chi2", "f"],
+    ["pearson", "spearman", "kendall"],
+    ["less", "greater", "two-sided"],
+    ["left", "right"],
+    ["index", "columns", "values"],
+    ["keys", "values", "items"],
+    ["mean_squared_error", "mean_absolute_error", "root_mean_squared_error", "r2_score"],
+    ["precision_score", "recall_score", "f1_score", "accuracy_score"],
+    ["roc_auc_score", "average_precision_score"],
 ]
-NUMPY = "__import__('numpy')"
-MISSING = [f"{NUMPY}.{name}(_)" for name in "abs sqrt square sum mean exp log sort".split()]  # noqa: SIM905
-OPTIONS: dict[str, list[dict[str, Any]]] = {
-    "std var nanstd nanvar zscore": [{"ddof": 1}, {"ddof": 0}],
-    "sum mean std var min max drop dropna concat concatenate stack any all": [
-        {"axis": 0},
-        {"axis": 1},
-    ],
-    "corr cov mean": [{"numeric_only": True}],
-    "corrcoef cov": [{"rowvar": False}],
-    "get_dummies": [{"drop_first": True}],
-    "sorted": [{"reverse": True}],
-}
+# The options that a call may lack, and the functions that take each.
+FORGOTTEN_OPTIONS: list[tuple[str, list[Any], str]] = [
+    ("ddof", [1, 0], "std var nanstd nanvar zscore"),
+    ("axis", [0, 1], "sum mean std var min max drop dropna concat concatenate stack any all"),
+    ("numeric_only", [True], "corr cov mean"),
+    ("rowvar", [False], "corrcoef cov"),
+    ("drop_first", [True], "get_dummies"),
+    ("reverse", [True], "sorted"),
+]
+# NumPy's functions that an expression may lack.
+FORGOTTEN_CALLS = ["abs", "sqrt", "square", "sum", "mean", "exp", "log", "sort"]
+NUMPY = "__import__('numpy')"  # the notebook may have imported it under any name, or not at all
 
 
-def others(op: ast.AST) -> list[Any]:
-    kinds = (kind for family in OPERATORS if type(op) in family for kind in family)
-    return [kind() for kind in dict.fromkeys(kinds) if kind is not type(op)]
+def other_operators(operator: ast.AST) -> list[Any]:
+    return [kind() for kind in _others(type(operator), CONFUSED_OPERATORS)]
 
 
-def siblings(name: str) -> list[str]:
-    names = (other for family in CONFUSED if name in family for other in family)
-    return [other for other in dict.fromkeys(names) if other != name]
+def other_names(name: str) -> list[str]:
+    return _others(name, CONFUSED_NAMES)
+
+
+def forgotten_options(function: str) -> list[ast.keyword]:
+    return [
+        ast.keyword(option, ast.Constant(value))
+        for option, values, functions in FORGOTTEN_OPTIONS
+        if function in functions.split()
+        for value in values
+    ]
+
+
+def _others(member: Any, families: list[list[Any]]) -> list[Any]:
+    relatives = (other for family in families if member in family for other in family)
+    return [other for other in dict.fromkeys(relatives) if other != member]

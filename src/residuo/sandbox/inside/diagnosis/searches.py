@@ -16,8 +16,12 @@ from .trials import Search, Unit
 
 
 class Searches:
+    """Answers the trusted side's requests for diagnosis."""
+
     def __init__(self, notebook: Notebook) -> None:
-        self.notebook, self.answers, self.namespace = notebook, notebook.answers, notebook.namespace
+        self.notebook = notebook
+        self.answers = notebook.answers
+        self.namespace = notebook.namespace
         self.search = lru_cache(maxsize=1)(self._search)
 
     def trials(
@@ -32,7 +36,7 @@ class Searches:
             return search.trials(numbers, inputs) if search else None
 
     def only_line(self, name: str, version: int, wrong: Sequence[str | int]) -> str | None:
-        """None too where the slip may be in a helper, or in a value from outside."""
+        """None too where the mistake may be in a helper, or in a value from outside."""
         with suppress(Exception):
             [unit], data = self._units(name, version)
             line = None if data else only_line(unit.tree.body[0], wrong)
@@ -48,18 +52,25 @@ class Searches:
         """Its statement and those of helpers that answer no other exercise; and its global data."""
         function, used = self.answers.parts(name, version)
         helpers = [value for other, value in used.items() if other not in self.answers.functions]
-        units = []
-        for part in dict.fromkeys(f for f in (function, *helpers) if isinstance(f, FunctionType)):
-            if part.__globals__ is self.namespace:
-                code = part.__code__
-                source = self.notebook.source(int(code.co_filename.removeprefix("<cell ")[:-1]))
-                first = (s for s in source.statements if (s.end_lineno or 0) >= code.co_firstlineno)
-                tree = ast.Module([next(first)], [])
-                units.append(Unit(code.co_filename, source.text.split("\n"), tree))
-        return units, {other for other, value in used.items() if is_data(value)}
+        own = dict.fromkeys(filter(self._is_own_function, (function, *helpers)))
+        data = {other for other, value in used.items() if is_data(value)}
+        return [self._definition(each) for each in own], data
+
+    def _is_own_function(self, value: object) -> bool:
+        return isinstance(value, FunctionType) and value.__globals__ is self.namespace
+
+    def _definition(self, function: FunctionType) -> Unit:
+        code = function.__code__
+        cell = int(code.co_filename.removeprefix("<cell ").removesuffix(">"))
+        source = self.notebook.source(cell)
+        statement = next(
+            each for each in source.statements if (each.end_lineno or 0) >= code.co_firstlineno
+        )
+        return Unit(code.co_filename, source.text.split("\n"), ast.Module([statement], []))
 
     def _of_function(self, name: str, version: int) -> Search:
-        function, (units, data) = self.answers.parts(name, version)[0], self._units(name, version)
+        function, _ = self.answers.parts(name, version)
+        units, data = self._units(name, version)
         own = getattr(function, "__name__", "")
 
         def result(case: str) -> str:
@@ -74,14 +85,14 @@ class Searches:
         unit = Unit(f"<cell {cell}>", source.text.split("\n"), ast.Module(source.statements, []))
         data = {n for n in source.needs if n in self.namespace and is_data(self.namespace[n])}
         search = Search(
-            [unit],
-            self.namespace,
-            data,
-            partial(self.answers.apart, {name: self.namespace[name] for name in data}),
-            lambda _: encode([snapshot(self.namespace[name]) for name in names]),
+            units=[unit],
+            namespace=self.namespace,
+            data=data,
+            isolated=partial(self.answers.apart, {name: self.namespace[name] for name in data}),
+            result=lambda _: encode([snapshot(self.namespace[name]) for name in names]),
         )
         if cell == self.notebook.script.stop:
             return search
         # Run a second time, a cell may start from what it left, and then no edit proves anything.
-        again = decode(search.run(unit, Edit("", 0, ()), "", True))
+        again = decode(search.run(unit, Edit(kind="", line=0, changes=()), case=""))
         return search if again == [self.answers.values[name][-1].value for name in names] else None

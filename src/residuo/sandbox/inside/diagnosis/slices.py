@@ -3,25 +3,34 @@
 import ast
 from collections.abc import Mapping, Sequence
 
+STEPS = (ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr)
+
 
 def only_line(function: ast.stmt, wrong: Sequence[str | int]) -> int | None:
     """`wrong` are the keys or positions of the result's wrong parts; with none, it is all wrong."""
-    nodes = list(ast.walk(function))
-    results = [node.value for node in nodes if isinstance(node, ast.Return) and node.value]
-    if len(results) != 1 or any(isinstance(n, ast.For | ast.While | ast.If) for n in nodes):
+    result = _only_result(function)
+    if not result:
         return None
-    parts: Mapping[str | int, ast.expr] = _parts(results[0]) if wrong else {0: results[0]}
-    keys = [key.casefold() if isinstance(key, str) else key for key in wrong or [0]]
-    if not parts.keys() >= set(keys):
+    parts: Mapping[str | int, ast.expr] = _parts(result) if wrong else {0: result}
+    wrong_keys = {key.casefold() if isinstance(key, str) else key for key in wrong or [0]}
+    if not wrong_keys <= parts.keys():
         return None
-    steps = [
-        n for n in nodes if isinstance(n, ast.Assign | ast.AugAssign | ast.AnnAssign | ast.Expr)
-    ]
-    suspect = set().union(*(_behind(parts[key], steps) for key in keys))
-    cleared = set().union(*(_behind(part, steps) for key, part in parts.items() if key not in keys))
-    left = suspect - cleared
-    lines = {line for node in left for line in (node.lineno, node.end_lineno)}
+    steps = [node for node in ast.walk(function) if isinstance(node, STEPS)]
+    suspect: set[ast.stmt | ast.expr] = set()
+    cleared: set[ast.stmt | ast.expr] = set()
+    for key, part in parts.items():
+        (suspect if key in wrong_keys else cleared).update(_behind(part, steps))
+    lines = {line for node in suspect - cleared for line in (node.lineno, node.end_lineno)}
     return lines.pop() if len(lines) == 1 else None
+
+
+def _only_result(function: ast.stmt) -> ast.expr | None:
+    """What it returns, if it runs straight through to a single `return`."""
+    nodes = list(ast.walk(function))
+    if any(isinstance(node, ast.For | ast.While | ast.If) for node in nodes):
+        return None
+    results = [node.value for node in nodes if isinstance(node, ast.Return) and node.value]
+    return results[0] if len(results) == 1 else None
 
 
 def _parts(result: ast.expr) -> Mapping[str | int, ast.expr]:
@@ -36,13 +45,22 @@ def _parts(result: ast.expr) -> Mapping[str | int, ast.expr]:
 def _behind(value: ast.expr, steps: Sequence[ast.stmt]) -> set[ast.stmt | ast.expr]:
     """The value, unless it is only a name, and each statement that may have a part in it."""
     found: set[ast.stmt | ast.expr] = set() if isinstance(value, ast.Name) else {value}
-    names = _names(value)
+    needed = _names(value)
     for step in sorted(steps, key=lambda step: -step.lineno):
-        changed = _names(*getattr(step, "targets", [getattr(step, "target", step)]))
-        if changed & names and "print" not in changed:
+        changed = _changed_by(step)
+        if changed & needed and "print" not in changed:
             found.add(step)
-            names |= _names(step)
+            needed |= _names(step)
     return found
+
+
+def _changed_by(step: ast.stmt) -> set[str]:
+    """The names that it assigns to. A call may change any that it names."""
+    if isinstance(step, ast.Assign):
+        return _names(*step.targets)
+    if isinstance(step, ast.AugAssign | ast.AnnAssign):
+        return _names(step.target)
+    return _names(step)
 
 
 def _names(*roots: ast.AST) -> set[str]:

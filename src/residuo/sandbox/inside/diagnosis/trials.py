@@ -17,7 +17,8 @@ from .edits import Edit, applied, edits
 MAX_EDITS = 1_000
 # Steps are lines of the student's code and calls within libraries, so no clock decides.
 MAX_STEPS = 1_500_000  # of a whole search
-MAX_LINES = 4_000, 60_000  # of one run: on the first input alone, and on each once that passes
+MAX_LINES_AT_FIRST = 4_000  # of a run on the first input
+MAX_LINES = 60_000  # of a run on each input, once the first has passed
 
 
 class Spent(BaseException):
@@ -34,7 +35,10 @@ class Unit:
 
 
 class Search:
-    """`isolated` undoes what a run changes, and `result` gives the answer for encoded inputs."""
+    """The edits of one answer, likeliest first, to be run on request.
+
+    `isolated` undoes what a run changes, and `result` gives the answer for encoded inputs.
+    """
 
     def __init__(
         self,
@@ -44,7 +48,10 @@ class Search:
         isolated: Callable[[], AbstractContextManager[Any]],
         result: Callable[[str], str],
     ) -> None:
-        self.units, self.namespace, self.isolated, self.result = units, namespace, isolated, result
+        self.units = units
+        self.namespace = namespace
+        self.isolated = isolated
+        self.result = result
         every = ((unit, edit) for unit in units for edit in edits(unit.tree, data))
         found = sorted(islice(every, 10 * MAX_EDITS), key=lambda each: each[1].rank)
         self.edits = found[:MAX_EDITS]
@@ -52,24 +59,39 @@ class Search:
 
     def trials(self, numbers: Sequence[int], inputs: Sequence[str]) -> tuple[Trial, ...] | None:
         """Those of these edits that run. None when there are no more to try."""
-        if numbers[0] >= len(self.edits) or (len(numbers) > 1 and self.steps > MAX_STEPS):
+        is_promising = len(numbers) == 1  # it passed on one input, and is now tried on all
+        if numbers[0] >= len(self.edits) or (self.is_spent and not is_promising):
             return None
         found = []
-        for number in (number for number in numbers if number < len(self.edits)):
-            unit, edit = self.edits[number]
-            if len(numbers) > 1 and self.steps > MAX_STEPS:
+        for number in numbers:
+            if number >= len(self.edits) or (self.is_spent and not is_promising):
                 break
-            with suppress(BaseException):
-                values = tuple(self.run(unit, edit, case, len(numbers) == 1) for case in inputs)
-                line = unit.lines[edit.line - 1].strip()
-                found.append(Trial(number, edit.kind, line, values, edit.text))
+            with suppress(BaseException):  # most edits make the code fail
+                found.append(self._trial(number, inputs, is_promising))
         return tuple(found)
 
-    def run(self, unit: Unit, edit: Edit, case: str, promising: bool) -> str:
+    @property
+    def is_spent(self) -> bool:
+        return self.steps > MAX_STEPS
+
+    def _trial(self, number: int, inputs: Sequence[str], is_promising: bool) -> Trial:
+        unit, edit = self.edits[number]
+        most_lines = MAX_LINES if is_promising else MAX_LINES_AT_FIRST
+        return Trial(
+            number=number,
+            kind=edit.kind,
+            line=unit.lines[edit.line - 1].strip(),
+            values=tuple(self.run(unit, edit, case, most_lines) for case in inputs),
+            change=edit.text,
+            subject=edit.subject,
+        )
+
+    def run(self, unit: Unit, edit: Edit, case: str, most_lines: int = MAX_LINES) -> str:
+        """The encoded answer, with this edit and for these encoded inputs."""
         with applied(unit.tree, edit) as tree:
             edited = compile(tree, unit.file, "exec", dont_inherit=True)
         reseed()
-        with self.isolated(), self._counted(MAX_LINES[promising]):
+        with self.isolated(), self._counted(most_lines):
             for other in self.units:
                 exec(edited if other is unit else compile(other.tree, "", "exec"), self.namespace)
             value = self.result(case)
@@ -77,13 +99,16 @@ class Search:
 
     @contextmanager
     def _counted(self, lines: int) -> Iterator[None]:
+        """Counts the steps of a run, and stops it after so many of the student's lines."""
+
         def on_call(frame: FrameType, *_: Any) -> Any:
             self.steps += 1
             return on_line if frame.f_globals is self.namespace else None
 
         def on_line(*_: Any) -> Any:
             nonlocal lines
-            self.steps, lines = self.steps + 1, lines - 1
+            self.steps += 1
+            lines -= 1
             if lines < 0:
                 raise Spent
             return on_line

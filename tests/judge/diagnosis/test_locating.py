@@ -1,13 +1,13 @@
-"""A slip that nobody listed gets its line and its kind, and never its repair."""
+"""A mistake that nobody listed gets its line and what to look at, and never its repair."""
 
 import pytest
 
+from residuo.judge.diagnosis.locating import NAMED_KINDS, PLAIN_KINDS
 from residuo.messages import wording
-from residuo.sandbox.inside.diagnosis.edits import KINDS
 from tests.courses import by_id, lost, said
 
 # In each, the line to find ends in a comment.
-SLIPS = {
+MISTAKES = {
     "brackets": "total = v @ v\nreturn total + total / 2  #",
     "operator": "each = v * 2  #\nreturn each.sum()",
     "variable": "w = v**2\nu = np.sin(w) + np.cos(v)\nreturn u.sum()  #",
@@ -21,23 +21,40 @@ SLIPS = {
     "result": "w = v**2\nprint(w.sum())  #",
     "column": "w = v[:, None] * v  #\nreturn w.sum()",
 }
+TOLD = {
+    "brackets": "Look at its brackets.",
+    "operator": "Check the operator `*`.",
+    "variable": "Check that `u` is the variable that you meant.",
+    "off-by-one": "Something in it is off by one.",
+    "axis": "the axis or orientation",
+    "keyword": "Check the options of `var`",
+    "indent": "inside the loop",
+    "function": "`mean`",
+    "global": "a variable of the notebook",
+    "result": "what becomes of its result",
+    "column": "Look at its shapes",
+}
 
 
 def function(body):
     return "def squares(v):\n    " + body.replace("\n", "\n    ")
 
 
-@pytest.mark.parametrize("kind", SLIPS)
+@pytest.mark.parametrize("kind", MISTAKES)
 def test_one_edit_that_passes_shows_its_line_and_kind(toy, grade_toy, kind):
-    verdict = by_id(grade_toy(toy(squares=function(SLIPS[kind]))))["squares"]
-    [line] = (line.strip() for line in SLIPS[kind].split("\n") if line.endswith("#"))
+    verdict = by_id(grade_toy(toy(squares=function(MISTAKES[kind]))))["squares"]
+    [line] = (line.strip() for line in MISTAKES[kind].split("\n") if line.endswith("#"))
     assert (verdict.line, verdict.score) == (line, 0)
-    assert verdict.message[-1].code == f"slip.{kind}"
+    if kind in TOLD:
+        assert TOLD[kind] in said(verdict.message)
+    else:
+        assert verdict.message[-1].code == "slip.line"
 
 
 @pytest.mark.parametrize("language", ["en", "es"])
 def test_every_kind_has_its_words(language):
-    assert {f"slip.{kind}" for kind in KINDS.split()} <= wording(language).catalogue.keys()
+    codes = [f"slip.{kind}" for kind in PLAIN_KINDS] + [f"slip.at-{kind}" for kind in NAMED_KINDS]
+    assert set(codes) <= wording(language).catalogue.keys()
 
 
 def test_the_slip_may_be_in_a_helper_or_a_lambda(toy, grade_toy):
