@@ -19,25 +19,31 @@ BUNDLED = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.par
 AUTHORED = ("assignments", *FOLDERS)
 RECORD = ".bundled"  # in a course: each file as we gave it, which is the base of the next merge
 STAMP = f"{RECORD}/release.txt"  # the last release whose files the course was offered
-STATEMENT = re.compile(r"assignments/(?:([^/]+)\.md|([^/]+)/\2\.ipynb)")
+HANDOUT = re.compile(r"assignments/(?:([^/]+)\.md|([^/]+)/\2\.ipynb)")
 IMPORT = re.compile(r"^[ \t]*(?:from +([\w.]+) +)?import\b *(\([^)]*\)|.*)", re.MULTILINE)
 
 Files = Mapping[str, bytes]  # by path within a course
 
 
 def read_files(root: Path, wanted: Callable[[str], bool] = bool) -> dict[str, bytes]:
+    """The files in a course's authored folders, by their paths within it."""
     found = {}
     for folder in AUTHORED:
-        for parent, folders, names in os.walk(root / folder, followlinks=True):
-            folders[:] = [name for name in folders if not is_litter(Path(name))]
-            for file in (Path(parent, name) for name in names if not is_litter(Path(name))):
-                if wanted(path := file.relative_to(root).as_posix()) and file.is_file():
-                    found[path] = file.read_bytes()
+        for file in _files_under(root / folder):
+            path = file.relative_to(root).as_posix()
+            if wanted(path) and file.is_file():
+                found[path] = file.read_bytes()
     return dict(sorted(found.items()))
 
 
+def _files_under(folder: Path) -> Iterator[Path]:
+    for parent, folders, names in os.walk(folder, followlinks=True):
+        folders[:] = [name for name in folders if not is_litter(Path(name))]
+        yield from (Path(parent, name) for name in names if not is_litter(Path(name)))
+
+
 def copy_folder(source: Path, target: Path) -> None:
-    """If there is one. Links are followed, so that nothing in the copy leads back."""
+    """Copies a folder, if there is one. Links are followed, so that none leads back."""
     if source.is_dir():
         shutil.copytree(
             source,
@@ -49,6 +55,7 @@ def copy_folder(source: Path, target: Path) -> None:
 
 
 def shipped() -> dict[str, bytes]:
+    """The files of the bundled course."""
     # A checkout may hold real data, which is its owner's choice and not a course's.
     files = read_files(BUNDLED, lambda path: not re.fullmatch(r"datasets/[^/]+\.csv", path))
     return {path: normal(content) for path, content in files.items()}
@@ -64,7 +71,7 @@ def is_as_shipped(root: Path, paths: Iterable[str]) -> bool:
 
 
 def normal(content: bytes) -> bytes:
-    """Without what a checkout or an editor on Windows adds."""
+    """A text without what a checkout or an editor on Windows adds."""
     is_binary = b"\0" in content
     return content if is_binary else content.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
 
@@ -75,11 +82,12 @@ def digest(files: Files) -> str:
 
 
 def stamp(files: Files) -> bytes:
+    """What a course keeps at `STAMP` once it has been offered these files."""
     return f"{version('residuo')} {digest(files)}\n".encode()
 
 
 def assignments_in(files: Iterable[str]) -> list[str]:
-    return sorted({found[1] or found[2] for found in map(STATEMENT.fullmatch, files) if found})
+    return sorted({found[1] or found[2] for found in map(HANDOUT.fullmatch, files) if found})
 
 
 def require_shipped(files: Files, names: Iterable[str]) -> None:
@@ -90,14 +98,12 @@ def require_shipped(files: Files, names: Iterable[str]) -> None:
 
 
 def own_files(files: Iterable[str], *names: str) -> set[str]:
-    """The statements and the suites of these assignments."""
-    suites = [f"graders/{module_of(name)}" for name in names]
-    stems = [*suites, *(f"assignments/{name}" for name in names)]
-    single, folders = (
-        {stem + suffix for stem in stems for suffix in (".md", ".py")},
-        tuple(f"{stem}/" for stem in stems),
-    )
-    return {path for path in files if path in single or path.startswith(folders)}
+    """The handouts and the suites of these assignments."""
+    stems = [f"graders/{module_of(name)}" for name in names]
+    stems += [f"assignments/{name}" for name in names]
+    single_files = {stem + suffix for stem in stems for suffix in (".md", ".py")}
+    folders = tuple(f"{stem}/" for stem in stems)
+    return {path for path in files if path in single_files or path.startswith(folders)}
 
 
 def with_needs(files: Files, paths: Iterable[str]) -> set[str]:
@@ -110,26 +116,32 @@ def with_needs(files: Files, paths: Iterable[str]) -> set[str]:
 
 
 def needs(files: Files, path: str) -> set[str]:
-    """By the look of it, since a file need not parse. One too many does no harm."""
-    if path not in files or not (path.endswith(".py") or STATEMENT.fullmatch(path)):
+    """The files that one seems to use. It need not parse, and one too many does no harm."""
+    is_handout = HANDOUT.fullmatch(path)
+    if path not in files or not (is_handout or path.endswith(".py")):
         return set()
     text = normal(files[path]).decode(errors="replace")
-    data = (each for each in files if each.startswith("datasets/") and not each.endswith(".py"))
-    found = {each for each in data if each.rpartition("/")[2] in text}
-    if STATEMENT.fullmatch(path):  # a table that it lists may have a stand-in
+    found = {each for each in files if _is_data(each) and PurePosixPath(each).name in text}
+    if is_handout:  # a table that it lists may have a synthetic stand-in
         found |= {f"datasets/{stem}.py" for stem in re.findall(r"(\w+)\.csv", text)}
-    elif path.endswith(".py"):
-        found |= {each + end for each in _imports(path, text) for end in (".py", "/__init__.py")}
+    else:
+        for module in _imports(path, text):
+            found |= {f"{module}.py", f"{module}/__init__.py"}
         for folder in PurePosixPath(path).parents:
             found |= {f"{folder}/__init__.py", f"{folder}/README.md"}
     return (files.keys() & found) - {path}
 
 
+def _is_data(path: str) -> bool:
+    return path.startswith("datasets/") and not path.endswith(".py")
+
+
 def _imports(path: str, text: str) -> Iterator[str]:
-    """As paths with no suffix."""
+    """The modules that the file at `path` may import, as paths with no suffix."""
     for origin, members in IMPORT.findall(text):
         dots = len(origin) - len(origin.lstrip("."))
-        package = [*(path.split("/")[:-dots] if dots else ()), *filter(None, origin.split("."))]
+        package = path.split("/")[:-dots] if dots else []
+        package += [name for name in origin.split(".") if name]
         yield "/".join(package)
         for member in re.findall(r"[\w.]+", members):
             yield "/".join([*package, *member.split(".")])

@@ -8,6 +8,7 @@ KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 
 
 def wrapped(cells: list[dict[str, Any]]) -> dict[str, Any]:
+    """The notebook that has these cells."""
     metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
     return {"nbformat": 4, "nbformat_minor": 5, "metadata": metadata, "cells": cells}
 
@@ -15,13 +16,21 @@ def wrapped(cells: list[dict[str, Any]]) -> dict[str, Any]:
 def cell(
     kind: str, source: str, id: str, points: float | None = None, solution: bool = False
 ) -> dict[str, Any]:
+    """nbgrader tracks it if it has `points`, or if it is a `solution`: a cell to answer in."""
     made: dict[str, Any] = {"cell_type": kind, "id": id, "metadata": {}, "source": source}
     if kind == "code":
         made |= {"execution_count": None, "outputs": []}
     if solution or points is not None:
-        marks = {"grade": points is not None, "solution": solution, "locked": not solution}
-        marks |= {"task": False, "schema_version": 3, "grade_id": id}  # type: ignore[dict-item]
-        made["metadata"] = {"nbgrader": marks | ({} if points is None else {"points": points})}
+        made["metadata"]["nbgrader"] = {
+            "grade": points is not None,
+            "solution": solution,
+            "locked": not solution,
+            "task": False,
+            "schema_version": 3,
+            "grade_id": id,
+        }
+    if points is not None:
+        made["metadata"]["nbgrader"]["points"] = points
     return made
 
 

@@ -3,7 +3,6 @@
 import hashlib
 import os
 import tempfile
-from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
@@ -22,41 +21,52 @@ from .loader import CourseCode
 from .solved.data import MAX_MB as MAX_OWN_MB
 
 MAX_MB = 5
+NOT_DATA = (".py", ".pyc", ".md", ".ipynb")
 MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none"}
 
 
 def open_dataset(course: Course, name: str) -> Dataset:
-    """By its name, with or without its ending and its folder."""
-    code, root = CourseCode(course.root), course.root
-    declared = (find_dataset(code, f.stem) for f in sorted((root / "datasets").glob("[!_.]*.py")))
-    known = {dataset.path.resolve(): dataset for dataset in declared if dataset}
-    for file in (*(root / "datasets").glob("*.*"), *(root / "assignments").glob("*/**/*.*")):
-        if file.suffix not in (".py", ".pyc", ".md", ".ipynb") and not is_litter(
-            file.relative_to(root)
-        ):
-            known.setdefault(file, Dataset(file))
-    places = {os.path.relpath(file, root).replace(os.sep, "/"): d for file, d in known.items()}
+    """Finds a data file by its name, with or without its ending and its folder."""
+    datasets = _datasets(course)
     wanted = name.replace(os.sep, "/").casefold()
-    found = [p for p in places if wanted in map(str.casefold, (p, Path(p).name, Path(p).stem))]
-    if len(found) == 1:
-        return places[found[0]]
-    listed = ", ".join(found or (Path(place).stem for place in places)) or "none"
-    raise UsageError(
-        f"Several files are called {name!r}. Name one of: {listed}."
-        if found
-        else f"This course has no data called {name!r}. It has: {listed}."
-    )
+    found = [
+        path
+        for path in datasets
+        if wanted in (path.casefold(), Path(path).name.casefold(), Path(path).stem.casefold())
+    ]
+    if len(found) > 1:
+        raise UsageError(f"Several files are called {name!r}. Name one of: {', '.join(found)}.")
+    if not found:
+        listed = ", ".join(Path(path).stem for path in datasets) or "none"
+        raise UsageError(f"This course has no data called {name!r}. It has: {listed}.")
+    return datasets[found[0]]
+
+
+def _datasets(course: Course) -> dict[str, Dataset]:
+    """All of the course's, by path: those that a module declares, and plain files."""
+    code, root = CourseCode(course.root), course.root
+    known = {}
+    for module in sorted((root / "datasets").glob("[!_.]*.py")):
+        if dataset := find_dataset(code, module.stem):
+            known[dataset.path.resolve()] = dataset
+    for file in (*(root / "datasets").glob("*.*"), *(root / "assignments").glob("*/**/*.*")):
+        if file.suffix not in NOT_DATA and not is_litter(file.relative_to(root)):
+            known.setdefault(file, Dataset(file))
+    return {
+        os.path.relpath(file, root).replace(os.sep, "/"): dataset for file, dataset in known.items()
+    }
 
 
 def describe(dataset: Dataset) -> str:
+    """Tells the teacher whether the file is synthetic, the published one or their own."""
+    if not dataset.synthetic:
+        return told("data.yours", file=dataset.path.name)
     if not dataset.path.exists():
         origin = told("data.synthetic")
     elif hashlib.sha256(dataset.content()).hexdigest() == dataset.sha256:
         origin = told("data.published")
     else:
         origin = told("data.own")
-    if not dataset.synthetic:
-        return told("data.yours", file=dataset.path.name)
     return told("data.described", file=dataset.path.name, origin=origin, n=len(dataset.load()))
 
 
@@ -66,14 +76,18 @@ def released_with_other(course: Course, dataset: Dataset) -> list[str]:
 
 
 def _released(course: Course, dataset: Dataset) -> dict[str, bytes]:
+    """Its content in each release that has it, by assignment."""
     folder, *parts = Path(os.path.relpath(dataset.path, course.root)).parts
-    names = [name for name in course.assignments if course.statement(name).endswith(".md")]
-    names = [parts.pop(0)] if folder == "assignments" else names
+    if folder == "assignments":  # it belongs to one solved notebook
+        names = [parts.pop(0)]
+    else:
+        names = [name for name in course.assignments if course.statement(name).endswith(".md")]
     copies = {name: course.stage("release").joinpath(name, *parts) for name in names}
     return {name: copy.read_bytes() for name, copy in copies.items() if copy.is_file()}
 
 
 def download(course: Course, dataset: Dataset) -> None:
+    """Installs the published file, if it is still the one that the dataset pins."""
     if not dataset.url:
         raise UsageError(f"{dataset.path.name} is not published anywhere. Name a file of your own.")
     pooch.get_logger().disabled = True
@@ -91,36 +105,39 @@ def download(course: Course, dataset: Dataset) -> None:
 
 
 def install(course: Course, dataset: Dataset, file: Path) -> None:
-    """A table that is saved in another way than the one it replaces is rewritten as a clean CSV."""
+    """Puts a file in the dataset's place. A table saved in another way becomes a clean CSV."""
     if not file.is_file():
         raise UsageError(f"There is no file {file}.")
     most = MAX_MB if dataset.synthetic else MAX_OWN_MB
     if file.stat().st_size > most * 10**6:
         raise UsageError(f"{file.name} is larger than {most} MB.")
     content = file.read_bytes()
-    is_known = hashlib.sha256(content).hexdigest() == dataset.sha256
-    is_known |= content in _released(course, dataset).values()
-    if not is_known and (model := _model(dataset, content)) is not None:
-        content = _cleaned(file, model).to_csv(index=False, lineterminator="\n").encode()
+    is_published = hashlib.sha256(content).hexdigest() == dataset.sha256
+    if not is_published and content not in _released(course, dataset).values():
+        model = _table_to_imitate(dataset, content)
+        if model is not None:
+            content = _cleaned(file, model).to_csv(index=False, lineterminator="\n").encode()
     keep_replaced(course.root, dataset.path, content)
     write_atomically(dataset.path, content)
 
 
-def _model(dataset: Dataset, new: bytes) -> pd.DataFrame | None:
-    """None keeps a teacher's file as it is: its mess may be the task, and her code reads it."""
+def _table_to_imitate(dataset: Dataset, new: bytes) -> pd.DataFrame | None:
+    """None keeps the new file as it is: its mess may be the task, which the solution handles."""
     if dataset.synthetic:
         return dataset.synthetic()
-    old = dataset.content()
-    is_alike = (
-        new.splitlines()[:1] == old.splitlines()[:1] and new.decode(errors="ignore").encode() == new
-    )
-    with suppress(ValueError):
-        if dataset.path.suffix.lower() == ".csv" and not is_alike:
-            return table if (table := dataset.load()).shape[1] > 1 else None
-    return None
+    has_same_titles = new.splitlines()[:1] == dataset.content().splitlines()[:1]
+    is_utf8 = new.decode(errors="ignore").encode() == new
+    if dataset.path.suffix.lower() != ".csv" or (has_same_titles and is_utf8):
+        return None
+    try:
+        table = dataset.load()
+    except ValueError:
+        return None
+    return table if table.shape[1] > 1 else None
 
 
 def uninstall(course: Course, dataset: Dataset) -> None:
+    """Goes back to the synthetic data."""
     if not dataset.synthetic:
         raise UsageError(f"{dataset.path.name} is your own file, and has no synthetic stand-in.")
     keep_replaced(course.root, dataset.path, None)
@@ -128,49 +145,63 @@ def uninstall(course: Course, dataset: Dataset) -> None:
 
 
 def keep_replaced(root: Path, file: Path, new: bytes | None) -> None:
+    """Keeps a copy of a data file that is about to be replaced or deleted."""
     if file.exists() and (content := file.read_bytes()) != new:
         name = f"{hashlib.sha256(content).hexdigest()[:8]}-{file.name}"
         write_atomically(root / "results" / "replaced-data" / name, content)
 
 
 def _cleaned(file: Path, model: pd.DataFrame) -> pd.DataFrame:
+    """The file's table with the model's columns, under the model's titles, as text."""
     wanted = {_folded(name): name for name in model}
     table = read_table(file, lambda row: len(wanted.keys() & set(map(_folded, row))))
     titles = [_folded(title) for title in table.rows[table.header]] if table else []
-    if missing := [name for folded, name in wanted.items() if folded not in titles]:
-        raise UsageError(
-            f"{file.name} lacks the column{'s' * (len(missing) > 1)} {', '.join(missing)}."
-        )
-    if twice := [name for folded, name in wanted.items() if titles.count(folded) > 1]:
-        raise UsageError(f"{file.name} has the column {twice[0]} twice.")
+    _require_columns(file, wanted, titles)
     assert table
-    rows = []
-    for row in table.body:
-        cells = [table.cell(row, column) for column in range(len(table.rows[row]))]
-        if any(cells) and list(map(_folded, cells)) != titles:
-            if len(cells) < len(titles) - titles.count("") or any(cells[len(titles) :]):
-                raise UsageError(
-                    f"{table.where(row)} has {len(cells)} cells, under {len(titles)} titles."
-                )
-            rows.append(row)
+    rows = _data_rows(table, titles)
     if not rows:
         raise UsageError(f"{file.name} has no rows of data.")
     numeric = set(model.select_dtypes("number"))
-    read = {name: _number if name in numeric else Table.cell for name in model}
-    columns = {n: [read[n](table, row, titles.index(f)) for row in rows] for f, n in wanted.items()}
+    columns = {}
+    for folded, name in wanted.items():
+        read = _number if name in numeric else Table.cell
+        columns[name] = [read(table, row, titles.index(folded)) for row in rows]
     return pd.DataFrame(columns)
+
+
+def _require_columns(file: Path, wanted: dict[str, str], titles: list[str]) -> None:
+    if missing := [name for folded, name in wanted.items() if folded not in titles]:
+        noun = "columns" if len(missing) > 1 else "column"
+        raise UsageError(f"{file.name} lacks the {noun} {', '.join(missing)}.")
+    if twice := [name for folded, name in wanted.items() if titles.count(folded) > 1]:
+        raise UsageError(f"{file.name} has the column {twice[0]} twice.")
+
+
+def _data_rows(table: Table, titles: list[str]) -> list[int]:
+    """Those that are neither blank nor the titles again."""
+    rows = []
+    for row in table.body:
+        cells = [table.cell(row, column) for column in range(len(table.rows[row]))]
+        if not any(cells) or list(map(_folded, cells)) == titles:
+            continue
+        is_short = len(cells) < len(titles) - titles.count("")
+        is_long = any(cells[len(titles) :])
+        if is_short or is_long:
+            raise UsageError(
+                f"{table.where(row)} has {len(cells)} cells, under {len(titles)} titles."
+            )
+        rows.append(row)
+    return rows
 
 
 def _number(table: Table, row: int, column: int) -> str:
     text = table.cell(row, column)
+    if text.lower() in MISSING:
+        return ""
     # Only where commas separate the cells is a point sure to mark decimals.
-    pointed = table.delimiter == "," and "," not in text
+    has_decimal_point = table.delimiter == "," and "," not in text
     try:
-        return (
-            ""
-            if text.lower() in MISSING
-            else str(read_number(text, "decimals" if pointed else None))
-        )
+        return str(read_number(text, "decimals" if has_decimal_point else None))
     except ValueError as error:
         place = f"{table.where(row)}, {table.cell(table.header, column)}"
         raise UsageError(f"{place}: {error}.") from None

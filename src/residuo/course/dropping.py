@@ -1,175 +1,131 @@
-"""A statement without some of its exercises, in which numbers and later cells stay right."""
+"""A handout without some of its exercises, in which numbers and later cells stay right."""
 
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from ..authoring import Exercise
-from ..messages import LANGUAGES, wording
+from ..messages import LANGUAGES
 from .code import parsed, words_of
 from .given import asked_for
 from .handout import HEADING, Block
-
-WORDS = "exercise|problem|question|task|part|ejercicio|problema|pregunta|tarea|parte"
-NUMBER = r"\d+(?:\.\d+)*"
-NUMBERED = re.compile(
-    rf"(?im)^(#{{1,6}} +|\*\*(?={WORDS}))((?:{WORDS}) +|Q)?({NUMBER})\b([.):]? *)"
-)
-CITED = re.compile(
-    rf"(?i)(?<=\w )((?:{WORDS})s? +)({NUMBER}(?:(?:, | and | y | to | a ){NUMBER})*)"
-)
-Number = tuple[int, ...]
+from .numbering import is_cited, last_heading_start, renumbered, unnumbered
 
 
 def without(
     blocks: Sequence[Block], exercises: Mapping[str, Exercise], dropped: Collection[str]
 ) -> tuple[Block, ...]:
-    """One that the rest relies on stays, solved. Any other goes, with its text."""
-    languages = [name for name in LANGUAGES if any(block.language == name for block in blocks)]
-    views: list[str | None] = [*languages] or [None]
-    kept = list(blocks)
-    for at in (at for at, block in [*enumerate(blocks)][::-1] if block.exercise in dropped):
-        exercise = exercises[str(blocks[at].exercise)]
-        shows = at + 1
-        while shows < len(kept) and _only_shows(kept[shows], kept[shows + 1 :], exercises):
-            shows += 1
-        headings = {place for view in views if (place := _heading(blocks, at, view)) is not None}
-        numbers = {
-            found[3] for place in headings for found in NUMBERED.finditer(blocks[place].source)
-        }
-        own = [] if _shares_heading(blocks, at, dropped) else sorted(headings)
-        later = kept[shows:]
-        cited = {
-            n
-            for b in later
-            for found in CITED.finditer(b.source)
-            for n in re.findall(NUMBER, found[2])
-        }
-        if _is_needed(_made_by(exercise), later, exercises, exercise.names) or (
-            own and numbers & cited
-        ):
-            kept[at] = replace(blocks[at], exercise=None, solution_of=exercise.id)
-            for place in own:
-                kept[place] = replace(kept[place], source=_unnumbered(kept[place].source))
-            continue
-        for place in range(at, shows):
-            kept[place] = replace(kept[place], source="", exercise=None)
-        for place in _text_above(blocks, at, own, headings):
-            start = [*HEADING.finditer(kept[place].source)][-1].start() if place in own else 0
-            kept[place] = replace(kept[place], source=kept[place].source[:start].rstrip())
-    left = [block for block in kept if block.source or block.exercise or block.solution_of]
-    return _renumbered(left, blocks)
-
-
-def _heading(blocks: Sequence[Block], at: int, language: str | None) -> int | None:
-    """The block with the exercise's own heading, which the assignment's title is not."""
-    texts = [
-        n
-        for n, b in enumerate(blocks[:at])
-        if b.kind == "markdown" and b.language in (None, language)
+    """Drops those exercises. One that the rest relies on stays, solved; any other goes whole."""
+    handout = _Handout(blocks, exercises, dropped)
+    # From the end, since an exercise is not needed by one that has gone itself.
+    for at in reversed(range(len(blocks))):
+        if blocks[at].exercise in dropped:
+            handout.drop(at)
+    left = [
+        block for block in handout.edited if block.source or block.exercise or block.solution_of
     ]
-    found = [n for n in texts for _ in HEADING.finditer(blocks[n].source)][1:]
-    return found[-1] if found and not any(b.exercise for b in blocks[found[-1] : at]) else None
+    return renumbered(left, blocks)
 
 
-def _shares_heading(blocks: Sequence[Block], at: int, dropped: Collection[str]) -> bool:
-    for block in blocks[at + 1 :]:
-        if block.kind == "markdown" and HEADING.search(block.source):
-            break
-        if block.exercise and block.exercise not in dropped:
-            return True
-    return False
+class _Handout:
+    """A handout that is being edited. A block that goes is emptied, so that none moves."""
 
+    def __init__(
+        self, blocks: Sequence[Block], exercises: Mapping[str, Exercise], dropped: Collection[str]
+    ) -> None:
+        self.original, self.exercises, self.dropped = blocks, exercises, dropped
+        self.edited = list(blocks)
+        used = {block.language for block in blocks}
+        self.languages: list[str | None] = [name for name in LANGUAGES if name in used]
 
-def _text_above(
-    blocks: Sequence[Block], at: int, own: Sequence[int], headings: Collection[int]
-) -> list[int]:
-    start = at
-    while (
-        start
-        and blocks[start - 1].kind == "markdown"
-        and not HEADING.search(blocks[start - 1].source)
-    ):
-        start -= 1
-    places = range(own[0] if own else start, at)
-    return [
-        n
-        for n in places
-        if blocks[n].kind == "markdown" and (n in own or not HEADING.search(blocks[n].source))
-    ]
+    def drop(self, at: int) -> None:
+        exercise = self.exercises[str(self.original[at].exercise)]
+        end = at + 1
+        while end < len(self.edited) and self._only_shows(end):
+            end += 1
+        later = self.edited[end:]
+        headings = self._own_headings(at)
+        is_needed = self._is_needed(_made_by(exercise), later, named=exercise.names)
+        if is_needed or is_cited([self.original[place] for place in headings], later):
+            self.edited[at] = replace(self.original[at], exercise=None, solution_of=exercise.id)
+            for place in headings:
+                self._rewrite(place, unnumbered(self.edited[place].source))
+        else:
+            self._remove(at, end, headings)
 
+    def _remove(self, at: int, end: int, headings: Sequence[int]) -> None:
+        """The exercise's text above it, and its cells up to `end`."""
+        for place in range(at, end):
+            self.edited[place] = replace(self.edited[place], source="", exercise=None)
+        start = headings[0] if headings else at
+        while not headings and start and _is_plain_text(self.original[start - 1]):
+            start -= 1
+        for place in range(start, at):
+            text = self.edited[place].source
+            if place in headings:
+                self._rewrite(place, text[: last_heading_start(text)].rstrip())
+            elif _is_plain_text(self.original[place]):
+                self._rewrite(place, "")
 
-def _only_shows(block: Block, later: Sequence[Block], exercises: Mapping[str, Exercise]) -> bool:
-    """Whether it is a cell that tries an answer out, and leaves nothing that is used."""
-    if block.kind != "code" or block.exercise or block.solution_of:
+    def _rewrite(self, place: int, source: str) -> None:
+        self.edited[place] = replace(self.edited[place], source=source)
+
+    def _own_headings(self, at: int) -> list[int]:
+        """The blocks that head this exercise, by language, unless one that stays shares them."""
+        for block in self.original[at + 1 :]:
+            if block.kind == "markdown" and HEADING.search(block.source):
+                break
+            if block.exercise and block.exercise not in self.dropped:
+                return []
+        places = {self._heading(at, language) for language in self.languages or [None]}
+        return sorted(place for place in places if place is not None)
+
+    def _heading(self, at: int, language: str | None) -> int | None:
+        """The last above, unless it is the assignment's title or heads an earlier exercise."""
+        places = [
+            place
+            for place, block in enumerate(self.original[:at])
+            if block.kind == "markdown" and block.language in (None, language)
+            for _ in HEADING.finditer(block.source)
+        ]
+        if len(places) < 2 or any(block.exercise for block in self.original[places[-1] : at]):
+            return None
+        return places[-1]
+
+    def _only_shows(self, place: int) -> bool:
+        """Whether it is a cell that tries an answer out, and leaves nothing that is used."""
+        block = self.edited[place]
+        if block.kind != "code" or block.exercise or block.solution_of:
+            return False
+        return not self._is_needed(parsed(block.source).binds, self.edited[place + 1 :])
+
+    def _is_needed(
+        self, names: Collection[str], later: Sequence[Block], named: Collection[str] = ()
+    ) -> bool:
+        """Whether a later block uses one of the names. A text counts only for the `named` ones."""
+        live = set(names)
+        for block in later:
+            if block.kind == "markdown":
+                quoted = words_of(*re.findall(r"`[^`]+`", block.source))
+                if live.intersection(quoted, named):
+                    return True
+                continue
+            exercise = self.exercises.get(block.exercise or block.solution_of or "")
+            if exercise and not exercise.cell and asked_for(exercise) & live:
+                return True
+            code = parsed(exercise.cell.source if exercise and exercise.cell else block.source)
+            if live & code.inputs:
+                return True
+            live -= code.binds
         return False
-    return not _is_needed(parsed(block.source).binds, later, exercises)
+
+
+def _is_plain_text(block: Block) -> bool:
+    return block.kind == "markdown" and not HEADING.search(block.source)
 
 
 def _made_by(exercise: Exercise) -> set[str]:
-    return {*exercise.names, *(parsed(exercise.cell.source).binds if exercise.cell else ())}
-
-
-def _is_needed(
-    names: Collection[str],
-    later: Sequence[Block],
-    exercises: Mapping[str, Exercise],
-    told: Collection[str] = (),
-) -> bool:
-    """`told` are those that a text may tell students to use."""
-    live = set(names)
-    for block in later:
-        exercise = exercises.get(block.exercise or block.solution_of or "")
-        if block.kind == "markdown":
-            if words_of(*re.findall(r"`[^`]+`", block.source)) & live & {*told}:
-                return True
-            continue
-        if exercise and not exercise.cell and asked_for(exercise) & live:
-            return True
-        source = parsed(exercise.cell.source if exercise and exercise.cell else block.source)
-        if live & source.inputs:
-            return True
-        live -= source.binds
-    return False
-
-
-def _unnumbered(text: str) -> str:
-    start = [*HEADING.finditer(text)][-1].start()
-    heading, newline, rest = text[start:].partition("\n")
-    title = NUMBERED.sub(r"\1", heading, 1)
-    return text[:start] + (title + newline if title.strip("# ") else "") + rest
-
-
-def _renumbered(blocks: Sequence[Block], before: Sequence[Block]) -> tuple[Block, ...]:
-    gone = _titles(before, None).keys() - _titles(blocks, None).keys()
-
-    def new(text: str) -> str:
-        old = _number(text)
-        earlier = (
-            sum(g[:-1] == old[:level] and g[-1] < part for g in gone)
-            for level, part in enumerate(old)
-        )
-        return ".".join(str(part - fewer) for part, fewer in zip(old, earlier, strict=True))
-
-    def renumbered(block: Block) -> Block:
-        titles, quote = _titles(before, block.language), wording(block.language or "en").say
-
-        def cited(found: re.Match[str]) -> str:
-            title = titles.get(number := _number(found[0]))
-            return quote("quoted", text=title) if number in gone and title else new(found[0])
-
-        text = CITED.sub(lambda found: found[1] + re.sub(NUMBER, cited, found[2]), block.source)
-        text = NUMBERED.sub(lambda m: f"{m[1]}{m[2] or ''}{new(m[3])}{m[4]}", text)
-        return replace(block, source=text)
-
-    return tuple(renumbered(block) if block.kind == "markdown" else block for block in blocks)
-
-
-def _titles(blocks: Sequence[Block], language: str | None) -> dict[Number, str]:
-    texts = (b.source for b in blocks if b.kind == "markdown" and language in (None, b.language))
-    found = (each for text in texts for each in NUMBERED.finditer(text))
-    return {_number(m[3]): m.string[m.end() :].partition("\n")[0] for m in [*found][::-1]}
-
-
-def _number(text: str) -> Number:
-    return tuple(map(int, text.split(".")))
+    names = set(exercise.names)
+    if exercise.cell:
+        names |= parsed(exercise.cell.source).binds
+    return names

@@ -66,6 +66,8 @@ class Settings(BaseModel):
 
 @dataclass(frozen=True)
 class Course:
+    """A course folder: where its files are, and what its settings say."""
+
     root: Path
     settings: Settings
     config: Config
@@ -79,26 +81,18 @@ class Course:
                 f"{folder} is not a course folder: it has no {CONFIG} and no source/. "
                 "Go to your course, or make one with `residuo init DIR`."
             )
-        try:
-            with PROCESS:
-                config = _load(folder, file) if (folder / file).is_file() else Config()
-            settings = Settings(**config.Residuo)
-        except ValidationError as error:
-            first = error.errors()[0]
-            name, *keys = first["loc"]
-            place = f"c.Residuo.{name}" + "".join(f"[{key!r}]" for key in keys)
-            raise UsageError(f"{CONFIG}: {place}: {first['msg']}.") from error
-        except (Exception, SystemExit) as error:
-            raise UsageError(f"{CONFIG} does not run: {error!r}") from error
+        config, settings = _read_settings(folder, file)
         if Path(config.CourseDirectory.get("directory_structure", LAYOUT)) != Path(LAYOUT):
             raise UsageError(f"{CONFIG}: c.CourseDirectory.directory_structure must be {LAYOUT}.")
-        return cls((folder / config.CourseDirectory.get("root", ".")).resolve(), settings, config)
+        root = (folder / config.CourseDirectory.get("root", ".")).resolve()
+        return cls(root, settings, config)
 
     def stage(self, stage: Stage) -> Path:
         """One of nbgrader's folders, wherever the settings put it."""
         return self.root / self.config.CourseDirectory.get(f"{stage}_directory", stage)
 
     def work(self, stage: Stage, student: str, assignment: str) -> Path:
+        """The folder of one student's work on one assignment, at that stage."""
         return self.stage(stage) / student / assignment
 
     @property
@@ -119,22 +113,22 @@ class Course:
 
     @property
     def every_assignment(self) -> list[str]:
-        """Those, and the ones that are written for nbgrader itself."""
+        """The names of all the assignments, with those that are written for nbgrader itself."""
         classic = {path.parent.name for path in self.stage("source").glob("[!.]*/*.ipynb")}
         return sorted(classic.union(self.assignments))
 
     def require(self, name: str, known: list[str] | None = None) -> None:
+        """Stops unless an assignment has that name: one of the `known`, if they are given."""
         known = self.every_assignment if known is None else known
-        if name not in known:
-            close = difflib.get_close_matches(name, known, 1)
-            advice = (
-                f"Did you mean {close[0]}?" if close else f"It has: {', '.join(known) or 'none'}."
-            )
-            if name in self.every_assignment:
-                raise UsageError(
-                    f"{name} is written for nbgrader, so use nbgrader's command for this."
-                )
-            raise UsageError(f"This course has no assignment {name!r}. {advice}")
+        if name in known:
+            return
+        if name in self.every_assignment:
+            raise UsageError(f"{name} is written for nbgrader, so use nbgrader's command for this.")
+        if close := difflib.get_close_matches(name, known, 1):
+            advice = f"Did you mean {close[0]}?"
+        else:
+            advice = f"It has: {', '.join(known) or 'none'}."
+        raise UsageError(f"This course has no assignment {name!r}. {advice}")
 
     def with_timeout(self, seconds: float | None) -> Self:
         if seconds is None:
@@ -144,8 +138,22 @@ class Course:
         return replace(self, settings=self.settings.model_copy(update={"timeout": seconds}))
 
 
+def _read_settings(folder: Path, file: str) -> tuple[Config, Settings]:
+    try:
+        with PROCESS:
+            config = _load(folder, file) if (folder / file).is_file() else Config()
+        return config, Settings(**config.Residuo)
+    except ValidationError as error:
+        first = error.errors()[0]
+        name, *keys = first["loc"]
+        place = f"c.Residuo.{name}" + "".join(f"[{key!r}]" for key in keys)
+        raise UsageError(f"{CONFIG}: {place}: {first['msg']}.") from error
+    except (Exception, SystemExit) as error:
+        raise UsageError(f"{CONFIG} does not run: {error!r}") from error
+
+
 def _load(folder: Path, file: str) -> Config:
-    """As when nbgrader is run there. What it prints must not mix with our results."""
+    """Runs the file as nbgrader would there. What it prints must not mix with our results."""
     stdout = os.dup(1)
     os.dup2(2, 1)  # for the programs that it starts
     try:

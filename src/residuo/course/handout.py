@@ -13,7 +13,7 @@ HEADING = re.compile(r"^#{1,6} +(.+)$", re.MULTILINE)
 
 @dataclass(frozen=True)
 class Block:
-    """A cell of the statement."""
+    """A cell of the handout."""
 
     kind: str  # "code" or "markdown"
     source: str
@@ -25,27 +25,32 @@ class Block:
 
 
 def read_handout(text: str, place: str) -> tuple[tuple[Block, ...], list[str] | None]:
-    """Of jupytext Markdown: its blocks in all languages, and the files that it lists."""
-    import jupytext
+    """Reads jupytext Markdown: its blocks in all languages, and the files that it lists."""
+    import jupytext  # slow, and most commands read no handout
 
     try:
-        statement = jupytext.reads(text, "md")
+        handout = jupytext.reads(text, "md")
     except Exception as error:
         raise UsageError(f"{place} cannot be read: {str(error).splitlines()[0]}") from error
     blocks = tuple(
-        Block(cell.cell_type, cell.source, cell.metadata.get("lang"), cell.metadata.get("exercise"))
-        for cell in statement.cells
+        Block(
+            kind=cell.cell_type,
+            source=cell.source,
+            language=cell.metadata.get("lang"),
+            exercise=cell.metadata.get("exercise"),
+        )
+        for cell in handout.cells
         if cell.source.strip() or "exercise" in cell.metadata
     )
     for block in blocks:
         if block.language not in (None, *LANGUAGES):
             fault = f"{block.language!r} is not a language: use {' or '.join(LANGUAGES)}"
             raise UsageError(f"{place}:{line_of(text, block.language)}: {fault}.")
-    return blocks, statement.metadata.get("residuo", {}).get("files")
+    return blocks, handout.metadata.get("residuo", {}).get("files")
 
 
 def line_of(text: str, value: str | None) -> int:
-    """The last line of the statement that gives an attribute this value."""
+    """The last line of the handout that gives an attribute this value."""
     return text.rpartition(f'="{value}"')[0].count("\n") + 1
 
 

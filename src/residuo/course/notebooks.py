@@ -26,43 +26,53 @@ except ImportError:
 
 
 def notebook(assignment: Assignment, answers: Mapping[str, str] = {}) -> dict[str, Any]:
-    """In nbgrader's format, with one stable grade cell per exercise. `answers` replace stubs."""
+    """The students' notebook, with one grade cell per exercise. `answers` replace the stubs."""
     exercises = {exercise.id: exercise for exercise in assignment.exercises}
-    missing = json.dumps(wording(assignment.language).say("selfcheck-missing"), ensure_ascii=False)
-    setup = [cell("code", SELF_CHECK.format(missing=missing), "self-check")]
     cells: list[dict[str, Any]] = []
+    has_self_check = False
     for number, block in enumerate(assignment.blocks):
-        if block.kind == "code":
-            cells, setup = cells + setup, []
-        if not block.exercise:
-            cells.append(_given(assignment, block, f"given-{number}"))
-            continue
-        exercise = exercises[block.exercise]
-        source = answers.get(exercise.id) or block.source or stub(exercise, assignment.language)
-        if exercise.kind is Kind.WRITTEN:
-            cells.append(cell("markdown", source, exercise.id, exercise.points, solution=True))
+        if block.kind == "code" and not has_self_check:
+            cells.append(_self_check_cell(assignment.language))
+            has_self_check = True
+        if block.exercise:
+            exercise = exercises[block.exercise]
+            source = answers.get(exercise.id) or block.source or stub(exercise, assignment.language)
+            cells += _exercise_cells(exercise, source)
         else:
-            cells.append(cell("code", source, f"{exercise.id}-answer", solution=True))
-            cells.append(cell("code", f'self_check("{exercise.id}")', exercise.id, exercise.points))
+            cells.append(_given(assignment, block, f"given-{number}"))
     _show_points(cells, assignment.language)
-    for made in cells:  # Run All then gets past whatever relies on an unwritten answer
-        made["metadata"] |= {"tags": ["raises-exception"]} if made["cell_type"] == "code" else {}
+    for made in cells:
+        if made["cell_type"] == "code":  # Run All then gets past what relies on a missing answer
+            made["metadata"]["tags"] = ["raises-exception"]
     return wrapped(cells)
 
 
+def _self_check_cell(language: str) -> dict[str, Any]:
+    missing = json.dumps(wording(language).say("selfcheck-missing"), ensure_ascii=False)
+    return cell("code", SELF_CHECK.format(missing=missing), "self-check")
+
+
+def _exercise_cells(exercise: Exercise, source: str) -> list[dict[str, Any]]:
+    if exercise.kind is Kind.WRITTEN:
+        return [cell("markdown", source, exercise.id, exercise.points, solution=True)]
+    return [
+        cell("code", source, f"{exercise.id}-answer", solution=True),
+        cell("code", f'self_check("{exercise.id}")', exercise.id, exercise.points),
+    ]
+
+
 def _given(assignment: Assignment, block: Block, id: str) -> dict[str, Any]:
+    """A cell of the handout, which may be the solution of an exercise that was dropped."""
     if not block.solution_of:
         pictures = {"attachments": block.attachments} if block.attachments else {}
         return cell(block.kind, block.source, id) | pictures
     [exercise] = (each for each in assignment.whole.exercises if each.id == block.solution_of)
     note = wording(assignment.language).say("dropped")
     if exercise.kind is Kind.WRITTEN:
-        return cell(
-            "markdown", f"*{note}*\n\n{exercise.model_answer.get(assignment.language, '')}", id
-        )
-    return cell(
-        "code", f"# {note}\n{answer(assignment, exercise, exercise.solutions[0], True)}", id
-    )
+        model = exercise.model_answer.get(assignment.language, "")
+        return cell("markdown", f"*{note}*\n\n{model}", id)
+    solution = answer(assignment, exercise, exercise.solutions[0], reusing=True)
+    return cell("code", f"# {note}\n{solution}", id)
 
 
 def worth(points: float, language: str) -> str:
@@ -70,29 +80,33 @@ def worth(points: float, language: str) -> str:
 
 
 def _show_points(cells: list[dict[str, Any]], language: str) -> None:
-    """In each heading, those of the exercises that stand under it."""
+    """Adds to each heading the points of the exercises that stand under it."""
     below: list[float] = []
     for made in reversed(cells):
-        if "points" in (marks := made["metadata"].get("nbgrader", {})):
-            below.append(marks["points"])
-        elif made["cell_type"] == "markdown" and below:
-            text = made["source"]
-            for end in [found.end() for found in HEADING.finditer(text)][-1:]:
-                points, below = worth(sum(below), language), []
-                made["source"] = f"{text[:end].rstrip()} ({points}){text[end:]}"
+        grading, text = made["metadata"].get("nbgrader", {}), made["source"]
+        if "points" in grading:
+            below.append(grading["points"])
+        elif made["cell_type"] == "markdown" and below and HEADING.search(text):
+            end = list(HEADING.finditer(text))[-1].end()
+            made["source"] = f"{text[:end].rstrip()} ({worth(sum(below), language)}){text[end:]}"
+            below = []
 
 
 def stub(exercise: Exercise, language: str) -> str:
+    """What an answer's cell holds in the release, unless the handout has starter code."""
     words = wording(language).catalogue
     if exercise.kind is Kind.WRITTEN:
         return words["your-answer"]
     if exercise.kind is Kind.FUNCTION:
         parameters = inspect.signature(exercise.solutions[0]).parameters.values()
-        listed = ", ".join(str(p.replace(annotation=p.empty)) for p in parameters)
+        listed = ", ".join(str(each.replace(annotation=each.empty)) for each in parameters)
         body = f"    # {words['your-code']}\n    raise NotImplementedError"
         return f"def {exercise.names[0]}({listed}):\n{body}"
     held = exercise.cell.held if exercise.cell else ()
-    lines = [words["goes-in"].format(name=n) if n in held else f"{n} = ..." for n in exercise.names]
+    lines = [
+        words["goes-in"].format(name=name) if name in held else f"{name} = ..."
+        for name in exercise.names
+    ]
     if exercise.cell and exercise.options:
         lines[0] += f"  # {', '.join(map(repr, exercise.options))}"
     return "\n".join([f"# {words['your-code']}", *lines])
@@ -105,34 +119,50 @@ def answer(assignment: Assignment, exercise: Exercise, code: Code, reusing: bool
     """
     if exercise.cell and code is exercise.solutions[0]:
         return exercise.cell.source
-    every = assignment.whole.exercises
-    earlier = [e for e in every[: every.index(exercise)] if reusing and e in assignment.exercises]
-    known = {e.solutions[0]: e.names[0] for e in earlier if e.kind is Kind.FUNCTION and not e.cell}
-    if exercise.kind is Kind.FUNCTION:
-        return Snippet(assignment.code, code, exercise.names[0], known).text
-    with assignment.code.running():
-        given = exercise.given()
-        picked = result_of(exercise, code) if exercise.kind is Kind.CHOICE else None
     if exercise.kind is Kind.CHOICE:
+        with assignment.code.running():
+            picked = result_of(exercise, code)
         shown = sorted(picked) if isinstance(picked, set | frozenset) else picked
         return f"{exercise.names[0]} = {shown!r}"
+    known = _earlier_functions(assignment, exercise) if reusing else {}
+    if exercise.kind is Kind.FUNCTION:
+        return Snippet(assignment.code, code, exercise.names[0], known).text
     name = f"my_{exercise.id.replace('-', '_')}"
-    arguments = ", ".join(
-        repr(given[p].path.name) if isinstance(given[p], Dataset) else p
-        for p in inspect.signature(code).parameters
-        if p in given
-    )
+    definition = Snippet(assignment.code, code, name, known).text
     target = f"{', '.join(exercise.names)} = " if exercise.names else ""
-    return f"{Snippet(assignment.code, code, name, known).text}\n\n{target}{name}({arguments})"
+    return f"{definition}\n\n{target}{name}({_arguments(assignment, exercise, code)})"
+
+
+def _earlier_functions(assignment: Assignment, exercise: Exercise) -> dict[Code, str]:
+    """The references of the functions that students write before it, with their names there."""
+    every = assignment.whole.exercises
+    return {
+        earlier.solutions[0]: earlier.names[0]
+        for earlier in every[: every.index(exercise)]
+        if earlier in assignment.exercises and earlier.kind is Kind.FUNCTION and not earlier.cell
+    }
+
+
+def _arguments(assignment: Assignment, exercise: Exercise, code: Code) -> str:
+    """What the code is called with in a notebook: variables by name, and data as a file name."""
+    with assignment.code.running():
+        given = exercise.given()
+    return ", ".join(
+        repr(given[name].path.name) if isinstance(given[name], Dataset) else name
+        for name in inspect.signature(code).parameters
+        if name in given
+    )
 
 
 def reference_answers(assignment: Assignment, reusing: bool = False) -> dict[str, str]:
-    return {
-        exercise.id: exercise.model_answer.get(assignment.language) or "…"
-        if exercise.kind is Kind.WRITTEN
-        else answer(assignment, exercise, exercise.solutions[0], reusing)
-        for exercise in assignment.exercises
-    }
+    """By exercise, the cell of a student who answers as the teacher does."""
+    answers = {}
+    for exercise in assignment.exercises:
+        if exercise.kind is Kind.WRITTEN:
+            answers[exercise.id] = exercise.model_answer.get(assignment.language) or "…"
+        else:
+            answers[exercise.id] = answer(assignment, exercise, exercise.solutions[0], reusing)
+    return answers
 
 
 def solved_notebook(assignment: Assignment) -> bytes:

@@ -22,33 +22,43 @@ STARTERS = files(__package__) / "starters"
 def make_course(
     folder: Path, language: str, seed: int | None = None, names: Sequence[str] | None = None
 ) -> Course:
-    """With the bundled assignments of those names; by default, all."""
-    if folder.exists() and (not folder.is_dir() or any(_is_content(p) for p in folder.iterdir())):
+    """Starts a course with the bundled assignments of those names; by default, all."""
+    if folder.exists() and (not folder.is_dir() or any(map(_is_content, folder.iterdir()))):
         raise UsageError(f"{folder} already exists and is not empty. Choose a new folder.")
-    ours = bundled.shipped()
-    names = bundled.assignments_in(ours) if names is None else names
-    bundled.require_shipped(ours, names)
-    for name in bundled.AUTHORED:
-        (folder / name).mkdir(parents=True)
-    for path in bundled.with_needs(ours, bundled.own_files(ours, *names)):
-        for root in folder, folder / bundled.RECORD:
-            write_atomically(root / path, ours[path])
-    write_atomically(folder / bundled.STAMP, bundled.stamp(ours))
+    shipped = bundled.shipped()
+    names = bundled.assignments_in(shipped) if names is None else names
+    bundled.require_shipped(shipped, names)
+    _copy_assignments(folder, shipped, names)
     settings = {
         "Residuo.language": f'"{language}"',
         "Residuo.languages": f'["{language}"]',
-        "Residuo.seed": new_seed() if seed is None else seed,
+        "Residuo.seed": str(new_seed() if seed is None else seed),
     }
     if not names:  # then it need not be about linear models
         words = re.findall(r"\w+", folder.resolve().name.lower())
         settings["CourseDirectory.course_id"] = f'"{"-".join(words) or "course"}"'
-    config = (BUNDLED / CONFIG).read_text(encoding="utf-8")
-    for name, value in settings.items():
-        config = re.sub(rf"(?m)^(c\.{name} = ).*", rf"\g<1>{value}", config)
-    (folder / CONFIG).write_text(config, encoding="utf-8")
+    _write_settings(folder, settings)
     if not (folder / ".gitignore").exists():
         (folder / ".gitignore").write_bytes((STARTERS / "gitignore.txt").read_bytes())
     return Course.open(folder)
+
+
+def _copy_assignments(folder: Path, shipped: bundled.Files, names: Sequence[str]) -> None:
+    """Each file goes into the course, and into its record, from which upgrades are merged."""
+    for name in bundled.AUTHORED:
+        (folder / name).mkdir(parents=True)
+    for path in bundled.with_needs(shipped, bundled.own_files(shipped, *names)):
+        write_atomically(folder / path, shipped[path])
+        write_atomically(folder / bundled.RECORD / path, shipped[path])
+    write_atomically(folder / bundled.STAMP, bundled.stamp(shipped))
+
+
+def _write_settings(folder: Path, changes: dict[str, str]) -> None:
+    """The bundled course's settings, with other code for some of their values."""
+    config = (BUNDLED / CONFIG).read_text(encoding="utf-8")
+    for name, value in changes.items():
+        config = re.sub(rf"(?m)^(c\.{name} = ).*", rf"\g<1>{value}", config)
+    (folder / CONFIG).write_text(config, encoding="utf-8")
 
 
 def new_seed() -> int:
@@ -56,50 +66,56 @@ def new_seed() -> int:
 
 
 def _is_content(path: Path) -> bool:
+    """A folder counts as empty if it has only hidden files and a virtual environment."""
     is_hidden = path.name.startswith(".") and path.name != bundled.RECORD
     return not is_hidden and not (path / "pyvenv.cfg").exists()
 
 
 def require_free(course: Course, name: str, own_suite: bool = False) -> None:
-    """`own_suite` leaves room for a grader that was written ahead of its notebook."""
+    """Stops unless a new assignment may take that name.
+
+    `own_suite` leaves room for a grader that was written ahead of its notebook.
+    """
     if not re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)*", name) or keyword.iskeyword(name):
         raise UsageError(
             "Name an assignment with lower-case letters, digits and hyphens: chi-square."
         )
     module = module_of(name)
-    code = (
-        [] if own_suite else [f"graders/{module}", f"graders/{module}.py", f"reference/{module}.py"]
-    )
-    taken = [
-        course.stage("source") / name,
-        *(course.root / p for p in (course.statement(name), *code)),
-    ]
-    if clash := next((path for path in taken if path.exists()), None):
-        raise UsageError(f"{clash} already exists. Choose another name.")
+    paths = [course.stage("source") / name, course.root / course.statement(name)]
+    if not own_suite:
+        code = f"graders/{module}", f"graders/{module}.py", f"reference/{module}.py"
+        paths += [course.root / path for path in code]
+    for path in paths:
+        if path.exists():
+            raise UsageError(f"{path} already exists. Choose another name.")
 
 
 def make_assignment(course: Course, name: str) -> list[Path]:
+    """Writes a handout, a reference and a grader to start from, and returns their paths."""
     require_free(course, name)
     module = module_of(name)
     targets = {
-        "statement": course.root / "assignments" / f"{name}.md",
-        "reference": course.root / "reference" / f"{module}.py",
-        "grader": course.root / "graders" / f"{module}.py",
+        "statement.txt": course.root / "assignments" / f"{name}.md",
+        "reference.txt": course.root / "reference" / f"{module}.py",
+        "grader.txt": course.root / "graders" / f"{module}.py",
     }
     languages = sorted({course.settings.language, *course.settings.languages})
-    words = tomllib.loads((STARTERS / "texts.toml").read_text(encoding="utf-8"))
-    region = '<!-- #region lang="{}" -->\n{}\n<!-- #endregion -->' if languages[1:] else "{1}"
-    values = {
-        "module": module,
-        "text": "\n\n".join(
-            region.format(lang, f"# {name}\n\n{words[lang]['task']}") for lang in languages
-        ),
-        "hints": "\n".join(f'    {lang}="{words[lang]["hint"]}",' for lang in languages),
-    }
+    values = {"module": module, **_example_texts(name, languages)}
     for starter, path in targets.items():
-        text = Template((STARTERS / f"{starter}.txt").read_text(encoding="utf-8")).substitute(
-            values
-        )
+        template = Template((STARTERS / starter).read_text(encoding="utf-8"))
         path.parent.mkdir(exist_ok=True)
-        path.write_text(text, encoding="utf-8")
+        path.write_text(template.substitute(values), encoding="utf-8")
     return list(targets.values())
+
+
+def _example_texts(title: str, languages: Sequence[str]) -> dict[str, str]:
+    """The example's task and the hint of its mistake, in each language."""
+    words = tomllib.loads((STARTERS / "texts.toml").read_text(encoding="utf-8"))
+    tasks, hints = [], []
+    for language in languages:
+        task = f"# {title}\n\n{words[language]['task']}"
+        if len(languages) > 1:
+            task = f'<!-- #region lang="{language}" -->\n{task}\n<!-- #endregion -->'
+        tasks.append(task)
+        hints.append(f'    {language}="{words[language]["hint"]}",')
+    return {"text": "\n\n".join(tasks), "hints": "\n".join(hints)}

@@ -5,10 +5,16 @@ import copy
 import importlib.util
 from collections.abc import Callable, Mapping
 from functools import cache, cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..errors import UsageError
 from .loader import FOLDERS, CourseCode
+
+
+class _CourseModule(NamedTuple):
+    """What a name stands for if it is one of the course's modules, which a notebook lacks."""
+
+    name: str
 
 
 class Snippet:
@@ -23,18 +29,20 @@ class Snippet:
     ) -> None:
         """`known` are functions that the notebook already has, with their names there."""
         self.code = code
-        self.imports: dict[str, None] = {}
+        self.imports: set[str] = set()
         self.definitions: list[ast.stmt] = []
         module = function.__module__.removeprefix(code.prefix)
         if module not in code.sources:
             raise UsageError(f"{function.__name__} is not defined in the course's own folders.")
+        # What each of the course's globals is called here, by its module and its name there.
         self.names = {
             (other.__module__.removeprefix(code.prefix), other.__name__): called
             for other, called in {**known, function: name}.items()
         }
         line = function.__code__.co_firstlineno
-        body = _parse(self.code.sources[module]).body
-        self.define(module, next(node for node in body if (node.end_lineno or 0) >= line), name)
+        statements = _parse(code.sources[module]).body
+        definition = next(node for node in statements if (node.end_lineno or 0) >= line)
+        self._define(module, definition, name)
 
     @cached_property
     def text(self) -> str:
@@ -46,27 +54,12 @@ class Snippet:
         """The course's modules from which it holds code."""
         return {module for module, _ in self.names}
 
-    def define(self, module: str, original: ast.stmt, name: str) -> None:
-        node = copy.deepcopy(original)
-        if isinstance(node, ast.FunctionDef | ast.ClassDef):
-            node.name = name
-            if isinstance(node, ast.FunctionDef):
-                node.decorator_list = []
-        inner = list(ast.walk(node))
-        local = {n.arg for n in inner if isinstance(n, ast.arg)}
-        local |= {n.name for n in inner[1:] if isinstance(n, ast.FunctionDef)}
-        if isinstance(node, ast.FunctionDef | ast.ClassDef):
-            local |= {
-                n.id for n in inner if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)
-            }
-        self.definitions.append(_Rewriter(self, module, local).visit(node))
-
-    def resolve(self, module: str, name: str) -> str | tuple[str]:
-        """What to call a module's global in the snippet; a course module comes back in a tuple."""
+    def resolve(self, module: str, name: str) -> str | _CourseModule:
+        """What to call a module's global here. Its definition or import is added if need be."""
         if (module, name) in self.names:
             return self.names[module, name]
         if f"{module}.{name}" in self.code.sources:
-            return (f"{module}.{name}",)
+            return _CourseModule(f"{module}.{name}")
         for node in reversed(_parse(self.code.sources[module]).body):
             if isinstance(node, ast.Import | ast.ImportFrom):
                 for alias in node.names:
@@ -76,9 +69,18 @@ class Snippet:
                 # Private, so that a helper never replaces the answer to another exercise.
                 for each in _defined_by(node):
                     self.names[module, each] = self._private(module, each)
-                self.define(module, node, self.names[module, name])
+                self._define(module, node, self.names[module, name])
                 return self.names[module, name]
         return name
+
+    def _define(self, module: str, original: ast.stmt, name: str) -> None:
+        """Adds a copy of a module's statement, after all that it uses."""
+        node = copy.deepcopy(original)
+        if isinstance(node, ast.FunctionDef | ast.ClassDef):
+            node.name = name
+        if isinstance(node, ast.FunctionDef):
+            node.decorator_list = []
+        self.definitions.append(_Rewriter(self, module, _local_names(node)).visit(node))
 
     def _private(self, module: str, name: str) -> str:
         """Snippets share a notebook, so namesakes from different modules must stay apart."""
@@ -91,17 +93,18 @@ class Snippet:
 
     def _imported(
         self, module: str, node: ast.Import | ast.ImportFrom, alias: ast.alias, name: str
-    ) -> str | tuple[str]:
+    ) -> str | _CourseModule:
+        """A library's import is kept, and one of the course's own is followed."""
         if isinstance(node, ast.Import):
             if alias.name.partition(".")[0] in FOLDERS:
-                return (alias.name if alias.asname else name,)
-            self.imports[ast.unparse(ast.Import([alias]))] = None
+                return _CourseModule(alias.name if alias.asname else name)
+            self.imports.add(ast.unparse(ast.Import([alias])))
             return name
         package = str(self.code.modules[module].__package__).removeprefix(self.code.prefix)
         origin = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
         if origin in self.code.sources:
             return self.resolve(origin, alias.name)
-        self.imports[ast.unparse(ast.ImportFrom(origin, [alias], 0))] = None
+        self.imports.add(ast.unparse(ast.ImportFrom(origin, [alias], 0)))
         return name
 
 
@@ -111,8 +114,23 @@ _parse = cache(ast.parse)
 def _defined_by(node: ast.stmt) -> list[str]:
     if isinstance(node, ast.FunctionDef | ast.ClassDef):
         return [node.name]
-    targets = getattr(node, "targets", [node.target] if isinstance(node, ast.AnnAssign) else [])
-    return [n.id for target in targets for n in ast.walk(target) if isinstance(n, ast.Name)]
+    targets = [node.target] if isinstance(node, ast.AnnAssign) else getattr(node, "targets", [])
+    parts = (part for target in targets for part in ast.walk(target))
+    return [part.id for part in parts if isinstance(part, ast.Name)]
+
+
+def _local_names(statement: ast.stmt) -> set[str]:
+    """The names inside it that are not its module's globals."""
+    has_scope = isinstance(statement, ast.FunctionDef | ast.ClassDef)
+    names = set()
+    for node in ast.walk(statement):
+        if isinstance(node, ast.arg):
+            names.add(node.arg)
+        elif isinstance(node, ast.FunctionDef) and node is not statement:
+            names.add(node.name)
+        elif has_scope and isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            names.add(node.id)
+    return names
 
 
 class _Rewriter(ast.NodeTransformer):
@@ -138,9 +156,12 @@ class _Rewriter(ast.NodeTransformer):
         found = self._lookup(node)
         return ast.Name(found, node.ctx) if isinstance(found, str) else self.generic_visit(node)
 
-    def _lookup(self, node: ast.expr) -> str | tuple[str] | None:
+    def _lookup(self, node: ast.expr) -> str | _CourseModule | None:
+        """None unless it is a global, or a member of one of the course's modules."""
         if isinstance(node, ast.Name) and node.id not in self.local:
             return self.snippet.resolve(self.module, node.id)
-        if isinstance(node, ast.Attribute) and isinstance(owner := self._lookup(node.value), tuple):
-            return self.snippet.resolve(owner[0], node.attr)
+        if isinstance(node, ast.Attribute):
+            owner = self._lookup(node.value)
+            if isinstance(owner, _CourseModule):
+                return self.snippet.resolve(owner.name, node.attr)
         return None

@@ -116,11 +116,7 @@ def _dotted_names(code: CodeType) -> set[Sequence[str]]:
         # Its names are listed in order of first use, so an attribute tends to follow its owner.
         return {code.co_names[at : at + LONGEST_GUESS] for at in range(len(code.co_names))}
     nodes = list(nodes_run_by(statements_of(code)))
-    # Another statement may share its line, and a comprehension's variable may hide a global.
-    known = set(code.co_varnames + code.co_cellvars + code.co_freevars)
-    known.update(name for inner in codes_in(code) for name in inner.co_names)
-    for loop in (node for node in nodes if isinstance(node, ast.comprehension)):
-        known -= {name.id for name in ast.walk(loop.target) if isinstance(name, ast.Name)}
+    known = _names_known_to(code, nodes)
     found: set[Sequence[str]] = set()
     for node in nodes:
         if isinstance(node, (ast.Name, ast.Attribute)) and isinstance(node.ctx, ast.Load):
@@ -128,6 +124,16 @@ def _dotted_names(code: CodeType) -> set[Sequence[str]]:
             if dotted and known.issuperset(dotted) and not _only_checks(code, node.lineno):
                 found.add(dotted)
     return found
+
+
+def _names_known_to(code: CodeType, nodes: Iterable[ast.AST]) -> set[str]:
+    """Another statement may share its line, and a comprehension's variable may hide a global."""
+    known = set(code.co_varnames + code.co_cellvars + code.co_freevars)
+    known.update(name for inner in codes_in(code) for name in inner.co_names)
+    for node in nodes:
+        if isinstance(node, ast.comprehension):
+            known -= {name.id for name in ast.walk(node.target) if isinstance(name, ast.Name)}
+    return known
 
 
 def _dotted(node: ast.expr) -> tuple[str, ...]:

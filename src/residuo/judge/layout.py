@@ -3,10 +3,9 @@
 import ast
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import takewhile
 
 from ..authoring.exercises import Kind
 from ..course.assignment import Assignment
@@ -17,83 +16,82 @@ from ..messages import LANGUAGES, wording
 from .reading import SubmittedCell
 
 FENCE = re.compile(r"^ *```\w* *$", re.MULTILINE)
-LONGEST_KEPT = 4000
-# They may change after the release.
+LONGEST_CACHED = 4000  # characters
+TELLING = 8  # a line with more characters than this can tell one cell from another
+# A heading's points and number may change after the release.
 POINTS = re.compile(r"(?m)^(#.*) \([\d.,]+ (?:point|punto)s?\)$")
 NUMBER = re.compile(r"(?m)^(#+ [^\d\n]{0,12})[\d.]+")
 
 
 class Layout:
-    """The released notebook, as a map for reading students' copies of it."""
+    """The released notebook, as a map for reading students' copies of it.
+
+    A *place* is the position of a cell in the release. Lines and sources are kept `squeezed`.
+    """
 
     def __init__(self, assignment: Assignment) -> None:
         self.assignment = assignment
         self.cells = notebook(assignment)["cells"]
-        self.sources = {squeezed(cell["source"]) for cell in self.cells}
-        self.code = {squeezed(c["source"]) for c in self.cells if c["cell_type"] == "code"}
-        code = "\n".join(cell["source"] for cell in self.cells if cell["cell_type"] == "code")
-        self.words = {*re.findall(r"\w+", code), "In", "Out", "exit", "quit"}
-        self.placeholders = {squeezed(wording(lang).say("your-answer")) for lang in LANGUAGES}
-        texts = [cell["source"] for cell in self.cells]
-        self.own_lines = {line for text in texts for line in lines_of(text)}
-        self.texts = list(dict.fromkeys([block.source for block in assignment.every_block] + texts))
-        self.lines = {line for text in self.texts for line in lines_of(text)} | self.placeholders
-        counts = Counter(line for text in texts for line in set(lines_of(text)))
-        self.places = {
-            line: place
-            for place, text in enumerate(texts)
-            for line in lines_of(text)
-            if counts[line] == 1 and len(line) > 8
-        }
-        self.written = [e.id for e in assignment.exercises if e.kind is Kind.WRITTEN]
-        self.question_at: dict[int, str] = {}  # from a question's heading to its answer cell
-        start = 0
-        for place, cell in enumerate(self.cells):
-            if cell["cell_type"] == "markdown" and HEADING.search(cell["source"]):
-                start = place
-            if cell["id"] in self.written:
-                self.question_at |= dict.fromkeys(range(start, place + 1), cell["id"])
-            if is_tracked(cell):
-                start = place + 1
+        released = [cell["source"] for cell in self.cells]
+        code = [cell["source"] for cell in self.cells if cell["cell_type"] == "code"]
+        self._sources = set(map(squeezed, released))
+        self._code = set(map(squeezed, code))
+        self._released_lines = _lines_in(released)
+        # The names that a notebook has before the student writes any.
+        self.words = {*re.findall(r"\w+", "\n".join(code)), "In", "Out", "exit", "quit"}
+        self.placeholders = {squeezed(wording(name).say("your-answer")) for name in LANGUAGES}
+        # The handout's cells and lines, in every language.
+        handout = [block.source for block in assignment.every_block]
+        self.texts = list(dict.fromkeys(handout + released))
+        self.lines = _lines_in(self.texts) | self.placeholders
+        self.places = _places_of_lines(released)
+        self.written = [each.id for each in assignment.exercises if each.kind is Kind.WRITTEN]
+        self.question_at = self._questions_by_place()
 
     def likeness(self, cells: Sequence[SubmittedCell]) -> int:
-        return len(self.own_lines.intersection(lines_of("\n".join(cell.source for cell in cells))))
+        """How many lines of the release a notebook has."""
+        lines = lines_of("\n".join(cell.source for cell in cells))
+        return len(self._released_lines.intersection(lines))
 
     def is_copy(self, cells: Sequence[SubmittedCell]) -> bool:
         """Whether it grew out of the release. Any two notebooks may share their imports."""
-        lines = (line for cell in cells for line in lines_of(cell.source))
-        return len({line for line in lines if line in self.places and "import" not in line}) > 2
+        lines = _lines_in(cell.source for cell in cells)
+        return sum(line in self.places and "import" not in line for line in lines) > 2
 
     def is_own(self, cell: SubmittedCell) -> bool:
-        return bool(cell.source.strip()) and squeezed(cell.source) not in self.sources
+        """Whether the student wrote or changed it."""
+        return bool(cell.source.strip()) and squeezed(cell.source) not in self._sources
 
     def answer_cell(self, cells: Sequence[SubmittedCell], exercise: str) -> int | None:
         """Where the answer was meant to go: its own cell, or the one before its self-check."""
-        found = [i for i, cell in enumerate(cells) if cell.id == f"{exercise}-answer"]
-        check = f'self_check("{exercise}")'
-        found = found or [
-            i - 1 for i, cell in enumerate(cells) if i and cell.source.strip() == check
-        ]
-        return max(found, key=lambda i: self.is_own(cells[i]), default=None)
+        found = [at for at, cell in enumerate(cells) if cell.id == f"{exercise}-answer"]
+        if not found:
+            check = f'self_check("{exercise}")'
+            found = [at for at, below in enumerate(cells[1:]) if below.source.strip() == check]
+        return max(found, key=lambda at: self.is_own(cells[at]), default=None)
 
     def around(self, cells: Sequence[SubmittedCell], at: int) -> list[int]:
         """An answer's cell, with the student's own that stand next to it."""
-
-        def is_apart(cell: SubmittedCell) -> bool:
-            return cell.id.endswith("-answer") or (cell.kind != "code" and not self.is_own(cell))
-
-        above = takewhile(
-            lambda n: self.is_own(cells[n]) and not is_apart(cells[n]), range(at - 1, -1, -1)
-        )
-        below = takewhile(lambda n: not is_apart(cells[n]), range(at + 1, len(cells)))
-        return [n for n in (*above, at, *below) if self.is_own(cells[n])]
+        found = []
+        for above in reversed(range(at)):
+            if not self.is_own(cells[above]) or self._is_boundary(cells[above]):
+                break
+            found.append(above)
+        found.append(at)
+        for below in range(at + 1, len(cells)):
+            if self._is_boundary(cells[below]):
+                break
+            found.append(below)
+        return [number for number in found if self.is_own(cells[number])]
 
     def retyped(self, cell: SubmittedCell, code: str) -> str | None:
         """The code that a text cell holds by accident. `code` is that of all the code cells."""
+        if cell.id in self.written:
+            return None
         source = FENCE.sub("", cell.source)
-        if squeezed(source) in self.code:
-            return source if cell.id not in self.written else None
-        if not self.is_own(cell) or cell.id in self.written:
+        if squeezed(source) in self._code:
+            return source
+        if not self.is_own(cell):
             return None
         if cell.id.endswith("-answer"):
             return source
@@ -101,13 +99,26 @@ class Layout:
             statements = ast.parse(re.sub(r"(?m)^[%!].*", "", source)).body
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             return None
-        acts = any(
-            isinstance(node, ast.FunctionDef | ast.Import | ast.ImportFrom)
-            or isinstance(getattr(getattr(node, "value", None), "func", None), ast.Attribute)
-            for node in statements
-        )
-        answers = any(defines(source, n) and not defines(code, n) for n in self.assignment.names())
-        return source if acts or answers else None
+        names = self.assignment.names()
+        has_lost_answer = any(defines(source, name) and not defines(code, name) for name in names)
+        return source if has_lost_answer or any(map(_is_surely_code, statements)) else None
+
+    def _is_boundary(self, cell: SubmittedCell) -> bool:
+        """Whether it is another answer's cell, or a text of the handout."""
+        return cell.id.endswith("-answer") or (cell.kind != "code" and not self.is_own(cell))
+
+    def _questions_by_place(self) -> dict[int, str]:
+        """Each written exercise, at the places from its heading to its answer cell."""
+        questions: dict[int, str] = {}
+        start = 0
+        for place, cell in enumerate(self.cells):
+            if cell["cell_type"] == "markdown" and HEADING.search(cell["source"]):
+                start = place
+            if cell["id"] in self.written:
+                questions |= dict.fromkeys(range(start, place + 1), cell["id"])
+            if is_tracked(cell):
+                start = place + 1
+        return questions
 
 
 def layouts(assignment: Assignment) -> list[Layout]:
@@ -115,30 +126,59 @@ def layouts(assignment: Assignment) -> list[Layout]:
 
     It may also have been released before some exercises were dropped.
     """
-    ids, found = sorted(exercise.id for exercise in assignment.exercises), []
+    ids = sorted(exercise.id for exercise in assignment.exercises)
+    found = []
     for language in dict.fromkeys((assignment.language, *LANGUAGES)):
         released = replace(assignment, language=language)
         if sorted(block.exercise for block in released.blocks if block.exercise) == ids:
             found.append(Layout(released))
-    return found + (layouts(assignment.uncut) if assignment.uncut else [])
+    if assignment.uncut:
+        found += layouts(assignment.uncut)
+    return found
 
 
 def defines(code: str, name: str) -> bool:
-    return bool(
-        re.search(
-            rf"^(def +{name} *\(|(\w+, *){{0,9}}{name} *(, *\w+ *){{0,9}}=)", code, re.MULTILINE
-        )
-    )
+    """Whether the code seems to define that name at its top level. It need not parse."""
+    as_function = rf"def +{name} *\("
+    as_target = rf"(\w+, *){{0,9}}{name} *(, *\w+ *){{0,9}}="
+    return bool(re.search(rf"(?m)^({as_function}|{as_target})", code))
 
 
 def squeezed(text: str) -> str:
-    return (_squeezed if len(text) < LONGEST_KEPT else _squeezed.__wrapped__)(text)
+    """The text without its spaces, and without the numbers and points of its headings."""
+    return _squeezed_cached(text) if len(text) < LONGEST_CACHED else _squeezed(text)
 
 
-@lru_cache(maxsize=4096)  # most of a notebook is the statement
 def _squeezed(text: str) -> str:
     return "".join(NUMBER.sub(r"\1", POINTS.sub(r"\1", text)).split())
 
 
+_squeezed_cached = lru_cache(maxsize=4096)(_squeezed)  # most of a notebook is the handout
+
+
 def lines_of(text: str) -> list[str]:
+    """Its lines that are not blank, squeezed."""
     return [kept for line in text.split("\n") if (kept := squeezed(line))]
+
+
+def _lines_in(texts: Iterable[str]) -> set[str]:
+    return {line for text in texts for line in lines_of(text)}
+
+
+def _places_of_lines(cells: Sequence[str]) -> dict[str, int]:
+    """For each telling line that only one cell has, that cell's place."""
+    counts = Counter(line for text in cells for line in set(lines_of(text)))
+    return {
+        line: place
+        for place, text in enumerate(cells)
+        for line in lines_of(text)
+        if counts[line] == 1 and len(line) > TELLING
+    }
+
+
+def _is_surely_code(statement: ast.stmt) -> bool:
+    """A short sentence may parse too, but not as a definition, an import or a method's call."""
+    if isinstance(statement, ast.FunctionDef | ast.Import | ast.ImportFrom):
+        return True
+    value = getattr(statement, "value", None)
+    return isinstance(value, ast.Call) and isinstance(value.func, ast.Attribute)

@@ -1,4 +1,4 @@
-"""Reading the cells of whatever a student handed in, or naming why that cannot be done.
+"""Reading the cells of whatever a student submitted, or naming why that cannot be done.
 
 nbformat is not used here: it refuses or warns over metadata and outputs that do no harm.
 """
@@ -20,11 +20,12 @@ MAX_CELLS = 2_000
 MAX_CODE = 1_000_000  # characters
 MAX_TEXT = 50_000  # characters kept of a text cell, besides its pictures
 MAX_PICTURE_MB = 10  # of one text cell
+OTHER_FORMATS = {"pdf": "%pdf", "zip": "pk\x03\x04", "html": "<"}  # how each starts
 PICTURE = re.compile(r"data:image/(?:png|jpe?g|gif|webp);base64,[A-Za-z0-9+/=]+")
 
 
 class Unreadable(Exception):
-    """`code` is a key of the message catalogue, after "unreadable-"."""
+    """A submission that cannot be read. `code` is its message's key, after "unreadable-"."""
 
     def __init__(self, code: str, **details: object) -> None:
         super().__init__(code)  # so that it can be pickled for a cluster
@@ -48,6 +49,8 @@ class SavedOutput:
 
 @dataclass(frozen=True)
 class SubmittedCell:
+    """A cell of a student's notebook, as the file has it."""
+
     kind: str  # "code" or "markdown"
     source: str
     id: str = ""  # nbgrader's, or else Jupyter's
@@ -66,23 +69,29 @@ def read_file(path: Path) -> bytes:
 
 
 def read_cells(content: bytes) -> list[SubmittedCell]:
-    document = _document(content)
-    sheets = document.get("worksheets")  # nbformat 3
-    found = [document] if not isinstance(sheets, list) else sheets
-    lists = [sheet.get("cells") for sheet in found if isinstance(sheet, dict)]
-    if not lists or not all(isinstance(cells, list) for cells in lists):
-        raise Unreadable("other")
-    entries = [cell for cells in lists for cell in cells or ()]
+    """The cells of a notebook file. Raises `Unreadable` if there are none that can be graded."""
+    entries = _entries(_document(content))
     if len(entries) > MAX_CELLS:
         raise Unreadable("cells", limit=MAX_CELLS)
     cells = [_cell(entry) for entry in entries if isinstance(entry, dict)]
     if not any(cell.source.strip() for cell in cells):
         raise Unreadable("empty")
-    if sum(len(cell.source) for cell in cells if cell.kind == "code") > MAX_CODE:
+    code = [cell.source for cell in cells if cell.kind == "code"]
+    if sum(map(len, code)) > MAX_CODE:
         raise Unreadable("code", limit=MAX_CODE)
-    if any(_conflicted(cell.source) for cell in cells if cell.kind == "code"):
+    if any(map(_has_merge_conflict, code)):
         raise Unreadable("conflict")
     return cells
+
+
+def _entries(document: dict[str, Any]) -> list[Any]:
+    sheets = document.get("worksheets")  # nbformat 3 keeps the cells in these
+    if not isinstance(sheets, list):
+        sheets = [document]
+    lists = [sheet.get("cells") for sheet in sheets if isinstance(sheet, dict)]
+    if not lists or not all(isinstance(entries, list) for entries in lists):
+        raise Unreadable("other")
+    return [entry for entries in lists for entry in entries or ()]
 
 
 def _document(content: bytes) -> dict[str, Any]:
@@ -92,6 +101,7 @@ def _document(content: bytes) -> dict[str, Any]:
         raise Unreadable("nesting")
     text = content.decode(json.detect_encoding(content), errors="replace")
     try:
+        # No number's value is needed, and a very long one would be slow to convert.
         document = json.loads(text, strict=False, parse_float=len, parse_int=len)
     except RecursionError:
         raise Unreadable("nesting") from None
@@ -103,42 +113,47 @@ def _document(content: bytes) -> dict[str, Any]:
 
 
 def _cause(text: str, error: json.JSONDecodeError) -> str:
-    start = text.lstrip(" \t\r\n\0")[:1000].lower()
-    if _conflicted(text):
+    """What a file that is not JSON seems to be, as the code of an `Unreadable`."""
+    if _has_merge_conflict(text):
         return "conflict"
+    start = text.lstrip(" \t\r\n\0")[:1000].lower()
     if start.startswith("{"):
         at_end = len(text.rstrip(" \t\r\n\0")) - error.pos < 8
         return "cut" if at_end or error.msg.startswith("Unterminated") else "other"
-    signs = {"pdf": "%pdf", "zip": "pk\x03\x04", "html": "<"}
-    return next(
-        (kind for kind, sign in signs.items() if start.startswith(sign)),
-        "other" if start else "empty",
-    )
+    for name, signature in OTHER_FORMATS.items():
+        if start.startswith(signature):
+            return name
+    return "other" if start else "empty"
 
 
-def _conflicted(text: str) -> bool:
-    return all(re.search(f"^{mark * 7}", text, re.MULTILINE) for mark in "<=>")
+def _has_merge_conflict(text: str) -> bool:
+    return all(re.search(f"^{sign * 7}", text, re.MULTILINE) for sign in "<=>")
 
 
 def _cell(entry: dict[str, Any]) -> SubmittedCell:
-    source = entry.get("source", entry.get("input"))
-    lines = source if isinstance(source, list) else [source]
-    text = "".join(line for line in lines if isinstance(line, str))
+    text = _joined(entry.get("source", entry.get("input")))
     text = re.sub(r"\r\n?", "\n", text).replace("\0", "").encode(errors="replace").decode()
-    marks = entry
-    for key in "metadata", "nbgrader":
-        marks = marks[key] if isinstance(marks.get(key), dict) else {}
-    id = marks.get("grade_id", entry.get("id"))
+    grading = _as_dict(_as_dict(entry.get("metadata")).get("nbgrader"))
+    id = grading.get("grade_id", entry.get("id"))
     id = id if isinstance(id, str) else ""
     if entry.get("cell_type") == "code":
         return SubmittedCell("code", text, id, saved=_saved_output(entry))
-    pictures = dict.fromkeys([*PICTURE.findall(text), *_attached(entry.get("attachments"))])
+    return _text_cell(text, id, entry.get("attachments"))
+
+
+def _text_cell(text: str, id: str, attachments: Any) -> SubmittedCell:
+    pictures = dict.fromkeys([*PICTURE.findall(text), *_attached(attachments)])
     # A digest stays in the text, so that an answer changes when its picture does.
     text = PICTURE.sub(lambda found: f"picture-{zlib.crc32(found[0].encode()):x}", text)
     sizes = accumulate(map(len, pictures))
     kept = [url for url, size in zip(pictures, sizes, strict=True) if size < MAX_PICTURE_MB * 10**6]
-    cut = len(text) > MAX_TEXT or len(kept) < len(pictures)
-    return SubmittedCell("markdown", text[:MAX_TEXT], id, tuple(kept), cut)
+    return SubmittedCell(
+        kind="markdown",
+        source=text[:MAX_TEXT],
+        id=id,
+        pictures=tuple(kept),
+        cut=len(text) > MAX_TEXT or len(kept) < len(pictures),
+    )
 
 
 def _saved_output(entry: dict[str, Any]) -> SavedOutput:
@@ -161,9 +176,19 @@ def _saved_output(entry: dict[str, Any]) -> SavedOutput:
 
 
 def _attached(attachments: Any) -> Iterator[str]:
-    for formats in attachments.values() if isinstance(attachments, dict) else ():
-        for kind, content in formats.items() if isinstance(formats, dict) else ():
-            lines = content if isinstance(content, list) else [content]
-            data = "".join("".join(line.split()) for line in lines if isinstance(line, str))
+    """The pictures among a cell's attachments, as data URLs."""
+    for formats in _as_dict(attachments).values():
+        for kind, content in _as_dict(formats).items():
+            data = "".join(_joined(content).split())
             if PICTURE.fullmatch(url := f"data:{kind};base64,{data}"):
                 yield url
+
+
+def _joined(text: Any) -> str:
+    """A notebook stores a text whole or as a list of lines. Anything else is left out."""
+    lines = text if isinstance(text, list) else [text]
+    return "".join(line for line in lines if isinstance(line, str))
+
+
+def _as_dict(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}

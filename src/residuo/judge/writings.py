@@ -1,21 +1,23 @@
 """Finding each written answer, whole: its text, its pictures, and code added under the question."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ..messages.phrases import say
-from .layout import Layout, defines, lines_of, squeezed
+from .layout import TELLING, Layout, defines, lines_of, squeezed
 from .reading import SubmittedCell
 from .results import Cell, Status, Verdict
 
 ESSAY_WORDS = 15  # less stray text than this is a name or a title, not a misplaced answer
 SENTENCE_WORDS = 6
-HANDING_IN = re.compile(r"[#\s]*(from selfcheck import\b|(selfcheck\.)?hand_in *\()")
+SUBMITTING = re.compile(r"[#\s]*(from selfcheck import\b|(selfcheck\.)?hand_in *\()")
 
 
 @dataclass(frozen=True)
 class Writing:
+    """A written answer, or one cell's part of it."""
+
     text: str  # empty if the question was not attempted
     cell: int | None = None  # None if the text was not where the answer goes
     pictures: tuple[str, ...] = ()
@@ -23,95 +25,138 @@ class Writing:
 
     def verdict(self, blank: Verdict) -> Verdict:
         found = replace(blank, answer=self.text, cell=self.cell, pictures=self.pictures)
+        if not self.text:
+            return found
         message = say("manual-elsewhere" if self.cell is None else "manual")
-        message += say("manual-cut") * self.cut
-        return (
-            replace(found, status=Status.MANUAL, score=None, message=message)
-            if self.text
-            else found
-        )
+        if self.cut:
+            message += say("manual-cut")
+        return replace(found, status=Status.MANUAL, score=None, message=message)
 
 
 def writings(
     layout: Layout, cells: Sequence[SubmittedCell], ran: Sequence[Cell]
 ) -> dict[str, Writing]:
-    """A question is not attempted only if it is untouched, or no text could answer it."""
-    parts: dict[str | None, list[Writing]] = {}
+    """The answer to each written question.
+
+    A question is not attempted only if its placeholder is untouched, or no text could answer it.
+    """
+    parts: dict[str | None, list[Writing]] = {}  # by question; None has the stray ones
     untouched = set()
-    place = -1
-    for number, cell in enumerate(cells):
-        lines = lines_of(cell.source)
-        if cell.kind == "markdown" or not layout.is_own(cell):
-            place = max((layout.places[x] for x in lines if x in layout.places), default=place)
-        question = cell.id if cell.id in layout.written else layout.question_at.get(place)
-        if layout.placeholders.intersection(lines):
+    for number, question in enumerate(_questions_of(layout, cells)):
+        cell = cells[number]
+        if layout.placeholders.intersection(lines_of(cell.source)):
             untouched.add(question)
-        if text := _prose(layout, cell, question is not None):
+        if text := _own_text(layout, cell, in_question=question is not None):
             drawn = [f"data:image/png;base64,{png}" for png in ran[number].images if question]
-            part = Writing(text, number, (*cell.pictures, *drawn), cell.cut)
+            part = Writing(text=text, cell=number, pictures=(*cell.pictures, *drawn), cut=cell.cut)
             parts.setdefault(question, []).append(part)
-    # What follows the last question's own answer may be meant for any of them.
-    last = layout.written[-1] if layout.written else ""
-    trailing = [p for p in parts.get(last, [])[last not in untouched :] if p.text[:3] != "```"]
-    stray = _joined(parts.get(None, []) + trailing)
-    everything = _joined([part for found in parts.values() for part in found])
-    found = {}
-    for question in layout.written:
-        if own := parts.get(question):
-            found[question] = replace(_joined(own), cell=own[0].cell)
-        elif question in untouched:
-            found[question] = stray if len(stray.text.split()) >= ESSAY_WORDS else Writing("")
-        else:
-            found[question] = stray if stray.text else everything
-    return found
+    stray = _joined(parts.get(None, []) + _trailing(layout, parts, untouched))
+    return {
+        question: _answer_to(question, parts, stray, is_untouched=question in untouched)
+        for question in layout.written
+    }
+
+
+def _questions_of(layout: Layout, cells: Sequence[SubmittedCell]) -> Iterator[str | None]:
+    """For each cell, the written question under which it stands, if any."""
+    place = -1  # in the release, of the last cell that was recognised
+    for cell in cells:
+        if cell.kind == "markdown" or not layout.is_own(cell):
+            known = (layout.places[line] for line in lines_of(cell.source) if line in layout.places)
+            place = max(known, default=place)
+        yield cell.id if cell.id in layout.written else layout.question_at.get(place)
+
+
+def _trailing(
+    layout: Layout, parts: Mapping[str | None, list[Writing]], untouched: Collection[str | None]
+) -> list[Writing]:
+    """The prose that follows the last question's own answer, which may be meant for any."""
+    if not layout.written:
+        return []
+    last = layout.written[-1]
+    below = parts.get(last, [])
+    if last not in untouched:
+        below = below[1:]
+    return [part for part in below if not part.text.startswith("```")]
+
+
+def _answer_to(
+    question: str, parts: Mapping[str | None, list[Writing]], stray: Writing, is_untouched: bool
+) -> Writing:
+    if own := parts.get(question):
+        return replace(_joined(own), cell=own[0].cell)
+    if is_untouched:
+        return stray if len(stray.text.split()) >= ESSAY_WORDS else Writing("")
+    # Its cell is gone or empty, so the answer may be anywhere.
+    return stray if stray.text else _joined([part for each in parts.values() for part in each])
 
 
 def _joined(parts: Sequence[Writing]) -> Writing:
-    pictures = tuple(picture for part in parts for picture in part.pictures)
-    text = "\n\n".join(part.text for part in parts)
-    return Writing(text, None, pictures, any(part.cut for part in parts))
+    return Writing(
+        text="\n\n".join(part.text for part in parts),
+        pictures=tuple(picture for part in parts for picture in part.pictures),
+        cut=any(part.cut for part in parts),
+    )
 
 
-def _prose(layout: Layout, cell: SubmittedCell, in_question: bool) -> str:
-    lines = cell.source.split("\n")
+def _own_text(layout: Layout, cell: SubmittedCell, in_question: bool) -> str:
+    """What the student wrote in a cell that could be part of a written answer."""
     if not layout.is_own(cell):
         return ""
     if cell.kind != "code" or cell.id in layout.written:
-        return "\n".join(_without_statement(layout, cell, lines)).strip()
+        return _without_handout(layout, cell)
+    return _text_in_code(layout, cell, in_question)
+
+
+def _text_in_code(layout: Layout, cell: SubmittedCell, in_question: bool) -> str:
+    """Under a question, comments or code that answers nothing else. Elsewhere, only sentences."""
+    lines = cell.source.split("\n")
     new = [
-        line for line in lines if squeezed(line) not in layout.lines and not HANDING_IN.match(line)
+        line for line in lines if squeezed(line) not in layout.lines and not SUBMITTING.match(line)
     ]
-    if not "".join(new).strip():
+    filled = [line.lstrip() for line in new if line.strip()]
+    if not filled:
         return ""
-    if in_question and all(line.lstrip()[:1] in "#" for line in new):
+    if in_question and all(line.startswith("#") for line in filled):
         return "\n".join(new).strip()
-    answers = any(defines(cell.source, name) for name in layout.assignment.names())
-    if in_question and not answers and not cell.id.endswith("-answer"):
-        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", cell.source))])
-        return f"{fence}python\n{cell.source.strip()}\n{fence}"
+    if in_question and not _answers_an_exercise(layout, cell):
+        return _fenced(cell.source.strip())
     return "\n".join(filter(_is_sentence, new)).strip()
 
 
-def _without_statement(layout: Layout, cell: SubmittedCell, lines: list[str]) -> list[str]:
-    """A student may type in the statement's own cell. Elsewhere, every line is theirs."""
-    left = list(layout.placeholders)
+def _answers_an_exercise(layout: Layout, cell: SubmittedCell) -> bool:
+    names = layout.assignment.names()
+    return cell.id.endswith("-answer") or any(defines(cell.source, name) for name in names)
+
+
+def _fenced(code: str) -> str:
+    """As Markdown, between more backticks than it has in a row."""
+    longest = max(map(len, re.findall("`+", code)), default=0)
+    fence = "`" * max(3, longest + 1)
+    return f"{fence}python\n{code}\n{fence}"
+
+
+def _without_handout(layout: Layout, cell: SubmittedCell) -> str:
+    """A student may type in one of the handout's own cells. Elsewhere, every line is theirs."""
+    given = list(layout.placeholders)
     if cell.id not in layout.written:
         typed = set(lines_of(cell.source))
-        for theirs in dict.fromkeys(tuple(lines_of(source)) for source in layout.texts):
-            telling = [line for line in theirs if len(line) > 8]
-            if typed.issuperset(theirs[:1]) and 2 * len(typed.intersection(telling)) > len(telling):
-                left += theirs
+        for original in dict.fromkeys(tuple(lines_of(source)) for source in layout.texts):
+            telling = [line for line in original if len(line) > TELLING]
+            has_its_start = typed.issuperset(original[:1])
+            if has_its_start and len(typed.intersection(telling)) > len(telling) / 2:
+                given += original
     kept = []
-    for line in lines:
-        if squeezed(line) in left:
-            left.remove(squeezed(line))
+    for line in cell.source.split("\n"):
+        if squeezed(line) in given:
+            given.remove(squeezed(line))
         else:
             kept.append(line)
-    return kept
+    return "\n".join(kept).strip()
 
 
 def _is_sentence(line: str) -> bool:
-    """Words in a row, whether in a comment, a string or bare."""
+    """Whether it has enough words in a row, be they in a comment, in a string or bare."""
     run = 0
     for word in line.split():
         run = run + 1 if word.strip("#\"'.,;:¿?¡!").isalpha() else 0

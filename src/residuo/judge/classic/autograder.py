@@ -52,9 +52,7 @@ class ClassicAutograder:
         self.digest = grader_digest(course, name, self.inputs)
         originals = [cell for cells in self.notebooks.values() for cell in cells]
         self.imports = imported_by([cell.source for cell in originals] + _modules(self.files))
-        testing_code = [text for file, text in self.support.items() if file.endswith(".py")]
-        testing_code += [cell.source.encode() for cell in originals if cell.is_test]
-        self.stderr_fails = any(WRITES_TO_STDERR.search(code) for code in testing_code)
+        self.stderr_fails = _reports_on_stderr(originals, self.support)
         blanks = [blank for notebook in self.notebooks for blank in self._blanks(notebook).values()]
         if not blanks:
             raise UsageError(
@@ -62,12 +60,7 @@ class ClassicAutograder:
                 "Mark the tests and answers with nbgrader's Create Assignment toolbar."
             )
         self.blank = Result(name, name, State.GRADED, tuple(blanks))
-        # Notebooks with nothing to answer or to hide, which another may `%run`.
-        self.libraries = {
-            f"{notebook}.ipynb": _as_file(cells)
-            for notebook, cells in self.notebooks.items()
-            if not any(cell.has_hidden_text or cell.is_graded for cell in cells)
-        }
+        self.libraries = _libraries(self.notebooks)
         self._solution_runs: dict[tuple[str, bool], list[RanCell]] = {}
 
     def sources(self) -> dict[str, dict[str, Any]]:
@@ -164,6 +157,22 @@ class ClassicAutograder:
             replace(blank, status=Status.GRADER_ERROR, score=None, message=message)
             for blank in self._blanks(notebook).values()
         ]
+
+
+def _reports_on_stderr(originals: Sequence[SourceCell], support: Mapping[str, bytes]) -> bool:
+    """Whether the instructor's code may report a failure by writing there, with no error."""
+    code = [text for file, text in support.items() if file.endswith(".py")]
+    code += [cell.source.encode() for cell in originals if cell.is_test]
+    return any(WRITES_TO_STDERR.search(text) for text in code)
+
+
+def _libraries(notebooks: Mapping[str, Sequence[SourceCell]]) -> dict[str, bytes]:
+    """The files of the notebooks with nothing to answer or to hide, which another may `%run`."""
+    return {
+        f"{name}.ipynb": _as_file(cells)
+        for name, cells in notebooks.items()
+        if not any(cell.has_hidden_text or cell.is_graded for cell in cells)
+    }
 
 
 def _public_without_hidden_tests(

@@ -59,17 +59,12 @@ def merge(originals: Sequence[SourceCell], submitted: Sequence[SubmittedCell]) -
     merged: list[MergedCell] = []
     for place, (cell, rank) in enumerate(zip(submitted, ranks, strict=True)):
         is_chosen = rank is not None and places[rank] == place
-        if rank is not None and originals[rank].id:
-            original = originals[rank]
-            if is_chosen:
-                merged.append(_tracked(original, cell, rank))
-                continue
-            # A second test could disturb the first, and a later stub would undo the answer.
-            is_later_stub = original.is_answer and place > places[rank]
-            if original.is_unchanged_in(cell.source) and (original.is_test or is_later_stub):
-                continue
-        own = not any(original.is_unchanged_in(cell.source) for original in originals)
-        merged.append(MergedCell(cell.kind, cell.source, own=own, rank=rank if is_chosen else None))
+        if rank is None or not originals[rank].id:
+            merged.append(_untracked(originals, cell, rank if is_chosen else None))
+        elif is_chosen:
+            merged.append(_tracked(originals[rank], cell, rank))
+        elif not _is_harmful_copy(originals[rank], cell, is_later=place > places[rank]):
+            merged.append(_untracked(originals, cell, None))
     for rank, original in enumerate(originals):
         if original.id and rank not in places:
             merged.insert(_place_to_restore(originals, rank, merged), _restored(original, rank))
@@ -87,6 +82,19 @@ def _tracked(original: SourceCell, cell: SubmittedCell, rank: int) -> MergedCell
         return MergedCell(original.kind, original.source, original, rank=rank)
     own = not original.is_unchanged_in(cell.source)
     return MergedCell(original.kind, cell.source, original, own=own, rank=rank)
+
+
+def _untracked(
+    originals: Sequence[SourceCell], cell: SubmittedCell, rank: int | None
+) -> MergedCell:
+    own = not any(original.is_unchanged_in(cell.source) for original in originals)
+    return MergedCell(cell.kind, cell.source, own=own, rank=rank)
+
+
+def _is_harmful_copy(original: SourceCell, copy: SubmittedCell, is_later: bool) -> bool:
+    """A second test could disturb the first, and a later stub would undo the answer."""
+    is_later_stub = original.is_answer and is_later
+    return original.is_unchanged_in(copy.source) and (original.is_test or is_later_stub)
 
 
 def _restored(original: SourceCell, rank: int) -> MergedCell:
