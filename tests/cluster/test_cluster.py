@@ -15,6 +15,7 @@ from residuo.workflows.cluster import cluster_pool
 from tests.classic import homework
 from tests.classic.test_course import FILES, NOTEBOOKS
 from tests.courses import by_student, grade_with, hand_in, residuo, said
+from tests.solved.homework import Homework, course_with
 from tests.toy import FULL_MARKS, make_toy_course, statuses
 from tests.waiting import until
 
@@ -107,6 +108,16 @@ def test_a_worker_gets_the_course_once_and_keeps_nothing(running, toy, tmp_path)
     assert statuses(graded) == FULL_MARKS
     assert not list(running.folder.rglob("toy.py"))
     assert not running.workers[0].children(recursive=True)
+
+
+@slow
+def test_a_worker_runs_a_solved_notebook_in_its_own_sandbox(running, launcher, tmp_path):
+    cells = "# exercise: f\ndef f(x):\n    return x**2\nf(3.5)\n---\n# exercise: m\nm = f(1.5)"
+    course = course_with(tmp_path / "course", cells)
+    work = Homework(course, launcher).work(m="m = f(2.5)")
+    with cluster_pool(course, open_autograder(course, "hw"), running.address) as pool:
+        [(_, graded)] = pool.grade([{"notebook": work}])
+    assert [verdict.score for verdict in graded.exercises] == [1, 0]
 
 
 @slow

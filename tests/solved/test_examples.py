@@ -78,3 +78,8 @@ def test_made_up_numbers_keep_the_form_that_a_task_may_assume():
     assert set(labels) == {0, 1} and set(matrix[:, 0]) == {1}
     assert sum(shares) == pytest.approx(1) and encode(shares) != encode(real[3])
     assert part < total
+
+
+def test_counts_that_repeat_are_not_taken_for_labels():
+    one, other = (made_up([c], np.random.default_rng(0), 12) for c in ([2, 2, 4, 4], [9, 3, 3, 9]))
+    assert one == other

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 FIXED_LENGTH = 4  # a vector so short is a point or a set of coefficients, and not a sample
-MOST_LABELS = 5
+MOST_LABELS = 12  # as the months are
 
 
 def is_number(value: Any) -> bool:
@@ -80,10 +80,11 @@ def _column(real: np.ndarray, length: int, rng: np.random.Generator) -> np.ndarr
     known = real[np.isfinite(real)].astype(float)
     levels = np.unique(known)
     is_whole = bool((known % 1 == 0).all())
-    are_labels = 0 < len(levels) < len(known) and np.isin(levels, range(-1, MOST_LABELS)).all()
-    if are_labels:
+    if _are_labels(levels, len(known)):
         return rng.permutation(np.resize(levels, length))
-    if is_whole:
+    if is_whole and (known <= MOST_LABELS).all():
+        numbers = rng.integers(1, 6, length).astype(float)
+    elif is_whole:
         numbers = rng.choice(np.arange(1.0, 4 * length), length, replace=False)
     elif known.min() < 0:
         numbers = rng.normal(0, 3, length).round(2)
@@ -96,6 +97,14 @@ def _column(real: np.ndarray, length: int, rng: np.random.Generator) -> np.ndarr
     if len(known) < len(real):
         numbers[length // 2] = np.nan
     return numbers
+
+
+def _are_labels(levels: np.ndarray, count: int) -> bool:
+    """Whether they repeat and only number some groups, so that the levels themselves may stay."""
+    if not 0 < len(levels) <= min(count // 2, MOST_LABELS):
+        return False
+    numberings = [-1, 1], range(len(levels)), range(1, len(levels) + 1)
+    return any(levels.tolist() == list(numbering) for numbering in numberings)
 
 
 def _is_dated(series: pd.Series) -> bool:
