@@ -177,8 +177,12 @@ class NotebookGrader:
                 exercise, self.key(exercise), self._blank(exercise), slot, touched, own,
                 near and {n for n, place in enumerate(positions) if place in near},
                 self._turn(exercise), self._text, may_type(exercise, self.assignment.code),
-                elsewhere(exercise), self._solutions[exercise.id],
+                elsewhere(exercise), self._solutions[exercise.id], plots,
             )  # fmt: skip
+
+        @cache
+        def plots() -> list[Question]:
+            return [question(e) for e in self.assignment.whole.exercises if e.kind is Kind.PLOT]
 
         for exercise in self.assignment.whole.exercises:
             if exercise.kind is not Kind.WRITTEN:

@@ -1,7 +1,7 @@
 """One exercise in one notebook, and the verdicts that a finding or a failure gives it."""
 
 import hashlib
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -33,6 +33,7 @@ class Question:
     may_type: bool = False  # its value need not be computed
     elsewhere: Collection[int] = ()  # the cells that belong to other exercises
     solution: Solution = field(default_factory=Solution)
+    plots: Callable[[], Sequence["Question"]] = tuple  # every plot exercise's, in order
 
 
 @dataclass(frozen=True)
