@@ -18,9 +18,9 @@ from residuo.course.cells import as_bytes
 from residuo.course.confinement import launcher_for
 from residuo.course.notebooks import notebook
 from residuo.course.scaffold import make_course
-from residuo.judge import sitting
+from residuo.judge import notebook_verdicts
 from residuo.judge.autograder import SuiteAutograder, grade_one
-from residuo.judge.following import FollowThrough
+from residuo.judge.follow_through.following import FollowThrough
 from residuo.judge.notebook_grader import NotebookGrader
 from residuo.startup import tune
 from residuo.workflows.pool import local_pool
@@ -33,8 +33,8 @@ from .measure import JOBS, prepare
 spent = Counter[str]()
 PARTS = {
     "all": (NotebookGrader, "grade"),
-    "follow-through": (FollowThrough, "again"),
-    "diagnosis": (sitting, "located"),
+    "follow-through": (FollowThrough, "verdict"),
+    "diagnosis": (notebook_verdicts, "located"),
 }
 
 

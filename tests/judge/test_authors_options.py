@@ -78,4 +78,4 @@ def test_a_variable_may_not_come_from_it(verdict_on):
 
 def test_a_mistake_that_many_slips_would_match_is_not_stated_as_fact(verdict_on):
     verdict = verdict_on("spread", "def spread(v): return np.log(-1), np.sqrt(-1)")
-    assert "Several slips give such a result" in said(verdict.message)
+    assert "Several mistakes give such a result" in said(verdict.message)

@@ -160,9 +160,9 @@ def test_a_name_that_a_failure_left_undefined_is_traced_to_it(toy, grade_toy):
 
 
 def test_a_value_that_passes_and_is_then_overwritten_costs_no_later_answer(graded):
-    assert (
-        lost(graded("cars", **CARS, load="cars = pd.read_csv(csv_path)\ncars = cars.head()")) == {}
-    )
+    result = graded("cars", **CARS, load="cars = pd.read_csv(csv_path)\ncars = cars.head()")
+    assert [v.id for v in result.exercises if not v.written and v.score != v.max_score] == ["load"]
+    assert by_id(result)["load"].score is None
 
 
 def test_an_accepted_rounding_costs_no_later_answer(graded):
@@ -254,7 +254,7 @@ def test_a_slip_that_answers_share_is_charged_once_though_no_line_is_found(toy, 
             "first": "def own(v):\n    return np.asarray(v)",
             "squares": "def squares(v):\n    return np.sum(np.sin(own(v)))",
             "spread": "def spread(v):\n    return own(v).max() + 1, own(v).min() * 3",
-            "table": "table = pd.read_csv('points.csv')\nown(table)",
+            "table": "table = pd.read_csv('points.csv').iloc[own([0, 1, 2])]",
         },
         {
             "first": "def own(v):\n    return np.asarray(v)",
@@ -302,8 +302,8 @@ def test_a_listed_mistake_beside_a_right_helper_is_charged(graded):
 
 
 def test_a_second_run_gives_no_free_guess_at_a_choice(toy, grade_toy):
-    table = "table = pd.read_csv('points.csv')\ntable = table.head(1)"
-    trend = "trend = 'down' if len(table) == 1 else 'up'"
+    table = "table = pd.read_csv('points.csv').iloc[::-1]"
+    trend = "trend = 'down' if table.index[0] else 'up'"
     found = by_id(grade_toy(toy(table=table, trend=trend)))
     assert (found["table"].score, found["trend"].score) == (1, None)
 

@@ -1,9 +1,10 @@
 """What a student is told about an answer that is not right."""
 
-from importlib.metadata import version
+import logging
 
 import pytest
 
+from residuo.cli.error_log import ERROR_LOG, log_grader_errors
 from residuo.judge.autograder import grade_one, open_autograder
 from tests.courses import bare_notebook, said
 from tests.toy import RIGHT, Notebooks, make_toy_course, statuses
@@ -54,11 +55,6 @@ def test_parts_earn_credit_one_by_one(verdict_on):
         (STATSMODELS + "sm.OLS(v, pd.DataFrame({'a': v, 'b': 'text'})).fit()", "holds text"),
         (SKLEARN + "LinearRegression().fit(v, v)", "one column per predictor"),
         (SKLEARN + "LinearRegression().fit(pd.Series(v), v)", "one column per predictor"),
-        pytest.param(
-            STATSMODELS + "sm.OLS(v, pd.DataFrame({'a': v})).fit().params[0]",
-            "`.iloc`",
-            marks=pytest.mark.skipif(version("pandas") < "3", reason="no error before pandas 3"),
-        ),
         (SKLEARN + "LinearRegression().fit(np.c_[v * np.nan], v)", "missing values"),
         (STATSMODELS + "sm.OLS(v, v * np.nan).fit()", "missing values"),
         ("return np.sum(v.reshape(-1, 1) * v)", "n × n table"),
@@ -92,13 +88,6 @@ def test_beginners_errors_get_a_hint(verdict_on, body, hint):
 def test_a_hint_needs_evidence(verdict_on, body, hint):
     verdict = verdict_on(squares=f"POWER = 2\ndef squares(v):\n    {body}")
     assert verdict.score == 0 and hint not in said(verdict.message)
-
-
-def test_an_earlier_value_counts_only_if_it_is_fully_right(verdict_on):
-    first, last = "def squares(v): return v.sum()\n", "def squares(v): return v.max()"
-    verdict = verdict_on(squares=first + last)
-    assert (verdict.score, verdict.mistake) == (0, None)
-    assert verdict_on(squares=f"{RIGHT['squares']}\n{last}").score == 2
 
 
 def test_a_cell_that_crashes_half_way_gets_a_note(toy, grade_toy):
@@ -202,3 +191,14 @@ def test_a_fault_of_ours_is_never_a_zero(tmp_path, launcher, file, old, new):
     broken, *others = result.exercises
     assert (result.state, broken.status, broken.score) == ("needs_review", "grader_error", None)
     assert {verdict.status for verdict in others} == {"passed", "manual"}
+
+
+def test_a_fault_of_ours_is_logged_with_its_traceback(tmp_path, launcher, monkeypatch):
+    course = make_toy_course(tmp_path / "course")
+    file = course.root / "reference" / "toy.py"
+    file.write_text(file.read_text().replace("np.sum(v**2)", "v.missing"))
+    monkeypatch.setattr(logging.getLogger("residuo.judge"), "handlers", [])
+    log_grader_errors(course.root)
+    grade_one(open_autograder(course, "toy"), launcher, {"": Notebooks(course)()})
+    logged = (course.root / ERROR_LOG).read_text()
+    assert "Traceback" in logged and "v.missing" in logged

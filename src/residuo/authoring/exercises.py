@@ -62,17 +62,13 @@ class RubricItem:
 class SolvedCell:
     """The solution of an exercise that is marked in a notebook."""
 
-    code: tuple[str, ...]  # the notebook's cells, of which this is the last
+    source: str
     # The notebook runs only in the sandbox. `course.solved` describes these two ways to ask it.
     keeping: Callable[[str], AbstractContextManager[object]]
     result_of: Callable[[Code, Code | None], Any]  # of an added mistake, under a convention
     results: tuple[Any, ...] = ()  # the right ones, unless it defines a function
     held: tuple[str, ...] = ()  # those of its names that students have before it
     others: tuple[str, ...] = ()  # what else it defines or changes, but for later answers
-
-    @property
-    def source(self) -> str:
-        return self.code[-1]
 
 
 @dataclass(eq=False)

@@ -11,6 +11,7 @@ from typer import Argument, Option
 from ..course.folder import Course
 from ..workflows.upgrade.notice import upgrade_notice
 from . import show
+from .error_log import log_grader_errors
 
 if TYPE_CHECKING:
     from ..workflows.term import Remark, Term
@@ -31,6 +32,7 @@ Timeout = Annotated[float | None, Option(metavar="SECONDS", help="For one cell o
 def here(*assignments: str) -> Course:
     """The course in the current folder, which must have these assignments."""
     course = Course.open(Path.cwd())
+    log_grader_errors(course.root)
     for name in assignments:
         course.require(name)
     if notice := upgrade_notice(course.root):

@@ -1,10 +1,22 @@
-"""Each exercise's solution as notebook cells, whether it was written in a suite or a notebook."""
+"""Each exercise's solution as notebook cells, whether it was written in a suite or a notebook.
 
+This is the judge's one model of a solution. Nothing above it asks which of the two it came from.
+"""
+
+import ast
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ..authoring.exercises import Kind
+from ..authoring.exercises import Exercise, Kind
+from ..sandbox.inside.origins import Origins
 from .assignment import Assignment
+from .code import parsed
 from .notebooks import answer
+from .snippets import Snippet
+
+AS_ARRAY = "\n{0} = lambda *a, _f={0}, **k: __import__('numpy').asarray(_f(*a, **k))"
+DRAWS_RANDOM = re.compile(r"random|\brng\b|\b(sample|shuffle|permutation|rvs|train_test_split)\(")
 
 
 @dataclass(frozen=True)
@@ -12,19 +24,97 @@ class Solution:
     """The teacher's answer to one exercise, in a form that a worker can run."""
 
     code: str = ""  # the cell that answers it
-    setup: tuple[str, ...] = ()  # the cells of the solved notebook that come before
+    setup: tuple[str, ...] = ()  # the cells of the solved notebook that it needs to run after
+    other_forms: tuple[str, ...] = ()  # right cells that may give the result in another container
+    by_products: tuple[str, ...] = ()  # what else it defines or changes, which students may use
+    held: tuple[str, ...] = ()  # those of the exercise's names that students have before it
+    is_typed: bool = False  # it types its value in, and so a student may
+    is_secret: bool = False  # it is a multiple choice's, or relies on one
+
+    @property
+    def draws_random(self) -> bool:
+        return bool(DRAWS_RANDOM.search(self.code))
 
 
 def solutions_of(assignment: Assignment) -> dict[str, Solution]:
-    exercises = {exercise.id: exercise for exercise in assignment.exercises}
+    """By exercise. No setup holds a secret cell, unless its own exercise is secret too."""
     solutions = {}
-    cells: list[str] = []
+    every_cell: list[str] = []
+    open_cells: list[str] = []
+    secret_names: set[str] = set()
+    for exercise, code in _solved_cells(assignment):
+        source = parsed(code)
+        is_choice = exercise is not None and exercise.kind is Kind.CHOICE
+        is_secret = is_choice or not secret_names.isdisjoint(source.inputs)
+        if exercise:
+            setup = tuple(every_cell if is_secret else open_cells)
+            solutions[exercise.id] = _solution(assignment, exercise, code, setup, is_secret)
+        if is_secret:
+            secret_names |= source.changes()
+        else:
+            secret_names -= source.binds
+        if exercise and exercise.kind is Kind.PLOT and not exercise.cell:
+            continue  # a suite's plot leaves nothing behind
+        every_cell.append(code)
+        if not is_secret:
+            open_cells.append(code)
+    return solutions
+
+
+def _solved_cells(assignment: Assignment) -> Iterator[tuple[Exercise | None, str]]:
+    """The code of the solved notebook, each cell with the exercise that it answers, if any."""
+    exercises = {exercise.id: exercise for exercise in assignment.exercises}
     for block in assignment.blocks:
         exercise = exercises.get(block.exercise or "")
         if exercise and exercise.kind is not Kind.WRITTEN:
-            code = answer(assignment, exercise, exercise.solutions[0])
-            solutions[exercise.id] = Solution(code, tuple(cells))
-            cells.append(code)
+            yield exercise, answer(assignment, exercise, exercise.solutions[0])
         elif not exercise and block.kind == "code":
-            cells.append(block.source)
-    return solutions
+            yield None, block.source
+
+
+def _solution(
+    assignment: Assignment, exercise: Exercise, code: str, setup: tuple[str, ...], is_secret: bool
+) -> Solution:
+    other_forms = _other_forms(assignment, exercise, code)
+    if cell := exercise.cell:
+        return Solution(
+            code=code,
+            setup=setup,
+            other_forms=other_forms,
+            by_products=cell.others,
+            held=cell.held,
+            is_typed=exercise.typed,
+            is_secret=is_secret,
+        )
+    stands_alone = exercise.kind in (Kind.FUNCTION, Kind.CHOICE)
+    return Solution(
+        code=code,
+        setup=() if stands_alone else setup,
+        other_forms=other_forms,
+        is_typed=exercise.typed or _returns_a_constant(assignment, exercise),
+        is_secret=is_secret,
+    )
+
+
+def _other_forms(assignment: Assignment, exercise: Exercise, code: str) -> tuple[str, ...]:
+    if exercise.kind not in (Kind.FUNCTION, Kind.VARIABLE):
+        return ()
+    rights = [*exercise.alternatives, *exercise.solutions[1:]]
+    forms = [answer(assignment, exercise, right) for right in rights]
+    if exercise.kind is Kind.FUNCTION:  # the student's later code may count on an array
+        forms.insert(0, code + AS_ARRAY.format(exercise.names[0]))
+    return tuple(forms)
+
+
+def _returns_a_constant(assignment: Assignment, exercise: Exercise) -> bool:
+    if exercise.kind is not Kind.VARIABLE:
+        return False
+    *constants, function = Snippet(assignment.code, exercise.solutions[0], "solution").definitions
+    assert isinstance(function, ast.FunctionDef)
+    origins = Origins({})
+    for statement in (*constants, *function.body):
+        if isinstance(statement, ast.Return) and statement.value:
+            statement = ast.Expr(statement.value)
+        if origins.note(statement) is not None:
+            return False
+    return True

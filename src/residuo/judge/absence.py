@@ -1,11 +1,12 @@
 """Why there is no answer: a cell that failed, a misspelt name, or no attempt."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from ..compare.explaining import joined, misspelt
-from ..messages.phrases import say
+from ..messages.phrases import Message, say
+from ..protocol.records import Raised
 from ..sandbox.limits import Limit
 from ..sandbox.session import Session
 from .questions import Judged, Question, failed
@@ -17,27 +18,45 @@ UNRUN = ("SyntaxError", "IndentationError", "TabError", *Limit)
 def absent(
     session: Session, question: Question, stub: Verdict | None, released: Collection[str]
 ) -> Judged:
-    """`released` holds the words of the statement's own code."""
-    names, blank = question.exercise.names, question.blank
+    """`stub` is the verdict on a placeholder, if there is one; `released`, the handout's words."""
+    names = question.exercise.names
+    blank = replace(question.blank, cell=question.cell)
     if session.exhausted:
-        return Judged(replace(blank, status=Status.TIMEOUT, message=say(Limit.BUDGET)))
+        return Judged(replace(question.blank, status=Status.TIMEOUT, message=say(Limit.BUDGET)))
     if question.turn:  # what others made of its name says nothing of this answer
-        return Judged(stub or replace(blank, cell=question.cell))
-    for cell, run in reversed(list(enumerate(session.runs))):
-        source = session.script.cells[cell]
-        for failure in run.failures:
-            # A cell that did not parse, or did not run at all, binds no names.
-            whole = not failure.binds and not failure.missing and failure.kind.endswith(UNRUN)
-            meant = any(re.search(rf"(?m)(def +{n}\b|^{n} *[=,])", source) for n in names)
-            if set(names) & set(failure.binds) or (whole and meant):
-                return failed(question, cell, failure)
+        return Judged(stub or blank)
+    if failure := _last_failure(session, names):
+        return failed(question, *failure)
     missing = [name for name in names if stub or not session.versions(name)]
-    own = [name for name in session.names() if name not in released] if missing else []
-    for name in missing:
-        if message := misspelt(name, own):
-            return Judged(replace(blank, status=Status.ERROR, message=message))
-    if stub or (question.cell is not None and not question.touched):
-        return Judged(stub or replace(blank, cell=question.cell))
+    if message := _misspelling(session, missing, released):
+        return Judged(replace(question.blank, status=Status.ERROR, message=message))
+    is_untouched = question.cell is not None and not question.touched
+    if stub or is_untouched:
+        return Judged(stub or blank)
     status = Status.WRONG if len(missing) < len(names) else Status.NOT_ATTEMPTED
     message = joined(*(say("undefined", name=name) for name in missing))
-    return Judged(replace(blank, status=status, message=message, cell=question.cell))
+    return Judged(replace(blank, status=status, message=message))
+
+
+def _last_failure(session: Session, names: Sequence[str]) -> tuple[int, Raised] | None:
+    """The cell and the error of the last code that would have defined one of the names."""
+    for cell in reversed(range(len(session.runs))):
+        for failure in session.runs[cell].failures:
+            if set(names) & set(failure.binds):
+                return cell, failure
+            # A cell that did not parse, or did not run at all, binds no names.
+            is_unrun = not failure.binds and not failure.missing and failure.kind.endswith(UNRUN)
+            if is_unrun and _seems_to_define(session.script.cells[cell], names):
+                return cell, failure
+    return None
+
+
+def _seems_to_define(source: str, names: Sequence[str]) -> bool:
+    return any(re.search(rf"(?m)(def +{name}\b|^{name} *[=,])", source) for name in names)
+
+
+def _misspelling(session: Session, missing: Sequence[str], released: Collection[str]) -> Message:
+    if not missing:
+        return ()
+    own = [name for name in session.names() if name not in released]
+    return next(filter(None, (misspelt(name, own) for name in missing)), ())

@@ -15,43 +15,41 @@ from .results import Public, Result, State, Status, Verdict
 if TYPE_CHECKING:
     from ..course.assignment import Assignment
 
-# Their details are the statement's names, or the student's own.
+# Their details are the handout's names, or the student's own.
 OWN = """
     undefined misspelt not-a-function needs-earlier left-undefined follows follows-too ruled-out
     not-an-option kind-numbers kind-text kind-mapping kind-parts kind-table kind-model
-    not-one-number broadcast follows-form may-follow may-share kind-truth spelling still-text typed
+    not-one-number broadcast follows-form follows-state may-follow may-share kind-truth spelling
+    still-text typed
 """
-POINTERS = "slip.", "only-line"
+POINTERS = "slip.", "only-line", "calls."  # to a line of the student's, and what it does
 OF_THE_RUN = "raised", "at-line"  # private in a second run, which may have had hidden inputs
 IF_STATED = "keys", "columns", "within", "parts-right", "other-columns"  # the answer's own parts
 NO_CHOICE = "not-attempted", "not-an-option", "undefined", "misspelt"
-PRIVATE_NOTES = (
-    "note-budget",
-    "note-grader-error",
-    "note-unseen",
-)  # they depend on withheld verdicts too
+REVEALING = "relation-", "solution."  # from "twice the expected value" it follows
+PRIVATE_NOTES = "note-budget", "note-grader-error", "note-unseen"  # withheld verdicts bear on them
 
 
 class Discloser:
+    """Picks the part of each verdict that a student may see while they can still submit again."""
+
     def __init__(self, assignment: "Assignment") -> None:
-        self.statement = "\n".join(block.source for block in assignment.every_block)
+        self.handout = "\n".join(block.source for block in assignment.every_block)
         trees = map(ast.parse, assignment.code.sources.values())
         nodes = (node for tree in trees for node in ast.walk(tree))
         # A text that a check has formatted may hold the expected value.
         self.literals = {node.value for node in nodes if isinstance(node, ast.Constant)}
 
     def public(self, verdict: Verdict, withheld: bool, is_choice: bool) -> Public:
-        message = verdict.message
         if withheld:
-            told = is_choice and not verdict.follows_from
-            return Public(tuple(p for p in message if told and p.code in NO_CHOICE), withheld=True)
+            may_say_invalid = is_choice and not verdict.follows_from
+            said = [phrase for phrase in verdict.message if phrase.code in NO_CHOICE]
+            return Public(tuple(said) if may_say_invalid else (), withheld=True)
         if verdict.public:
-            pointers = tuple(phrase for phrase in message if phrase.code.startswith(POINTERS))
+            pointers = tuple(each for each in verdict.message if each.code.startswith(POINTERS))
             return replace(verdict.public, message=verdict.public.message + pointers)
-        kept = tuple(phrase for phrase in message if self._is_public(phrase, verdict))
-        explains = any(not p.code.startswith((*POINTERS, "within", "follows-")) for p in kept)
-        at = int(bool(kept) and kept[0].code == "within")
-        return Public(kept if explains else kept[:at] + say("values") + kept[at:])
+        kept = tuple(phrase for phrase in verdict.message if self._is_public(phrase, verdict))
+        return Public(_with_a_reason(kept))
 
     def _is_public(self, phrase: Phrase, verdict: Verdict) -> bool:
         code, details = phrase.code, [text for _, text in phrase.details]
@@ -61,10 +59,30 @@ class Discloser:
             return not verdict.follows_from
         if code in IF_STATED:
             names = (name for text in details for name in re.findall(r"[^`,\s][^`,]*", text))
-            return all(name in self.statement for name in names)
-        if code.startswith("relation-"):  # from "twice the expected value" it follows
+            return all(name in self.handout for name in names)
+        if code.startswith(REVEALING):
             return False
         return not details or code in OWN.split() or code.startswith(POINTERS)
+
+
+def _with_a_reason(message: Message) -> Message:
+    """If all that is left only points or places, it is at least said that the result is wrong."""
+    if any(not phrase.code.startswith((*POINTERS, "within", "follows-")) for phrase in message):
+        return message
+    if message and message[0].code == "within":
+        return message[:1] + say("values") + message[1:]
+    return say("values") + message
+
+
+def held_in_private(verdict: Verdict, reason: Message) -> Verdict:
+    """Sends a verdict to review for a reason that rests on the expected value.
+
+    Until publication the student sees it as it was, or a list of guesses would find that value.
+    """
+    assert verdict.public
+    public = replace(verdict.public, status=verdict.status, score=verdict.score)
+    message = verdict.message + reason
+    return replace(verdict, status=Status.MANUAL, score=None, message=message, public=public)
 
 
 def disclosed(result: Result) -> Result:

@@ -12,42 +12,50 @@ from ..compare.matching import AnswerKey, Finding
 from ..compare.showing import shown
 from ..course.solutions import Solution
 from ..messages.phrases import Message, say, verbatim
-from ..protocol.records import Raised
+from ..protocol.records import Obstacle, Raised
+from ..sandbox.dependencies import Place
 from ..sandbox.limits import Limit
 from .results import Status, Verdict
 
 
 @dataclass(frozen=True)
 class Question:
-    """Cells count the code that was run."""
+    """One exercise as it is put to one notebook. Cell numbers count the code that was run."""
 
     exercise: Exercise
     key: AnswerKey
     blank: Verdict  # not attempted; every other verdict is a change of it
     cell: int | None  # where the answer was meant to go
-    touched: bool
+    touched: bool  # the student changed that cell
     own: Collection[int] = ()  # the student's cells
     near: Collection[int] | None = None  # those at and next to `cell`, if that is known
-    turn: tuple[int, int] | None = None  # where others have its name too: which it is, of how many
-    statement: str = ""  # its text, from which a figure may be copied
-    may_type: bool = False  # its value need not be computed
     elsewhere: Collection[int] = ()  # the cells that belong to other exercises
+    turn: tuple[int, int] | None = None  # where others have its name too: which it is, of how many
+    handout: str = ""  # its text, from which a figure may be copied
     solution: Solution = field(default_factory=Solution)
     plots: Callable[[], Sequence["Question"]] = tuple  # every plot exercise's, in order
 
 
 @dataclass(frozen=True)
 class Judged:
-    """A verdict, with what a closer look at the answer needs."""
+    """A verdict, with the evidence that follow-through, review and diagnosis go on."""
 
     verdict: Verdict
     uses: tuple[str, ...] | None = None  # the global names of a function
-    # What to search for a slip: a function's version or a variable's cell, and a case that fails.
+    # Where to look for the mistake: a function's version or a variable's cell, and a failing case.
     lead: tuple[int, int] | None = None
     error: Raised | None = None
     wrong_parts: Sequence[str | int] = ()
     explained: bool = False  # by a listed mistake, so that no search is needed
     inexact: bool = False  # it passes, but later answers get a rounded value, or another one
+    places: tuple[Place, ...] = ()  # the statements that gave its names the judged values
+    outcomes: Sequence[Any] = ()  # the values or errors that were compared, one for each case
+    obstacles: tuple[Obstacle, ...] = ()  # met while its function was called
+    overwritten: bool = False  # its name had a right value too, but that one does not count
+
+    @property
+    def passed(self) -> bool:
+        return self.verdict.status is Status.PASSED
 
 
 def scored(
@@ -58,31 +66,50 @@ def scored(
     message: Message,
     case: int = 0,
 ) -> Verdict:
+    """The verdict for a finding. `message` explains its `case`, unless a listed mistake does."""
     blank = replace(question.blank, cell=cell)
     if not finding.refusals:
         return replace(blank, status=Status.PASSED, score=blank.max_score, message=say("passed"))
-    credit, refusal = finding.credit, finding.refusals[case]
-    # A check may find different mistakes on different inputs: then the shown one is explained.
-    if id := finding.mistake or getattr(refusal, "mistake", None):
-        mistake = question.exercise.mistakes[id]
-        credit = max(credit, mistake.credit if finding.mistake else 0)
-        hint = verbatim(mistake.hint)
-        message = joined(message, say("perhaps"), hint) if finding.unsure else hint or message
+    refusal, credit = finding.refusals[case], finding.credit
+    if finding.mistake:
+        credit = max(credit, question.exercise.mistakes[finding.mistake].credit)
     status = Status.PARTIAL if credit else Status.WRONG
     if isinstance(refusal, Raised) and not finding.mistake:
         status = _status(refusal)
-    values = "\n".join(map(shown, outcomes)) if status in (Status.WRONG, Status.PARTIAL) else ""
+    has_wrong_values = status in (Status.WRONG, Status.PARTIAL)
     return replace(
         blank,
         status=status,
         score=round(blank.max_score * credit, 4),
-        message=message,
+        message=_with_hint(question, finding, case, message),
         mistake=finding.mistake,
-        signature=hashlib.sha256(values.encode()).hexdigest()[:16] if values else None,
+        signature=_signature(outcomes) if has_wrong_values else None,
     )
 
 
+def _with_hint(question: Question, finding: Finding, case: int, message: Message) -> Message:
+    # A check may find different mistakes on different inputs: then the shown one is explained.
+    mistake = finding.mistake or getattr(finding.refusals[case], "mistake", None)
+    if not mistake:
+        return message
+    hint = verbatim(question.exercise.mistakes[mistake].hint)
+    if finding.unsure:
+        return joined(message, say("perhaps"), hint)
+    return hint or message
+
+
+def _signature(outcomes: Sequence[Any]) -> str | None:
+    values = "\n".join(map(shown, outcomes))
+    return hashlib.sha256(values.encode()).hexdigest()[:16] if values else None
+
+
+def for_review(verdict: Verdict, message: Message) -> Verdict:
+    """The verdict with no score, so that a person gives one. `message` says why."""
+    return replace(verdict, status=Status.MANUAL, score=None, message=message)
+
+
 def unless_ruled_out(question: Question, judged: Judged, calls: Sequence[str]) -> Judged:
+    """`calls` are the library calls that the answer made, of those that some exercise rules out."""
     rules, verdict = question.exercise.ruled_out, judged.verdict
     if not (used := sorted(rules.keys() & set(calls))):
         return judged
@@ -96,10 +123,15 @@ def unless_ruled_out(question: Question, judged: Judged, calls: Sequence[str]) -
         mistake=rule.id,
         public=None,
     )
-    return Judged(verdict, judged.uses)
+    return Judged(verdict, uses=judged.uses, places=judged.places)
+
+
+def is_ruled_out(question: Question, verdict: Verdict) -> bool:
+    return any(rule.id == verdict.mistake for rule in question.exercise.ruled_out.values())
 
 
 def failed(question: Question, cell: int, failure: Raised) -> Judged:
+    """The verdict on an answer whose code raised, which the handout's own stub does too."""
     blank = replace(question.blank, cell=cell)
     stub = failure.kind == "NotImplementedError" and not failure.inside.isidentifier()
     if stub and not failure.missing:

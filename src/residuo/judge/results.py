@@ -1,5 +1,6 @@
 """What judging produces. Results are stored, so a new field needs a default."""
 
+import logging
 import traceback
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -87,7 +88,7 @@ class Verdict:
     cell: int | None = None  # where in `Result.cells` the answer stands
     signature: str | None = None  # equal for wrong answers that give equal values
     line: str | None = None  # the student's own, to which the evidence points
-    follows_from: tuple[str, ...] = ()  # the earlier exercises whose slip was not charged again
+    follows_from: tuple[str, ...] = ()  # the earlier exercises whose mistake was not charged again
     pictures: tuple[str, ...] = ()  # of a written answer, as data URLs
     public: Public | None = field(default=None, compare=False)  # with none, it is withheld
 
@@ -110,7 +111,7 @@ class Guide:
 
 @dataclass(frozen=True)
 class Result:
-    """The automatic judgement of one hand-in."""
+    """The automatic judgement of one submission."""
 
     assignment: str
     title: str
@@ -133,6 +134,8 @@ class Result:
         return replace(self, state=state, exercises=held, notes=(note,), retry=retry)
 
     def failed(self, error: BaseException) -> "Result":
+        """Of a blank result: after a fault of ours, which is logged with its traceback."""
+        logging.getLogger(__name__).error("Grading %s failed.", self.assignment, exc_info=error)
         frames = traceback.extract_tb(error.__traceback__)
         place = "".join(f"{Path(last.filename).name}:{last.lineno}: " for last in frames[-1:])
         note = say("grader-error", cause=place + repr(error)[:200])

@@ -29,12 +29,11 @@ def notes_of(
     Outside the `unexplained` cells, only those that a student would not meet on their own.
     """
     noted = dict.fromkeys(note for run in runs for note in run.notes)
-    failures = [
-        say("in-cell", number=number) + explain_error(failure)
-        for number, run in enumerate(runs, 1)
-        if number - 1 not in blamed
-        for failure in [f for f in run.failures if _is_news(f, number - 1 in unexplained)][:1]
-    ]
+    failures = []
+    for cell, run in enumerate(runs):
+        news = [failure for failure in run.failures if _is_news(failure, cell in unexplained)]
+        if news and cell not in blamed:
+            failures.append(say("in-cell", number=cell + 1) + explain_error(news[0]))
     rescues = [say(f"note-{note}") for note in noted if note in RESCUES.split()]
     return rescues + failures[:MAX_ERROR_NOTES]
 

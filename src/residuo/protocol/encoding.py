@@ -18,9 +18,9 @@ from typing import Any, get_args, get_type_hints
 import numpy as np
 import pandas as pd
 
+from . import records
 from .models import project_model
 from .projections import Model, Named, Opaque, Panel
-from .records import CellRun, Raised, Repair, Returned, Script, Trial, Version
 
 MAX_BYTES = 16_000_000
 MAX_DEPTH = 20
@@ -29,7 +29,8 @@ MAX_COLUMNS = 2_000
 MAX_NUMBERS = 1_000_000  # in one array
 RECORDS = {
     record.__name__: record
-    for record in (Model, Opaque, Panel, CellRun, Raised, Repair, Returned, Script, Trial, Version)
+    for record in (Model, Opaque, Panel, *vars(records).values())
+    if dataclasses.is_dataclass(record)
 }
 COMPOUND = {list, dict, np.ndarray, pd.Series, pd.DataFrame, *RECORDS.values()}  # the commonest
 DTYPES = {"b": "?", "i": "<i8", "u": "<u8", "f": "<f8", "M": "<M8[us]", "m": "<m8[us]"}

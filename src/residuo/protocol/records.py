@@ -8,16 +8,19 @@ from .projections import Panel
 
 
 @dataclass(frozen=True)
-class Repair:
-    """Right code for an exercise, to stand in for the student's."""
+class Replacement:
+    """A right answer to one exercise, which a second run uses in place of the student's.
+
+    The values come from running `solution`, or else from `values`.
+    """
 
     names: tuple[str, ...]
-    code: str
     cells: tuple[int, ...] = ()  # after which it sets variables; a function holds throughout
-    given: str = ""  # encoded: the statement's data that the student changed, to put back there
-    solved: int = 0  # in place of those: how many of the script's solved cells compute it
-    others: tuple[str, ...] = ()  # more names that take their values from there
-    keeps_form: bool = False  # the right values go in the student's own kind of container
+    solution: tuple[str, ...] = ()  # cells of the solved notebook, ending with the exercise's own
+    values: str = ""  # an encoded dict
+    keeps_form: bool = False  # the values go in the student's own kind of container
+    whole_state: bool = False  # also generators, the student's copies of the value, and `others`
+    others: tuple[str, ...] = ()  # more names that take the solution's values
 
 
 @dataclass(frozen=True)
@@ -33,10 +36,18 @@ class Script:
     like_jupyter: bool = False  # a cell ends at its first error
     tests: tuple[int, ...] = ()  # the cells that an instructor wrote to test answers
     answers: tuple[int, ...] = ()  # the cells that those test
-    repairs: tuple[Repair, ...] = ()
+    replacements: tuple[Replacement, ...] = ()
     ruled_out: tuple[str, ...] = ()  # library calls that some variable may not come from
-    solved: tuple[str, ...] = ()  # the first cells of the teacher's own notebook, for repairs
     stop: int = -1  # the first cell that is not run, so that its edits can be
+
+
+@dataclass(frozen=True)
+class Obstacle:
+    """A sign that code may have worked on the student's machine, though it does not here."""
+
+    kind: str  # a key of the message catalogue, after "obstacle."
+    line: str = ""  # the student's own
+    library: str = ""  # whose version matters
 
 
 @dataclass(frozen=True)
@@ -51,20 +62,52 @@ class Raised:
     too_early: bool = False  # a NameError whose name the notebook defines further down
     library: str = ""  # the package in which it was raised
     missing: str = ""  # a name that was needed here, and that this earlier failure left undefined
+    obstacles: tuple[Obstacle, ...] = ()
+
+
+@dataclass(frozen=True)
+class Statement:
+    """One entry of the trace: what a top-level statement did with the notebook's global names.
+
+    One that failed is listed with what it would have done.
+    """
+
+    lines: tuple[int, ...] = ()  # its first and its last, from 1
+    reads: tuple[str, ...] = ()  # itself, or through the notebook's functions
+    writes: tuple[str, ...] = ()
+    mutates: tuple[str, ...] = ()  # changes in place; drawing from a generator is such a change
+    is_import: bool = False
+    is_random: bool = False  # it seeded a random generator, or drew from one
+    failure: int = -1  # its place in the cell's failures, if it failed
+    obstacles: tuple[Obstacle, ...] = ()
+    ruled_out: tuple[str, ...] = ()  # the calls that it made, of those that the script names
+
+    @property
+    def changes(self) -> tuple[str, ...]:
+        return self.writes + self.mutates
 
 
 @dataclass(frozen=True)
 class CellRun:
+    """What running one cell showed, printed and drew, with the trace of its statements."""
+
     output: str = ""
     value: str = ""  # the last expression, as Jupyter would show it
     failures: tuple[Raised, ...] = ()
     images: tuple[str, ...] = ()
     panels: tuple[Panel, ...] = ()
     notes: tuple[str, ...] = ()  # keys of the message catalogue
-    binds: tuple[str, ...] = ()  # the global names that it defines, or may change
-    needs: tuple[str, ...] = ()  # those that it reads
-    inputs: tuple[str, ...] = ()  # of those, the ones that it does not first define itself
-    lent: tuple[str, ...] = ()  # what it passed to answers, and got back unchanged
+    statements: tuple[Statement, ...] = ()
+
+    @property
+    def binds(self) -> set[str]:
+        """The global names that it defines or changes, other than by importing."""
+        acting = (statement for statement in self.statements if not statement.is_import)
+        return {name for statement in acting for name in statement.changes}
+
+    @property
+    def needs(self) -> set[str]:
+        return {name for statement in self.statements for name in statement.reads}
 
 
 @dataclass(frozen=True)
@@ -72,11 +115,11 @@ class Version:
     """Something that a name stood for at some point of the notebook."""
 
     cell: int
-    step: int  # counts statements through the whole notebook
+    step: int  # the statement of that cell
     value: str = ""  # encoded; empty for a function, which stays in the worker
     reads: tuple[str, ...] = ()  # global data that a function uses besides its arguments
     empty: bool = False  # a function whose body does nothing
-    uses: tuple[str, ...] = ()  # a function's global names; a variable's ruled-out calls
+    uses: tuple[str, ...] = ()  # a function's global names
     returns: bool = False  # a function that has a `return` with a value
     typed: bool = False  # a variable whose value no code computed
 
@@ -86,6 +129,7 @@ class Returned:
     value: str  # encoded
     printed: bool = False
     ruled_out: tuple[str, ...] = ()  # the calls that it made, of those that we asked about
+    obstacles: tuple[Obstacle, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -26,12 +26,16 @@ class Limit(StrEnum):
 
 
 class Ended(Exception):
+    """A worker passed a limit or broke down, and has to be replaced."""
+
     def __init__(self, limit: Limit) -> None:
         self.limit = limit
 
 
 @dataclass(frozen=True)
 class Usage:
+    """What a worker is using at one moment."""
+
     memory: int
     threads: int
     stored: int  # bytes in the scratch folder
@@ -43,9 +47,8 @@ class Usage:
         if self.threads - start.threads > slack * MAX_THREADS:
             return Limit.THREADS
         too_many = self.files - start.files > slack * MAX_FILES
-        return (
-            Limit.DISK if too_many or self.stored - start.stored > slack * MAX_DISK_BYTES else None
-        )
+        too_large = self.stored - start.stored > slack * MAX_DISK_BYTES
+        return Limit.DISK if too_many or too_large else None
 
 
 def measure(memory: int, threads: int, scratch: Path) -> Usage:

@@ -3,32 +3,31 @@
 import errno
 import os
 import re
-from bisect import bisect
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import accumulate, chain, islice, takewhile
+from itertools import chain, takewhile
 from typing import Any, Self
 
 from ..protocol.encoding import Malformed, decode
 from ..protocol.projections import Opaque
 from ..protocol.records import CellRun, Raised, Returned, Script, Trial, Version
-from .flow import reach
+from .dependencies import DependencyGraph
 from .launcher import Launcher
 from .limits import Ended, Limit
+from .run_log import RunLog
 from .worker import Request, Worker
 
 BUDGET_IN_TIMEOUTS, MIN_BUDGET = 10, 60
 RESTART_COST = 1.0  # seconds of the budget, so that endless quick crashes end too
 DOOMED = 0.2  # of the timeout, so that one endless answer does not use up the whole budget
-MAX_PICTURE_BYTES = 32_000_000
-MAX_DRAWN = 5_000_000  # numbers
-MAX_TEXT = 20_000
 MAX_BATCH, BATCH_BYTES = 12, 100_000  # of requests that are sent together
 
 
 class Session:
-    """`timeout` is for one cell or call. Past the notebook's budget, all is `Limit.BUDGET`.
+    """Runs a script's cells in a worker, and then passes questions about them on to it.
+
+    `timeout` is for one cell or call. Past the notebook's budget, all is `Limit.BUDGET`.
 
     `secret_cells` holds, by number, the real text of cells for which the script has a stand-in.
     No worker gets any of it until every cell above the first of them has been reported.
@@ -48,9 +47,9 @@ class Session:
         self.worker: Worker | None = None
         self.skips: list[dict[int, str]] = [{} for _ in script.cells]
         self.dropped: dict[int, Limit] = {}
-        self.runs: list[CellRun] = []
+        self.log = RunLog()
+        self.runs = self.log.runs
         self.one_by_one = False  # cells go singly once any has hit a limit
-        self.pictured = self.drawn = 0
         self.rehearsed: dict[tuple[str, int, str], Returned | Raised] = {}
         self._owed: dict[tuple[str, int, str], float] = {}  # the time of each of those
         self._versions: dict[str, list[Version]] = {}
@@ -80,6 +79,10 @@ class Session:
     def exhausted(self) -> bool:
         return self.budget <= 0
 
+    @cached_property
+    def graph(self) -> DependencyGraph:
+        return DependencyGraph(self.runs)
+
     def versions(self, name: str) -> list[Version]:
         self.fetch([name])
         return self._versions.get(name, [])
@@ -94,11 +97,9 @@ class Session:
 
     def names(self) -> list[str]:
         reply = self._ask("names")
-        return (
-            [name[:80] for name in reply[:2000] if isinstance(name, str)]
-            if isinstance(reply, tuple)
-            else []
-        )
+        if not isinstance(reply, tuple):
+            return []
+        return [name[:80] for name in reply[:2000] if isinstance(name, str)]
 
     def calls(
         self, name: str, version: int, cases: Sequence[str], ruled_out: Sequence[str]
@@ -162,6 +163,7 @@ class Session:
         return next(self._each([request]))
 
     def _each(self, requests: Sequence[Request]) -> Iterator[Any]:
+        """The reply to each request, or the limit that stopped it."""
         while requests:
             if not self._ready():
                 yield from [Raised(Limit.BUDGET)] * len(requests)
@@ -198,6 +200,7 @@ class Session:
         return not self.exhausted
 
     def _replay(self) -> None:
+        """Runs the cells in a new worker. If that ends, it notes the step for the next to skip."""
         pictures = self.script.pictures and len(self.runs) < len(self.script.cells)
         worker = self.worker = Worker(
             self.launcher, self.files, replace(self.script, pictures=pictures)
@@ -211,14 +214,14 @@ class Session:
                 self.one_by_one = True
                 if ended.limit is Limit.CRASH and worker.asked > 1:
                     return  # it may have gone on past the cell that broke its channel
-                skip = self.skips[cell := cell + worker.turn]
+                cell += worker.turn
+                skip = self.skips[cell]
                 if worker.step in skip:
                     self.dropped[cell] = ended.limit
                 skip[worker.step] = ended.limit
                 return
             for run in runs[len(self.runs) - cell :]:
-                self.runs.append(self._bounded(run))
-                self._shed()
+                self.log.append(run)
             cell += len(runs)
             if self.exhausted:
                 return
@@ -238,58 +241,17 @@ class Session:
         return runs
 
     def _is_doomed(self, cell: int) -> bool:
-        """Whether it relies on an answer that did not finish in a cell of the statement."""
-        cells, endless = self.script.cells, set[str]()
-        for n, run in enumerate(self.runs[:cell] if self.one_by_one else ()):
-            if Limit.TIME in self.skips[n].values() and cells[n] in self.script.given:
-                endless |= set(run.needs).intersection(self.script.functions)
-        words = re.findall(r"\w+", cells[cell]) if endless else ()
-        return bool(words) and not reach(self.runs[:cell], endless).names.isdisjoint(words)
-
-    def _bounded(self, run: CellRun) -> CellRun:
-        """The worker cuts its output too, but the student can change the worker."""
-        self.pictured += sum(map(len, run.images))
-        if self.pictured > MAX_PICTURE_BYTES:
-            run = replace(run, images=(), notes=("figures-cut", *run.notes))
-        failures = tuple(
-            Raised(
-                f.kind[:60],
-                f.text[:500],
-                f.line[:200],
-                f.inside[:80],
-                _names(f.binds),
-                f.too_early,
-                f.library[:40],
-                f.missing[:80],
-            )
-            for f in run.failures[:21]
-        )
-        notes = tuple(note[:40] for note in run.notes[:20])
-        return replace(
-            run,
-            output=run.output[:MAX_TEXT],
-            value=run.value[:MAX_TEXT],
-            failures=failures,
-            notes=notes,
-            binds=_names(run.binds),
-            needs=_names(run.needs),
-            inputs=_names(run.inputs),
-            lent=_names(run.lent),
-        )
-
-    def _shed(self) -> None:
-        """Past the limit the largest panels go, so that dense plots do not cost a later one."""
-        self.drawn += sum(panel.size for panel in self.runs[-1].panels)
-        if self.drawn <= MAX_DRAWN:
-            return
-        every = [(p.size, cell, p) for cell, run in enumerate(self.runs) for p in run.panels]
-        for size, cell, panel in sorted(every, key=lambda each: -each[0]):
-            if self.drawn > MAX_DRAWN:
-                run = self.runs[cell]
-                kept = tuple(other for other in run.panels if other is not panel)
-                notes = tuple({*run.notes, "figures-lost"})
-                self.runs[cell] = replace(run, panels=kept, notes=notes)
-                self.drawn -= size
+        """Whether it relies on an answer that did not finish in a cell of the handout."""
+        if not self.one_by_one:
+            return False
+        endless = set[str]()
+        for earlier, run in enumerate(self.runs[:cell]):
+            is_given = self.script.cells[earlier] in self.script.given
+            if is_given and Limit.TIME in self.skips[earlier].values():
+                endless |= run.needs.intersection(self.script.functions)
+        graph = DependencyGraph(self.runs[:cell])
+        doomed = endless | graph.changes(graph.downstream(endless))
+        return not doomed.isdisjoint(re.findall(r"\w+", self.script.cells[cell]))
 
     def _end(self) -> None:
         if self.worker:
@@ -298,17 +260,19 @@ class Session:
 
 
 def _batch(requests: Sequence[Request]) -> Sequence[Request]:
-    sizes = (sum(len(part) for part in each if isinstance(part, str)) for each in requests)
-    return requests[: max(bisect(list(accumulate(islice(sizes, MAX_BATCH))), BATCH_BYTES), 1)]
-
-
-def _names(names: Sequence[str]) -> tuple[str, ...]:
-    return tuple(name[:80] for name in names[:500])
+    """As many of the first requests as may travel together, and at least one."""
+    size = 0
+    for count, request in enumerate(requests[:MAX_BATCH]):
+        size += sum(len(part) for part in request if isinstance(part, str))
+        if size > BATCH_BYTES:
+            return requests[: max(count, 1)]
+    return requests[:MAX_BATCH]
 
 
 def _unless_starved(reply: Any) -> Any:
     """A notebook that is within its own limit is not to blame for a disk that is full."""
-    for failure in reply.failures if isinstance(reply, CellRun) else [reply]:
+    failures = reply.failures if isinstance(reply, CellRun) else [reply]
+    for failure in failures:
         for number in errno.ENOSPC, errno.EDQUOT:
             if isinstance(failure, Raised) and failure.text.startswith(f"[Errno {number}]"):
                 raise OSError(number, os.strerror(number))

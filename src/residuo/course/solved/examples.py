@@ -151,7 +151,7 @@ def _feeds_an_answer(notebook: SolutionNotebook, cell: SolutionCell, name: str) 
         if derived & source.needs:
             if later.tag:
                 return True
-            derived |= source.changes(())
+            derived |= source.changes()
     return False
 
 

@@ -135,7 +135,7 @@ class _Builder:
         exercise.labelled = tag.labelled
         exercise.typed = tag.typed or self.origins.typed >= set(names)
         exercise.cell = SolvedCell(
-            code=tuple(c.source for c in self.notebook.code if c.number <= step.cell.number),
+            source=step.cell.source,
             keeping=self.runner.keeping,
             result_of=partial(result_of_addition, self.runner, self.code, step.cell, exercise),
             results=() if kind is Kind.FUNCTION else tuple(results),
@@ -214,7 +214,7 @@ def _by_products(step: Step) -> tuple[str, ...]:
     """The names that a cell defines, and the data that it may change."""
     source = parsed(step.cell.source)
     data = {name for name, value in step.after.items() if value.is_data}
-    return tuple(sorted(source.binds | (source.changes(()) & data)))
+    return tuple(sorted(source.binds | (source.changes() & data)))
 
 
 def _in_full(call: str, notebook: SolutionNotebook) -> str:

@@ -232,7 +232,7 @@ def _about_cell(plan: Plan, at: int, cell: SolutionCell) -> Iterator[_Question]:
     """Running one cell, and looking at the values that it names before and after."""
     source = parsed(plan.edits.get(cell.number, cell.source))
     if cell.tag:
-        before = after = {*source.needs, *source.changes(()), *cell.tag.answer}
+        before = after = {*source.needs, *source.changes(), *cell.tag.answer}
     else:
         before, after = set(), source.binds if plan.with_handout else set()
     in_full = plan.also_before.get(cell.number, ())

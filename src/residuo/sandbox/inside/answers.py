@@ -1,10 +1,11 @@
-"""Remembering all that each answer's name stood for, so that reusing a name costs nothing."""
+"""Remembering all that each answer's name stood for, so that the grader can pick one."""
 
 import builtins
 import copy
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from itertools import pairwise
 from types import FunctionType, ModuleType
 from typing import Any
 
@@ -34,28 +35,16 @@ class Defined:
 
 
 class Answers:
+    """The history of each name that answers an exercise: its functions, or its values encoded."""
+
     def __init__(
         self, namespace: dict[str, Any], functions: Collection[str], variables: Collection[str]
     ) -> None:
         self.namespace = namespace
         self.functions: dict[str, list[Defined]] = {name: [] for name in functions}
         self.values: dict[str, list[Version]] = {name: [] for name in variables}
-        self.held: dict[str, Any] = {}
-        self.step = 0
-        self.borrowed: dict[str, set[str]] = {}  # the ruled-out calls that each value came from
+        self.held: dict[str, Any] = {}  # the object that each variable last named
         self.drawn_from: dict[tuple[int, Any], pd.DataFrame] = {}
-
-    def trace(
-        self,
-        bound: Collection[str],
-        changed: Collection[str],
-        read: Collection[str],
-        calls: set[str],
-    ) -> None:
-        sources = (self.borrowed.get(name, ()) for name in read if name not in bound)
-        inherited = calls.union(*sources)
-        values = (name for name in changed if is_data(self.namespace.get(name)))
-        self.borrowed |= dict.fromkeys([*bound, *values], inherited)
 
     def keep_tables(self) -> None:
         """After a cell that drew: the tables of that moment, under whatever names."""
@@ -68,33 +57,44 @@ class Answers:
         texts = map(snapshot, self.drawn_from.values())
         return tuple({text: None for text in texts if len(text) < MAX_BYTES // 2 // MAX_TABLES})
 
-    def look(self, cell: int, mentioned: Collection[str], typed: Collection[str]) -> None:
-        """After each statement. One that mentions a variable may have changed it in place."""
-        self.step += 1
-        for name, defined in self.functions.items():
-            value = self.namespace.get(name, UNSET)
-            # A value that is not callable is kept only to tell the student that it is not.
-            worth_keeping = callable(value) or (not defined and value is not UNSET)
-            if worth_keeping and not (defined and defined[-1].function is value):
-                defined[MAX_FUNCTIONS - 1 :] = [Defined(value, cell, self.step)]
-            for version in defined:
-                if not version.settled:
-                    self._learn(version)
+    def record(
+        self,
+        cell: int,
+        step: int,
+        assigned: Collection[str] = (),
+        touched: Collection[str] = (),
+        typed: Collection[str] = (),
+    ) -> None:
+        """After each statement. It may have changed a variable in place that it only `touched`."""
+        for name in self.functions:
+            self._record_function(name, cell, step)
         for name, versions in self.values.items():
             value = self.namespace.get(name, UNSET)
-            if value is UNSET or (value is self.held.get(name, UNSET) and name not in mentioned):
+            is_same_object = value is self.held.get(name, UNSET)
+            if value is UNSET or (is_same_object and name not in (*assigned, *touched)):
                 continue
             self.held[name] = value
-            text = snapshot(value)
-            # A value that is typed in and then computed has a new version; not so the other way.
-            same = versions and versions[-1].value == text
-            if value is not ... and not (same and (name in typed or not versions[-1].typed)):
-                calls = tuple(sorted(self.borrowed.get(name, ())))
-                versions[MAX_VALUES - 1 :] = [
-                    Version(cell, self.step, text, uses=calls, typed=name in typed)
-                ]
-                while sum(len(version.value) for version in versions) > MAX_BYTES // 2:
-                    del versions[-2]
+            encoded = snapshot(value)
+            is_same_value = bool(versions) and versions[-1].value == encoded
+            if value is ... or (is_same_value and name not in assigned):
+                continue
+            # Typing in a value that was just computed does not make it a typed one.
+            was_computed = is_same_value and not versions[-1].typed
+            is_typed = name in typed and not was_computed
+            versions.append(Version(cell=cell, step=step, value=encoded, typed=is_typed))
+            _make_room(versions)
+
+    def _record_function(self, name: str, cell: int, step: int) -> None:
+        history = self.functions[name]
+        value = self.namespace.get(name, UNSET)
+        # A value that is not callable is kept only to tell the student that it is not.
+        is_worth_keeping = callable(value) or (not history and value is not UNSET)
+        is_known = bool(history) and history[-1].function is value
+        if is_worth_keeping and not is_known:
+            history[MAX_FUNCTIONS - 1 :] = [Defined(value, cell, step)]
+        for defined in history:
+            if not defined.settled:
+                self._learn(defined)
 
     def versions(self, name: str) -> tuple[Version, ...]:
         if name in self.values:
@@ -105,13 +105,13 @@ class Answers:
         function, used = defined.function, self._uses(defined.function, meaning)
         codes = [f.__code__ for f in (function, *used.values()) if self._is_own(f)]
         return Version(
-            defined.cell,
-            defined.step,
-            "" if callable(function) else snapshot(function),
-            data_read(function, used),
-            is_empty(function),
-            tuple(sorted(set().union(*map(globals_of, codes)))),
-            returns_a_value(function),
+            cell=defined.cell,
+            step=defined.step,
+            value="" if callable(function) else snapshot(function),
+            reads=data_read(function, used),
+            empty=is_empty(function),
+            uses=tuple(sorted(set().union(*map(globals_of, codes)))),
+            returns=returns_a_value(function),
         )
 
     def parts(self, name: str, version: int) -> tuple[Any, dict[str, Any]]:
@@ -135,6 +135,7 @@ class Answers:
 
     @contextmanager
     def apart(self, values: dict[str, Any]) -> Iterator[None]:
+        """Runs code on copies of these globals, and then puts the whole namespace back."""
         before = dict(self.namespace)
         self.namespace.update({name: copied(value) for name, value in values.items()})
         try:
@@ -179,6 +180,15 @@ class Answers:
         return dict(sorted(found.items()))
 
 
+def _make_room(versions: list[Version]) -> None:
+    """Past the limits, the values that their own cell went on to replace are dropped first."""
+    while len(versions) > MAX_VALUES or sum(len(v.value) for v in versions) > MAX_BYTES // 2:
+        replaced = [
+            at for at, (one, later) in enumerate(pairwise(versions)) if one.cell == later.cell
+        ]
+        del versions[replaced[0] if replaced else -2]
+
+
 def is_data(value: Any) -> bool:
     return not callable(value) and not isinstance(value, ModuleType)
 
@@ -193,11 +203,12 @@ def copied(value: Any) -> Any:
 
 
 def snapshot(value: Any) -> str:
+    """A variable's value, encoded. One that cannot be sent becomes an `Opaque`."""
     try:
         # Reading an iterator would use it up under the student's feet.
-        text = encode(Opaque(type(value).__name__) if isinstance(value, Iterator) else value)
+        text = encode(Opaque.of(value) if isinstance(value, Iterator) else value)
         if len(text) > MAX_VALUE_BYTES:
             raise TooBig
     except Exception as error:
-        return encode(Opaque("TooBig" if isinstance(error, TooBig) else type(value).__name__))
+        return encode(Opaque("TooBig") if isinstance(error, TooBig) else Opaque.of(value))
     return text

@@ -2,6 +2,7 @@
 
 import ctypes
 import errno
+import fcntl
 import os
 import resource
 import signal
@@ -19,6 +20,11 @@ from .file_rules import FileRules
 MAX_FILE_BYTES = 100_000_000
 PR_SET_PDEATHSIG, PR_SET_SECCOMP, SECCOMP_MODE_FILTER, INSTRUCTION_BYTES = 1, 22, 2, 8
 CLONE_THREAD = 0x10000
+# Duplicating, flags and asking about locks; not leases or F_SETOWN.
+FCNTL_COMMANDS = (
+    *(fcntl.F_DUPFD, fcntl.F_DUPFD_CLOEXEC, fcntl.F_GETLK),
+    *(fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_SETFL),
+)
 
 # Everything else is refused, which also takes away all that root could do beyond a user: there is
 # no socket, new process, exec, signal to a process, chmod, shared memory or change of limits.
@@ -120,8 +126,13 @@ def _syscall_filter() -> pyseccomp.SyscallFilter:
     allow("prlimit64", (0, word, 0), (2, 2**64 - 1, 0))  # reading one's own limits
     allow("socketpair", (0, word, socket.AF_UNIX), (1, 0xF, socket.SOCK_STREAM))  # for asyncio
     allow("madvise", (2, word & ~0x1F, 0))  # not the advice that poisons pages
-    for command in 0, 1, 2, 3, 4, 1030:  # duplicating and flags; not locks, leases or F_SETOWN
+    for command in FCNTL_COMMANDS:
         allow("fcntl", (1, word, command))
+    # SQLite locks its file. A worker is alone in its folder, so a lock succeeds and does nothing:
+    # a real one on a library's file would let two workers signal to each other.
+    for command in fcntl.F_SETLK, fcntl.F_SETLKW:
+        is_lock = pyseccomp.Arg(1, pyseccomp.MASKED_EQ, word, command)
+        rules.add_rule(pyseccomp.ERRNO(0), "fcntl", is_lock)
     for request in termios.TCGETS, termios.FIONBIO, termios.FIOCLEX, termios.FIONCLEX:
         allow("ioctl", (1, word, request))
     return rules

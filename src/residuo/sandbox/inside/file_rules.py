@@ -30,6 +30,8 @@ Rule = tuple[Path, AccessFs]
 
 
 class FileRules:
+    """Prepares the shared layer in the fork server, and applies both layers in a worker."""
+
     def __init__(self, hidden: Collection[Path], scratch: Path) -> None:
         self.hidden, self.scratch = hidden, scratch
         self.handled = int(get_supported_fs(landlock_sys.get_abi_version()))

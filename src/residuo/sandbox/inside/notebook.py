@@ -10,29 +10,31 @@ import inspect
 import linecache
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 
 from ...inspection.errors import described
 from ...inspection.ruled_out import watching
 from ...protocol.encoding import as_text, decode, encode
-from ...protocol.records import CellRun, Raised, Returned, Script
+from ...protocol.records import CellRun, Raised, Returned, Script, Statement
 from ..limits import Ended, Limit
 from .answers import Answers
 from .figures import MAX_PICTURES, Figures, hooks
-from .lending import Loans
+from .names import bound_by, read_by
+from .obstacles import obstacles_in_code, obstacles_in_error, tables_meant_by, warned_obstacles
 from .origins import Origins
 from .output import MAX_OUTPUT, Output, captured
-from .repairs import Repairs
+from .replacements import Replacements
 from .rescue import reseed
+from .shadowing import ShadowedFunctions
 from .shell import shell
-from .source import Source, bound_by, nodes_in, parse
+from .source import Source, parse
 from .testing import testing
+from .tracing import StatementTrace
 
 MAX_FAILURES = 20
 DRAWING = -1  # the step that follows a cell's statements
-DEFINITIONS = (ast.FunctionDef, ast.Import, ast.ImportFrom)
 
 
 @cache
@@ -46,19 +48,38 @@ def figures() -> Figures:
     return made
 
 
+@dataclass
+class RunningCell:
+    """A cell that is being run, with what it has given so far."""
+
+    number: int
+    source: Source
+    output: Output
+    value: str = ""  # of its last expression
+    failures: list[Raised] = field(default_factory=list)
+    trace: list[Statement] = field(default_factory=list)
+    ruled_out: set[str] = field(default_factory=set)  # the calls that its last statement made
+
+    @property
+    def file(self) -> str:
+        return f"<cell {self.number}>"
+
+
 class Notebook:
+    """A script's cells in this process: runs them on request, and then calls their functions."""
+
     def __init__(self, script: Script, check_usage: Callable[[], None]) -> None:
         self.check_usage = check_usage
         self.script, self.shell, self.figures = script, shell(), figures()
         self.namespace, self.notes = self.shell.user_ns, self.shell.notes
         self.answers = Answers(self.namespace, script.functions, script.variables)
         self.origins = Origins(self.namespace)
+        self.warned = warned_obstacles()
         self.sources: dict[str, Source] = {}
-        self.repairs = Repairs(script, self.namespace, self._run_solved)
-        self.lost: dict[str, Raised] = {}  # by each name that it left undefined
-        self.callables = {name: v for name, v in vars(builtins).items() if callable(v)}
-        self.callables |= self.repairs.functions
-        self.given = list(script.given)
+        self.replacements = Replacements(script, self.namespace, self._run_solution)
+        self.shadowed = ShadowedFunctions(self.namespace, self.replacements.functions)
+        self.lost: dict[str, Raised] = {}  # each failure, by the names that it left undefined
+        self.given = list(script.given)  # those that have not been run in place of a deleted one
         self.flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         self.pictures = MAX_PICTURES if script.pictures else 0
 
@@ -77,79 +98,54 @@ class Notebook:
             cells = list(self.script.cells)
             cells[cell] = secret
             self.script = replace(self.script, cells=tuple(cells))
-        is_idle = not self.script.cells[cell] and not self.script.repairs
+        is_idle = not self.script.cells[cell] and not self.script.replacements
         if 0 <= self.script.stop <= cell or is_idle:
             return CellRun()
         self.notes.clear()
         self.figures.begin(recording=DRAWING not in skip, pictures=self.pictures)
-        source, failures, value = self.source(cell), [], ""
-        lines, file = source.text.splitlines(keepends=True), f"<cell {cell}>"
-        linecache.cache[file] = 0, None, lines, file
-        changed = source.changes(self.script.functions)
-        calls_answer = not source.needs.isdisjoint(self.script.functions)
-        loans = Loans(self.namespace, changed - source.changes(()) if calls_answer else ())
+        source = self.source(cell)
         is_test = cell in self.script.tests
         tested = testing(self.shell, source.text, self.script.answers) if is_test else nullcontext()
         with captured() as output, self.shell.builtin_trap, tested:
-            self._restore_deleted(source)
-            # Jupyter runs nothing of a cell that it cannot parse.
-            statements = [] if source.error and self.script.like_jupyter else source.statements
-            for step, statement in enumerate(statements):
-                failure = Raised(skip[step]) if step in skip else None
-                if not failure:
-                    announce(step)
-                    try:
-                        value = self._execute(statement, source, cell, output)
-                    except BaseException as error:
-                        failure = self._describe(error, cell)
-                    self.check_usage()
-                if failure:
-                    failures.append(replace(failure, binds=bound_by(statement)))
-                    stopped = statements[step : None if self.script.like_jupyter else step + 1]
-                    self.lost |= {name: failure for each in stopped for name in bound_by(each)}
-                    if self.script.like_jupyter:
-                        break
-            self.repairs.apply(cell)
+            running = RunningCell(cell, source, output)
+            self._run_statements(running, skip, announce)
             if self.figures.fresh:
                 announce(DRAWING)
             self.figures.show()
-        if source.error:
-            failures.append(self._describe(source.error, cell))
-            self.lost |= dict.fromkeys(source.meant, failures[-1])
         if self.figures.panels:
             self.answers.keep_tables()
         self.pictures -= len(self.figures.images)
-        flags = {"output-cut": output.cut, "figures-cut": self.figures.cut, "mended": source.mended}
-        flags |= {"stderr": output.complained, "figures-lost": self.figures.lost}
-        changed -= (lent := loans.intact())
         return CellRun(
-            output.getvalue(),
-            value,
-            tuple(failures[:MAX_FAILURES]),
-            tuple(self.figures.images),
-            tuple(self.figures.panels),
-            tuple(sorted(self.notes | {note for note, raised in flags.items() if raised})),
-            tuple(sorted(n for n in changed if not inspect.ismodule(self.namespace.get(n)))),
-            tuple(sorted(source.needs)),
-            tuple(sorted(source.inputs)),
-            tuple(sorted(lent)),
+            output=output.getvalue(),
+            value=running.value,
+            failures=tuple(running.failures[:MAX_FAILURES]),
+            images=tuple(self.figures.images),
+            panels=tuple(self.figures.panels),
+            notes=self._notes_on(running),
+            statements=tuple(running.trace),
         )
 
     def call(
         self, name: str, version: int, arguments: str, ruled_out: Sequence[str]
     ) -> Returned | Raised:
         reseed()
+        self.warned.clear()
         with self.aside() as output:
             try:
                 with self.answers.isolated(name, version) as function:
                     inputs = decode(arguments)
                     with watching(ruled_out, self.namespace, function) as used:
                         value = function(*inputs)
-                # A second copy, because the function may have changed the first in place.
-                encoded = encode(value, lambda: decode(arguments)[0])
-                return Returned(encoded, bool(output.getvalue()), tuple(sorted(used)))
+                return Returned(
+                    # A second copy, because the function may have changed the first in place.
+                    value=encode(value, lambda: decode(arguments)[0]),
+                    printed=bool(output.getvalue()),
+                    ruled_out=tuple(sorted(used)),
+                    obstacles=tuple(self.warned),
+                )
             except BaseException as error:
-                return self._describe(error, len(self.script.cells))
+                raised = self._describe(error, len(self.script.cells))
+                return replace(raised, obstacles=raised.obstacles or tuple(self.warned))
 
     @contextmanager
     def aside(self) -> Iterator[Output]:
@@ -170,45 +166,128 @@ class Notebook:
             self.sources[cell] = parse(cell, self.shell.transform_cell, self.script.data)
         return self.sources[cell]
 
-    def _execute(self, statement: ast.stmt, source: Source, cell: int, output: Output) -> str:
-        file = f"<cell {cell}>"
-        shown = isinstance(statement, ast.Expr) and statement is source.statements[-1]
-        watched = bool(self.script.variables)
-        valued = shown or (watched and isinstance(statement, ast.Expr))
-        tree: Any = ast.Expression(statement.value) if valued else ast.Module([statement], [])  # type: ignore[attr-defined]
-        if cell in self.script.tests:
-            tree = self.shell.transform_ast(copy.deepcopy(tree))
-        code = compile(tree, file, "eval" if valued else "exec", self.flags, dont_inherit=True)
-        self.flags |= code.co_flags & __future__.annotations.compiler_flag
+    def _run_statements(
+        self, cell: RunningCell, skip: dict[int, str], announce: Callable[[int], None]
+    ) -> None:
+        source = cell.source
+        linecache.cache[cell.file] = 0, None, source.text.splitlines(keepends=True), cell.file
+        self._restore_deleted(source)
+        if self.script.like_jupyter:
+            self._run_like_jupyter(cell, skip, announce)
+        else:
+            for step in range(len(source.statements)):
+                announce(step)
+                self._run_traced(cell, step, skip.get(step))
+        if source.error:
+            unrun = Statement(writes=tuple(sorted(source.meant)), failure=len(cell.failures))
+            cell.trace.append(unrun)
+            cell.failures.append(self._describe(source.error, cell.number))
+            self.lost |= dict.fromkeys(source.meant, cell.failures[-1])
+        if self.script.replacements:
+            self.replacements.after_cell(cell.number)
+            self.answers.record(cell.number, len(source.statements))
+
+    def _run_like_jupyter(
+        self, cell: RunningCell, skip: dict[int, str], announce: Callable[[int], None]
+    ) -> None:
+        """Jupyter stops at a cell's first error, and runs nothing of one that it cannot parse."""
+        statements = [] if cell.source.error else cell.source.statements
+        for step, statement in enumerate(statements):
+            announce(step)
+            if failure := self._attempt(cell, statement, skip.get(step)):
+                for unrun in statements[step:]:
+                    self.lost |= dict.fromkeys(bound_by(unrun), failure)
+                return
+
+    def _run_traced(self, cell: RunningCell, step: int, limit: str | None) -> None:
+        statement = cell.source.statements[step]
+        tracing = StatementTrace(statement, self.namespace)
+        self.warned.clear()
+        cell.ruled_out = set()
+        failure = self._attempt(cell, statement, limit)
+        obstacles = [*self.warned, *obstacles_in_code(statement, cell.source, self.namespace)]
+        if failure:
+            self.lost |= dict.fromkeys(bound_by(statement), failure)
+            obstacles = [*failure.obstacles, *obstacles]
+        place = len(cell.failures) - 1 if failure else None
+        traced = tracing.finish(place, tuple(obstacles[:1]), cell.ruled_out)
+        if obstacles:
+            meant = tables_meant_by(statement, cell.source).difference(traced.changes)
+            traced = replace(traced, mutates=(*traced.mutates, *sorted(meant)))
+        cell.trace.append(traced)
+        self.replacements.after_statement(cell.number, bound_by(statement))
+        self.answers.record(
+            cell.number,
+            step,
+            assigned=() if failure else traced.writes,
+            touched=traced.reads + traced.mutates,
+            typed=self.origins.typed,
+        )
+
+    def _attempt(self, cell: RunningCell, statement: ast.stmt, limit: str | None) -> Raised | None:
+        """Runs it, unless it hit a `limit` in an earlier worker, and gives its failure if any."""
+        if limit:
+            failure = Raised(limit)
+        else:
+            try:
+                self._execute(cell, statement)
+                failure = None
+            except BaseException as error:
+                failure = self._describe(error, cell.number)
+            self.check_usage()
+        if failure:
+            cell.failures.append(replace(failure, binds=bound_by(statement)))
+        return failure
+
+    def _execute(self, cell: RunningCell, statement: ast.stmt) -> None:
+        printed_before = cell.output.tell()
         self.shell.shown_errors.clear()
-        used: set[str] = set()
-        value, start = None, output.tell()
         try:
-            with (
-                self._unshadowed(statement),
-                watching(self.script.ruled_out, self.namespace) as used,
-            ):
-                value = eval(code, self.namespace)
-                if code.co_flags & inspect.CO_COROUTINE:
-                    value = asyncio.run(value)
+            value = self._evaluate(cell, statement)
         finally:
-            bound = bound_by(statement)
-            self.repairs.apply(cell, bound)
-            if self.script.ruled_out:
-                self.answers.trace(bound, Source("", [statement]).changes(()), code.co_names, used)
-            computed = self.origins.note(statement) if watched else None
-            self.answers.look(cell, code.co_names, self.origins.typed)
+            computed = self.origins.note(statement) if self.script.variables else None
         if self.shell.shown_errors:
             raise self.shell.shown_errors[0]
-        text = self._shown(value) if shown and value is not None and not source.is_silenced else ""
+        is_last = statement is cell.source.statements[-1]
+        if is_last and value is not None and not cell.source.is_silenced:
+            cell.value = self._shown(value)
         if computed is not None:
-            # The statement's own values are the data, and count only where it shows them.
-            is_own = self.script.cells[cell] not in self.script.given
+            shown = cell.output.getvalue()[printed_before:] + cell.value
+            # The handout's own values are the data, and count only where it shows them.
+            is_own = self.script.cells[cell.number] not in self.script.given
             made = [value, *map(self.namespace.get, computed)] if is_own else []
-            self.origins.keep(code.co_names, output.getvalue()[start:] + text or None, *made)
-        return text
+            self.origins.keep(read_by(statement) | computed, shown or None, *made)
 
-    def _run_solved(self, cell: str, scope: dict[str, Any]) -> None:
+    def _evaluate(self, cell: RunningCell, statement: ast.stmt) -> Any:
+        """Runs one statement, and gives its value if it is an expression."""
+        is_expression = isinstance(statement, ast.Expr)
+        tree: Any = ast.Module([statement], [])
+        if isinstance(statement, ast.Expr):
+            tree = ast.Expression(statement.value)
+        if cell.number in self.script.tests:
+            tree = self.shell.transform_ast(copy.deepcopy(tree))
+        mode = "eval" if is_expression else "exec"
+        code = compile(tree, cell.file, mode, self.flags, dont_inherit=True)
+        self.flags |= code.co_flags & __future__.annotations.compiler_flag
+        forgiving = not self.script.like_jupyter
+        with (
+            self.shadowed.restored_for(statement) if forgiving else nullcontext(),
+            watching(self.script.ruled_out, self.namespace) as cell.ruled_out,
+        ):
+            value = eval(code, self.namespace)
+            return asyncio.run(value) if code.co_flags & inspect.CO_COROUTINE else value
+
+    def _notes_on(self, cell: RunningCell) -> tuple[str, ...]:
+        flags = {
+            "output-cut": cell.output.cut,
+            "stderr": cell.output.complained,
+            "figures-cut": self.figures.cut,
+            "figures-lost": self.figures.lost,
+            "mended": cell.source.mended,
+        }
+        return tuple(sorted(self.notes.union(note for note, is_set in flags.items() if is_set)))
+
+    def _run_solution(self, cell: str, scope: dict[str, Any]) -> None:
         with suppress(Exception), self.aside():
             exec(self._parsed(cell).text, scope)
 
@@ -218,33 +297,6 @@ class Notebook:
         assert self.shell.display_formatter
         formats, _ = self.shell.display_formatter.format(value)
         return as_text(formats.get("text/plain", ""), MAX_OUTPUT)
-
-    @contextmanager
-    def _unshadowed(self, statement: ast.stmt) -> Iterator[None]:
-        """After `sum = 0` or `mse = mse(y, y_hat)`, calling that name still means the function."""
-        if self.script.like_jupyter:
-            yield
-            return
-        nodes = () if isinstance(statement, DEFINITIONS) else nodes_in(statement)
-        called = {
-            n.func.id for n in nodes if isinstance(n, ast.Call) and isinstance(n.func, ast.Name)
-        }
-        shadows = {
-            name: self.namespace[name]
-            for name in called & self.callables.keys() & self.namespace.keys()
-            if not callable(self.namespace[name])
-        }
-        self.namespace.update({name: self.callables[name] for name in shadows})
-        try:
-            yield
-        finally:
-            for name, shadow in shadows.items():
-                if self.namespace.get(name) is self.callables[name]:
-                    self.namespace[name] = shadow
-            if isinstance(statement, DEFINITIONS):
-                defined = {name: self.namespace.get(name) for name in bound_by(statement)}
-                self.callables |= {name: v for name, v in defined.items() if callable(v)}
-                self.callables |= self.repairs.functions
 
     def _restore_deleted(self, source: Source) -> None:
         """Runs the released cells that define what this one needs and no other defines."""
@@ -274,4 +326,8 @@ class Notebook:
         missing = error.name if isinstance(error, NameError) else None
         if missing and missing in self.lost:
             return replace(self.lost[missing], missing=missing)
-        return replace(raised, too_early=bool(missing and self._defined_from(cell + 1, missing)))
+        return replace(
+            raised,
+            too_early=bool(missing and self._defined_from(cell + 1, missing)),
+            obstacles=obstacles_in_error(error, raised, self.namespace),
+        )

@@ -20,6 +20,8 @@ PASSIVE = """
     from_tuples int int64 list literal_eval loads matrix print rename rename_axis reshape round
     set set_index str to_datetime tuple zip
 """
+LIBRARIES = "np", "numpy", "pd", "pandas", "io", "json", "ast"
+CLASSES = "DataFrame", "MultiIndex", "datetime"
 INERT = (
     *(ast.Assign, ast.AnnAssign, ast.Expr, ast.Constant, ast.List, ast.Tuple, ast.Set, ast.Dict),
     *(ast.UnaryOp, ast.JoinedStr, ast.FormattedValue, ast.keyword, ast.expr_context, ast.unaryop),
@@ -30,41 +32,37 @@ MAX_SEEN, MAX_SIZE, MAX_TEXT = 500, 400, 500_000
 
 def is_literal(node: ast.AST, typed: Collection[str] = ()) -> bool:
     """Whether it computes nothing. `typed` are the names that hold such values."""
-    parts: Iterable[ast.AST] = ast.iter_child_nodes(node)
     if isinstance(node, ast.Name):
         return not isinstance(node.ctx, ast.Load) or node.id in (*typed, "float", "int", "str")
     if isinstance(node, ast.Attribute):
         return node.attr in ("nan", "inf", "NA", "NaT")
+    parts = _passed_through(node)
+    return parts is not None and all(is_literal(part, typed) for part in parts)
+
+
+def _passed_through(node: ast.AST) -> Iterable[ast.AST] | None:
+    """The parts that it only holds, converts or shows; None if it computes something itself."""
     if isinstance(node, ast.Call):
-        name, owner = _called(node), getattr(node.func, "value", None)
-        reads_text = name == "read_csv" and isinstance(next(iter(node.args), None), ast.Call)
-        if name not in PASSIVE.split() and not reads_text:
-            return False
-        is_library = getattr(owner, "id", "") in (
-            "np",
-            "numpy",
-            "pd",
-            "pandas",
-            "io",
-            "json",
-            "ast",
-        )
-        is_class = getattr(owner, "attr", "") in ("DataFrame", "MultiIndex", "datetime")
-        parts = [
-            *node.args,
-            *node.keywords,
-            *([] if is_library or is_class or not owner else [owner]),
-        ]
-    elif isinstance(node, ast.BinOp):  # times one, or plus nothing
-        idle = 0 if isinstance(node.op, ast.Add | ast.Sub) else 1
-        if getattr(node.right, "value", None) != idle:
-            return False
-        parts = [node.left]
-    elif isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store):
-        parts = [node.value, node.slice]
-    elif not isinstance(node, INERT):
-        return False
-    return all(is_literal(part, typed) for part in parts)
+        return _passive_arguments(node)
+    if isinstance(node, ast.BinOp):  # times one, or plus nothing
+        neutral = 0 if isinstance(node.op, ast.Add | ast.Sub) else 1
+        return [node.left] if getattr(node.right, "value", None) == neutral else None
+    if isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store):
+        return [node.value, node.slice]
+    return ast.iter_child_nodes(node) if isinstance(node, INERT) else None
+
+
+def _passive_arguments(call: ast.Call) -> list[ast.AST] | None:
+    name = _called(call)
+    reads_typed_text = name == "read_csv" and bool(call.args) and isinstance(call.args[0], ast.Call)
+    if name not in PASSIVE.split() and not reads_typed_text:
+        return None
+    arguments: list[ast.AST] = [*call.args, *call.keywords]
+    owner = getattr(call.func, "value", None)
+    is_library = getattr(owner, "id", "") in LIBRARIES or getattr(owner, "attr", "") in CLASSES
+    if owner and not is_library:
+        arguments.append(owner)
+    return arguments
 
 
 def _called(node: ast.AST) -> str:
@@ -73,6 +71,8 @@ def _called(node: ast.AST) -> str:
 
 
 class Origins:
+    """Tells typed-in values from computed ones, and keeps what a student could have copied."""
+
     def __init__(self, namespace: dict[str, Any]) -> None:
         self.namespace = namespace
         self.typed: set[str] = set()
@@ -83,7 +83,7 @@ class Origins:
         literal = is_literal(statement, self.typed)
         if isinstance(statement, ast.FunctionDef | ast.Import | ast.ImportFrom):
             return None
-        changed = Source("", [statement]).changes(())
+        changed = Source("", [statement]).changes()
         self.typed = self.typed | changed if literal else self.typed - changed
         return None if literal else changed
 

@@ -3,10 +3,12 @@
 import builtins
 import functools
 import io
+import multiprocessing.context
 import os
 import random
 import re
 import sys
+import threading
 import urllib.parse
 import urllib.request
 import warnings
@@ -37,9 +39,11 @@ def seeded(default_rng: Callable[..., Any]) -> Callable[..., Any]:
 
 def install_rescues(data: Collection[str], notes: set[str]) -> None:
     files = {name: Path(name).resolve() for name in data}
-    _lead_to(files, notes)
+    if files:
+        _redirect_readers(files, notes)
     _imitate_colab(files, notes)
     _ignore_metadata()
+    _let_thread_pools_start()
     builtins.input = _no_keyboard
     warnings.showwarning = lambda *_, **__: None
     np.random.default_rng = seeded(np.random.default_rng)
@@ -64,6 +68,11 @@ def _ignore_metadata() -> None:
     os.chmod, os.utime = forgiving(os.chmod), forgiving(os.utime)
 
 
+def _let_thread_pools_start() -> None:
+    """`ThreadPool` has no use for the lock between processes that it asks for, and is denied."""
+    multiprocessing.context.BaseContext.Lock = lambda _: threading.Lock()  # type: ignore[assignment,method-assign,return-value]
+
+
 def _no_keyboard(*_: object) -> NoReturn:
     raise NoKeyboard
 
@@ -81,47 +90,62 @@ def _is_local(path: str | Path) -> bool:
     return Path(path).resolve().is_relative_to(os.environ["HOME"])
 
 
-def _lead_to(files: dict[str, Path], notes: set[str]) -> None:
-    def lead(owner: Any, name: str, keyword: str, fetch: Callable[..., Any] | None = None) -> None:
+def _redirect_readers(files: dict[str, Path], notes: set[str]) -> None:
+    """Makes each usual way to read a path or URL find the assignment's file of that name."""
+    # Each with the keyword of its path, and what reads the file in its place, if it cannot.
+    readers: list[tuple[Any, str, str, Callable[..., Any] | None]] = [
+        (pd, "read_csv", "filepath_or_buffer", None),
+        (pd, "read_excel", "io", None),
+        (pd, "read_json", "path_or_buf", None),
+        (pd, "read_table", "filepath_or_buffer", None),
+        (np, "loadtxt", "fname", None),
+        (np, "genfromtxt", "fname", None),
+        (builtins, "open", "file", None),
+        (urllib.request, "urlopen", "url", lambda file, *_, **__: file.open("rb")),
+        (urllib.request, "urlretrieve", "url", _retrieve),
+        (requests, "get", "url", _respond),
+    ]
+    for owner, name, keyword, read_file in readers:
         original = getattr(owner, name)
+        setattr(owner, name, _redirected(original, keyword, read_file or original, files, notes))
 
-        @functools.wraps(original)
-        def led(*args: Any, **kwargs: Any) -> Any:
-            file = _meant(args[0] if args else kwargs.get(keyword), files)
-            mode = args[1] if name == "open" and args[1:] else kwargs.get("mode", "r")
-            if file is None or "r" not in mode:
-                return original(*args, **kwargs)
-            notes.add("foreign-path")
-            kwargs.pop(keyword, None)
-            return (fetch or original)(file, *args[1:], **kwargs)
 
-        setattr(owner, name, led)
+def _redirected(
+    original: Callable[..., Any],
+    keyword: str,
+    read_file: Callable[..., Any],
+    files: dict[str, Path],
+    notes: set[str],
+) -> Callable[..., Any]:
+    @functools.wraps(original)
+    def read(*args: Any, **kwargs: Any) -> Any:
+        file = _meant(args[0] if args else kwargs.get(keyword), files)
+        mode = args[1] if original.__name__ == "open" and args[1:] else kwargs.get("mode", "r")
+        if file is None or "r" not in mode:
+            return original(*args, **kwargs)
+        notes.add("foreign-path")
+        kwargs.pop(keyword, None)
+        return read_file(file, *args[1:], **kwargs)
 
-    def respond(file: Path, *_: Any, **__: Any) -> requests.Response:
-        response = requests.Response()
-        response.status_code, response.raw = 200, io.BytesIO(file.read_bytes())
-        return response
+    return read
 
-    def retrieve(file: Path, filename: str = "", *_: Any, **__: Any) -> tuple[str, None]:
-        target = Path(Path(filename).name or file)
-        target.write_bytes(file.read_bytes())
-        return str(target), None
 
-    if files:
-        lead(pd, "read_csv", "filepath_or_buffer")
-        lead(pd, "read_excel", "io")
-        lead(pd, "read_json", "path_or_buf")
-        lead(pd, "read_table", "filepath_or_buffer")
-        lead(np, "loadtxt", "fname")
-        lead(np, "genfromtxt", "fname")
-        lead(builtins, "open", "file")
-        lead(urllib.request, "urlopen", "url", lambda file, *_, **__: file.open("rb"))
-        lead(urllib.request, "urlretrieve", "url", retrieve)
-        lead(requests, "get", "url", respond)
+def _respond(file: Path, *_: Any, **__: Any) -> requests.Response:
+    response = requests.Response()
+    response.status_code, response.raw = 200, io.BytesIO(file.read_bytes())
+    return response
+
+
+def _retrieve(file: Path, filename: str = "", *_: Any, **__: Any) -> tuple[str, None]:
+    target = Path(Path(filename).name or file)
+    target.write_bytes(file.read_bytes())
+    return str(target), None
 
 
 def _imitate_colab(files: dict[str, Path], notes: set[str]) -> None:
     class Uploaded(dict[str, bytes]):
+        """What `files.upload()` gives, under whatever name the student uploaded it."""
+
         def __missing__(self, name: str) -> bytes:
             if file := _meant(name, files):
                 return file.read_bytes()

@@ -13,6 +13,8 @@ INSTALLS = re.compile(r"\b(pip3?|conda|mamba|uv|apt(-get)?)\b.*\b(install|add)\b
 
 
 class Shell(InteractiveShell):
+    """Keeps the errors that it would print, and notes the commands that it would run."""
+
     notes: set[str]
     shown_errors: list[BaseException]  # magics such as %%capture and %run show them, and go on
 

@@ -2,11 +2,12 @@
 
 import ast
 import re
-import symtable
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
+
+from .names import bound_by, read_by, seemingly_mutated_by
 
 BARE_INSTALL = re.compile(r"^([ \t]*)(?:python3? -m )?((?:pip3?|conda) +install\b)", re.MULTILINE)
 WRAPPER = re.compile(r"\A(\s*(?:#.*\n\s*)*)%%(?:time|capture *$).*", re.MULTILINE)
@@ -16,6 +17,8 @@ UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 @dataclass(frozen=True)
 class Source:
+    """One cell as plain Python, with what can be told of it without running it."""
+
     text: str
     statements: list[ast.stmt]
     error: BaseException | None = None  # then `statements` are those that stand before it
@@ -38,49 +41,23 @@ class Source:
         heads = re.findall(r"(?m)^(?:(?:def|class) +(\w+)|([\w, ]+)=(?!=))", self.text)
         return set(re.findall(r"\w+", " ".join(name or names for name, names in heads)))
 
-    def changes(self, answers: Collection[str]) -> set[str]:
-        """The names that it defines, or may change in place: itself, or through an answer."""
-        names = set(self.meant if self.error else self.binds)
-        acting = (s for s in self.statements if not isinstance(s, ast.FunctionDef))
-        for node in (node for statement in acting for node in nodes_in(statement)):
-            touched: list[ast.AST] = []
-            if isinstance(node, ast.alias):
-                names.discard(node.asname or node.name)
-            elif isinstance(node, ast.Call) and getattr(node.func, "id", "") in answers:
-                touched += node.args
-            elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
-                touched.append(getattr(node.value.func, "value", node))
-            elif isinstance(node, ast.Subscript | ast.Attribute) and isinstance(
-                node.ctx, ast.Store
-            ):
-                touched += ast.walk(node.value)
-            names |= {each.id for each in touched if isinstance(each, ast.Name)}
+    def changes(self) -> set[str]:
+        """The names that it defines, other than by importing, or looks to change in place."""
+        names = set(self.meant if self.error else ())
+        for statement in self.statements:
+            if not isinstance(statement, ast.Import | ast.ImportFrom):
+                names.update(bound_by(statement), seemingly_mutated_by(statement))
         return names
 
     @cached_property
     def inputs(self) -> set[str]:
         """Those of its `needs` that it does not first define itself."""
-        free, bound = set[str](), set[str]()
-        for statement in self.statements:
-            is_block = isinstance(statement, ast.For | ast.With)
-            bound.update(bound_by(statement) if is_block else ())
-            names = (node for node in nodes_in(statement) if isinstance(node, ast.Name))
-            free |= {name.id for name in names if isinstance(name.ctx, ast.Load)} - bound
-            bound.update(bound_by(statement))
-        return free & self.needs
+        return read_by(*self.statements)
 
     @cached_property
     def needs(self) -> set[str]:
         """The global names that the cell, or a function in it, reads."""
-        names: set[str] = set()
-        with suppress(*UNPARSABLE):
-            tables = [symtable.symtable(self.text, "", "exec")]
-            for table in tables:
-                tables += table.get_children()
-                names |= {
-                    s.get_name() for s in table.get_symbols() if s.is_global() and s.is_referenced()
-                }
-        return names
+        return {name for statement in self.statements for name in read_by(statement)}
 
 
 def parse(cell: str, transform: Callable[[str], str], data: Collection[str]) -> Source:
@@ -108,44 +85,10 @@ def _mend(cell: str, data: Collection[str]) -> str:
 
 
 def _before(text: str, error: BaseException) -> list[ast.stmt]:
+    """The whole statements that stand above a syntax error."""
     lines = text.split("\n")[: getattr(error, "lineno", None) or 0]
     starts = [i for i, line in enumerate(lines) if line[:1].strip() and line[0] != "#"]
     for start in reversed(starts[-5:]):
         with suppress(*UNPARSABLE):
             return ast.parse("\n".join(lines[:start])).body
     return []
-
-
-@lru_cache(maxsize=64)
-def nodes_in(statement: ast.AST) -> list[ast.AST]:
-    """As `ast.walk`, which takes three times as long."""
-    nodes = [statement]
-    for node in nodes:
-        for part in vars(node).values():
-            if isinstance(part, ast.AST):
-                nodes.append(part)
-            elif type(part) is list:
-                nodes += [each for each in part if isinstance(each, ast.AST)]
-    return nodes
-
-
-@lru_cache(maxsize=1024)
-def bound_by(statement: ast.AST) -> tuple[str, ...]:
-    """The global names that it defines."""
-    if type(statement) is ast.Expr and ast.NamedExpr not in map(type, nodes_in(statement)):
-        return ()
-    return tuple(_bound(statement))
-
-
-def _bound(node: ast.AST) -> Iterator[str]:
-    pending = [node]
-    while pending:
-        node = pending.pop()
-        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
-            yield node.name
-        elif isinstance(node, ast.alias):
-            yield node.asname or node.name.partition(".")[0]
-        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-            yield node.id
-        elif not isinstance(node, ast.comprehension | ast.Lambda):
-            pending += ast.iter_child_nodes(node)

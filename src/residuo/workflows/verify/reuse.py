@@ -10,7 +10,7 @@ from ...course.notebooks import answer, reference_answers
 from ...judge.results import Result, Status
 from ...messages import wording
 from ...protocol.records import CellRun
-from ...sandbox.flow import reach
+from ...sandbox.dependencies import DependencyGraph
 from .variants import place_of
 
 
@@ -38,6 +38,7 @@ def reuses(assignment: Assignment, runs: Mapping[str, CellRun]) -> Iterator[Reus
     """`runs` are those of that notebook when it is all right, by the id of each cell."""
     right, ids = reference_answers(assignment, reusing=True), list(runs)
     automatic = [e for e in assignment.exercises if e.kind is not Kind.WRITTEN]
+    graph = DependencyGraph(list(runs.values()))
     statement, leaves = assignment.place, []
 
     def blank(*exercises: Exercise) -> Reuse:
@@ -47,7 +48,7 @@ def reuses(assignment: Assignment, runs: Mapping[str, CellRun]) -> Iterator[Reus
 
     for at, exercise in enumerate(automatic):
         made = *exercise.names, *(exercise.cell.others if exercise.cell else ())
-        reached = {ids[cell] for cell in reach(list(runs.values()), made).cells}
+        reached = {ids[place.cell] for place in graph.downstream(made)}
         if any(f"{later.id}-answer" in reached for later in automatic[at + 1 :]):
             for code in (mistake.forms[0] for mistake in exercise.mistakes.values()):
                 wrong = {exercise.id: answer(assignment, exercise, code, reusing=True)}

@@ -1,0 +1,167 @@
+"""The ways to judge an answer again without the effect of the earlier ones."""
+
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+
+from ...authoring.exercises import Kind
+from ...protocol.records import Replacement, Script
+from ...sandbox.session import Session
+from ..answers import judge
+from ..questions import Judged
+from ..results import Status
+from ..submitted_notebook import SubmittedNotebook
+from .carrying import carried_question, carried_script
+from .causes import Answer, Cause, Causes, Flaw
+
+MAX_FORMS = 5  # of the right answers, which are tried in turn while the student's code raises
+
+
+@dataclass(frozen=True)
+class Retrial:
+    """What one intervention showed."""
+
+    judged: Judged
+    causes: Sequence[Cause]
+    script: Script | None = None  # of the second run of the student's code, if there was one
+
+
+class SecondRuns(ExitStack):
+    """Runs a notebook again with replacements. All such runs share one more budget of time.
+
+    The last run stays open, since the next answer often needs the same one.
+    """
+
+    def __init__(self, first: Session, notebook: SubmittedNotebook, causes: Causes) -> None:
+        super().__init__()
+        self.first, self.notebook, self.causes = first, notebook, causes
+        self.budget = first.allowance
+        self.session: Session | None = None
+
+    def open(self, script: Script) -> Session:
+        if self.session is None or self.session.script != script:
+            self.discard()
+            # What hit a limit because of a replaced answer deserves another try.
+            names = [name for replacement in script.replacements for name in replacement.names]
+            retried = {place.cell for place in self.causes.graph.downstream(names)}
+            retried.update(cell for each in script.replacements for cell in each.cells)
+            self.session = self.enter_context(self.first.sequel(script, retried, self.budget))
+        return self.session
+
+    def discard(self) -> None:
+        """Ends the open run, as is needed once edits have been tried in it."""
+        if self.session:
+            self.budget = self.session.budget
+        self.session = None
+        self.close()
+
+    @property
+    def exhausted(self) -> bool:
+        return (self.session.budget if self.session else self.budget) <= 0
+
+    def retry(
+        self, answer: Answer, causes: Sequence[Cause], replacements: Sequence[Replacement]
+    ) -> Retrial:
+        script = replace(self.first.script, replacements=tuple(replacements), pictures=False)
+        judged = judge(self.open(script), answer.question, self.notebook.layout.words)
+        return Retrial(judged, causes, script)
+
+
+Intervention = Callable[[SecondRuns, Answer, Sequence[Cause]], Retrial | None]
+
+
+def restore_solutions_state(runs: SecondRuns, answer: Answer, causes: Sequence[Cause]) -> Retrial:
+    """The student's code, on all that the solutions would have left: values, data and generators.
+
+    While it raises, other right forms of the earlier answers are tried.
+    """
+    retrial = runs.retry(answer, causes, _whole_state(runs, answer, causes, form=0))
+    for form in range(1, min(MAX_FORMS, max(len(_forms(cause.answer)) for cause in causes))):
+        verdict = retrial.judged.verdict
+        if verdict.status is not Status.ERROR or verdict == answer.first.verdict:
+            break
+        retrial = runs.retry(answer, causes, _whole_state(runs, answer, causes, form))
+    return retrial
+
+
+def replace_answers_only(
+    runs: SecondRuns, answer: Answer, causes: Sequence[Cause]
+) -> Retrial | None:
+    """The student's code, on the right answers and on the rest as the student left it.
+
+    The student may have changed the handout's data on purpose.
+    """
+    if all(_leaves_only_its_answer(runs.causes, cause.answer) for cause in causes):
+        return None
+    return runs.retry(answer, causes, [_replacement(cause.answer, form=0) for cause in causes])
+
+
+def carry_mistake_forward(
+    runs: SecondRuns, answer: Answer, causes: Sequence[Cause]
+) -> Retrial | None:
+    """The student's answer, against what the solution gives on the student's earlier values."""
+    question = answer.question
+    wrong = [cause for cause in causes if cause.flaw is Flaw.WRONG]
+    is_comparable = question.exercise.kind in (Kind.VARIABLE, Kind.PLOT)
+    is_blank = answer.first.verdict.status is Status.NOT_ATTEMPTED
+    if not wrong or not is_comparable or question.exercise.custom_check or is_blank:
+        return None
+    script = carried_script(runs.first, question, [cause.answer for cause in causes])
+    if script is None:
+        return None
+    runs.discard()
+    session = Session(runs.first.launcher, script, runs.first.files, runs.first.timeout)
+    session.budget = runs.budget
+    with session:
+        carried = carried_question(session, question)
+    runs.budget = session.budget
+    if carried is None:
+        return None
+    return Retrial(judge(runs.first, carried, runs.notebook.layout.words), wrong)
+
+
+INTERVENTIONS: tuple[Intervention, ...] = (
+    restore_solutions_state,
+    replace_answers_only,
+    carry_mistake_forward,
+)
+
+
+def _whole_state(
+    runs: SecondRuns, answer: Answer, causes: Sequence[Cause], form: int
+) -> list[Replacement]:
+    replacements = []
+    for earlier in (cause.answer for cause in causes):
+        others = {*earlier.question.solution.by_products, *runs.causes.disturbed_by(earlier)}
+        if earlier.cells & answer.cells:  # or the solution would answer for the student
+            others -= set(answer.names)
+        replacement = _replacement(earlier, form)
+        replacements.append(replace(replacement, whole_state=True, others=tuple(sorted(others))))
+    return replacements
+
+
+def _replacement(earlier: Answer, form: int) -> Replacement:
+    forms = _forms(earlier)
+    code, keeps_form = forms[form % len(forms)]
+    return Replacement(
+        names=earlier.names,
+        cells=tuple(sorted(earlier.cells)),
+        solution=(*earlier.question.solution.setup, code),
+        keeps_form=keeps_form,
+    )
+
+
+def _forms(earlier: Answer) -> list[tuple[str, bool]]:
+    """Each right cell, and whether its values go in the student's own kind of container."""
+    solution = earlier.question.solution
+    forms = [(solution.code, False)]
+    if earlier.question.exercise.kind is Kind.VARIABLE:
+        forms.append((solution.code, True))
+    return forms + [(code, False) for code in solution.other_forms]
+
+
+def _leaves_only_its_answer(causes: Causes, earlier: Answer) -> bool:
+    """Then restoring the solution's whole state has replaced nothing else."""
+    by_products = set(earlier.question.solution.by_products).difference(earlier.names)
+    made = causes.graph.changes(causes.statements(earlier)).difference(earlier.names)
+    return not by_products and not made

@@ -1,0 +1,110 @@
+"""One mistake in a helper or a constant of the student's own can spoil several answers.
+
+No solution can stand in for those, so the first answer is charged, and a person reviews the rest.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+
+from ...authoring.exercises import Kind
+from ...compare.explaining import joined
+from ...compare.labels import quoted
+from ...messages.phrases import say
+from ...sandbox.dependencies import Place
+from ...sandbox.session import Session
+from ..diagnosis.locating import right_edit
+from ..questions import for_review, is_ruled_out
+from ..results import Status, Verdict
+from .causes import Answer
+
+FAILING = Status.WRONG, Status.PARTIAL, Status.ERROR, Status.TIMEOUT
+
+
+class SharedMistakes:
+    """A *helper* here is any statement of the student's that sets a name which answers nothing."""
+
+    def __init__(self, session: Session, own_cells: Collection[int]) -> None:
+        self.session, self.graph, self.own_cells = session, session.graph, own_cells
+        self.answering = self.graph.changers_of(session.script.functions + session.script.variables)
+
+    def for_review(self, answers: Sequence[Answer]) -> Iterator[Verdict]:
+        """New verdicts for those that may only repeat the mistake of an earlier one."""
+        failing = [answer for answer in answers if _has_wrong_values(answer)]
+        if len(failing) < 2:
+            return
+        helpers = {answer.id: self._helpers_of(answer) for answer in failing}
+        users = Counter(helper for used in helpers.values() for helper in used)
+        shared = {helper for helper, count in users.items() if count > 1}
+        sharing = [answer for answer in failing if helpers[answer.id] & shared]
+        lines = {answer.id: self._line_at_fault(answer, shared) for answer in sharing}
+        blamed = {helper for line in lines.values() for helper in self._holding(line, shared)}
+        suspects = blamed | (shared - self._used_by_right_answers(answers))
+        charged: dict[Place, Answer] = {}
+        for answer in sharing:
+            causes = sorted(helpers[answer.id] & suspects)
+            repeated = [helper for helper in causes if helper in charged]
+            has_own_mistake = self._is_apart(lines[answer.id], shared) and blamed.isdisjoint(
+                repeated
+            )
+            if repeated and not has_own_mistake:
+                yield self._held(answer, repeated, charged[repeated[0]])
+            else:
+                charged = dict.fromkeys(causes, answer) | charged
+
+    def _helpers_of(self, answer: Answer) -> set[Place]:
+        roots = set(answer.first.places) | (answer.roots - self.answering)
+        behind = self.graph.upstream(roots if answer.is_function else answer.roots, self.answering)
+        return {place for place in behind - self.answering if self._names(place)}
+
+    def _names(self, place: Place) -> set[str]:
+        statement = self.graph.statements[place]
+        if place.cell not in self.own_cells or statement.is_import:
+            return set()
+        return set(filter(str.isidentifier, statement.changes))
+
+    def _used_by_right_answers(self, answers: Sequence[Answer]) -> set[Place]:
+        right = [answer for answer in answers if answer.first.passed]
+        return {helper for answer in right for helper in self._helpers_of(answer)}
+
+    def _line_at_fault(self, answer: Answer, shared: Collection[Place]) -> str:
+        """The line at which one edit puts it right, or at which it raised inside a helper."""
+        error = answer.first.error
+        if error and self._holding(error.line, shared):
+            return error.line
+        edit = right_edit(self.session, answer.question, answer.first)
+        return edit.line if edit else ""
+
+    def _holding(self, line: str, helpers: Collection[Place]) -> set[Place]:
+        return {helper for helper in helpers if line and line in self._lines(helper)}
+
+    def _lines(self, place: Place) -> list[str]:
+        span = self.graph.statements[place].lines
+        lines = self.session.script.cells[place.cell].split("\n")
+        return [line.strip() for line in lines[span[0] - 1 : span[-1]]] if span else []
+
+    def _is_apart(self, line: str, shared: Collection[Place]) -> bool:
+        """An edit of a line that uses a helper may only make up for the helper's mistake."""
+        names = {name for helper in shared for name in self._names(helper)}
+        return bool(line) and names.isdisjoint(re.findall(r"\w+", line))
+
+    def _held(self, answer: Answer, helpers: Sequence[Place], charged: Answer) -> Verdict:
+        verdict = answer.first.verdict
+        names = sorted({name for helper in helpers for name in self._names(helper)})
+        why = say("may-share", names=quoted(names))
+        public = verdict.public and replace(
+            verdict.public, message=joined(verdict.public.message, why)
+        )
+        held = for_review(verdict, joined(verdict.message, why))
+        return replace(held, follows_from=(charged.id,), public=public)
+
+
+def _has_wrong_values(answer: Answer) -> bool:
+    verdict = answer.verdict
+    is_badly_drawn = answer.question.exercise.kind is Kind.PLOT and bool(verdict.mistake)
+    return (
+        verdict.status in FAILING
+        and not is_badly_drawn
+        and not is_ruled_out(answer.question, verdict)
+    )

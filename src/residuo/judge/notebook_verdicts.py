@@ -1,0 +1,169 @@
+"""The automatic exercises of one notebook, in order: judged, followed through, and diagnosed."""
+
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+from ..authoring.exercises import Kind
+from ..compare.explaining import joined
+from ..compare.labels import quoted
+from ..messages.phrases import Message, say
+from ..sandbox.dependencies import DependencyGraph
+from ..sandbox.launcher import LaunchError
+from ..sandbox.session import Session
+from .answers import judge
+from .diagnosis.locating import located
+from .follow_through.causes import Answer, Causes
+from .follow_through.following import FollowThrough
+from .follow_through.interventions import SecondRuns
+from .follow_through.shared_mistakes import SharedMistakes
+from .functions import call_on_public_examples
+from .obstacles import obstacle_behind
+from .questions import Question, for_review
+from .results import Public, Status, Verdict
+from .saved_results import saved_output_is_right
+from .submitted_notebook import SubmittedNotebook
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class NotebookVerdicts:
+    """The verdicts on one notebook, by exercise, with what its result must know of them."""
+
+    verdicts: dict[str, Verdict] = field(default_factory=dict)
+    withheld: set[str] = field(default_factory=set)  # those that would give a choice away
+    # Reasons for a review that would tell a student something of the expected value.
+    private_doubts: dict[str, Message] = field(default_factory=dict)
+    blamed: dict[int, Message] = field(default_factory=dict)  # cells that an answer made fail
+    starved: bool = False  # some points may have been lost for lack of time
+
+
+class NotebookJudge:
+    """Judges one notebook that has been run. `describe` words a fault in the course's own code."""
+
+    def __init__(
+        self,
+        session: Session,
+        notebook: SubmittedNotebook,
+        questions: Sequence[Question],
+        describe: Callable[[BaseException], str],
+    ) -> None:
+        self.session, self.notebook, self.questions = session, notebook, questions
+        self.describe = describe
+        in_place = [name for each in questions if each.key.in_place for name in each.exercise.names]
+        graph = DependencyGraph(session.runs, in_place) if in_place else session.graph
+        self.causes = Causes(session, graph, notebook.own_cells)
+        self.found = NotebookVerdicts()
+
+    def judge_all(self, follow: bool) -> NotebookVerdicts:
+        """Without `follow`, the notebook is not run again."""
+        session = self.session
+        session.fetch([*session.script.functions, *session.script.variables])
+        for question in self.questions:
+            if question.exercise.kind is Kind.FUNCTION:
+                call_on_public_examples(session, question)
+        with SecondRuns(session, self.notebook, self.causes) as runs:
+            for question in self.questions:
+                self.found.verdicts[question.blank.id] = self._verdict(question, runs, follow)
+            self.found.starved |= runs.exhausted
+        # Edits are tried only now, so that nothing which one does can earn a point.
+        self._review_shared_mistakes()
+        self._diagnose()
+        self._blame_failed_cells()
+        return self.found
+
+    def _verdict(self, question: Question, runs: SecondRuns, follow: bool) -> Verdict:
+        try:
+            first = judge(self.session, question, self.notebook.layout.words)
+            answer = Answer.of(self.session, question, first)
+            if self._is_secret(answer):
+                self.found.withheld.add(answer.id)
+            if not first.passed and first.verdict.score is not None:
+                answer = replace(answer, verdict=self._reconsidered(answer, runs, follow))
+        except LaunchError:
+            raise
+        except Exception as error:
+            return grader_error(question.blank, error, self.describe)
+        self.causes.earlier.append(answer)
+        if self.session.exhausted and answer.verdict.status is not Status.PASSED:
+            self.found.starved = True
+        return answer.verdict
+
+    def _is_secret(self, answer: Answer) -> bool:
+        """Whether its verdict could tell if a choice is right, whichever option was picked."""
+        if answer.question.solution.is_secret:
+            return True
+        if not self.found.withheld:
+            return False
+        return any(earlier.id in self.found.withheld for earlier in self.causes.relied_on(answer))
+
+    def _reconsidered(self, answer: Answer, runs: SecondRuns, follow: bool) -> Verdict:
+        """Before an answer loses points: is an earlier one to blame, or might we be?"""
+        question, first = answer.question, answer.first
+        causes = self.causes.of(answer) if follow else []
+        if causes:
+            following = FollowThrough(runs, answer, causes)
+            verdict, obstacle = following.verdict() or first.verdict, following.obstacle
+        else:
+            verdict = first.verdict
+            obstacle = obstacle_behind(self.session, self.notebook, question, first)
+        if verdict.status is Status.PASSED:
+            return verdict
+        if obstacle:
+            return _held_by(obstacle, first.verdict)
+        if first.overwritten:
+            self.found.private_doubts[answer.id] = say("overwritten", names=quoted(answer.names))
+        elif saved_output_is_right(self.session, self.notebook, question, first):
+            self.found.private_doubts[answer.id] = say("saved-right")
+        return verdict
+
+    def _standing_answers(self) -> list[Answer]:
+        """Those whose first verdict is still their verdict."""
+        verdicts = self.found.verdicts
+        return [each for each in self.causes.earlier if verdicts[each.id] is each.first.verdict]
+
+    def _review_shared_mistakes(self) -> None:
+        answers = [each for each in self._standing_answers() if each.id not in self.found.withheld]
+        for verdict in SharedMistakes(self.session, self.notebook.own_cells).for_review(answers):
+            self.found.verdicts[verdict.id] = verdict
+
+    def _diagnose(self) -> None:
+        for answer in self._standing_answers():
+            try:
+                verdict = located(
+                    self.session, answer.question, answer.first, self.notebook.own_lines
+                )
+            except LaunchError:
+                raise
+            except Exception:  # the score is settled, and only a hint is lost
+                log.exception("No hint could be made for exercise %s.", answer.id)
+            else:
+                self.found.verdicts[answer.id] = verdict
+
+    def _blame_failed_cells(self) -> None:
+        """A cell that failed and relies on a wrong answer is put down to the first such answer."""
+        for answer in self.causes.earlier:
+            if answer.verdict.status is Status.PASSED or answer.id in self.found.withheld:
+                continue
+            products = [*answer.names, *answer.question.solution.by_products]
+            for cell in {place.cell for place in self.causes.graph.downstream(products)}:
+                if self.session.runs[cell].failures and cell not in answer.cells:
+                    message = say("relies-on", names=quoted(answer.names or [answer.id]))
+                    self.found.blamed.setdefault(cell, message)
+
+
+def _held_by(obstacle: Message, first: Verdict) -> Verdict:
+    """What the comparison said is dropped, since it may describe the obstacle's work."""
+    message = joined(obstacle, say("obstacle.review"))
+    held = for_review(first, message)
+    return replace(held, mistake=None, public=Public(message))
+
+
+def grader_error(
+    blank: Verdict, error: Exception, describe: Callable[[BaseException], str]
+) -> Verdict:
+    """The verdict where the fault is ours or the course's. It is logged with its traceback."""
+    log.error("The grader failed on exercise %s.", blank.id, exc_info=error)
+    message = say("grader-error", cause=describe(error))
+    return replace(blank, status=Status.GRADER_ERROR, score=None, message=message)

@@ -1,0 +1,90 @@
+"""A zero needs evidence that the student was wrong. This finds the causes that may be ours."""
+
+from collections.abc import Collection, Iterator
+from importlib.metadata import version
+
+from ..authoring.exercises import Kind
+from ..compare.explaining import joined
+from ..compare.labels import as_code
+from ..messages.phrases import Message, say
+from ..protocol.projections import opaque_parts
+from ..protocol.records import Obstacle
+from ..sandbox.dependencies import Place
+from ..sandbox.session import Session
+from .answers import answer_statements
+from .fingerprint import BASE
+from .questions import Judged, Question, is_ruled_out
+from .results import Status
+from .submitted_notebook import SubmittedNotebook
+
+GENERAL_OBSTACLES = "library", "refused", "chart"
+VERSION_OBSTACLES = "version", "position", "object-dtype", "chained-assignment"
+# We read every kind of result that these have, so any other object of theirs is not a result.
+KNOWN_LIBRARIES = {"", "__main__", "builtins", *BASE}
+# These fail on any machine that runs the saved notebook from the top.
+STUDENTS_OWN_ERRORS = "NameError", "NotImplementedError", "SyntaxError", "IndentationError"
+
+
+def obstacle_behind(
+    session: Session,
+    notebook: SubmittedNotebook,
+    question: Question,
+    judged: Judged,
+    replaced: Collection[Place] = (),
+) -> Message:
+    """Why an answer that is not right here may be right on the student's machine; or nothing.
+
+    `replaced` are the statements whose results a second run has replaced with right ones.
+    """
+    verdict = judged.verdict
+    is_left_blank = question.near is not None and not question.near
+    if is_ruled_out(question, verdict) or (
+        verdict.status is Status.NOT_ATTEMPTED and is_left_blank
+    ):
+        return ()
+    roots = answer_statements(session, question, judged)
+    behind = sorted(session.graph.upstream(roots, without=replaced))
+    obstacles = [each for place in behind for each in session.graph.statements[place].obstacles]
+    for obstacle in (*obstacles, *judged.obstacles):
+        is_relevant = obstacle.kind != "chart" or question.exercise.kind is Kind.PLOT
+        if is_relevant and (message := _worded(obstacle, notebook.own_lines)):
+            return message
+    if any(_failures_only_here(session, notebook, behind)):
+        return say("obstacle.ran-there")
+    return _unreadable_value(question, judged)
+
+
+def _worded(obstacle: Obstacle, own_lines: Collection[str]) -> Message:
+    """In our words and the student's own: a worker's are not trusted."""
+    if obstacle.kind in GENERAL_OBSTACLES:
+        cause = say(f"obstacle.{obstacle.kind}")
+    elif obstacle.kind in VERSION_OBSTACLES and obstacle.library in BASE:
+        library = BASE[obstacle.library]
+        cause = say(f"obstacle.{obstacle.kind}", library=f"{library} {version(library)}")
+    else:
+        return ()
+    if obstacle.line and any(line[:200] == obstacle.line for line in own_lines):
+        return joined(cause, say("obstacle.line", line=as_code(obstacle.line)))
+    return cause
+
+
+def _failures_only_here(
+    session: Session, notebook: SubmittedNotebook, places: Collection[Place]
+) -> Iterator[Place]:
+    """The statements that failed for us, in cells that the file shows running without an error."""
+    for place in places:
+        failures = session.runs[place.cell].failures
+        number = session.graph.statements[place].failure
+        if 0 <= number < len(failures) and notebook.saved(place.cell).ran_cleanly:
+            failure = failures[number]
+            if failure.kind not in STUDENTS_OWN_ERRORS and not failure.missing:
+                yield place
+
+
+def _unreadable_value(question: Question, judged: Judged) -> Message:
+    for part in opaque_parts(list(judged.outcomes)):
+        if part.kind == "TooBig" and question.exercise.kind is Kind.VARIABLE:
+            return say("obstacle.too-big")
+        if part.library not in KNOWN_LIBRARIES:
+            return say("obstacle.unreadable")
+    return ()

@@ -1,0 +1,51 @@
+"""Noticing a notebook that may be some other homework, which a person should see first."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from ..course.assignment import Assignment, load_assignment
+from ..course.folder import Course
+from ..errors import UsageError
+from ..messages.phrases import Message, say
+from .layout import defines
+from .results import Verdict
+from .submitted_notebook import SubmittedNotebook
+
+
+class OtherHomework:
+    """Compares the names that a notebook defines with those that each assignment asks for."""
+
+    def __init__(self, course: Course, assignment: Assignment) -> None:
+        self.course, self.assignment = course, assignment
+
+    def suspicion(self, notebook: SubmittedNotebook, verdicts: Sequence[Verdict]) -> Message:
+        """Empty if it looks like this assignment."""
+        code, names = "\n".join(notebook.code), self.assignment.names()
+        defined = _count_defined(code, names)
+        if 2 * defined >= len(names):
+            return ()
+        counts = {other: _count_defined(code, asked) for other, asked in self._others.items()}
+        likeliest = max(counts, key=counts.__getitem__, default=None)
+        if likeliest and counts[likeliest] > 2 * defined:
+            return say("note-other-assignment", name=likeliest)
+        if notebook.layout.is_copy(notebook.submitted):
+            return ()
+        shown = [verdict for verdict in verdicts if verdict.public and not verdict.public.withheld]
+        if any(verdict.score for verdict in shown) and 4 * defined >= len(names):
+            return ()
+        return say("note-few-names" if defined else "note-no-names")
+
+    @cached_property
+    def _others(self) -> dict[str, tuple[str, ...]]:
+        """The names that the course's other assignments ask for."""
+        others = {}
+        for name in set(self.course.assignments) - {self.assignment.name}:
+            try:
+                others[name] = load_assignment(self.course, name).names()
+            except UsageError:
+                continue  # an assignment that is still being written
+        return dict(sorted(others.items()))
+
+
+def _count_defined(code: str, names: Sequence[str]) -> int:
+    return sum(defines(code, name) for name in names)

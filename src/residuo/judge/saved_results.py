@@ -1,0 +1,108 @@
+"""Whether the outputs saved in a notebook show a right result that our own run did not give.
+
+Anyone can edit a saved output, so this may send an answer to review, and never earns a point.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..authoring.exercises import Kind
+from ..protocol.projections import Model
+from ..sandbox.session import Session
+from .answers import answer_cells
+from .questions import Judged, Question
+from .submitted_notebook import SubmittedNotebook
+
+FIGURE = re.compile(r"(?<![\w.])-?\d+(?:\.(\d*))?(?:e([-+]?\d+))?(?!\w)")
+FEW_PARTS = 10  # a result with more is seldom shown whole
+MOST_FIGURES = 500  # of a saved output that are looked up
+EXPLAINED_SHARE = 0.8
+
+Figure = tuple[float, float]  # its value, and half a unit of its last digit
+
+
+def saved_output_is_right(
+    session: Session, notebook: SubmittedNotebook, question: Question, judged: Judged
+) -> bool:
+    if question.exercise.kind is not Kind.VARIABLE:
+        return False
+    cells = _cells_that_may_show(session, question, judged)
+    saved = "\n".join(notebook.saved(cell).text for cell in cells)
+    ours = "\n".join(f"{session.runs[cell].output}\n{session.runs[cell].value}" for cell in cells)
+    return bool(saved.strip()) and any(
+        _shows(saved, ours, right) for [right] in question.key.rights
+    )
+
+
+def _cells_that_may_show(session: Session, question: Question, judged: Judged) -> list[int]:
+    readers = {
+        place.cell
+        for place, statement in session.graph.statements.items()
+        if set(statement.reads) & set(question.exercise.names)
+    }
+    return sorted(answer_cells(question, judged) | readers.difference(question.elsewhere))
+
+
+def _shows(saved: str, ours: str, expected: Any) -> bool:
+    """Whether `saved` holds the expected result, where `ours` does not."""
+    parts = list(_parts(expected))
+    numbers = np.concatenate([[], *(part for part in parts if not isinstance(part, str))])
+    numbers = numbers[np.isfinite(numbers)]
+    words = [part for part in parts if isinstance(part, str)]
+    saved_figures, our_figures = _figures(saved), _figures(ours)
+    if 0 < len(numbers) <= FEW_PARTS:
+        return _has_all(saved_figures, numbers) and not _has_all(our_figures, numbers)
+    if len(numbers):
+        differing = sorted(saved_figures - our_figures)[:MOST_FIGURES]
+        explained = sum(_stands_for(figure, numbers) for figure in differing)
+        return explained > 0 and explained >= EXPLAINED_SHARE * len(differing)
+    words = words[:FEW_PARTS]
+    return all(word in saved for word in words) and not all(word in ours for word in words)
+
+
+def _parts(value: Any) -> Iterator[np.ndarray | str]:
+    """Its numbers, in flat arrays, and its texts."""
+    if isinstance(value, Model):
+        value = value.coefficients
+    if isinstance(value, Mapping | pd.DataFrame):
+        value = [part for _, part in value.items()]
+    if isinstance(value, np.ndarray | pd.Series):
+        if value.dtype.kind in "iuf":
+            yield np.ravel(value).astype(float)
+            return
+        value = np.ravel(value).tolist()
+    if isinstance(value, list | tuple | set):
+        for part in value:
+            yield from _parts(part)
+    elif isinstance(value, str | bool):
+        yield str(value)
+    elif isinstance(value, int | float):
+        yield np.array([value], float)
+
+
+def _figures(text: str) -> set[Figure]:
+    figures = set()
+    for found in FIGURE.finditer(text):
+        decimals, exponent = len(found[1] or ""), (found[2] or "0")[:4]
+        figures.add((float(found[0]), float(f"0.5e{int(exponent) - decimals}")))
+    return figures
+
+
+def _has_all(figures: set[Figure], numbers: np.ndarray) -> bool:
+    values, slacks = np.array([*figures]).reshape(-1, 2).T
+    return all(_is_rounding(values, slacks, number).any() for number in numbers)
+
+
+def _stands_for(figure: Figure, numbers: np.ndarray) -> bool:
+    return bool(_is_rounding(*figure, numbers).any())
+
+
+def _is_rounding(value: Any, slack: Any, number: Any) -> np.ndarray:
+    """A rounding to fewer than two digits or so could be of nearly anything."""
+    with np.errstate(invalid="ignore"):
+        gap = np.abs(value - number)
+    return gap <= np.minimum(slack * 1.001, 0.01 * np.abs(number)) + 1e-9 * np.abs(number)

@@ -1,0 +1,191 @@
+"""Recognising code that may work on the student's machine, and fails or misleads only here.
+
+An obstacle earns nothing. It sends an answer that is not right to review, with its cause.
+"""
+
+import ast
+import linecache
+import re
+import sys
+import traceback
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from types import ModuleType
+from typing import Any
+
+import pandas as pd
+
+from ...protocol.records import Obstacle, Raised
+from .names import nodes_in, root_name, seemingly_mutated_by
+from .source import Source
+
+HAS_PANDAS_3 = int(pd.__version__.partition(".")[0]) >= 3
+CHART_LIBRARIES = {"altair", "bokeh", "holoviews", "hvplot", "lets_plot", "plotly", "pygal"}
+PROCESS_LIBRARIES = {"concurrent", "multiprocessing", "subprocess"}
+MISSING_LIBRARY = re.compile(
+    r"ModuleNotFoundError|optional dependency|Import \w+. failed|find plotting backend"
+)
+# What each library once accepted, by the error that it gives now.
+REMOVED = {
+    "pandas": re.compile(
+        r"""no[ ]attribute[ ]'(append|applymap|backfill|bool|first|iteritems|ix|last|mad|pad
+            |ravel|swapaxes|view|week|weekofyear)'
+        | keyword[ ]argument[ ]'(axis|convert_dtype|date_parser|delim_whitespace|downcast
+            |error_bad_lines|infer_datetime_format|kind|method|squeeze)'
+        | Invalid[ ]frequency:[ ]\d*(B?[MQYA]|AS|SM|[HTSLUN])\b
+        | Invalid[ ]value[ ].*[ ]for[ ]dtype
+        | invalid[ ]error[ ]value
+        | drop\(\)[ ]takes[ ]from[ ]1[ ]to[ ]2[ ]positional
+        | assignment[ ]destination[ ]is[ ]read-only""",
+        re.VERBOSE,
+    ),
+    "numpy": re.compile(r"'(in1d|product|row_stack|trapz)'|only 0-dimensional arrays can be"),
+    "scipy": re.compile(r"'(binom_test|cumtrapz|simps|trapz)'|keyword argument 'alpha'"),
+    "sklearn": re.compile(r"argument '(multi_class|normalize|sparse|squared)'|'plot_\w+'"),
+    "matplotlib": re.compile(r"'get_cmap'|argument '(labels|normed)'|'seaborn[\w-]*' is not"),
+    "statsmodels": re.compile(r"keyword argument '(freq|unbiased)'"),
+}
+SAYS_REMOVED = re.compile(r"(was|has been) removed|no longer supported|deprecated alias")
+
+
+def obstacles_in_error(
+    error: BaseException, raised: Raised, namespace: Mapping[str, Any]
+) -> tuple[Obstacle, ...]:
+    """At most one: a missing library, a refusal of the sandbox, or a change in a library."""
+    text = f"{raised.kind}: {raised.text}"
+    if MISSING_LIBRARY.search(text):
+        return (Obstacle("library", raised.line),)
+    if _is_refusal(error, raised):
+        return (Obstacle("refused", raised.line),)
+    if HAS_PANDAS_3 and _takes_label_for_position(error):
+        return (Obstacle("position", raised.line, "pandas"),)
+    for library in _libraries_behind(error, raised, namespace):
+        if library in REMOVED and (REMOVED[library].search(text) or SAYS_REMOVED.search(text)):
+            return (Obstacle("version", raised.line, library),)
+    return ()
+
+
+def _is_refusal(error: BaseException, raised: Raised) -> bool:
+    """Whether confinement denied a process, the network, or a file outside the scratch folder."""
+    is_of_the_system = isinstance(error, OSError | NotImplementedError)
+    if is_of_the_system and raised.library in PROCESS_LIBRARIES:
+        return True
+    kinds = {kind.__name__ for kind in type(error).__mro__}
+    return bool(kinds & {"PermissionError", "URLError", "ConnectionError", "gaierror"})
+
+
+def _takes_label_for_position(error: BaseException) -> bool:
+    """Before pandas 3, `series[1]` was the second value wherever the labels were not numbers."""
+    if not isinstance(error, KeyError):
+        return False
+    for frame, _ in traceback.walk_tb(error.__traceback__):
+        series, key = frame.f_locals.get("self"), frame.f_locals.get("key")
+        is_pandas = frame.f_globals.get("__name__") == "pandas.core.series"
+        if is_pandas and frame.f_code.co_name == "__getitem__" and isinstance(series, pd.Series):
+            positions = pd.Series(key).to_numpy()
+            are_in_range = positions.dtype.kind in "iu" and (abs(positions) <= len(series)).all()
+            return bool(are_in_range) and series.index.dtype.kind not in "iuf"
+    return False
+
+
+def _libraries_behind(
+    error: BaseException, raised: Raised, namespace: Mapping[str, Any]
+) -> list[str]:
+    """A call that does not fit its signature fails in the student's own frame, hence the line."""
+    if isinstance(error, AttributeError):
+        return [_library_of(error.obj) if error.obj is not None else raised.library]
+    if isinstance(error, ImportError):
+        return [(error.name or "").partition(".")[0]]
+    if raised.library:
+        return [raised.library]
+    if isinstance(error, TypeError | ValueError):
+        named = [_library_of(namespace.get(word)) for word in re.findall(r"\w+", raised.line)]
+        return [*named, "pandas", "numpy"]  # their objects are often local, and so out of sight
+    return []
+
+
+def _library_of(value: Any) -> str:
+    if isinstance(value, ModuleType):
+        return value.__name__.partition(".")[0]
+    owner = value if callable(value) else type(value)
+    return str(getattr(owner, "__module__", "")).partition(".")[0]
+
+
+def obstacles_in_code(
+    statement: ast.stmt, cell: Source, namespace: dict[str, Any]
+) -> Iterator[Obstacle]:
+    """Those that raise nothing, and so must be read off the code."""
+    for node in nodes_in(statement):
+        if kind := _silent_obstacle(node, cell.statements, namespace):
+            line = cell.text.split("\n")[node.lineno - 1].strip()[:200]  # type: ignore[attr-defined]
+            yield Obstacle(kind, line, "" if kind == "chart" else "pandas")
+
+
+def _silent_obstacle(node: ast.AST, cell: Sequence[ast.stmt], namespace: dict[str, Any]) -> str:
+    if isinstance(node, ast.Name):
+        return "chart" if _library_of(namespace.get(node.id)) in CHART_LIBRARIES else ""
+    if not HAS_PANDAS_3:
+        return ""
+    if isinstance(node, ast.Compare | ast.Call) and _tests_for_object_dtype(node):
+        return "object-dtype"
+    changed = _name_changed_in_place(node)
+    return "chained-assignment" if changed and changed in _columns_taken(cell) else ""
+
+
+def _tests_for_object_dtype(node: ast.Compare | ast.Call) -> bool:
+    if isinstance(node, ast.Call):
+        return getattr(node.func, "attr", getattr(node.func, "id", "")) == "is_object_dtype"
+    code = ast.unparse(node)
+    return bool(re.search(r"\bobject_?\b", code) or ("'O'" in code and "dtype" in code))
+
+
+def _name_changed_in_place(node: ast.AST) -> str:
+    if isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store):
+        target = node.value
+        is_indexer = isinstance(target, ast.Attribute) and target.attr in ("loc", "iloc")
+        return getattr(getattr(target, "value", None) if is_indexer else target, "id", "")
+    if isinstance(node, ast.Call) and any(option.arg == "inplace" for option in node.keywords):
+        return getattr(getattr(node.func, "value", None), "id", "")
+    return ""
+
+
+def _columns_taken(cell: Sequence[ast.stmt]) -> dict[str, str]:
+    """The table behind each name set as in `price = df["price"]`. They once shared their values."""
+    tables = {}
+    for node in (node for statement in cell for node in nodes_in(statement)):
+        if isinstance(node, ast.Assign) and isinstance(node.value, ast.Subscript):
+            key = node.value.slice
+            if isinstance(key, ast.Constant) and isinstance(key.value, str):
+                tables[getattr(node.targets[0], "id", "")] = root_name(node.value)
+    return tables
+
+
+def tables_meant_by(statement: ast.stmt, cell: Source) -> set[str]:
+    """Those that it would have changed in pandas 2, through a column taken from them."""
+    tables = _columns_taken(cell.statements)
+    return {tables[name] for name in seemingly_mutated_by(statement) if name in tables}
+
+
+@cache
+def warned_obstacles() -> list[Obstacle]:
+    """A list that gets pandas' next warning of chained assignment, filtered or not."""
+    found: list[Obstacle] = []
+    original = warnings.warn
+
+    def warn(
+        message: Any, category: Any = None, stacklevel: int = 1, *more: Any, **options: Any
+    ) -> None:
+        if getattr(category, "__name__", "") == "ChainedAssignmentError" and not found:
+            found.append(Obstacle("chained-assignment", _running_line(), "pandas"))
+        original(message, category, max(stacklevel, 1) + 1, *more, **options)
+
+    warnings.warn = warn
+    return found
+
+
+def _running_line() -> str:
+    for frame, number in traceback.walk_stack(sys._getframe()):
+        if frame.f_code.co_filename.startswith("<cell"):
+            return linecache.getline(frame.f_code.co_filename, number).strip()[:200]
+    return ""

@@ -1,0 +1,191 @@
+"""Putting right answers in place of the student's while a notebook runs again."""
+
+import builtins
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...protocol.encoding import decode
+from ...protocol.records import Replacement, Script
+from .answers import copied, snapshot
+from .mutation import GENERATORS, global_random_state, set_global_random_state
+from .rescue import reseed
+
+CONTAINERS = list, np.ndarray, pd.Series, pd.DataFrame
+
+RunCell = Callable[[str, dict[str, Any]], None]
+
+
+@dataclass
+class SolutionRun:
+    """Cells of the solved notebook, run in a scope that the student's names cannot reach."""
+
+    random_state: tuple[Any, Any]
+    cells: tuple[str, ...] = ()
+    scope: dict[str, Any] = field(
+        default_factory=lambda: {"__name__": "solution", "__builtins__": builtins}
+    )
+
+    def leads_to(self, cells: tuple[str, ...]) -> bool:
+        return cells[: len(self.cells)] == self.cells
+
+    def advance(self, cells: tuple[str, ...], run_cell: RunCell) -> None:
+        set_global_random_state(self.random_state)
+        for cell in cells[len(self.cells) :]:
+            run_cell(cell, self.scope)
+        self.cells, self.random_state = cells, global_random_state()
+
+
+@dataclass(frozen=True)
+class RightState:
+    """What the solution has made by the end of one exercise."""
+
+    values: dict[str, Any]
+    random_state: tuple[Any, Any] | None = None
+    scope: dict[str, Any] = field(default_factory=dict)  # all of the teacher's own names
+
+
+class Replacements:
+    """Applies a script's replacements to the student's namespace, as each one's cells run.
+
+    `run_cell` runs a cell of the teacher's in a scope, and keeps nothing that it shows.
+    """
+
+    def __init__(self, script: Script, namespace: dict[str, Any], run_cell: RunCell) -> None:
+        self.script, self.namespace = script, namespace
+        self.states = _right_states(script.replacements, run_cell)
+        self.functions = {
+            name: value
+            for replacement, state in self.states.items()
+            for name, value in state.values.items()
+            if name in replacement.names and name in script.functions
+        }
+        self.bound_in_cell: set[str] = set()
+        namespace.update(self.functions)
+
+    def after_statement(self, cell: int, bound: Collection[str]) -> None:
+        self.bound_in_cell.update(bound)
+        for replacement in self.states:
+            is_here = cell in replacement.cells
+            if self.functions.keys() & set(replacement.names):
+                self._set_function(replacement.names[0], is_here)
+            elif is_here and set(replacement.names) & set(bound):
+                self._set_variables(replacement)
+
+    def after_cell(self, cell: int) -> None:
+        for replacement in self.states:
+            if cell not in replacement.cells:
+                continue
+            if self.functions.keys() & set(replacement.names):
+                self._set_function(replacement.names[0], is_here=True)
+            else:
+                self._set_variables(replacement)
+            if replacement.whole_state:
+                self._set_the_rest(replacement)
+        self.bound_in_cell.clear()
+
+    def _set_function(self, name: str, is_here: bool) -> None:
+        """Elsewhere the student may have given its name to a result, which must stay."""
+        if is_here or name not in self.namespace or callable(self.namespace[name]):
+            self.namespace[name] = self.functions[name]
+
+    def _set_variables(self, replacement: Replacement) -> None:
+        state = self.states[replacement]
+        for name in state.values.keys() & set(replacement.names):
+            own, right = self.namespace.get(name), copied(state.values[name])
+            if replacement.keeps_form:
+                right = _in_container_of(own, right)
+            self.namespace[name] = right
+            if replacement.whole_state and isinstance(own, CONTAINERS):
+                with suppress(Exception):  # the student's values may be of any shape
+                    self._set_copies(own, right, state.scope)
+                    self._set_columns(own, right, state.scope)
+
+    def _set_copies(self, own: Any, right: Any, solution: dict[str, Any]) -> None:
+        """The student may go on with the same value under another name."""
+        encoded = snapshot(own)
+        for name in self.namespace.keys() - solution.keys() - set(self.script.variables):
+            value = self.namespace[name]
+            if value is own:
+                self.namespace[name] = right
+            elif name in self.bound_in_cell and snapshot(value) == encoded:
+                self.namespace[name] = copied(right)
+
+    def _set_columns(self, own: Any, right: Any, solution: dict[str, Any]) -> None:
+        """Or as a new column of a table. A column of the data stays, even if the answer was it."""
+        for name, table in self.namespace.items():
+            if isinstance(table, pd.DataFrame) and np.shape(own) == (len(table),):
+                values = pd.Series(np.asarray(own), table.index)
+                of_the_data = getattr(solution.get(name), "columns", ())
+                for column in list(table):
+                    if column not in of_the_data and table[column].equals(values):
+                        table[column] = np.asarray(right)
+
+    def _set_the_rest(self, replacement: Replacement) -> None:
+        """What the solution makes on its way, and the state in which it leaves the generators."""
+        state = self.states[replacement]
+        for name in state.values.keys() - set(replacement.names):
+            self.namespace[name] = copied(state.values[name])
+        if state.random_state:
+            set_global_random_state(state.random_state)
+        # The student may have fitted the solution's model under another name.
+        models = [value for value in state.values.values() if _is_model(value)]
+        for name in self.bound_in_cell - state.values.keys() - set(self.script.variables):
+            alike = [model for model in models if type(model) is type(self.namespace.get(name))]
+            if len(alike) == 1:
+                self.namespace[name] = copied(alike[0])
+
+
+def _right_states(
+    replacements: Collection[Replacement], run_cell: RunCell
+) -> dict[Replacement, RightState]:
+    """Solutions that start alike share one run. The student's notebook then starts undisturbed."""
+    if not replacements:
+        return {}
+    reseed()
+    start = global_random_state()
+    runs: list[SolutionRun] = []
+    states = {}
+    for replacement in replacements:
+        if not replacement.solution:
+            states[replacement] = RightState(decode(replacement.values))
+            continue
+        run = next((run for run in runs if run.leads_to(replacement.solution)), None)
+        if run is None:
+            run = SolutionRun(start)
+            runs.append(run)
+        run.advance(replacement.solution, run_cell)
+        wanted = {*replacement.names, *replacement.others}
+        values = {
+            name: copied(value)
+            for name, value in run.scope.items()
+            if name in wanted or isinstance(value, GENERATORS)
+        }
+        has_setup = len(replacement.solution) > 1
+        states[replacement] = RightState(values, run.random_state if has_setup else None, run.scope)
+    set_global_random_state(start)
+    return states
+
+
+def _in_container_of(own: Any, right: Any) -> Any:
+    """The right values in the container that the student chose, on which their code may count."""
+    are_containers = isinstance(own, CONTAINERS) and isinstance(right, CONTAINERS)
+    if type(own) is type(right) or not are_containers:
+        return right
+    try:
+        values = np.asarray(right).reshape(np.shape(own))
+    except ValueError:
+        return right
+    if isinstance(own, pd.Series):
+        return pd.Series(values, own.index, name=own.name)
+    if isinstance(own, pd.DataFrame):
+        return pd.DataFrame(values, own.index, own.columns)
+    return values.tolist() if isinstance(own, list) else values
+
+
+def _is_model(value: Any) -> bool:
+    return type(value).__module__.startswith(("sklearn", "statsmodels"))
