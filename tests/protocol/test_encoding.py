@@ -159,3 +159,24 @@ def test_an_unreadable_object_is_found_with_its_library_wherever_it_lies(hold):
     value = decode(encode(hold(json.JSONDecoder())))
     assert list(opaque_parts(value)) == [Opaque("JSONDecoder", "json")]
     assert not list(opaque_parts(decode(encode(hold("text")))))
+
+
+def polars_like(name, /, **members):
+    return type(name, (), {"__module__": "polars.frame", **members})()
+
+
+def test_polars_tables_cross_as_those_of_pandas():
+    columns = {"shop": ["a", "b"], "sold": [3, None]}
+    table = polars_like("DataFrame", shape=(2, 2), to_dict=lambda _, as_series: columns)
+    pd.testing.assert_frame_equal(decode(encode(table)), pd.DataFrame(columns))
+    series = polars_like("Series", shape=(2,), name="n", to_list=lambda _: [1, 2])
+    pd.testing.assert_series_equal(decode(encode(series)), pd.Series([1, 2], name="n"))
+    assert decode(encode(polars_like("LazyFrame"))) == Opaque("LazyFrame", "polars")
+    with pytest.raises(TooBig):
+        encode(polars_like("DataFrame", shape=(10**6, 9)))
+
+
+def test_an_integer_keeps_every_digit_for_as_long_as_a_float_could_hold_it():
+    assert decode(encode([-(3**100), 2**64])) == [-(3**100), 2**64]
+    with pytest.raises(TooBig):
+        encode(10**400)

@@ -121,7 +121,7 @@ def test_the_trusted_side_refuses_a_deep_value_whatever_the_worker_sends(monkeyp
     deep = '["list",' * 50 + "1" + "]" * 50
     with pytest.raises(encoding.Malformed):
         encoding.decode(deep)
-    monkeypatch.setattr(encoding, "MAX_DEPTH", 100)
+    monkeypatch.setattr("residuo.protocol.limits.MAX_DEPTH", 100)
     assert encoding.decode(deep)
 
 

@@ -1,79 +1,203 @@
-"""Comparing numbers and lists of text, and the rounding that is accepted."""
+"""Comparing a number, an array or a list, element by element."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from .containers import as_array, items
+from ..messages.phrases import say
+from .containers import as_array, items, leaves
 from .dates import TIMES, same_times
-from .labels import plain
+from .labels import Spelling, as_figure, is_number, names_p_value, places_of
+from .noise import MOST_EXAMINED, may_both_mean_zero
 from .problems import Problem
+from .tolerance import (
+    FEW_PROBABILITIES,
+    LARGEST_WHOLE_FLOAT,
+    Tolerance,
+    close,
+    close_to_integers,
+    is_rounding,
+)
 
-# Rounding to four significant digits moves a value by at most 5e-4 of itself.
-RTOL = 5.1e-4
-# What counts as zero, next to the largest value of the same array or to 1.
-NOISE = 1e-9
-_fewest_decimals = ContextVar("fewest_decimals", default=4)
-
-
-@contextmanager
-def rounding_to(decimals: int) -> Iterator[None]:
-    """Makes every comparison, those of an author's check too, accept so few decimals."""
-    token = _fewest_decimals.set(decimals)
-    try:
-        yield
-    finally:
-        _fewest_decimals.reset(token)
+SEQUENCES = (list, tuple, np.ndarray)
 
 
-def close(got: np.ndarray, expected: np.ndarray, rtol: float = RTOL) -> np.ndarray:
-    """Element by element: equal within `rtol`, or rounded to four or more decimals."""
-    with np.errstate(all="ignore"):
-        if (np.abs(got - expected) < rtol * np.abs(expected) + NOISE).all():  # the usual case
-            return np.ones(np.broadcast_shapes(got.shape, expected.shape), bool)
-        scale = np.abs(expected[np.isfinite(expected)]).max(initial=1.0)
-        # In an array that spans many magnitudes, such as a diverging loss, small values matter.
-        near = np.isclose(got, expected, rtol, NOISE * min(scale, 1e4), equal_nan=True)
-        if not near.all():
-            for decimals in range(_fewest_decimals.get(), 9):
-                # Python and NumPy may round a half to different sides.
-                exact = np.abs(got - np.round(got, decimals)) < 1e-14
-                near |= exact & (np.abs(got - expected) < 0.500001 * 10.0**-decimals)
-    return near
-
-
-def compare_arrays(got: Any, expected: Any, rtol: float, where: str) -> None:
-    try:
-        wanted = as_array(expected)
-    except Problem:
-        mine, texts = items(got, where), items(expected)
-        if len(mine) != len(texts):
-            raise Problem("count", where, got=len(mine), expected=len(texts)) from None
-        differ = any(_cell(a) != _cell(b) for a, b in zip(mine, texts))  # noqa: B905
-        if differ and not (any(isinstance(b, TIMES) for b in texts) and same_times(mine, texts)):
-            raise Problem("values", where) from None
+def compare_arrays(got: Any, expected: Any, tolerance: Tolerance, where: str) -> None:
+    """Raises the first difference between two sequences, of numbers or of anything else."""
+    wanted = _numbers_in(expected)
+    if wanted is None:
+        _compare_members(items(got, where), items(expected), tolerance, where)
         return
     numbers = as_array(got, where)
     if numbers.shape != wanted.shape:
-        code = "shape" if wanted.ndim else "not-one-number"
-        code = "broadcast" if wanted.ndim == 1 and numbers.shape == wanted.shape * 2 else code
-    elif close(np.atleast_1d(numbers), np.atleast_1d(wanted), rtol).all():
-        return
+        problem = _other_shape(numbers, wanted, where)
+        problem.numbers = numbers, wanted
+        raise problem
+
+    mine, right = np.atleast_1d(numbers), np.atleast_1d(wanted)
+    p_values = np.asarray(tolerance.p_values or names_p_value(where) or _p_value_rows(expected))
+    if _are_integers(expected) and not tolerance.is_widened:
+        near = close_to_integers(mine, right)
     else:
-        lost = (np.isnan(numbers) & ~np.isnan(wanted)).any()
-        cut = (np.isclose(numbers, wanted.round(places), rtol=0) for places in (1, 2, 3))
-        rounded = numbers.any() and any(equal.all() for equal in cut)
-        code = "nan" if lost else "rounded" if rounded else "values"
-    sizes = {"got": numbers.shape, "expected": wanted.shape, "n": wanted.size}
-    problem = Problem(code, where, **(sizes if numbers.shape != wanted.shape else {}))
-    problem.numbers = numbers, wanted
-    raise problem
+        near = close(mine, right, tolerance.rtol, p_values)
+    if not tolerance.is_widened and (np.abs(right) >= LARGEST_WHOLE_FLOAT).any():
+        near &= ~_are_other_integers(got, expected, near.shape)
+    if not near.all():
+        problem = _other_values(mine, right, ~near, bool(p_values.any()), where)
+        problem.numbers = numbers, wanted
+        raise problem
 
 
-def _cell(value: Any) -> str:
-    return "" if value is None or value != value else plain(value)
+def compare_sets(got: Any, expected: Any, tolerance: Tolerance, where: str) -> None:
+    """Raises unless any collection has the members of the expected set, and no others."""
+    members = items(got, where)
+    spell = Spelling(expected)
+    if set(map(spell, members)) == set(map(spell, expected)):
+        return
+    if all(map(is_number, [*members, *expected])):  # they may be rounded
+        try:
+            compare_arrays(sorted(set(members)), sorted(expected), tolerance, where)
+        except Problem:
+            raise Problem("values", where) from None
+        return
+    raise Problem("values", where)
+
+
+def _numbers_in(expected: Any) -> np.ndarray | None:
+    """None unless it holds numbers only. Text is no number, even if it is all digits."""
+    try:
+        numbers = as_array(expected)
+    except Problem:
+        return None
+    holds_objects = np.asarray(getattr(expected, "values", expected)).dtype.kind == "O"
+    if holds_objects and any(isinstance(leaf, str) for leaf in leaves(expected)):
+        return None
+    return numbers
+
+
+def _are_integers(expected: Any) -> bool:
+    kind = getattr(getattr(expected, "dtype", None), "kind", "O")
+    if kind != "O":
+        return kind in "biu"
+    return all(isinstance(leaf, (int, np.integer)) for leaf in leaves(expected))
+
+
+def _are_other_integers(got: Any, expected: Any, shape: tuple[int, ...]) -> np.ndarray:
+    """Which elements are different integers, though too large for floats to tell apart."""
+    differ = [
+        isinstance(mine, int) and isinstance(wanted, int) and mine != wanted
+        for mine, wanted in zip(leaves(got), leaves(expected))  # noqa: B905
+    ]
+    return np.resize(differ, shape)
+
+
+def _may_be_noise(got: np.ndarray, expected: np.ndarray, are_p_values: bool) -> bool:
+    pairs = zip(got[:MOST_EXAMINED].tolist(), expected[:MOST_EXAMINED].tolist())  # noqa: B905
+    return all(may_both_mean_zero(mine, wanted, are_p_values) for mine, wanted in pairs)
+
+
+def _p_value_rows(expected: Any) -> list[bool] | bool:
+    """Which values of a Series are p-values, by its own name or by those of a few results."""
+    if not isinstance(expected, pd.Series):
+        return False
+    if names_p_value(expected.name):
+        return True
+    if len(expected) > FEW_PROBABILITIES:
+        return False
+    return [names_p_value(label) for label in expected.index] or False
+
+
+def _other_shape(got: np.ndarray, expected: np.ndarray, where: str) -> Problem:
+    if expected.ndim == 0:
+        code = "not-one-number"
+    elif expected.ndim == 1 and got.shape == (expected.size, expected.size):
+        code = "broadcast"
+    else:
+        code = "shape"
+    return Problem(code, where, got=got.shape, expected=expected.shape, n=expected.size)
+
+
+def _other_values(
+    got: np.ndarray, expected: np.ndarray, wrong: np.ndarray, has_p_values: bool, where: str
+) -> Problem:
+    # A zero has many causes other than rounding, except in the place of a p-value.
+    may_be_rounded = has_p_values or np.nan_to_num(got).any()
+    if (np.isnan(got) & ~np.isnan(expected)).any():
+        problem = Problem("nan", where)
+    elif may_be_rounded and _is_only_rounded(got, expected):
+        problem = Problem("rounded", where)
+    else:
+        problem = Problem("values", where)
+    problem.wrong_at = wrong
+    if _may_be_noise(got[wrong], expected[wrong], has_p_values):
+        problem.doubt = say("doubt-noise")
+    return problem
+
+
+def _is_only_rounded(got: np.ndarray, expected: np.ndarray) -> bool:
+    """Whether rounding the expected numbers gives exactly these."""
+    equal = (got == expected) | (np.isnan(got) & np.isnan(expected))
+    if equal.all():  # integers that only look equal as floats
+        return False
+    return any((equal | is_rounding(got, expected, decimals)).all() for decimals in range(1, 9))
+
+
+def _compare_members(got: list[Any], expected: list[Any], tolerance: Tolerance, where: str) -> None:
+    """Compares lists of text or dates, or of values of several kinds."""
+    if len(got) != len(expected):
+        raise Problem("count", where, got=len(got), expected=len(expected))
+    if _same_members(got, expected, tolerance):
+        return
+    has_times = any(isinstance(member, TIMES) for member in expected)
+    if not (has_times and same_times(got, expected)):
+        raise Problem("values", where)
+
+
+def _same_members(got: list[Any], expected: list[Any], tolerance: Tolerance) -> bool:
+    if len(got) != len(expected):
+        return False
+    pairs = [pair for pair in zip(got, expected) if not _is_same_text(*pair)]  # noqa: B905
+    if not pairs:
+        return True
+    spell = Spelling(member for member in expected if isinstance(member, str))
+    return all(_same_member(mine, wanted, spell, tolerance) for mine, wanted in pairs)
+
+
+def _is_same_text(got: Any, expected: Any) -> bool:
+    return isinstance(got, str) and isinstance(expected, str) and got == expected
+
+
+def _same_member(got: Any, expected: Any, spell: Spelling, tolerance: Tolerance) -> bool:
+    if isinstance(expected, SEQUENCES):
+        return isinstance(got, SEQUENCES) and _same_members(items(got), items(expected), tolerance)
+    if isinstance(expected, Mapping):
+        return isinstance(got, Mapping) and _same_entries(got, expected, tolerance)
+    if isinstance(got, (*SEQUENCES, Mapping)):
+        return False
+    if _cell(got, spell) == _cell(expected, spell):
+        return True
+    mine, wanted = as_figure(got), as_figure(expected)
+    if mine is None or wanted is None or not (is_number(got) or is_number(expected)):
+        return False
+    try:
+        compare_arrays(mine, wanted, tolerance, "")
+    except Problem:
+        return False
+    return True
+
+
+def _same_entries(
+    got: Mapping[Any, Any], expected: Mapping[Any, Any], tolerance: Tolerance
+) -> bool:
+    values = list(got.values())
+    in_order = [values[place] for place in places_of(expected, got) if place is not None]
+    return len(got) == len(expected) and _same_members(in_order, [*expected.values()], tolerance)
+
+
+def _cell(value: Any, spell: Spelling) -> str:
+    is_missing = pd.api.types.is_scalar(value) and pd.isna(value)
+    return "" if is_missing else spell(value)

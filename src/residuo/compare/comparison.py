@@ -6,21 +6,22 @@ The expected value's type says what is meant; the answer may come in any ordinar
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import partial
 from typing import Any
 
 import pandas as pd
 
 from ..protocol.projections import Model, Opaque
-from .arrays import RTOL, compare_arrays
+from .arrays import compare_arrays, compare_sets
 from .containers import as_mapping, as_parts, items, wrong_kind
-from .fits import how_it_differs, same_fit
-from .labels import plain
+from .fits import compare_models
+from .labels import Spelling
 from .problems import Problem
 from .rows import compare_series, compare_tables
+from .tolerance import RTOL, Tolerance
 
 
 def same(got: Any, expected: Any, rtol: float = RTOL) -> bool:
+    """Whether the answer is the expected value, in any of its forms."""
     try:
         compare(got, expected, rtol)
     except Problem:
@@ -29,31 +30,32 @@ def same(got: Any, expected: Any, rtol: float = RTOL) -> bool:
 
 
 def compare(got: Any, expected: Any, rtol: float = RTOL, where: str = "") -> None:
-    """Raises the first difference."""
+    """Raises the first difference. `where` names the part of a result that is being compared."""
+    compare_within(Tolerance(rtol), got, expected, where)
+
+
+def compare_within(tolerance: Tolerance, got: Any, expected: Any, where: str) -> None:
     if isinstance(expected, (tuple, Mapping)):
         for label, mine, wanted in paired(got, expected, where):
-            compare(mine, wanted, rtol, where + label if label.startswith("[") else label)
+            compare_within(tolerance, mine, wanted, path_to(label, where))
     elif isinstance(expected, Model):
-        _compare_models(got, expected, rtol, where)
+        compare_models(got, expected, tolerance.rtol, where)
     elif isinstance(expected, pd.DataFrame):
-        compare_tables(got, expected, rtol, where)
+        compare_tables(got, expected, tolerance, where)
+    elif isinstance(expected, pd.Series):
+        compare_series(got, expected, tolerance, where)
     elif isinstance(expected, (set, frozenset)):
-        if {plain(item) for item in items(got, where)} != {plain(item) for item in expected}:
-            raise Problem("values", where)
+        compare_sets(got, expected, tolerance, where)
+    elif isinstance(expected, str):
+        _compare_text(got, expected, where)
     elif isinstance(expected, bool) and isinstance(got, str):
         raise wrong_kind("truth", got, where)
-    elif expected is None:
-        if got is not None:
-            raise Problem("values", where)
-    elif isinstance(expected, str):
-        if [plain(item) for item in items(got, where)] != [plain(expected)]:
-            raise Problem("values", where)
     elif isinstance(expected, Opaque):
         raise TypeError(f"a solution gave a {expected.kind}, which cannot be compared")
-    elif isinstance(expected, pd.Series):
-        compare_series(got, expected, rtol, where)
-    else:
-        compare_arrays(got, expected, rtol, where)
+    elif expected is not None:
+        compare_arrays(got, expected, tolerance, where)
+    elif got is not None:
+        raise Problem("values", where)
 
 
 def paired(got: Any, expected: Any, where: str = "") -> list[tuple[str, Any, Any]]:
@@ -65,17 +67,13 @@ def paired(got: Any, expected: Any, where: str = "") -> list[tuple[str, Any, Any
     return list(zip(labels, as_parts(got, labels, where), expected))  # noqa: B905
 
 
-def _compare_models(got: Any, expected: Model, rtol: float, where: str) -> None:
-    if not isinstance(got, Model):
-        raise wrong_kind("model", got, where)
-    if not got.fitted:
-        raise Problem("not-fitted", where)
-    # statsmodels reaches one fit through several classes (OLS and a Gaussian GLM; Logit and GLM).
-    other_class = got.library == "scikit-learn" and got.kind != expected.kind
-    if got.library != expected.library or other_class:
-        raise Problem(
-            "other-model", where,
-            got=f"{got.kind} ({got.library})", expected=f"{expected.kind} ({expected.library})",
-        )  # fmt: skip
-    if not same_fit(got, expected, partial(same, rtol=rtol)):
-        raise Problem("other-fit", where).but(how_it_differs(got, expected))
+def path_to(label: str, where: str) -> str:
+    """How messages name a part: by its own name, or by its subscript after what holds it."""
+    return where + label if label.startswith("[") else label
+
+
+def _compare_text(got: Any, expected: str, where: str) -> None:
+    spell = Spelling([expected])
+    members = items(got, where)
+    if len(members) != 1 or spell(members[0]) != spell(expected):
+        raise Problem("values", where)

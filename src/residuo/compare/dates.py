@@ -6,14 +6,19 @@ import datetime
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 TIMES = (datetime.date, datetime.timedelta, pd.Period)
 
 
-def same_times(got: Sequence[Any], expected: Sequence[Any]) -> bool:
-    """A month, a quarter or a year may be named by its first day or by its last."""
-    if any(isinstance(value, (int, float)) and value == value for value in got):
+def same_times(got: Sequence[Any], expected: Sequence[Any], units: str = "MQY") -> bool:
+    """Whether two sequences name the same dates or durations.
+
+    A period of one of the `units` (a month, a quarter, a year) may be named
+    by its first day or by its last.
+    """
+    if not all(map(_may_be_time, got)):
         return False
     try:
         if any(isinstance(value, datetime.timedelta) for value in expected):
@@ -21,12 +26,22 @@ def same_times(got: Sequence[Any], expected: Sequence[Any]) -> bool:
         mine, wanted = _moments(got), _moments(expected)
     except (TypeError, ValueError, OverflowError):
         return False
-    return mine.equals(wanted) or any(
-        _are_ends(mine, unit)
-        and _are_ends(wanted, unit)
-        and mine.to_period(unit).equals(wanted.to_period(unit))
-        for unit in "MQY"
-    )
+    return mine.equals(wanted) or any(_same_periods(mine, wanted, unit) for unit in units)
+
+
+def _may_be_time(value: Any) -> bool:
+    """pandas would read a number as nanoseconds."""
+    is_missing = value is None or (isinstance(value, float) and value != value)
+    return is_missing or isinstance(value, (str, np.datetime64, np.timedelta64, *TIMES))
+
+
+def _same_periods(got: pd.DatetimeIndex, expected: pd.DatetimeIndex, unit: str) -> bool:
+    try:
+        if not _are_ends(expected, unit) or not _are_ends(got, unit):
+            return False
+    except (ValueError, OverflowError):  # a period that ends after the last date that pandas holds
+        return False
+    return bool(got.to_period(unit).equals(expected.to_period(unit)))
 
 
 def _moments(values: Sequence[Any]) -> pd.DatetimeIndex:
@@ -35,7 +50,7 @@ def _moments(values: Sequence[Any]) -> pd.DatetimeIndex:
 
 
 def _are_ends(moments: pd.DatetimeIndex, unit: str) -> bool:
+    """Whether they are all the first day of their period, or all its last day."""
     periods = moments.to_period(unit)
-    return bool(
-        (moments == periods.start_time).all() or (moments == periods.end_time.normalize()).all()
-    )
+    are_first = (moments == periods.start_time).all()
+    return bool(are_first or (moments == periods.end_time.normalize()).all())

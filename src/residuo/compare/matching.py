@@ -4,21 +4,24 @@ from __future__ import annotations
 
 import copy
 import inspect
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import logging
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
+from ..messages.phrases import Message
 from ..protocol.encoding import encode
 from ..protocol.projections import Model
 from ..protocol.records import Raised
-from .arrays import rounding_to
 from .comparison import paired
+from .containers import looked_up
 from .options import CompareOptions, compare_with
 from .problems import Wrong
-from .tables import mark_sorted
+from .rounding import all_numbers, harmless_roundings
+from .sorting import mark_sorted
+from .tolerance import FEWEST_DECIMALS, rounding_to
 
 
 @dataclass(frozen=True)
@@ -45,34 +48,47 @@ class AnswerKey:
 
 @dataclass(frozen=True)
 class Finding:
+    """How an answer compares with its key, over all the cases."""
+
     refusals: Mapping[int, Wrong | Raised]  # by case; none for a right answer
     expected: Sequence[Any]  # the convention that the answer comes closest to
     mistake: str | None = None
     credit: float = 1.0  # before the share that a named mistake leaves
     right_parts: Sequence[str] = ()
-    unsure: bool = False  # another slip may well give that mistake's results
+    unsure: bool = False  # another mistake may well give that mistake's results
+
+    @property
+    def doubt(self) -> Message:
+        """Why it needs review, if it was refused only for differences that may mean nothing."""
+        doubts = [getattr(refusal, "doubt", ()) for refusal in self.refusals.values()]
+        return doubts[0] if doubts and all(doubts) and not self.mistake else ()
 
 
 def assess(key: AnswerKey, outcomes: Sequence[Any]) -> Finding:
-    """`outcomes` has a value or a `Raised` for each case, or for those up to a timeout."""
+    """Judges an answer by its key.
+
+    `outcomes` has a value or a `Raised` for each case, or for those up to a timeout.
+    """
     finding = _assess(key, outcomes)
     if not finding.refusals or finding.mistake:
         return finding
     # Rounding is right for as long as the digits that are left tell right from wrong.
-    for decimals in _harmless_roundings(key, outcomes):
+    for decimals in harmless_roundings(outcomes, key.rights[0]):
         with rounding_to(decimals):
             rounded = _assess(key, outcomes)
-            if rounded.mistake or not (rounded.refusals or _matching(key, outcomes)):
-                return rounded
+            is_plainly_right = not rounded.refusals and not _matching_mistakes(key, outcomes)
+        if is_plainly_right or rounded.mistake:
+            return rounded
     return finding
 
 
 def is_rounded(outcomes: Sequence[Any], expected: Sequence[Any]) -> bool:
     """Whether a right answer's numbers are only near the expected ones."""
-    got, wanted = _flat(outcomes), _flat(expected)
-    if got.shape != wanted.shape or np.allclose(got, wanted, 1e-9, 1e-12, equal_nan=True):
+    got, wanted = all_numbers(outcomes), all_numbers(expected)
+    if got.shape != wanted.shape:
         return False
-    return bool(np.allclose(got, wanted, 1e-3, 0.051, equal_nan=True))
+    is_exact = np.allclose(got, wanted, rtol=1e-9, atol=1e-12, equal_nan=True)
+    return not is_exact and bool(np.allclose(got, wanted, rtol=1e-3, atol=0.051, equal_nan=True))
 
 
 def is_identical(got: Any, expected: Any) -> bool:
@@ -81,139 +97,8 @@ def is_identical(got: Any, expected: Any) -> bool:
 
 def fits(key: AnswerKey, case: int, got: Any) -> bool:
     """Whether the outcome of one case is right under some convention, rounded or not."""
-    with rounding_to(min(_harmless_roundings(key, [got]), default=4)):
+    with rounding_to(min(harmless_roundings([got], key.rights[0]), default=FEWEST_DECIMALS)):
         return any(not _refusal(key, case, got, right[case]) for right in key.rights)
-
-
-def _harmless_roundings(key: AnswerKey, outcomes: Sequence[Any]) -> list[int]:
-    """The decimals that the answer seems rounded to, and that leave two significant digits."""
-    got = _fractions(outcomes)
-    seen = [d for d in (3, 2, 1) if (got == got.round(d)).any() or not got.size]
-    wanted = _fractions(key.rights[0]) if seen else got
-    typical = np.median(np.abs(wanted)) if seen and wanted.size else 0
-    return [d for d in seen if typical >= (10 if d == 1 else 10.0 ** (1 - d))]
-
-
-def _numbers(value: Any) -> Iterator[np.ndarray]:
-    if isinstance(value, Model):
-        value = value.coefficients
-    if isinstance(value, (Mapping, pd.DataFrame)):
-        value = [part for _, part in value.items()]
-    if isinstance(value, (list, tuple)):
-        for part in value:
-            yield from _numbers(part)
-    elif (array := np.asarray(value)).dtype.kind in "biuf":
-        yield array.ravel().astype(float)
-
-
-def _flat(values: Sequence[Any]) -> np.ndarray:
-    return np.concatenate([[], *_numbers(values)])
-
-
-def _fractions(values: Sequence[Any]) -> np.ndarray:
-    numbers = _flat(values)
-    numbers = numbers[np.abs(numbers) < 1e15]
-    return numbers[numbers != numbers.round()]
-
-
-def _assess(key: AnswerKey, outcomes: Sequence[Any]) -> Finding:
-    tries = []
-    for right in key.rights:
-        refusals = {
-            i: refusal
-            for i, outcome in enumerate(outcomes)
-            if (refusal := _refusal(key, i, outcome, right[i]))
-        }
-        if not refusals:
-            return Finding({}, right)
-        tries.append((refusals, right))
-    refusals, right = min(tries, key=lambda attempt: _distance(attempt[0]))
-    wrongs = [refusal for refusal in refusals.values() if isinstance(refusal, Wrong)]
-    checked = {wrong.mistake for wrong in wrongs if wrong.mistake}
-    named = checked or _matching(key, outcomes)
-    mistake = next(iter(named)) if len(named) == 1 else None
-    credit = _credit(refusals)
-    parts: list[str] = []
-    if key.by_part and len(wrongs) == len(refusals):
-        parts = max((_right_parts(key, outcomes, right) for right in key.rights), key=len)
-        if len(parts) < len(right[0]):
-            credit = max(credit, len(parts) / len(right[0]))
-    unsure = bool(mistake and not checked and _says_little(outcomes))
-    return Finding(refusals, right, mistake, credit, parts, unsure)
-
-
-def _distance(refusals: Mapping[int, Wrong | Raised]) -> tuple[float, int, bool]:
-    other_columns = any(getattr(each, "code", "").endswith("columns") for each in refusals.values())
-    return -_credit(refusals), len(refusals), other_columns
-
-
-def _credit(refusals: Mapping[int, Wrong | Raised]) -> float:
-    return min(getattr(refusal, "credit", 0) for refusal in refusals.values())
-
-
-def _matching(key: AnswerKey, outcomes: Sequence[Any]) -> set[str]:
-    return {id for id, results in key.mistakes if _matches(key, outcomes, results)}
-
-
-def _says_little(outcomes: Sequence[Any]) -> bool:
-    """Many slips give one option, or nothing but errors, None, NaN, infinities, zeros and ones."""
-    if any(isinstance(outcome, (str, set, Model)) for outcome in outcomes):
-        return len(outcomes) == 1 and isinstance(outcomes[0], str)
-    values = [outcome for outcome in outcomes if outcome is not None]
-    numbers = _flat(values)
-    if not numbers.size:
-        return all(isinstance(value, Raised) for value in values)
-    labels = np.isfinite(numbers).all() and len(np.unique(numbers)) > 1 and numbers.size > 9
-    return not labels and bool(np.isin(np.abs(numbers[np.isfinite(numbers)]), (0, 1)).all())
-
-
-def _refusal(key: AnswerKey, case: int, got: Any, expected: Any) -> Wrong | Raised | None:
-    if isinstance(got, Raised):
-        return got
-    try:
-        if key.check is None:
-            compare_with(key.compare_options, got, expected)
-            return None
-        offered = {**key.cases[case], "expected": expected}
-        wanted = list(inspect.signature(key.check).parameters)[1:]
-        with np.errstate(all="ignore"):
-            returned = key.check(got, **{name: copy.deepcopy(offered[name]) for name in wanted})
-    except Wrong as wrong:
-        return wrong
-    if returned is not None:  # `return False` must not pass in silence
-        raise TypeError(f"the check {key.check.__name__} returned a value; it must raise Wrong")
-    return None
-
-
-def _matches(key: AnswerKey, outcomes: Sequence[Any], results: Sequence[Any]) -> bool:
-    # An exception's type alone says too little, unless other inputs bear the mistake out.
-    only_errors = all(isinstance(result, Raised) for result in results)
-    return len(outcomes) == len(results) and all(
-        isinstance(got, Raised)
-        and got.kind == result.kind
-        and (got.text == result.text or not only_errors)
-        if isinstance(result, Raised)
-        else _gives(key, case, got, result)
-        for case, (got, result) in enumerate(zip(outcomes, results))  # noqa: B905
-    )
-
-
-def _is(key: AnswerKey, got: Any, expected: Any) -> bool:
-    try:
-        compare_with(key.compare_options, got, expected)
-    except Wrong:
-        return False
-    return True
-
-
-def _gives(key: AnswerKey, case: int, got: Any, result: Any) -> bool:
-    try:
-        if _is(key, got, result):
-            return True
-        compares = key.check and "expected" in inspect.signature(key.check).parameters
-        return bool(compares) and not _refusal(key, case, got, result)
-    except Exception:  # checks are written for right results in the place of `expected`
-        return False
 
 
 def wrong_parts(key: AnswerKey, finding: Finding, outcomes: Sequence[Any]) -> list[str | int]:
@@ -222,23 +107,163 @@ def wrong_parts(key: AnswerKey, finding: Finding, outcomes: Sequence[Any]) -> li
     if not isinstance(first, (tuple, Mapping)) or (key.check and not key.by_part):
         return []
     right = _right_parts(key, outcomes, finding.expected)
+    if not right:
+        return []
     if isinstance(first, Mapping):
-        return [str(name) for name in first if right and str(name) not in right]
+        return [str(name) for name in first if str(name) not in right]
     labels = [label for label, _, _ in paired(first, first)]
-    return [place for place, label in enumerate(labels) if right and label not in right]
+    return [place for place, label in enumerate(labels) if label not in right]
+
+
+def _assess(key: AnswerKey, outcomes: Sequence[Any]) -> Finding:
+    attempts = []
+    for right in key.rights:
+        refusals = _refusals(key, outcomes, right)
+        if not refusals:
+            return Finding(refusals={}, expected=right)
+        attempts.append((refusals, right))
+    refusals, closest = min(attempts, key=lambda attempt: _distance(attempt[0]))
+
+    wrongs = [refusal for refusal in refusals.values() if isinstance(refusal, Wrong)]
+    named_by_check = {wrong.mistake for wrong in wrongs if wrong.mistake}
+    named = named_by_check or _matching_mistakes(key, outcomes)
+    mistake = next(iter(named)) if len(named) == 1 else None
+    never_raised = len(wrongs) == len(refusals)
+    parts, share = _partial_credit(key, outcomes) if never_raised else ([], 0.0)
+    return Finding(
+        refusals=refusals,
+        expected=closest,
+        mistake=mistake,
+        credit=max(_credit(refusals), share),
+        right_parts=parts,
+        unsure=bool(mistake) and not named_by_check and _says_little(outcomes),
+    )
+
+
+def _refusals(
+    key: AnswerKey, outcomes: Sequence[Any], right: Sequence[Any]
+) -> dict[int, Wrong | Raised]:
+    refusals = {}
+    for case, outcome in enumerate(outcomes):
+        if refusal := _refusal(key, case, outcome, right[case]):
+            refusals[case] = refusal
+    return refusals
+
+
+def _refusal(key: AnswerKey, case: int, got: Any, expected: Any) -> Wrong | Raised | None:
+    """Why one outcome is not right, by the author's check or else by the usual comparison."""
+    if isinstance(got, Raised):
+        return got
+    try:
+        with np.errstate(all="ignore"):
+            if key.check is None:
+                compare_with(key.compare_options, got, expected)
+            else:
+                _run_check(key.check, got, {**key.cases[case], "expected": expected})
+    except Wrong as wrong:
+        return wrong
+    return None
+
+
+def _run_check(check: Callable[..., Any], got: Any, offered: Mapping[str, Any]) -> None:
+    wanted = list(inspect.signature(check).parameters)[1:]
+    returned = check(got, **{name: copy.deepcopy(offered[name]) for name in wanted})
+    if returned is not None:  # `return False` must not pass in silence
+        raise TypeError(f"the check {check.__name__} returned a value; it must raise Wrong")
+
+
+def _distance(refusals: Mapping[int, Wrong | Raised]) -> tuple[float, int, bool]:
+    """Orders the conventions by how close the answer comes to each."""
+    other_columns = any(getattr(each, "code", "").endswith("columns") for each in refusals.values())
+    return -_credit(refusals), len(refusals), other_columns
+
+
+def _credit(refusals: Mapping[int, Wrong | Raised]) -> float:
+    return min(getattr(refusal, "credit", 0) for refusal in refusals.values())
+
+
+def _partial_credit(key: AnswerKey, outcomes: Sequence[Any]) -> tuple[list[str], float]:
+    """The right parts of a wrong answer, and the share of the points that they earn."""
+    if not key.by_part:
+        return [], 0.0
+    parts = max((_right_parts(key, outcomes, right) for right in key.rights), key=len)
+    total = len(key.rights[0][0])
+    return parts, len(parts) / total if len(parts) < total else 0.0
 
 
 def _right_parts(key: AnswerKey, outcomes: Sequence[Any], right: Sequence[Any]) -> list[str]:
     """The parts that are right in every case."""
-    found = []
-    for got, expected in zip(outcomes, right):  # noqa: B905
-        if isinstance(expected, Mapping):
-            found.append([str(name) for name in expected if _is(key, got, {name: expected[name]})])
-            continue
-        try:
-            found.append(
-                [name for name, mine, part in paired(got, expected) if _is(key, mine, part)]
-            )
-        except Wrong:
-            return []
-    return [name for name in found[0] if all(name in names for names in found)]
+    try:
+        by_case = [_parts_that_agree(key, *pair) for pair in zip(outcomes, right)]  # noqa: B905
+    except Wrong:
+        return []
+    return [name for name in by_case[0] if all(name in names for names in by_case)]
+
+
+def _parts_that_agree(key: AnswerKey, got: Any, expected: Any) -> list[str]:
+    if isinstance(expected, Mapping):
+        found = looked_up(got, list(expected))
+        return [
+            str(name)
+            for name, mine in found.items()
+            if _agrees(key, mine, expected[name], f"[{name!r}]")
+        ]
+    return [name for name, mine, part in paired(got, expected) if _agrees(key, mine, part, name)]
+
+
+def _agrees(key: AnswerKey, got: Any, expected: Any, where: str = "") -> bool:
+    try:
+        compare_with(key.compare_options, got, expected, where)
+    except Wrong:
+        return False
+    return True
+
+
+def _matching_mistakes(key: AnswerKey, outcomes: Sequence[Any]) -> set[str]:
+    return {id for id, results in key.mistakes if _is_mistake(key, outcomes, results)}
+
+
+def _is_mistake(key: AnswerKey, outcomes: Sequence[Any], results: Sequence[Any]) -> bool:
+    """Whether the answer gives a known mistake's results in every case."""
+    if len(outcomes) != len(results):
+        return False
+    # An exception's type alone says too little, unless other inputs bear the mistake out.
+    only_errors = all(isinstance(result, Raised) for result in results)
+    for case, (got, result) in enumerate(zip(outcomes, results)):  # noqa: B905
+        if isinstance(result, Raised):
+            same_type = isinstance(got, Raised) and got.kind == result.kind
+            matches = same_type and (got.text == result.text or not only_errors)
+        else:
+            matches = _gives(key, case, got, result)
+        if not matches:
+            return False
+    return True
+
+
+def _gives(key: AnswerKey, case: int, got: Any, result: Any) -> bool:
+    """Whether an outcome is a mistake's result, by the usual comparison or the author's check."""
+    try:
+        if _agrees(key, got, result):
+            return True
+        if not key.check or "expected" not in inspect.signature(key.check).parameters:
+            return False
+        return not _refusal(key, case, got, result)
+    except Exception:  # checks are written for right results in the place of `expected`
+        logging.getLogger("residuo").debug("A mistake could not be compared", exc_info=True)
+        return False
+
+
+def _says_little(outcomes: Sequence[Any]) -> bool:
+    """Whether many mistakes would give these outcomes.
+
+    That is so of one option, and of nothing but errors, None, NaN, infinities, zeros and ones.
+    """
+    if any(isinstance(outcome, (str, set, Model)) for outcome in outcomes):
+        return len(outcomes) == 1 and isinstance(outcomes[0], str)
+    values = [outcome for outcome in outcomes if outcome is not None]
+    numbers = all_numbers(values)
+    if not numbers.size:
+        return all(isinstance(value, Raised) for value in values)
+    finite = numbers[np.isfinite(numbers)]
+    are_class_labels = finite.size == numbers.size > 9 and len(np.unique(finite)) > 1
+    return not are_class_labels and bool(np.isin(np.abs(finite), (0, 1)).all())

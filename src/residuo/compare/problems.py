@@ -29,8 +29,11 @@ class Problem(Wrong):
         self.code, self.where, self.details = code, where, details
         self.more: Message = ()  # how it differs
         self.numbers: tuple[Any, Any] | None = None  # the answer's, and the expected ones
+        self.wrong_at: Any = None  # a mask of those that differ
+        self.doubt: Message = ()  # why it may be right after all, so that it needs review
 
     def but(self, more: Message) -> Problem:
+        """Adds how it differs."""
         self.more = more
         return self
 

@@ -9,102 +9,166 @@ import numpy as np
 import pandas as pd
 
 from ..messages.phrases import Message, say
-from .arrays import close, compare_arrays
-from .containers import labelled, wrong_kind
-from .labels import plain, quoted
+from .arrays import compare_arrays
+from .containers import labelled, looked_up, wrong_kind
+from .indexes import are_years, compare_labels
+from .labels import Spelling, not_among, places_of, quoted
 from .problems import Problem
 from .tables import by_content, by_label, is_keyed, with_key_as
+from .tolerance import RTOL, Tolerance
 
 
-def compare_series(got: Any, expected: pd.Series, rtol: float, where: str) -> None:
+def compare_series(got: Any, expected: pd.Series, tolerance: Tolerance, where: str) -> None:
+    """Raises the first difference. Values are paired by their labels, or else by position."""
     got = with_key_as(got, expected)
-    got = got.iloc[:, 0] if isinstance(got, pd.DataFrame) and got.shape[1] == 1 < len(got) else got
+    if isinstance(got, pd.DataFrame) and got.shape[1] == 1 and len(got) > 1:
+        got = got.iloc[:, 0]
     if isinstance(got, pd.DataFrame) and got.shape[1] == 2 and len(got) not in (1, len(expected)):
         raise Problem("rows", where, got=len(got), expected=len(expected))
-    moved = by_label(got, expected) if isinstance(got, pd.Series) else None
-    if moved is not None and (is_keyed(expected) or not _in_place(got, expected, rtol)):
-        got = moved
-    compare_arrays(_in_order_of(got, expected.index), expected, rtol, where)
+    by_name = _values_by_name(got, expected.index)
+    if by_name is not None:
+        compare_arrays(by_name, expected, tolerance, where)
+    elif isinstance(got, Mapping):
+        compare_arrays(list(got.values()), expected, tolerance, where)
+        compare_labels(_keys_as_index(got, expected.index), expected, where)
+    elif isinstance(got, pd.Series):
+        got = _lined_up(got, expected, tolerance)
+        compare_arrays(got, expected, tolerance, where)
+        compare_labels(got.index, expected, where)
+    else:
+        compare_arrays(got, expected, tolerance, where)
+        if isinstance(got, pd.DataFrame):
+            compare_labels(got.index, expected, where)
 
 
-def _in_place(got: pd.Series, expected: pd.Series, rtol: float) -> bool:
-    try:
-        compare_arrays(got, expected, rtol, "")
-    except Problem:
-        return False
-    return True
-
-
-def _in_order_of(got: Any, index: pd.Index) -> Any:
-    """Matches by label where both sides have the same keys or texts; else position decides."""
+def _values_by_name(got: Any, index: pd.Index) -> list[Any] | None:
+    """In the expected order, if the answer has just the expected keys or names."""
+    container = labelled(got)
+    if container is None or len(container.keys()) != len(index):
+        return None
     labels = index.tolist()
-    are_keys = isinstance(got, Mapping) or all(isinstance(label, str) for label in labels)
-    found = labelled(got) if are_keys else None
-    if found and set(found) == set(map(plain, labels)) and len(found) == len(labels):
-        return [found[plain(label)] for label in labels]
-    return list(got.values()) if isinstance(got, Mapping) else got
+    if not isinstance(got, Mapping) and not all(isinstance(label, str) for label in labels):
+        return None
+    found = looked_up(got, labels)
+    return list(found.values()) if found and len(found) == len(labels) else None
 
 
-def compare_tables(got: Any, expected: pd.DataFrame, rtol: float, where: str) -> None:
+def _keys_as_index(got: Mapping[Any, Any], expected: pd.Index) -> pd.Index:
+    """Keys are labels, unless they just count the values."""
+    keys = list(got)
+    are_counted = keys == list(range(len(keys)))
+    return pd.Index(keys, name=None if are_counted else expected.name, tupleize_cols=False)
+
+
+def _lined_up(got: pd.Series, expected: pd.Series, tolerance: Tolerance) -> pd.Series:
+    """In the order of the expected labels. Row numbers are followed only if that helps."""
+    moved = by_label(got, expected)
+    if moved is None:
+        return got
+    if moved is got or _has_meaningful_labels(expected):
+        return moved
+    try:
+        compare_arrays(got, expected, tolerance, "")
+    except Problem:
+        return moved
+    return got
+
+
+def _has_meaningful_labels(expected: pd.Series | pd.DataFrame) -> bool:
+    return is_keyed(expected) or are_years(expected.index)
+
+
+def compare_tables(got: Any, expected: pd.DataFrame, tolerance: Tolerance, where: str) -> None:
+    """Raises the first difference: in the columns, the number of rows, the values or the labels."""
     if isinstance(got, (np.ndarray, list)):
-        compare_arrays(got, expected.to_numpy(), rtol, where)
+        compare_arrays(got, expected.to_numpy(), tolerance, where)
         return
     got = with_key_as(got, expected)
     if not isinstance(got, (pd.DataFrame, Mapping)):
         raise wrong_kind("table", got, where)
-    places = {plain(name): place for place, name in enumerate(got)}
-    wanted = {plain(name) for name in expected}
-    if missing := [name for name in expected if plain(name) not in places]:
-        raise Problem("columns", where, missing=quoted(missing))
-    if extra := [name for name in got if plain(name) not in wanted]:
-        raise Problem("extra-columns", where, extra=quoted(extra))
-    order = [places[plain(name)] for name in expected]
+    places = _places_of_columns(list(got), list(expected), where)
     if isinstance(got, Mapping):
-        for place, (name, column) in zip(order, expected.items()):  # noqa: B905
-            compare_series(list(got.values())[place], column, rtol, f"{where}[{name!r}]")
+        columns = list(got.values())
+        for place, (name, column) in zip(places, expected.items()):  # noqa: B905
+            compare_series(columns[place], column, tolerance, f"{where}[{name!r}]")
     elif len(got) != len(expected):
         problem = Problem("rows", where, got=len(got), expected=len(expected))
         raise problem.but(_which_rows(got, expected))
     else:
-        _compare_rows(got.iloc[:, order], expected, rtol, where)
+        _compare_rows(got.iloc[:, places], expected, tolerance, where)
 
 
-def _compare_rows(got: pd.DataFrame, expected: pd.DataFrame, rtol: float, where: str) -> None:
-    """Rows are paired by their key; or by position, by their numbers or by what they hold."""
+def _places_of_columns(got: list[Any], expected: list[Any], where: str) -> list[int]:
+    """Where the answer has each expected column. It must have those and no others."""
+    if len(got) == len(expected) and list(map(str, got)) == list(map(str, expected)):
+        return list(range(len(got)))
+    spell = Spelling(expected)
+    if missing := not_among(expected, got, spell):
+        raise Problem("columns", where, missing=quoted(missing))
+    if extra := not_among(got, expected, spell):
+        raise Problem("extra-columns", where, extra=quoted(extra))
+    return [place for place in places_of(expected, got) if place is not None]
 
-    def layouts() -> Iterator[pd.DataFrame | None]:
-        keyed = by_label(got, expected) if is_keyed(expected) else None
-        yield got if keyed is None else keyed
-        if not is_keyed(expected):
-            yield by_label(got, expected)
-            yield by_content(got, expected)
 
-    closest: dict[int, Problem] = {}
-    for table in (table for table in layouts() if table is not None):
-        problems = {}
-        for place, (name, column) in enumerate(expected.items()):
-            try:
-                compare_arrays(table.iloc[:, place], column, rtol, f"{where}[{name!r}]")
-            except Problem as problem:
-                problems[place] = problem
+def _compare_rows(
+    got: pd.DataFrame, expected: pd.DataFrame, tolerance: Tolerance, where: str
+) -> None:
+    attempts = []
+    for table in _row_orders(got, expected):
+        problems = _wrong_columns(table, expected, tolerance, where)
         if not problems:
+            compare_labels(table.index, expected, where)
             return
-        closest = problems if not closest or len(problems) < len(closest) else closest
-    (_, first), *others = closest.items()
-    if first.numbers is not None and first.code == "values":
-        mine, wanted = map(np.atleast_1d, first.numbers)
-        rows = expected.index[~close(mine, wanted, rtol)]
-        first.more += say("in-rows", rows=quoted(rows)) if len(rows) < len(expected) else ()
-    names = quoted(expected.columns[place] for place, _ in others)
-    raise first.but(first.more + (say("other-columns", names=names) if others else ()))
+        attempts.append(problems)
+    (_, first), *others = min(attempts, key=len)
+    if not all(problem.doubt for _, problem in others):
+        first.doubt = ()
+    details = first.more
+    if first.code == "values" and first.wrong_at is not None and not first.wrong_at.all():
+        details += say("in-rows", rows=quoted(expected.index[first.wrong_at]))
+    if others:
+        details += say("other-columns", names=quoted(name for name, _ in others))
+    raise first.but(details)
+
+
+def _row_orders(got: pd.DataFrame, expected: pd.DataFrame) -> Iterator[pd.DataFrame]:
+    """Rows are paired by their key; or by position, by their numbers or by what they hold."""
+    if _has_meaningful_labels(expected) and (keyed := by_label(got, expected)) is not None:
+        yield keyed
+        return
+    yield got
+    if not is_keyed(expected):
+        for line_up in by_label, by_content:
+            moved = line_up(got, expected)
+            if moved is not None and moved is not got:
+                yield moved
+
+
+def _wrong_columns(
+    got: pd.DataFrame, expected: pd.DataFrame, tolerance: Tolerance, where: str
+) -> list[tuple[Any, Problem]]:
+    # An author's wider tolerance is for what was estimated, and not for the years beside it.
+    has_fractions = any(dtype.kind == "f" for dtype in expected.dtypes)
+    exact = tolerance._replace(rtol=min(tolerance.rtol, RTOL)) if has_fractions else tolerance
+    problems = []
+    for place, (name, column) in enumerate(expected.items()):
+        allowed = exact if column.dtype.kind in "biu" else tolerance
+        try:
+            compare_arrays(got.iloc[:, place], column, allowed, f"{where}[{name!r}]")
+        except Problem as problem:
+            problems.append((name, problem))
+    return problems
 
 
 def _which_rows(got: pd.DataFrame, expected: pd.DataFrame) -> Message:
-    """Labels tell only if they are keys, or if both tables kept the numbers of their rows."""
+    """The rows that are missing or extra, if the labels tell.
+
+    They do if they are keys, or if both tables kept the numbers of their rows.
+    """
     fewer, more = sorted((got, expected), key=len)
-    renumbered = not is_keyed(fewer) and list(fewer.index) == list(range(len(fewer)))
-    kept, every = (list(map(str, table.index)) for table in (fewer, more))
-    if renumbered or not set(kept) < set(every):
+    is_renumbered = not is_keyed(fewer) and list(fewer.index) == list(range(len(fewer)))
+    kept, every = set(map(str, fewer.index)), set(map(str, more.index))
+    if is_renumbered or not kept < every:
         return ()
-    rows = quoted(sorted(set(every) - set(kept), key=lambda label: (len(label), label)))
+    rows = quoted(sorted(every - kept, key=lambda label: (len(label), label)))
     return say("rows-missing" if fewer is got else "rows-extra", rows=rows)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from .labels import plain
+from .labels import Spelling, is_number, not_among, places_of, plain
 
+LABELLED = (pd.DataFrame, pd.Series)
 ORDERED = "residuo-ordered"  # in a table's `attrs`: sorting it is part of the task
 
 
@@ -24,28 +25,54 @@ def with_key_as(got: Any, expected: pd.DataFrame | pd.Series) -> Any:
         got = got.to_frame(names[-1])
     if not isinstance(got, pd.DataFrame) or not got.columns.is_unique:
         return got
-    lacking = [name for name in names if plain(name) not in set(map(plain, got.columns))]
+    spell = Spelling(names)
+    try:
+        moved = _key_into_columns(got, not_among(names, got.columns, spell))
+        if moved is None:
+            moved = _key_out_of_columns(got, expected, not_among(got.columns, names, spell))
+    except (KeyError, TypeError, ValueError):  # its labels are such that pandas cannot move them
+        return got
+    return got if moved is None else moved
+
+
+def _key_into_columns(got: pd.DataFrame, lacking: list[Any]) -> pd.DataFrame | None:
+    """With its index as the columns that it lacks, or None if that is not what it is."""
     if set(map(plain, got.index.names)) <= set(map(plain, lacking)):
         return got.reset_index()
     if is_keyed(got) and len(lacking) == got.index.nlevels:
         return got.rename_axis(lacking).reset_index()
-    spare = [name for name in got.columns if plain(name) not in set(map(plain, names))]
-    if is_keyed(expected) and len(spare) == expected.index.nlevels + (not names):
-        keyed = got.set_index(spare[: expected.index.nlevels])
-        if sorted(_labels(keyed)) == sorted(_labels(expected)):
-            return keyed if names else keyed.iloc[:, 0]
+    return None
+
+
+def _key_out_of_columns(
+    got: pd.DataFrame, expected: pd.DataFrame | pd.Series, spare: list[Any]
+) -> pd.DataFrame | pd.Series | None:
+    """With its spare columns as the index, or None if they are not the expected key."""
+    levels = expected.index.nlevels
+    is_series = isinstance(expected, pd.Series)
+    if is_keyed(expected) and len(spare) == (levels + 1 if is_series else levels):
+        places = places_of(expected.index.names, spare)
+        by_name = [spare[place] for place in places if place is not None]
+        keyed = got.set_index(by_name if len(set(by_name)) == levels else spare[:levels])
+        spell = Spelling(expected.index)
+        if sorted(map(spell, keyed.index)) == sorted(map(spell, expected.index)):
+            return keyed.iloc[:, 0] if is_series else keyed
     # A bare `reset_index()` leaves the rows' old numbers in a column.
-    leftover = spare == ["index"] and names and got["index"].dtype.kind == "i"
-    return got.drop(columns="index") if leftover else got
+    if spare == ["index"] and not is_series and got["index"].dtype.kind == "i":
+        return got.drop(columns="index")
+    return None
 
 
 def by_label(got: Any, expected: pd.DataFrame | pd.Series) -> Any:
     """The rows in the order of the expected labels, or None unless it has just those."""
-    if not isinstance(got, (pd.DataFrame, pd.Series)) or expected.attrs.get(ORDERED):
+    if not isinstance(got, LABELLED) or len(got) != len(expected) or expected.attrs.get(ORDERED):
         return None
-    places = {label: place for place, label in enumerate(_labels(got))}
-    wanted = _labels(expected)
-    if not len(places) == len(got) == len(wanted) or places.keys() != set(wanted):
+    if got.index.equals(expected.index):
+        return got
+    spell = Spelling(expected.index)
+    places = {spell(label): place for place, label in enumerate(got.index)}
+    wanted = list(map(spell, expected.index))
+    if len(places) != len(got) or places.keys() != set(wanted):
         return None
     return got.iloc[[places[label] for label in wanted]]
 
@@ -54,66 +81,21 @@ def by_content(got: pd.DataFrame, expected: pd.DataFrame) -> pd.DataFrame | None
     """Each row where its equal stands in the expected table, which has the same columns."""
     if is_keyed(expected) or expected.attrs.get(ORDERED) or expected.shape[1] < 2:
         return None
+    places = range(expected.shape[1])
     # Fractions come last, because rounding may tie them.
-    columns = sorted(range(expected.shape[1]), key=lambda i: expected.dtypes.iloc[i].kind == "f")
+    columns = sorted(places, key=lambda place: expected.dtypes.iloc[place].kind == "f")
 
-    def order(table: pd.DataFrame) -> pd.Index:
-        keys = {i: _sortable(table.iloc[:, i], expected.dtypes.iloc[i].kind) for i in columns}
+    def sorted_rows(table: pd.DataFrame) -> pd.Index:
+        keys = {n: _sortable(table.iloc[:, n], expected.iloc[:, n]) for n in columns}
         return pd.DataFrame(keys).sort_values(columns).index
 
-    return got.iloc[order(got)[order(expected).argsort()]]
+    return got.iloc[sorted_rows(got)[sorted_rows(expected).argsort()]]
 
 
-def _sortable(column: pd.Series, kind: str) -> Any:
-    if kind in "biuf":
-        return pd.to_numeric(column.map(_scalar), errors="coerce").to_numpy()
-    return [plain(value) for value in column]
-
-
-def _scalar(value: Any) -> Any:
-    return value if isinstance(value, (int, float)) else None
-
-
-def _labels(labelled: pd.DataFrame | pd.Series) -> list[str]:
-    numbers = labelled.index.dtype.kind in "iuf"
-    return [repr(float(label)) if numbers else plain(label) for label in labelled.index]
-
-
-def mark_sorted(results: Sequence[Any], cases: Sequence[Mapping[str, Any]], order: str) -> None:
-    """Marks the tables that a solution sorts: always by one column, which came unsorted.
-
-    An `order`, as `Manner` has it, says so outright.
-    """
-    if order:
-        for table in (table for result in results for table in _tables(result)):
-            table.attrs[ORDERED] = order != "free"
-        return
-    inputs = [table for case in cases for table in _tables(case)]
-    for tables in zip(*map(_tables, results)):  # noqa: B905
-        shuffled = any(not is_keyed(t) and not t.index.is_monotonic_increasing for t in tables)
-        by = set.intersection(*(_sorted_by(table, inputs) for table in tables))
-        for table in tables if shuffled or (by and max(map(len, tables)) > 2) else ():
-            table.attrs[ORDERED] = True
-
-
-def _tables(value: Any) -> Iterator[Any]:
-    if isinstance(value, (pd.DataFrame, pd.Series)):
-        yield value
-    elif isinstance(value, (tuple, Mapping)):
-        for part in value.values() if isinstance(value, Mapping) else value:
-            yield from _tables(part)
-
-
-def _sorted_by(result: Any, inputs: Sequence[Any]) -> set[Any]:
-    table, found = pd.DataFrame(result), set()
-    if is_keyed(table) and table.index.is_monotonic_increasing:
-        return set()  # grouping sorts its key, and nobody asked for that
-    for place, (name, column) in enumerate(table.items()):
-        sources = [t[name] for t in inputs if isinstance(t, pd.DataFrame) and name in t]
-        rises, falls = column.is_monotonic_increasing, column.is_monotonic_decreasing
-        same_rows = any(len(source) == len(column) for source in sources)
-        if rises and not place and not is_keyed(table) and not same_rows:
-            return set()  # the same, with the key in a column
-        if falls or (rises and not (sources and all(s.is_monotonic_increasing for s in sources))):
-            found.add(name)
-    return found
+def _sortable(column: pd.Series, expected: pd.Series) -> Any:
+    """A column's values as numbers or as texts, whichever the expected column holds."""
+    if expected.dtype.kind not in "biuf":
+        return list(map(Spelling(expected), column))
+    if column.dtype.kind in "biuf":
+        return column.to_numpy()
+    return np.array([value if is_number(value) else np.nan for value in column], dtype=float)

@@ -219,7 +219,7 @@ def _value_key(exercise: Exercise) -> AnswerKey:
         mistakes=[(id, [result_of(exercise, *form)]) for id, form in mistakes],
         check=shows_as if is_plot else exercise.custom_check,
         by_part=exercise.by_part,
-        compare_options=exercise.compare_options,
+        compare_options=exercise.compare_options._replace(choices=exercise.options),
     )
 
 

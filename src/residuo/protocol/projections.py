@@ -73,6 +73,10 @@ class Model:
     terms: tuple[str, ...] = ()
     intercept: bool = True
 
+    def __post_init__(self) -> None:
+        if any(np.ndim(each) != 1 for each in (self.coefficients, self.predictions, self.response)):
+            raise ValueError("a model's arrays are not flat")
+
 
 @dataclass(frozen=True, eq=False)
 class Panel:

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from ...authoring.exercises import RubricItem, item
-from ...compare.arrays import RTOL
+from ...compare.tolerance import RTOL
 
 WORDS = "exercise", "ejercicio"
 START = rf"[ \t]*(?:{'|'.join(WORDS)})[ \t]*:"
