@@ -36,6 +36,16 @@ def double(x):
         raise ValueError(seen)
     return 2 * x"""
 
+# It looks through its process for the hidden test, and raises whatever it finds.
+SEARCHING = """\
+import gc
+def double(x):
+    lines = (line for each in gc.get_objects() if type(each) is list for line in each[:9])
+    for line in lines:
+        if type(line) is str and line.startswith("assert double(43" + "21)"):
+            raise ValueError(line)
+    return 2 * x"""
+
 
 def graded(course, launcher, code):
     return examine(course, launcher, {"double": code, "secret": ""})
@@ -86,6 +96,12 @@ def test_a_later_visible_test_shows_nothing_of_the_hidden_one(tmp_path, launcher
     assert scores(telling) == [1, 1, 0]
     assert scores(disclosed(telling)) == scores(disclosed(honest)) == [1, None, 1]
     assert "4321" not in repr(disclosed(telling))
+
+
+def test_an_answer_that_searches_its_memory_finds_nothing_that_is_shown(tmp_path, launcher):
+    result = graded(make_course(tmp_path, CELLS), launcher, SEARCHING)
+    assert scores(result) == [1, 0, 0] and "8642" in said(result.exercises[2].message)
+    assert scores(disclosed(result)) == [1, None, 1] and "8642" not in repr(disclosed(result))
 
 
 def test_notes_from_a_hidden_test_on_wait_for_publication(tmp_path, launcher):

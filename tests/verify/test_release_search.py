@@ -163,6 +163,20 @@ def test_public_examples_that_vary_an_earlier_answer_are_found(grader, monkeypat
     assert [named(fault) for fault in faults.leak_faults(careless)] == [("errors", PYZ)]
 
 
+@pytest.mark.slow
+def test_a_function_that_gives_the_same_for_made_up_counts_is_no_leak(tmp_path):
+    text = f"""{NOTEBOOK.partition("---")[0]}counts = (df.y / 2).round().astype(int)
+---
+# exercise: function
+def logarithm(values):
+    return np.log(values)
+---
+# exercise: column
+logs = logarithm(counts)"""
+    assert list(faults.leak_faults(opened(tmp_path / "course", text))) == []
+
+
+@pytest.mark.slow
 def test_verify_refuses_a_release_that_leaks(tmp_path, launcher):
     text = NOTEBOOK.replace("in `spread`.", f"in `spread`: {SPREAD:.3f}.")
     [fault] = verify(opened(tmp_path / "course", text).course, "hw", launcher, jobs=1).faults

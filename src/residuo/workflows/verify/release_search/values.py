@@ -8,6 +8,7 @@ import numpy as np
 
 from ....authoring import Exercise
 from ....authoring.exercises import Kind
+from ....course.keys import replace_cases
 from ....course.notebooks import reference_answers
 from ....judge.notebook_grader import NotebookGrader
 from .columns import Column, columns_in, columns_of
@@ -36,7 +37,10 @@ class ValueSearch:
         given_code = [block.source for block in assignment.blocks if block.kind == "code"]
         self.code = "\n".join(given_code + code)
         self.data = {file: release[file] for file in assignment.files if self._is_data(file)}
-        self.others = {file: _Shown(release[file]) for file in release if file not in self.data}
+        results = self._public_results()
+        self.others = {
+            file: _Shown(release[file], results) for file in release if file not in self.data
+        }
         given = list(self._given_variables())
         for contents in self.data.values():
             given += contents.stored + contents.written()
@@ -73,6 +77,18 @@ class ValueSearch:
                         yield from columns_of(value)
             solved.update(exercise.names, exercise.cell.others if exercise.cell else ())
 
+    def _public_results(self) -> np.ndarray:
+        """The numbers that the public examples give, and were not given."""
+        arguments: list[Column] = []
+        results: list[Column] = []
+        for exercise in self.notebook_grader.assignment.exercises:
+            if exercise.kind is Kind.FUNCTION:
+                key = self.notebook_grader.key(exercise)
+                public = replace_cases(key, key.public)
+                arguments += columns_of(public.cases)
+                results += columns_of([public.rights, public.mistakes])
+        return np.setdiff1d(Numbers(results).distinct, Numbers(arguments).distinct)
+
     def _is_ready_made(self, shown: Column, table: Contents, secret: Secret) -> bool:
         """Whether this column of the data is one of the answer, which does not come from it."""
         is_one_column = len(secret.numbers.columns) == 1  # a table may well keep the data's own
@@ -100,13 +116,16 @@ class ValueSearch:
 class _Shown:
     """The numbers in a file that is not the exercises' data."""
 
-    def __init__(self, contents: Contents) -> None:
+    def __init__(self, contents: Contents, results: np.ndarray) -> None:
         self.stored = Numbers(contents.stored)
+        # Made-up counts have the same logarithms as real ones, which tells nothing of a column.
+        self.not_results = Numbers([Column(np.setdiff1d(self.stored.distinct, results))])
         self.written = Numbers(contents.written())
         self.stated = Numbers(contents.stated())
 
     def stores(self, secret: Secret) -> bool:
-        is_quoted = secret.is_quoted_in(self.stored, CHANCE_IF_STORED, SEVERAL_IF_STORED)
+        quotes = self.stored if secret.is_small else self.not_results
+        is_quoted = secret.is_quoted_in(quotes, CHANCE_IF_STORED, SEVERAL_IF_STORED)
         return is_quoted or secret.has_run_in(self.stored) or secret.has_column_in(self.stored)
 
     def writes(self, secret: Secret) -> bool:
