@@ -92,7 +92,8 @@ def differences(
         if recipe.root in (UNKNOWN, listed([])) or len(recipe.steps) > MAX_STEPS:
             return []
     # What an earlier answer was computed from has been judged with that answer.
-    judged = {step.line for answer in student.earlier.values() for step in lineage(answer)}
+    answers = [step for name, step in student.earlier.items() if name in needed.earlier]
+    judged = {step.line for answer in answers for step in lineage(answer)}
     judged -= {line.strip() for line in cells[-1].split("\n")}
     return _likeliest(paired(student, needed), set(own_lines) - judged)
 
