@@ -36,7 +36,12 @@ def test_right_answers_in_another_style_pass(homework):
     [
         ("tidy", ".strip()", "", "It still has `' North'`"),
         ("tidy", "pd.to_datetime(df.day, format='%d/%m/%Y')", "df.day", "`['day']`"),
-        ("gaps", "df = df[df.units.notna()].reset_index(drop=True)", "df.dropna()", "becomes of"),
+        (
+            "gaps",
+            "df = df[df.units.notna()].reset_index(drop=True)",
+            "df.dropna()",
+            "does not keep it",
+        ),
         ("gaps", ".notna()", " > 15", "rows, and should have 87"),
         ("monthly", ".mean()", ".median()", "Your code uses `median`"),
         ("best", ".iloc[::-1]", "", "not in the order that is asked"),

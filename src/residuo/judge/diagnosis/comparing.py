@@ -114,16 +114,18 @@ def _likeliest(pair: Pair, own_lines: Collection[str]) -> list[Difference]:
 
 def _repeats(difference: Difference, earlier: Difference) -> bool:
     """Two rules may see one cause from different sides, and then name the same thing."""
-    said, said_before = (
-        {detail for phrase in each.hint for detail in phrase.details}
-        for each in (difference, earlier)
-    )
-    same_answer = difference.answer and difference.answer == earlier.answer
-    is_option = any(
-        phrase.code == "solution.option" for phrase in difference.answer + earlier.answer
-    )
-    names_the_same = not said.isdisjoint(said_before) and not is_option
-    return difference.hint == earlier.hint or bool(same_answer) or names_the_same
+    if difference.hint == earlier.hint:
+        return True
+    if difference.answer and difference.answer == earlier.answer:
+        return True
+    answers = difference.answer + earlier.answer
+    if any(phrase.code == "solution.option" for phrase in answers):
+        return False  # one call may have several wrong options
+    return not _details(difference).isdisjoint(_details(earlier))
+
+
+def _details(difference: Difference) -> set[tuple[str, str]]:
+    return {detail for phrase in difference.hint for detail in phrase.details}
 
 
 def _recipe(cells: Sequence[str], target: Target) -> Recipe:

@@ -11,13 +11,15 @@ from .differences import Difference, in_solution, own
 
 @dataclass(frozen=True)
 class Stage:
+    """Something that can be done to the data, by any of these functions."""
+
     names: frozenset[str]
     substitutes: frozenset[str]  # other steps that may do the same
     if_missing: str  # the hint's code, or empty if nothing can be said
     if_extra: str
 
 
-def _stage(names: str, substitutes: str, if_missing: str = "", if_extra: str = "") -> Stage:
+def _stage(names: str, substitutes: str, *, if_missing: str = "", if_extra: str = "") -> Stage:
     return Stage(words(names), words(substitutes), if_missing, if_extra)
 
 
@@ -41,20 +43,33 @@ STAGES = (
 )
 # Another method may need these where the solution's does not, so the two must be much alike.
 TRANSFORMATIONS = (
-    _stage("log log10 log2 log1p", "logpdf logpmf apply map exp", "untransformed", "extra-step"),
     _stage(
-        "StandardScaler MinMaxScaler zscore scale", "std var max", "unscaled", if_extra="extra-step"
+        "log log10 log2 log1p",
+        "logpdf logpmf apply map exp",
+        if_missing="untransformed",
+        if_extra="extra-step",
+    ),
+    _stage(
+        "StandardScaler MinMaxScaler zscore scale",
+        "std var max",
+        if_missing="unscaled",
+        if_extra="extra-step",
     ),
     _stage("cumsum", "each + accumulate expanding", if_extra="extra-step"),
 )
 # These often change nothing, so they are named only for want of better.
 DOUBTFUL_STAGES = (
-    _stage("dropna", "notna isna fillna isfinite filter", "keeps-missing", "drops-missing"),
+    _stage(
+        "dropna",
+        "notna isna fillna isfinite filter",
+        if_missing="keeps-missing",
+        if_extra="drops-missing",
+    ),
     _stage(
         "fillna ffill bfill interpolate",
         "isna notna where replace dropna",
-        "keeps-missing",
-        "fills",
+        if_missing="keeps-missing",
+        if_extra="fills",
     ),
     _stage(
         "sort_values",
