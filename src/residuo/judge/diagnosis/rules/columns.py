@@ -28,8 +28,8 @@ def missing_column(pair: Pair) -> Iterator[Difference]:
     lacking = _own_columns(pair.swapped)
     if not lacking or _own_columns(pair) or not student.is_fully_read or _predictors(student):
         return
-    # A column that is dropped, or taken by position, need not be named.
-    if student.has(["drop", "lookup", "select_dtypes"]):
+    # A column that is dropped, or taken by position, need not be named, nor in another method.
+    if student.has(["drop", "lookup", "select_dtypes"]) or pair.distance > 3:
         return
     if used := sorted(columns_behind(student.root) - student.made_columns - RESULT_COLUMNS):
         hint = own("few-columns", names=", ".join(used))
