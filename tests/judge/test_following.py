@@ -2,6 +2,7 @@
 
 import pytest
 
+from residuo.judge.answers import judge
 from residuo.sandbox.session import Session
 from tests.courses import by_id, lost, said
 from tests.toy import RIGHT
@@ -321,3 +322,14 @@ def test_an_answer_reaches_others_through_its_arguments_only_if_it_changes_them(
     squares = f"def squares(v):\n    {body}"
     result = grade_toy(toy(squares=squares, middle="squares(y)", scatter=scatter))
     assert (bool(sequels), "scatter" in lost(result)) == (follows, not follows)
+
+
+def test_a_wrong_answer_on_which_the_grader_fails_costs_no_later_one(toy, grade_toy, monkeypatch):
+    def fail_on_squares(session, question, released):
+        assert question.exercise.id != "squares"
+        return judge(session, question, released)
+
+    monkeypatch.setattr("residuo.judge.notebook_verdicts.judge", fail_on_squares)
+    spread = "def spread(v):\n    return v.min(), v.max() * squares(v) / (v @ v)"
+    found = by_id(grade_toy(toy(squares="def squares(v):\n    return 1", spread=spread)))
+    assert (found["squares"].status, found["spread"].status) == ("grader_error", "passed")

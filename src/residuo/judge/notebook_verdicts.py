@@ -19,7 +19,7 @@ from .follow_through.interventions import SecondRuns
 from .follow_through.shared_mistakes import SharedMistakes
 from .functions import call_on_public_examples
 from .obstacles import obstacle_behind
-from .questions import Question, for_review
+from .questions import Judged, Question, for_review
 from .results import Public, Status, Verdict
 from .saved_results import saved_output_is_right
 from .submitted_notebook import SubmittedNotebook
@@ -76,15 +76,20 @@ class NotebookJudge:
     def _verdict(self, question: Question, runs: SecondRuns, follow: bool) -> Verdict:
         try:
             first = judge(self.session, question, self.notebook.layout.words)
-            answer = Answer.of(self.session, question, first)
-            if self._is_secret(answer):
-                self.found.withheld.add(answer.id)
+        except LaunchError:
+            raise
+        except Exception as error:  # it may still be what spoils a later answer
+            first = Judged(grader_error(question.blank, error, self.describe))
+        answer = Answer.of(self.session, question, first)
+        if self._is_secret(answer):
+            self.found.withheld.add(answer.id)
+        try:
             if not first.passed and first.verdict.score is not None:
                 answer = replace(answer, verdict=self._reconsidered(answer, runs, follow))
         except LaunchError:
             raise
         except Exception as error:
-            return grader_error(question.blank, error, self.describe)
+            answer = replace(answer, verdict=grader_error(question.blank, error, self.describe))
         self.causes.earlier.append(answer)
         if self.session.exhausted and answer.verdict.status is not Status.PASSED:
             self.found.starved = True
