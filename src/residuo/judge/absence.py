@@ -33,9 +33,14 @@ def absent(
     is_untouched = question.cell is not None and not question.touched
     if stub or is_untouched:
         return Judged(stub or blank)
+    return Judged(_undefined(blank, missing, names))
+
+
+def _undefined(blank: Verdict, missing: Sequence[str], names: Sequence[str]) -> Verdict:
+    """Defining only some of an exercise's names is an attempt."""
     status = Status.WRONG if len(missing) < len(names) else Status.NOT_ATTEMPTED
     message = joined(*(say("undefined", name=name) for name in missing))
-    return Judged(replace(blank, status=status, message=message))
+    return replace(blank, status=status, message=message)
 
 
 def _last_failure(session: Session, names: Sequence[str]) -> tuple[int, Raised] | None:

@@ -21,6 +21,8 @@ from .results import Guide, Result, State, Status
 
 
 class Autograder(Protocol):
+    """What the rest of Residuo needs of an assignment, whichever way it was written."""
+
     inputs: list[str]  # what `grader_digest` needs to know
     digest: str
     imports: set[str]  # of the course's own code
@@ -37,6 +39,8 @@ class Autograder(Protocol):
 
 
 class SuiteAutograder:
+    """The autograder of an assignment that is a suite or a solved notebook."""
+
     def __init__(self, course: Course, name: str) -> None:
         self.notebook_grader = NotebookGrader(course, load_assignment(course, name))
         self.assignment, self.blank = self.notebook_grader.assignment, self.notebook_grader.blank
@@ -78,13 +82,13 @@ def open_autograder(course: Course, name: str) -> Autograder:
 
 
 def grade_one(
-    autograder: Autograder, launcher: Launcher, handin: Submission, pictures: bool = True
+    autograder: Autograder, launcher: Launcher, submission: Submission, pictures: bool = True
 ) -> Result:
-    """Whatever goes wrong with one hand-in leaves it waiting for a person, and costs no other."""
+    """Whatever goes wrong with one submission sends it to review, and costs no other."""
     try:
-        if isinstance(handin, Unreadable):
-            raise handin
-        result = autograder.grade(launcher, handin, pictures)
+        if isinstance(submission, Unreadable):
+            raise submission
+        result = autograder.grade(launcher, submission, pictures)
         return replace(result, imports=tuple(sorted(autograder.imports.union(result.imports))))
     except LaunchError:
         raise

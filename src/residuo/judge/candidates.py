@@ -69,22 +69,33 @@ def _weigh_the_others(
     judged: Judged | None,
 ) -> Judged | None:
     """Looks for a right value among the rest, when the answer is not right."""
-    guessable = is_guessable(question)
     is_answered_at_home = answer is not None and answer.place.cell in home
+    may_pass = not is_answered_at_home and not _is_guessable(question)
     is_only_typed = judged is not None and judged.verdict.status is Status.MANUAL
-    last_in_cell = {each.place.cell: each for each in candidates}
-    for other in reversed(candidates):
-        cell = other.place.cell
-        ends_its_cell = last_in_cell[cell] is other
-        is_apart = cell not in home and cell not in question.elsewhere
-        if other is answer or (guessable and not (ends_its_cell and is_apart)):
+    for other in _rivals(question, candidates, home):
+        right = None if other is answer else _if_right(other)
+        if right is None:
             continue
-        if right := _if_right(other):
-            could_be_the_answer = ends_its_cell and not is_answered_at_home and not guessable
-            if could_be_the_answer or is_only_typed:
-                return replace(right, inexact=True)
-            judged = judged and replace(judged, overwritten=True)
+        if is_only_typed or (may_pass and _ends_its_cell(other, candidates)):
+            return replace(right, inexact=True)
+        judged = judged and replace(judged, overwritten=True)
     return judged
+
+
+def _rivals(
+    question: Question, candidates: Sequence[Candidate], home: Collection[int]
+) -> list[Candidate]:
+    """The latest first. A guessable value means something only as the end of an unclaimed cell."""
+    if not _is_guessable(question):
+        return list(reversed(candidates))
+    claimed = {*home, *question.elsewhere}
+    unclaimed = [each for each in reversed(candidates) if each.place.cell not in claimed]
+    return [each for each in unclaimed if _ends_its_cell(each, candidates)]
+
+
+def _ends_its_cell(candidate: Candidate, candidates: Sequence[Candidate]) -> bool:
+    in_cell = [each for each in candidates if each.place.cell == candidate.place.cell]
+    return in_cell[-1] is candidate
 
 
 def _if_right(candidate: Candidate) -> Judged | None:
@@ -98,7 +109,7 @@ def _if_right(candidate: Candidate) -> Judged | None:
     return judged if judged.passed else None
 
 
-def is_guessable(question: Question) -> bool:
+def _is_guessable(question: Question) -> bool:
     """Whether a few tries would hit on the right answer with no work."""
     if question.exercise.kind is Kind.FUNCTION:
         return False

@@ -34,28 +34,32 @@ class SharedMistakes:
         failing = [answer for answer in answers if _has_wrong_values(answer)]
         if len(failing) < 2:
             return
-        helpers = {answer.id: self._helpers_of(answer) for answer in failing}
-        users = Counter(helper for used in helpers.values() for helper in used)
+        users = Counter(helper for answer in failing for helper in self._helpers_of(answer))
         shared = {helper for helper, count in users.items() if count > 1}
-        sharing = [answer for answer in failing if helpers[answer.id] & shared]
-        lines = {answer.id: self._line_at_fault(answer, shared) for answer in sharing}
+        sharing = [answer for answer in failing if self._helpers_of(answer) & shared]
+        yield from self._charge_each_helper_once(sharing, shared, self._used_by_right(answers))
+
+    def _charge_each_helper_once(
+        self, answers: Sequence[Answer], shared: set[Place], vouched_for: set[Place]
+    ) -> Iterator[Verdict]:
+        lines = {answer.id: self._line_at_fault(answer, shared) for answer in answers}
         blamed = {helper for line in lines.values() for helper in self._holding(line, shared)}
-        suspects = blamed | (shared - self._used_by_right_answers(answers))
-        charged: dict[Place, Answer] = {}
-        for answer in sharing:
-            causes = sorted(helpers[answer.id] & suspects)
+        suspects = blamed | (shared - vouched_for)
+        charged: dict[Place, Answer] = {}  # the first answer to pay for each helper
+        for answer in answers:
+            causes = sorted(self._helpers_of(answer) & suspects)
             repeated = [helper for helper in causes if helper in charged]
-            has_own_mistake = self._is_apart(lines[answer.id], shared) and blamed.isdisjoint(
-                repeated
-            )
+            is_mended_elsewhere = self._is_apart(lines[answer.id], shared)
+            has_own_mistake = is_mended_elsewhere and blamed.isdisjoint(repeated)
             if repeated and not has_own_mistake:
                 yield self._held(answer, repeated, charged[repeated[0]])
             else:
                 charged = dict.fromkeys(causes, answer) | charged
 
     def _helpers_of(self, answer: Answer) -> set[Place]:
-        roots = set(answer.first.places) | (answer.roots - self.answering)
-        behind = self.graph.upstream(roots if answer.is_function else answer.roots, self.answering)
+        """Not those that it reaches only through another answer, which can be replaced."""
+        roots = answer.roots - self.answering if answer.is_function else answer.roots
+        behind = self.graph.upstream(roots, without=self.answering)
         return {place for place in behind - self.answering if self._names(place)}
 
     def _names(self, place: Place) -> set[str]:
@@ -64,7 +68,7 @@ class SharedMistakes:
             return set()
         return set(filter(str.isidentifier, statement.changes))
 
-    def _used_by_right_answers(self, answers: Sequence[Answer]) -> set[Place]:
+    def _used_by_right(self, answers: Sequence[Answer]) -> set[Place]:
         right = [answer for answer in answers if answer.first.passed]
         return {helper for answer in right for helper in self._helpers_of(answer)}
 

@@ -21,7 +21,7 @@ RunCell = Callable[[str, dict[str, Any]], None]
 
 
 @dataclass
-class SolutionRun:
+class SolutionScope:
     """Cells of the solved notebook, run in a scope that the student's names cannot reach."""
 
     random_state: tuple[Any, Any]
@@ -148,7 +148,7 @@ def _right_states(
         return {}
     reseed()
     start = global_random_state()
-    runs: list[SolutionRun] = []
+    runs: list[SolutionScope] = []
     states = {}
     for replacement in replacements:
         if not replacement.solution:
@@ -156,7 +156,7 @@ def _right_states(
             continue
         run = next((run for run in runs if run.leads_to(replacement.solution)), None)
         if run is None:
-            run = SolutionRun(start)
+            run = SolutionScope(start)
             runs.append(run)
         run.advance(replacement.solution, run_cell)
         wanted = {*replacement.names, *replacement.others}

@@ -8,7 +8,6 @@ import inspect
 import json
 import os
 import pkgutil
-import random
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -25,6 +24,7 @@ from ...protocol.encoding import TooBig, as_text, decode, encode
 from ...protocol.records import Raised
 from ..limits import Ended, Limit
 from .answers import copied, is_data, snapshot
+from .mutation import global_random_state
 from .notebook import Notebook
 from .recording import MAX_RECORDED, Recorder
 from .rescue import reseed
@@ -70,13 +70,13 @@ class SolutionRun:
                     recorder = self.recorders[cell, name] = Recorder(self.namespace[name])
                     self.namespace[name] = recorder.stand_in
 
-        state = _random_state()
+        state = global_random_state()
         run = self.notebook.run(cell, {}, record_new_functions)
         record_new_functions()
         return {
             "error": _worded(run.failures[0]) if run.failures else "",
             "panels": run.panels,
-            "drew_at_random": state != _random_state(),
+            "drew_at_random": state != global_random_state(),
         }
 
     def value(self, name: str, in_full: bool) -> dict[str, Any] | None:
@@ -161,12 +161,6 @@ def resolves(dotted_name: str) -> bool:
     except (ImportError, AttributeError, ValueError):
         return False
     return True
-
-
-def _random_state() -> tuple[Any, ...]:
-    """Of the generators that the whole process shares."""
-    _, words, place, *_ = np.random.get_state()
-    return bytes(words), place, random.getstate()  # type: ignore[arg-type]
 
 
 def _worded(raised: Raised) -> str:
