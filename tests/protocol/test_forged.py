@@ -27,6 +27,7 @@ TABLE = pd.DataFrame({"a": [1.5, np.nan]})
         ["series", ["tuple", ["objects", ["tuple", 1], ["list"]], None], None, ONE],
         ["array", ["tuple", 1], "M", "/////////38="],
         ["period", 10**6, "Y"],
+        ["named", ["tuple", ONE], 1],
         ["Model", "statsmodels", "OLS", True, SQUARE, SQUARE],
         ["list", *[json.loads(encode(TABLE.iloc[:0, :0]))] * 3500],
     ],
@@ -37,6 +38,7 @@ TABLE = pd.DataFrame({"a": [1.5, np.nan]})
         "list-as-a-label",
         "date-past-the-calendar",
         "period-past-the-calendar",
+        "array-as-a-name",
         "model-of-matrices",
         "thousands-of-tables",
     ],
@@ -53,8 +55,9 @@ def test_what_would_choke_the_grader_is_malformed(tree):
         (json.loads(encode([1.5, 0.0])), TABLE["a"]),
         ("a" + "\u0316\u0301" * 90_000, "b"),
         (["list", ["list", "x" * 100_000, *["a"] * 2000]], TABLE),
+        (json.loads(encode([np.zeros(100_000, bool)] * 3)), TABLE),
     ],
-    ids=["array-of-no-axes", "zero-for-nan", "run-of-accents", "one-wide-text-among-many"],
+    ids=["array-of-no-axes", "zero-for-nan", "run-of-accents", "one-wide-text-among-many", "wide-rows"],
 )
 def test_an_odd_value_is_refused_and_shown_in_little_time_and_memory(tree, expected):
     key = AnswerKey([{}], [[expected]], compare_options=CompareOptions(order="ties", edges=True))

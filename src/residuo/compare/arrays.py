@@ -56,7 +56,9 @@ def compare_sets(got: Any, expected: Any, tolerance: Tolerance, where: str) -> N
     """Raises unless any collection has the members of the expected set, and no others."""
     members = items(got, where)
     spell = Spelling(expected)
-    if set(map(spell, members)) == set(map(spell, expected)):
+    wanted = set(map(spell, expected))
+    has_no_others = all(spell(member) in wanted for member in members)
+    if has_no_others and set(map(spell, members)) == wanted:
         return
     if all(map(is_number, [*members, *expected])):  # they may be rounded
         try:

@@ -40,8 +40,8 @@ def without_edges(got: Any, expected: Any) -> tuple[Any, Any]:
 
 
 def _trimmed(value: Any) -> Any:
-    table = pd.DataFrame(value if isinstance(value, LABELLED) else as_array(value))
-    whole = np.flatnonzero(table.notna().all(axis=1))
+    missing = np.asarray(pd.isna(value if isinstance(value, LABELLED) else as_array(value)))
+    whole = np.flatnonzero(~missing.reshape(len(value), -1).any(axis=1))
     rows = slice(whole.min(), whole.max() + 1)
     return value.iloc[rows] if isinstance(value, LABELLED) else value[rows]
 

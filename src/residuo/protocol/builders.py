@@ -48,7 +48,7 @@ def _dict(*parts: Any) -> dict[Any, Any]:
 
 
 def _named(fields: tuple[str, ...], *parts: Any) -> Named:
-    _require(isinstance(fields, tuple))
+    _require(isinstance(fields, tuple) and all(isinstance(name, str) for name in fields))
     return Named.of(fields, parts)
 
 
