@@ -83,6 +83,7 @@ def test_an_authors_tolerance_covers_a_count_but_not_the_years_beside_an_estimat
             SOLD.set_axis(pd.date_range("2019", periods=3, freq="YE")),
             SOLD.set_axis(pd.date_range("2020", periods=3, freq="YE")),
         ),
+        (SOLD.set_axis([1 / 3, 0.5, 1]), SOLD.set_axis([0.3333, 0.5, 1]), SOLD.rename(float)),
         (MONTHLY, MONTHLY.to_period("M"), MONTHLY.shift(1, freq="MS")),
         (SHOPS, SHOPS.iloc[[0, 2, 1]].rename(str.upper), SHOPS.rename({"west": "east"})),
         (SHOPS.to_frame("n"), SHOPS.iloc[[0, 2, 1]], SHOPS.set_axis(SHOPS.index[::-1])),
@@ -116,6 +117,7 @@ def test_row_numbers_mean_nothing_and_neither_do_the_numbers_of_clusters():
 
 def test_other_words_for_the_categories_need_review_and_other_years_do_not():
     assert finding(SHOPS.rename(lambda name: name[0]), SHOPS).doubt
+    assert finding(SOLD.rename(lambda y: y - 2019), SOLD.rename(lambda y: y - 2018)).doubt
     assert not finding(SOLD.rename(lambda year: year + 1), SOLD).doubt
     assert not finding(SHOPS.rename(lambda name: name[0]) + 1, SHOPS).doubt
 

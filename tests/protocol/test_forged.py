@@ -57,7 +57,13 @@ def test_what_would_choke_the_grader_is_malformed(tree):
         (["list", ["list", "x" * 100_000, *["a"] * 2000]], TABLE),
         (json.loads(encode([np.zeros(100_000, bool)] * 3)), TABLE),
     ],
-    ids=["array-of-no-axes", "zero-for-nan", "run-of-accents", "one-wide-text-among-many", "wide-rows"],
+    ids=[
+        "array-of-no-axes",
+        "zero-for-nan",
+        "run-of-accents",
+        "one-wide-text-among-many",
+        "wide-rows",
+    ],
 )
 def test_an_odd_value_is_refused_and_shown_in_little_time_and_memory(tree, expected):
     key = AnswerKey([{}], [[expected]], compare_options=CompareOptions(order="ties", edges=True))

@@ -17,6 +17,7 @@ from ..messages.phrases import say
 from .dates import TIMES, same_times
 from .labels import Spelling, as_figure, plain, quoted
 from .problems import Problem
+from .tolerance import close
 
 YEARS = 1800, 2200
 INTERVAL = re.compile(r"[(\[][^,]+, [^,]+[)\]]")
@@ -56,7 +57,7 @@ def _compare_level(
     kind = _kind(wanted)
     if kind is LabelKind.ROW_NUMBERS or _kind(got) is not kind:
         return
-    if kind is LabelKind.DATES and same_times(_days(got), _days(wanted), units="WMQY"):
+    if _same_in_another_form(got, wanted, kind):
         return
     mine, right = _keys(got, wanted, kind)
     known = set(right)
@@ -70,9 +71,18 @@ def _compare_level(
     if not foreign:
         raise Problem("labels-moved", where)
     problem = Problem("labels", where, got=quoted(dict.fromkeys(map(str, foreign))))
-    if kind in (LabelKind.NAMES, LabelKind.INTERVALS) and _renames(mine, right):
-        problem.doubt = say("doubt-labels")  # "M" and "F" may be the student's words for the same
+    if _may_be_renamed(mine, right, kind):
+        problem.doubt = say("doubt-labels")
     raise problem
+
+
+def _same_in_another_form(got: pd.Index, wanted: pd.Index, kind: LabelKind) -> bool:
+    """Whether they name the same periods, or are the same numbers but for rounding."""
+    if kind is LabelKind.DATES:
+        return same_times(_days(got), _days(wanted), units="WMQY")
+    if got.dtype.kind == wanted.dtype.kind == "f":
+        return bool(close(got.to_numpy(), wanted.to_numpy()).all())
+    return False
 
 
 def _kind(index: pd.Index) -> LabelKind:
@@ -119,8 +129,14 @@ def _number_key(label: Any) -> str:
     return plain(int(number) if isinstance(number, bool) else number)
 
 
-def _renames(got: list[str], wanted: list[str]) -> bool:
-    """Whether each expected label is kept, or is replaced by one new name throughout."""
+def _may_be_renamed(got: list[str], wanted: list[str], kind: LabelKind) -> bool:
+    """Whether these may be the student's own names for the same groups: "M" for "male"."""
+    if kind is LabelKind.NUMBERS:  # quartiles or weekdays are counted from 0 or from 1
+        from_zero = [str(number) for number in range(len(got))]
+        from_one = [str(number + 1) for number in range(len(got))]
+        return (got, wanted) in ((from_zero, from_one), (from_one, from_zero))
+    if kind is LabelKind.DATES:
+        return False
     pairs = set(zip(got, wanted))  # noqa: B905
     known = set(wanted)
     is_one_to_one = len(pairs) == len(known) == len(set(got))

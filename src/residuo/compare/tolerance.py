@@ -67,7 +67,8 @@ def close(
         near |= (got == expected) | (np.isnan(got) & np.isnan(expected))
         if rtol <= RTOL and (gap >= 0.5).any():
             near &= ~_is_other_whole_number(got, expected)
-        if near.all():
+        could_be_rounded = gap < 10.0 ** -_fewest_decimals.get()
+        if not (could_be_rounded & ~near).any():  # all that follows forgives less than that
             return near
 
         is_p_value = p_values & (expected > 0) & (expected <= 1)
@@ -136,8 +137,9 @@ def _is_honest_rounding(
     """Which elements are rounded, and still say what the value is."""
     keeps_value = np.abs(got - expected) <= MOST_LOST * np.abs(expected)
     honest = np.zeros(expected.shape, bool)
+    scale = _scale(expected)
     for decimals in range(_fewest_decimals.get(), 9):
-        sample_survives = _scale(expected) >= 10.0 ** (1 - decimals)
+        sample_survives = scale >= 10.0 ** (1 - decimals)
         allowed = keeps_value | (may_vanish & sample_survives)
         honest |= allowed & is_rounding(got, expected, decimals)
     for digits in 1, 2, 3:  # a tiny value is written with an exponent: 3.2e-12

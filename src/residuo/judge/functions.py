@@ -111,6 +111,7 @@ def _from_replies(
         wrong_parts=wrong_parts(key, finding, outcomes),
         explained=bool(finding.mistake) and not finding.unsure,
         outcomes=outcomes,
+        doubt=finding.doubt,
     )
 
 

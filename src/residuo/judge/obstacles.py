@@ -51,7 +51,7 @@ def obstacle_behind(
             return message
     if any(_failures_only_here(session, notebook, behind)):
         return say("obstacle.ran-there")
-    return _unreadable_value(question, judged)
+    return _unreadable_value(question, judged) or judged.doubt
 
 
 def _worded(obstacle: Obstacle, own_lines: Collection[str]) -> Message:

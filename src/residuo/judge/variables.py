@@ -105,6 +105,7 @@ def _values(session: Session, question: Question, held: Mapping[str, Version], c
         inexact=not finding.refusals and not is_identical(value, key.rights[0][0]),
         places=places,
         outcomes=[value],
+        doubt=finding.doubt,
     )
     if exercise.ruled_out:
         statements = map(session.graph.statements.__getitem__, session.graph.upstream(places))

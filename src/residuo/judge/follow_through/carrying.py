@@ -93,4 +93,4 @@ def _says_something(value: Any) -> bool:
         return any(_says_something(column) for _, column in value.items())
     if isinstance(value, list | np.ndarray | pd.Series):
         return pd.Series(np.ravel(np.array(value, object))).dropna().astype(str).nunique() > 1
-    return not isinstance(value, int | float) or bool(value and np.isfinite(value))
+    return not isinstance(value, int | float) or bool(value and np.isfinite(float(value)))
