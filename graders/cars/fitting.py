@@ -13,7 +13,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from datasets.cars import CARS
-from graders.cars.tables import listings
+from graders.cars.tables import listings, with_index_gaps
 from reference import cars as reference
 from reference.cars import PREDICTORS
 from residuo.authoring import choice, function, item, written
@@ -23,7 +23,7 @@ def designs(rng: np.random.Generator) -> Iterator[tuple[pd.DataFrame, pd.Series]
     """Of full rank, and with column names that a formula can hold."""
     tiny = listings(rng, 4)
     yield tiny[["Power"]], tiny["Price"]
-    table = listings(rng, 40)
+    table = with_index_gaps(listings(rng, 43))
     manual = rng.permutation(np.arange(40) % 2.0)
     yield table[["Mileage", "Power", "Year"]].assign(Transmission_Manual=manual), table["Price"]
     clean = CARS.load().dropna().reset_index(drop=True)
@@ -54,6 +54,25 @@ def ones_last(X: pd.DataFrame, y: pd.Series) -> Any:
 )
 def without_constant(X: pd.DataFrame, y: pd.Series) -> Any:
     return sm.OLS(y, X).fit()
+
+
+@with_statsmodels.mistake(
+    "misaligned",
+    credit=0.5,
+    es="Si el índice de la tabla se salta números, como después de `dropna`, tus filas se "
+    "descolocan. pandas une por el índice: dales a tus columnas nuevas el de `X`.",
+    en="When the table's index skips numbers, as it does after `dropna`, your rows slip. "
+    "pandas joins by the index: give your new columns that of `X`.",
+)
+def response_on_a_new_index(X: pd.DataFrame, y: pd.Series) -> Any:
+    table = X.assign(target=pd.Series(y.to_numpy()))
+    return smf.ols("target ~ " + " + ".join(X.columns), table).fit()
+
+
+@with_statsmodels.mistake("misaligned")
+def predictors_on_a_new_index(X: pd.DataFrame, y: pd.Series) -> Any:
+    table = X.reset_index(drop=True).assign(target=y)
+    return smf.ols("target ~ " + " + ".join(X.columns), table).fit()
 
 
 with_sklearn = function("sklearn", reference.fit_sklearn, points=2)

@@ -10,7 +10,7 @@ import pandas as pd
 import statsmodels.api as sm
 from scipy import stats
 
-from graders.cars.tables import complete_tables
+from graders.cars.tables import complete_tables, is_sliced, unsliced
 from reference import cars as reference
 from reference.cars import VARIABLES
 from residuo.authoring import (
@@ -68,15 +68,33 @@ def both_numbers(df: pd.DataFrame) -> dict[str, Any]:
 qq = plot("qq", reference.draw_qq, points=3)
 
 
+def is_of_most_cars(
+    z: np.ndarray, values: np.ndarray, sample: np.ndarray, cars: pd.DataFrame
+) -> bool:
+    """Outliers may have been left out, and so may listings that repeat."""
+    distinct = cars.dropna().drop(columns="Car_ID").drop_duplicates()
+    least = min(int(0.8 * len(sample)), len(distinct))
+    return are_quantiles(z, values, sample, least) and not is_sliced(values, cars)
+
+
 @qq.check
 def shows_the_six(panels: Sequence[Panel], cars: pd.DataFrame, tables: list) -> None:
     drawn = [(panel, *pair) for panel in panels for pair in qq_pairs(panel)]
-    columns = columns_of(cars, [cars.dropna(), *tables])
-    shown, unsorted, squashed = set[str](), set[str](), set[str]()
+    columns = columns_of(cars, [cars.dropna(), *unsliced(tables, cars)])
+    shown, unsorted, squashed, partial = set[str](), set[str](), set[str](), set[str]()
     for (name, sample), (panel, xy, z, values) in product(columns, drawn):
-        if name in VARIABLES and name not in shown and are_quantiles(z, values, sample):
-            rising = (np.diff(values) >= 0).all()
-            (unsorted if not rising else shown if is_legible(panel, xy) else squashed).add(name)
+        if name not in VARIABLES or name in shown or not are_quantiles(z, values, sample):
+            continue
+        if not (np.diff(values) >= 0).all():
+            unsorted.add(name)
+        elif not is_legible(panel, xy):
+            squashed.add(name)
+        elif not is_of_most_cars(z, values, sample, cars):
+            partial.add(name)
+        else:
+            shown.add(name)
+    if partial - shown:
+        raise Wrong(mistake="some-rows", credit=len(shown) / len(VARIABLES))
     if squashed - shown:
         raise Wrong(mistake="piled", credit=len(shown) / len(VARIABLES))
     absent = [name for name in VARIABLES if name not in shown]
@@ -87,9 +105,9 @@ def shows_the_six(panels: Sequence[Panel], cars: pd.DataFrame, tables: list) -> 
     if absent:
         raise Wrong(
             credit=len(shown) / len(VARIABLES),
-            es=f"Falta el gráfico Q-Q normal de: {', '.join(absent)}. Debe comparar la columna, "
-            "sin transformar, con la normal. Si te salió vacío, mira si tiene huecos.",
-            en=f"The normal Q-Q plot is missing for: {', '.join(absent)}. It must set the column, "
+            es=f"Ningún gráfico es el Q-Q normal de: {', '.join(absent)}. Debe comparar la "
+            "columna, sin transformar, con la normal. Si te salió vacío, busca huecos.",
+            en=f"No plot is the normal Q-Q plot of: {', '.join(absent)}. It must set the column, "
             "untransformed, against the normal. If it came out empty, look for gaps.",
         )
 
@@ -118,6 +136,18 @@ def standardised_by_hand(cars: pd.DataFrame) -> None:
 )
 def only_the_price(cars: pd.DataFrame) -> None:
     sm.qqplot(cars["Price"].dropna(), line="s")
+
+
+@qq.mistake(
+    "some-rows",
+    credit=0.5,
+    es="Hay gráficos Q-Q que muestran solo una parte de los autos. Dibújalos con todos.",
+    en="Some Q-Q plots show only a part of the cars. Draw them with all the cars.",
+)
+def of_the_first_cars(cars: pd.DataFrame) -> None:
+    for name in VARIABLES:
+        plt.figure()
+        stats.probplot(cars[name].dropna().head(50), plot=plt)
 
 
 @qq.mistake(

@@ -1,6 +1,7 @@
 """Exercises 5 and 6: three views of the data, and a picture of its correlations."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import product
 
 import matplotlib.pyplot as plt
@@ -8,7 +9,7 @@ import numpy as np
 import pandas as pd
 import seaborn as sns
 
-from graders.cars.tables import versions
+from graders.cars.tables import ENOUGH_ROWS, is_sliced, versions
 from reference import cars as reference
 from residuo.authoring import (
     Panel,
@@ -26,25 +27,64 @@ KINDS = {
     "no-histogram": ("histograma", "histogram"),
     "no-box-plot": ("diagrama de caja", "box plot"),
 }
+TESTS = dict(zip(KINDS, (shows_scatter, shows_histogram, shows_box), strict=True))
 
 overview = plot("plots", reference.draw_overview, points=3, labelled=True)
+
+
+def values_behind(panel: Panel, kind: str) -> list[np.ndarray]:
+    """What the panel shows as a plot of that kind, whether or not those are the cars' values."""
+    if kind == "no-scatter":
+        points = np.vstack([np.empty((0, 2)), *panel.points])
+        return list(points.T) if len(points) >= ENOUGH_ROWS and not panel.samples else []
+    # A panel comes with all the values that its cell binned or boxed, in any panel.
+    own = [
+        sample.ravel()
+        for sample in panel.samples
+        if np.isfinite(sample).any()
+        and TESTS[kind](replace(panel, samples=(sample,)), [("", sample.ravel())])
+    ]
+    return [*own, np.concatenate(own)] if len(own) > 1 else own
+
+
+def shows_a_slice(panel: Panel, kind: str, cars: pd.DataFrame) -> bool:
+    if kind == "no-scatter":  # which may share its axes with a line, and so have samples
+        panel = replace(panel, samples=())
+    return any(is_sliced(values, cars) for values in values_behind(panel, kind))
+
+
+def listed(kinds: list[str]) -> tuple[str, str]:
+    """Their names in Spanish and in English."""
+    return ", ".join(KINDS[kind][0] for kind in kinds), ", ".join(KINDS[kind][1] for kind in kinds)
 
 
 @overview.check
 def shows_all_three(panels: Sequence[Panel], cars: pd.DataFrame, tables: list) -> None:
     columns = columns_of(cars.drop(columns="Car_ID"), tables)
-    tests = dict(zip(KINDS, (shows_scatter, shows_histogram, shows_box), strict=True))
-    shown = {kind: [p for p in panels if shows(p, columns)] for kind, shows in tests.items()}
-    absent = [kind for kind in shown if not shown[kind]]
-    apart = max(len(set(choice)) for choice in product(*(own[:3] for own in shown.values() if own)))
-    if apart < len(KINDS) - len(absent):
+    shown = {kind: [p for p in panels if shows(p, columns)] for kind, shows in TESTS.items()}
+    absent = [kind for kind in KINDS if not shown[kind]]
+    present = [kind for kind in KINDS if shown[kind]]
+    apart = max(len(set(choice)) for choice in product(*(shown[kind][:3] for kind in present)))
+    if apart < len(present):
         raise Wrong(mistake="piled", credit=apart / len(KINDS))
-    if len(absent) == 1:
+    sliced = [kind for kind in present if all(shows_a_slice(p, kind, cars) for p in shown[kind])]
+    credit = (len(present) - len(sliced) / 2) / len(KINDS)
+    if sliced and not absent:
+        raise Wrong(mistake="some-rows", credit=credit)
+    of_other_values = [kind for kind in absent if any(values_behind(p, kind) for p in panels)]
+    if of_other_values:
+        es, en = listed(absent)
+        raise Wrong(
+            credit=credit,
+            es=f"Hay gráficos cuyos valores no son los de las columnas de `cars`. Revisa: {es}.",
+            en=f"Some plots show other values than those of the columns of `cars`. Check: {en}.",
+        )
+    if len(absent) == 1 and not sliced:
         raise Wrong(mistake=absent[0])
     if absent:
-        es, en = (", ".join(names) for names in zip(*map(KINDS.__getitem__, absent), strict=True))
+        es, en = listed(absent)
         raise Wrong(
-            credit=1 - len(absent) / len(shown),
+            credit=credit,
             es=f"Faltan estos gráficos de las columnas de `cars`: {es}.",
             en=f"These plots of the columns of `cars` are missing: {en}.",
         )
@@ -70,10 +110,10 @@ def with_pandas_in_millions(cars: pd.DataFrame) -> None:
 @overview.mistake(
     "no-scatter",
     credit=2 / 3,
-    es="Falta el gráfico de dispersión: un punto por auto, con una columna numérica en cada eje y "
+    es="Ningún gráfico es de dispersión: un punto por auto, con una columna numérica en cada eje y "
     "sin líneas que los unan.",
-    en="The scatter plot is missing: one point for each car, with a numeric column on each axis "
-    "and no lines joining them.",
+    en="None of the plots is a scatter plot: one point for each car, with a numeric column on each "
+    "axis and no lines joining them.",
 )
 def joined_by_lines(cars: pd.DataFrame) -> None:
     _, axes = plt.subplots(3)
@@ -85,10 +125,10 @@ def joined_by_lines(cars: pd.DataFrame) -> None:
 @overview.mistake(
     "no-histogram",
     credit=2 / 3,
-    es="Falta el histograma. No es una barra por auto ni por categoría: divide una columna "
-    "numérica en intervalos y cuenta los autos de cada uno.",
-    en="The histogram is missing. It is not one bar for each car or category: it cuts a numeric "
-    "column into intervals and counts the cars in each.",
+    es="Ningún gráfico es un histograma, que no es una barra por auto ni por categoría: divide una "
+    "columna numérica en intervalos y cuenta los autos de cada uno.",
+    en="None of the plots is a histogram, which is not one bar for each car or category: it cuts a "
+    "numeric column into intervals and counts the cars in each.",
 )
 def bars_by_brand(cars: pd.DataFrame) -> None:
     _, axes = plt.subplots(3)
@@ -109,6 +149,22 @@ def box_forgotten(cars: pd.DataFrame) -> None:
     _, axes = plt.subplots(2)
     axes[0].scatter(cars["Power"], cars["Price"])
     axes[1].hist(cars["Price"])
+
+
+@overview.mistake(
+    "some-rows",
+    credit=0.5,
+    es="Hay gráficos que muestran solo unas filas de la tabla, como las primeras. Dibújalos con "
+    "todos los autos.",
+    en="Some plots show only a run of the table's rows, such as the first ones. Draw them with all "
+    "the cars.",
+)
+def of_the_first_cars(cars: pd.DataFrame) -> None:
+    first = cars.dropna().head(50)
+    _, axes = plt.subplots(3)
+    axes[0].scatter(first["Power"], first["Price"])
+    axes[1].hist(first["Price"])
+    axes[2].boxplot(first["Price"])
 
 
 @overview.mistake(
@@ -133,18 +189,20 @@ def shows_correlations(panels: Sequence[Panel], cars: pd.DataFrame, tables: list
     panels = [panel for panel in panels if panel.grids]
     numbers = versions(cars, tables) if panels else []
 
-    def drawn(matrices: Iterable[pd.DataFrame]) -> bool:
+    def drawn(matrices: Iterable[pd.DataFrame | np.ndarray]) -> bool:
         return any(shows_matrix(panel, matrix) for matrix in matrices for panel in panels)
 
     if drawn(table.corr() for table in numbers):
         return
+    if drawn(table.corr().to_numpy() for table in numbers):  # by the values, whatever their names
+        raise Wrong(mistake="mislabelled")
     if drawn(m for t in numbers for m in (t.cov(), t.corr("spearman"), t.corr("kendall"))):
         raise Wrong(mistake="other-matrix")
     if any(max(grid.shape) >= len(cars.dropna()) for panel in panels for grid in panel.grids):
         raise Wrong(mistake="table-not-matrix")
     raise Wrong(
-        es="Ninguna imagen muestra la matriz de correlaciones de los autos.",
-        en="No image shows the cars' correlation matrix.",
+        es="Ninguna imagen muestra la matriz de correlaciones de todos los autos.",
+        en="No image shows the correlation matrix of all the cars.",
     )
 
 
@@ -169,6 +227,20 @@ def with_dummies(cars: pd.DataFrame) -> None:
 )
 def of_covariances(cars: pd.DataFrame) -> None:
     plt.matshow(cars.cov(numeric_only=True))
+
+
+@heatmap.mistake(
+    "mislabelled",
+    credit=0.5,
+    es="Las correlaciones están bien, pero los nombres de los ejes van en otro orden, así que se "
+    "atribuyen a otras variables. Toma los nombres de la propia matriz.",
+    en="The correlations are right, but the names on the axes are in another order, so they are "
+    "put down to other variables. Take the names from the matrix itself.",
+)
+def names_sorted(cars: pd.DataFrame) -> None:
+    matrix = cars.corr(numeric_only=True)
+    plt.figure()
+    sns.heatmap(matrix, xticklabels=sorted(matrix), yticklabels=sorted(matrix))
 
 
 @heatmap.mistake(

@@ -8,7 +8,7 @@ import pandas as pd
 from sklearn.preprocessing import LabelEncoder, OneHotEncoder
 
 from datasets.cars import CARS
-from graders.cars.tables import complete_tables, listings
+from graders.cars.tables import listings
 from reference import cars as reference
 from residuo.authoring import Wrong, compare, function, same, variable
 
@@ -110,8 +110,8 @@ encode = function("encode", reference.encode, points=2)
 
 @encode.inputs
 def with_rows_removed(rng: np.random.Generator) -> Iterator[pd.DataFrame]:
-    *renumbered, _ = complete_tables(rng)
-    yield from renumbered
+    yield listings(rng, 5)
+    yield listings(rng, 42)
     yield listings(rng, 45).drop(index=[1, 4, 20])
     yield CARS.load().dropna()
 

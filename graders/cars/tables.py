@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from datasets.cars import CARS
-from residuo.authoring import columns_of
+from residuo.authoring import columns_of, is_slice
 
 # Fewer cars than these do not show the data.
 ENOUGH_ROWS = 20
@@ -39,8 +39,32 @@ def listings(rng: np.random.Generator, n: int) -> pd.DataFrame:
 
 def complete_tables(rng: np.random.Generator) -> Iterator[pd.DataFrame]:
     yield listings(rng, 5)
-    yield listings(rng, 42)
+    yield with_index_gaps(listings(rng, 45))
     yield CARS.load().dropna().reset_index(drop=True)
+
+
+def with_index_gaps(table: pd.DataFrame) -> pd.DataFrame:
+    """Its index skips numbers, as after `dropna`, so a row's label is not its position."""
+    return table.drop(index=[0, 4, 20])
+
+
+def is_sliced(values: Any, cars: pd.DataFrame) -> bool:
+    """Whether they are of cars that were picked by position, such as the first 50."""
+    tables = (table.select_dtypes("number") for table in (cars, cars.dropna()))
+    columns = [column for table in tables for name, column in table.items() if name != "Car_ID"]
+    return any(is_slice(values, column) for column in columns)
+
+
+def unsliced(tables: list[Any], cars: pd.DataFrame) -> list[pd.DataFrame]:
+    """The student's tables, but for those that only hold a slice of the cars."""
+
+    def holds_a_slice(table: pd.DataFrame) -> bool:
+        numbers = table.select_dtypes("number").filter(["Price", "Kilometers_Driven", "Power"])
+        return any(is_sliced(column, cars) for _, column in numbers.items())
+
+    return [
+        table for table in tables if isinstance(table, pd.DataFrame) and not holds_a_slice(table)
+    ]
 
 
 def versions(cars: pd.DataFrame, tables: list[Any]) -> list[pd.DataFrame]:
@@ -50,7 +74,7 @@ def versions(cars: pd.DataFrame, tables: list[Any]) -> list[pd.DataFrame]:
     cleaned = [cars.dropna(subset=list(subset)) for subset in subsets]
     cleaned += [table.drop_duplicates(cars.columns.drop("Car_ID")) for table in cleaned[:2]]
     known = len(columns_of(cars))
-    theirs = [table for table in tables if len(columns_of(cars, [table])) > known]
+    theirs = [table for table in unsliced(tables, cars) if len(columns_of(cars, [table])) > known]
     return [
         table.select_dtypes("number") for table in cleaned + theirs if len(table) >= ENOUGH_ROWS
     ]

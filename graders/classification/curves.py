@@ -3,7 +3,6 @@
 import matplotlib.pyplot as plt
 import numpy as np
 import seaborn as sns
-from scipy.spatial import KDTree
 from sklearn import metrics
 
 from reference import classification as reference
@@ -14,6 +13,12 @@ FROM_LABELS = {
     "tutorial. Cada umbral da un punto, y para variarlo hacen falta las probabilidades.",
     "en": "Your curve has a single inner point because it comes from the labels, like the "
     "tutorial's. Each threshold gives a point, and varying it takes the probabilities.",
+}
+OTHER_CASES = {
+    "es": "Tu curva se parece a la de `y` y `probabilities`, pero no es la misma. Comprueba que "
+    "usas esas dos variables tal como están, con todos sus casos.",
+    "en": "Your curve is like that of `y` and `probabilities`, but it is not the same. Check that "
+    "you use those two variables as they are, with all their cases.",
 }
 
 
@@ -26,15 +31,36 @@ def pr_points(y: np.ndarray, scores: np.ndarray) -> np.ndarray:
     return np.column_stack([recall, precision])
 
 
+def distances(points: np.ndarray, path: np.ndarray) -> np.ndarray:
+    """From each point to the nearest segment of the path."""
+    starts, steps = path[:-1], np.diff(path, axis=0)
+    offsets = points[:, None] - starts
+    lengths = np.maximum((steps**2).sum(axis=1), 1e-12)
+    along = ((offsets * steps).sum(axis=2) / lengths).clip(0, 1)
+    return np.linalg.norm(offsets - along[..., None] * steps, axis=2).min(axis=1)
+
+
+def runs_along(drawn: np.ndarray, curve: np.ndarray) -> bool:
+    """Whether the points are the curve's, at whichever thresholds their author chose."""
+    # With no positive prediction the PPV is undefined, and is often drawn at the origin.
+    xy = np.unique(drawn[drawn.any(axis=1)], axis=0)
+    if len(xy) < min(5, len(curve) - 1) or np.ptp(xy, axis=0).min() < 0.01 or np.ptp(xy) < 0.2:
+        return False
+    # The curve of a part of the cases is very near, so only rounding earns any slack.
+    slack = 0.0075 if np.allclose(xy, xy.round(2)) else 0.00075
+    sampled = xy[:: 1 + len(xy) // 100]
+    return bool(distances(sampled, curve).max() < slack)
+
+
 def traced(panels: list[Panel], curve: np.ndarray) -> bool:
-    """Whether something drawn runs along the curve, with whichever thresholds its author chose."""
-    for drawn in (xy for panel in panels for xy in traces(panel, (1, 100))):
-        # With no positive prediction the PPV is undefined, and is often drawn at the origin.
-        xy = np.unique(drawn[drawn.any(axis=1)], axis=0)
-        if len(xy) < min(5, len(curve) - 1) or np.ptp(xy, axis=0).min() < 0.01 or np.ptp(xy) < 0.2:
-            continue
-        # One case of the rarer class moves the curve by about 0.01.
-        if KDTree(curve).query(xy)[0].max() < 0.011:
+    return any(runs_along(xy, curve) for panel in panels for xy in traces(panel, (1, 100)))
+
+
+def is_of_other_cases(panels: list[Panel], curve: np.ndarray) -> bool:
+    """Whether something drawn follows the whole curve, but only roughly."""
+    for xy in (xy for panel in panels for xy in traces(panel, (1, 100))):
+        spans_it = len(xy) >= 10 and (np.ptp(xy, axis=0) > 0.5 * np.ptp(curve, axis=0)).all()
+        if spans_it and distances(xy[:: 1 + len(xy) // 100], curve).max() < 0.1:
             return True
     return False
 
@@ -47,8 +73,17 @@ def shows_roc(
     panels: list[Panel], y: np.ndarray, y_pred: np.ndarray, probabilities: np.ndarray
 ) -> None:
     curve = roc_points(y, probabilities)
-    if traced(panels, curve):
+    drawn = [xy for panel in panels for xy in traces(panel, (1, 100)) if runs_along(xy, curve)]
+    # Any sweep of the thresholds between 0 and 1 passes these two.
+    low, high = (np.mean(probabilities[y == 0] >= threshold) for threshold in (0.7, 0.3))
+    if any(xy[:, 0].min() <= low and xy[:, 0].max() >= high for xy in drawn):
         return
+    if drawn:
+        raise Wrong(
+            credit=0.5,
+            es="Solo aparece un tramo de la curva ROC. Los umbrales deben ir de 0 a 1.",
+            en="Only a stretch of the ROC curve is there. The thresholds must run from 0 to 1.",
+        )
     for mistake, other in {
         "curve-from-labels": roc_points(y, y_pred),
         "mirrored": curve[:, ::-1],
@@ -58,6 +93,8 @@ def shows_roc(
             raise Wrong(mistake=mistake)
     if traced(panels, roc_points(y, 1 - probabilities)):
         raise Wrong(mistake="mirrored")
+    if is_of_other_cases(panels, curve):
+        raise Wrong(mistake="other-cases")
     raise Wrong(
         es="Ninguna gráfica muestra la curva ROC de `y` y `probabilities`.",
         en="No plot shows the ROC curve of `y` and `probabilities`.",
@@ -115,6 +152,11 @@ def roc_backwards(y: np.ndarray, probabilities: np.ndarray) -> None:
     plt.plot(1 - fpr, tpr)
 
 
+@roc.mistake("other-cases", es=OTHER_CASES["es"], en=OTHER_CASES["en"])
+def roc_of_half(y: np.ndarray, probabilities: np.ndarray) -> None:
+    metrics.RocCurveDisplay.from_predictions(y[:500], probabilities[:500])
+
+
 pr = plot("pr-curve", reference.plot_precision_recall, points=2)
 
 
@@ -129,6 +171,8 @@ def shows_pr(
         raise Wrong(mistake="curve-from-labels")
     if traced(panels, curve[:, ::-1]):
         raise Wrong(mistake="swapped-axes")
+    if is_of_other_cases(panels, curve):
+        raise Wrong(mistake="other-cases")
     raise Wrong(
         es="Ninguna gráfica muestra la curva PR de `y` y `probabilities`.",
         en="No plot shows the PR curve of `y` and `probabilities`.",
@@ -150,6 +194,11 @@ def pr_by_sorting(y: np.ndarray, probabilities: np.ndarray) -> None:
 @pr.mistake("curve-from-labels", es=FROM_LABELS["es"], en=FROM_LABELS["en"])
 def pr_of_labels(y: np.ndarray, y_pred: np.ndarray) -> None:
     metrics.PrecisionRecallDisplay.from_predictions(y, y_pred)
+
+
+@pr.mistake("other-cases", es=OTHER_CASES["es"], en=OTHER_CASES["en"])
+def pr_of_half(y: np.ndarray, probabilities: np.ndarray) -> None:
+    metrics.PrecisionRecallDisplay.from_predictions(y[:500], probabilities[:500])
 
 
 @pr.mistake(

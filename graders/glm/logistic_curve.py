@@ -137,8 +137,8 @@ def shows_each_curve(panels: list[Panel], curves: list) -> None:
         raise Wrong(mistake="linear-predictor")
     raise Wrong(
         credit=1 - len(missing) / len(curves),
-        es=f"No aparece la curva logística de estos pares (β₀, β₁): {missing}.",
-        en=f"The logistic curve is missing for these pairs (β₀, β₁): {missing}.",
+        es=f"Ninguna curva dibujada es la logística de estos pares (β₀, β₁): {missing}.",
+        en=f"No curve that you drew is the logistic one of these pairs (β₀, β₁): {missing}.",
     )
 
 

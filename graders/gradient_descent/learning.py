@@ -11,33 +11,51 @@ from residuo.authoring import Panel, Wrong, choice, item, plot, traces, written
 loss_curve = plot("loss-curve", reference.plot_loss, points=1, labelled=True)
 
 
+HANDOUT_RATE = 0.05
+ANY_RATE = np.geomspace(1e-3, 0.9, 1500)
+
+
+def losses(x: np.ndarray, y: np.ndarray, rates: np.ndarray, epochs: np.ndarray) -> np.ndarray:
+    """The MSE of a descent from zero, with a row for each rate and a column for each epoch."""
+    design = np.column_stack([np.ones(len(x)), x])
+    curvatures, directions = np.linalg.eigh(design.T @ design / len(x))
+    excess = curvatures * (directions.T @ np.linalg.lstsq(design, y)[0]) ** 2
+    shrinking = (1 - 2 * rates[:, None, None] * curvatures) ** 2
+    return reference.lowest_mse(x, y) + shrinking ** epochs[:, None] @ excess
+
+
+def is_descent(drawn: np.ndarray, x: np.ndarray, y: np.ndarray, rates: np.ndarray) -> bool:
+    """Whether the points are the loss, or its logarithm, however the epochs are counted."""
+    epochs = drawn[:, 0]
+    if len(drawn) < 5 or not (np.diff(epochs) > 0).all() or epochs[0] < 0:
+        return False
+    epochs, values = drawn[:: 1 + len(drawn) // 20].T
+    falling = [v for v in (values, np.exp(values), 10**values) if v[-1] < 0.9 * v[0]]
+    return any(
+        (np.abs(losses(x, y, rates, epochs + shift) / reading - 1) < 0.01).all(axis=1).any()
+        for reading in falling
+        for shift in (0, 1, -1)
+    )
+
+
 @loss_curve.check
-def shows_the_loss(panels: list[Panel], x1: np.ndarray, outcome: np.ndarray) -> None:
-    lowest = reference.lowest_mse(x1, outcome)
-    # A run of the student's own will do too, at any rate and however its epochs are counted.
-    design = np.column_stack([np.ones(len(x1)), x1])
-    curvatures, directions = np.linalg.eigh(design.T @ design / len(x1))
-    excess = curvatures * (directions.T @ np.linalg.lstsq(design, outcome)[0]) ** 2
-    shrinking = (1 - 2 * np.geomspace(1e-3, 0.9, 1500)[:, None, None] * curvatures) ** 2
+def shows_the_loss(panels: list[Panel], x1: np.ndarray, outcome: np.ndarray, history: list) -> None:
+    def is_cut_short(xy: np.ndarray) -> bool:
+        # Every tenth epoch still spans the run. Some take half the step for the same rate.
+        is_short = np.ptp(xy[:, 0]) < len(history) - 10
+        return is_short and is_descent(xy, x1, outcome, HANDOUT_RATE * np.array([1, 0.5]))
 
-    def is_curve(epochs: np.ndarray, values: np.ndarray) -> bool:
-        if len(epochs) < 5 or not (np.diff(epochs) > 0).all() or not 0 <= epochs[0] < epochs[-1]:
-            return False
-        epochs, values = (v[:: 1 + len(v) // 20] for v in (epochs, values))
-        with np.errstate(all="ignore"):
-            readings = [v for v in (values, np.exp(values), 10**values) if v[-1] < 0.9 * v[0]]
-            return any(
-                (np.abs(losses / reading - 1) < 0.01).all(axis=1).any()
-                for shift in (0, 1, -1)
-                if readings
-                for losses in [lowest + shrinking ** (epochs[:, None] + shift) @ excess]
-                for reading in readings
-            )
-
-    drawn = [xy.T for panel in panels for xy in traces(panel, (1, 1e-2, 1e-3))]
-    if any(is_curve(x, y) for x, y in drawn):
-        return
-    if any(is_curve(y, x) for x, y in drawn):
+    drawn = [xy for panel in panels for xy in traces(panel, (1, 1e-2, 1e-3))]
+    cut_short = False
+    # A run of the student's own will do too, at any rate.
+    for xy in drawn:
+        if is_descent(xy, x1, outcome, ANY_RATE):
+            if not is_cut_short(xy):
+                return
+            cut_short = True
+    if cut_short:
+        raise Wrong(mistake="some-epochs")
+    if any(is_descent(xy[:, ::-1], x1, outcome, ANY_RATE) for xy in drawn):
         raise Wrong(mistake="swapped-axes")
     raise Wrong(
         es="Ninguna gráfica muestra los valores de `history`, en orden, frente a la época.",
@@ -54,6 +72,17 @@ def with_pandas_on_log_scale(history: list[float]) -> None:
 def with_seaborn_points(history: list[float]) -> None:
     table = pd.DataFrame({"epoch": range(len(history)), "MSE": history})
     sns.scatterplot(table, x="epoch", y="MSE", ax=plt.subplots()[1])
+
+
+@loss_curve.mistake(
+    "some-epochs",
+    credit=0.5,
+    es="La curva muestra solo una parte de las épocas de `history`. Dibújalas todas.",
+    en="The curve shows only some of the epochs of `history`. Draw them all.",
+)
+def first_epochs(history: list[float]) -> None:
+    plt.figure()
+    plt.plot(history[:30])
 
 
 @loss_curve.mistake(

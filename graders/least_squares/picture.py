@@ -15,7 +15,10 @@ picture = plot("fitted-line", reference.plot_line, points=2, labelled=True)
 def shows_data_and_line(
     panels: list[Panel], height: np.ndarray, weight: np.ndarray, b0: float, b1: float
 ) -> None:
-    with_data = [(p, units) for p in panels if (units := scatter_units(p, height, weight))]
+    everyone = len(height)
+    with_data = [
+        (p, units) for p in panels if (units := scatter_units(p, height, weight, everyone))
+    ]
     # The line may have been drawn from coefficients that were typed in, rounded.
     fits = [(round(b0, d0), round(b1, d1)) for d0 in (0, 1, 9) for d1 in (2, 3, 9)]
     for x, y in (units(xy).T for panel, units in with_data for xy in traces(panel)):
@@ -24,6 +27,8 @@ def shows_data_and_line(
             return
     if with_data:
         raise Wrong(mistake="line-missing")
+    if any(scatter_units(panel, height, weight, least=10) for panel in panels):
+        raise Wrong(mistake="some-rows")
     if any(scatter_units(panel, weight, height) for panel in panels):
         raise Wrong(mistake="swapped-axes")
     if any(same_points(xy, height, weight) for panel in panels for xy in panel.lines):
@@ -65,6 +70,20 @@ def with_an_endless_line(height: np.ndarray, weight: np.ndarray, b0: float, b1: 
 def only_points(height: np.ndarray, weight: np.ndarray) -> None:
     plt.figure()
     plt.scatter(height, weight)
+
+
+@picture.mistake(
+    "some-rows",
+    credit=0.5,
+    es="Los puntos son solo de una parte de las personas. La recta se ajustó con todas, y la "
+    "gráfica debe mostrarlas todas.",
+    en="The points are those of only some of the people. The line was fitted to all of them, and "
+    "the plot must show them all.",
+)
+def first_rows(height: np.ndarray, weight: np.ndarray, b0: float, b1: float) -> None:
+    plt.figure()
+    plt.scatter(height[:50], weight[:50])
+    plt.plot(height, b0 + b1 * height)
 
 
 @picture.mistake(

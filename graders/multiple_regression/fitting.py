@@ -94,18 +94,65 @@ def one_at_a_time(X: np.ndarray, y: np.ndarray) -> np.ndarray:
 recovery = plot("recovery", plot_coefficients, points=2)
 
 
-def marks(panel: Panel, values: np.ndarray) -> bool:
+NEAR = 0.006  # a coefficient may have been rounded to two decimals
+
+
+def points_of(panel: Panel) -> np.ndarray:
+    """All that may stand for a coefficient. A long curve passes close to any number."""
+    return np.vstack([np.empty((0, 2)), *(xy for xy in traces(panel) if len(xy) <= 20)])
+
+
+def shows_slopes(panel: Panel, values: np.ndarray) -> bool:
     """Whether the slopes among `values` are drawn: as points, lines or bars, along either axis."""
-    drawn = [*traces(panel), *(bars[:, 2:] for bars in panel.bars)]
-    # A long curve passes close to any number.
-    numbers = np.concatenate([[], *(xy.ravel() for xy in drawn if len(xy) <= 20)])
-    return all((np.abs(numbers - slope) < 0.006).any() for slope in values[1:])
+    lengths = [bars[:, 2:].ravel() for bars in panel.bars if len(bars) <= 20]
+    numbers = np.concatenate([points_of(panel).ravel(), *lengths])
+    return all((np.abs(numbers - slope) < NEAR).any() for slope in values[1:])
+
+
+def is_shifted(panel: Panel, estimates: np.ndarray, truth: np.ndarray) -> bool:
+    """Whether most estimates stand with another coefficient's true value, and not their own."""
+    points = points_of(panel)
+    for oriented in points, points[:, ::-1]:
+        for together in pairs_as_points, pairs_side_by_side:
+            pairs = together(oriented, estimates, truth)
+            astray = pairs.any(axis=1) & ~pairs.diagonal()
+            if astray.sum() >= 3:
+                return True
+    return False
+
+
+def pairs_as_points(points: np.ndarray, estimates: np.ndarray, truth: np.ndarray) -> np.ndarray:
+    """For each estimate and each true value, whether a point sets the one against the other."""
+    is_estimate = np.abs(estimates[:, None] - points[:, 1]) < NEAR
+    is_truth = np.abs(truth[:, None] - points[:, 0]) < NEAR
+    pairs = is_estimate @ is_truth.T
+    # Positions 0, 1, 2 and so on are some of the true values too, but not most of them.
+    return pairs & (pairs.any(axis=0).sum() >= len(truth) - 2)
+
+
+def pairs_side_by_side(points: np.ndarray, estimates: np.ndarray, truth: np.ndarray) -> np.ndarray:
+    """For each estimate and each true value, whether they stand at one place of the axis."""
+
+    def place_of(value: float) -> float:
+        gaps = np.abs(points[:, 1] - value)
+        return float(np.median(points[gaps < NEAR, 0])) if (gaps < NEAR).any() else np.nan
+
+    estimated_at = np.array([place_of(value) for value in estimates])
+    true_at = np.array([place_of(value) for value in truth])
+    steps = np.diff(np.unique(true_at[np.isfinite(true_at)]))
+    reach = 0.45 * np.median(steps) if len(steps) > 2 else 0
+    distances = np.abs(estimated_at[:, None] - true_at)
+    return distances < reach
 
 
 @recovery.check
 def shows_both(panels: list[Panel], estimates: np.ndarray, true_coefficients: np.ndarray) -> None:
-    has_estimates = any(marks(panel, estimates) for panel in panels)
-    has_truth = any(marks(panel, true_coefficients) for panel in panels)
+    shifted = [panel for panel in panels if is_shifted(panel, estimates, true_coefficients)]
+    panels = [panel for panel in panels if panel not in shifted]
+    has_estimates = any(shows_slopes(panel, estimates) for panel in panels)
+    has_truth = any(shows_slopes(panel, true_coefficients) for panel in panels)
+    if shifted and not (has_estimates and has_truth):
+        raise Wrong(mistake="shifted")
     if has_estimates != has_truth:
         raise Wrong(mistake="estimates-only" if has_estimates else "truth-only")
     if not has_estimates:
@@ -138,6 +185,19 @@ def estimates_only(estimates: np.ndarray) -> None:
 
 
 @recovery.mistake(
+    "shifted",
+    es="Las estimaciones no quedan junto a sus valores verdaderos, sino junto a los de otros "
+    "coeficientes. Las dos series deben ir en el mismo orden, con o sin el intercepto.",
+    en="The estimates do not stand with their own true values, but with those of other "
+    "coefficients. Both series must be in the same order, both with the intercept or both without.",
+)
+def intercept_in_one(estimates: np.ndarray, true_coefficients: np.ndarray) -> None:
+    _, ax = plt.subplots()
+    ax.plot(true_coefficients, "o")
+    ax.plot(estimates[1:], "x")
+
+
+@recovery.mistake(
     "truth-only",
     es="Se ven los valores verdaderos, pero no tus estimaciones. ¿Dibujaste dos veces lo mismo?",
     en="The true values are there, but not your estimates. Did you draw the same thing twice?",
@@ -157,7 +217,8 @@ def tables(rng: np.random.Generator) -> Iterator[tuple]:
     yield pd.DataFrame(rng.integers(0, 20, (7, 6)), columns=names), "Y", ["X2", "X4"]
     df = pd.DataFrame(rng.normal(5, 2, (30, 6)).round(1), columns=names)
     df["shift"] = rng.permutation(["day", "evening", "night"] * 10)
-    yield df, "X3", ["shift", "Y", "X1"]
+    # Its index skips numbers, as after `dropna`, so rows that are joined by position slip.
+    yield df.set_axis(2 * df.index + 1), "X3", ["shift", "Y", "X1"]
 
 
 @formula.alternative

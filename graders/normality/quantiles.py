@@ -137,12 +137,17 @@ def shows_both_samples(
         for xy, z, values in drawn
         if not (same_points(xy, *pair) or same_points(xy, *pair[::-1]))
     ]
+    in_order = [(z, values) for z, values in against_theory if (np.diff(values) >= 0).all()]
+    # A plotting position of 0 or 1 sends an end point to infinity.
     shown = [
-        any((np.diff(v) >= 0).all() and are_quantiles(z, v, sample) for z, v in against_theory)
+        any(are_quantiles(z, values, sample, least=len(sample) - 2) for z, values in in_order)
         for sample in pair
     ]
     if all(shown):
         return
+    absent = [sample for sample, is_shown in zip(pair, shown, strict=True) if not is_shown]
+    if any(are_quantiles(z, values, sample) for z, values in in_order for sample in absent):
+        raise Wrong(mistake="some-rows")
     if any(shown):
         raise Wrong(mistake="one-sample")
     if len(against_theory) < len(drawn):
@@ -179,6 +184,18 @@ def standardised_percentiles(normal_sample: np.ndarray, skewed_sample: np.ndarra
 def one_sample(skewed_sample: np.ndarray) -> None:
     plt.figure()
     stats.probplot(skewed_sample, plot=plt)
+
+
+@qq.mistake(
+    "some-rows",
+    credit=0.5,
+    es="Un gráfico Q-Q muestra solo una parte de su muestra. Debe usar todos los valores.",
+    en="A Q-Q plot shows only a part of its sample. It must take all the values into account.",
+)
+def first_values(normal_sample: np.ndarray, skewed_sample: np.ndarray) -> None:
+    for sample in normal_sample, skewed_sample:
+        plt.figure()
+        stats.probplot(sample[:50], plot=plt)
 
 
 @qq.mistake(

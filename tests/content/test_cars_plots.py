@@ -155,7 +155,7 @@ LEVELS = np.linspace(0.01, 0.99, 50)
 QQ_PLOTS = [
     (lambda v: sm.qqplot(v.dropna(), fit=True, line="45", ax=plt.gca()), True),
     (lambda v: sm.qqplot(v, ax=plt.gca()), True),
-    (lambda v: stats.probplot(v.dropna()[:70], plot=plt), True),
+    (lambda v: stats.probplot(v.dropna()[:70], plot=plt), False),
     (lambda v: plt.scatter(stats.norm.ppf(LEVELS), v.quantile(LEVELS)), True),
     (lambda v: plt.scatter(np.sort(NOISE[0]), np.sort(v)), True),
     (lambda v: plt.plot(np.sort(v), "o"), False),

@@ -43,8 +43,7 @@ RIGHT_PLOTS = [
     (
         "least-squares",
         "fitted_line",
-        "plt.scatter(height[::2].round(), weight[::2])\nplt.plot(height, b0 + b1 * height)"
-        + LABELS,
+        "plt.scatter(height.round(), weight)\nplt.plot(height, b0 + b1 * height)" + LABELS,
     ),
     ("gradient-descent", "loss_curve", "plt.bar(range(60), history)" + LABELS),
     ("gradient-descent", "loss_curve", "plt.plot(np.array(history) / 1000)" + LABELS),
@@ -89,6 +88,11 @@ a, b, y_train, y_test = train_test_split(clean, clean.Price, test_size=12, rando
 X_train, X_test = ({} for part in (a, b))
 y_pred = LinearRegression().fit(X_train, y_train).predict(X_test)
 """
+FIT_RENUMBERED = """\
+def fit_statsmodels(X, y):
+    table = pd.concat([X.reset_index(drop=True), y], axis=1).dropna()
+    return sm.OLS(table[y.name], sm.add_constant(table[X.columns])).fit()
+"""
 RENUMBERED = """\
 def encode(df):
     dummies = pd.get_dummies(df.select_dtypes(exclude="number")).reset_index(drop=True)
@@ -100,6 +104,7 @@ def encode(df):
     ("name", "id", "code", "mistake", "cost"),
     [
         ("cars", "plots", PILED + LABELS, "piled", 2),
+        ("cars", "statsmodels", FIT_RENUMBERED, "misaligned", 1),
         ("cars", "encode", RENUMBERED, "misaligned", 1),
         ("cars", "encode", RENUMBERED.replace("(dummies)", "(dummies).fillna(0)"), "misaligned", 1),
         (
@@ -132,7 +137,7 @@ def encode(df):
         ),
         *(
             ("least-squares", "fitted-line", LINE.format(*labels), "swapped-labels", 0.2)
-            for labels in [("Weight (kg)", "Height (cm)"), ("peso [kg]", "estatura [cm]")]
+            for labels in [("Weight (kg)", "Height (cm)"), ("Body mass", "Talla")]
         ),
         (
             "gradient-descent",

@@ -1,63 +1,97 @@
-"""A plot with no check is right when it shows the reference's data."""
+"""Each figure answers one exercise, even where several plots show the same data."""
+
+import json
 
 import pytest
 
-from residuo.authoring.drawn.likeness import shows_as
-from residuo.compare.problems import Problem
-from residuo.course.bench import open_bench
+from residuo.workflows.verify.proof import prove
+from tests.courses import bare_notebook, by_id, said
+from tests.solved.homework import Homework, course_with
 
-DATA = """\
-import matplotlib.pyplot as plt, numpy as np, pandas as pd, seaborn as sns
-rng = np.random.default_rng(0)
-t = pd.DataFrame({"x": rng.normal(5, 2, 60), "g": [*"abc"] * 20, "z": rng.normal(size=60)})
-t["y"] = 2 * t.x + rng.normal(size=60)
-s = pd.Series(t.y.to_numpy(), pd.date_range("2025-01-01", periods=60))
-means, line = t.groupby("g").y.mean(), np.polyfit(t.x, t.y, 1)
+SETUP = """\
+import matplotlib.pyplot as plt
+import numpy as np
+
+height = np.array([150.0, 161, 168, 172, 180, 191, 158])
+weight = np.array([52.0, 60, 71, 66, 83, 88, 49])
 """
-# The reference, right drawings, and wrong ones with what they are told.
-CASES = {
-    "plt.scatter(t.x, t.y); plt.plot(t.x, np.polyval(line, t.x)); plt.axhline(3)": (
-        ["sns.regplot(t, x='x', y='y', ci=None)"],
-        {
-            "plt.scatter(t.x, t.y)": "line",
-            "sns.regplot(t, x='z', y='y', ci=None)": "line",
-            "plt.scatter(t.y, t.x); plt.plot(np.polyval(line, t.x), t.x)": "swapped",
-        },
-    ),
-    "sns.scatterplot(t, x='x', y='y', hue='g')": (
-        ["for _, part in t.groupby('g'): plt.plot(part.x * 100, part.y, 'o')"],
-        {"plt.scatter(t.x, t.y)": "groups", "plt.scatter(t.x[:50], t.y[:50])": "points"},
-    ),
-    "s.plot(); s.rolling(7).mean().plot()": (
-        ["plt.plot(s.index, s); plt.plot(s.rolling(7).mean().dropna())"],
-        {"s.plot(); s.rolling(5).mean().plot()": "line"},
-    ),
-    "means.plot.bar()": (
-        ["sns.barplot(t, y='g', x='y', errorbar=None)", "means.sort_values().plot.barh()"],
-        {"t.groupby('g').y.sum().plot.bar()": "bars", "plt.bar([*'bca'], means)": "bars"},
-    ),
-    "sns.histplot(t.y, kde=True)": (
-        ["plt.hist(t.y, bins=5, density=True)"],
-        {"plt.hist(t.x)": "histogram", "plt.hist(t.y[t.y > 6])": "histogram"},
-    ),
-    "sns.boxplot(t, x='g', y='y')": (["t.boxplot('y', by='g')"], {"plt.boxplot(t.y)": "box"}),
-    "sns.heatmap(t.corr(numeric_only=True))": (
-        ["plt.imshow(t[['z', 'y', 'x']].corr())"],
-        {"plt.imshow(t.cov(numeric_only=True))": "grid"},
-    ),
-    "plt.pie(means)": (["means[::-1].plot.pie()"], {"plt.pie([1, 2, 3])": "shapes"}),
-}
+HISTOGRAM = "plt.hist(weight, bins=3)"
+SCATTER = "plt.scatter(height, weight)"
+FITTED = f"{SCATTER}\nplt.plot(height, np.polyval(np.polyfit(height, weight, 1), height))"
+EXAMPLE = "plt.figure(figsize=(4, 3))\nplt.hist(weight, bins=2, color='grey')\nplt.title('Example')"
+SOLUTIONS = {"few": HISTOGRAM, "many": "plt.hist(weight, bins=6)", "dots": SCATTER, "fit": FITTED}
+TEXT = f":# Plots\n---\n{SETUP}---\n{EXAMPLE}\n" + "".join(
+    f"---\n:## Draw {id}\n---\n# exercise: {id}\n{code}\n" for id, code in SOLUTIONS.items()
+)
 
 
-@pytest.mark.parametrize("reference", CASES)
-def test_the_data_decide_and_not_the_style(reference):
-    right, wrong = CASES[reference]
-    with open_bench({}) as bench:
-        ran = {code: bench.run(code, "cell") for code in (DATA, reference, *right, *wrong)}
-    assert not any(each.error for each in ran.values())
-    for code in reference, *right:
-        shows_as(ran[code].panels, ran[reference].panels)
-    for code, kind in wrong.items():
-        with pytest.raises(Problem) as refusal:
-            shows_as(ran[code].panels, ran[reference].panels)
-        assert refusal.value.code == f"plot-{kind}", code
+@pytest.fixture(scope="module")
+def homework(tmp_path_factory, launcher):
+    return Homework(course_with(tmp_path_factory.mktemp("plots") / "course", TEXT), launcher)
+
+
+def graded(homework, content):
+    return by_id(homework.notebook_grader.grade(homework.launcher, content, pictures=False))
+
+
+def scores(verdicts):
+    return [verdict.score for verdict in verdicts.values()]
+
+
+def without_ids(content):
+    document = json.loads(content)
+    for cell in document["cells"]:
+        del cell["id"]
+        cell["metadata"] = {}
+    return json.dumps(document).encode()
+
+
+@pytest.mark.parametrize(
+    ("blank", "expected"),
+    [((), [1, 1, 1, 1]), (("few", "dots"), [0, 1, 0, 1]), (("many", "fit"), [1, 0, 1, 0])],
+)
+@pytest.mark.parametrize("form", ["released", "without ids"])
+def test_a_plot_left_blank_earns_nothing_from_another(homework, form, blank, expected):
+    content = homework.work(**dict.fromkeys(blank, ""))
+    content = without_ids(content) if form == "without ids" else content
+    assert scores(graded(homework, content)) == expected
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        ([HISTOGRAM, HISTOGRAM, SCATTER, FITTED], [1, 1, 1, 1]),
+        ([EXAMPLE, HISTOGRAM, FITTED], [1, 0, 0, 1]),
+    ],
+)
+def test_in_a_bare_notebook_each_figure_counts_once(homework, cells, expected):
+    assert scores(graded(homework, bare_notebook(SETUP, *cells))) == expected
+
+
+def test_a_retouched_cell_of_the_handout_answers_nothing(homework):
+    content = homework.work(few="", many="").replace(b"grey", b"green")
+    assert scores(graded(homework, content)) == [0, 0, 1, 1]
+
+
+def test_a_wrong_plot_is_not_saved_by_another_and_a_misplaced_one_is_reviewed(homework):
+    both = f"{HISTOGRAM}\nplt.figure()\n{SCATTER}"
+    verdicts = graded(homework, homework.work(few=both, many="plt.hist(weight[:5])", dots=""))
+    assert scores(verdicts) == [1, 0, None, 1]
+    assert "only some of the rows" in said(verdicts["many"].message)
+
+
+def test_swapped_labels_cost_a_tenth_even_where_none_were_asked_for(homework):
+    labels = "\nplt.xlabel('Masa corporal')\nplt.ylabel('Talla')"
+    verdict = graded(homework, homework.work(dots=SCATTER + labels))["dots"]
+    assert (verdict.score, verdict.mistake) == (0.9, "swapped-labels")
+
+
+def test_a_plot_that_cannot_be_read_goes_to_review(homework):
+    broken = f"dots = {SCATTER}\ndots.get_offsets = None"
+    verdict = graded(homework, homework.work(dots=broken))["dots"]
+    assert (verdict.score, [phrase.code for phrase in verdict.message]) == (None, ["figures-lost"])
+
+
+@pytest.mark.slow
+def test_two_plots_of_the_same_data_verify(homework):
+    assert prove(homework.notebook_grader, homework.launcher, jobs=1).faults == ()

@@ -6,9 +6,11 @@ from ..compare.drawn import same_points
 from ..compare.problems import Wrong
 from ..protocol.projections import Model, Panel
 from .dataset import Dataset
-from .drawn.distributions import are_quantiles, qq_pairs, shows_box, shows_histogram
+from .drawn.distributions import shows_box, shows_histogram
 from .drawn.grids import shows_matrix
-from .drawn.marks import is_legible, traces
+from .drawn.plotted import is_legible, traces
+from .drawn.quantiles import are_quantiles, qq_pairs
+from .drawn.rows import is_slice
 from .drawn.scatters import scatter_units, shows_scatter
 from .drawn.units import columns_of, stretched
 from .exercises import Exercise, choice, function, item, marked, plot, variable, written
@@ -28,6 +30,7 @@ __all__ = [
     "compare",
     "function",
     "is_legible",
+    "is_slice",
     "item",
     "marked",
     "plot",

@@ -1,4 +1,4 @@
-"""Recognising data in what a notebook drew."""
+"""Comparing the points that a notebook drew with the expected ones."""
 
 from __future__ import annotations
 
@@ -14,7 +14,8 @@ def same_points(drawn: np.ndarray, x: Any, y: Any, tolerance: float = 1e-3) -> b
     of each axis' range.
     """
     wanted = np.column_stack([np.ravel(x), np.ravel(y)]).astype(float)
-    wanted, drawn = (xy[np.isfinite(xy).all(axis=1)] for xy in (wanted, drawn))
+    wanted = wanted[np.isfinite(wanted).all(axis=1)]
+    drawn = drawn[np.isfinite(drawn).all(axis=1)]
     if drawn.shape != wanted.shape or not len(wanted):
         return False
     slack = tolerance * np.ptp(wanted, axis=0) + 1e-9

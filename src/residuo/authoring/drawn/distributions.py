@@ -1,145 +1,165 @@
-"""Recognising a column's distribution in a histogram, a box plot or a normal Q-Q plot."""
+"""Recognising a column's distribution in a histogram or a box plot."""
 
 from collections.abc import Iterator
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
-from scipy import special
 
 from ...protocol.projections import Panel
-from .marks import boxes, traces
+from .plotted import Box, boxes, finite, sorted_values
 from .scatters import ENOUGH_ROWS
 from .units import POWERS, TELLING, Columns, readings, stretched, with_logarithms
 
 FEWEST = 10  # values, in one colour of a histogram or one box of several
 
 
-def _samples(panel: Panel, columns: Columns) -> Iterator[np.ndarray]:
+class _Bars(NamedTuple):
+    """Where each starts and ends along the axis of the values, and how high it is."""
+
+    starts: np.ndarray
+    ends: np.ndarray
+    heights: np.ndarray
+
+
+class _Bins(NamedTuple):
+    edges: np.ndarray
+    heights: np.ndarray
+
+
+def _samples(panel: Panel, columns: Columns) -> list[np.ndarray]:
     """The sorted values that its cell binned or boxed, where they are some of a column's."""
     columns = with_logarithms(columns)
-    for values in (np.sort(sample[np.isfinite(sample)]) for sample in panel.samples):
-        fitting = (a for _, column in columns for a, _, _ in readings(values, column))
-        few = len(values) < FEWEST or (len(values) < ENOUGH_ROWS and len(set(values)) < TELLING)
-        if (len(values) > 3 and any(a == 1 or not few for a in fitting)) or (
-            len(values) >= ENOUGH_ROWS and any(_is_rounded(values, c) for _, c in columns)
-        ):
-            yield values
+    return [
+        values
+        for values in map(sorted_values, panel.samples)
+        if any(_come_from(values, column) for _, column in columns)
+    ]
 
 
-def _is_rounded(values: np.ndarray, column: np.ndarray, share: float = 0.02) -> bool:
-    """Whether they are nearly the whole column, give or take their last digit."""
-    column = np.sort(column[np.isfinite(column)])
+def _come_from(values: np.ndarray, column: np.ndarray) -> bool:
+    if len(values) <= 3:
+        return False
+    found = readings(values, column)
+    if len(values) >= ENOUGH_ROWS:
+        return bool(found) or is_rounded(values, column, share=0.02)
+    if len(values) >= FEWEST and len(set(values)) >= TELLING:
+        return bool(found)
+    return any(reading.scale == 1 for reading in found)  # so few could fit other units by chance
+
+
+def is_rounded(values: np.ndarray, column: np.ndarray, share: float) -> bool:
+    """Whether sorted values are the whole column, give or take that share of its range."""
+    column = sorted_values(column)
     if len(values) != len(column) or not np.ptp(values):
         return False
     return bool(np.abs(stretched(values, column) - column).max() < share * np.ptp(column))
 
 
 def shows_histogram(panel: Panel, columns: Columns) -> bool:
-    if not (binnings := list(_binnings(panel))):
+    """Whether it is a histogram of any of the columns, for all the rows or some of them."""
+    binnings = list(_binnings(panel))
+    if not binnings:
         return False
-    samples = list(_samples(panel, columns))
+    samples = _samples(panel, columns)
     if samples and len(panel.samples) > 1:  # layers that are stacked, or drawn side by side
         samples.append(np.sort(np.concatenate(samples)))
-    whole = [np.sort(column[np.isfinite(column)]) for _, column in columns]
-    for edges, heights in binnings:
-        # Where bins differ in width, a density shows each share as an area.
-        weights = np.array([heights, heights * np.diff(edges)])
-        shares = weights.cumsum(axis=1) / weights.sum(axis=1, keepdims=True)
-        scales = np.array([edges, *([np.log10(edges)] if edges[0] > 0 else [])])
-        for sample in samples:
-            low, high = _counts_below(sample, scales)
-            inside = high[:, -1:] - low[:, :1]
-            counts = low[:, :1] + inside * shares[:, None]
-            fits = (low[:, 1:] - 1e-3 <= counts) & (counts <= high[:, 1:] + 1e-3)
-            if (fits.all(axis=2) & (2 * inside[:, 0] > len(sample))).any():
-                return True
-        if any(_counts_some_of(column, edges, heights) for column in whole):
+    if any(_counts(bins, sample) for bins, sample in product(binnings, samples)):
+        return True
+    whole = [sorted_values(column) for _, column in columns]
+    return any(_counts_some_of(bins, column) for bins, column in product(binnings, whole))
+
+
+def _counts(bins: _Bins, sample: np.ndarray) -> bool:
+    """Whether the bins hold most of the sample, and their heights are its shares."""
+    scales = [bins.edges]
+    if bins.edges[0] > 0:
+        scales.append(np.log10(bins.edges))
+    # Where bins differ in width, a density shows each share as an area.
+    sizes = [bins.heights, bins.heights * np.diff(bins.edges)]
+    for edges, size in product(scales, sizes):
+        least, most = _counts_below(sample, edges)
+        inside = most[-1] - least[0]
+        below = least[0] + inside * size.cumsum() / size.sum()
+        fits = (least[1:] - 1e-3 <= below) & (below <= most[1:] + 1e-3)
+        if fits.all() and 2 * inside > len(sample):
             return True
     return False
 
 
 def _counts_below(sample: np.ndarray, edges: np.ndarray) -> np.ndarray:
     """The least and the most values below each edge: one right on it may fall to either side."""
-    slack = 1e-9 * np.abs(sample).max()
+    slack = 1e-9 * np.abs(sample).max(initial=0)
     return np.searchsorted(sample, [edges - slack, edges + slack])
 
 
-def _counts_some_of(column: np.ndarray, edges: np.ndarray, heights: np.ndarray) -> bool:
+def _counts_some_of(bins: _Bins, column: np.ndarray) -> bool:
     """For bars that were counted by other means. In other units, most rows must be there."""
-    low, high = _counts_below(column, POWERS[:, None] * edges)
-    fits = (heights.round() <= high[:, 1:] - low[:, :-1]).all(axis=1)
-    enough = fits[0] or (fits.any() and heights.sum() > 0.9 * len(column) > heights.max())
-    return bool(enough and heights.sum() >= ENOUGH_ROWS and np.allclose(heights, heights.round()))
+    counts = bins.heights.round()
+    if bins.heights.sum() < ENOUGH_ROWS or not np.allclose(bins.heights, counts):
+        return False
+    least, most = _counts_below(column, POWERS[:, None] * bins.edges)
+    fits_by_power = (counts <= most[:, 1:] - least[:, :-1]).all(axis=1)
+    spreads_most_rows = counts.sum() > 0.9 * len(column) > counts.max()
+    return bool(fits_by_power[0] or (fits_by_power.any() and spreads_most_rows))
 
 
-def _binnings(panel: Panel) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """Edges and heights of whatever may be a histogram, upright or lying down."""
-    sets = [bars for bars in panel.bars if len(bars) > 1]
-    spans = [_steps(xy[:, ::way]) for xy in panel.shapes for way in (1, -1)]
-    # A line drawn in steps holds one point for each edge, and repeats the last height.
-    stairs = [xy.T for xy in panel.lines if len(xy) > 3 and xy[-1, 1] == xy[-2, 1]]
-    spans += [(x[:-1], x[1:], y[:-1]) for x, y in stairs]
-    for start, width, height in ((0, 2, 3), (1, 3, 2)):
-        layers = [(b[:, start], b[:, start] + b[:, width], b[:, height]) for b in sets]
-        spans += layers
-        if len(layers) > 1 and len({len(bars) for bars in sets}) == 1:
-            lefts, rights, tops = np.stack(layers, axis=1)
-            spans.append((lefts.min(axis=0), rights.max(axis=0), tops.sum(axis=0)))
-    for left, right, heights in spans:
+def _binnings(panel: Panel) -> Iterator[_Bins]:
+    """Whatever may be a histogram, upright or lying down."""
+    for starts, ends, heights in (*_filled_steps(panel), *_line_steps(panel), *_layers(panel)):
         if len(heights) > 1 and (heights >= 0).all() and heights.any():
             # Bars may be drawn narrower than their bins.
-            gaps = (left[1:] - right[:-1]) / 2
-            edges = np.r_[left[0] - gaps[0], right[:-1] + gaps, right[-1] + gaps[-1]]
+            gaps = (starts[1:] - ends[:-1]) / 2
+            edges = np.r_[starts[0] - gaps[0], ends[:-1] + gaps, ends[-1] + gaps[-1]]
             if np.isfinite(edges).all() and (np.diff(edges) > 0).all():
-                yield edges, heights
+                yield _Bins(edges, heights)
 
 
-def _steps(outline: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The bars under an outline. Of a curve or a box, there are none."""
-    x, y = outline.T
-    edges = np.unique(x)
-    flat = (np.diff(y) == 0) & (np.diff(x) != 0)
-    if np.count_nonzero(flat) < max(len(edges) - 1, 3):
-        return np.empty(0), np.empty(0), np.empty(0)
-    starts = np.minimum(x[:-1], x[1:])[flat]
-    heights = [y[:-1][flat][starts == edge].max(initial=0) for edge in edges[:-1]]
-    return edges[:-1], edges[1:], np.array(heights)
+def _layers(panel: Panel) -> Iterator[_Bars]:
+    """Each set of bars, and all of them added up."""
+    upright = [rectangles for rectangles in panel.bars if len(rectangles) > 1]
+    lying = [rectangles[:, [1, 0, 3, 2]] for rectangles in upright]
+    for sets in upright, lying:
+        layers = [_Bars(x, x + width, height) for x, _, width, height in map(np.transpose, sets)]
+        yield from layers
+        if len(layers) > 1 and len({len(rectangles) for rectangles in sets}) == 1:
+            starts, ends, heights = np.stack(layers, axis=1)
+            yield _Bars(starts.min(axis=0), ends.max(axis=0), heights.sum(axis=0))
+
+
+def _line_steps(panel: Panel) -> Iterator[_Bars]:
+    """A line drawn in steps holds one point for each edge, and repeats the last height."""
+    for x, y in map(np.transpose, panel.lines):
+        if len(x) > 3 and y[-1] == y[-2]:
+            yield _Bars(x[:-1], x[1:], y[:-1])
+
+
+def _filled_steps(panel: Panel) -> Iterator[_Bars]:
+    """The bars under each outline. Under that of a curve or a box there are none."""
+    for outline in map(finite, panel.shapes):
+        for x, y in outline.T, outline.T[::-1]:
+            edges = np.unique(x)
+            is_flat = (np.diff(y) == 0) & (np.diff(x) != 0)
+            if np.count_nonzero(is_flat) >= max(len(edges) - 1, 3):
+                starts, levels = np.minimum(x[:-1], x[1:])[is_flat], y[:-1][is_flat]
+                heights = [levels[starts == edge].max(initial=0) for edge in edges[:-1]]
+                yield _Bars(edges[:-1], edges[1:], np.array(heights))
 
 
 def shows_box(panel: Panel, columns: Columns) -> bool:
+    """Whether it has a box of any of the columns, for all the rows or some of them."""
     drawn = list(boxes(panel))
-    for (low, _, median, _, high), (_, column) in product(drawn, columns):
-        # Whiskers end on values, and a median is a value or lies midway between two.
-        if np.isin([low, high], column).all() and np.isin(2 * median - column, column).any():
-            return True
-    quartiles = [box[1:4] for box in drawn] + [np.log10(box[1:4]) for box in drawn if box[0] > 0]
-    return bool(drawn) and any(
-        np.allclose(three, np.percentile(sample, [25, 50, 75]))
-        for sample in _samples(panel, columns)
-        for three in quartiles
-    )
-
-
-def qq_pairs(panel: Panel) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
-    """Each series with normal quantiles on an axis; those in order; and the values against them."""
-    for xy in (xy for xy in traces(panel) if len(xy) >= FEWEST and np.ptp(xy, axis=0).all()):
-        if abs(np.corrcoef(xy.T)[0, 1]) > 1 - 1e-9:
-            continue  # the reference line
-        normal = special.ndtri((np.arange(len(xy)) + 0.5) / len(xy))
-        for z, values in (xy[xy[:, way].argsort()].T[:: 1 - 2 * way] for way in (0, 1)):
-            # Libraries place the quantiles a little differently; evenly spaced ones reach 0.98.
-            if (np.diff(z) > 0).all() and np.corrcoef(z, normal)[0, 1] > 0.988:
-                yield xy, z, values
-
-
-def are_quantiles(z: np.ndarray, values: np.ndarray, sample: np.ndarray) -> bool:
-    """Whether `values`, once sorted, are a good part of the sample or its percentiles at `z`."""
-    values, sample = np.sort(values), np.sort(sample[np.isfinite(sample)])
-    enough = len(values) >= min(ENOUGH_ROWS, len(sample))
-    if enough and any(a > 0 for a, _, _ in readings(values, sample)):
+    if not drawn:
+        return False
+    if any(_stands_on(box, column) for box, (_, column) in product(drawn, columns)):
         return True
-    if len(values) == len(sample) and _is_rounded(values, sample, 0.003):
-        return True
-    levels = (special.ndtr(v) for v in (z, (z - sample.mean()) / sample.std()))
-    wanted = (np.quantile(sample, level) for level in levels)
-    return any(np.abs(stretched(values, w) - w).max() < 0.005 * np.ptp(w) for w in wanted)
+    quartiles = [box.quartiles for box in drawn]
+    quartiles += [np.log10(box.quartiles) for box in drawn if box.whiskers[0] > 0]
+    wanted = [np.percentile(sample, [25, 50, 75]) for sample in _samples(panel, columns)]
+    return any(np.allclose(*pair) for pair in product(quartiles, wanted))
+
+
+def _stands_on(box: Box, column: np.ndarray) -> bool:
+    """Whiskers end on values, and a median is a value or lies midway between two."""
+    mirrored = 2 * box.quartiles[1] - column
+    return bool(np.isin(box.whiskers, column).all() and np.isin(mirrored, column).any())
