@@ -30,6 +30,7 @@ TABLE = pd.DataFrame({"a": [1.5, np.nan]})
         ["named", ["tuple", ONE], 1],
         ["Model", "statsmodels", "OLS", True, SQUARE, SQUARE],
         ["list", *[json.loads(encode(TABLE.iloc[:0, :0]))] * 3500],
+        ["list", *[json.loads(encode(np.zeros(10**5, bool)))] * 20],
     ],
     ids=[
         "keys-that-collide",
@@ -41,6 +42,7 @@ TABLE = pd.DataFrame({"a": [1.5, np.nan]})
         "array-as-a-name",
         "model-of-matrices",
         "thousands-of-tables",
+        "millions-of-bools",
     ],
 )
 def test_what_would_choke_the_grader_is_malformed(tree):

@@ -82,7 +82,7 @@ class _Encoder:
             return value
         tag, parts = self.tagged(value)
         trees = [self.tree(part, depth + 1) for part in parts]
-        self.budget.spend_on_building(tag, len(trees))
+        self.budget.spend_on_building(tag, trees)
         return [tag, *trees]
 
     def tagged(self, value: Any) -> Tagged:
@@ -122,7 +122,7 @@ def _built(tree: Any, depth: int, budget: Budget) -> Any:
     if not isinstance(tree, list):
         return tree
     tag = tree[0]
-    budget.spend_on_building(tag, len(tree) - 1)
+    budget.spend_on_building(tag, tree[1:])
     parts = [_built(part, depth + 1, budget) for part in tree[1:]]
     if tag not in RECORDS:
         return BUILDERS[tag](*parts)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 MAX_BYTES = 16_000_000
 MAX_DEPTH = 20
 MAX_ITEMS = 250_000  # Python objects; the numbers of an array count as one
@@ -28,9 +30,11 @@ class Budget:
         if self.left < 0 or depth > MAX_DEPTH:
             raise TooBig
 
-    def spend_on_building(self, tag: str, parts: int) -> None:
-        """What pandas builds takes far longer than a plain object does, so it counts as many."""
+    def spend_on_building(self, tag: str, parts: list[Any]) -> None:
+        """What takes far more time or memory than its bytes suggest counts as many objects."""
         if tag == "series":
             self.spend(depth=0, items=25)
         elif tag == "table":
-            self.spend(depth=0, items=50 + 10 * parts)
+            self.spend(depth=0, items=50 + 10 * len(parts))
+        elif tag == "array" and parts[1] == "b":  # each bool becomes a float when it is compared
+            self.spend(depth=0, items=len(parts[2]) // 10)
