@@ -34,7 +34,7 @@ spent = Counter[str]()
 PARTS = {
     "all": (NotebookGrader, "grade"),
     "follow-through": (FollowThrough, "verdict"),
-    "diagnosis": (notebook_verdicts, "located"),
+    "diagnosis": (notebook_verdicts, "evidence"),
 }
 
 

@@ -12,7 +12,7 @@ from ..sandbox.dependencies import DependencyGraph
 from ..sandbox.launcher import LaunchError
 from ..sandbox.session import Session
 from .answers import judge
-from .diagnosis.locating import located
+from .diagnosis.locating import evidence
 from .follow_through.causes import Answer, Causes
 from .follow_through.following import FollowThrough
 from .follow_through.interventions import SecondRuns
@@ -134,9 +134,12 @@ class NotebookJudge:
             self.found.verdicts[verdict.id] = verdict
 
     def _diagnose(self) -> None:
-        for answer in self._standing_answers():
+        """For first verdicts that stand, and for those that follow-through could not decide."""
+        undecided = [each for each in self.causes.earlier if each.is_undecided]
+        for answer in self._standing_answers() + undecided:
+            verdict = self.found.verdicts[answer.id]
             try:
-                verdict = located(
+                line, hints = evidence(
                     self.session, answer.question, answer.first, self.notebook.own_lines
                 )
             except LaunchError:
@@ -144,7 +147,8 @@ class NotebookJudge:
             except Exception:  # the score is settled, and only a hint is lost
                 log.exception("No hint could be made for exercise %s.", answer.id)
             else:
-                self.found.verdicts[answer.id] = verdict
+                message = verdict.message + hints
+                self.found.verdicts[answer.id] = replace(verdict, line=line, message=message)
 
     def _blame_failed_cells(self) -> None:
         """A cell that failed and relies on a wrong answer is put down to the first such answer."""

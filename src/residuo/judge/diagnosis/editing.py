@@ -25,7 +25,7 @@ MAX_PROMISING = 25  # edits that are right on one input, and so are tried on all
 # Kinds of edit that work on a result, and so can undo a mistake that was made elsewhere.
 MAKE_UP_FOR_OTHERS = ("factor", "missing-call", "sign")
 
-log = logging.getLogger("residuo")
+log = logging.getLogger(__name__)
 
 
 def right_edit(session: Session, question: Question, judged: Judged) -> Trial | None:

@@ -3,7 +3,6 @@
 import logging
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 
 from ...authoring.exercises import Kind
 from ...compare.labels import as_code
@@ -11,12 +10,10 @@ from ...messages.phrases import Message, say
 from ...protocol.records import Trial
 from ...sandbox.session import Session
 from ..questions import Judged, Question
-from ..results import Status, Verdict
+from ..results import Status
 from .comparing import Target, differences
-from .editing import MAKE_UP_FOR_OTHERS, right_edit, right_edits
+from .editing import MAKE_UP_FOR_OTHERS, right_edit
 from .rules.differences import Difference
-
-__all__ = ["evidence", "located", "right_edit", "right_edits"]
 
 MAX_LINE = 200
 # Kinds of edit whose name alone says something, and those that need the word that they touched.
@@ -34,12 +31,6 @@ NAMED_KINDS = (
 )
 TOKEN = re.compile(r"\d[\d.]*|\w+|\*\*|//|[<>=!+*/-]=|\S")
 QUOTED = re.compile(r"""(?<=['"])[^'"]+(?=['"])""")
-
-
-def located(session: Session, question: Question, judged: Judged, own: Collection[str]) -> Verdict:
-    """The verdict with its line and its hints. The score stays as it is."""
-    line, hints = evidence(session, question, judged, own)
-    return replace(judged.verdict, line=line, message=judged.verdict.message + hints)
 
 
 def evidence(
@@ -115,7 +106,7 @@ def _compared(
     try:
         return differences(script.cells[: cell + 1], question.solution, target, own)
     except Exception:  # a hint is not worth a grade
-        logging.getLogger("residuo").exception("Could not compare the calls of %s", exercise.id)
+        logging.getLogger(__name__).exception("Could not compare the calls of %s", exercise.id)
         return []
 
 

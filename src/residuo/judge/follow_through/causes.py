@@ -11,7 +11,7 @@ from ...sandbox.limits import Limit
 from ...sandbox.session import Session
 from ..answers import answer_cells, answer_statements
 from ..questions import Judged, Question
-from ..results import Verdict
+from ..results import Status, Verdict
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,11 @@ class Answer:
         return (
             self.verdict.score not in (None, self.verdict.max_score) and not self.first.overwritten
         )
+
+    @property
+    def is_undecided(self) -> bool:
+        """Whether follow-through has sent it to review."""
+        return self.verdict.status is Status.MANUAL and bool(self.verdict.follows_from)
 
     @property
     def is_function(self) -> bool:

@@ -13,7 +13,8 @@ from ...compare.explaining import joined
 from ...compare.labels import as_code, plain, quoted
 from ...messages.phrases import Message, say, verbatim
 from ...sandbox.limits import Limit
-from ..diagnosis.locating import evidence, right_edit
+from ..diagnosis.editing import right_edit
+from ..diagnosis.locating import evidence
 from ..obstacles import obstacle_behind
 from ..questions import Judged, Question, for_review
 from ..results import Status, Verdict

@@ -14,7 +14,7 @@ from ...compare.labels import quoted
 from ...messages.phrases import say
 from ...sandbox.dependencies import Place
 from ...sandbox.session import Session
-from ..diagnosis.locating import right_edit
+from ..diagnosis.editing import right_edit
 from ..questions import for_review, is_ruled_out
 from ..results import Status, Verdict
 from .causes import Answer

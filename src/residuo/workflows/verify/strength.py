@@ -14,7 +14,7 @@ from ...authoring.exercises import Kind
 from ...course.code import parsed
 from ...course.notebooks import solved_notebook
 from ...course.solved.answers import assigned
-from ...judge.diagnosis.locating import right_edits
+from ...judge.diagnosis.editing import right_edits
 from ...judge.notebook_grader import NotebookGrader
 from ...protocol.records import Trial
 from ...sandbox.launcher import Launcher

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ..code.steps import Step, columns_behind
 from ..code.vocabulary import COMPARISONS, GROUPINGS, SUMMARIES, words
 from ..recipes import Pair, Recipe
-from .differences import Difference, in_solution, own, revealed
+from .differences import Difference, own, revealed
 
 # Names that the libraries give to the columns of their own results.
 RESULT_COLUMNS = SUMMARIES | words("index proportion size const Intercept 25% 50% 75%")
@@ -102,8 +102,7 @@ def missing_groups(pair: Pair) -> Iterator[Difference]:
 def extra_groups(pair: Pair) -> Iterator[Difference]:
     if (extra := _own_keys(pair)) and _is_ungrouped(pair.solution):
         line = pair.student.group_keys[extra[0]].line
-        answer = in_solution(pair.solution.main_step)
-        yield Difference(line, own("extra-groups", names=extra[0]), answer)
+        yield Difference(line, own("extra-groups", names=extra[0]))
 
 
 def _own_keys(pair: Pair) -> list[str]:

@@ -25,11 +25,6 @@ def revealed(code: str, **details: object) -> Message:
     return say(f"solution.{code}", **_shortened(details))
 
 
-def in_solution(step: Step) -> Message:
-    """Quotes the solution's line, where no shorter thing says what it does."""
-    return say("solution.line", code=as_code(step.line[:200])) if step.line else ()
-
-
 def as_written(value: Step) -> str:
     """A constant or a list of constants, as code."""
     values = value.literals or ()

@@ -9,7 +9,7 @@ from ....messages.phrases import Message
 from ..code.steps import Step, columns_behind, constant, lineage
 from ..code.vocabulary import ARITHMETIC, SIGNATURES, TESTS, TWO_SAMPLE_TESTS, words
 from ..recipes import Pair, Recipe
-from .differences import Difference, as_written, in_solution, own, revealed
+from .differences import Difference, as_written, own, revealed
 
 # Steps that can make up for another value of an option.
 BRIDGES = {
@@ -62,7 +62,7 @@ def other_sides(pair: Pair) -> Iterator[Difference]:
     sides, needed_sides = _sides(test, pair.student), _sides(needed, pair.solution)
     if None in (sides, needed_sides) or sides == needed_sides == "two-sided":
         return
-    answer = in_solution(needed)
+    answer: Message = ()
     if needed_sides != HALVED:
         answer = revealed("option", name=needed.written, option=f"alternative={needed_sides!r}")
     if sides == "two-sided":
@@ -70,7 +70,7 @@ def other_sides(pair: Pair) -> Iterator[Difference]:
     elif needed_sides == "two-sided":
         yield Difference(test.line, own("one-sided"), answer)
     elif HALVED not in (sides, needed_sides) and _is_opposite(test, needed):
-        yield Difference(test.line, own("direction", value=sides), in_solution(needed))
+        yield Difference(test.line, own("direction", value=sides))
 
 
 def _uses_pvalue(recipe: Recipe) -> bool:
@@ -180,7 +180,7 @@ def other_degrees_of_freedom(pair: Pair) -> Iterator[Difference]:
     names = "t.ppf", "t.interval", "t.cdf", "t.sf"
     for call, needed in product(pair.only_student(*names), pair.only_solution(*names)):
         if call.options["df"].name == "count" and needed.options["df"].name == "-":
-            yield Difference(call.line, own("degrees", name=call.written), in_solution(needed))
+            yield Difference(call.line, own("degrees", name=call.written))
 
 
 def exchanged_roles(pair: Pair) -> Iterator[Difference]:
@@ -190,7 +190,7 @@ def exchanged_roles(pair: Pair) -> Iterator[Difference]:
         if roles and roles[0] != roles[1] and roles == needed_roles[::-1]:
             response = ", ".join(sorted(roles[1]))
             hint = own("response", name=call.written, column=response)
-            yield Difference(call.line, hint, in_solution(needed))
+            yield Difference(call.line, hint)
 
 
 def _roles(call: Step) -> list[frozenset[str]]:
@@ -209,4 +209,4 @@ def exchanged_arguments(pair: Pair) -> Iterator[Difference]:
     for name in sorted(names):
         match pair.only_student(name), pair.only_solution(name):
             case [call], [needed] if _is_exchanged(call, needed):
-                yield Difference(call.line, own("order", name=call.written), in_solution(needed))
+                yield Difference(call.line, own("order", name=call.written))

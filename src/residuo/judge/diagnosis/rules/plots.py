@@ -6,7 +6,7 @@ from itertools import product
 from ..code.steps import Step, columns_behind, lineage, path_of
 from ..code.vocabulary import GROUPINGS
 from ..recipes import Pair
-from .differences import Difference, in_solution, own, revealed
+from .differences import Difference, own, revealed
 
 # Kinds of plot that can be made to show the same thing.
 INTERCHANGEABLE = ({"bar", "hist"}, {"marked-line", "scatter"}, {"marked-line", "line"})
@@ -31,7 +31,7 @@ def exchanged_axes(pair: Pair) -> Iterator[Difference]:
         has_two_axes = len(set(axes)) == 2 and all(axes) and drawing.value not in ("bar", "box")
         if has_two_axes and axes == needed_axes[::-1]:
             across, upwards = (", ".join(sorted(names)) for names in axes)
-            yield Difference(drawing.line, own("axes", x=across, y=upwards), in_solution(needed))
+            yield Difference(drawing.line, own("axes", x=across, y=upwards))
 
 
 def misaligned_labels(pair: Pair) -> Iterator[Difference]:
@@ -51,7 +51,7 @@ def pooled_boxes(pair: Pair) -> Iterator[Difference]:
         if drawing.value == needed.value == "box" and len(pair.student.named("draw")) == 1:
             is_single = _boxes(drawing) == 1 and drawing.inputs[0].name == "columns"
             if is_single and len(drawing.inputs[0].value) == 1 and _boxes(needed) > 1:
-                yield Difference(drawing.line, own("one-box"), in_solution(needed))
+                yield Difference(drawing.line, own("one-box"))
 
 
 def _boxes(drawing: Step) -> int:

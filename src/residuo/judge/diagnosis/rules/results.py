@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ..code.steps import Step, constant, lineage, path_of
 from ..code.vocabulary import CONDITIONS, GROUPINGS, RESULT_PARTS, SUMMARIES, TESTS, words
 from ..recipes import Pair, Recipe
-from .differences import Difference, in_solution, own, revealed
+from .differences import Difference, own, revealed
 
 LITERAL = words("constant list dict library")
 SELECTING = words("filter list merge constant dropna drop_duplicates read_csv")
@@ -41,13 +41,13 @@ def whole_result(pair: Pair) -> Iterator[Difference]:
         and needed.name in SINGLE_PARTS
         and not needs_matrix
     ):
-        yield Difference(step.line, own("whole-result", name=step.written), in_solution(needed))
+        yield Difference(step.line, own("whole-result", name=step.written))
 
 
 def pvalue_for_correlation(pair: Pair) -> Iterator[Difference]:
     step, solution = pair.student.root, pair.solution
     if step.name == "pvalue" and solution.has(["corr", "corrcoef"]) and not solution.has(TESTS):
-        yield Difference(step.line, own("pvalue"), in_solution(solution.main_step))
+        yield Difference(step.line, own("pvalue"))
 
 
 def not_summarised(pair: Pair) -> Iterator[Difference]:
@@ -59,9 +59,9 @@ def not_summarised(pair: Pair) -> Iterator[Difference]:
     is_group_summary = [name for name in path if name != "columns"][1:2] == ["groupby"]
     is_by_group = step.name == "value_counts" or (step.name in SUMMARIES and is_group_summary)
     if is_by_group and not pair.solution.has(GROUPINGS):
-        yield Difference(step.line, own("each-value"), in_solution(needed))
+        yield Difference(step.line, own("each-value"))
     elif len(path) > 1 and (SELECTING | {"columns", "earlier", "unique"}).issuperset(path):
-        yield Difference(step.line, own("not-summarised"), in_solution(needed))
+        yield Difference(step.line, own("not-summarised"))
 
 
 def whole_rows(pair: Pair) -> Iterator[Difference]:
@@ -72,7 +72,7 @@ def whole_rows(pair: Pair) -> Iterator[Difference]:
     takes_one_column = needed.name == "columns" and len(needed.value) == 1
     is_table = all(each.name in SELECTING for each in path_of(step))
     if step.name == "filter" and is_table and takes_one_column:
-        yield Difference(step.line, own("whole-rows"), in_solution(needed))
+        yield Difference(step.line, own("whole-rows"))
 
 
 def value_for_label(pair: Pair) -> Iterator[Difference]:
@@ -81,9 +81,9 @@ def value_for_label(pair: Pair) -> Iterator[Difference]:
     if not pair.solution.has(["idxmax", "idxmin"]) or step.name == needed.name:
         return
     if step.name in ("max", "min"):
-        yield Difference(step.line, own("extreme-value", name=step.written), in_solution(needed))
+        yield Difference(step.line, own("extreme-value", name=step.written))
     elif step.name in ("idxmax", "idxmin") and needed.name == "columns":
-        yield Difference(step.line, own("row-label", name=step.written), in_solution(needed))
+        yield Difference(step.line, own("row-label", name=step.written))
 
 
 def other_end(pair: Pair) -> Iterator[Difference]:
@@ -99,7 +99,7 @@ def other_end(pair: Pair) -> Iterator[Difference]:
         orders = [step for step in path_of(first) if step.name in ("sort_values", "reversed")]
         if orders and orders[0].options.get("ascending") == constant(wants_largest):
             hint = own("ascending" if wants_largest else "descending", name=orders[0].written)
-            yield Difference(orders[0].line, hint, in_solution(solution.main_step))
+            yield Difference(orders[0].line, hint)
 
 
 def other_count(pair: Pair) -> Iterator[Difference]:
@@ -110,7 +110,7 @@ def other_count(pair: Pair) -> Iterator[Difference]:
             yield Difference(step.line, own("counts-all", name=step.written))
     if _counts_distinct(solution) and _counts_rows(student):
         step = student.named("count", "value_counts")[0]
-        answer = in_solution(solution.named(*DISTINCT)[0])
+        answer = revealed("function", name=solution.named(*DISTINCT)[0].written)
         yield Difference(step.line, own("counts-rows", name=step.written), answer)
     elif student.has(["nunique"]) and _counts_rows(solution):
         step = student.named("nunique")[0]
@@ -143,9 +143,7 @@ def spread_for_error(pair: Pair) -> Iterator[Difference]:
     is_interval = solution.has(["t.ppf", "norm.ppf", "t.interval", "norm.interval"])
     if needs_error and is_interval and not student.has(["sem", "sqrt", "**", "/", "unknown"]):
         for step in student.named("std"):
-            yield Difference(
-                step.line, own("spread", name=step.written), in_solution(solution.main_step)
-            )
+            yield Difference(step.line, own("spread", name=step.written))
 
 
 def other_unit(pair: Pair) -> Iterator[Difference]:
@@ -155,7 +153,7 @@ def other_unit(pair: Pair) -> Iterator[Difference]:
     if extra and not _may_scale(solution):
         yield Difference(extra[0].line, own("percentage"))
     elif lacking and not _may_scale(student):
-        yield Difference(student.main_step.line, own("proportion"), in_solution(lacking[0]))
+        yield Difference(student.main_step.line, own("proportion"))
 
 
 def _percentages(recipe: Recipe) -> list[Step]:

@@ -9,7 +9,7 @@ from typing import Any
 from ..code.steps import Step, columns_behind, lineage, path_of
 from ..code.vocabulary import COMPARISONS, TWO_SAMPLE_TESTS, words
 from ..recipes import Pair, Recipe
-from .differences import Difference, as_written, in_solution, own, revealed
+from .differences import Difference, as_written, own, revealed
 
 EQUALITIES = words("== !=")
 READERS = words("read_csv read_excel read_json read_table read_parquet load_dataset")
@@ -141,7 +141,7 @@ def missing_value(pair: Pair) -> Iterator[Difference]:
             continue
         if extra:
             hint = own("extra-condition", condition=odd)
-            yield Difference(odd.step.line, hint, in_solution(alike[0].step))
+            yield Difference(odd.step.line, hint)
         else:
             hint = own("few-conditions", condition=alike[0])
             yield Difference(alike[0].step.line, hint, revealed("condition", condition=odd))
@@ -166,7 +166,7 @@ def unfiltered_sample(pair: Pair) -> Iterator[Difference]:
     for test, needed in tests:
         is_one_whole = sorted(map(_is_part, test.inputs)) == [False, True]
         if is_one_whole and all(map(_is_part, needed.inputs)) and pair.student.is_fully_read:
-            yield Difference(test.line, own("whole-sample", name=test.written), in_solution(needed))
+            yield Difference(test.line, own("whole-sample", name=test.written))
 
 
 def other_denominator(pair: Pair) -> Iterator[Difference]:
@@ -177,7 +177,7 @@ def other_denominator(pair: Pair) -> Iterator[Difference]:
     for step in pair.only_student("/"):
         part, whole = step.inputs
         if whole.name == "count" and _is_part(part) and not _is_part(whole):
-            yield Difference(step.line, own("denominator"), in_solution(wholes[0]))
+            yield Difference(step.line, own("denominator"))
 
 
 def _is_part(values: Step) -> bool:
@@ -199,7 +199,7 @@ def other_connective(pair: Pair) -> Iterator[Difference]:
         for needed in pair.only_solution("&", "|"):
             if step.name != needed.name and set(step.inputs) == set(needed.inputs):
                 hint = own("both" if step.name == "&" else "either")
-                yield Difference(step.line, hint, in_solution(needed))
+                yield Difference(step.line, hint)
 
 
 def other_table(pair: Pair) -> Iterator[Difference]:
@@ -234,9 +234,7 @@ def other_split(pair: Pair) -> Iterator[Difference]:
             is_unsplit = not any(each in parts for each in lineage(data[0]))
             part = "all" if is_unsplit else parts.get(data[0])
             if part and part != needed_parts[needed_data[0]]:
-                yield Difference(
-                    step.line, own(f"split-{part}", name=step.written), in_solution(needed)
-                )
+                yield Difference(step.line, own(f"split-{part}", name=step.written))
 
 
 def _split_parts(recipe: Recipe) -> dict[Step, str]:

@@ -9,7 +9,7 @@ from ....messages.phrases import Message
 from ..code.steps import Step
 from ..code.vocabulary import ARITHMETIC, COMPARISONS
 from ..recipes import Pair
-from .differences import Difference, as_written, in_solution, own
+from .differences import Difference, as_written, own
 
 
 def sole_difference(pair: Pair) -> Iterator[Difference]:
@@ -18,18 +18,17 @@ def sole_difference(pair: Pair) -> Iterator[Difference]:
         return
     if step == needed:
         if step.name == "count" and step.written != needed.written:  # `size` of a table, say
-            yield Difference(step.line, own("function", name=step.written), in_solution(needed))
+            yield Difference(step.line, own("function", name=step.written))
         return
-    user, needed_user = step, needed
+    user = step
     while inner := _only_unequal_parts(step, needed):
-        user, needed_user = step, needed
+        user = step
         step, needed = inner
-    answer = in_solution(needed if needed.line else needed_user)
     if step in needed.inputs:
         line = user.line or step.line
-        yield Difference(line, (), answer)
+        yield Difference(line, ())
     elif hint := _describe(step, needed, pair):
-        yield Difference(step.line or user.line, hint, answer)
+        yield Difference(step.line or user.line, hint)
 
 
 def _only_unequal_parts(step: Step, needed: Step) -> tuple[Step, Step] | None:

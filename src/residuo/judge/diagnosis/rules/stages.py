@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ..code.steps import path_of
 from ..code.vocabulary import ARITHMETIC, GROUPINGS, SUMMARIES, TESTS, words
 from ..recipes import Pair
-from .differences import Difference, in_solution, own
+from .differences import Difference, own
 
 
 @dataclass(frozen=True)
@@ -96,10 +96,9 @@ def other_stage(pair: Pair) -> Iterator[Difference]:
 
 def missing_intercept(pair: Pair) -> Iterator[Difference]:
     """statsmodels adds none unless it is given a formula."""
-    for needed in pair.solution.named("add_constant"):
-        if _lacks(pair, INTERCEPT):
-            for model in pair.student.named("OLS", "Logit", "GLM"):
-                yield Difference(model.line, own("no-intercept"), in_solution(needed))
+    if pair.solution.has(["add_constant"]) and _lacks(pair, INTERCEPT):
+        for model in pair.student.named("OLS", "Logit", "GLM"):
+            yield Difference(model.line, own("no-intercept"))
 
 
 def other_doubtful_stage(pair: Pair) -> Iterator[Difference]:
@@ -114,7 +113,7 @@ def _stages(pair: Pair, stages: tuple[Stage, ...]) -> Iterator[Difference]:
         if stage.if_extra and extra and _lacks(pair.swapped, stage):
             yield Difference(extra[0].line, own(stage.if_extra, name=extra[0].written))
         if stage.if_missing and lacking and _lacks(pair, stage):
-            yield Difference(student.main_step.line, own(stage.if_missing), in_solution(lacking[0]))
+            yield Difference(student.main_step.line, own(stage.if_missing))
 
 
 def _lacks(pair: Pair, stage: Stage) -> bool:
