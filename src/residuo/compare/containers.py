@@ -20,7 +20,8 @@ def items(value: Any, where: str = "") -> list[Any]:
     """The members of a collection; a lone text or number is its only member."""
     if isinstance(value, (str, int, float, np.generic, *TIMES)):
         return [value]
-    if isinstance(value, (np.ndarray, pd.Series)):
+    is_one_column = isinstance(value, pd.DataFrame) and value.shape[1] == 1
+    if is_one_column or isinstance(value, (np.ndarray, pd.Series)):
         return np.ravel(value).tolist()
     if isinstance(value, (list, tuple, set, frozenset)):
         return list(value)

@@ -12,6 +12,7 @@ import pandas as pd
 
 from . import freedoms
 from .choices import picks_the_same
+from .columns import with_expected_names
 from .comparison import compare_within, paired, path_to, same
 from .containers import leaves
 from .labels import Spelling, as_code, not_among, places_of
@@ -100,7 +101,7 @@ def _with_columns(options: CompareOptions, got: Any, expected: Any) -> Any:
     lacking = not_among(expected.columns, got.columns, spell)
     with suppress(*freedoms.NOT_THAT_KIND):  # names that pandas cannot look up
         if len(extra) == len(lacking) and set(map(str, lacking)) <= set(options.unnamed):
-            return got.rename(columns=dict(zip(extra, lacking)))  # noqa: B905
+            return with_expected_names(got, expected, extra, lacking)
         if options.own_columns:
             return got.drop(columns=extra)
     return got

@@ -33,9 +33,10 @@ def saved_output_is_right(
     cells = _cells_that_may_show(session, question, judged)
     saved = "\n".join(notebook.saved(cell).text for cell in cells)
     ours = "\n".join(f"{session.runs[cell].output}\n{session.runs[cell].value}" for cell in cells)
-    return bool(saved.strip()) and any(
-        _shows(saved, ours, right) for [right] in question.key.rights
-    )
+    if not saved.strip():
+        return False
+    own = _numbers(list(judged.outcomes))
+    return any(_shows(saved, ours, own, right) for [right] in question.key.rights)
 
 
 def _cells_that_may_show(session: Session, question: Question, judged: Judged) -> list[int]:
@@ -47,21 +48,24 @@ def _cells_that_may_show(session: Session, question: Question, judged: Judged) -
     return sorted(answer_cells(question, judged) | readers.difference(question.elsewhere))
 
 
-def _shows(saved: str, ours: str, expected: Any) -> bool:
-    """Whether `saved` holds the expected result, where `ours` does not."""
-    parts = list(_parts(expected))
-    numbers = np.concatenate([[], *(part for part in parts if not isinstance(part, str))])
-    numbers = numbers[np.isfinite(numbers)]
-    words = [part for part in parts if isinstance(part, str)]
+def _shows(saved: str, ours: str, own: np.ndarray, expected: Any) -> bool:
+    """Whether `saved` holds the expected result, where neither `ours` nor the `own` numbers do."""
+    numbers = _numbers(expected)
     saved_figures, our_figures = _figures(saved), _figures(ours)
     if 0 < len(numbers) <= FEW_PARTS:
         return _has_all(saved_figures, numbers) and not _has_all(our_figures, numbers)
     if len(numbers):
-        differing = sorted(saved_figures - our_figures)[:MOST_FIGURES]
+        unseen = sorted(saved_figures - our_figures)[:MOST_FIGURES]
+        differing = [figure for figure in unseen if not _stands_for(figure, own)]
         explained = sum(_stands_for(figure, numbers) for figure in differing)
         return explained > 0 and explained >= EXPLAINED_SHARE * len(differing)
-    words = words[:FEW_PARTS]
+    words = [part for part in _parts(expected) if isinstance(part, str)][:FEW_PARTS]
     return all(word in saved for word in words) and not all(word in ours for word in words)
+
+
+def _numbers(value: Any) -> np.ndarray:
+    numbers = np.concatenate([[], *(part for part in _parts(value) if not isinstance(part, str))])
+    return numbers[np.isfinite(numbers)]
 
 
 def _parts(value: Any) -> Iterator[np.ndarray | str]:

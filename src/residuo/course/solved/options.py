@@ -37,6 +37,7 @@ LAGS = words_of("rolling diff shift pct_change convolve seasonal_decompose")
 NAMES_GAPS = re.compile(
     r"(?i)\b(drop|remov|discard|elimin|quit[ae]|descart)\w*[^.]*(nan|missing|faltant|nul)"
 )
+QUOTED = re.compile(r"""`[^`\n]+`|"[^"\n]+"|(?<!\w)'[^'\n]+'|“[^”\n]+”|«[^»\n]+»""")
 P_VALUE = re.compile(r"(?i)\bp[-_ ]?val|valor[_ ]p\b|\.sf\(")
 COMPONENTS = words_of("PCA TruncatedSVD FactorAnalysis KernelPCA svd eig eigh components_")
 
@@ -98,9 +99,12 @@ def _order(tag: Tag, task: str, used: set[str], nodes: Sequence[ast.AST]) -> str
 
 
 def _unnamed(notebook: SolutionNotebook, new_columns: set[str]) -> tuple[str, ...]:
-    """Those whose names neither the handout nor the start of a data file gives."""
+    """Those that neither the handout nor the start of a data file gives as a name.
+
+    A task that asks for "the mean and the median" says what to compute, and not what to call it.
+    """
     headers = [content[:5000].decode(errors="ignore") for content in notebook.files.values()]
-    known = words_of(*map(str.lower, [notebook.handout, *headers]))
+    known = words_of(*map(str.lower, [*QUOTED.findall(notebook.handout), *headers]))
     return tuple(sorted(name for name in new_columns if not words_of(name.lower()) <= known))
 
 

@@ -117,21 +117,25 @@ class Causes:
             replaced |= changers.intersection(self.statements(earlier))
         return replaced
 
-    def carrying_own_names(self, answer: Answer, causes: Sequence[Cause]) -> list[Cause]:
-        """The wrong answers whose working reaches this one under a name of the student's own.
+    def is_reached_by_own_names(
+        self, answer: Answer, causes: Sequence[Cause], second_run: DependencyGraph
+    ) -> bool:
+        """Whether a wrong answer's working still reaches this one once that answer is replaced.
 
-        No solution has such a name, so replacing the answer does not stop its mistake.
+        It does so under a name of the student's own, which no solution has. Working that a right
+        answer was computed from is taken to be right.
         """
         stopped = self.replaced_statements(causes) | self.graph.changers_of(self.answer_names)
         roots = answer.roots - stopped if answer.is_function else answer.roots
-        behind = self.graph.upstream(roots, without=stopped) - stopped
-        carrying = []
+        behind = second_run.upstream(roots, without=stopped) - stopped
+        for earlier in self.earlier:
+            if earlier.first.passed:
+                behind -= self.graph.upstream(earlier.roots)
         for cause in causes:
             working = self.graph.upstream(cause.answer.roots)
-            working.intersection_update(self.statements(cause.answer))
-            if cause.flaw is Flaw.WRONG and working & behind:
-                carrying.append(cause)
-        return carrying
+            if cause.flaw is Flaw.WRONG and behind & working & set(self.statements(cause.answer)):
+                return True
+        return False
 
     def statements(self, answer: Answer) -> list[Place]:
         """Those of its cells. An import is the same wherever it stands."""

@@ -32,6 +32,7 @@ class FollowThrough:
         self.wrong_causes = [cause for cause in causes if cause.flaw is Flaw.WRONG]
         self.retrials: list[Retrial] = []
         self.obstacle: Message = ()  # what still stands in its way once the causes are replaced
+        self.uses_own_names = False
 
     def verdict(self) -> Verdict | None:
         """None if the first verdict stands."""
@@ -58,15 +59,18 @@ class FollowThrough:
             if retrial.judged.passed:
                 return
             if len(self.retrials) == 1:
-                self.obstacle = self._obstacle_in(retrial)
+                self._look_at_whats_left(retrial)
 
-    def _obstacle_in(self, retrial: Retrial) -> Message:
+    def _look_at_whats_left(self, retrial: Retrial) -> None:
+        """With all that can be replaced out of the way, what else may still spoil the answer."""
         assert retrial.script
-        session, replaced = (
-            self.runs.open(retrial.script),
-            self.runs.causes.replaced_statements(self.causes),
+        session, causes = self.runs.open(retrial.script), self.runs.causes
+        replaced = causes.replaced_statements(self.causes)
+        notebook = self.runs.notebook
+        self.obstacle = obstacle_behind(session, notebook, self.question, retrial.judged, replaced)
+        self.uses_own_names = causes.is_reached_by_own_names(
+            self.answer, self.causes, session.graph
         )
-        return obstacle_behind(session, self.runs.notebook, self.question, retrial.judged, replaced)
 
     def _best_retrial(self) -> Retrial | None:
         """None unless one earns more than the first verdict, or as much for another reason."""
@@ -95,12 +99,11 @@ class FollowThrough:
         if self.first.status is Status.NOT_ATTEMPTED or not self.wrong_causes:
             return Evidence()
         reruns = [retrial.judged.verdict.status for retrial in self.retrials if retrial.script]
-        uses_own_names = bool(self.runs.causes.carrying_own_names(self.answer, self.causes))
         mistake = best.judged.verdict.mistake if best else self.first.mistake
         return Evidence(
-            has_own_mistake=bool(mistake) or (uses_own_names and self._one_edit_mends(best)),
+            has_own_mistake=bool(mistake) or (self.uses_own_names and self._one_edit_mends(best)),
             broken_by_us=set(reruns) == {Status.ERROR} and self.first.status is not Status.ERROR,
-            uses_own_names=uses_own_names,
+            uses_own_names=self.uses_own_names,
         )
 
     def _names_options(self, retrial: Retrial) -> bool:

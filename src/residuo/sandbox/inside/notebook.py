@@ -214,8 +214,9 @@ class Notebook:
         if obstacles:
             meant = tables_meant_by(statement, cell.source).difference(traced.changes)
             traced = replace(traced, mutates=(*traced.mutates, *sorted(meant)))
+        if copies := self.replacements.after_statement(cell.number, bound_by(statement)):
+            traced = replace(traced, writes=(*traced.writes, *sorted(copies)))
         cell.trace.append(traced)
-        self.replacements.after_statement(cell.number, bound_by(statement))
         self.answers.record(
             cell.number,
             step,

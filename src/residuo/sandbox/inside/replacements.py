@@ -65,16 +65,20 @@ class Replacements:
             if name in replacement.names and name in script.functions
         }
         self.bound_in_cell: set[str] = set()
+        self.copies: set[str] = set()
         namespace.update(self.functions)
 
-    def after_statement(self, cell: int, bound: Collection[str]) -> None:
+    def after_statement(self, cell: int, bound: Collection[str]) -> set[str]:
+        """Gives the student's own names that took a right value along with the answer's."""
         self.bound_in_cell.update(bound)
+        self.copies = set()
         for replacement in self.states:
             is_here = cell in replacement.cells
             if self.functions.keys() & set(replacement.names):
                 self._set_function(replacement.names[0], is_here)
             elif is_here and set(replacement.names) & set(bound):
                 self._set_variables(replacement)
+        return self.copies
 
     def after_cell(self, cell: int) -> None:
         for replacement in self.states:
@@ -112,8 +116,10 @@ class Replacements:
             value = self.namespace[name]
             if value is own:
                 self.namespace[name] = right
+                self.copies.add(name)
             elif name in self.bound_in_cell and snapshot(value) == encoded:
                 self.namespace[name] = copied(right)
+                self.copies.add(name)
 
     def _set_columns(self, own: Any, right: Any, solution: dict[str, Any]) -> None:
         """Or as a new column of a table. A column of the data stays, even if the answer was it."""

@@ -1,0 +1,47 @@
+"""Pairing a student's own names for columns with the expected ones, where the task gives none."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+
+def with_expected_names(
+    got: pd.DataFrame, expected: pd.DataFrame, own: Sequence[Any], lacking: Sequence[Any]
+) -> pd.DataFrame:
+    """Gives each of the `own` columns one of the `lacking` names, of which there are as many.
+
+    A name that says which it is, as "Mean price" does, binds. Values decide the rest.
+    """
+    pairs = [(mine, wanted) for mine in own for wanted in lacking]
+    pairs.sort(key=lambda pair: (not _says(*pair), _distance(got[pair[0]], expected[pair[1]])))
+    names: dict[Any, Any] = {}
+    for mine, wanted in pairs:
+        if mine not in names and wanted not in names.values():
+            names[mine] = wanted
+    renamed = [names.get(name, name) for name in got.columns]
+    return got.set_axis(pd.Index(renamed, tupleize_cols=False), axis="columns")
+
+
+def _says(own_name: Any, expected_name: Any) -> bool:
+    return _words(expected_name) <= _words(own_name)
+
+
+def _words(name: Any) -> set[str]:
+    return set(re.findall(r"[^\W_]+", str(name).casefold()))
+
+
+def _distance(got: pd.Series, expected: pd.Series) -> float:
+    """From 0 for the same values in any order of the rows, to 1 for nothing alike."""
+    if len(got) != len(expected) or not len(got):
+        return 1.0
+    if got.dtype.kind in "biuf" and expected.dtype.kind in "biuf":
+        mine, wanted = (np.sort(each.to_numpy(float)) for each in (got, expected))
+        with np.errstate(all="ignore"):
+            gaps = np.abs(mine - wanted) / (np.abs(mine) + np.abs(wanted))
+        return float(np.nan_to_num(gaps, posinf=1).mean())
+    return 1 - float(got.astype(str).isin(expected.astype(str)).mean())

@@ -1,0 +1,76 @@
+"""Students name their columns and their working as they like."""
+
+import pytest
+
+from tests.courses import by_id, lost
+from tests.solved.homework import Homework, course_with
+
+NOTEBOOK = """\
+import pandas as pd
+
+raw = pd.DataFrame({"g": [*"aaabbbb"], "v": [1.5, 2.25, 9.0, 4.0, 4.5, 30.0, None]})
+---
+:Put the number of complete rows in `n`.
+---
+# exercise: count answer=n
+complete = raw.dropna()
+n = len(complete)
+---
+:Put those with `v` under 20 in `clean`.
+---
+# exercise: clean
+clean = complete[complete.v < 20]
+---
+:Put the mean, median and variance of `v` in each group in `summary`.
+---
+# exercise: summary
+summary = clean.groupby("g").v.agg(["mean", "median", "var"])
+---
+:Put each group's greatest and least `v` in the columns `high` and `low` of `ends`.
+---
+# exercise: ends
+ends = clean.groupby("g").v.agg(high="max", low="min")
+"""
+BY_GROUP = "summary = clean.groupby('g').v.agg(**{})"
+
+
+@pytest.fixture(scope="module")
+def homework(tmp_path_factory, launcher):
+    return Homework(course_with(tmp_path_factory.mktemp("own") / "course", NOTEBOOK), launcher)
+
+
+@pytest.mark.parametrize(
+    ("code", "score"),
+    [
+        (BY_GROUP.format({"Spread": "var", "Mean of v": "mean", "Middle": "median"}), 1),
+        ("summary = clean.groupby('g').agg({'v': ['var', 'mean', 'median']})", 1),
+        (BY_GROUP.format({"Mean of v": "median", "Median of v": "mean", "Spread": "var"}), 0),
+        (BY_GROUP.format({"Average": "mean", "Middle": "median", "Spread": "std"}), 0),
+    ],
+)
+def test_columns_that_the_task_only_describes_go_by_their_values(homework, code, score):
+    assert by_id(homework.grade(summary=code))["summary"].score == score
+
+
+def test_columns_that_the_task_names_must_have_those_names(homework):
+    assert lost(homework.grade(ends="ends = clean.groupby('g').v.agg(['max', 'min'])")) == {
+        "ends": 1
+    }
+
+
+def test_working_that_a_right_answer_vouches_for_sends_nothing_to_review(homework):
+    result = homework.grade(
+        count="mine = raw.dropna()\nn = mine.size",
+        clean="clean = mine[mine.v < 20]",
+        summary="summary = mine.groupby('g').v.sum()",
+    )
+    assert lost(result) == {"count": 1, "summary": 1}
+
+
+def test_another_name_for_a_wrong_answer_is_replaced_with_it(homework):
+    result = homework.grade(
+        clean="mine = complete[complete.v < 5]\nclean = mine",
+        summary="summary = mine.groupby('g').v.agg(['mean', 'median', 'var'])",
+        ends="ends = mine.groupby('g').v.agg(high='sum', low='size')",
+    )
+    assert lost(result) == {"clean": 1, "ends": 1}
