@@ -1,5 +1,6 @@
 """Exercise 7: Shapiro-Wilk and Q-Q plots."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import product
 from typing import Any
@@ -77,29 +78,37 @@ def is_of_most_cars(
     return are_quantiles(z, values, sample, least) and not is_sliced(values, cars)
 
 
-@qq.check
-def shows_the_six(panels: Sequence[Panel], cars: pd.DataFrame, tables: list) -> None:
+def variables_by_outcome(
+    panels: Sequence[Panel], cars: pd.DataFrame, tables: list
+) -> dict[str, set[str]]:
+    """The variables whose Q-Q plots are right, and those whose plots have each mistake."""
     drawn = [(panel, *pair) for panel in panels for pair in qq_pairs(panel)]
     columns = columns_of(cars, [cars.dropna(), *unsliced(tables, cars)])
-    shown, unsorted, squashed, partial = set[str](), set[str](), set[str](), set[str]()
+    found: dict[str, set[str]] = defaultdict(set)
     for (name, sample), (panel, xy, z, values) in product(columns, drawn):
-        if name not in VARIABLES or name in shown or not are_quantiles(z, values, sample):
+        if name not in VARIABLES or name in found["right"] or not are_quantiles(z, values, sample):
             continue
         if not (np.diff(values) >= 0).all():
-            unsorted.add(name)
+            found["unsorted"].add(name)
         elif not is_legible(panel, xy):
-            squashed.add(name)
+            found["piled"].add(name)
         elif not is_of_most_cars(z, values, sample, cars):
-            partial.add(name)
+            found["some-rows"].add(name)
         else:
-            shown.add(name)
-    if partial - shown:
-        raise Wrong(mistake="some-rows", credit=len(shown) / len(VARIABLES))
-    if squashed - shown:
-        raise Wrong(mistake="piled", credit=len(shown) / len(VARIABLES))
-    absent = [name for name in VARIABLES if name not in shown]
-    if unsorted - shown:
+            found["right"].add(name)
+    return found
+
+
+@qq.check
+def shows_the_six(panels: Sequence[Panel], cars: pd.DataFrame, tables: list) -> None:
+    found = variables_by_outcome(panels, cars, tables)
+    shown = found["right"]
+    for mistake in "piled", "some-rows":
+        if found[mistake] - shown:
+            raise Wrong(mistake=mistake, credit=len(shown) / len(VARIABLES))
+    if found["unsorted"] - shown:
         raise Wrong(mistake="unsorted")
+    absent = [name for name in VARIABLES if name not in shown]
     if shown == {"Price"}:
         raise Wrong(mistake="price-only")
     if absent:

@@ -1,6 +1,6 @@
 """Exercises 5 and 6: three views of the data, and a picture of its correlations."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 
@@ -53,9 +53,10 @@ def shows_a_slice(panel: Panel, kind: str, cars: pd.DataFrame) -> bool:
     return any(is_sliced(values, cars) for values in values_behind(panel, kind))
 
 
-def listed(kinds: list[str]) -> tuple[str, str]:
-    """Their names in Spanish and in English."""
-    return ", ".join(KINDS[kind][0] for kind in kinds), ", ".join(KINDS[kind][1] for kind in kinds)
+def count_apart(panels_by_kind: list[list[Panel]]) -> int:
+    """How many of the kinds can be given a panel of their own."""
+    choices = product(*(panels[:3] for panels in panels_by_kind))
+    return max(len(set(choice)) for choice in choices)
 
 
 @overview.check
@@ -63,31 +64,35 @@ def shows_all_three(panels: Sequence[Panel], cars: pd.DataFrame, tables: list) -
     columns = columns_of(cars.drop(columns="Car_ID"), tables)
     shown = {kind: [p for p in panels if shows(p, columns)] for kind, shows in TESTS.items()}
     absent = [kind for kind in KINDS if not shown[kind]]
-    present = [kind for kind in KINDS if shown[kind]]
-    apart = max(len(set(choice)) for choice in product(*(shown[kind][:3] for kind in present)))
+    present = [kind for kind in KINDS if kind not in absent]
+    apart = count_apart([shown[kind] for kind in present])
     if apart < len(present):
         raise Wrong(mistake="piled", credit=apart / len(KINDS))
     sliced = [kind for kind in present if all(shows_a_slice(p, kind, cars) for p in shown[kind])]
     credit = (len(present) - len(sliced) / 2) / len(KINDS)
-    if sliced and not absent:
+    if absent:
+        raise about_absent(absent, panels, credit)
+    if sliced:
         raise Wrong(mistake="some-rows", credit=credit)
-    of_other_values = [kind for kind in absent if any(values_behind(p, kind) for p in panels)]
-    if of_other_values:
-        es, en = listed(absent)
-        raise Wrong(
+
+
+def about_absent(absent: list[str], panels: Sequence[Panel], credit: float) -> Wrong:
+    """A plot that is there, but of other values, is not called missing."""
+    es = ", ".join(KINDS[kind][0] for kind in absent)
+    en = ", ".join(KINDS[kind][1] for kind in absent)
+    if any(values_behind(panel, kind) for panel in panels for kind in absent):
+        return Wrong(
             credit=credit,
             es=f"Hay gráficos cuyos valores no son los de las columnas de `cars`. Revisa: {es}.",
             en=f"Some plots show other values than those of the columns of `cars`. Check: {en}.",
         )
-    if len(absent) == 1 and not sliced:
-        raise Wrong(mistake=absent[0])
-    if absent:
-        es, en = listed(absent)
-        raise Wrong(
-            credit=credit,
-            es=f"Faltan estos gráficos de las columnas de `cars`: {es}.",
-            en=f"These plots of the columns of `cars` are missing: {en}.",
-        )
+    if np.isclose(credit, 2 / 3):  # the other two are right
+        return Wrong(mistake=absent[0])
+    return Wrong(
+        credit=credit,
+        es=f"Faltan estos gráficos de las columnas de `cars`: {es}.",
+        en=f"These plots of the columns of `cars` are missing: {en}.",
+    )
 
 
 @overview.alternative
@@ -184,6 +189,11 @@ def on_one_axes(cars: pd.DataFrame) -> None:
 heatmap = plot("heatmap", reference.draw_heatmap, points=1)
 
 
+def other_matrices(tables: list[pd.DataFrame]) -> Iterator[pd.DataFrame]:
+    for table in tables:
+        yield from (table.cov(), table.corr("spearman"), table.corr("kendall"))
+
+
 @heatmap.check
 def shows_correlations(panels: Sequence[Panel], cars: pd.DataFrame, tables: list) -> None:
     panels = [panel for panel in panels if panel.grids]
@@ -196,7 +206,7 @@ def shows_correlations(panels: Sequence[Panel], cars: pd.DataFrame, tables: list
         return
     if drawn(table.corr().to_numpy() for table in numbers):  # by the values, whatever their names
         raise Wrong(mistake="mislabelled")
-    if drawn(m for t in numbers for m in (t.cov(), t.corr("spearman"), t.corr("kendall"))):
+    if drawn(other_matrices(numbers)):
         raise Wrong(mistake="other-matrix")
     if any(max(grid.shape) >= len(cars.dropna()) for panel in panels for grid in panel.grids):
         raise Wrong(mistake="table-not-matrix")

@@ -11,22 +11,33 @@ from residuo.authoring import Panel, Wrong, plot, same_points, scatter_units, tr
 picture = plot("fitted-line", reference.plot_line, points=2, labelled=True)
 
 
+def is_the_line(
+    xy: np.ndarray, height: np.ndarray, weight: np.ndarray, b0: float, b1: float
+) -> bool:
+    """It may have been drawn from coefficients that were typed in, rounded."""
+    x, y = xy.T
+    fits = [(round(b0, d0), round(b1, d1)) for d0 in (0, 1, 9) for d1 in (2, 3, 9)]
+    gap = min(np.abs(intercept + slope * x - y).max() for intercept, slope in fits)
+    return np.ptp(x) > 0.2 * np.ptp(height) and gap < 0.004 * np.ptp(weight)
+
+
 @picture.check
 def shows_data_and_line(
     panels: list[Panel], height: np.ndarray, weight: np.ndarray, b0: float, b1: float
 ) -> None:
-    everyone = len(height)
-    with_data = [
-        (p, units) for p in panels if (units := scatter_units(p, height, weight, everyone))
-    ]
-    # The line may have been drawn from coefficients that were typed in, rounded.
-    fits = [(round(b0, d0), round(b1, d1)) for d0 in (0, 1, 9) for d1 in (2, 3, 9)]
-    for x, y in (units(xy).T for panel, units in with_data for xy in traces(panel)):
-        gap = min(np.abs(intercept + slope * x - y).max() for intercept, slope in fits)
-        if np.ptp(x) > 0.2 * np.ptp(height) and gap < 0.004 * np.ptp(weight):
-            return
-    if with_data:
+    has_points = False
+    for panel in panels:
+        if units := scatter_units(panel, height, weight, least=len(height)):
+            has_points = True
+            if any(is_the_line(units(xy), height, weight, b0, b1) for xy in traces(panel)):
+                return
+    if has_points:
         raise Wrong(mistake="line-missing")
+    explain_points(panels, height, weight)
+
+
+def explain_points(panels: list[Panel], height: np.ndarray, weight: np.ndarray) -> None:
+    """Raises what is wrong with a plot that does not show everyone."""
     if any(scatter_units(panel, height, weight, least=10) for panel in panels):
         raise Wrong(mistake="some-rows")
     if any(scatter_units(panel, weight, height) for panel in panels):

@@ -125,6 +125,19 @@ def swapped(sample: np.ndarray) -> tuple:
 qq = plot("qq", plot_qq, points=2)
 
 
+def rows_shown(plots: list[tuple[np.ndarray, np.ndarray]], sample: np.ndarray) -> str:
+    """How much of the sample the best of the Q-Q plots shows: "all", "some" or "none"."""
+    in_order = [(z, values) for z, values in plots if (np.diff(values) >= 0).all()]
+    # A plotting position of 0 or 1 sends an end point to infinity.
+    if any(are_quantiles(z, values, sample, least=len(sample) - 2) for z, values in in_order):
+        return "all"
+    return "some" if any(are_quantiles(z, values, sample) for z, values in in_order) else "none"
+
+
+def has_only_bars(panels: list[Panel]) -> bool:
+    return any(panel.bars for panel in panels) and not any(panel.points for panel in panels)
+
+
 @qq.check
 def shows_both_samples(
     panels: list[Panel], normal_sample: np.ndarray, skewed_sample: np.ndarray
@@ -137,22 +150,16 @@ def shows_both_samples(
         for xy, z, values in drawn
         if not (same_points(xy, *pair) or same_points(xy, *pair[::-1]))
     ]
-    in_order = [(z, values) for z, values in against_theory if (np.diff(values) >= 0).all()]
-    # A plotting position of 0 or 1 sends an end point to infinity.
-    shown = [
-        any(are_quantiles(z, values, sample, least=len(sample) - 2) for z, values in in_order)
-        for sample in pair
-    ]
-    if all(shown):
+    shown = [rows_shown(against_theory, sample) for sample in pair]
+    if shown == ["all", "all"]:
         return
-    absent = [sample for sample, is_shown in zip(pair, shown, strict=True) if not is_shown]
-    if any(are_quantiles(z, values, sample) for z, values in in_order for sample in absent):
+    if "some" in shown:
         raise Wrong(mistake="some-rows")
-    if any(shown):
+    if "all" in shown:
         raise Wrong(mistake="one-sample")
     if len(against_theory) < len(drawn):
         raise Wrong(mistake="sample-against-sample")
-    if any(panel.bars for panel in panels) and not any(panel.points for panel in panels):
+    if has_only_bars(panels):
         raise Wrong(mistake="histogram")
     raise Wrong(
         es="Ninguna gráfica muestra una de las muestras, ordenada, frente a cuantiles normales.",

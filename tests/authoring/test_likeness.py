@@ -92,7 +92,11 @@ CASES = {
         },
     ),
     "both.plot.bar()": (
-        ["sns.barplot(t.melt('g', ['y', 'x']), x='g', y='value', hue='variable', errorbar=None)"],
+        [
+            "sns.barplot(t.melt('g', ['y', 'x']), x='g', y='value', hue='variable', errorbar=None)",
+            "plt.bar(range(3), both.x, 0.3); plt.bar([0.6, 1.6, 2.6], both.y, 0.3);"
+            "plt.xticks(range(3), [*'abc'])",
+        ],
         {"both.set_axis([*'cab']).plot.bar()": "mislabelled"},
     ),
     "sns.histplot(t.y, kde=True)": (
@@ -137,6 +141,10 @@ CASES = {
             "plt.imshow([[30, 4], [7, 19]]); plt.xticks([0, 1], ['Yes', 'No']);"
             "plt.yticks([0, 1], ['Yes', 'No'])": "mislabelled"
         },
+    ),
+    "sns.violinplot(t, x='g', y='y')": (
+        ["sns.violinplot(t, x='g', y='y', order=[*'cab'], bw_adjust=0.9)"],
+        {"sns.violinplot(t[:45], x='g', y='y')": "shapes"},
     ),
     "plt.pie(means)": (["means[::-1].plot.pie()"], {"plt.pie([1, 2, 3])": "shapes"}),
 }

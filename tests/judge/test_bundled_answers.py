@@ -146,6 +146,22 @@ def encode(df):
             "swapped-labels",
             0.1,
         ),
+        (
+            "classification",
+            "pr-curve",
+            "p, r, _ = precision_recall_curve(y, probabilities)\nplt.plot(r, p)\n"
+            "plt.gca().set(xlabel='VPP', ylabel='Sensibilidad')",
+            "swapped-labels",
+            0.2,
+        ),
+        (
+            "cars",
+            "plots",
+            THREE.format("clean").replace('"Power"', '"Engine"')
+            + "a.set(xlabel='Precio', ylabel='Cilindrada')",
+            "swapped-labels",
+            0.3,
+        ),
         ("least-squares", "claims", "claims = ['a', 'b', 'd']", "option-b", 1),
         ("least-squares", "claims", "claims = ['a']", "option-d", 1),
     ],

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from residuo.course.cells import cell
 from residuo.workflows.verify.proof import prove
 from tests.courses import bare_notebook, by_id, said
 from tests.solved.homework import Homework, course_with
@@ -40,9 +41,9 @@ def scores(verdicts):
 
 def without_ids(content):
     document = json.loads(content)
-    for cell in document["cells"]:
-        del cell["id"]
-        cell["metadata"] = {}
+    for each in document["cells"]:
+        del each["id"]
+        each["metadata"] = {}
     return json.dumps(document).encode()
 
 
@@ -78,6 +79,14 @@ def test_a_wrong_plot_is_not_saved_by_another_and_a_misplaced_one_is_reviewed(ho
     verdicts = graded(homework, homework.work(few=both, many="plt.hist(weight[:5])", dots=""))
     assert scores(verdicts) == [1, 0, None, 1]
     assert "only some of the rows" in said(verdicts["many"].message)
+
+
+@pytest.mark.parametrize(("offset", "score"), [(0, 0), (1, 1)])
+def test_a_false_plot_is_mended_by_a_later_cell_but_not_by_an_earlier(homework, offset, score):
+    document = json.loads(homework.work(dots="plt.scatter(height, np.sort(weight))"))
+    place = [each["id"] for each in document["cells"]].index("dots-answer")
+    document["cells"].insert(place + offset, cell("code", SCATTER, "extra"))
+    assert graded(homework, json.dumps(document).encode())["dots"].score == score
 
 
 def test_swapped_labels_cost_a_tenth_even_where_none_were_asked_for(homework):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from itertools import takewhile
 from typing import NamedTuple
 
 from ..authoring.drawn.likeness import features
@@ -13,6 +14,7 @@ from ..sandbox.session import Session
 from .questions import Question
 
 RETOUCHED = 0.8  # the share of its words that a cell of the handout still has
+MISREPRESENTATIONS = {"plot-mislabelled", "plot-shifted", "plot-paired"}
 
 
 class Drawing(NamedTuple):
@@ -40,23 +42,45 @@ def attempt(key: AnswerKey, drawings: Sequence[Drawing]) -> Attempt:
 
 def best_attempt(key: AnswerKey, question: Question, drawings: Sequence[Drawing]) -> Attempt:
     """The first way to take an answer from the drawings that passes, or else the likeliest."""
-    at_home = [each for each in drawings if each.cell in (question.near or ())]
-    if question.exercise.custom_check:  # which knows what it may put together
-        choices = [at_home, drawings] if at_home else [drawings]
-    else:  # parts of other plots must not add up to this one
-        cells = dict.fromkeys(each.cell for each in drawings)
-        alone = [[each for each in drawings if each.cell == cell] for cell in cells]
-        choices = [drawings if question.near is None else at_home, *alone]
     tried: list[Attempt] = []
-    for choice in choices:
-        if all(list(choice) != list(earlier.drawings) for earlier in tried):
+    for choice in _choices(question, drawings):
+        if all(choice != earlier.drawings for earlier in tried):
             tried.append(attempt(key, choice))
             if tried[-1].passes:
-                return tried[-1]
-    # What the answer's own cells drew explains a failure, unless the rest earns more.
+                return _false_last_word(key, question, drawings) or tried[-1]
+    # What the answer's own cells drew explains a failure, unless a check gives more for the rest.
     if question.exercise.custom_check:
         return max(tried, key=lambda each: each.finding.credit)
     return tried[0]
+
+
+def _false_last_word(
+    key: AnswerKey, question: Question, drawings: Sequence[Drawing]
+) -> Attempt | None:
+    """An answer that misrepresents the right data is not saved by an earlier, right figure."""
+    if question.cell is None or question.exercise.custom_check:
+        return None
+    later = [each for each in drawings if each.cell >= question.cell]
+    if len(later) == len(drawings) or not in_cells(later, [question.cell]):
+        return None
+    last = attempt(key, later)
+    codes = {getattr(refusal, "code", None) for refusal in last.finding.refusals.values()}
+    return last if codes & MISREPRESENTATIONS else None
+
+
+def _choices(question: Question, drawings: Sequence[Drawing]) -> list[list[Drawing]]:
+    """The sets of drawings that may be the answer, the likeliest first."""
+    everything = list(drawings)
+    at_home = everything if question.near is None else in_cells(drawings, question.near)
+    if question.exercise.custom_check:  # which knows what it may put together
+        return [at_home or everything, everything]
+    # Parts of other plots must not add up to this one.
+    cells = dict.fromkeys(each.cell for each in drawings)
+    return [at_home, *(in_cells(drawings, [cell]) for cell in cells)]
+
+
+def in_cells(drawings: Iterable[Drawing], cells: Collection[int]) -> list[Drawing]:
+    return [each for each in drawings if each.cell in cells]
 
 
 def drawn_by_student(session: Session, question: Question) -> list[Drawing]:
@@ -99,18 +123,19 @@ def taken_by_other_plots(
     exercise that asks for more chooses first, and then the one that comes first.
     """
     plots = sorted(question.plots(), key=lambda each: (-_demands(each), each.near is None))
-    ids = [each.exercise.id for each in plots]
-    before = plots[: ids.index(question.exercise.id)] if question.exercise.id in ids else []
-    if question.near is not None:
-        before = [each for each in plots if each.near and each.exercise is not question.exercise]
+    before: Iterable[Question]
+    if question.near is None:
+        before = takewhile(lambda each: each.exercise is not question.exercise, plots)
+    else:
+        before = (each for each in plots if each.near and each.exercise is not question.exercise)
     taken: list[Drawing] = []
     for other in before:
         free = [each for each in drawings if each not in taken]
         if other.near is not None:
-            free = [each for each in free if each.cell in other.near]
+            free = in_cells(free, other.near)
         key = key_of(other)
         if attempt(key, free).passes:
-            taken += needed(key, free)
+            taken += _needed(key, free)
         elif other.near is not None:  # they are its wrong answer
             taken += free
     return taken
@@ -121,7 +146,7 @@ def _demands(question: Question) -> int:
     return sum(len(features(panel)) for panel in question.key.rights[0][0] or ())
 
 
-def needed(key: AnswerKey, drawings: Sequence[Drawing]) -> list[Drawing]:
+def _needed(key: AnswerKey, drawings: Sequence[Drawing]) -> list[Drawing]:
     """Of drawings that pass, the earliest that are enough to pass."""
     kept = list(drawings)
     for drawing in reversed(drawings):

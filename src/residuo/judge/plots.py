@@ -17,10 +17,12 @@ from ..sandbox.session import Session, value_of
 from .absence import absent
 from .figure_owners import (
     Attempt,
+    Drawing,
     attempt,
     best_attempt,
     cells_of_others,
     drawn_by_student,
+    in_cells,
     taken_by_other_plots,
 )
 from .questions import Judged, Question, failed, scored
@@ -44,14 +46,24 @@ def judge_plot(session: Session, question: Question, released: Collection[str]) 
     if _may_be_unread(session, question):
         return _for_review(question, say("figures-lost"))
 
-    drew_in_its_place = any(each.cell in (question.near or ()) for each in drawings)
-    has_more = not drew_in_its_place and len(candidates) < len(drawings)
-    if not has_more or not best_attempt(key, question, drawings).passes:
-        return _refused(
-            session, question, best, explain_refusal(key, best.finding, 0, None), released
-        )
+    drew_in_its_place = bool(in_cells(drawings, question.near or ()))
+    may_be_elsewhere = not drew_in_its_place and len(candidates) < len(drawings)
+    if may_be_elsewhere and best_attempt(key, question, drawings).passes:
+        return _drawn_with_another_answer(session, question, key, drawings, released)
+    message = explain_refusal(key, best.finding, 0, None)
+    if not best.drawings and not question.exercise.custom_check:
+        message = say("plot-none")
+    return _refused(session, question, best, message, released)
 
-    # It may have been drawn along with another answer.
+
+def _drawn_with_another_answer(
+    session: Session,
+    question: Question,
+    key: AnswerKey,
+    drawings: Sequence[Drawing],
+    released: Collection[str],
+) -> Judged:
+    """Such a figure counts only if the other exercise does not need it."""
     taken = taken_by_other_plots(question, drawings, partial(_key, session))
     spare = best_attempt(key, question, [each for each in drawings if each not in taken])
     if not spare.passes:
@@ -124,7 +136,7 @@ def _cell_to_show(question: Question, key: AnswerKey, best: Attempt) -> int | No
     if question.cell in cells:
         return question.cell
     for cell in cells:
-        if attempt(key, [each for each in best.drawings if each.cell == cell]).passes:
+        if attempt(key, in_cells(best.drawings, [cell])).passes:
             return cell
     return cells[-1] if cells else question.cell
 

@@ -16,7 +16,7 @@ from .grids import NamedGrid, distinct_cells, is_mislabelled, named_grids
 from .plotted import finite, point_sets, sorted_values, traces
 from .rows import is_part
 from .series import NEAR, Placing, from_left_to_right, is_scaled, placings, same_series
-from .units import POWERS
+from .units import POWERS, TELLING
 
 LONGEST_ROW = 60  # of evenly spaced points that are taken for a series
 
@@ -193,11 +193,12 @@ class Bars(Feature):
 
     def _is_mislabelled(self, panel: Panel) -> bool:
         drawn, wanted = _lengths_by_name(panel), _lengths_by_name(self.reference)
-        names = [name for name in wanted if len(drawn.get(name, ())) == len(wanted[name])]
+        names = [name for name in wanted if name in drawn]
         # Some numbers may be shared by chance, where ticks count positions or mark a scale.
         if drawn.keys() != wanted.keys():
             names = [name for name in names if any(map(str.isalpha, name))]
-        if not names:
+        # Where the ticks are off the middle of their groups, we cannot tell which bars they name.
+        if not names or any(len(drawn[name]) != len(wanted[name]) for name in names):
             return False
         mine, theirs = (np.concatenate([each[n] for n in names]) for each in (drawn, wanted))
         every_length = _lengths(self.reference)
@@ -262,7 +263,7 @@ def is_binned_in(panel: Panel, samples: Sequence[np.ndarray]) -> bool:
 
 
 @dataclass(frozen=True, eq=False)
-class Box(Feature):
+class OneBox(Feature):
     """One box of a box plot, known by its quartiles, and not under another one's name."""
 
     kind = "box"
@@ -328,17 +329,22 @@ class Grid(Feature):
                 errors = [np.abs(power * cells - wanted).max() for power in POWERS]
                 values = POWERS[np.argmin(errors)] * grid.values
                 yield grid._replace(values=values), NEAR * np.abs(wanted).max() + min(errors)
-            elif _round_alike(cells, wanted):
-                yield grid, 0.0101
+            elif decimals := _rounding_between(cells, wanted):
+                yield grid, 1.01 * 10.0**-decimals
 
 
-def _round_alike(cells: np.ndarray, wanted: np.ndarray) -> bool:
-    """Rounding may merge distinct values. Enough of them must be left to tell tables apart."""
-    for decimals, fewest in (2, 3), (3, 2):
-        rounded = np.unique(wanted.round(decimals))
-        if len(rounded) >= fewest and np.array_equal(np.unique(cells.round(decimals)), rounded):
-            return True
-    return False
+def _rounding_between(cells: np.ndarray, wanted: np.ndarray) -> int | None:
+    """The decimals at which they are the same, if enough values are left to tell tables apart."""
+    fewest_by_decimals = {3: 2, 2: 3}
+    if np.allclose(cells, cells.round(1)):
+        fewest_by_decimals[1] = TELLING
+    for decimals, fewest in fewest_by_decimals.items():
+        rounded = distinct_cells(wanted.round(decimals))
+        if len(rounded) >= fewest and np.array_equal(
+            distinct_cells(cells.round(decimals)), rounded
+        ):
+            return decimals
+    return None
 
 
 @dataclass(frozen=True, eq=False)
@@ -350,11 +356,22 @@ class Shapes(Feature):
 
     def is_in(self, panel: Panel) -> bool:
         drawn, wanted = outlines(panel), outlines(self.reference)
-        if len(drawn) != len(wanted):
+        if len(drawn) != len(wanted) or self._has_other_inner_boxes(panel):
             return False
         same_shares = np.allclose(_shares_of_area(drawn), _shares_of_area(wanted), atol=0.01)
         height, wanted_height = (np.ptp(np.vstack(each)[:, 1]) for each in (drawn, wanted))
         return same_shares and bool(np.isclose(height, wanted_height, rtol=0.25))
+
+    def _has_other_inner_boxes(self, panel: Panel) -> bool:
+        """Libraries smooth violins differently, but the boxes that they draw inside are exact."""
+        drawn, wanted = _segment_lengths(panel), _segment_lengths(self.reference)
+        have_medians = len(panel.points) == len(self.reference.points) > 0
+        return have_medians and len(drawn) == len(wanted) > 0 and not is_scaled(drawn, wanted)
+
+
+def _segment_lengths(panel: Panel) -> np.ndarray:
+    segments = [xy for xy in map(finite, panel.lines) if len(xy) == 2]
+    return np.sort([np.hypot(*(end - start)) for start, end in segments])
 
 
 def outlines(panel: Panel) -> list[np.ndarray]:

@@ -10,12 +10,12 @@ from ...protocol.projections import Panel
 from . import plotted
 from .features import (
     Bars,
-    Box,
     Feature,
     Grid,
     Groups,
     Histogram,
     ManyLines,
+    OneBox,
     Points,
     Series,
     Shapes,
@@ -54,7 +54,7 @@ def features(panel: Panel) -> list[Feature]:
     if panel.grids:
         return [Grid(grid) for grid in named_grids(panel) if distinct_cells(grid.values).size]
     if boxes := list(plotted.boxes(panel)):
-        return [Box(box, panel) for box in boxes]
+        return [OneBox(box, panel) for box in boxes]
     if binned := [sample for sample in panel.samples if is_binned_in(panel, [sample])]:
         return [Histogram(sorted_values(sample), panel) for sample in binned]
     found: list[Feature] = []
