@@ -102,5 +102,17 @@ def test_a_plot_that_cannot_be_read_goes_to_review(homework):
 
 
 @pytest.mark.slow
+def test_a_plot_verifies_though_another_solution_draws_it_on_the_way(tmp_path, launcher):
+    text = (
+        f":# Plots\n---\n{SETUP}---\n:## Draw\n---\n# exercise: dots\n{SCATTER}\n"
+        f"---\n:## Fit `slope`\n---\n# exercise: slope answer=slope\n{FITTED}\n"
+        "slope = np.polyfit(height, weight, 1)[0]\n"
+    )
+    homework = Homework(course_with(tmp_path / "course", text), launcher)
+    assert prove(homework.notebook_grader, launcher, jobs=1).faults == ()
+    assert not by_id(homework.grade(dots=""))["dots"].score
+
+
+@pytest.mark.slow
 def test_two_plots_of_the_same_data_verify(homework):
     assert prove(homework.notebook_grader, homework.launcher, jobs=1).faults == ()
