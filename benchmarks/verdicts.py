@@ -3,7 +3,8 @@
     python -m benchmarks.verdicts before.json
     python -m benchmarks.verdicts after.json --against before.json
 
-It grades the labelled answers, and a simulated class of each bundled assignment.
+It grades the labelled answers, and a simulated class of each bundled assignment. A record keeps
+its notebooks, so that a later run grades the very same ones.
 """
 
 import argparse
@@ -11,7 +12,6 @@ import json
 import tempfile
 import tomllib
 from collections import Counter
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -32,12 +32,13 @@ CLASS_SIZE = 30
 Record = dict[str, dict[str, Any]]  # by assignment, notebook and exercise
 
 
-def notebooks(assignment: Assignment) -> Iterator[tuple[str, bytes]]:
+def notebooks(assignment: Assignment) -> dict[str, str]:
     listed = tomllib.loads((LABELLED / f"{assignment.name}.toml").read_text(encoding="utf-8"))
+    made = dict(simulated_class(assignment, CLASS_SIZE))
     for number, answer in enumerate(listed["answer"]):
         cells = listed["base"] | {answer["exercise"]: answer["code"]}
-        yield f"labelled-{number}", as_bytes(notebook(assignment, cells))
-    yield from simulated_class(assignment, CLASS_SIZE)
+        made[f"labelled-{number}"] = as_bytes(notebook(assignment, cells))
+    return {student: content.decode(errors="replace") for student, content in made.items()}
 
 
 def summary(verdict: Verdict) -> dict[str, Any]:
@@ -52,21 +53,22 @@ def summary(verdict: Verdict) -> dict[str, Any]:
     }
 
 
-def record(names: list[str]) -> Record:
+def record(names: list[str], work: dict[str, dict[str, str]]) -> Record:
+    """`work` has the notebooks to grade, by assignment. Those that it lacks are made and added."""
     found: Record = {}
     with tempfile.TemporaryDirectory() as scratch:
         course = make_course(Path(scratch) / "course", "en", seed=2027).with_timeout(5)
         with launcher_for(course) as launcher, ThreadPoolExecutor(2) as pool:
             for name in names or course.assignments:
                 grader = SuiteAutograder(course, name)
+                work[name] = work.get(name) or notebooks(grader.assignment)
                 jobs = {
-                    student: pool.submit(grade_one, grader, launcher, {"": content}, False)
-                    for student, content in notebooks(grader.assignment)
+                    student: pool.submit(grade_one, grader, launcher, {"": text.encode()}, False)
+                    for student, text in work[name].items()
                 }
                 for student, job in jobs.items():
-                    for verdict in job.result().exercises:
-                        if not verdict.written:
-                            found[f"{name} {student} {verdict.id}"] = summary(verdict)
+                    automatic = (each for each in job.result().exercises if not each.written)
+                    found |= {f"{name} {student} {each.id}": summary(each) for each in automatic}
     return found
 
 
@@ -86,10 +88,11 @@ def main() -> None:
     parser.add_argument("assignments", nargs="*")
     parser.add_argument("--against", type=Path, help="an earlier record")
     options = parser.parse_args()
-    verdicts = record(options.assignments)
-    options.output.write_text(json.dumps(verdicts, indent=1))
+    earlier = json.loads(options.against.read_text()) if options.against else {"notebooks": {}}
+    verdicts = record(options.assignments, earlier["notebooks"])
+    options.output.write_text(json.dumps({"verdicts": verdicts, "notebooks": earlier["notebooks"]}))
     if options.against:
-        report_moves(json.loads(options.against.read_text()), verdicts)
+        report_moves(earlier["verdicts"], verdicts)
     in_review = sum(verdict["score"] is None for verdict in verdicts.values())
     print(f"{len(verdicts)} verdicts, {in_review} without a score")
 
