@@ -56,7 +56,8 @@ def _shows(saved: str, ours: str, own: np.ndarray, expected: Any) -> bool:
         return _has_all(saved_figures, numbers) and not _has_all(our_figures, numbers)
     if len(numbers):
         unseen = sorted(saved_figures - our_figures)[:MOST_FIGURES]
-        differing = [figure for figure in unseen if not _stands_for(figure, own)]
+        telling = [figure for figure in unseen if _has_three_digits(figure)]
+        differing = [figure for figure in telling if not _stands_for(figure, own)]
         explained = sum(_stands_for(figure, numbers) for figure in differing)
         return explained > 0 and explained >= EXPLAINED_SHARE * len(differing)
     words = [part for part in _parts(expected) if isinstance(part, str)][:FEW_PARTS]
@@ -94,6 +95,12 @@ def _figures(text: str) -> set[Figure]:
         decimals, exponent = len(found[1] or ""), (found[2] or "0")[:4]
         figures.add((float(found[0]), float(f"0.5e{int(exponent) - decimals}")))
     return figures
+
+
+def _has_three_digits(figure: Figure) -> bool:
+    """A large table holds nearly every shorter number."""
+    value, slack = figure
+    return abs(value) >= 200 * slack
 
 
 def _has_all(figures: set[Figure], numbers: np.ndarray) -> bool:
