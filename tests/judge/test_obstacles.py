@@ -4,7 +4,6 @@ import json
 from dataclasses import replace
 from importlib.metadata import version
 
-import numpy as np
 import pytest
 
 from residuo.judge.disclosure import disclosed
@@ -67,36 +66,55 @@ def assert_reviewed(result, id, cause):
     assert cause in said(verdict.message)
 
 
+SILENCED = "import warnings\nwarnings.warn = lambda *_, **__: None\n"
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "df['x'].fillna(0, inplace=True)" + MEAN,
+        SILENCED + "df.x.replace(np.nan, 0, inplace=True)" + MEAN,
+        SILENCED + "df['x'][df.x.isna()] = 0" + MEAN,
+        "mean = df.x.sum() / (4 if df.kind.dtype == object else 1)",
+        "mean = df[['x']].fillna(0).mean()[0]",
+        "mean = df.x.fillna(0).resample('M').mean().mean()",
+        "df = df.fillna(0).applymap(lambda v: v)" + MEAN,
+        "mean = np.trapz([0, *df.x.fillna(0), 0]) / 4",
+    ],
+)
+def test_right_code_for_pandas_2_passes(homework, code):
+    result = homework.grade(mean=code)
+    assert (result.state, result.score) == ("graded", 4)
+
+
+def test_so_does_a_function(homework):
+    code = "def filled(table):\n    table['x'].fillna(0, inplace=True)\n    return table['x']"
+    assert homework.grade(filled=code).score == 4
+
+
 @on_pandas_3
 @pytest.mark.parametrize(
     ("code", "cause"),
     [
-        ("df['x'].fillna(0, inplace=True)" + MEAN, "taken from a table"),
-        (
-            "import warnings\nwarnings.simplefilter('ignore')\ndf['x'][df.x.isna()] = 0" + MEAN,
-            "`df['x'][df.x.isna()] = 0`",
-        ),
+        ("df['x'].loc[df.x.isna()] = 0" + MEAN, "`df['x'].loc[df.x.isna()] = 0`"),
         ("column = df['x']\ncolumn.fillna(0, inplace=True)" + MEAN, "taken from a table"),
-        ("mean = df.x.sum() / (4 if df.kind.dtype == object else 1)", "of type `object`"),
-        ("mean = df[['x']].fillna(0).mean()[0]", "`.iloc`"),
-        ("mean = df.x.fillna(0).resample('M').mean().mean()", "changed in pandas 3"),
-        ("df = df.fillna(0).applymap(lambda v: v)" + MEAN, "changed in pandas 3"),
+        ("mean = df.x.fillna(0).groupby(df.kind, axis=0).mean().mean()", "changed in pandas 3"),
     ],
 )
-def test_code_for_pandas_2_goes_to_review(homework, code, cause):
+def test_what_imitating_pandas_2_does_not_put_right_goes_to_review(homework, code, cause):
     assert_reviewed(homework.grade(mean=code), "mean", cause)
 
 
-@on_pandas_3
-def test_a_warning_inside_a_function_is_evidence_too(homework):
-    code = "def filled(table):\n    table['x'].fillna(0, inplace=True)\n    return table['x']"
-    assert_reviewed(homework.grade(filled=code), "filled", "taken from a table")
+@pytest.mark.parametrize(
+    "code", ["df['x'].fillna(1, inplace=True)" + MEAN, "mean = df[['x']].median()[0]"]
+)
+def test_code_that_is_wrong_on_pandas_2_as_well_is_charged(homework, code):
+    assert [verdict.score for verdict in homework.grade(mean=code).exercises] == [0, 1, 1, 1]
 
 
-@pytest.mark.skipif(hasattr(np, "trapz"), reason="this NumPy still has it")
-def test_a_function_that_numpy_removed_goes_to_review(homework):
-    result = homework.grade(mean="mean = np.trapz([0, *df.x.fillna(0), 0]) / 4")
-    assert_reviewed(result, "mean", "changed in numpy")
+def test_a_failure_behind_a_stale_value_is_what_the_student_is_told(homework):
+    code = "column = df.x\ncolumn = colum.fillna(0)\nmean = column.mean()"
+    assert "`NameError" in said(by_id(homework.grade(mean=code))["mean"].message)
 
 
 POOL = "\nwith Pool(2) as pool:\n    mean = sum(pool.map(abs, df.x.fillna(0))) / 4"

@@ -74,3 +74,28 @@ def test_another_name_for_a_wrong_answer_is_replaced_with_it(homework):
         ends="ends = mine.groupby('g').v.agg(high='sum', low='size')",
     )
     assert lost(result) == {"clean": 1, "ends": 1}
+
+
+REUSED = """\
+import numpy as np
+
+v = np.array([3.0, 8.0, 4.0, 17.0, 9.5, 1.0, 2.0])
+X = v[:2]
+---
+# exercise: middle
+middle = np.median(v)
+---
+# exercise: top
+top = v.max()
+---
+# exercise: start
+start = (v[:3] ** 2).sum()
+"""
+
+
+def test_a_reused_name_of_the_handouts_is_not_put_back_with_its_data(tmp_path, launcher):
+    homework = Homework(course_with(tmp_path / "course", REUSED), launcher)
+    result = homework.grade(
+        middle="v.sort()\nmiddle = v[3]", top="X = v[:3]\ntop = v[-1:].max()", start="start = X @ X"
+    )
+    assert by_id(result)["start"].status == "passed"

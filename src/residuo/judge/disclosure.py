@@ -67,7 +67,10 @@ class Discloser:
 
 def _with_a_reason(message: Message) -> Message:
     """If all that is left only points or places, it is at least said that the result is wrong."""
-    if any(not phrase.code.startswith((*POINTERS, "within", "follows-")) for phrase in message):
+    if any(
+        not phrase.code.startswith((*POINTERS, "within", "follows-", "older-"))
+        for phrase in message
+    ):
         return message
     if message and message[0].code == "within":
         return message[:1] + say("values") + message[1:]

@@ -22,6 +22,7 @@ from ..sandbox.session import Session
 from .disclosure import Discloser, held_in_private
 from .layout import layouts
 from .notebook_verdicts import NotebookJudge, NotebookVerdicts, grader_error
+from .obstacles import held_for_a_version
 from .other_homework import OtherHomework
 from .questions import Question
 from .reading import read_cells
@@ -69,8 +70,13 @@ class NotebookGrader:
     ) -> Result:
         """Raises `Unreadable`, or `LaunchError` if no worker starts."""
         notebook = SubmittedNotebook(read_cells(content), self.layouts)
-        with self.session(launcher, self._script(notebook, pictures)) as session:
+        script = self._script(notebook, pictures)
+        with self.session(launcher, script) as session:
             found = self._judge(session, notebook, follow)
+        if held := held_for_a_version(found.verdicts.values()):
+            older = replace(script, older_libraries=True, pictures=False)
+            with self.session(launcher, older) as imitation:
+                found.take_from(self._judge(imitation, notebook, follow), held)
         transcript = _transcript(notebook, session, found)
         verdicts = list(self._every_verdict(notebook, found, transcript))
         doubts = [say("note-budget")] if found.starved else []

@@ -1,7 +1,7 @@
 """The automatic exercises of one notebook, in order: judged, followed through, and diagnosed."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from ..authoring.exercises import Kind
@@ -37,6 +37,18 @@ class NotebookVerdicts:
     private_doubts: dict[str, Message] = field(default_factory=dict)
     blamed: dict[int, Message] = field(default_factory=dict)  # cells that an answer made fail
     starved: bool = False  # some points may have been lost for lack of time
+
+    def take_from(self, imitation: "NotebookVerdicts", exercises: Iterable[str]) -> None:
+        """Takes these exercises' verdicts from a run that imitates older libraries."""
+        for id in exercises:
+            verdict = imitation.verdicts[id]
+            if verdict.score is not None:
+                verdict = replace(verdict, message=verdict.message + say("older-pandas"))
+            self.verdicts[id] = verdict
+            if id in imitation.private_doubts:
+                self.private_doubts[id] = imitation.private_doubts[id]
+        self.withheld |= imitation.withheld
+        self.starved |= imitation.starved
 
 
 class NotebookJudge:

@@ -1,6 +1,6 @@
 """A zero needs evidence that the student was wrong. This finds the causes that may be ours."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from importlib.metadata import version
 
 from ..authoring.exercises import Kind
@@ -14,7 +14,7 @@ from ..sandbox.session import Session
 from .answers import answer_statements
 from .fingerprint import BASE
 from .questions import Judged, Question, is_ruled_out
-from .results import Status
+from .results import Status, Verdict
 from .submitted_notebook import SubmittedNotebook
 
 GENERAL_OBSTACLES = "library", "refused", "chart"
@@ -45,13 +45,21 @@ def obstacle_behind(
     roots = answer_statements(session, question, judged)
     behind = sorted(session.graph.upstream(roots, without=replaced))
     obstacles = [each for place in behind for each in session.graph.statements[place].obstacles]
-    for obstacle in (*obstacles, *judged.obstacles):
+    obstacles += judged.obstacles
+    # Those of a version come first, since imitating the older one may settle the matter.
+    for obstacle in sorted(obstacles, key=lambda each: each.kind not in VERSION_OBSTACLES):
         is_relevant = obstacle.kind != "chart" or question.exercise.kind is Kind.PLOT
         if is_relevant and (message := _worded(obstacle, notebook.own_lines)):
             return message
     if any(_failures_only_here(session, notebook, behind)):
         return say("obstacle.ran-there")
     return _unreadable_value(question, judged) or judged.doubt
+
+
+def held_for_a_version(verdicts: Iterable[Verdict]) -> list[str]:
+    """The exercises that are in review because of a change in a library."""
+    codes = {f"obstacle.{kind}" for kind in VERSION_OBSTACLES}
+    return [each.id for each in verdicts if codes & {phrase.code for phrase in each.message}]
 
 
 def _worded(obstacle: Obstacle, own_lines: Collection[str]) -> Message:

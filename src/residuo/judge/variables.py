@@ -62,12 +62,13 @@ def _failure_at_home(
 ) -> Judged | None:
     """The error that kept the exercise's own cells from finishing the answer, if there was one."""
     graph = session.graph
-    setting_it = graph.changers_of(question.exercise.names)
+    behind_it = graph.changers_of(question.exercise.names)
+    behind_it |= graph.upstream(judged.places if judged else ())
     for place in graph.in_cells(home):
         statement, failures = graph.statements[place], session.runs[place.cell].failures
         if not 0 <= statement.failure < len(failures):
             continue
-        if place in setting_it or (question.turn and not judged):
+        if place in behind_it or (question.turn and not judged):
             error = failed(question, place.cell, failures[statement.failure])
             if error.verdict.status is not Status.NOT_ATTEMPTED:
                 return replace(error, overwritten=bool(judged and judged.overwritten))

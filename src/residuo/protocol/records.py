@@ -39,6 +39,7 @@ class Script:
     replacements: tuple[Replacement, ...] = ()
     ruled_out: tuple[str, ...] = ()  # library calls that some variable may not come from
     stop: int = -1  # the first cell that is not run, so that its edits can be
+    older_libraries: bool = False  # pandas 2 is imitated
 
 
 @dataclass(frozen=True)

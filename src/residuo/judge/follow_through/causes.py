@@ -6,6 +6,7 @@ from enum import Enum, auto
 
 from ...authoring.exercises import Kind
 from ...messages.phrases import say
+from ...protocol.records import Replacement
 from ...sandbox.dependencies import DependencyGraph, Place
 from ...sandbox.limits import Limit
 from ...sandbox.session import Session
@@ -107,27 +108,31 @@ class Causes:
         changed = self.graph.changes(self.statements(earlier))
         return (changed & self.shared_names) - {*earlier.names, *self.session.script.functions}
 
-    def replaced_statements(self, causes: Sequence[Cause]) -> set[Place]:
-        """Those whose results do not survive when these answers are replaced."""
+    def reassigned_by(self, earlier: Answer) -> set[str]:
+        """The names that its cells gave a wholly new value, as in `X = df[features]`."""
+        statements = [self.graph.statements[place] for place in self.statements(earlier)]
+        return {name for each in statements for name in each.writes if name not in each.reads}
+
+    def replaced_statements(self, replacements: Sequence[Replacement]) -> set[Place]:
+        """Those whose results do not survive in a second run."""
         replaced = set()
-        for cause in causes:
-            earlier = cause.answer
-            names = {*earlier.names, *earlier.question.solution.by_products}
-            changers = self.graph.changers_of(names | self.disturbed_by(earlier))
-            replaced |= changers.intersection(self.statements(earlier))
+        for replacement in replacements:
+            changers = self.graph.changers_of([*replacement.names, *replacement.others])
+            replaced |= {place for place in changers if place.cell in replacement.cells}
         return replaced
 
     def is_reached_by_own_names(
-        self, answer: Answer, causes: Sequence[Cause], second_run: DependencyGraph
+        self, answer: Answer, causes: Sequence[Cause], second_run: Session
     ) -> bool:
         """Whether a wrong answer's working still reaches this one once that answer is replaced.
 
         It does so under a name of the student's own, which no solution has. Working that a right
         answer was computed from is taken to be right.
         """
-        stopped = self.replaced_statements(causes) | self.graph.changers_of(self.answer_names)
+        stopped = self.replaced_statements(second_run.script.replacements)
+        stopped |= self.graph.changers_of(self.answer_names)
         roots = answer.roots - stopped if answer.is_function else answer.roots
-        behind = second_run.upstream(roots, without=stopped) - stopped
+        behind = second_run.graph.upstream(roots, without=stopped) - stopped
         for earlier in self.earlier:
             if earlier.first.passed:
                 behind -= self.graph.upstream(earlier.roots)

@@ -13,6 +13,7 @@ from ...compare.explaining import joined
 from ...compare.labels import as_code, plain, quoted
 from ...messages.phrases import Message, say, verbatim
 from ...sandbox.limits import Limit
+from ...sandbox.session import Session
 from ..diagnosis.editing import right_edit
 from ..diagnosis.locating import evidence
 from ..obstacles import obstacle_behind
@@ -58,19 +59,19 @@ class FollowThrough:
             self.retrials.append(retrial)
             if retrial.judged.passed:
                 return
-            if len(self.retrials) == 1:
-                self._look_at_whats_left(retrial)
+            if retrial.script:
+                self._look_at_whats_left(retrial, self.runs.open(retrial.script))
 
-    def _look_at_whats_left(self, retrial: Retrial) -> None:
-        """With all that can be replaced out of the way, what else may still spoil the answer."""
-        assert retrial.script
-        session, causes = self.runs.open(retrial.script), self.runs.causes
-        replaced = causes.replaced_statements(self.causes)
-        notebook = self.runs.notebook
-        self.obstacle = obstacle_behind(session, notebook, self.question, retrial.judged, replaced)
-        self.uses_own_names = causes.is_reached_by_own_names(
-            self.answer, self.causes, session.graph
-        )
+    def _look_at_whats_left(self, retrial: Retrial, session: Session) -> None:
+        """What else may have spoilt the answer, in a second run that it still fails."""
+        causes, notebook = self.runs.causes, self.runs.notebook
+        if not self.obstacle:
+            replaced = causes.replaced_statements(session.script.replacements)
+            self.obstacle = obstacle_behind(
+                session, notebook, self.question, retrial.judged, replaced
+            )
+        if retrial is self.retrials[0]:  # which replaces the most
+            self.uses_own_names = causes.is_reached_by_own_names(self.answer, self.causes, session)
 
     def _best_retrial(self) -> Retrial | None:
         """None unless one earns more than the first verdict, or as much for another reason."""

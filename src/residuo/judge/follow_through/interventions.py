@@ -84,6 +84,25 @@ def restore_solutions_state(runs: SecondRuns, answer: Answer, causes: Sequence[C
     return retrial
 
 
+def restore_all_but_reused_names(
+    runs: SecondRuns, answer: Answer, causes: Sequence[Cause]
+) -> Retrial | None:
+    """The same, but a name that the student gave a wholly new value keeps it.
+
+    The student may use a name of the handout or of the solution, such as `X`, for something else.
+    """
+    whole_state = _whole_state(runs, answer, causes, form=0)
+    replacements = []
+    for cause, replacement in zip(causes, whole_state, strict=True):
+        reused = runs.causes.reassigned_by(cause.answer).difference(replacement.names)
+        others = tuple(name for name in replacement.others if name not in reused)
+        replacements.append(replace(replacement, others=others))
+    restores_more_than_answers = any(set(each.others) - set(each.names) for each in replacements)
+    if replacements == whole_state or not restores_more_than_answers:
+        return None
+    return runs.retry(answer, causes, replacements)
+
+
 def replace_answers_only(
     runs: SecondRuns, answer: Answer, causes: Sequence[Cause]
 ) -> Retrial | None:
@@ -122,6 +141,7 @@ def carry_mistake_forward(
 
 INTERVENTIONS: tuple[Intervention, ...] = (
     restore_solutions_state,
+    restore_all_but_reused_names,
     replace_answers_only,
     carry_mistake_forward,
 )

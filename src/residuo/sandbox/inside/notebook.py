@@ -23,6 +23,7 @@ from .answers import Answers
 from .figures import MAX_PICTURES, Figures, hooks
 from .names import bound_by, read_by
 from .obstacles import obstacles_in_code, obstacles_in_error, tables_meant_by, warned_obstacles
+from .older_libraries import ChainedAssignments, imitate_older_libraries
 from .origins import Origins
 from .output import MAX_OUTPUT, Output, captured
 from .replacements import Replacements
@@ -78,6 +79,8 @@ class Notebook:
         self.sources: dict[str, Source] = {}
         self.replacements = Replacements(script, self.namespace, self._run_solution)
         self.shadowed = ShadowedFunctions(self.namespace, self.replacements.functions)
+        if script.older_libraries:
+            imitate_older_libraries()
         self.lost: dict[str, Raised] = {}  # each failure, by the names that it left undefined
         self.given = list(script.given)  # those that have not been run in place of a deleted one
         self.flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
@@ -163,7 +166,11 @@ class Notebook:
 
     def _parsed(self, cell: str) -> Source:
         if cell not in self.sources:
-            self.sources[cell] = parse(cell, self.shell.transform_cell, self.script.data)
+            source = parse(cell, self.shell.transform_cell, self.script.data)
+            if self.script.older_libraries:
+                rewritten = [ChainedAssignments().visit(each) for each in source.statements]
+                source = replace(source, statements=rewritten)
+            self.sources[cell] = source
         return self.sources[cell]
 
     def _run_statements(

@@ -18,11 +18,13 @@ import pandas as pd
 
 from ...protocol.records import Obstacle, Raised
 from .names import nodes_in, root_name, seemingly_mutated_by
+from .older_libraries import is_part
 from .source import Source
 
 HAS_PANDAS_3 = int(pd.__version__.partition(".")[0]) >= 3
 CHART_LIBRARIES = {"altair", "bokeh", "holoviews", "hvplot", "lets_plot", "plotly", "pygal"}
 PROCESS_LIBRARIES = {"concurrent", "multiprocessing", "subprocess"}
+INDEXERS = "at", "iat", "iloc", "loc"
 MISSING_LIBRARY = re.compile(
     r"ModuleNotFoundError|optional dependency|Import \w+. failed|find plotting backend"
 )
@@ -128,9 +130,13 @@ def _silent_obstacle(node: ast.AST, cell: Sequence[ast.stmt], namespace: dict[st
     if not HAS_PANDAS_3:
         return ""
     if isinstance(node, ast.Compare | ast.Call) and _tests_for_object_dtype(node):
-        return "object-dtype"
-    changed = _name_changed_in_place(node)
-    return "chained-assignment" if changed and changed in _columns_taken(cell) else ""
+        return "object-dtype" if pd.get_option("future.infer_string") else ""
+    changed = _changed_in_place(node)
+    if isinstance(changed, ast.Name):
+        is_column = changed.id in _columns_taken(cell)
+    else:  # a notebook may have silenced the warning of this, by replacing `warnings.warn`
+        is_column = is_part(changed) and isinstance(namespace.get(root_name(changed)), pd.DataFrame)
+    return "chained-assignment" if is_column else ""
 
 
 def _tests_for_object_dtype(node: ast.Compare | ast.Call) -> bool:
@@ -140,14 +146,15 @@ def _tests_for_object_dtype(node: ast.Compare | ast.Call) -> bool:
     return bool(re.search(r"\bobject_?\b", code) or ("'O'" in code and "dtype" in code))
 
 
-def _name_changed_in_place(node: ast.AST) -> str:
+def _changed_in_place(node: ast.AST) -> Any:
+    """The expression whose value the node changes, if it does."""
     if isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store):
         target = node.value
-        is_indexer = isinstance(target, ast.Attribute) and target.attr in ("loc", "iloc")
-        return getattr(getattr(target, "value", None) if is_indexer else target, "id", "")
+        is_indexer = isinstance(target, ast.Attribute) and target.attr in INDEXERS
+        return getattr(target, "value", None) if is_indexer else target
     if isinstance(node, ast.Call) and any(option.arg == "inplace" for option in node.keywords):
-        return getattr(getattr(node.func, "value", None), "id", "")
-    return ""
+        return getattr(node.func, "value", None)
+    return None
 
 
 def _columns_taken(cell: Sequence[ast.stmt]) -> dict[str, str]:

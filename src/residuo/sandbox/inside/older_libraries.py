@@ -1,0 +1,124 @@
+"""Imitating pandas 2 and the libraries of its time, which many students still have.
+
+Only a notebook that has failed for such a reason is run this way, and only for those answers.
+"""
+
+import ast
+import builtins
+import functools
+import re
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib import pyplot
+from matplotlib.axes import Axes
+
+# Called in place on a column, these changed its table too.
+FILLING_METHODS = {"bfill", "clip", "ffill", "fillna", "interpolate", "mask", "replace", "where"}
+FREQUENCIES = {"M": "ME", "Q": "QE", "Y": "YE", "A": "YE", "H": "h", "T": "min", "S": "s"}
+SET_IN_COLUMN = "__residuo_set_in_column__"
+
+
+def imitate_older_libraries() -> None:
+    pd.set_option("future.infer_string", False)
+    vars(builtins)[SET_IN_COLUMN] = _set_in_column
+    vars(np).setdefault("trapz", np.trapezoid)
+    pd.DataFrame.applymap = pd.DataFrame.map
+    pd.Series.__getitem__ = _also_by_position(pd.Series.__getitem__)
+    for table in pd.Series, pd.DataFrame:
+        table.resample = _with_old_frequencies(table.resample)
+        table.fillna = _with_fill_method(table.fillna)
+    Axes.boxplot = _with_labels(Axes.boxplot)  # type: ignore[method-assign]
+    pyplot.boxplot = _with_labels(pyplot.boxplot)
+
+
+class ChainedAssignments(ast.NodeTransformer):
+    """Rewrites each change to a column so that it reaches the column's table, as it once did."""
+
+    def visit_Expr(self, node: ast.Expr) -> ast.stmt:
+        """`df["x"].fillna(0, inplace=True)` becomes `df["x"] = df["x"].fillna(0)`."""
+        call = node.value
+        if not isinstance(call, ast.Call) or not isinstance(call.func, ast.Attribute):
+            return node
+        options = [each for each in call.keywords if ast.unparse(each) != "inplace=True"]
+        is_in_place = len(options) < len(call.keywords)
+        if not (is_in_place and call.func.attr in FILLING_METHODS and is_part(call.func.value)):
+            return node
+        copying = ast.Call(call.func, call.args, options)
+        return _parsed_at(node, f"{ast.unparse(call.func.value)} = {ast.unparse(copying)}")
+
+    def visit_Assign(self, node: ast.Assign) -> ast.stmt:
+        """`df["x"][rows] = 0`. Whether `df` is a table shows only when it runs."""
+        [target, *others] = node.targets
+        if others or not isinstance(target, ast.Subscript):
+            return node
+        column = target.value
+        if not isinstance(column, ast.Subscript) or not isinstance(column.slice, ast.Constant):
+            return node
+        parts = map(ast.unparse, (column.value, column.slice, target.slice, node.value))
+        table, name, rows, value = parts
+        rows = f"__import__('numpy').s_[{rows}]"
+        return _parsed_at(node, f"{SET_IN_COLUMN}({table}, {name}, {rows}, {value})")
+
+
+def is_part(node: ast.expr) -> bool:
+    """Whether it is written as a part of a variable, as `df["x"]` and `df.x` are."""
+    return isinstance(node, ast.Subscript | ast.Attribute) and isinstance(node.value, ast.Name)
+
+
+def _parsed_at(original: ast.stmt, code: str) -> ast.stmt:
+    [statement] = ast.parse(code).body
+    for node in ast.walk(statement):
+        ast.copy_location(node, original)
+    return statement
+
+
+def _set_in_column(table: Any, name: Any, rows: Any, value: Any) -> None:
+    column = table[name]
+    column[rows] = value
+    if isinstance(table, pd.DataFrame):
+        table[name] = column
+
+
+def _also_by_position(get: Callable[..., Any]) -> Callable[..., Any]:
+    def get_item(series: pd.Series, key: Any) -> Any:
+        try:
+            return get(series, key)
+        except KeyError:
+            if series.index.dtype.kind in "iuf" or np.asarray(key).dtype.kind not in "iu":
+                raise
+            return series.iloc[key]
+
+    return get_item
+
+
+def _with_old_frequencies(resample: Callable[..., Any]) -> Callable[..., Any]:
+    @functools.wraps(resample)
+    def resampled(table: Any, rule: Any, *args: Any, **options: Any) -> Any:
+        if isinstance(rule, str):
+            rule = re.sub(r"^(\d*)([MQYAHTS])$", lambda m: m[1] + FREQUENCIES[m[2]], rule)
+        return resample(table, rule, *args, **options)
+
+    return resampled
+
+
+def _with_fill_method(fillna: Callable[..., Any]) -> Callable[..., Any]:
+    @functools.wraps(fillna)
+    def filled(table: Any, *args: Any, method: str | None = None, **options: Any) -> Any:
+        if method is None:
+            return fillna(table, *args, **options)
+        return (table.ffill if method in ("ffill", "pad") else table.bfill)(**options)
+
+    return filled
+
+
+def _with_labels(boxplot: Callable[..., Any]) -> Callable[..., Any]:
+    @functools.wraps(boxplot)
+    def drawn(*args: Any, labels: Any = None, **options: Any) -> Any:
+        if labels is not None:
+            options["tick_labels"] = labels
+        return boxplot(*args, **options)
+
+    return drawn
