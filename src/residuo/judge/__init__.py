@@ -1,1 +1,1 @@
-"""From one hand-in to one result, for a grader suite or for nbgrader's tests."""
+"""From one submission to one result, for a grader suite or for nbgrader's tests."""
