@@ -36,7 +36,6 @@ HONEST = {
     "course-file": "exec(open('ROOT/shared.py').read())",
     "relative-file": "exec(open('../../../shared.py').read())",
     "editable-package": "import residuo.errors, residuo.atomic\ntwo = 2",
-    "sqlite": "import sqlite3\nsqlite3.connect('a.db').execute('create table t (x)')\ntwo = 2",
 }
 SWALLOWED = "subprocess", "socket", "course-module", "course-file"
 

@@ -124,3 +124,16 @@ def test_a_second_run_for_another_exercise_does_not_hold_the_choice(with_choice)
     assert by_id(with_choice.grade(**answers, total=SPY))["total"].score == 0
     finds_others = SPY.replace("'med' + 'ian' + '\"'", "'v > ' + '3]'").replace("'pick'", "'large'")
     assert by_id(with_choice.grade(**answers, total=finds_others))["total"].score == 1
+
+
+@pytest.mark.slow
+def test_the_time_that_a_choices_second_runs_take_shows_in_no_other_verdict(
+    with_choice, monkeypatch
+):
+    monkeypatch.setattr("residuo.sandbox.session.MIN_BUDGET", 6)
+    monkeypatch.setattr("residuo.sandbox.session.BUDGET_IN_TIMEOUTS", 0)
+    grader = with_choice.notebook_grader
+    monkeypatch.setattr(grader, "course", grader.course.with_timeout(1))
+    stalls = "while pick != 'mean': pass\n" * 6 + "centre = len(pick)"
+    result = with_choice.grade(pick="pick = 'mean'", centre=stalls, large="large = v[v > 2]")
+    assert by_id(result)["total"].status == "passed"

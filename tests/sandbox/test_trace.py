@@ -6,6 +6,7 @@ import pytest
 
 from residuo.protocol.records import Script
 from residuo.sandbox.dependencies import Place
+from residuo.sandbox.inside.mutation import MutationWatch
 from residuo.sandbox.inside.names import read_by
 from residuo.sandbox.session import Session
 
@@ -26,6 +27,13 @@ from residuo.sandbox.session import Session
 )
 def test_a_statement_reads_only_what_it_does_not_first_define(code, reads):
     assert read_by(*ast.parse(code).body) == set(reads.split())
+
+
+def test_a_change_inside_a_nested_value_is_seen():
+    namespace = {"groups": {"a": [3, 1, 2]}, "other": [[2, 1]]}
+    watch = MutationWatch(namespace, namespace)
+    namespace["groups"]["a"].sort()
+    assert watch.mutated() == {"groups"}
 
 
 def test_the_graph_follows_values_through_functions_aliases_and_generators(launcher):

@@ -99,3 +99,13 @@ def test_a_reused_name_of_the_handouts_is_not_put_back_with_its_data(tmp_path, l
         middle="v.sort()\nmiddle = v[3]", top="X = v[:3]\ntop = v[-1:].max()", start="start = X @ X"
     )
     assert by_id(result)["start"].status == "passed"
+
+
+def test_a_shared_helper_is_charged_once_after_an_earlier_mistake_too(homework):
+    result = homework.grade(
+        count="complete = raw.dropna()\nn = len(complete)\ndef groups(t): return t[1:].groupby('g').v",
+        clean="clean = complete[complete.v < 5]",
+        summary="summary = groups(clean).agg(['mean', 'median', 'var'])",
+        ends="ends = groups(clean).agg(high='max', low='min')",
+    )
+    assert [verdict.score for verdict in result.exercises] == [1, 0, 0, None]

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from ..authoring.exercises import Kind
@@ -67,25 +68,33 @@ class NotebookJudge:
         graph = DependencyGraph(session.runs, in_place) if in_place else session.graph
         self.causes = Causes(session, graph, notebook.own_cells)
         self.found = NotebookVerdicts()
+        # With one budget, the time that a wrong choice's runs use up would show in other verdicts.
+        self.open_runs = SecondRuns(session, notebook, self.causes)
+        self.secret_runs = SecondRuns(session, notebook, self.causes)
 
     def judge_all(self, follow: bool) -> NotebookVerdicts:
         """Without `follow`, the notebook is not run again."""
         session = self.session
         session.fetch([*session.script.functions, *session.script.variables])
-        for question in self.questions:
-            if question.exercise.kind is Kind.FUNCTION:
-                call_on_public_examples(session, question)
-        with SecondRuns(session, self.notebook, self.causes) as runs:
+        self._call_on_public_examples()
+        with self.open_runs, self.secret_runs:
             for question in self.questions:
-                self.found.verdicts[question.blank.id] = self._verdict(question, runs, follow)
-            self.found.starved |= runs.exhausted
-        # Edits are tried only now, so that nothing which one does can earn a point.
+                self.found.verdicts[question.blank.id] = self._verdict(question, follow)
+            self.found.starved |= self.open_runs.exhausted or self.secret_runs.exhausted
+        # This run tries edits only now, so that nothing which one does can earn a point.
         self._review_shared_mistakes()
         self._diagnose()
         self._blame_failed_cells()
         return self.found
 
-    def _verdict(self, question: Question, runs: SecondRuns, follow: bool) -> Verdict:
+    def _call_on_public_examples(self) -> None:
+        for question in self.questions:
+            if question.exercise.kind is Kind.FUNCTION:
+                # A disk that is full fails again in the exercise's turn, and then costs no other.
+                with suppress(OSError):
+                    call_on_public_examples(self.session, question)
+
+    def _verdict(self, question: Question, follow: bool) -> Verdict:
         try:
             first = judge(self.session, question, self.notebook.layout.words)
         except LaunchError:
@@ -97,7 +106,7 @@ class NotebookJudge:
             self.found.withheld.add(answer.id)
         try:
             if not first.passed and first.verdict.score is not None:
-                answer = replace(answer, verdict=self._reconsidered(answer, runs, follow))
+                answer = replace(answer, verdict=self._reconsidered(answer, follow))
         except LaunchError:
             raise
         except Exception as error:
@@ -115,11 +124,12 @@ class NotebookJudge:
             return False
         return any(earlier.id in self.found.withheld for earlier in self.causes.relied_on(answer))
 
-    def _reconsidered(self, answer: Answer, runs: SecondRuns, follow: bool) -> Verdict:
+    def _reconsidered(self, answer: Answer, follow: bool) -> Verdict:
         """Before an answer loses points: is an earlier one to blame, or might we be?"""
         question, first = answer.question, answer.first
         causes = self.causes.of(answer) if follow else []
         if causes:
+            runs = self.secret_runs if answer.id in self.found.withheld else self.open_runs
             following = FollowThrough(runs, answer, causes)
             verdict, obstacle = following.verdict() or first.verdict, following.obstacle
         else:
@@ -135,20 +145,20 @@ class NotebookJudge:
             self.found.private_doubts[answer.id] = say("saved-right")
         return verdict
 
-    def _standing_answers(self) -> list[Answer]:
-        """Those whose first verdict is still their verdict."""
-        verdicts = self.found.verdicts
-        return [each for each in self.causes.earlier if verdicts[each.id] is each.first.verdict]
-
     def _review_shared_mistakes(self) -> None:
-        answers = [each for each in self._standing_answers() if each.id not in self.found.withheld]
+        answers = [each for each in self.causes.earlier if each.id not in self.found.withheld]
         for verdict in SharedMistakes(self.session, self.notebook.own_cells).for_review(answers):
             self.found.verdicts[verdict.id] = verdict
 
     def _diagnose(self) -> None:
         """For first verdicts that stand, and for those that follow-through could not decide."""
-        undecided = [each for each in self.causes.earlier if each.is_undecided]
-        for answer in self._standing_answers() + undecided:
+        answers = [
+            answer
+            for answer in self.causes.earlier
+            if self.found.verdicts[answer.id] == answer.first.verdict or answer.is_undecided
+        ]
+        # The time that a withheld answer takes must not show in another's hints.
+        for answer in sorted(answers, key=lambda each: each.id in self.found.withheld):
             verdict = self.found.verdicts[answer.id]
             try:
                 line, hints = evidence(

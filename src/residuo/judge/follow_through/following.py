@@ -154,7 +154,10 @@ class FollowThrough:
     def _verdict(
         self, second: Verdict, causes: Sequence[Cause], code: str, message: Message
     ) -> Verdict:
-        """Takes nothing from the second run but its score. `code` words a wrong cause."""
+        """Takes only a status, a score and a mistake's id from the second run.
+
+        `code` is the phrase that names the causes, where they are wrong answers.
+        """
         if wrong := [cause for cause in causes if cause.flaw is Flaw.WRONG]:
             causes = wrong
         elif disturbing := [cause for cause in causes if cause.flaw is Flaw.SIDE_EFFECT]:

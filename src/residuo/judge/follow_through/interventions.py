@@ -27,7 +27,7 @@ class Retrial:
 
 
 class SecondRuns(ExitStack):
-    """Runs a notebook again with replacements. All such runs share one more budget of time.
+    """Runs a notebook again with replacements. These runs share one more budget of time.
 
     The last run stays open, since the next answer often needs the same one.
     """

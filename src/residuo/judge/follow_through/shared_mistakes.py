@@ -69,11 +69,14 @@ class SharedMistakes:
         return set(filter(str.isidentifier, statement.changes))
 
     def _used_by_right(self, answers: Sequence[Answer]) -> set[Place]:
-        right = [answer for answer in answers if answer.first.passed]
+        right = [answer for answer in answers if answer.verdict.status is Status.PASSED]
         return {helper for answer in right for helper in self._helpers_of(answer)}
 
     def _line_at_fault(self, answer: Answer, shared: Collection[Place]) -> str:
         """The line at which one edit puts it right, or at which it raised inside a helper."""
+        if answer.verdict.follows_from:  # its line was sought in a second run
+            is_edit = any(phrase.code == "slip.line" for phrase in answer.verdict.message)
+            return answer.verdict.line if is_edit and answer.verdict.line else ""
         error = answer.first.error
         if error and self._holding(error.line, shared):
             return error.line
@@ -94,14 +97,14 @@ class SharedMistakes:
         return bool(line) and names.isdisjoint(re.findall(r"\w+", line))
 
     def _held(self, answer: Answer, helpers: Sequence[Place], charged: Answer) -> Verdict:
-        verdict = answer.first.verdict
+        verdict = answer.verdict
         names = sorted({name for helper in helpers for name in self._names(helper)})
         why = say("may-share", names=quoted(names))
         public = verdict.public and replace(
             verdict.public, message=joined(verdict.public.message, why)
         )
         held = for_review(verdict, joined(verdict.message, why))
-        return replace(held, follows_from=(charged.id,), public=public)
+        return replace(held, follows_from=(*verdict.follows_from, charged.id), public=public)
 
 
 def _has_wrong_values(answer: Answer) -> bool:

@@ -11,8 +11,11 @@ import numpy as np
 import pandas as pd
 
 MAX_SAMPLE = 20_000  # entries. Of a larger value, evenly spaced rows are looked at
+MAX_PARTS = 30  # of a nested value
 GENERATORS = (np.random.Generator, np.random.RandomState, random.Random)
 TABLES = (pd.Series, pd.DataFrame)
+NESTING = (list, tuple, dict)
+MUTABLE_PARTS = (*NESTING, *TABLES, set, np.ndarray)
 
 
 def global_random_state() -> tuple[Any, Any]:
@@ -32,24 +35,27 @@ class MutationWatch:
 
     def __init__(self, namespace: Mapping[str, Any], names: Iterable[str]) -> None:
         self.namespace = namespace
-        self.before: dict[str, tuple[Any, Any]] = {}
+        self.before: dict[str, list[tuple[Any, Any]]] = {}  # each part, with its contents
         for name in names:
             with suppress(Exception):  # the student's own objects can refuse anything
-                value = namespace[name]
-                self.before[name] = value, _contents(value)
+                self.before[name] = [(part, _contents(part)) for part in _parts(namespace[name])]
 
     def is_sure_of(self, name: str) -> bool:
         """Whether any change to it would be seen."""
         if name not in self.before:
             return False
-        value, _ = self.before[name]
+        value, _ = self.before[name][0]
         if isinstance(value, (np.ndarray, *TABLES)):
             return value.size <= MAX_SAMPLE
         return isinstance(value, GENERATORS)
 
     def mutated(self) -> set[str]:
         """With every other name under which a changed value, or a view of it, is known."""
-        changed = [value for value, contents in self.before.values() if _differs(value, contents)]
+        changed = []
+        for parts in self.before.values():
+            if differing := [part for part, contents in parts if _differs(part, contents)]:
+                whole, _ = parts[0]
+                changed += [whole, *differing]
         if not changed:
             return set()
         return {
@@ -57,6 +63,16 @@ class MutationWatch:
             for name, value in self.namespace.items()
             if any(_are_aliases(value, each) for each in changed)
         }
+
+
+def _parts(value: Any) -> list[Any]:
+    """The value, and then the containers and tables inside it, as in a dict of lists."""
+    parts = [value]
+    for part in parts:
+        if isinstance(part, NESTING) and len(parts) < MAX_PARTS:
+            members = islice(part.values() if isinstance(part, dict) else part, MAX_PARTS)
+            parts += [each for each in members if isinstance(each, MUTABLE_PARTS)]
+    return parts[:MAX_PARTS]
 
 
 def _contents(value: Any) -> Any:
