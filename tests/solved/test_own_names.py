@@ -103,7 +103,8 @@ def test_a_reused_name_of_the_handouts_is_not_put_back_with_its_data(tmp_path, l
 
 def test_a_shared_helper_is_charged_once_after_an_earlier_mistake_too(homework):
     result = homework.grade(
-        count="complete = raw.dropna()\nn = len(complete)\ndef groups(t): return t[1:].groupby('g').v",
+        count="complete = raw.dropna()\nn = len(complete)\n"
+        "def groups(t): return t[1:].groupby('g').v",
         clean="clean = complete[complete.v < 5]",
         summary="summary = groups(clean).agg(['mean', 'median', 'var'])",
         ends="ends = groups(clean).agg(high='max', low='min')",

@@ -93,7 +93,8 @@ def _is_other_whole_number(got: np.ndarray, expected: np.ndarray) -> np.ndarray:
     is_whole = _is_whole(expected)
     misses = is_whole & (np.abs(got - expected) >= 0.5)
     known = np.isfinite(expected)
-    if expected.size > 1 and is_whole[known].all():  # years, counts or ids, perhaps with gaps
+    are_counts = expected.size > 1 and is_whole[known].all()  # or years or ids, perhaps with gaps
+    if are_counts or not misses.any():
         return misses
     # A computed value may be whole by chance, so four significant digits are enough.
     decimals = 3 - _magnitude(expected)

@@ -61,16 +61,25 @@ class LabelEvidence:
             return False
         if not meanings(panel.xlabel) or not meanings(panel.ylabel):
             return False
-        for names in self._growing_evidence(panel):
+        references = self._with_same_data(panel)
+        if references or len(self.references) > 1 or _summarises(panel):
+            return self._are_swapped_by(panel, self._from_solution(panel, references))
+        # A check may take other data than the solution's. It may still fix what goes where, but
+        # asking it is slow, so it is asked only if that matters.
+        if_fixed = self._are_swapped_by(panel, self._from_solution(panel, self.references))
+        if_free = self._are_swapped_by(panel, [])
+        return if_free if if_free != if_fixed and self.either_way(panel) else if_fixed
+
+    def _are_swapped_by(self, panel: Panel, in_solution: list[AxisNames]) -> bool:
+        for names in self._growing_evidence(panel, in_solution):
             if _count_fitting_labels(panel, names):
                 return False
             if _count_fitting_labels(panel, [each.swapped() for each in names]) == 2:
                 return True
         return False
 
-    def _growing_evidence(self, panel: Panel) -> Iterator[list[AxisNames]]:
+    def _growing_evidence(self, panel: Panel, names: list[AxisNames]) -> Iterator[list[AxisNames]]:
         """The surest names first, so that looser ones are heard only if those leave a doubt."""
-        names = self._from_solution(panel)
         yield names
         names = names + self._from_data(panel)
         yield names
@@ -86,21 +95,14 @@ class LabelEvidence:
             if not reference.grids and any(each.is_in(panel) for each in features(reference))
         ]
 
-    def _from_solution(self, panel: Panel) -> list[AxisNames]:
-        """The solution's labels, and the names of what its code plots."""
-        references = self._with_same_data(panel)
-        summarises = bool(panel.bars) or any(plotted.boxes(panel))
-        if not references:
-            # A check may take other data than the solution's. It may still fix what goes where.
-            if len(self.references) > 1 or summarises or self.either_way(panel):
-                return []
-            references = list(self.references)
+    def _from_solution(self, panel: Panel, references: Sequence[Panel]) -> list[AxisNames]:
+        """The labels of these panels of the solution's, and the names of what its code plots."""
         found = []
         for reference in references:
             labels = AxisNames(x=(reference.xlabel,), y=(reference.ylabel,))
             same_way = _lies_down(reference) == _lies_down(panel)
             found.append(labels if same_way else labels.swapped())
-        if len(self.references) <= 1 and not summarises:
+        if len(self.references) <= 1 and not _summarises(panel):
             found += _plotted_in(self.solution)
         return found
 
@@ -129,6 +131,10 @@ def _count_fitting_labels(panel: Panel, names: Sequence[AxisNames]) -> int:
     x_fits = meanings(panel.xlabel) & (on_x - on_y)
     y_fits = meanings(panel.ylabel) & (on_y - on_x)
     return bool(x_fits) + bool(y_fits)
+
+
+def _summarises(panel: Panel) -> bool:
+    return bool(panel.bars) or any(plotted.boxes(panel))
 
 
 def _lies_down(panel: Panel) -> bool:

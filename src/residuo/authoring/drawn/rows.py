@@ -44,7 +44,10 @@ def is_slice(values: Any, column: Any) -> bool:
         return False
     shape = stretched(values, np.array([0.0, 1.0]))
     for rows in _slices(column, len(values)):
-        rows = np.sort(rows, axis=1)
+        # Few slices have their mean in the right place, which is quicker to see than to sort.
+        lowest, spread = rows.min(axis=1), np.ptp(rows, axis=1)
+        is_likely = np.abs(rows.mean(axis=1) - lowest - shape.mean() * spread) < 1e-6 * spread
+        rows = np.sort(rows[is_likely], axis=1)
         expected = rows[:, :1] + shape * np.ptp(rows, axis=1, keepdims=True)
         fits = np.abs(rows - expected).max(axis=1) < 1e-6 * np.ptp(rows, axis=1)
         if fits.any():
