@@ -50,9 +50,11 @@ def with_index_gaps(table: pd.DataFrame) -> pd.DataFrame:
 
 def is_sliced(values: Any, cars: pd.DataFrame) -> bool:
     """Whether they are of cars that were picked by position, such as the first 50."""
-    tables = (table.select_dtypes("number") for table in (cars, cars.dropna()))
-    columns = [column for table in tables for name, column in table.items() if name != "Car_ID"]
-    return any(is_slice(values, column) for column in columns)
+    if len(values) >= len(cars):
+        return False
+    numbers = cars.drop(columns="Car_ID").select_dtypes("number").to_numpy(float)
+    complete = numbers[cars.notna().all(axis=1)]
+    return any(is_slice(values, column) for column in (*numbers.T, *complete.T))
 
 
 def unsliced(tables: list[Any], cars: pd.DataFrame) -> list[pd.DataFrame]:

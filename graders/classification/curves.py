@@ -33,11 +33,12 @@ def pr_points(y: np.ndarray, scores: np.ndarray) -> np.ndarray:
 
 def distances(points: np.ndarray, path: np.ndarray) -> np.ndarray:
     """From each point to the nearest segment of the path."""
-    starts, steps = path[:-1], np.diff(path, axis=0)
-    offsets = points[:, None] - starts
-    lengths = np.maximum((steps**2).sum(axis=1), 1e-12)
-    along = ((offsets * steps).sum(axis=2) / lengths).clip(0, 1)
-    return np.linalg.norm(offsets - along[..., None] * steps, axis=2).min(axis=1)
+    step_x, step_y = np.diff(path, axis=0).T
+    offset_x, offset_y = points[:, :1] - path[:-1, 0], points[:, 1:] - path[:-1, 1]
+    lengths = np.maximum(step_x**2 + step_y**2, 1e-12)
+    along = ((offset_x * step_x + offset_y * step_y) / lengths).clip(0, 1)
+    squares = (offset_x - along * step_x) ** 2 + (offset_y - along * step_y) ** 2
+    return np.sqrt(squares.min(axis=1))
 
 
 def runs_along(drawn: np.ndarray, curve: np.ndarray) -> bool:

@@ -35,12 +35,12 @@ def is_slice(values: Any, column: Any) -> bool:
 
     That is what `head(50)`, `tail(20)`, `[10:60]` and `[::2]` leave, unlike a filter.
     """
-    values = sorted_values(np.asarray(values, float))
-    column = np.asarray(column, float)
+    values, column = np.asarray(values, float), np.asarray(column, float)
     column = column[np.isfinite(column)]
-    if not FEWEST_SLICED <= len(values) < NEARLY_ALL * len(column):
+    if np.isfinite(values).sum() >= NEARLY_ALL * len(column):  # as nearly every right plot is
         return False
-    if len(np.unique(values)) < TELLING:
+    values = sorted_values(values)
+    if len(values) < FEWEST_SLICED or len(np.unique(values)) < TELLING:
         return False
     shape = stretched(values, np.array([0.0, 1.0]))
     for rows in _slices(column, len(values)):

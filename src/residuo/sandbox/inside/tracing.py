@@ -29,7 +29,7 @@ class StatementTrace:
         self.data = set() if only_defines else self._data_among(self.reads)
         self.watch = MutationWatch(namespace, self.data)
         self.before = {name: namespace.get(name, UNSET) for name in (*self.data, *self.bound)}
-        self.random_state = global_random_state()
+        self.random_state = None if only_defines else global_random_state()
 
     @property
     def bound(self) -> tuple[str, ...]:
@@ -43,7 +43,7 @@ class StatementTrace:
         writes = self._writes(went_wrong)
         mutates = self._mutates(went_wrong) - writes
         is_random = any(isinstance(self.namespace.get(name), GENERATORS) for name in mutates)
-        if global_random_state() != self.random_state:
+        if self.random_state and global_random_state() != self.random_state:
             self.reads.add(GLOBAL_GENERATOR)
             mutates.add(GLOBAL_GENERATOR)
             is_random = True
