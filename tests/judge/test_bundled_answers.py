@@ -77,6 +77,7 @@ RIGHT_PLOTS = [
 
 
 @pytest.mark.parametrize(("name", "id", "code"), RIGHT_PLOTS)
+@pytest.mark.slow
 def test_an_honest_plot_counts(graded, name, id, code):
     assert lost(graded(name, **{id: code})) == {}
 

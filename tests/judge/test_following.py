@@ -53,6 +53,7 @@ def test_a_wrong_blank_or_broken_function_costs_only_its_own_points(graded, grad
     assert "spelling" not in " ".join(map(said, result.notes))
 
 
+@pytest.mark.slow
 def test_an_endless_function_is_blamed_once(graded):
     result = graded(
         "gradient-descent", gradient=GRADIENT.format("while True: pass"), descent=DESCENT
@@ -133,6 +134,7 @@ def gradient_descent(x, y, alpha, epochs):
         ("sklearn", "def fit_sklearn(X, y):\n    return LinearRegression()", None),
     ],
 )
+@pytest.mark.slow
 def test_it_reaches_variables_models_plots_and_choices(graded, id, code, cost):
     result = graded("cars", **CARS, **{id: code})
     assert lost(result) == {id: cost or by_id(result)[id].max_score}

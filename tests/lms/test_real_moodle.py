@@ -49,6 +49,7 @@ def teacher(tmp_path, launcher):
         ("drafts", "drafts-es"),
     ],
 )
+@pytest.mark.slow
 def test_each_download_gives_the_right_grades(teacher, moodle_files, download, sheet, way):
     sheet = moodle_files / f"{sheet}.csv"
     if way == "roster first":

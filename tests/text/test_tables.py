@@ -11,6 +11,7 @@ from residuo.text.names import Namer, safe_name
 from tests.simulated import write
 
 
+@pytest.mark.slow
 def test_a_coloured_cell_in_the_last_row_costs_no_grid(tmp_path):
     book = openpyxl.Workbook()
     for row in ["id", "name"], ["s1", "Ana Simulada"]:

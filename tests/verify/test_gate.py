@@ -58,6 +58,7 @@ def test_a_refusal_leaves_the_earlier_release_alone(own_toy, launcher):
     ],
     ids=lambda change: change[0],
 )
+@pytest.mark.slow
 def test_the_proof_is_repeated_only_after_a_change(own_toy, launcher, change):
     assert runs_notebooks(own_toy, launcher)
     assert not runs_notebooks(own_toy, launcher)

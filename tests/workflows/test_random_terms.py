@@ -238,8 +238,8 @@ class Term(RuleBasedStateMachine):
         self.export("")
 
 
-@pytest.mark.parametrize("terms", [12, pytest.param(100, marks=pytest.mark.slow)])
-def test_every_exported_grade_is_the_models_or_empty_with_its_reason(launcher, monkeypatch, terms):
+@pytest.mark.slow
+def test_every_exported_grade_is_the_models_or_empty_with_its_reason(launcher, monkeypatch):
     results, seen = {}, set()
 
     def remembered(autograder, launcher, handin, pictures):
@@ -252,6 +252,6 @@ def test_every_exported_grade_is_the_models_or_empty_with_its_reason(launcher, m
     monkeypatch.setattr(pool, "grade_one", remembered)
     options = {"stateful_step_count": 25, "suppress_health_check": list(HealthCheck)}
     run_state_machine_as_test(
-        lambda: Term(launcher, seen), settings=settings(max_examples=terms, **options)
+        lambda: Term(launcher, seen), settings=settings(max_examples=100, **options)
     )
     assert seen >= {"grade", "refused", "why", "time_unknown", "not_submitted", "excused"}
