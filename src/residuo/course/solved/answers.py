@@ -7,13 +7,13 @@ from typing import Any
 from ...authoring.exercises import Kind
 from ...protocol.projections import Named
 from ..code import parsed, words_of
-from .steps import Step
+from .steps import SolutionStep
 
 CHANGING_METHODS = "append", "extend", "fit", "sort"
 FIGURE_WORDS = "figure", "plot"  # in `answer=`, unless the cell has a variable so named
 
 
-def answer_of(step: Step) -> tuple[Kind, tuple[str, ...]]:
+def answer_of(step: SolutionStep) -> tuple[Kind, tuple[str, ...]]:
     """The kind of the answer, and its names. Raises ValueError with what is wrong."""
     tag = step.cell.tag
     assert tag
@@ -34,7 +34,7 @@ def answer_of(step: Step) -> tuple[Kind, tuple[str, ...]]:
     return Kind.CHOICE if tag.options else Kind.VARIABLE, names
 
 
-def result_of(step: Step, kind: Kind, names: Sequence[str]) -> Any:
+def result_of(step: SolutionStep, kind: Kind, names: Sequence[str]) -> Any:
     """The answer that a cell left, in the form in which a student's is compared with it."""
     if kind is Kind.PLOT:
         return list(step.ran.panels)
@@ -59,7 +59,7 @@ def assigned(statements: Sequence[ast.stmt], in_loop: bool = False) -> Iterator[
             yield from assigned(inner, in_loop or isinstance(node, ast.For | ast.While))
 
 
-def _asks_for_figure(step: Step) -> bool:
+def _asks_for_figure(step: SolutionStep) -> bool:
     assert step.cell.tag
     if named := step.cell.tag.answer:
         value = step.after.get(named[0])
@@ -67,12 +67,12 @@ def _asks_for_figure(step: Step) -> bool:
     return not any(_returns_data(step, name) for name in _last_function(step))
 
 
-def _last_function(step: Step) -> tuple[str, ...]:
+def _last_function(step: SolutionStep) -> tuple[str, ...]:
     defined = [getattr(node, "name", "") for node in parsed(step.cell.source).statements]
     return tuple(name for name in defined if name in step.functions)[-1:]
 
 
-def _last_assigned(step: Step) -> tuple[str, ...]:
+def _last_assigned(step: SolutionStep) -> tuple[str, ...]:
     def can_be_answer(name: str) -> bool:
         return name in step.after and (step.after[name].is_data or name in step.functions)
 
@@ -82,7 +82,7 @@ def _last_assigned(step: Step) -> tuple[str, ...]:
     return ()
 
 
-def _returns_data(step: Step, function: str) -> bool:
+def _returns_data(step: SolutionStep, function: str) -> bool:
     """A function that only draws is a step towards the cell's figure."""
     statements = parsed(step.cell.source).statements
     definitions = [each for each in statements if getattr(each, "name", "") == function]

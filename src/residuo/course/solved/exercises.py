@@ -23,7 +23,7 @@ from .inputs import Inputs
 from .notebook import SolutionCell, SolutionNotebook
 from .options import compare_options_of
 from .runner import Plan, SolutionRunner
-from .steps import Step, plain, plain_values
+from .steps import SolutionStep, plain, plain_values
 from .tags import Tag
 
 
@@ -102,7 +102,7 @@ class _Builder:
                 shareable = shareable_arguments(self.notebook, cell, exercise.names[0], given)
                 exercise.examples = Examples(exercise.draw, self.notebook, shareable, graded)
 
-    def _read(self, cell: SolutionCell, step: Step | None) -> None:
+    def _read(self, cell: SolutionCell, step: SolutionStep | None) -> None:
         """A text cell has no step. Raises ValueError with what is wrong."""
         source = parsed(cell.source if step else "")
         for statement in source.statements:
@@ -119,7 +119,7 @@ class _Builder:
         self.exercises[cell.number] = exercise
         self.students_names.update(exercise.names)
 
-    def _of_code(self, step: Step, tag: Tag) -> Exercise:
+    def _of_code(self, step: SolutionStep, tag: Tag) -> Exercise:
         kind, names = answer_of(step)
         _require_fitting(tag, kind, names)
         exercise = Exercise(kind, tag.id, tag.points, names, options=tag.options)
@@ -146,7 +146,7 @@ class _Builder:
             self._rule_out(exercise, step.cell, call)
         return exercise
 
-    def _set_value(self, exercise: Exercise, step: Step) -> list[Any]:
+    def _set_value(self, exercise: Exercise, step: SolutionStep) -> list[Any]:
         """Gives a variable, a choice or a plot its solution, and returns its one result."""
         result = result_of(step, exercise.kind, exercise.names)
         needs = parsed(step.cell.source).needs
@@ -155,7 +155,7 @@ class _Builder:
         exercise.given = partial(plain_values, inputs)
         return [result]
 
-    def _set_function(self, exercise: Exercise, step: Step) -> list[Any]:
+    def _set_function(self, exercise: Exercise, step: SolutionStep) -> list[Any]:
         """Gives a function its solution and its inputs, and returns the results of its calls."""
         [name] = exercise.names
         recorded = step.functions[name]
@@ -185,7 +185,7 @@ class _Builder:
             id="ruled-out", credit=0, hint={}, forms=[], origin=self.notebook.at(cell)
         )
 
-    def _note_side_effects(self, step: Step, exercise: Exercise) -> None:
+    def _note_side_effects(self, step: SolutionStep, exercise: Exercise) -> None:
         """The students' tables that the solution changes on its way, as theirs need not."""
         names = self.students_names.difference(exercise.names) & step.before.keys()
         tables = [name for name in sorted(names) if step.before[name].shape is not None]
@@ -210,7 +210,7 @@ def _require_fitting(tag: Tag, kind: Kind, names: Sequence[str]) -> None:
         raise ValueError("`rule_out` is for functions and variables")
 
 
-def _by_products(step: Step) -> tuple[str, ...]:
+def _by_products(step: SolutionStep) -> tuple[str, ...]:
     """The names that a cell defines, and the data that it may change."""
     source = parsed(step.cell.source)
     data = {name for name, value in step.after.items() if value.is_data}

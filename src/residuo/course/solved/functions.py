@@ -9,14 +9,14 @@ from ...errors import Faults
 from ...protocol.encoding import encode
 from ..code import parsed
 from .runner import AS_WRITTEN, Plan, SolutionRunner
-from .steps import CallReply, Parameter, Step, plain
+from .steps import CallReply, Parameter, SolutionStep, plain
 
 
 class SolvedFunction:
     """Has the function's name and signature. Each call is made in the sandbox, or recalled."""
 
     def __init__(
-        self, runner: SolutionRunner, step: Step, name: str, plan: Plan = AS_WRITTEN
+        self, runner: SolutionRunner, step: SolutionStep, name: str, plan: Plan = AS_WRITTEN
     ) -> None:
         self.runner = runner
         self.cell = step.cell

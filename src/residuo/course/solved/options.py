@@ -13,7 +13,7 @@ from ...protocol.encoding import decode
 from ..code import parsed, words_of
 from .inputs import Inputs
 from .notebook import SolutionNotebook
-from .steps import Step
+from .steps import SolutionStep
 from .tags import Tag
 
 FITS = words_of("fit fit_predict fit_transform transform")
@@ -43,7 +43,7 @@ COMPONENTS = words_of("PCA TruncatedSVD FactorAnalysis KernelPCA svd eig eigh co
 
 
 def compare_options_of(
-    notebook: SolutionNotebook, step: Step, exercise: Exercise, results: Sequence[Any]
+    notebook: SolutionNotebook, step: SolutionStep, exercise: Exercise, results: Sequence[Any]
 ) -> CompareOptions:
     """What the exercise leaves free, and what it insists on."""
     tag = step.cell.tag
@@ -70,7 +70,7 @@ def compare_options_of(
     )
 
 
-def _inputs(step: Step, exercise: Exercise) -> tuple[set[str], list[set[str]]]:
+def _inputs(step: SolutionStep, exercise: Exercise) -> tuple[set[str], list[set[str]]]:
     """Of the values that the solution starts from: their types, and the columns of each table."""
     if isinstance(exercise.draw, Inputs):
         arguments = decode(next(iter(exercise.draw.own)))

@@ -19,7 +19,7 @@ from ..code import parsed
 from ..confinement import shared_launcher
 from ..folder import CONFIG, Course, Settings
 from .notebook import SolutionCell, SolutionNotebook
-from .steps import CallReply, CellReply, RecordedFunction, Step, Value
+from .steps import CallReply, CellReply, RecordedFunction, SolutionStep, Value
 from .stored import StoredReplies, digest, environment_digest
 
 MAX_REPLY_BYTES = 200_000_000  # of one whole run
@@ -53,7 +53,7 @@ AS_WRITTEN = Plan()
 
 @dataclass(frozen=True)
 class _Question:
-    """A request, with the cell that it is about and the field of its `Step` that it fills."""
+    """A request, with the cell that it is about and the field of its `SolutionStep` that it fills."""
 
     cell: SolutionCell
     request: Request
@@ -97,12 +97,12 @@ class SolutionRunner:
                 self._replies = self._launcher = None
                 self._resources.close()
 
-    def play(self, plan: Plan = AS_WRITTEN) -> list[Step]:
+    def play(self, plan: Plan = AS_WRITTEN) -> list[SolutionStep]:
         """A step for each code cell, up to one that reaches a limit."""
         questions = list(self._questions(plan))
-        steps: dict[int, Step] = {}
+        steps: dict[int, SolutionStep] = {}
         for question, reply in zip(questions, self._answers(plan, questions), strict=False):
-            step = steps.setdefault(question.cell.number, Step(question.cell))
+            step = steps.setdefault(question.cell.number, SolutionStep(question.cell))
             if isinstance(reply, str):
                 step.ran = CellReply(error=self._worded(reply))
             elif reply is not None:
@@ -253,7 +253,7 @@ def _watched(plan: Plan, cell: SolutionCell) -> list[str]:
     return sorted(parsed(plan.edits.get(cell.number, cell.source)).binds) if cell.tag else []
 
 
-def _fill(step: Step, question: _Question, reply: Any) -> None:
+def _fill(step: SolutionStep, question: _Question, reply: Any) -> None:
     match question.fills:
         case "ran":
             step.ran = CellReply.model_validate(reply)

@@ -58,7 +58,7 @@ class CallReply(Reply):
 
 
 @dataclass
-class Step:
+class SolutionStep:
     """One cell of a run."""
 
     cell: SolutionCell

@@ -9,7 +9,7 @@ from ...authoring import Exercise
 from ...authoring.exercises import Kind
 from ...course.code import parsed
 from ...course.solved.notebook import SolutionCell, SolutionNotebook
-from ...course.solved.steps import Step, Value
+from ...course.solved.steps import SolutionStep, Value
 from ...sandbox.inside.origins import is_literal
 
 FENCED = re.compile(r"(?ms)^ *```\w*\n(.*?)^ *```")
@@ -20,7 +20,10 @@ MOST = 0.8  # of a solution
 
 
 def leaking(
-    notebook: SolutionNotebook, steps: Sequence[Step], cell: SolutionCell, exercise: Exercise
+    notebook: SolutionNotebook,
+    steps: Sequence[SolutionStep],
+    cell: SolutionCell,
+    exercise: Exercise,
 ) -> list[SolutionCell]:
     """The handout's cells that repeat the exercise's solution, or compute its answer."""
     has_computed_value = exercise.kind is Kind.VARIABLE and not exercise.typed
@@ -68,7 +71,7 @@ def _squeezed(code: ast.AST | str) -> str:
 
 
 def _computing(
-    steps: Sequence[Step], cell: SolutionCell, exercise: Exercise
+    steps: Sequence[SolutionStep], cell: SolutionCell, exercise: Exercise
 ) -> Iterator[SolutionCell]:
     """The cells that reach the answer's value by another way than from the answer."""
     answers = {

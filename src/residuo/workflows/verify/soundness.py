@@ -15,7 +15,7 @@ from ...course.solved.answers import result_of
 from ...course.solved.functions import SolvedFunction
 from ...course.solved.notebook import SolutionCell, SolutionNotebook
 from ...course.solved.runner import Plan, SolutionRunner
-from ...course.solved.steps import Step
+from ...course.solved.steps import SolutionStep
 from ...judge.notebook_grader import NotebookGrader
 from .leaks import leaking
 
@@ -86,7 +86,7 @@ class Soundness:
                     yield name
 
     @cached_property
-    def _steps(self) -> list[Step]:
+    def _steps(self) -> list[SolutionStep]:
         return self.runner.play(Plan(with_handout=True))
 
     def _unseeded(self) -> Iterator[str]:
@@ -98,7 +98,7 @@ class Soundness:
             if changed or not any(step.ran.drew_at_random for step in steps):
                 return
 
-    def _unseeded_fault(self, steps: Sequence[Step], cell: SolutionCell) -> str:
+    def _unseeded_fault(self, steps: Sequence[SolutionStep], cell: SolutionCell) -> str:
         drew = [s for s in steps if s.ran.drew_at_random and s.cell.number <= cell.number]
         # Plots draw at random for their jitter and their bands, which seldom reach an answer.
         suspects = [step.cell for step in drew if not step.ran.panels]
@@ -131,7 +131,7 @@ class Soundness:
                 return True
         return False
 
-    def _replay(self, plan: Plan) -> tuple[list[Step], list[SolutionCell]]:
+    def _replay(self, plan: Plan) -> tuple[list[SolutionStep], list[SolutionCell]]:
         """Another run, and the cells whose answers in it would not pass."""
         with self.runner.keeping():
             steps = self.runner.play(plan)
@@ -143,7 +143,7 @@ class Soundness:
             ]
         return steps, changed
 
-    def _passes(self, exercise: Exercise, step: Step | None, plan: Plan) -> bool:
+    def _passes(self, exercise: Exercise, step: SolutionStep | None, plan: Plan) -> bool:
         if step is None:  # the run was stopped before it
             return False
         key = self.keys[exercise.id]
