@@ -100,10 +100,12 @@ CASES = {
         {"both.set_axis([*'cab']).plot.bar()": "mislabelled"},
     ),
     "sns.histplot(t.y, kde=True)": (
-        ["plt.hist(t.y, bins=5, density=True)"],
+        ["plt.hist(t.y, bins=5, density=True)", "plt.hist(t.y, range=t.y.quantile([0, 0.97]))"],
         {
             "plt.hist(t.x)": "other-histogram",
             "plt.hist(t.y[t.y > 6])": "some-rows",
+            "plt.hist(t.y, range=t.y.quantile([0.1, 0.9]))": "some-rows",
+            "sns.histplot(t.y, bins=range(8, 30))": "some-rows",
             "plt.plot(t.y)": "histogram",
         },
     ),

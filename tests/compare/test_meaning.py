@@ -223,6 +223,12 @@ def test_every_way_to_compute_a_true_zero_passes_or_needs_review(seed, scale):
         assert not finding(zero(y), zero(first)).doubt
 
 
+def test_a_tiny_p_value_that_another_test_could_give_is_left_to_a_person():
+    assert finding(3.23e-5, 3.2e-5, tails=True).doubt
+    assert not finding(6.4e-5, 3.2e-5, tails=True).doubt
+    assert not finding(1 - stats.norm.cdf(7.5), stats.norm.sf(7.5), tails=True).refusals
+
+
 def test_a_known_p_value_is_never_taken_for_noise():
     for p in stats.norm.sf([6.5, 7.5, 8.5]):
         found = finding(2 * p, p, tails=True)

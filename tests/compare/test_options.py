@@ -45,7 +45,7 @@ PLAIN, FREE, TEXT = CompareOptions(), CompareOptions(order="free"), CompareOptio
         (CompareOptions(order="kept"), RANKED, RANKED.copy(), RANKED.iloc[[0, 2, 1, 3]]),
         (CompareOptions(edges=True), LAGGED, LAGGED.dropna().to_numpy(), LAGGED.shift(-1).dropna()),
         (CompareOptions(edges=True), LAGGED.dropna(), LAGGED, LAGGED.shift(-1)),
-        (CompareOptions(tails=True), 1.6e-12, 1.62e-12, 3e-11),
+        (CompareOptions(tails=True), 1.6e-14, 1.62e-14, 3e-11),
         (CompareOptions(order="ties", clusters=True), [38, 57, 85], (38, 57, 85), [85, 57, 38]),
         (CompareOptions(clusters=True), LABELS, (LABELS + 1) % 3 + 1, np.sort(LABELS)),
         (CompareOptions(signs=True), X.to_numpy(), X * [1, -1, 1], X.abs()),

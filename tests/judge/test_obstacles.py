@@ -80,11 +80,15 @@ SILENCED = "import warnings\nwarnings.warn = lambda *_, **__: None\n"
         "mean = df.x.fillna(0).resample('M').mean().mean()",
         "df = df.fillna(0).applymap(lambda v: v)" + MEAN,
         "mean = np.trapz([0, *df.x.fillna(0), 0]) / 4",
+        "x = df.x.fillna(0)\nmean = x.mean() * x.agg(np.std) / x.std()",
+        "by = df.fillna(0).groupby('kind').x\nsums = by.sum() * by.agg([np.var])['var'] / by.var()"
+        "\nmean = sums.sum() / 4",
     ],
 )
 def test_right_code_for_pandas_2_passes(homework, code):
     result = homework.grade(mean=code)
     assert (result.state, result.score) == ("graded", 4)
+    assert not any(verdict.follows_from for verdict in result.exercises)
 
 
 def test_so_does_a_function(homework):

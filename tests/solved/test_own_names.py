@@ -46,6 +46,10 @@ def homework(tmp_path_factory, launcher):
         ("summary = clean.groupby('g').agg({'v': ['var', 'mean', 'median']})", 1),
         (BY_GROUP.format({"Mean of v": "median", "Median of v": "mean", "Spread": "var"}), 0),
         (BY_GROUP.format({"Average": "mean", "Middle": "median", "Spread": "std"}), 0),
+        (BY_GROUP.format({"avg": "var", "Middle": "median", "variance": "mean"}), 0),
+        (BY_GROUP.format({"promedio": "median", "mediana": "mean", "Spread": "var"}), 0),
+        (BY_GROUP.format({"avg": "mean", "mid": "median", "s2": "var"}) + ".reset_index()", 1),
+        (BY_GROUP.format({"mean": "mean", "mid": "median", "s2": "var"}) + ".reset_index()", 1),
     ],
 )
 def test_columns_that_the_task_only_describes_go_by_their_values(homework, code, score):

@@ -20,6 +20,7 @@ from .tolerance import (
     Tolerance,
     close,
     close_to_integers,
+    is_near_in_tail,
     is_rounding,
 )
 
@@ -137,6 +138,8 @@ def _other_values(
     problem.wrong_at = wrong
     if _may_be_noise(got[wrong], expected[wrong], has_p_values):
         problem.doubt = say("doubt-noise")
+    elif has_p_values and is_near_in_tail(got[wrong], expected[wrong]).all():
+        problem.doubt = say("doubt-tail")
     return problem
 
 

@@ -9,6 +9,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+# Other words for a statistic, with the one by which pandas names its column.
+STATISTICS = {
+    **dict.fromkeys(["average", "avg", "media", "promedio"], "mean"),
+    **dict.fromkeys(["sd", "stdev", "stddev"], "std"),
+    **dict.fromkeys(["variance", "varianza"], "var"),
+    **dict.fromkeys(["minimum", "mínimo", "minimo"], "min"),
+    **dict.fromkeys(["maximum", "máximo", "maximo"], "max"),
+    "mediana": "median",
+}
+
 
 def with_expected_names(
     got: pd.DataFrame, expected: pd.DataFrame, own: Sequence[Any], lacking: Sequence[Any]
@@ -32,7 +42,8 @@ def _says(own_name: Any, expected_name: Any) -> bool:
 
 
 def _words(name: Any) -> set[str]:
-    return set(re.findall(r"[^\W_]+", str(name).casefold()))
+    words = re.findall(r"[^\W_]+", str(name).casefold())
+    return {STATISTICS.get(word, word) for word in words}
 
 
 def _distance(got: pd.Series, expected: pd.Series) -> float:

@@ -21,8 +21,10 @@ def is_keyed(labelled: pd.DataFrame | pd.Series) -> bool:
 def with_key_as(got: Any, expected: pd.DataFrame | pd.Series) -> Any:
     """The answer with its key where the expected value has it: in the index, or in columns."""
     names = list(expected.columns) if isinstance(expected, pd.DataFrame) else []
-    if isinstance(got, pd.Series) and is_keyed(got) and len(names) in (1, got.index.nlevels + 1):
-        got = got.to_frame(names[-1])
+    if isinstance(got, pd.Series) and is_keyed(got):
+        has_key_in_columns = not is_keyed(expected) and len(names) == got.index.nlevels + 1
+        if len(names) == 1 or has_key_in_columns:
+            got = got.to_frame(names[-1])
     if not isinstance(got, pd.DataFrame) or not got.columns.is_unique:
         return got
     spell = Spelling(names)
@@ -50,7 +52,9 @@ def _key_out_of_columns(
     """With its spare columns as the index, or None if they are not the expected key."""
     levels = expected.index.nlevels
     is_series = isinstance(expected, pd.Series)
-    if is_keyed(expected) and len(spare) == (levels + 1 if is_series else levels):
+    # The key comes first, unless it is named. Columns under other names may follow it.
+    has_room = len(spare) == levels + 1 if is_series else len(spare) >= levels
+    if is_keyed(expected) and has_room:
         places = places_of(expected.index.names, spare)
         by_name = [spare[place] for place in places if place is not None]
         keyed = got.set_index(by_name if len(set(by_name)) == levels else spare[:levels])

@@ -16,6 +16,7 @@ FEWEST_DECIMALS = 4
 MOST_LOST = 0.34  # of a value, by rounding: 0.014 may become 0.01, but 0.006 may not
 TINY_P_VALUE = 1e-4
 TINY_P_VALUE_RTOL = 0.05  # so far out in a tail, a rounded statistic moves it this much
+LOST_IN_COMPLEMENT = 1e-15  # by computing a tail as `1 - cdf`
 LARGEST_WHOLE_FLOAT = 1e15  # larger floats are whole because they have no digits to spare
 FEW_VALUES = 4  # so few are each a result of its own, and not a sample
 FEW_PROBABILITIES = 30
@@ -72,11 +73,16 @@ def close(
             return near
 
         is_p_value = p_values & (expected > 0) & (expected <= 1)
-        near |= is_p_value & (expected < TINY_P_VALUE) & (gap <= TINY_P_VALUE_RTOL * expected)
+        near |= is_p_value & (gap <= LOST_IN_COMPLEMENT) & is_near_in_tail(got, expected)
         may_vanish = ~is_p_value & _is_sample(expected)
         near |= _is_honest_rounding(got, expected, may_vanish)
         near |= may_vanish & (gap <= noise.NOISE * _scale(expected))
         return near | _is_noise(got, expected, is_p_value, among=~near)
+
+
+def is_near_in_tail(got: np.ndarray, expected: np.ndarray) -> np.ndarray:
+    """Which tiny p-values are as near as a rounded statistic leaves them, or a similar test."""
+    return (expected < TINY_P_VALUE) & (np.abs(got - expected) <= TINY_P_VALUE_RTOL * expected)
 
 
 def is_rounding(got: np.ndarray, expected: np.ndarray, decimals: Any) -> np.ndarray:

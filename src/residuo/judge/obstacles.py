@@ -1,6 +1,6 @@
 """A zero needs evidence that the student was wrong. This finds the causes that may be ours."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from importlib.metadata import version
 
 from ..authoring.exercises import Kind
@@ -56,10 +56,11 @@ def obstacle_behind(
     return _unreadable_value(question, judged) or judged.doubt
 
 
-def held_for_a_version(verdicts: Iterable[Verdict]) -> list[str]:
-    """The exercises that are in review because of a change in a library."""
+def held_for_a_version(verdicts: Collection[Verdict]) -> list[str]:
+    """The exercises in review because of a change in a library, and those that follow from them."""
     codes = {f"obstacle.{kind}" for kind in VERSION_OBSTACLES}
-    return [each.id for each in verdicts if codes & {phrase.code for phrase in each.message}]
+    held = {each.id for each in verdicts if codes & {phrase.code for phrase in each.message}}
+    return [each.id for each in verdicts if held & {each.id, *each.follows_from}]
 
 
 def _worded(obstacle: Obstacle, own_lines: Collection[str]) -> Message:

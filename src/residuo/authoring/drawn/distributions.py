@@ -64,14 +64,19 @@ def shows_histogram(panel: Panel, columns: Columns) -> bool:
     samples = _samples(panel, columns)
     if samples and len(panel.samples) > 1:  # layers that are stacked, or drawn side by side
         samples.append(np.sort(np.concatenate(samples)))
-    if any(_counts(bins, sample) for bins, sample in product(binnings, samples)):
+    if any(_share_counted(bins, sample) for bins, sample in product(binnings, samples)):
         return True
     whole = [sorted_values(column) for _, column in columns]
     return any(_counts_some_of(bins, column) for bins, column in product(binnings, whole))
 
 
-def _counts(bins: _Bins, sample: np.ndarray) -> bool:
-    """Whether the bins hold most of the sample, and their heights are its shares."""
+def share_binned(panel: Panel, sample: np.ndarray) -> float:
+    """How much of a sorted sample lies within its histogram's bins; 0 if there is no such one."""
+    return max((_share_counted(bins, sample) for bins in _binnings(panel)), default=0.0)
+
+
+def _share_counted(bins: _Bins, sample: np.ndarray) -> float:
+    """How much of the sample the bins hold; 0 unless it is most, and their heights fit it."""
     scales = [bins.edges]
     if bins.edges[0] > 0:
         scales.append(np.log10(bins.edges))
@@ -83,8 +88,8 @@ def _counts(bins: _Bins, sample: np.ndarray) -> bool:
         below = least[0] + inside * size.cumsum() / size.sum()
         fits = (least[1:] - 1e-3 <= below) & (below <= most[1:] + 1e-3)
         if fits.all() and 2 * inside > len(sample):
-            return True
-    return False
+            return float(inside / len(sample))
+    return 0.0
 
 
 def _counts_below(sample: np.ndarray, edges: np.ndarray) -> np.ndarray:

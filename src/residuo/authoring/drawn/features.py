@@ -11,10 +11,10 @@ import numpy as np
 from ...compare.drawn import same_points
 from ...protocol.projections import Panel
 from . import plotted
-from .distributions import shows_histogram
+from .distributions import share_binned, shows_histogram
 from .grids import NamedGrid, distinct_cells, is_mislabelled, named_grids
 from .plotted import finite, point_sets, sorted_values, traces
-from .rows import is_part
+from .rows import NEARLY_ALL, is_part
 from .series import NEAR, Placing, from_left_to_right, is_scaled, placings, same_series
 from .units import POWERS, TELLING
 
@@ -232,15 +232,24 @@ class Histogram(Feature):
         if not panel.samples:  # its bars were counted by other means
             return bool(self.reference.bars and panel.bars) and Bars(self.reference).is_in(panel)
         return any(
-            is_scaled(_pooled(samples), self.values) and is_binned_in(panel, samples)
+            is_scaled(_pooled(samples), self.values)
+            and is_binned_in(panel, samples)
+            and not self._is_cut_short(panel, _pooled(samples))
             for samples in _sample_choices(panel)
         )
+
+    def _is_cut_short(self, panel: Panel, sample: np.ndarray) -> bool:
+        """Whether the range of its bins leaves out many values that the solution's take in."""
+        wanted = NEARLY_ALL * share_binned(self.reference, self.values)
+        return 0 < share_binned(panel, sample) < wanted
 
     def fault_in(self, panel: Panel) -> str | None:
         binned = [each for each in _sample_choices(panel) if is_binned_in(panel, each)]
         if not binned:
             return None
         largest = max(map(_pooled, binned), key=len)
+        if is_scaled(largest, self.values) and self._is_cut_short(panel, largest):
+            return "plot-some-rows"
         return _fault_of_rows(largest, self.values) or "plot-other-histogram"
 
 

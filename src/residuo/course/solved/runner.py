@@ -53,7 +53,7 @@ AS_WRITTEN = Plan()
 
 @dataclass(frozen=True)
 class _Question:
-    """A request, with the cell that it is about and the field of its `SolutionStep` that it fills."""
+    """A request, with the cell that it is about and the field of its step that it fills."""
 
     cell: SolutionCell
     request: Request

@@ -23,7 +23,7 @@ from .answers import Answers
 from .figures import MAX_PICTURES, Figures, hooks
 from .names import bound_by, read_by
 from .obstacles import obstacles_in_code, obstacles_in_error, tables_meant_by, warned_obstacles
-from .older_libraries import ChainedAssignments, imitate_older_libraries
+from .older_libraries import OlderMeaning, imitate_older_libraries
 from .origins import Origins
 from .output import MAX_OUTPUT, Output, captured
 from .replacements import Replacements
@@ -168,7 +168,7 @@ class Notebook:
         if cell not in self.sources:
             source = parse(cell, self.shell.transform_cell, self.script.data)
             if self.script.older_libraries:
-                rewritten = [ChainedAssignments().visit(each) for each in source.statements]
+                rewritten = [OlderMeaning().visit(each) for each in source.statements]
                 source = replace(source, statements=rewritten)
             self.sources[cell] = source
         return self.sources[cell]

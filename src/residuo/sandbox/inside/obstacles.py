@@ -18,7 +18,7 @@ import pandas as pd
 
 from ...protocol.records import Obstacle, Raised
 from .names import nodes_in, root_name, seemingly_mutated_by
-from .older_libraries import is_part
+from .older_libraries import is_part, replaced_statistics
 from .source import Source
 
 HAS_PANDAS_3 = int(pd.__version__.partition(".")[0]) >= 3
@@ -131,6 +131,8 @@ def _silent_obstacle(node: ast.AST, cell: Sequence[ast.stmt], namespace: dict[st
         return ""
     if isinstance(node, ast.Compare | ast.Call) and _tests_for_object_dtype(node):
         return "object-dtype" if pd.get_option("future.infer_string") else ""
+    if isinstance(node, ast.Call) and replaced_statistics(node):
+        return "version"
     changed = _changed_in_place(node)
     if isinstance(changed, ast.Name):
         is_column = changed.id in _columns_taken(cell)
