@@ -21,7 +21,10 @@ WATCH = """
 import matplotlib.figure as _figure
 from residuo.sandbox.inside.panels import project as _project
 _panels = []
-_figure.Figure.__repr__ = lambda self: _panels.extend(map(_project, self.axes)) or "figure"
+def _read(figure):
+    _panels.extend(_project(axes) for axes in figure.axes if axes.get_label() != "<colorbar>")
+    return "figure"
+_figure.Figure.__repr__ = _read
 """
 REPORT = """
 from residuo.protocol.encoding import decode as _decode, encode as _encode

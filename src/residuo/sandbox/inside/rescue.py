@@ -3,7 +3,6 @@
 import builtins
 import functools
 import io
-import multiprocessing.context
 import os
 import random
 import re
@@ -13,6 +12,8 @@ import urllib.parse
 import urllib.request
 import warnings
 from collections.abc import Callable, Collection
+from multiprocessing.context import BaseContext
+from multiprocessing.pool import Pool, ThreadPool
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NoReturn
@@ -70,7 +71,13 @@ def _ignore_metadata() -> None:
 
 def _let_thread_pools_start() -> None:
     """`ThreadPool` has no use for the lock between processes that it asks for, and is denied."""
-    multiprocessing.context.BaseContext.Lock = lambda _: threading.Lock()  # type: ignore[assignment,method-assign,return-value]
+
+    class WithinProcess(BaseContext):
+        def Lock(self) -> Any:
+            return threading.Lock()
+
+    start: Any = functools.partialmethod(Pool.__init__, context=WithinProcess())
+    ThreadPool.__init__ = start  # type: ignore[method-assign]
 
 
 def _no_keyboard(*_: object) -> NoReturn:
