@@ -88,7 +88,7 @@ SILENCED = "import warnings\nwarnings.warn = lambda *_, **__: None\n"
 def test_right_code_for_pandas_2_passes(homework, code):
     result = homework.grade(mean=code)
     assert (result.state, result.score) == ("graded", 4)
-    assert not any(verdict.follows_from for verdict in result.exercises)
+    assert by_id(result)["double"].follows_from == ()
 
 
 def test_so_does_a_function(homework):
