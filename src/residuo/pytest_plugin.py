@@ -49,6 +49,8 @@ def _suite(file: Path) -> tuple[Path, str] | None:
 
 
 class SuiteFile(pytest.File):
+    """A file of a suite, whose tests are the automatic exercises that it defines."""
+
     def collect(self) -> Iterator[pytest.Item]:
         root, module = _suite(self.path) or (self.path, "")
         names = {
@@ -58,7 +60,7 @@ class SuiteFile(pytest.File):
         }
         for name in (name for name in names if module_of(name) == module):
             try:
-                autograder = _paper(root, name)
+                autograder = _autograder(root, name)
             except UsageError as error:
                 raise self.CollectError(str(error)) from None
             automatic = {
@@ -71,6 +73,8 @@ class SuiteFile(pytest.File):
 
 
 class ExerciseItem(pytest.Item):
+    """One exercise as a test, which passes if the notebook's answer does."""
+
     def __init__(self, *, autograder: "SuiteAutograder", **details: Any) -> None:
         super().__init__(**details)
         self.autograder = autograder
@@ -91,7 +95,7 @@ class ExerciseItem(pytest.Item):
 
 
 @cache
-def _paper(root: Path, name: str) -> "SuiteAutograder":
+def _autograder(root: Path, name: str) -> "SuiteAutograder":
     from .course.folder import Course
     from .judge.autograder import SuiteAutograder
 

@@ -28,6 +28,8 @@ def verbatim(texts: Mapping[str, str]) -> Message:
 
 @dataclass(frozen=True)
 class Wording:
+    """Puts messages into the words of one language."""
+
     language: str
     catalogue: Mapping[str, str]
 

@@ -18,7 +18,7 @@ import pandas as pd
 
 from ...protocol.records import Obstacle, Raised
 from .names import nodes_in, root_name, seemingly_mutated_by
-from .older_libraries import is_part, replaced_statistics
+from .older_libraries import is_part_of_variable, replaced_statistics
 from .source import Source
 
 HAS_PANDAS_3 = int(pd.__version__.partition(".")[0]) >= 3
@@ -137,7 +137,9 @@ def _silent_obstacle(node: ast.AST, cell: Sequence[ast.stmt], namespace: dict[st
     if isinstance(changed, ast.Name):
         is_column = changed.id in _columns_taken(cell)
     else:  # a notebook may have silenced the warning of this, by replacing `warnings.warn`
-        is_column = is_part(changed) and isinstance(namespace.get(root_name(changed)), pd.DataFrame)
+        is_column = is_part_of_variable(changed) and isinstance(
+            namespace.get(root_name(changed)), pd.DataFrame
+        )
     return "chained-assignment" if is_column else ""
 
 

@@ -62,7 +62,11 @@ class OlderMeaning(ast.NodeTransformer):
             return node
         options = [each for each in call.keywords if ast.unparse(each) != "inplace=True"]
         is_in_place = len(options) < len(call.keywords)
-        if not (is_in_place and call.func.attr in FILLING_METHODS and is_part(call.func.value)):
+        if not (
+            is_in_place
+            and call.func.attr in FILLING_METHODS
+            and is_part_of_variable(call.func.value)
+        ):
             return node
         copying = ast.Call(call.func, call.args, options)
         return _parsed_at(node, f"{ast.unparse(call.func.value)} = {ast.unparse(copying)}")
@@ -99,7 +103,7 @@ def replaced_statistics(call: ast.Call) -> dict[ast.AST, str]:
     return methods
 
 
-def is_part(node: ast.expr) -> bool:
+def is_part_of_variable(node: ast.expr) -> bool:
     """Whether it is written as a part of a variable, as `df["x"]` and `df.x` are."""
     return isinstance(node, ast.Subscript | ast.Attribute) and isinstance(node.value, ast.Name)
 

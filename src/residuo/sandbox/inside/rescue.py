@@ -73,6 +73,8 @@ def _let_thread_pools_start() -> None:
     """`ThreadPool` has no use for the lock between processes that it asks for, and is denied."""
 
     class WithinProcess(BaseContext):
+        """A context whose locks are those of threads."""
+
         def Lock(self) -> Any:
             return threading.Lock()
 
