@@ -66,7 +66,7 @@ def warm(job: Job) -> None:
 
 def _load(job: Job) -> tuple[Launcher, "Autograder"]:
     course = _course(job)
-    return _launcher(course), _paper(course, job)
+    return _launcher(course), _autograder(course, job)
 
 
 def _course(job: Job) -> Course:
@@ -86,7 +86,7 @@ class Cluster:
         from ..cluster import cluster_pool
 
         with self._lock:
-            autograder = _paper(course := _course(replace(job, from_student=True)), job)
+            autograder = _autograder(course := _course(replace(job, from_student=True)), job)
             if (known := self._pools.get(job.assignment)) and known[0] is not autograder:
                 self._pools.pop(job.assignment)[2].close()
             if job.assignment not in self._pools:
@@ -117,7 +117,7 @@ def _launcher(course: Course) -> Launcher:
     return _launchers[0]
 
 
-def _paper(course: Course, job: Job) -> "Autograder":
+def _autograder(course: Course, job: Job) -> "Autograder":
     from ...judge.autograder import open_autograder
 
     autograder = _papers.get(job.assignment)
