@@ -10,7 +10,7 @@ from residuo.atomic import write_atomically
 from residuo.course.folder import Course
 from residuo.course.scaffold import make_course
 from residuo.judge.autograder import SuiteAutograder
-from residuo.workflows.demo.simulate import simulated_class
+from residuo.lifecycle.demo.simulate import simulated_class
 
 from .floor import Calls, floor
 from .measure import prepare, run

@@ -21,12 +21,12 @@ from residuo.atomic import write_atomically
 from residuo.course.confinement import launcher_for
 from residuo.course.folder import Course
 from residuo.course.scaffold import make_course
+from residuo.grading.pool import Pool
+from residuo.grading.whole_class import grade_class
 from residuo.judge.autograder import SuiteAutograder, grade_one
 from residuo.judge.results import Result
-from residuo.workflows.demo.simulate import simulated_class
-from residuo.workflows.grade import grade_class
-from residuo.workflows.keeping import current, open_term
-from residuo.workflows.pool import Pool
+from residuo.lifecycle.demo.simulate import simulated_class
+from residuo.sync.opening import current, open_term
 
 from .measure import prepare, run
 

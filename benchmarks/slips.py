@@ -18,12 +18,12 @@ from residuo.course.cells import as_bytes
 from residuo.course.confinement import launcher_for
 from residuo.course.notebooks import notebook
 from residuo.course.scaffold import make_course
+from residuo.grading.pool import local_pool
 from residuo.judge import notebook_verdicts
 from residuo.judge.autograder import SuiteAutograder, grade_one
 from residuo.judge.follow_through.following import FollowThrough
 from residuo.judge.notebook_grader import NotebookGrader
 from residuo.startup import tune
-from residuo.workflows.pool import local_pool
 
 from .answers import ANSWERS
 from .bundled import hidden_calls

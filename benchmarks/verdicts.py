@@ -23,8 +23,8 @@ from residuo.course.notebooks import notebook
 from residuo.course.scaffold import make_course
 from residuo.judge.autograder import SuiteAutograder, grade_one
 from residuo.judge.results import Verdict
+from residuo.lifecycle.demo.simulate import simulated_class
 from residuo.messages import wording
-from residuo.workflows.demo.simulate import simulated_class
 
 LABELLED = Path(__file__).with_name("labelled")
 CLASS_SIZE = 30

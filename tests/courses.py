@@ -11,11 +11,11 @@ from residuo.course.assignment import load_assignment
 from residuo.course.cells import as_bytes
 from residuo.course.folder import Course
 from residuo.course.notebooks import answer, notebook, reference_answers
+from residuo.grading.pool import local_pool
+from residuo.grading.whole_class import grade_class
 from residuo.judge.autograder import open_autograder
 from residuo.messages import wording
-from residuo.workflows.grade import grade_class
-from residuo.workflows.keeping import current, open_term
-from residuo.workflows.pool import local_pool
+from residuo.sync.opening import current, open_term
 
 said = wording("en")
 REPOSITORY = Path(__file__).resolve().parents[1]

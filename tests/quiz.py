@@ -2,8 +2,8 @@
 
 from residuo.course.folder import Course
 from residuo.judge.autograder import SuiteAutograder
-from residuo.workflows.keeping import open_term
-from residuo.workflows.release.bundle import write_release
+from residuo.release.bundle import write_release
+from residuo.sync.opening import open_term
 from tests.courses import filled_notebook, hand_in
 from tests.simulated import write
 

@@ -6,10 +6,10 @@ from io import BytesIO
 
 from residuo.course.folder import Course
 from residuo.judge.results import Result, State, Status, Verdict
-from residuo.store.marks import Score
-from residuo.store.standings import Standing
-from residuo.workflows.intake import downloads, rosters
-from residuo.workflows.keeping import current, open_term
+from residuo.store.scores import Score
+from residuo.store.student_grades import StudentGrade
+from residuo.submissions import downloads, rosters
+from residuo.sync.opening import current, open_term
 
 ENGLISH = (
     "Identifier,Full name,Email address,Status,Grade,Maximum Grade,Grade can be changed,"
@@ -72,9 +72,9 @@ def roster_of(course):
         return term.roster
 
 
-def standings_of(course, assignment="hw1"):
+def grades_of(course, assignment="hw1"):
     with open_term(course) as term:
-        return {each.student: each for each in term.standings(current(term, assignment))}
+        return {each.student: each for each in term.student_grades(current(term, assignment))}
 
 
 def moodle(name, number, file="tarea.ipynb"):
@@ -95,12 +95,12 @@ def worksheet(course, *students, header=SPANISH, maximum="10,00", more=""):
     return write(course.root.parent / "worksheet.csv", "\ufeff" + text)
 
 
-def standing(student, *scores, name=None, state=State.GRADED, **fields):
+def student_grade(student, *scores, name=None, state=State.GRADED, **fields):
     """Each exercise is worth 10 points."""
     verdicts = [Verdict(f"q{i}", "", Status.PARTIAL, s, 10) for i, s in enumerate(scores, 1)]
     result = Result("hw1", "Gradient descent", state, tuple(verdicts))
     scores = tuple(Score(verdict, verdict.score) for verdict in verdicts)
-    return Standing(student, name or student, result, scores, **fields)
+    return StudentGrade(student, name or student, result, scores, **fields)
 
 
 def tree(folder):

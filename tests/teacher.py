@@ -11,7 +11,7 @@ from nbgrader.api import Gradebook
 
 from residuo.cli import authoring, grading, run
 from residuo.course.folder import Course
-from residuo.lms.mirror.book import gradebook_url
+from residuo.integrations.nbgrader.book import gradebook_url
 from tests.simulated import rows_of, write, zipped
 
 

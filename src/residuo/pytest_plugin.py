@@ -123,6 +123,6 @@ def _result(autograder: "SuiteAutograder", config: pytest.Config) -> "Result":
     file = config.getoption("notebook")
     if file and not file.is_file():
         raise UsageError(f"There is no file {file}.")
-    handin = {"notebook": read_file(file) if file else solved_notebook(autograder.assignment)}
+    submission = {"notebook": read_file(file) if file else solved_notebook(autograder.assignment)}
     launcher = _launcher(autograder.notebook_grader.course.root, config)
-    return grade_one(autograder, launcher, handin, pictures=False)
+    return grade_one(autograder, launcher, submission, pictures=False)

@@ -3,7 +3,7 @@
 import pytest
 
 from residuo.course.scaffold import make_course
-from residuo.workflows.verify.proof import verify
+from residuo.release.verify.proof import verify
 from tests.courses import filled_notebook, hand_in
 from tests.simulated import write
 from tests.teacher import Teacher

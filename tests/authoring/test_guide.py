@@ -8,7 +8,7 @@ from residuo.cli import run
 from residuo.course.folder import CONFIG, Course
 from residuo.course.scaffold import make_course
 from residuo.judge.autograder import grade_one, open_autograder
-from residuo.workflows.verify.proof import verify
+from residuo.release.verify.proof import verify
 from tests.courses import REPOSITORY, bare_notebook
 from tests.verify.copies import edit
 

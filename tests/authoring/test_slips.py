@@ -2,7 +2,7 @@
 
 import pytest
 
-from residuo.workflows.verify.proof import verify
+from residuo.release.verify.proof import verify
 from tests.toy import make_toy_course
 from tests.verify.copies import edit
 

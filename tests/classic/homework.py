@@ -10,8 +10,8 @@ from nbgrader.api import Gradebook
 
 from residuo.course.cells import as_bytes, cell, wrapped
 from residuo.course.folder import Course
+from residuo.integrations.nbgrader.book import gradebook_url
 from residuo.judge.autograder import grade_one, open_autograder
-from residuo.lms.mirror.book import gradebook_url
 from tests import courses
 from tests.courses import hand_in
 

@@ -73,7 +73,7 @@ def test_a_crash_waits_for_review(tmp_path, launcher):
 def test_a_held_test_waits_in_the_gradebook_and_earlier_losses_stand(tmp_path, launcher):
     course = make_course(tmp_path, [*doubling(), answer("n", "n = 1"), check("later", "assert n")])
     submit(course, "ana", {"double": WRONG, "n": "import os\nn = os.fork()"})
-    assert grade(course, launcher).standings[0].grade is None
+    assert grade(course, launcher).student_grades[0].grade is None
     assert recorded(course) == {"ana": {f"{NAME}/test": 0, f"{NAME}/later": None}}
 
 
@@ -140,6 +140,6 @@ def test_the_source_and_the_gradebook_are_out_of_reach(tmp_path, launcher):
     source = course.stage("source") / NAME / f"{NAME}.ipynb"
     submit(course, "ana", {"double": f"print(open({str(source)!r}).read())"})
     submit(course, "eva", {"double": f"open({str(tmp_path / 'gradebook.db')!r}, 'w')"})
-    for standing in grade(course, launcher).standings:
-        assert "PermissionError" in said(standing.result.exercises[0].message)
+    for student_grade in grade(course, launcher).student_grades:
+        assert "PermissionError" in said(student_grade.result.exercises[0].message)
     assert recorded(course).keys() == {"ana", "eva"}

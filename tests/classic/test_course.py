@@ -67,13 +67,15 @@ def homework(tmp_path):
 
 
 def result_of(course, launcher, student):
-    return next(s.result for s in grade(course, launcher).standings if s.name == student)
+    return next(s.result for s in grade(course, launcher).student_grades if s.name == student)
 
 
 def test_tests_partial_credit_manual_cells_and_a_missing_notebook(homework, launcher):
     for notebook in NOTEBOOKS:
         submit(homework, "blank", notebook=notebook)
-    ana, blank, eva = (standing.result for standing in grade(homework, launcher).standings)
+    ana, blank, eva = (
+        student_grade.result for student_grade in grade(homework, launcher).student_grades
+    )
     assert scores(ana) == [2, 3, None, None, None]
     assert scores(eva) == [0, 2, 0, 0, 0]
     assert scores(blank) == [0, 0, 0, 0, None]
@@ -186,10 +188,10 @@ def test_a_change_regrades_exactly_what_it_affects(homework, launcher):
 
     write(source / NAME / "data/n.txt", "0\n4\n5\n")
     run = grade(homework, launcher)
-    assert (run.graded, [s.result.score for s in run.standings]) == (2, [5, 1])
+    assert (run.graded, [s.result.score for s in run.student_grades]) == (2, [5, 1])
 
     one = source / NAME / "one.ipynb"
     write(one, one.read_text().replace("secret(3827)", "pass"))
     run = grade(homework, launcher)
-    assert (run.graded, [s.result.score for s in run.standings]) == (2, [5, 3])
+    assert (run.graded, [s.result.score for s in run.student_grades]) == (2, [5, 3])
     assert grade(homework, launcher).graded == 0

@@ -8,9 +8,9 @@ from nbgrader.api import Gradebook
 
 from residuo.course.cells import as_bytes, wrapped
 from residuo.errors import UsageError
+from residuo.integrations.nbgrader.book import gradebook_url
 from residuo.judge.autograder import open_autograder
 from residuo.judge.results import Status
-from residuo.lms.mirror.book import gradebook_url
 from tests.classic.homework import (
     NAME,
     RIGHT,
@@ -103,9 +103,9 @@ def test_whose_timeout_counts(tmp_path, line, option, seconds):
 def test_nbgraders_timeout_is_applied_and_a_longer_one_regrades(tmp_path, launcher):
     course = make_course(tmp_path, doubling(), settings="c.Execute.timeout = 0.3")
     submit(course, "ana", {"double": "import time\ndouble = lambda x: time.sleep(1.5) or 2 * x"})
-    assert grade(course, launcher).standings[0].result.exercises[0].status is Status.TIMEOUT
+    assert grade(course, launcher).student_grades[0].result.exercises[0].status is Status.TIMEOUT
     course = make_course(tmp_path, doubling(), settings="c.Execute.timeout = 60")
-    assert grade(course, launcher).standings[0].grade == 2
+    assert grade(course, launcher).student_grades[0].grade == 2
 
 
 def test_folders_and_the_gradebook_are_where_the_settings_say(tmp_path, launcher):
@@ -130,7 +130,10 @@ def test_the_gradebooks_due_date_and_the_zero_penalty(tmp_path, launcher):
     grade(course, launcher)
     with Gradebook(gradebook_url(course), course.course_id) as book:
         book.update_or_create_assignment(NAME, duedate=datetime(2027, 3, 2))
-    assert [standing.grade for standing in grade(course, launcher).standings] == [2, 0]
+    assert [student_grade.grade for student_grade in grade(course, launcher).student_grades] == [
+        2,
+        0,
+    ]
 
 
 def test_a_file_that_students_edit_is_never_taken_from_the_source(tmp_path, launcher):
@@ -141,7 +144,11 @@ def test_a_file_that_students_edit_is_never_taken_from_the_source(tmp_path, laun
         submit(course, student)
         if work:
             hand_in(course, student, NAME, work.encode(), "work.py")
-    assert [standing.grade for standing in grade(course, launcher).standings] == [2, 0, None]
+    assert [student_grade.grade for student_grade in grade(course, launcher).student_grades] == [
+        2,
+        0,
+        None,
+    ]
 
 
 def test_support_files_may_be_hidden_or_linked_but_not_ignored(tmp_path, launcher):

@@ -9,9 +9,9 @@ import pytest
 
 from residuo import cli
 from residuo.errors import UsageError
+from residuo.grading import cluster as module
+from residuo.grading.cluster import cluster_pool
 from residuo.judge.autograder import open_autograder
-from residuo.workflows import cluster as module
-from residuo.workflows.cluster import cluster_pool
 from tests.classic import homework
 from tests.classic.test_course import FILES, NOTEBOOKS
 from tests.courses import by_student, grade_with, hand_in, residuo, said
@@ -147,10 +147,12 @@ def test_a_classic_assignment_with_the_courses_settings(running, launcher, tmp_p
         homework.submit(course, student, {"double": "from work import double"}, notebook="one")
         hand_in(course, student, "ps", work.encode(), "work.py")
     with cluster_pool(course, open_autograder(course, "ps"), running.address) as pool:
-        remote = grade_with(course, "ps", lambda autograder: pool).standings
-    assert [standing.grade for standing in remote] == [5, 2]
-    local = homework.grade(course, launcher, force=True).standings
-    assert [standing.result for standing in local] == [standing.result for standing in remote]
+        remote = grade_with(course, "ps", lambda autograder: pool).student_grades
+    assert [student_grade.grade for student_grade in remote] == [5, 2]
+    local = homework.grade(course, launcher, force=True).student_grades
+    assert [student_grade.result for student_grade in local] == [
+        student_grade.result for student_grade in remote
+    ]
 
 
 @slow

@@ -11,9 +11,9 @@ from residuo.course.notebooks import solved_notebook
 from residuo.judge.notebook_grader import SILENT_SELF_CHECK, NotebookGrader
 from residuo.protocol.encoding import decode
 from residuo.protocol.records import Script
+from residuo.release.selfcheck import pack_self_check
 from residuo.sandbox.session import Session
 from residuo.selfcheck.checking import WRONG
-from residuo.workflows.selfcheck import pack_self_check
 from tests.courses import REPOSITORY
 
 # Jupyter shows a figure's repr beside its picture, which is the moment to read it.

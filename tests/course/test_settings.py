@@ -8,7 +8,7 @@ from residuo.course.assignment import load_assignment
 from residuo.course.cells import as_bytes
 from residuo.course.folder import Course
 from residuo.course.notebooks import notebook, reference_answers
-from residuo.workflows.verify.proof import verify
+from residuo.release.verify.proof import verify
 from tests.courses import lost
 from tests.quiz import BY_N, submit
 from tests.solved.homework import SALES, Homework, course_with, sales

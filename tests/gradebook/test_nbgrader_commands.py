@@ -10,7 +10,7 @@ import pytest
 
 from tests.courses import bare_notebook, grade, hand_in
 from tests.quiz import BY_N, DUE, page, quiz_course, released, submit, work
-from tests.simulated import standings_of, write
+from tests.simulated import grades_of, write
 from tests.teacher import Teacher
 
 pytestmark = pytest.mark.slow
@@ -45,7 +45,7 @@ def exported(nbgrader, course):
 
 def ours(course):
     Teacher(course, None).table("quiz", "--force")
-    return {student: each.so_far for student, each in standings_of(course, "quiz").items()}
+    return {student: each.so_far for student, each in grades_of(course, "quiz").items()}
 
 
 def simulated_class(folder):

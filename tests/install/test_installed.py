@@ -54,7 +54,7 @@ def test_the_wheel_holds_one_package_with_the_course_inside(tmp_path):
         names = {name for name in built.namelist() if ".dist-info/" not in name}
     assert {name.partition("/")[0] for name in names} == {"residuo"}
     assert {"residuo/bundled/nbgrader_config.py", "residuo/bundled/assignments/cars.md"} <= names
-    assert "residuo/workflows/upgrade/releases.tar.xz" in names
+    assert "residuo/lifecycle/upgrade/releases.tar.xz" in names
     assert "residuo/course/starters/grader.txt" in names
     sources = run(REPOSITORY / "src", "git", "ls-files", "residuo").splitlines()
     assert {name for name in sources if (REPOSITORY / "src" / name).exists()} <= names

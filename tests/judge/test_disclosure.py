@@ -10,7 +10,7 @@ from residuo.judge.disclosure import disclosed
 from residuo.messages import wording
 from residuo.pages.feedback import render_feedback
 from residuo.pages.items import as_item
-from residuo.store.standings import Standing
+from residuo.store.student_grades import Standing
 from tests.courses import by_id, filled_notebook, said
 from tests.quiz import edit, quiz_course
 from tests.simulated import write

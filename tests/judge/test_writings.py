@@ -7,7 +7,7 @@ import pytest
 from residuo.course.cells import as_bytes, cell
 from residuo.judge.autograder import grade_one, open_autograder
 from residuo.pages.feedback import render_feedback
-from residuo.store.standings import Standing
+from residuo.store.student_grades import Standing
 from tests.courses import by_id, said
 from tests.pages.simulated import png
 from tests.quiz import quiz_course, work

@@ -7,8 +7,8 @@ import pytest
 from residuo.course import bundled
 from residuo.course.assignment import load_assignment
 from residuo.course.folder import Course
-from residuo.workflows.upgrade.origins import ARCHIVE, earlier_releases
-from residuo.workflows.upgrade.plan import Outcome, Plan
+from residuo.lifecycle.upgrade.origins import ARCHIVE, earlier_releases
+from residuo.lifecycle.upgrade.plan import Outcome, Plan
 from tests.courses import filled_notebook, hand_in
 from tests.install.test_installed import wheel
 from tests.lifecycle.bundle import GRADER, add, files, text
@@ -68,7 +68,7 @@ def test_her_own_assignment_with_a_bundled_name_is_not_ours(tmp_path, launcher):
 @pytest.mark.slow
 def test_a_wheel_carries_the_earlier_releases(tmp_path):
     with ZipFile(wheel(tmp_path)) as built:
-        assert built.read("residuo/workflows/upgrade/releases.tar.xz") == ARCHIVE.read_bytes()
+        assert built.read("residuo/lifecycle/upgrade/releases.tar.xz") == ARCHIVE.read_bytes()
 
 
 @pytest.mark.slow

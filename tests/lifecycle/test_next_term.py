@@ -4,13 +4,13 @@ import re
 import pytest
 
 from residuo.course.folder import Course
-from residuo.lms.mirror.book import gradebook_url
+from residuo.integrations.nbgrader.book import gradebook_url
+from residuo.lifecycle.next_term import carrying
+from residuo.marking.rubrics import NEW, set_rubric
+from residuo.server.lti.platforms import own_keys, save_platform
+from residuo.server.settings import change_settings
 from residuo.store.facts import Item, Rubric
-from residuo.workflows.keeping import current, open_term
-from residuo.workflows.lti.platforms import own_keys, save_platform
-from residuo.workflows.next_term import carrying
-from residuo.workflows.rubrics import NEW, set_rubric
-from residuo.workflows.settings import change_settings
+from residuo.sync.opening import current, open_term
 from tests.classic import homework
 from tests.lifecycle.bundle import GRADER, add, text, with_record
 from tests.quiz import DUE, ON_TIME, edit, submit

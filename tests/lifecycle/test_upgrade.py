@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
+from residuo.lifecycle.upgrade import journal, upgrading
 from residuo.store.lock import is_held, lock_of
-from residuo.workflows.upgrade import journal, upgrading
 from tests.lifecycle.bundle import DRAW, GRADER, SAMPLES, SPREAD, add, files, text, with_record
 from tests.quiz import BY_N, edit, submit
 from tests.simulated import tree, write

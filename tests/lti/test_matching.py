@@ -1,7 +1,7 @@
 import pytest
 
-from residuo.lms.lti.matching import recognise
-from residuo.lms.lti.members import VOCABULARY, Member
+from residuo.integrations.lti.matching import recognise
+from residuo.integrations.lti.members import VOCABULARY, Member
 from residuo.store.people import Identity, Person
 from residuo.store.roster import Roster
 

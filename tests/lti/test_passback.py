@@ -2,8 +2,8 @@ from zipfile import ZipFile
 
 import pytest
 
-from residuo.lms.lti import peers
-from residuo.workflows.serving.outbox import send_now
+from residuo.integrations.lti import peers
+from residuo.server.lti.outbox import send_now
 from tests.quiz import ON_TIME, submit
 from tests.waiting import until
 

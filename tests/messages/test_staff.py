@@ -17,7 +17,7 @@ from residuo.messages.staff import on_site, worded
 from residuo.sandbox.guards import Lack
 from residuo.store.facts import Flag
 from residuo.store.roster import Roster
-from residuo.store.standings import Hold
+from residuo.store.student_grades import ReviewReason
 from residuo.text.dates import parse_moment
 
 
@@ -41,7 +41,7 @@ def codes(argument):
         case ast.IfExp(_, either, other):
             return codes(either) + codes(other)
         case ast.JoinedStr([ast.Constant("advice."), _]):
-            return [f"advice.{hold}" for hold in Hold]
+            return [f"advice.{review_reason}" for review_reason in ReviewReason]
         case ast.JoinedStr([ast.Constant("flag."), _]):
             return [f"flag.{flag.name}" for flag in Flag]
         case ast.JoinedStr([ast.Constant("lack."), _]):
@@ -51,12 +51,12 @@ def codes(argument):
 
 @pytest.fixture(scope="module")
 def calls():
-    """By code, the names of the details that each call of `told` gives."""
+    """By code, the names of the details that each call of `translate` gives."""
     found = defaultdict(list)
     for file in Path(residuo.__file__).parent.rglob("*.py"):
         for node in ast.walk(ast.parse(file.read_bytes())):
             match node:
-                case ast.Call(ast.Name("told"), [argument], details):
+                case ast.Call(ast.Name("translate"), [argument], details):
                     for code in codes(argument):
                         found[code].append({detail.arg for detail in details})
     return dict(found)

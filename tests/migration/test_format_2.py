@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from residuo.course.folder import Course
-from residuo.workflows.keeping import current, open_term
+from residuo.sync.opening import current, open_term
 from tests.teacher import Teacher
 
 

@@ -7,8 +7,8 @@ from PIL import Image
 
 from residuo.judge.results import Result, State, Status, Verdict
 from residuo.messages.phrases import verbatim
-from residuo.store.marks import Score
-from residuo.store.standings import Standing
+from residuo.store.scores import Score
+from residuo.store.student_grades import StudentGrade
 
 
 def png(shade=0):
@@ -28,7 +28,7 @@ def verdict(status=Status.PASSED, id="mse", **fields):
     return Verdict(id, status=status, score=scores.get(status, 0), max_score=4, **fields)
 
 
-def standing(*work, name="Simulated 1", state=State.GRADED, notes=(), cells=(), **fields):
+def student_grade(*work, name="Simulated 1", state=State.GRADED, notes=(), cells=(), **fields):
     """`work` holds verdicts, or scores where a person has had a say."""
     scores = tuple(
         item
@@ -45,4 +45,4 @@ def standing(*work, name="Simulated 1", state=State.GRADED, notes=(), cells=(), 
         cells=cells,
     )
     student = fields.pop("student", name.lower().replace(" ", "-"))
-    return Standing(student, name, result, scores, **fields)
+    return StudentGrade(student, name, result, scores, **fields)

@@ -4,9 +4,9 @@ import pytest
 
 from residuo.judge.results import Status
 from residuo.pages.charts import histogram, pass_rates
-from residuo.store.marks import Score
+from residuo.store.scores import Score
 
-from .simulated import standing, verdict
+from .simulated import student_grade, verdict
 
 
 @pytest.mark.parametrize(
@@ -21,10 +21,12 @@ from .simulated import standing, verdict
     ],
 )
 def test_a_score_falls_in_one_bin(points, out_of, edges):
-    bins = histogram([standing(Score(replace(verdict(), max_score=out_of), points))])
+    bins = histogram([student_grade(Score(replace(verdict(), max_score=out_of), points))])
     assert [(bin.low, bin.high) for bin in bins if bin.total] == [pytest.approx(edges)]
 
 
 def test_answers_that_wait_do_not_lower_the_pass_rate():
-    [bar] = pass_rates([standing(verdict(status)) for status in Status if status != "withheld"])
+    [bar] = pass_rates(
+        [student_grade(verdict(status)) for status in Status if status != "withheld"]
+    )
     assert (bar.counts[Status.PASSED], bar.judged, bar.total) == (1, 6, 8)

@@ -4,20 +4,20 @@ import pytest
 
 from residuo.judge.results import Cell, Example, State, Status
 from residuo.pages.feedback import render_feedback
-from residuo.store.marks import Score
+from residuo.store.scores import Score
 
 from .reading import text
-from .simulated import png, standing, verdict, words
+from .simulated import png, student_grade, verdict, words
 
 
 def read(*work, language="en", **fields):
-    return text(render_feedback(standing(*work, **fields), language))
+    return text(render_feedback(student_grade(*work, **fields), language))
 
 
 def test_a_wrong_function_shows_its_hint_example_and_code():
     example = Example((("y", "[1, 2]"),), got="5", expected="2.5")
     wrong = verdict(Status.WRONG, message="Divide by `n`.", example=example, answer="def mse(): 5")
-    html = render_feedback(standing(wrong, verdict(id="unscale")), "en")
+    html = render_feedback(student_grade(wrong, verdict(id="unscale")), "en")
     assert "Divide by <code>n</code>." in html
     assert '<span class="k">def</span>' in html
     for shown in ("Simulated 1", "4 of 8 points Your score", "[1, 2]", "Expected result2.5"):
@@ -26,7 +26,7 @@ def test_a_wrong_function_shows_its_hint_example_and_code():
 
 @pytest.mark.parametrize("language", ["es", "en"])
 def test_every_status_has_words_of_its_own(language):
-    pages = [render_feedback(standing(verdict(status)), language) for status in Status]
+    pages = [render_feedback(student_grade(verdict(status)), language) for status in Status]
     labels = {page.split('class="status">')[1].partition("<")[0] for page in pages}
     assert len(labels) == len(Status)
 
@@ -76,28 +76,28 @@ def test_a_score_given_by_hand_replaces_the_automatic_one():
 
 def test_a_graded_written_answer_no_longer_says_that_it_waits():
     essay = verdict(Status.MANUAL, message="It waits.", written=True, answer="It is **steep**")
-    html = render_feedback(standing(Score(essay, 3, by_hand=True)), "en")
+    html = render_feedback(student_grade(Score(essay, 3, by_hand=True)), "en")
     assert "<strong>steep</strong>" in html
     assert "wait" not in text(html).lower()
 
 
 def test_written_answers_have_no_html_links_or_images():
     answer = "<p id=x>a</p> [b](b.html) ![c](c.png) <file:///d>"
-    html = render_feedback(standing(verdict(written=True, answer=answer)), "en")
+    html = render_feedback(student_grade(verdict(written=True, answer=answer)), "en")
     assert answer in text(html)
 
 
 def test_formulas_and_emphasis_show_as_in_jupyter():
     answer = "$$\\begin{aligned} a &= 1 \\\\ b &= 2 \\end{aligned}$$\n\n"
     answer += "\\begin{equation}\nx^2\n\\end{equation}\n\nb<sub>1</sub><br><b>left open"
-    html = render_feedback(standing(verdict(written=True, answer=answer)), "en")
+    html = render_feedback(student_grade(verdict(written=True, answer=answer)), "en")
     assert html.count("<mtr>") == 2 and "<msup>" in html and "<sub>1</sub><br>" in html
     assert html.count("<b>") == html.count("</b>")
 
 
 def test_every_figure_is_embedded_once():
     cells = (Cell("code", "a", images=(png(1),)), Cell("code", "b", images=(png(1), png(2))))
-    work = standing(verdict(cell=0), verdict(id="again", cell=0), cells=cells)
+    work = student_grade(verdict(cell=0), verdict(id="again", cell=0), cells=cells)
     exercises, _, notebook = render_feedback(work, "en").partition("<details")
     assert (exercises.count(png(1)), notebook.count(png(1))) == (1, 0)
     assert (exercises.count(png(2)), notebook.count(png(2))) == (0, 1)
@@ -125,7 +125,7 @@ def test_a_lone_surrogate_does_not_stop_the_page_from_being_saved():
 def test_threads_get_the_same_pages():
     def page(i):
         work = verdict(answer=f"x = f'{i}'"), verdict(id="why", written=True, answer=f"*{i}*")
-        return render_feedback(standing(*work), "es")
+        return render_feedback(student_grade(*work), "es")
 
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(page, range(20))) == [page(i) for i in range(20)]

@@ -5,9 +5,9 @@ import pytest
 from residuo.judge.results import Cell, Example, State, Status
 from residuo.pages.feedback import render_feedback
 from residuo.pages.report import render_report
-from residuo.store.marks import Score
+from residuo.store.scores import Score
 
-from .simulated import png, standing, verdict, words
+from .simulated import png, student_grade, verdict, words
 
 pytestmark = pytest.mark.slow
 
@@ -18,7 +18,7 @@ HOSTILE = f"{SCRIPT} `{SCRIPT}` ![x](x.png) [x](javascript:window.ran=1) {'wide'
 def hostile(**fields):
     example = Example(((HOSTILE, HOSTILE),), HOSTILE, HOSTILE)
     shown = {"title": HOSTILE, "message": HOSTILE, "answer": HOSTILE, "example": example}
-    return standing(
+    return student_grade(
         verdict(Status.WRONG, "named", mistake=HOSTILE, cell=0, **shown),
         Score(verdict(Status.WRONG, "shared", signature="a", **shown), 1, True, HOSTILE),
         verdict(Status.MANUAL, "essay", written=True, **shown),
@@ -41,8 +41,8 @@ def html(request):
     page, language = request.param.split("-")
     if page == "feedback":
         return render_feedback(hostile(), language)
-    standings = [hostile(state=state) for state in State] * 10
-    return render_report(HOSTILE, [*standings, standing(name=HOSTILE)], language)
+    student_grades = [hostile(state=state) for state in State] * 10
+    return render_report(HOSTILE, [*student_grades, student_grade(name=HOSTILE)], language)
 
 
 @pytest.fixture

@@ -2,19 +2,19 @@ import pytest
 
 from residuo.judge.results import Example, State, Status
 from residuo.pages.report import render_report
-from residuo.store.marks import Score
+from residuo.store.scores import Score
 
 from .reading import text
-from .simulated import standing, verdict
+from .simulated import student_grade, verdict
 
 
-def read(*standings, missing=(), language="en"):
-    absent = [standing(name=name) for name in missing]
-    return text(render_report("Gradient descent", [*standings, *absent], language))
+def read(*student_grades, missing=(), language="en"):
+    absent = [student_grade(name=name) for name in missing]
+    return text(render_report("Gradient descent", [*student_grades, *absent], language))
 
 
 def simulated_class(*answers):
-    return [standing(answer, name=f"Simulated {i}") for i, answer in enumerate(answers)]
+    return [student_grade(answer, name=f"Simulated {i}") for i, answer in enumerate(answers)]
 
 
 @pytest.mark.parametrize(("language", "words"), [("en", "Nobody has"), ("es", "no hay entregas")])
@@ -25,8 +25,10 @@ def test_a_class_without_submissions_lists_who_is_missing(language, words):
 
 
 def test_unreadable_work_is_not_counted_as_zero():
-    unreadable = standing(verdict(), name="Simulated 2", state=State.UNREADABLE, notes=("A PDF.",))
-    page = read(standing(verdict()), unreadable)
+    unreadable = student_grade(
+        verdict(), name="Simulated 2", state=State.UNREADABLE, notes=("A PDF.",)
+    )
+    page = read(student_grade(verdict()), unreadable)
     assert "Mean4 / 4" in page
     assert "Simulated 2A PDF." in page
     assert "no scores yet" in read(unreadable)
@@ -34,7 +36,9 @@ def test_unreadable_work_is_not_counted_as_zero():
 
 def test_work_that_all_waits_for_review_is_not_counted_as_zero():
     waits = Score(verdict(Status.NOT_ATTEMPTED), None)
-    page = read(standing(verdict()), standing(waits, name="Simulated 2", state=State.NEEDS_REVIEW))
+    page = read(
+        student_grade(verdict()), student_grade(waits, name="Simulated 2", state=State.NEEDS_REVIEW)
+    )
     assert "Mean4 / 4" in page
     assert "One notebook has no score yet" in page
 
@@ -59,16 +63,16 @@ def test_only_shared_and_unexplained_wrong_answers_are_identical():
 
 def test_everything_that_needs_attention_is_listed():
     page = read(
-        standing(
+        student_grade(
             verdict(),
             Score(verdict(id="lost"), None),
             name="Simulated A",
             state=State.NEEDS_REVIEW,
             notes=("Not ours.",),
         ),
-        standing(verdict(Status.GRADER_ERROR), name="Simulated B"),
-        standing(verdict(Status.MANUAL), name="Simulated C"),
-        standing(verdict(), name="Simulated D", days_late=2, late_share=0.2),
+        student_grade(verdict(Status.GRADER_ERROR), name="Simulated B"),
+        student_grade(verdict(Status.MANUAL), name="Simulated C"),
+        student_grade(verdict(), name="Simulated D", days_late=2, late_share=0.2),
     )
     assert "One score is provisional. 2 notebooks have no score yet" in " ".join(page.split())
     assert "Notebooks to review1 Simulated ANot ours." in page
@@ -78,7 +82,7 @@ def test_everything_that_needs_attention_is_listed():
 
 
 def test_namesakes_are_told_apart():
-    page = read(*(standing(verdict(Status.MANUAL), student=id) for id in ("s1", "s2")))
+    page = read(*(student_grade(verdict(Status.MANUAL), student=id) for id in ("s1", "s2")))
     assert "Simulated 1 (s1)Simulated 1 (s2)" in page
 
 

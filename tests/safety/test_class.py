@@ -13,10 +13,10 @@ from pathlib import Path
 import pytest
 
 from residuo.course.loader import FOLDERS
+from residuo.grading.pool import local_pool
 from residuo.judge.autograder import open_autograder
 from residuo.sandbox.guards import GUARDS
 from residuo.sandbox.launcher import Launcher
-from residuo.workflows.pool import local_pool
 from tests.courses import REPOSITORY, by_student, hand_in, residuo
 from tests.safety.accidents import Case, accidents, heavy
 from tests.safety.misbehaviour import misbehaviour
@@ -136,11 +136,11 @@ def test_the_spawned_worker_gives_the_same_results(classroom, launcher):
     course, cases = classroom
     chosen = """honest-1 loop segfault os-exit crash-in-function input pip-bare path-windows
         colab-upload reuses-names keeps-state hard-codes reads-the-reference opens-a-socket"""
-    handins = [{"": cases[name].content} for name in chosen.split()]
+    submissions = [{"": cases[name].content} for name in chosen.split()]
     autograder = open_autograder(course.with_timeout(8), "toy")
     with Launcher(GUARDS, [course.root], 2048, spawn=True) as spawning:
-        spawned = dict(local_pool(autograder, spawning, 2).grade(handins))
-    forked = dict(local_pool(autograder, launcher, 2).grade(handins))
+        spawned = dict(local_pool(autograder, spawning, 2).grade(submissions))
+    forked = dict(local_pool(autograder, launcher, 2).grade(submissions))
     for position, name in enumerate(chosen.split()):
         result = spawned[position]
         assert result.exercises == forked[position].exercises, name

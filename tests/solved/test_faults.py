@@ -3,7 +3,7 @@
 import pytest
 
 from residuo.course.solved.tags import split_tag
-from residuo.workflows.verify.proof import verify
+from residuo.release.verify.proof import verify
 from tests.solved.homework import course_with
 
 START = "import numpy as np\nv = np.arange(20.0) ** 2\n---\n"

@@ -3,7 +3,7 @@
 import pytest
 
 from residuo.judge.results import Status
-from residuo.workflows.verify.proof import verify
+from residuo.release.verify.proof import verify
 from tests.courses import bare_notebook, by_id, lost, said
 from tests.solved.homework import SALES, Homework, course_with, sales
 

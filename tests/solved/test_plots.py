@@ -5,7 +5,7 @@ import json
 import pytest
 
 from residuo.course.cells import cell
-from residuo.workflows.verify.proof import prove
+from residuo.release.verify.proof import prove
 from tests.courses import bare_notebook, by_id, said
 from tests.solved.homework import Homework, course_with
 

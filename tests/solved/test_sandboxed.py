@@ -13,8 +13,8 @@ from residuo.course.notebooks import stub
 from residuo.course.solved import runner, stored
 from residuo.errors import Faults, UsageError
 from residuo.protocol.encoding import encode
+from residuo.release.verify.proof import verify
 from residuo.sandbox.launcher import Launcher
-from residuo.workflows.verify.proof import verify
 from tests.simulated import write
 from tests.solved.homework import Homework, course_with
 

@@ -8,7 +8,7 @@ from alembic.runtime.migration import MigrationContext
 from residuo.errors import UsageError
 from residuo.store.database import open_store
 from residuo.store.facts import Attempt, Stored
-from residuo.store.ledger import Ledger
+from residuo.store.records import AssignmentRecords
 
 
 def test_the_migrations_make_the_tables_that_the_code_declares(tmp_path):
@@ -19,9 +19,9 @@ def test_the_migrations_make_the_tables_that_the_code_declares(tmp_path):
 
 def test_an_attempt_cannot_be_changed(tmp_path):
     with open_store(tmp_path / "term.db") as store:
-        attempt = Ledger(store, "quiz").add(Attempt(owner="ana", signed="ana", files={}))
+        attempt = AssignmentRecords(store, "quiz").add(Attempt(owner="ana", signed="ana", files={}))
     with pytest.raises(OSError, match="only appended"), open_store(tmp_path / "term.db") as store:
-        Ledger(store, "quiz").attempts[attempt.id].owner = "eva"
+        AssignmentRecords(store, "quiz").attempts[attempt.id].owner = "eva"
 
 
 def test_a_newer_format_is_refused(tmp_path):

@@ -5,7 +5,7 @@ import pytest
 from openpyxl.styles import PatternFill
 
 from residuo.errors import UsageError
-from residuo.lms.class_lists import read_roster
+from residuo.integrations.class_lists import read_roster
 from residuo.text import tables
 from residuo.text.names import Namer, safe_name
 from tests.simulated import write

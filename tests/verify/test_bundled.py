@@ -5,7 +5,7 @@ import pytest
 from residuo.authoring.exercises import Kind
 from residuo.course.assignment import load_assignment
 from residuo.course.folder import Course
-from residuo.workflows.verify.variants import variants
+from residuo.release.verify.variants import variants
 from tests.courses import REPOSITORY, residuo
 from tests.verify.copies import edit
 

@@ -1,8 +1,8 @@
 import pytest
 
 from residuo.course.folder import CONFIG, Course
-from residuo.workflows.keeping import open_term
-from residuo.workflows.release import gate
+from residuo.release import gate
+from residuo.sync.opening import open_term
 from tests.verify.copies import edit
 
 

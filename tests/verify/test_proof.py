@@ -3,9 +3,9 @@ import pytest
 from residuo.course.assignment import load_assignment
 from residuo.course.folder import CONFIG, Course
 from residuo.course.scaffold import make_assignment
-from residuo.workflows.verify.proof import verify
-from residuo.workflows.verify.sweep import sweep
-from residuo.workflows.verify.texts import translation_faults
+from residuo.release.verify.proof import verify
+from residuo.release.verify.sweep import sweep
+from residuo.release.verify.texts import translation_faults
 from tests.verify.copies import edit, place
 
 GRADER, REFERENCE, STATEMENT = "graders/toy.py", "reference/toy.py", "assignments/toy.md"

@@ -12,12 +12,12 @@ from residuo.course.assignment import load_assignment
 from residuo.course.cells import as_bytes, cell, wrapped
 from residuo.judge.notebook_grader import NotebookGrader
 from residuo.protocol.encoding import encode
-from residuo.workflows.release_files import release_files
-from residuo.workflows.selfcheck import zipped
-from residuo.workflows.verify.proof import verify
-from residuo.workflows.verify.release_search import faults
-from residuo.workflows.verify.release_search.columns import columns_in, columns_of
-from residuo.workflows.verify.release_search.matching import Numbers, Secret
+from residuo.release.files import release_files
+from residuo.release.selfcheck import zipped
+from residuo.release.verify.proof import verify
+from residuo.release.verify.release_search import faults
+from residuo.release.verify.release_search.columns import columns_in, columns_of
+from residuo.release.verify.release_search.matching import Numbers, Secret
 from tests.solved.homework import course_with
 
 RNG = np.random.default_rng(5)

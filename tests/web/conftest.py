@@ -4,9 +4,9 @@ from contextlib import ExitStack, nullcontext
 import pytest
 
 from residuo.course.folder import Course
-from residuo.workflows.serving import errands, jobs
-from residuo.workflows.serving.process import Process
-from residuo.workflows.serving.service import Service, open_service
+from residuo.server import jobs, tasks
+from residuo.server.process import Process
+from residuo.server.service import Service, open_service
 from tests.quiz import BLANK, BY_N, DUE, ON_TIME, edit, quiz_course, released, submit
 from tests.teacher import Teacher
 from tests.web.site import Site
@@ -48,7 +48,7 @@ def open_site(monkeypatch, launcher):
     monkeypatch.setattr(Service, "_repeat", lambda *_: None)
     monkeypatch.setattr(jobs, "_launchers", [])
     monkeypatch.setattr(jobs, "_papers", {})
-    for module in jobs, errands:
+    for module in jobs, tasks:
         monkeypatch.setattr(module, "launcher_for", lambda *_, **__: nullcontext(launcher))
     with ExitStack() as stack:
 

@@ -5,10 +5,10 @@ from urllib.parse import urlencode
 
 from bs4 import BeautifulSoup
 
+from residuo.server import links
 from residuo.store.facts import Role
 from residuo.web.address import Address
 from residuo.web.app import create_app
-from residuo.workflows import links
 from tests.waiting import until
 
 QUIZ = "/assignments/quiz"
@@ -104,26 +104,28 @@ class Visitor:
 class Site:
     def __init__(self, service, address=Address()):  # noqa: B008
         self.service, self.app = service, create_app(service, address)
-        with service.live as live:
-            live.term.store.remember(links.ADDRESS, address.url)
-            self.teacher = Visitor(self, links.teachers_link(live.term.store))
+        with service.course_state as course_state:
+            course_state.term.store.remember(links.ADDRESS, address.url)
+            self.teacher = Visitor(self, links.teachers_link(course_state.term.store))
 
     def invite(self, name, role):
-        with self.service.live as live:
-            live.refresh()
-            [made] = links.invite(live.term, [name], Role(role))
-            live.term.store.commit()
+        with self.service.course_state as course_state:
+            course_state.refresh()
+            [made] = links.invite(course_state.term, [name], Role(role))
+            course_state.term.store.commit()
         return Visitor(self, made.link)
 
     def wait(self):
         until(lambda: not self._is_busy())
 
     def _is_busy(self):
-        if any(errand.outcome is None for errand in list(self.service.clerk.errands)):
+        if any(task.outcome is None for task in list(self.service.task_runner.tasks)):
             return True
-        with self.service.live as live:
+        with self.service.course_state as course_state:
             stalls = self.service.graders.stalls
-            return any(any(b.ledger.queue()) and b.name not in stalls for b in live.boards())
+            return any(
+                any(b.records.queue()) and b.name not in stalls for b in course_state.grade_caches()
+            )
 
 
 def upload(name, content):

@@ -5,9 +5,9 @@ from zipfile import ZipFile
 import pytest
 
 from residuo.course.folder import Course
-from residuo.workflows import handing
-from residuo.workflows.serving import service
-from residuo.workflows.serving.graders import Graders
+from residuo.server import service
+from residuo.server.graders import Graders
+from residuo.submissions import on_site
 from tests.classic import homework
 from tests.courses import filled_notebook
 from tests.quiz import BY_N, edit, final, quiz_course, work
@@ -245,7 +245,7 @@ def test_a_review_is_asked_for_and_answered(week):
 
 def test_a_flood_is_refused_and_says_when_to_come_back(week, monkeypatch):
     monkeypatch.setattr(Graders, "_waiting", lambda _: ())
-    replies = [week.ana.api(ATTEMPTS, week.variant(n)) for n in range(handing.MAX_WAITING + 1)]
+    replies = [week.ana.api(ATTEMPTS, week.variant(n)) for n in range(on_site.MAX_WAITING + 1)]
     assert [reply.status_code for reply in replies[-2:]] == [202, 429]
     assert (
         replies[-1].headers["Retry-After"] and week.bea.api(ATTEMPTS, week.right).status_code == 202
@@ -254,7 +254,7 @@ def test_a_flood_is_refused_and_says_when_to_come_back(week, monkeypatch):
         "state": "queued",
         "result": None,
     }
-    large = week.ana.api(ATTEMPTS, b" " * (handing.MAX_MB * 10**6 + 1))
+    large = week.ana.api(ATTEMPTS, b" " * (on_site.MAX_MB * 10**6 + 1))
     assert large.status_code == 413 and "25 MB" in large.json["error"]
 
 

@@ -224,9 +224,9 @@ def test_no_slip_of_an_assistants_undoes_everybodys_marks(site, graded):
     page = site.invite("Tess", "assistant").get(opened(site.teacher, "ana").address)
     with pytest.raises(Refused, match="would all change"):
         page.submit("/rubric", start="full", **{"points-2": "-1"})
-    pile = opened(site.teacher, "bea").address.replace("one=1", "")
-    site.teacher.get(pile).mark(1)
-    page = page.visitor.get(pile)
+    answer_group = opened(site.teacher, "bea").address.replace("one=1", "")
+    site.teacher.get(answer_group).mark(1)
+    page = page.visitor.get(answer_group)
     basis = page.soup.select_one("[name=basis]")["value"]
     with pytest.raises(Refused, match="someone else"):
         page.visitor.post(f"{QUIZ}/answers?exercise=why", answer=basis, undo="")

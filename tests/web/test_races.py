@@ -6,11 +6,11 @@ from contextlib import closing, contextmanager
 import pytest
 from sqlalchemy import Engine, event
 
+from residuo.grading import whole_class
+from residuo.server.graders import Graders
 from residuo.store.database import database_file
-from residuo.workflows import grade
-from residuo.workflows.intake import downloads
-from residuo.workflows.keeping import open_term
-from residuo.workflows.serving.graders import Graders
+from residuo.submissions import downloads
+from residuo.sync.opening import open_term
 from tests.simulated import write, zipped
 from tests.waiting import until
 from tests.web.site import QUIZ
@@ -73,7 +73,7 @@ def test_a_run_that_both_do_has_one_result(week, monkeypatch):
 
     patch = pytest.MonkeyPatch()
     patch.setattr(Graders, "_waiting", lambda _: ())
-    monkeypatch.setattr(grade, "read_handin", read)
+    monkeypatch.setattr(whole_class, "read_handin", read)
     week.ana.api(ATTEMPTS, week.right)
     week.teacher("grade", "quiz")
     assert (

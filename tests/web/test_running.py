@@ -165,10 +165,10 @@ def test_a_real_kernel_without_residuo_hands_in_and_shows_the_verdicts(teacher, 
         colab = (
             "import sys, types\nsys.modules['google.colab'] = colab = types.ModuleType('colab')\n"
         )
-        live = {"ipynb": json.loads(final(teacher.course))}
+        course_state = {"ipynb": json.loads(final(teacher.course))}
         run(
             colab + "colab._message = types.SimpleNamespace"
-            f"(blocking_request=lambda *a, **k: {live})"
+            f"(blocking_request=lambda *a, **k: {course_state})"
         )
         assert "Nothing was handed in" in run(call, "")
         assert "Receipt: 2-" in run(call, "sí")

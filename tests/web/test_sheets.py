@@ -21,7 +21,7 @@ def workbook(visitor):
 
 def returned(visitor, book, **fields):
     book.save(content := io.BytesIO())
-    return visitor.post(SHEET, sheet=upload("back.xlsx", content.getvalue()), **fields)("#errands")
+    return visitor.post(SHEET, sheet=upload("back.xlsx", content.getvalue()), **fields)("#tasks")
 
 
 def test_scores_items_and_comments_come_back_signed(site, graded):

@@ -7,8 +7,8 @@ from zipfile import ZipFile
 
 import pytest
 
-from residuo.workflows.serving import graders
-from residuo.workflows.serving.process import Died, Process
+from residuo.server import graders
+from residuo.server.process import Died, Process
 from tests.classic import homework
 from tests.courses import bare_notebook, hand_in
 from tests.quiz import BY_N, ON_TIME, edit, final, quiz_course, submit, work
@@ -70,7 +70,7 @@ def test_loose_notebooks_go_by_their_names(site, graded):
 )
 def test_a_wrong_upload_is_named_and_changes_nothing(site, graded, file, said):
     before = graded.grades()
-    told = site.teacher.post(HANDINS, files=upload(*file))("#errands")
+    told = site.teacher.post(HANDINS, files=upload(*file))("#tasks")
     assert "That did not work" in told and said in told and "residuo-site" not in told
     assert graded.grades() == before
 

@@ -42,12 +42,12 @@ def demo(
     _suites(Course.open(BUNDLED), assignment)
     course = make_course(folder, lang, seed=1)
     with launcher_for(course, own_code=True) as launcher:
-        from ..workflows.demo.term import play
+        from ..lifecycle.demo.term import play
 
         for name in _suites(course, assignment):
             with show.progress(name) as advance:
-                standings = play(course, name, students, launcher, jobs, advance)
-            show.scores(standings)
+                student_grades = play(course, name, students, launcher, jobs, advance)
+            show.scores(student_grades)
     show.out.print(f"\nThe students are simulated. Feedback pages: {course.stage('feedback')}")
     show.out.print(f"Class reports and CSV files: {course.root / 'reports'}")
     beside = Path(sys.argv[0]).absolute()
@@ -102,7 +102,7 @@ def new(
         locked(course),
         show.progress("Verifying"),
     ):
-        from ..workflows.adopting import adopt
+        from ..release.adopting import adopt
 
         adoption = adopt(course, assignment, notebook, launcher, jobs)
     proofs.details(adoption.proof)
@@ -132,7 +132,7 @@ def verify(
     course = here()
     names, found = _suites(course, assignments), []
     with launcher_for(course, own_code=True) as launcher, show.progress("Verifying") as advance:
-        from ..workflows.verify.proof import verify
+        from ..release.verify.proof import verify
 
         for done, name in enumerate(names):
             advance(done, len(names))
@@ -154,7 +154,7 @@ def release(assignments: Assignments = None, jobs: Jobs = JOBS) -> None:
     course = here()
     names, refused = _suites(course, assignments), False
     with launcher_for(course, own_code=True) as launcher, opened(course) as term:
-        from ..workflows.release.gate import release
+        from ..release.gate import release
 
         for lines, written in release(term, names, launcher, jobs):
             refused |= not written

@@ -11,15 +11,15 @@ from ..course.confinement import launcher_for
 from ..course.folder import Course
 from ..course.scaffold import make_course
 from ..errors import UsageError
+from ..lifecycle.upgrade import journal
+from ..lifecycle.upgrade.plan import OFFERED, Outcome, Plan, obstacle
 from ..store.lock import locked
-from ..workflows.upgrade import journal
-from ..workflows.upgrade.plan import OFFERED, Outcome, Plan, obstacle
 from . import show
 from .authoring import Lang, Language
 from .options import JOBS, Jobs, here, opened
 
 if TYPE_CHECKING:
-    from ..workflows.upgrade.upgrading import Upgrade
+    from ..lifecycle.upgrade.upgrading import Upgrade
 
 app = typer.Typer()
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")]
@@ -72,7 +72,7 @@ def upgrade(
     if reason := obstacle(course.root):
         raise UsageError(reason)
     with launcher_for(course, own_code=True) as launcher, opened(course) as term:
-        from ..workflows.upgrade import upgrading
+        from ..lifecycle.upgrade import upgrading
 
         request = upgrading.Request(add or (), [p.as_posix() for p in resolved or ()], dry_run)
         with show.progress("Trying the new files") as advance:
@@ -86,7 +86,7 @@ def upgrade(
 @app.command()
 def next_term(folder: Folder) -> None:
     """Copy the course for a new term: its assignments and rubrics, but no student or date."""
-    from ..workflows.next_term.carrying import carry_over
+    from ..lifecycle.next_term.carrying import carry_over
 
     with opened(here()) as term:
         made = carry_over(term, Path.cwd(), folder)

@@ -14,8 +14,8 @@ from .options import JOBS, Assignment, Jobs, Json, OnTime, Scheduler, Timeout, T
 
 if TYPE_CHECKING:
     from ..judge.autograder import Autograder
-    from ..store.standings import Standing
-    from ..workflows.term import Term
+    from ..store.student_grades import StudentGrade
+    from ..term import Term
 
 app = typer.Typer()
 
@@ -34,12 +34,14 @@ def check(
         if not path.is_file():
             raise UsageError(f"There is no file {path}.")
     with launcher_for(course) as launcher, show.progress("Checking") as advance:
-        from ..store.standings import Standing
-        from ..workflows.check import check
+        from ..grading.check import check
+        from ..store.student_grades import StudentGrade
 
         results = check(course, assignment, notebooks, launcher, jobs, advance)
-    standings = [Standing.unrecorded(p.stem, r) for p, r in zip(notebooks, results, strict=True)]
-    (show.as_json if json else show.verdicts)(standings, course.settings.language)
+    student_grades = [
+        StudentGrade.unrecorded(p.stem, r) for p, r in zip(notebooks, results, strict=True)
+    ]
+    (show.as_json if json else show.verdicts)(student_grades, course.settings.language)
     raise typer.Exit(any(result.state is not State.GRADED for result in results))
 
 
@@ -75,34 +77,34 @@ def grade(
         raise UsageError("--times and --title are about one assignment. Name it.")
     with ExitStack() as stack:
         launcher = None if scheduler else stack.enter_context(launcher_for(course))
+        from ..grading.pool import local_pool
+        from ..grading.whole_class import for_each_with_work, grade_class, summarise
         from ..judge.autograder import open_autograder
-        from ..workflows.grade import for_each_with_work, grade_class, summarise
-        from ..workflows.intake.receiving import accept_undated, receive
-        from ..workflows.keeping import current
-        from ..workflows.pool import local_pool
+        from ..submissions.receiving import accept_undated, receive
+        from ..sync.opening import current
 
-        def graded(term: "Term", name: str, autograder: "Autograder") -> list["Standing"]:
-            ledger = current(term, name)
+        def graded(term: "Term", name: str, autograder: "Autograder") -> list["StudentGrade"]:
+            records = current(term, name)
             receive(
                 term,
-                ledger,
+                records,
                 source,
                 times,
                 [title] if title else [name, autograder.blank.title],
                 regroup,
             )
             if on_time:
-                accept_undated(term, ledger)
+                accept_undated(term, records)
             with ExitStack() as opening, show.progress(f"Grading {name}") as advance:
                 if launcher:
                     pool = local_pool(autograder, launcher, jobs)
                 else:
-                    from ..workflows.cluster import cluster_pool
+                    from ..grading.cluster import cluster_pool
 
                     pool = opening.enter_context(cluster_pool(course, autograder, str(scheduler)))
-                grading = grade_class(term, ledger, autograder, pool, force, progress=advance)
-            summarise(term, ledger, grading)
-            handed_in = [s for s in grading.standings if s.state is not State.NOT_SUBMITTED]
+                grading = grade_class(term, records, autograder, pool, force, progress=advance)
+            summarise(term, records, grading)
+            handed_in = [s for s in grading.student_grades if s.state is not State.NOT_SUBMITTED]
             if not json:
                 show.scores(handed_in)
             return handed_in
@@ -110,12 +112,12 @@ def grade(
         if assignment:
             autograder = open_autograder(course, assignment)
             term = stack.enter_context(opened(course))
-            standings = graded(term, assignment, autograder)
+            student_grades = graded(term, assignment, autograder)
         else:
             term = stack.enter_context(opened(course))
-            standings = for_each_with_work(
+            student_grades = for_each_with_work(
                 term, lambda name: graded(term, name, open_autograder(course, name))
             )
         if json:
-            show.as_json(standings, course.settings.language)
+            show.as_json(student_grades, course.settings.language)
     raise typer.Exit(term.needs_attention)

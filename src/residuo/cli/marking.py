@@ -11,8 +11,8 @@ from . import show
 from .options import Assignment, here, opened
 
 if TYPE_CHECKING:
-    from ..store.ledger import Ledger
-    from ..workflows.term import Term
+    from ..store.records import AssignmentRecords
+    from ..term import Term
 
 app = typer.Typer()
 
@@ -22,17 +22,17 @@ Reason = Annotated[str, typer.Option(help="Shown in the student's feedback.", sh
 
 
 @contextmanager
-def _facts(assignment: str) -> Iterator[tuple["Term", "Ledger"]]:
-    from ..workflows.keeping import current
+def _facts(assignment: str) -> Iterator[tuple["Term", "AssignmentRecords"]]:
+    from ..sync.opening import current
 
     with opened(here(assignment)) as term:
         yield term, current(term, assignment)
 
 
-def _show(term: "Term", ledger: "Ledger", people: set[str]) -> None:
-    from ..workflows.keeping import settle
+def _show(term: "Term", records: "AssignmentRecords", people: set[str]) -> None:
+    from ..sync.opening import write_copies
 
-    show.scores([s for s in settle(term, ledger) if s.work and s.work.person.id in people])
+    show.scores([s for s in write_copies(term, records) if s.work and s.work.person.id in people])
 
 
 @app.command()
@@ -44,7 +44,7 @@ def score(
     comment: Annotated[str | None, typer.Option(help="Shown in the student's feedback.")] = None,
 ) -> None:
     """Score one answer by hand. It survives any regrading."""
-    from ..workflows.marking import give_score
+    from ..marking.decisions import give_score
 
     with _facts(assignment) as facts:
         _show(*facts, give_score(*facts, student, exercise, points, comment))
@@ -53,7 +53,7 @@ def score(
 @app.command()
 def total(assignment: Assignment, student: Student, points: Points, reason: Reason = "") -> None:
     """Give the whole assignment a final grade by hand, with or without a submission."""
-    from ..workflows.marking import give_total
+    from ..marking.decisions import give_total
 
     with _facts(assignment) as facts:
         _show(*facts, give_total(*facts, student, points, reason))
@@ -67,7 +67,7 @@ def excuse(
     undo: Annotated[bool, typer.Option("--undo", help="Count it again.")] = False,
 ) -> None:
     """Leave an assignment out of a student's term grade."""
-    from ..workflows.marking import excuse
+    from ..marking.decisions import excuse
 
     with _facts(assignment) as facts:
         _show(*facts, excuse(*facts, student, reason, undo))
@@ -80,12 +80,12 @@ def extend(
     until: Annotated[str, typer.Argument(help='Such as 2027-03-08 or "2027-03-08 18:00".')],
 ) -> None:
     """Give a later due date, before or after they submit."""
-    from ..workflows.keeping import settle
-    from ..workflows.marking import extend
+    from ..marking.decisions import extend
+    from ..sync.opening import write_copies
 
     with _facts(assignment) as facts:
         moment = extend(*facts, student, until)
-        settle(*facts)
+        write_copies(*facts)
     show.say(f"{student} has until {moment:%Y-%m-%d %H:%M %Z} for {assignment}.")
 
 
@@ -96,7 +96,7 @@ def accept(
     at: Annotated[str | None, typer.Option(metavar="TIME", help="When it was handed in.")] = None,
 ) -> None:
     """Count a draft or undated work as handed in: on time, or at TIME."""
-    from ..workflows.marking import accept
+    from ..marking.decisions import accept
 
     with _facts(assignment) as facts:
         _show(*facts, accept(*facts, student, at))
@@ -111,7 +111,7 @@ def history(
     ] = None,
 ) -> None:
     """Show every attempt, time, mark and extension."""
-    from ..workflows.history import history
+    from ..marking.history import history
 
     with _facts(assignment) as facts:
         show.table(["Recorded", "What"], history(*facts, student, files))

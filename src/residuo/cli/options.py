@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from ..course.folder import Course
-from ..workflows.upgrade.notice import upgrade_notice
+from ..lifecycle.upgrade.notice import upgrade_notice
 from . import show
 from .error_log import log_grader_errors
 
 if TYPE_CHECKING:
-    from ..workflows.term import Remark, Term
+    from ..term import Remark, Term
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 JOBS = CORES + 1  # a notebook's core is idle while the grader checks its answers
@@ -43,7 +43,7 @@ def here(*assignments: str) -> Course:
 @contextmanager
 def opened(course: Course) -> Iterator["Term"]:
     """Its remarks are printed at the end, with those that need attention last."""
-    from ..workflows.keeping import open_term
+    from ..sync.opening import open_term
 
     remarks: list[Remark] = []
     try:

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from . import show
 
 if TYPE_CHECKING:
-    from ..workflows.verify.proof import Proof
-    from ..workflows.verify.strength import Strength
+    from ..release.verify.proof import Proof
+    from ..release.verify.strength import Strength
 
 MOST_SHOWN = 4  # passing changes of one exercise
 

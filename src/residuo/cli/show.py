@@ -14,7 +14,7 @@ from ..judge.results import Status
 from ..messages import wording
 
 if TYPE_CHECKING:
-    from ..store.standings import Standing
+    from ..store.student_grades import StudentGrade
 
 out = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
 err = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
@@ -67,9 +67,9 @@ def points(score: float | None, most: float) -> str:
     return f"{'–' if score is None else format(score, '.10g')} / {most:.10g}"
 
 
-def verdicts(standings: Sequence["Standing"], language: str) -> None:
+def verdicts(student_grades: Sequence["StudentGrade"], language: str) -> None:
     words = wording(language)
-    for each in standings:
+    for each in student_grades:
         rows = [
             (
                 s.verdict.id,
@@ -85,25 +85,25 @@ def verdicts(standings: Sequence["Standing"], language: str) -> None:
             say(words(note))
 
 
-def scores(standings: Sequence["Standing"]) -> None:
+def scores(student_grades: Sequence["StudentGrade"]) -> None:
     rows = []
-    for each in standings:
+    for each in student_grades:
         name = f"{each.name} ({each.group})" if each.group else each.name
         signs = Text.assemble(*(SIGNS.get(score.status, ("✗", "red")) for score in each.scores))
         detail = f", {each.days_late} d late" if each.days_late else ""
         detail = ", by hand" if each.total is not None else detail
         so_far = points(each.so_far if each.begun else None, each.maximum)
         rows.append((name, so_far, signs, f"{each.state}{detail}"))
-    title = standings[0].result.title if standings else None
+    title = student_grades[0].result.title if student_grades else None
     table(["Student", "Score", "Exercises", "Status"], rows, title)
     out.print(LEGEND)
 
 
-def as_json(standings: Sequence["Standing"], language: str) -> None:
+def as_json(student_grades: Sequence["StudentGrade"], language: str) -> None:
     from ..pages.items import as_item
 
     print(
         json.dumps(
-            [as_item(each, wording(language), for_staff=True) for each in standings], indent=1
+            [as_item(each, wording(language), for_staff=True) for each in student_grades], indent=1
         )
     )

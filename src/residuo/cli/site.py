@@ -61,8 +61,8 @@ def invite(
     revoke: Annotated[bool, typer.Option("--revoke", help="End their links instead.")] = False,
 ) -> None:
     """Make personal links to the site. Assistants mark; teachers do everything."""
+    from ..server import links
     from ..store.facts import Role
-    from ..workflows import links
 
     if revoke and not people:
         raise UsageError("Name the people whose links are to end.")
@@ -84,19 +84,19 @@ def publish(
     undo: Annotated[bool, typer.Option("--undo", help="Hide it again.")] = False,
 ) -> None:
     """Show students their whole feedback, and send the grades to a linked LMS."""
+    from ..reports import publishing
     from ..store.facts import Source
-    from ..workflows import publishing
-    from ..workflows.keeping import current
+    from ..sync.opening import current
 
     with opened(here(assignment)) as term:
-        ledger = current(term, assignment)
+        records = current(term, assignment)
         if undo:
-            publishing.withhold(ledger, Source.TEACHER)
+            publishing.withhold(records, Source.TEACHER)
         else:
-            publishing.publish(term, ledger, term.standings(ledger), Source.TEACHER)
+            publishing.publish(term, records, term.student_grades(records), Source.TEACHER)
     show.say(f"{assignment} is {'no longer ' * undo}published.")
     if not undo:
-        from ..workflows.serving.outbox import send_now
+        from ..server.lti.outbox import send_now
 
         show.remarks(send_now(Path.cwd(), assignment))
 
@@ -104,7 +104,7 @@ def publish(
 @app.command()
 def backup(file: Annotated[Path, typer.Argument(help="A new .zip, outside the course.")]) -> None:
     """Copy the whole course, even while its site runs. To restore it, unzip the copy."""
-    from ..workflows.backup import back_up
+    from ..lifecycle.backup import back_up
 
     back_up(here(), Path.cwd() / CONFIG, file)
     show.say(f"Wrote {file}. It holds the solutions and every grade, so keep it private.")
@@ -113,8 +113,8 @@ def backup(file: Annotated[Path, typer.Argument(help="A new .zip, outside the co
 @app.command()
 def similar(assignment: Assignment, json: Json = False) -> None:
     """List work that is too alike to be chance. It changes no score."""
-    from ..workflows.similar.finding import find_similar
-    from ..workflows.similar.pairs import REFERENCE
+    from ..reports.similar.finding import find_similar
+    from ..reports.similar.pairs import REFERENCE
 
     with opened(here(assignment)) as term:
         found = find_similar(assignment, term)

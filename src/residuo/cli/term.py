@@ -15,18 +15,20 @@ app = typer.Typer()
 @app.command()
 def roster(file: Annotated[Path | None, typer.Argument(help="CSV or xlsx.")] = None) -> None:
     """Take in a class list, and show who has not submitted."""
-    from ..workflows.intake.rosters import import_roster
-    from ..workflows.keeping import current
+    from ..submissions.rosters import import_roster
+    from ..sync.opening import current
 
     with opened(here()) as term:
         if file:
             import_roster(term, file)
         show.say(f"The roster has {len(term.roster.enrolled)} students.")
         for name in term.course.every_assignment:
-            if (ledger := current(term, name)).current:
-                standings = term.standings(ledger)
-                missing = [each.name for each in standings if each.state is State.NOT_SUBMITTED]
-                submitted = len(standings) - len(missing)
+            if (records := current(term, name)).current:
+                student_grades = term.student_grades(records)
+                missing = [
+                    each.name for each in student_grades if each.state is State.NOT_SUBMITTED
+                ]
+                submitted = len(student_grades) - len(missing)
                 show.say(
                     f"{name}: {submitted} submitted; missing: {', '.join(missing) or 'nobody'}"
                 )
@@ -46,7 +48,7 @@ def export(
     force: Annotated[bool, typer.Option("--force", help="Replace a file of your own.")] = False,
 ) -> None:
     """Write the scores, or fill the LMS's own worksheet."""
-    from ..workflows.export import Export, export
+    from ..reports.export import Export, export
 
     with opened(here(*filter(None, [assignment]))) as term:
         export(term, assignment, Export(output, into, title, on_time, force))
@@ -57,9 +59,9 @@ def export(
 @app.command()
 def report(assignment: Assignment) -> None:
     """Write the class report: scores, common mistakes and what needs attention."""
-    from ..workflows.export import final_standings, write_report
-    from ..workflows.keeping import current
+    from ..reports.export import final_grades, write_report
+    from ..sync.opening import current
 
     with opened(here(assignment)) as term:
-        page = write_report(term, final_standings(term, current(term, assignment)))
+        page = write_report(term, final_grades(term, current(term, assignment)))
     show.say(f"Wrote {page}.")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ..errors import UsageError
-from ..messages.staff import told
+from ..messages.staff import translate
 from ..sandbox.guards import GUARDS, Lack, missing_confinement
 from ..sandbox.launcher import Launcher
 from .folder import CONFIG, Course
@@ -40,13 +40,13 @@ def shared_launcher(course: Course) -> Iterator[Launcher]:
 
 def way_out(lack: Lack) -> str:
     """What a teacher can do on a system that offers no confinement."""
-    return told("unconfined.steps", advice=told(f"lack.{lack}"))
+    return translate("unconfined.steps", advice=translate(f"lack.{lack}"))
 
 
 def _start(course: Course, own_code: bool) -> Launcher:
     missing = missing_confinement()
     if missing and not (own_code or course.settings.allow_unconfined):
-        raise UsageError(told("unconfined.refusal", way_out=way_out(missing), file=CONFIG))
+        raise UsageError(translate("unconfined.refusal", way_out=way_out(missing), file=CONFIG))
     folders = ("graders", "reference", "datasets", "results", "submitted")
     hidden = [course.root, *(course.root / folder for folder in folders)]
     return Launcher(() if missing else GUARDS, hidden, course.settings.memory_mb)

@@ -11,7 +11,7 @@ import pooch
 from ..atomic import write_atomically
 from ..authoring import Dataset
 from ..errors import UsageError
-from ..messages.staff import told
+from ..messages.staff import translate
 from ..text.names import is_litter
 from ..text.numbers import read_number
 from ..text.tables import Table, read_table
@@ -60,14 +60,14 @@ def _datasets(course: Course) -> dict[str, Dataset]:
 def describe(dataset: Dataset) -> str:
     """Tells the teacher whether the file is synthetic, the published one or their own."""
     if not dataset.synthetic:
-        return told("data.yours", file=dataset.path.name)
+        return translate("data.yours", file=dataset.path.name)
     if not dataset.path.exists():
-        origin = told("data.synthetic")
+        origin = translate("data.synthetic")
     elif hashlib.sha256(dataset.content()).hexdigest() == dataset.sha256:
-        origin = told("data.published")
+        origin = translate("data.published")
     else:
-        origin = told("data.own")
-    return told("data.described", file=dataset.path.name, origin=origin, n=len(dataset.load()))
+        origin = translate("data.own")
+    return translate("data.described", file=dataset.path.name, origin=origin, n=len(dataset.load()))
 
 
 def released_with_other(course: Course, dataset: Dataset) -> list[str]:

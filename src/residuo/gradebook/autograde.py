@@ -11,11 +11,11 @@ from nbgrader.converters import Autograde
 
 from ..course.confinement import launcher_for
 from ..course.folder import Course
+from ..grading.pool import local_pool
+from ..grading.whole_class import grade_class
 from ..judge.autograder import open_autograder
 from ..sandbox.launcher import Launcher
-from ..workflows.grade import grade_class
-from ..workflows.keeping import current, open_term
-from ..workflows.pool import local_pool
+from ..sync.opening import current, open_term
 
 
 class Sanitize(Preprocessor):

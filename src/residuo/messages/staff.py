@@ -1,4 +1,4 @@
-"""What workflows tell a teacher: in English at the terminal, and on the site in their language."""
+"""What a teacher is told: in English at the terminal, and on the site in their language."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,7 +19,7 @@ def on_site(language: str) -> Iterator[None]:
         _site_language.reset(token)
 
 
-def told(code: str, /, **details: object) -> str:
+def translate(code: str, /, **details: object) -> str:
     """An entry that names a command or an option has a twin under `site`, which names a button."""
     language = _site_language.get()
     words = wording(language or "en", "staff")

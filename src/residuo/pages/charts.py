@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import count
 
 from ..judge.results import Status
-from ..store.marks import Score
-from ..store.standings import Standing
+from ..store.scores import Score
+from ..store.student_grades import StudentGrade
 
 MOST_BINS = 10
 
@@ -48,25 +48,25 @@ class Bar:
         return 0 if waiting and waiting + blank == self.total else self.total - waiting
 
 
-def histogram(standings: Sequence[Standing]) -> list[Bin]:
+def histogram(student_grades: Sequence[StudentGrade]) -> list[Bin]:
     """Bins of a round width. The last one is closed, so that it holds full marks."""
-    if not standings:
+    if not student_grades:
         return []
-    top = max(max(each.maximum, each.earned) for each in standings) or 1
+    top = max(max(each.maximum, each.earned) for each in student_grades) or 1
     widths = (step * 10.0**power for power in count(-1) for step in (1, 2, 2.5, 5))
     width = next(width for width in widths if top <= width * MOST_BINS)
     # Dividing floats can put a score that lies on an edge just below it.
     last = int(top / width - 1e-9)
     bins: list[list[bool]] = [[] for _ in range(last + 1)]
-    for each in standings:
+    for each in student_grades:
         bins[min(max(int(each.earned / width + 1e-9), 0), last)].append(bool(each.waiting))
     return [Bin(i * width, (i + 1) * width, len(flags), sum(flags)) for i, flags in enumerate(bins)]
 
 
-def pass_rates(standings: Sequence[Standing]) -> list[Bar]:
+def pass_rates(student_grades: Sequence[StudentGrade]) -> list[Bar]:
     exercises: dict[str, list[Score]] = {}
-    for standing in standings:
-        for score in standing.scores:
+    for student_grade in student_grades:
+        for score in student_grade.scores:
             exercises.setdefault(score.verdict.id, []).append(score)
     bars = []
     for scores in exercises.values():

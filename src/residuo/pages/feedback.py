@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
 
-from ..store.standings import Standing
+from ..store.student_grades import StudentGrade
 from .document import render
 
 
@@ -15,15 +15,15 @@ class Figure:
     first: bool  # later appearances link to the first, so that it is embedded once
 
 
-def render_feedback(standing: Standing, language: str) -> str:
-    return render("feedback", language, **feedback_content(standing))
+def render_feedback(student_grade: StudentGrade, language: str) -> str:
+    return render("feedback", language, **feedback_content(student_grade))
 
 
-def feedback_content(standing: Standing, early: bool = False) -> dict[str, Any]:
+def feedback_content(student_grade: StudentGrade, early: bool = False) -> dict[str, Any]:
     """`early` says that it is of an attempt as it is seen before publication."""
-    cells = standing.result.cells
-    scored = standing.so_far is not None
-    scores = standing.scores if scored else ()
+    cells = student_grade.result.cells
+    scored = student_grade.so_far is not None
+    scores = student_grade.scores if scored else ()
     numbers: dict[str, int] = {}
 
     def figures(index: int | None) -> list[Figure]:
@@ -47,11 +47,11 @@ def feedback_content(standing: Standing, early: bool = False) -> dict[str, Any]:
         if cell.kind == "code" or (cell.own and cell.source.strip())
     ]
     return dict(  # noqa: C408
-        standing=standing,
-        result=standing.result,
+        student_grade=student_grade,
+        result=student_grade.result,
         scored=scored,
         early=early,
-        provisional=bool(standing.waiting),
+        provisional=bool(student_grade.waiting),
         pending=sum(score.maximum for score in scores if score.points is None),
         exercises=exercises,
         notebook=notebook,

@@ -1,12 +1,12 @@
-"""A standing as JSON, for `--json` and the site's API. Scripts depend on its keys."""
+"""A grade as JSON, for `--json` and the site's API. Scripts depend on its keys."""
 
 from typing import Any
 
 from ..messages.phrases import Wording
-from ..store.standings import Standing
+from ..store.student_grades import StudentGrade
 
 
-def as_item(each: Standing, words: Wording, for_staff: bool = False) -> dict[str, Any]:
+def as_item(each: StudentGrade, words: Wording, for_staff: bool = False) -> dict[str, Any]:
     return {
         "student": each.student,
         "assignment": each.result.assignment,

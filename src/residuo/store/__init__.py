@@ -1,1 +1,1 @@
-"""The term's facts, and standings as a pure function of them."""
+"""The term's facts, and grades as a pure function of them."""

@@ -21,7 +21,7 @@ from .facts import Handle, Memo, Name
 from .lms import Account, Classroom
 from .people import Identity, Person
 
-FORMAT = 3
+FORMAT = 4
 PATIENCE = 120  # seconds to wait for another process that is writing
 PEOPLE = "people"  # a memo that changes whenever they do
 OWN_ID = "student"  # the kind of identity that is one of a person's ids here

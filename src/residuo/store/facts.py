@@ -132,7 +132,7 @@ class Fact(Stored):
 
     @property
     def subject(self) -> object:
-        """Whom or what it is about, by which a ledger finds it."""
+        """Whom or what it is about, by which the records finds it."""
         names = "owner", "person", "attempt", "exercise", "id"
         return next(getattr(self, name) for name in names if hasattr(self, name))
 
@@ -225,7 +225,7 @@ class Transcript(Stored):
     cells: Mapped[tuple[Cell, ...]] = mapped_column(Typed(tuple[Cell, ...]))
 
 
-class Mark(Fact):
+class ManualScore(Fact):
     """What a person gave one answer, and what they had before them."""
 
     __tablename__ = "marks"
@@ -277,7 +277,7 @@ class Publication(Fact):
     shown: Mapped[bool]
 
 
-class Appeal(Fact):
+class RegradeRequest(Fact):
     """A student's request to review one exercise or, with an author, the staff's reply."""
 
     __tablename__ = "appeals"
@@ -288,7 +288,7 @@ class Appeal(Fact):
     text: Mapped[str]
 
 
-class Ruling(Fact):
+class GradeOverride(Fact):
     """A whole assignment excused, or given a total by hand. One with neither takes those back."""
 
     __tablename__ = "rulings"

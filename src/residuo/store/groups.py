@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ..text.names import plain, spellings, squashed
-from .facts import Attempt, Membership, Ruling, Run, Source, Timing
+from .facts import Attempt, GradeOverride, Membership, Run, Source, Timing
 from .lateness import when
-from .ledger import Ledger
 from .people import Person
 from .policy import Policy
+from .records import AssignmentRecords
 from .roster import Roster
 
 LARGEST_TEAM = 8  # more than this in a roster's group may well be a section of the class
@@ -46,7 +46,7 @@ class Work:
     members: tuple[Person, ...]  # only themselves, unless it is a group's
     attempts: tuple[Attempt, ...]  # more than one if it is not known which counts
     group: str = ""
-    unsure: bool = False  # another member's hand-in may be meant for them too
+    unsure: bool = False  # another member's submission may be meant for them too
     chosen: bool = False  # the attempt is the best of several, each of which has its own marks
 
     @property
@@ -59,25 +59,25 @@ class Work:
         return {*(id for p in self.members for id in p.ids), *(a.owner for a in self.attempts)}
 
 
-def memberships(ledger: Ledger, roster: Roster) -> tuple[dict[str, str], Source]:
+def memberships(records: AssignmentRecords, roster: Roster) -> tuple[dict[str, str], Source]:
     """Each person's group by id, and who says so: Moodle if it does, or else the roster."""
-    facts = ledger.every(Membership)
+    facts = records.every(Membership)
     source = Source.WORKSHEET if any(f.source is Source.WORKSHEET for f in facts) else Source.ROSTER
     groups = {roster.person(f.person).id: f.group for f in facts if f.source is source}
     return {id: group for id, group in groups.items() if group}, source
 
 
 class Allotment:
-    def __init__(self, ledger: Ledger, roster: Roster, policy: Policy) -> None:
-        self.ledger, self.roster, self.policy = ledger, roster, policy
-        group_of, self.source = memberships(ledger, roster)
+    def __init__(self, records: AssignmentRecords, roster: Roster, policy: Policy) -> None:
+        self.records, self.roster, self.policy = records, roster, policy
+        group_of, self.source = memberships(records, roster)
         self.groups = Groups(group_of.values() if policy.groups is not False else ())
         self.members: dict[str, list[Person]] = defaultdict(list)
         for id, name in group_of.items() if self.groups.names else ():
             self.members[self.groups.called(name)].append(roster.person(id))
         self.signed: dict[str, list[Attempt]] = defaultdict(list)  # with a group's name
         self.own: dict[str, list[Attempt]] = defaultdict(list)
-        for owner, attempt in ledger.current.items():
+        for owner, attempt in records.current.items():
             person, group = roster.person(owner), self.groups.called(attempt.signed)
             theirs = (
                 attempt.signed in person.values("id")
@@ -90,7 +90,7 @@ class Allotment:
 
     @cached_property
     def in_groups(self) -> bool | None:
-        """Whether this is group work; None if the hand-ins leave that open."""
+        """Whether this is group work; None if the submissions leave that open."""
         if self.policy.groups is not None:
             return self.policy.groups
         if any(self.signed.values()) or self.source is Source.WORKSHEET:
@@ -106,18 +106,18 @@ class Allotment:
         return True if not counts[2] and counts[1] >= counts[0] else None
 
     def _once_shared(self, teams: Sequence[str]) -> bool:
-        """Whether it was graded as group work, before second hand-ins came from other members."""
+        """Whether it was graded as group work, before other members also submitted."""
         handed = [
             sorted(self._counting(self._of_group(name)), key=lambda a: a.id) for name in teams
         ]
         second = min((own[1].recorded for own in handed if own[1:]), default=None)
-        runs = [self.ledger.of(Run, own[0].id)[:1] for own in handed if own]
+        runs = [self.records.of(Run, own[0].id)[:1] for own in handed if own]
         graded = sum(run.recorded < second for found in runs for run in found) if second else 0
         return bool(graded) and 2 * graded >= len(teams)
 
     def works(self) -> list[Work]:
-        """Of everyone who is enrolled, has work or has a ruling, in the order of their ids."""
-        ruled = (ruling.person for ruling in self.ledger.every(Ruling))
+        """Of everyone who is enrolled, has work or has a override, in the order of their ids."""
+        ruled = (override.person for override in self.records.every(GradeOverride))
         people = [*self.roster.enrolled, *map(self.roster.person, [*self.own, *ruled])]
         works = {person.id: self._alone(person) for person in people}
         for name, members in self.members.items() if self.in_groups is not False else ():
@@ -147,12 +147,12 @@ class Allotment:
         return [*self.signed.get(name, ()), *owned]
 
     def _counting(self, attempts: Sequence[Attempt]) -> tuple[Attempt, ...]:
-        """Copies of one hand-in count once, as the earliest."""
+        """Copies of one submission count once, as the earliest."""
         times: Mapping[int, float] = {
             attempt.id: at.timestamp()
             for attempt in attempts
             if len(attempts) > 1
-            and (at := when(self.ledger.of(Timing, attempt.id), self.policy).at)
+            and (at := when(self.records.of(Timing, attempt.id), self.policy).at)
         }
         distinct: dict[frozenset[str], Attempt] = {}
         for attempt in sorted(attempts, key=lambda a: (times.get(a.id, float("inf")), a.id)):

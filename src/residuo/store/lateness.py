@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from .facts import Attempt, DueDate, Flag, Source, Timing
-from .ledger import Ledger
 from .people import Person
 from .policy import Policy
+from .records import AssignmentRecords
 
 
 @dataclass(frozen=True)
@@ -37,23 +37,25 @@ def when(timings: Iterable[Timing], policy: Policy) -> When:
     return known
 
 
-def replaced(ledger: Ledger, attempt: Attempt, policy: Policy) -> list[When]:
+def replaced(records: AssignmentRecords, attempt: Attempt, policy: Policy) -> list[When]:
     """Of the attempts that counted before this one, which it cannot be earlier than."""
-    succession = ledger.succession(attempt.owner)
+    succession = records.succession(attempt.owner)
     before = succession[: succession.index(attempt)] if attempt in succession else []
-    return [when(ledger.of(Timing, other.id), policy) for other in before]
+    return [when(records.of(Timing, other.id), policy) for other in before]
 
 
-def class_due(ledger: Ledger, policy: Policy) -> datetime | None:
+def class_due(records: AssignmentRecords, policy: Policy) -> datetime | None:
     """The settings win over a date entered through nbgrader."""
-    entered = ledger.of(DueDate, "")
+    entered = records.of(DueDate, "")
     return policy.due or policy.moment(entered[-1].until if entered else None)
 
 
-def due_for(ledger: Ledger, policy: Policy, members: Sequence[Person]) -> datetime | None:
+def due_for(
+    records: AssignmentRecords, policy: Policy, members: Sequence[Person]
+) -> datetime | None:
     """A group hands in once, so it has the latest of its members' dates."""
-    due = class_due(ledger, policy)
-    return due and max(_own_due(ledger.of(DueDate, *p.ids), policy, due) for p in members)
+    due = class_due(records, policy)
+    return due and max(_own_due(records.of(DueDate, *p.ids), policy, due) for p in members)
 
 
 def _own_due(facts: Iterable[DueDate], policy: Policy, due: datetime) -> datetime:
@@ -66,15 +68,17 @@ def _own_due(facts: Iterable[DueDate], policy: Policy, due: datetime) -> datetim
     return max([dates.pop(Source.OVERRIDE, None) or due, *filter(None, dates.values())])
 
 
-def days_late(ledger: Ledger, attempt: Attempt, policy: Policy, due: datetime | None) -> int | None:
+def days_late(
+    records: AssignmentRecords, attempt: Attempt, policy: Policy, due: datetime | None
+) -> int | None:
     """None if it may be late, that would cost points, and nobody has said when it came."""
-    known = when(ledger.of(Timing, attempt.id), policy)
+    known = when(records.of(Timing, attempt.id), policy)
     if due is None:
         return 0
     if known.at:
         days = policy.days_late(known.at, due)
         return None if days and policy.per_day and known.obstacle is Flag.UNCLEAR else days
-    earlier = replaced(ledger, attempt, policy)
+    earlier = replaced(records, attempt, policy)
     at_least = max((policy.days_late(other.at, due) for other in earlier if other.at), default=0)
     if known.accepted or not policy.per_day:
         return at_least
@@ -84,5 +88,5 @@ def days_late(ledger: Ledger, attempt: Attempt, policy: Policy, due: datetime | 
         return 0
     # Work that we held before it was due is on time, unless the LMS denies the class's date.
     flagged = any(said.lms_says is Flag.LATE for said in (known, *earlier))
-    denied = flagged and attempt.recorded <= (class_due(ledger, policy) or due)
+    denied = flagged and attempt.recorded <= (class_due(records, policy) or due)
     return None if denied or policy.days_late(attempt.recorded, due) else 0

@@ -19,7 +19,7 @@ class Policy:
     per_day: float = 0
     grace: timedelta = timedelta(0)
     groups: bool | None = None
-    opens: datetime | None = None  # these three bind hand-ins on the site only
+    opens: datetime | None = None  # these three bind submissions on the site only
     closes: datetime | None = None
     attempts: int | None = None
     best: bool = False  # of the attempts counts, and not the last

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Self
 
 from ..errors import UsageError
-from ..messages.staff import told
+from ..messages.staff import translate
 from ..text.names import spellings
 from .people import Identity, Person, link, merge
 
@@ -128,11 +128,15 @@ class Roster:
             return found[0]
         if found:
             ids = ", ".join(person.id for person in found[:20])
-            raise UsageError(told("roster.namesakes", n=len(found), name=repr(text), ids=ids))
+            raise UsageError(translate("roster.namesakes", n=len(found), name=repr(text), ids=ids))
         labels = [label for person in self.people for label in (person.name, *_labels(person))]
         close = get_close_matches(text, labels, n=1)
-        advice = told("roster.did_you_mean", name=repr(close[0])) if close else told("roster.add")
-        raise UsageError(told("roster.unknown", name=repr(text), advice=advice))
+        advice = (
+            translate("roster.did_you_mean", name=repr(close[0]))
+            if close
+            else translate("roster.add")
+        )
+        raise UsageError(translate("roster.unknown", name=repr(text), advice=advice))
 
 
 def _labels(person: Person) -> list[str]:

@@ -8,9 +8,9 @@ from decimal import Decimal
 from ..course.folder import CONFIG, Settings
 from ..errors import UsageError
 from ..judge.results import State
-from ..messages.staff import told
+from ..messages.staff import translate
 from ..text.numbers import cents, exact
-from .standings import Standing
+from .student_grades import StudentGrade
 
 DEFAULT_SCALE = 100
 
@@ -37,19 +37,19 @@ def weights(settings: Settings, maxima: Mapping[str, float]) -> dict[str, float]
     if all(own.weight is None for own in settings.assignments.values()):
         return dict(maxima)
     if lacking := [name for name in maxima if name not in given]:
-        raise UsageError(told("export.no_weight", file=CONFIG, names=", ".join(lacking)))
+        raise UsageError(translate("export.no_weight", file=CONFIG, names=", ".join(lacking)))
     return given
 
 
 def term_grade(
-    standings: Mapping[str, Standing],
+    student_grades: Mapping[str, StudentGrade],
     weight: Mapping[str, float],
     settings: Settings,
     now: datetime,
 ) -> TermGrade:
     """Work that was not handed in counts as zero, but only once it is due."""
-    excused = [name for name, each in standings.items() if each.excused]
-    counted = {name: each for name, each in standings.items() if not each.excused}
+    excused = [name for name, each in student_grades.items() if each.excused]
+    counted = {name: each for name, each in student_grades.items() if not each.excused}
     missing = [name for name, each in counted.items() if each.state is State.NOT_SUBMITTED]
     waiting = [name for name, each in counted.items() if each.waiting]
     earned = [each.grade for each in counted.values() if each.grade is not None]

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from dateutil import parser, tz
 
-from ..messages.staff import told
+from ..messages.staff import translate
 
 _MONTHS = "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre"
 _DAYS = "lunes martes miércoles miercoles jueves viernes sábado sabado domingo"
@@ -31,11 +31,13 @@ def parse_moment(text: str, zone: tzinfo | None) -> datetime:
     moment = parse_clock(text)
     zone = moment.tzinfo or zone
     if zone is None:
-        raise ValueError(told("date.no_zone", text=repr(text)))
+        raise ValueError(translate("date.no_zone", text=repr(text)))
     moment = moment.replace(tzinfo=zone)
     if moment.utcoffset() != moment.replace(fold=1).utcoffset():
         twice = tz.datetime_exists(moment)
-        raise ValueError(told("date.twice" if twice else "date.never", text=repr(text), zone=zone))
+        raise ValueError(
+            translate("date.twice" if twice else "date.never", text=repr(text), zone=zone)
+        )
     return moment
 
 
@@ -61,7 +63,7 @@ def named_zone(name: str) -> tzinfo:
     try:
         return ZoneInfo(name)
     except (KeyError, ValueError, OSError):
-        raise ValueError(told("date.unknown_zone", name=repr(name))) from None
+        raise ValueError(translate("date.unknown_zone", name=repr(name))) from None
 
 
 def _wall_clock(local: str, text: str) -> datetime:
@@ -74,22 +76,22 @@ def _wall_clock(local: str, text: str) -> datetime:
         moment, other = read(datetime(2000, 1, 1)), read(datetime(2004, 3, 3, 1))
         swapped = moment if re.match(r"\d{4}", local) else read(datetime(2000, 1, 1), True)
     except LookupError as error:
-        raise ValueError(told("date.several_zones", text=repr(text), zone=error)) from error
+        raise ValueError(translate("date.several_zones", text=repr(text), zone=error)) from error
     except (ValueError, OverflowError) as error:
-        raise ValueError(told("date.unreadable", text=repr(text))) from error
+        raise ValueError(translate("date.unreadable", text=repr(text))) from error
     if (
         moment.date() != other.date()
         or str(moment.year) not in local
         or not 1970 <= moment.year < 9000
     ):
-        raise ValueError(told("date.incomplete", text=repr(text)))
+        raise ValueError(translate("date.incomplete", text=repr(text)))
     if moment != swapped:
         raise ValueError(
-            told("date.ambiguous", text=repr(text), first=swapped.date(), second=moment.date())
+            translate("date.ambiguous", text=repr(text), first=swapped.date(), second=moment.date())
         )
     return moment if moment.hour == other.hour else moment.replace(hour=23, minute=59, second=59)
 
 
 def _refuse_abbreviation(name: str | None, offset: int | None) -> None:
     if name or offset is not None:
-        raise LookupError(name or told("date.ending"))
+        raise LookupError(name or translate("date.ending"))

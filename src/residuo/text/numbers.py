@@ -6,7 +6,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from functools import lru_cache
 from typing import Literal
 
-from ..messages.staff import told
+from ..messages.staff import translate
 
 CENT = Decimal("0.01")
 _PLAIN = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d{1,3})?")
@@ -19,11 +19,11 @@ def read_number(text: str, doubt: Literal["decimals", "thousands"] | None = None
     if grouped := _GROUPED.fullmatch(bare):
         either = bool(_PLAIN.fullmatch(bare))
         if either and not doubt:
-            raise ValueError(told("number.ambiguous", text=repr(text)))
+            raise ValueError(translate("number.ambiguous", text=repr(text)))
         if not either or doubt == "thousands":
             bare = bare.replace(grouped[1], "")
     if not _PLAIN.fullmatch(bare):
-        raise ValueError(told("number.unreadable", text=repr(text[:40])))
+        raise ValueError(translate("number.unreadable", text=repr(text[:40])))
     return Decimal(bare.replace(",", "."))
 
 

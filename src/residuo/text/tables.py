@@ -11,7 +11,7 @@ from pathlib import Path
 from zipfile import ZipFile
 
 from ..errors import UsageError
-from ..messages.staff import told
+from ..messages.staff import translate
 
 Row = Sequence[str]
 MAX_MB = 50  # of a file, and of a workbook once unpacked
@@ -40,7 +40,7 @@ class Table:
         return " ".join(unicodedata.normalize("NFKC", text).split())
 
     def where(self, row: int) -> str:
-        return told("table.row", file=self.path.name, row=row + 1)
+        return translate("table.row", file=self.path.name, row=row + 1)
 
     @property
     def body(self) -> list[int]:
@@ -70,7 +70,7 @@ def read_table(path: Path, known_titles: Callable[[Row], int]) -> Table | None:
         content = path.read_bytes()
     except OSError as error:
         raise UsageError(
-            told("file.unreadable", path=path, file=path.name, cause=error.strerror)
+            translate("file.unreadable", path=path, file=path.name, cause=error.strerror)
         ) from error
     readings = _sheets if content.startswith(b"PK\x03\x04") else _separations
     best, most = None, 0
@@ -86,7 +86,9 @@ def read_table(path: Path, known_titles: Callable[[Row], int]) -> Table | None:
 
 def _limit(path: Path, size: int, cells: int = 0) -> None:
     if size > MAX_MB * 10**6 or cells > MAX_CELLS:
-        raise UsageError(told("table.too_large", file=path.name, mb=MAX_MB, cells=f"{MAX_CELLS:,}"))
+        raise UsageError(
+            translate("table.too_large", file=path.name, mb=MAX_MB, cells=f"{MAX_CELLS:,}")
+        )
 
 
 def _separations(path: Path, content: bytes) -> Iterator[Table]:
@@ -95,7 +97,7 @@ def _separations(path: Path, content: bytes) -> Iterator[Table]:
     read = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"])
     text = read.unicode_markup or ""
     if "\0" in text or content.startswith(b"%PDF"):
-        raise UsageError(told("table.unknown_format", file=path.name))
+        raise UsageError(translate("table.unknown_format", file=path.name))
     marks = codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
     form = read.original_encoding or "utf-8", "\ufeff" * content.startswith(marks)
     newline = "\r\n" if text.partition("\n")[0].endswith("\r") else "\n"
@@ -106,7 +108,7 @@ def _separations(path: Path, content: bytes) -> Iterator[Table]:
         try:
             rows.extend(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True))
         except csv.Error as error:
-            damage = told("table.quotation", row=len(rows) + 1, error=error)
+            damage = translate("table.quotation", row=len(rows) + 1, error=error)
         yield Table(path, rows, 0, delimiter, newline, *form, damage)
 
 
@@ -128,4 +130,4 @@ def _sheets(path: Path, content: bytes) -> Iterator[Table]:
     except UsageError:
         raise
     except Exception as error:  # openpyxl lets the errors of zip and XML readers through
-        raise UsageError(told("table.bad_workbook", file=path.name)) from error
+        raise UsageError(translate("table.bad_workbook", file=path.name)) from error

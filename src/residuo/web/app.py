@@ -11,10 +11,10 @@ from flask.typing import ResponseReturnValue
 from werkzeug.middleware.dispatcher import DispatcherMiddleware
 from werkzeug.routing import IntegerConverter
 
-from ..lms.lti.tickets import Tickets
+from ..integrations.lti.tickets import Tickets
 from ..messages import LANGUAGES
 from ..messages.staff import on_site
-from ..workflows.serving.service import Service
+from ..server.service import Service
 from . import faults, views
 from .address import Address
 from .guards import access, forgery, headers, hosts, sizes
@@ -23,13 +23,13 @@ from .guards import access, forgery, headers, hosts, sizes
 class Site(Flask):
     def dispatch_request(self) -> ResponseReturnValue:
         """A view has the term to itself, and up to date, unless its rule says that it is slow."""
-        live, rule = self.extensions["service"].live, access.rule()
+        course_state, rule = self.extensions["service"].course_state, access.rule()
         _ = request.form  # a slow sender must not hold the term
         with on_site(g.language):
             if rule and not rule.holds_term:
                 return super().dispatch_request()
-            with live:
-                live.refresh()
+            with course_state:
+                course_state.refresh()
                 return super().dispatch_request()
 
 
@@ -38,7 +38,7 @@ class Id(IntegerConverter):
 
 
 def create_app(service: Service, address: Address) -> Flask:
-    app, secret = Site(__name__, static_folder=None), service.live.term.store.token
+    app, secret = Site(__name__, static_folder=None), service.course_state.term.store.token
     app.url_map.converters["int"] = Id
     app.extensions |= {"service": service, "address": address, "tickets": Tickets()}
     # Cookies ignore the port, so those of two courses on one machine need two names.
@@ -57,7 +57,9 @@ def create_app(service: Service, address: Address) -> Flask:
     def choose_language() -> None:
         asked = request.accept_languages.best_match(LANGUAGES) if request.authorization else None
         chosen = asked or session.get("language")
-        g.language = chosen if chosen in LANGUAGES else service.live.term.course.settings.language
+        g.language = (
+            chosen if chosen in LANGUAGES else service.course_state.term.course.settings.language
+        )
 
     checks: list[Callable[[], Any]] = [choose_language, access.identify, sizes.limit]
     for check in *checks, hosts.check, access.check, forgery.check:

@@ -5,12 +5,12 @@ from typing import cast
 from flask import abort, current_app, g
 from werkzeug.local import LocalProxy
 
-from ..lms.lti.tickets import Tickets
+from ..integrations.lti.tickets import Tickets
 from ..messages import wording
+from ..server.grade_cache import GradeCache
+from ..server.links import Visitor
+from ..server.service import Service
 from ..store.facts import Source
-from ..workflows.links import Visitor
-from ..workflows.serving.board import Board
-from ..workflows.serving.service import Service
 from .address import Address
 
 service = cast(Service, LocalProxy(lambda: current_app.extensions["service"]))
@@ -34,8 +34,8 @@ def signer(author: str) -> str:
 
 def known(name: str) -> str:
     """The name of one of the course's assignments."""
-    return name if name in service.live.term.course.every_assignment else abort(404)
+    return name if name in service.course_state.term.course.every_assignment else abort(404)
 
 
-def board_of(name: str) -> Board:
-    return service.live.board(known(name))
+def grade_cache_of(name: str) -> GradeCache:
+    return service.course_state.grade_cache(known(name))

@@ -8,12 +8,12 @@ from zoneinfo import available_timezones
 from flask import request
 
 from ..errors import UsageError
+from ..server.grade_cache import GradeCache
+from ..server.settings import Place, change_settings
 from ..store.facts import DueDate, Source
 from ..store.lateness import class_due
 from ..text.dates import named_zone, parse_moment
 from ..text.numbers import exact, read_points
-from ..workflows.serving.board import Board
-from ..workflows.settings import Place, change_settings
 from .context import said, service
 
 GROUPS = {"": None, "yes": True, "no": False}
@@ -25,25 +25,29 @@ def zones() -> list[str]:
     return sorted(zone for zone in available_timezones() if "/" in zone or zone == "UTC")
 
 
-def date_fields(board: Board) -> dict[str, str]:
-    policy = board.term.policy(board.ledger)
-    dates = {"due": class_due(board.ledger, policy), "opens": policy.opens, "closes": policy.closes}
+def date_fields(grade_cache: GradeCache) -> dict[str, str]:
+    policy = grade_cache.term.policy(grade_cache.records)
+    dates = {
+        "due": class_due(grade_cache.records, policy),
+        "opens": policy.opens,
+        "closes": policy.closes,
+    }
     return {
         field: f"{moment.astimezone(policy.zone or UTC):%Y-%m-%dT%H:%M}" if moment else ""
         for field, moment in dates.items()
     } | {
         "attempts": str(policy.attempts or ""),
         "counts": "best" if policy.best else "last",
-        "zone": board.term.course.settings.timezone or "",
+        "zone": grade_cache.term.course.settings.timezone or "",
         "penalty": f"{policy.per_day * 100:g}",
         "grace": f"{policy.grace.total_seconds() / 60:g}",
         "groups": next(text for text, value in GROUPS.items() if value is policy.groups),
     }
 
 
-def save_dates(board: Board) -> None:
+def save_dates(grade_cache: GradeCache) -> None:
     """Only what was edited, so that a page left open undoes no change made elsewhere."""
-    form, name, now = request.form, board.name, date_fields(board)
+    form, name, now = request.form, grade_cache.name, date_fields(grade_cache)
     typed = {field: form.get(field, now[field]).strip() for field in now}
     edited = {f: text for f, text in typed.items() if text != form.get(f"was-{f}", now[f])}
     changes: dict[Place, object] = {}
@@ -73,10 +77,12 @@ def save_dates(board: Board) -> None:
         changes["assignments", name, "groups"] = GROUPS.get(edited["groups"])
     if typed["closes"] and typed["closes"] < max(typed["opens"], typed["due"]):
         raise UsageError(said("dates.order"))
-    change_settings(service.live.folder, changes)
-    with service.live.writing(name):
-        if "due" in edited and any(fact.until for fact in board.ledger.of(DueDate, "")[-1:]):
-            board.ledger.add(DueDate(person="", source=Source.TEACHER, until=None))  # nbgrader's
+    change_settings(service.course_state.folder, changes)
+    with service.course_state.writing(name):
+        if "due" in edited and any(fact.until for fact in grade_cache.records.of(DueDate, "")[-1:]):
+            grade_cache.records.add(
+                DueDate(person="", source=Source.TEACHER, until=None)
+            )  # nbgrader's
 
 
 def _amount(text: str, most: float) -> float:

@@ -8,7 +8,7 @@ from werkzeug.exceptions import HTTPException
 
 from ..errors import UsageError
 from ..store.facts import Role
-from ..workflows.handing import MAX_MB, Refusal
+from ..submissions.on_site import MAX_MB, Refusal
 from .context import said
 from .replies import is_scripted, show
 

@@ -6,18 +6,18 @@ from flask import abort, request
 
 from ..errors import UsageError
 from ..judge.results import Verdict
+from ..marking.answers import Answer, has_already
+from ..marking.manual_scores import LONGEST_COMMENT, Changes
+from ..server.grade_cache import GradeCache
 from ..store.facts import Role
 from ..text.numbers import read_points
-from ..workflows.answers import Answer, has_already
-from ..workflows.marks import LONGEST_COMMENT, Changes
-from ..workflows.serving.board import Board
 from .context import me, said
 from .faults import Stale
 
 
-def exercise_of(board: Board) -> Verdict:
+def exercise_of(grade_cache: GradeCache) -> Verdict:
     """The one that the address names, as it is before anyone answers it."""
-    exercises = board.ledger.grader.blank.exercises if board.ledger.grader else ()
+    exercises = grade_cache.records.grader.blank.exercises if grade_cache.records.grader else ()
     return next((v for v in exercises if v.id == request.args.get("exercise")), None) or abort(404)
 
 

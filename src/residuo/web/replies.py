@@ -24,33 +24,33 @@ from werkzeug import Response
 from ..messages import wording
 from ..pages.document import environment, filled
 from ..store.facts import Role
-from ..store.standings import Standing
+from ..store.student_grades import StudentGrade
+from ..submissions.on_site import is_released
 from ..text.names import is_notebook
-from ..workflows.handing import is_released
 from .context import service, signer
 from .guards.forgery import proof
 
 
 def show(page: str, **content: Any) -> str:
-    live = service.live
+    course_state = service.course_state
     is_teacher = bool(g.visitor and g.visitor.role is Role.TEACHER)
     around = {
         "visitor": g.visitor,
         "is_teacher": is_teacher,
         "is_staff": bool(g.visitor and g.visitor.role is not Role.STUDENT),
-        "course": live.folder.name,
+        "course": course_state.folder.name,
         "course_key": current_app.config["COURSE"],
-        "faults": dict(live.faults) if is_teacher else {},
+        "faults": dict(course_state.faults) if is_teacher else {},
         "named": session.get("names", False),
-        "board": None,
+        "grade_cache": None,
         "frame": "site.html",
     }
     return filled(_environment(g.language).get_template(f"{page}.html"), around | content)
 
 
-def work_address(standing: Standing) -> str:
-    page = _work_page(request.script_root, standing.result.assignment)
-    return f"{page}?student={quote(standing.student, safe='')}"
+def work_address(student_grade: StudentGrade) -> str:
+    page = _work_page(request.script_root, student_grade.result.assignment)
+    return f"{page}?student={quote(student_grade.student, safe='')}"
 
 
 @cache
@@ -61,7 +61,7 @@ def _work_page(root: str, assignment: str) -> str:
 
 def landing(role: Role, assignment: str | None) -> str:
     """Where someone starts who came for this assignment, if for any."""
-    term = service.live.term
+    term = service.course_state.term
     if assignment not in term.course.every_assignment:
         return url_for("home.home")
     if role is not Role.STUDENT:

@@ -11,8 +11,8 @@ from pathlib import Path
 from cheroot.wsgi import Server
 
 from ..errors import UsageError
-from ..workflows.links import ADDRESS, teachers_link
-from ..workflows.serving.service import open_service
+from ..server.links import ADDRESS, teachers_link
+from ..server.service import open_service
 from .address import Address
 from .app import create_app
 
@@ -44,9 +44,9 @@ def serve(
         try:
             address = replace(address, port=server.bind_addr[1])
             server.wsgi_app = create_app(service, address)
-            with service.live as live:
-                live.term.store.remember(ADDRESS, address.url)
-                link = None if _prints_to_journal() else teachers_link(live.term.store)
+            with service.course_state as course_state:
+                course_state.term.store.remember(ADDRESS, address.url)
+                link = None if _prints_to_journal() else teachers_link(course_state.term.store)
             gc.freeze()  # or the collector walks the whole term in the middle of a page
             announce(link)
             server.serve()

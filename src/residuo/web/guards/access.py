@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 from flask import abort, current_app, g, request
 from werkzeug import Response
 
+from ...server.links import visitor
 from ...store.facts import Role
-from ...workflows.links import visitor
 from ..context import address, service
 
 View = TypeVar("View", bound=Callable[..., Any])
@@ -55,8 +55,8 @@ def identify() -> None:
     g.token = (header.token if header and g.bearer else request.cookies.get(_cookie())) or ""
     g.visitor = None
     if g.token and not is_from_lms():
-        with service.live as live:
-            g.visitor = visitor(live.term.store, g.token)
+        with service.course_state as course_state:
+            g.visitor = visitor(course_state.term.store, g.token)
 
 
 def check() -> None:

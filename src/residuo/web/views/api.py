@@ -9,11 +9,11 @@ from flask.typing import ResponseReturnValue as Reply
 from ...messages import wording
 from ...pages.items import as_item
 from ...store.facts import Role
-from ...workflows.attempts import as_seen, receipt
-from ...workflows.handing import window
-from ..context import board_of, me, said, service
+from ...submissions.on_site import window
+from ...submissions.student_view import as_seen, receipt
+from ..context import grade_cache_of, me, said, service
 from ..guards.access import allow
-from ..handing import BODY, my_window, page_of, receive
+from ..submitting import BODY, my_window, page_of, receive
 
 pages = Blueprint("api", __name__, url_prefix="/api")
 
@@ -21,8 +21,8 @@ pages = Blueprint("api", __name__, url_prefix="/api")
 @pages.get("/assignments/<name>")
 @allow(Role.STUDENT)
 def assignment(name: str) -> Reply:
-    state = my_window(board_of(name))
-    due = state.standing.due
+    state = my_window(grade_cache_of(name))
+    due = state.student_grade.due
     return {"open": not state.barred, "due": due and due.isoformat(), "attempts_left": state.left}
 
 
@@ -51,15 +51,17 @@ def hand_in(name: str) -> Reply:
 @allow(*Role)
 def attempt(id: int) -> Reply:
     """Another student's is not found. Staff see any, whole."""
-    board = next((b for b in service.live.boards() if id in b.ledger.attempts), None) or abort(404)
-    ledger, found = board.ledger, board.ledger.attempts[id]
+    grade_cache = next(
+        (b for b in service.course_state.grade_caches() if id in b.records.attempts), None
+    ) or abort(404)
+    records, found = grade_cache.records, grade_cache.records.attempts[id]
     if me().role is not Role.STUDENT:
-        state = window(board.term, ledger, board.own(found.owner), datetime.now(UTC))
+        state = window(grade_cache.term, records, grade_cache.own(found.owner), datetime.now(UTC))
         state = replace(state, published=True)
-    elif found not in (state := my_window(board)).attempts:
+    elif found not in (state := my_window(grade_cache)).attempts:
         abort(404)
-    if seen := as_seen(ledger, state, found):
+    if seen := as_seen(records, state, found):
         return {"state": "done", "result": as_item(seen, wording(g.language))}
-    run = ledger.queued(found)
+    run = records.queued(found)
     running = run and run.id in service.graders.queue.running
     return {"state": "running" if running else "queued", "result": None}

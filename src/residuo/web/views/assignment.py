@@ -7,15 +7,15 @@ from flask import Blueprint, abort, request, send_file, url_for
 from flask.typing import ResponseReturnValue as Reply
 
 from ...errors import UsageError
-from ...lms.downloads.files import MAX_BYTES
+from ...integrations.downloads.files import MAX_BYTES
+from ...reports import publishing
+from ...reports.export import Export
+from ...server import tasks
+from ...server.links import STAFF
+from ...server.progress import progress, reasons
 from ...store.facts import Role
-from ...workflows import publishing
-from ...workflows.export import Export
-from ...workflows.links import STAFF
-from ...workflows.serving import errands as work
-from ...workflows.serving.progress import progress, reasons
-from .. import errands
-from ..context import board_of, known, me, said, service
+from .. import task_pages
+from ..context import grade_cache_of, known, me, said, service
 from ..dates import date_fields, save_dates, zones
 from ..guards.access import allow
 from ..replies import done, show
@@ -29,20 +29,20 @@ FILES = {"xlsx": "scores.xlsx", "csv": "scores.csv", "feedback": "feedback.zip"}
 @pages.get("")
 @allow(*STAFF)
 def overview(name: str) -> Reply:
-    board, term = board_of(name), service.live.term
-    shown = errands.to_show(name, "handins", "release", "export", "sheet", "upkeep")
+    grade_cache, term = grade_cache_of(name), service.course_state.term
+    shown = task_pages.to_show(name, "handins", "release", "export", "sheet", "upkeep")
     stall = service.graders.stalls.get(name)
     return show(
         "assignment",
-        board=board,
-        progress=(found := progress(board)),
+        grade_cache=grade_cache,
+        progress=(found := progress(grade_cache)),
         held=[(each, reasons(each)) for each in found.held[:HELD_SHOWN]],
-        errands=shown,
+        tasks=shown,
         stall=stall and stall.cause,
         is_suite=name in term.course.assignments,
-        dates=date_fields(board),
+        dates=date_fields(grade_cache),
         zones=zones(),
-        has_worksheet=bool(term.store.recall(work.worksheet_memo(name))),
+        has_worksheet=bool(term.store.recall(tasks.worksheet_memo(name))),
         largest=MAX_BYTES,
     )
 
@@ -50,78 +50,80 @@ def overview(name: str) -> Reply:
 @pages.post("/release")
 @allow(Role.TEACHER)
 def release(name: str) -> Reply:
-    making = partial(work.release, known(name), service.jobs)
-    return errands.send(errands.begin("release", name), making, OVERVIEW, name=name)
+    making = partial(tasks.release, known(name), service.jobs)
+    return task_pages.send(task_pages.begin("release", name), making, OVERVIEW, name=name)
 
 
 @pages.get("/release")
 @allow(*STAFF)
 def released(name: str) -> Reply:
-    archive = service.live.term.course.stage("release") / f"{known(name)}.zip"
+    archive = service.course_state.term.course.stage("release") / f"{known(name)}.zip"
     return send_file(archive, as_attachment=True) if archive.is_file() else abort(404)
 
 
 @pages.post("/handins")
 @allow(Role.TEACHER, body=MAX_BYTES, holds_term=False)
-def handins(name: str) -> Reply:
+def submissions(name: str) -> Reply:
     """With no files, it grades what is already in."""
-    errand, files = errands.begin("handins", known(name)), errands.uploads("files")
+    task, files = task_pages.begin("handins", known(name)), task_pages.uploads("files")
     tables = [file for file in files if (file.filename or "").lower().endswith((".csv", ".xlsx"))]
     if tables[1:]:
         raise UsageError(said("handins.two_tables"))
     others = [file for file in files if file not in tables]
-    paths = errands.keep(others, folder := errand.folder / name) if len(others) > 1 else []
-    source = folder if paths else next(iter(errands.keep(others, errand.folder)), None)
-    given = work.Delivery(
+    paths = task_pages.keep(others, folder := task.folder / name) if len(others) > 1 else []
+    source = folder if paths else next(iter(task_pages.keep(others, task.folder)), None)
+    given = tasks.Delivery(
         source,
-        next(iter(errands.keep(tables, errand.folder)), None),
+        next(iter(task_pages.keep(tables, task.folder)), None),
         request.form.get("title", "").strip(),
         "on_time" in request.form,
         "regroup" in request.form,
     )
-    return errands.send(errand, partial(work.take_in, name, given), OVERVIEW, name=name)
+    return task_pages.send(task, partial(tasks.take_in, name, given), OVERVIEW, name=name)
 
 
 @pages.post("/export")
 @allow(Role.TEACHER)
 def export(name: str) -> Reply:
-    errand = errands.begin("export", known(name))
-    out = errand.folder / f"{name}-{FILES.get(request.form.get('kind', '')) or abort(400)}"
-    return errands.send(errand, partial(work.write_file, name, Export(out)), OVERVIEW, name=name)
+    task = task_pages.begin("export", known(name))
+    out = task.folder / f"{name}-{FILES.get(request.form.get('kind', '')) or abort(400)}"
+    return task_pages.send(task, partial(tasks.write_file, name, Export(out)), OVERVIEW, name=name)
 
 
 @pages.post("/worksheet")
-@allow(Role.TEACHER, body=errands.TABLE)
+@allow(Role.TEACHER, body=task_pages.TABLE)
 def worksheet(name: str) -> Reply:
     """The one that came with the download, unless another is given."""
-    errand, store = errands.begin("export", known(name)), service.live.term.store
-    [sheet] = errands.keep(errands.uploads("sheet")[:1], errand.folder) or [
-        errand.folder / "worksheet.csv"
+    task, store = task_pages.begin("export", known(name)), service.course_state.term.store
+    [sheet] = task_pages.keep(task_pages.uploads("sheet")[:1], task.folder) or [
+        task.folder / "worksheet.csv"
     ]
     if not sheet.exists():
-        if not (digest := store.recall(work.worksheet_memo(name))):
+        if not (digest := store.recall(tasks.worksheet_memo(name))):
             raise UsageError(said("return.no_worksheet"))
         shutil.copyfile(store.file(digest), sheet)
-    out = errand.folder / "filled" / f"{name}-grades.csv"
+    out = task.folder / "filled" / f"{name}-grades.csv"
     options = Export(out, sheet, request.form.get("title", "").strip() or None)
-    return errands.send(errand, partial(work.write_file, name, options), OVERVIEW, name=name)
+    return task_pages.send(task, partial(tasks.write_file, name, options), OVERVIEW, name=name)
 
 
 @pages.post("/publish")
 @allow(Role.TEACHER)
 def publish(name: str) -> Reply:
-    with service.live.writing(known(name)) as board:
+    with service.course_state.writing(known(name)) as grade_cache:
         if "undo" in request.form:
-            publishing.withhold(board.ledger, me().person)
+            publishing.withhold(grade_cache.records, me().person)
         else:
-            publishing.publish(board.term, board.ledger, board.standings, me().person)
-        message = said("return.published" if board.ledger.published else "return.withheld")
-        message = " ".join([message, *(remark.text for remark in board.term.remarks)])
+            publishing.publish(
+                grade_cache.term, grade_cache.records, grade_cache.student_grades, me().person
+            )
+        message = said("return.published" if grade_cache.records.published else "return.withheld")
+        message = " ".join([message, *(remark.text for remark in grade_cache.term.remarks)])
     return done(url_for(OVERVIEW, name=name), message)
 
 
 @pages.post("/dates")
 @allow(Role.TEACHER)
 def dates(name: str) -> Reply:
-    save_dates(board_of(name))
+    save_dates(grade_cache_of(name))
     return done(url_for(OVERVIEW, name=name), said("dates.saved"))

@@ -6,8 +6,8 @@ from flask import Blueprint, Response, abort, redirect, request, session, url_fo
 from flask.typing import ResponseReturnValue as Reply
 
 from ...messages import LANGUAGES
+from ...server.links import visitor
 from ...store.facts import Role
-from ...workflows.links import visitor
 from ..context import said, service
 from ..guards.access import ANYONE, allow, remember
 from ..replies import assets, done, landing
@@ -36,7 +36,7 @@ def asset(file: str) -> Reply:
 @pages.get("/join/<token>")
 @allow(*ANYONE)
 def join(token: str) -> Reply:
-    if not (found := visitor(service.live.term.store, token)):
+    if not (found := visitor(service.course_state.term.store, token)):
         abort(401, said("fault.link"))
     return remember(redirect(landing(found.role, request.args.get("to"))), token)
 

@@ -1,9 +1,9 @@
-"""Downloading what an errand made."""
+"""Downloading what a task made."""
 
 from flask import Blueprint, abort, send_file
 from flask.typing import ResponseReturnValue as Reply
 
-from ...workflows.links import STAFF
+from ...server.links import STAFF
 from ..context import me, service
 from ..guards.access import allow
 
@@ -13,6 +13,6 @@ pages = Blueprint("files", __name__)
 @pages.get("/files/<id>")
 @allow(*STAFF, holds_term=False)
 def download(id: str) -> Reply:
-    own = (errand for errand in list(service.clerk.errands) if errand.by == me())
-    file = next((errand.file for errand in own if errand.id == id), None)
+    own = (task for task in list(service.task_runner.tasks) if task.by == me())
+    file = next((task.file for task in own if task.id == id), None)
     return send_file(file or abort(404), as_attachment=True)

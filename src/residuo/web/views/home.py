@@ -4,13 +4,13 @@ from flask import Blueprint
 from flask.typing import ResponseReturnValue as Reply
 
 from ...course.confinement import way_out
+from ...server.lti.overview import attention
+from ...server.progress import progress
 from ...store.facts import Role
-from ...workflows.lti.overview import attention
-from ...workflows.serving.progress import progress
 from ..context import me, service
 from ..guards.access import allow
-from ..handing import my_window
 from ..replies import show
+from ..submitting import my_window
 
 pages = Blueprint("home", __name__)
 
@@ -18,16 +18,16 @@ pages = Blueprint("home", __name__)
 @pages.get("/")
 @allow(*Role)
 def home() -> Reply:
-    boards, roster = service.live.boards(), service.live.term.roster
+    grade_caches, roster = service.course_state.grade_caches(), service.course_state.term.roster
     if me().role is Role.STUDENT:
-        states = [(board, my_window(board)) for board in boards]
+        states = [(grade_cache, my_window(grade_cache)) for grade_cache in grade_caches]
         listed = [(b, s) for b, s in states if s.is_listed]
-        listed.sort(key=lambda each: (not each[1].standing.due, each[1].standing.due))
+        listed.sort(key=lambda each: (not each[1].student_grade.due, each[1].student_grade.due))
         return show("mine", name=roster.name_of(me().person), assignments=listed)
     return show(
         "home",
-        assignments=[*map(progress, boards)],
+        assignments=[*map(progress, grade_caches)],
         enrolled=len(roster.enrolled),
-        lms=attention(service.live.term),
+        lms=attention(service.course_state.term),
         way_out=service.unconfined and way_out(service.unconfined),
     )

@@ -8,14 +8,14 @@ from flask.typing import ResponseReturnValue as Reply
 from sqlalchemy import select, update
 
 from ...errors import UsageError
-from ...lms.lti.peers import require_secure
+from ...integrations.lti.peers import require_secure
+from ...server.lti import classrooms, platforms
+from ...server.lti.overview import linked_columns, strays, students
+from ...server.lti.reading_members import read_members
 from ...store.facts import Role
 from ...store.lms import Classroom, Delivery
-from ...workflows.lti import classrooms, platforms
-from ...workflows.lti.overview import linked_columns, strays, students
-from ...workflows.serving.classes import read_members
-from .. import errands
-from ..context import address, board_of, said, service
+from .. import task_pages
+from ..context import address, grade_cache_of, said, service
 from ..guards.access import allow
 from ..replies import done, show
 
@@ -32,19 +32,21 @@ def settings() -> Reply:
 @pages.get("/grades/<int:id>")
 @allow(Role.TEACHER)
 def grades(id: int) -> Reply:
-    term = service.live.term
+    term = service.course_state.term
     column = next((c for c in linked_columns(term.store) if c.id == id), None) or abort(404)
-    rows, board = list(service.outbox.rows(column)), board_of(column.assignment)
-    reached = {row.standing.student for row in rows if row.standing}
-    missed = [s for s in board.standings if s.grade is not None and s.student not in reached]
+    rows, grade_cache = list(service.outbox.rows(column)), grade_cache_of(column.assignment)
+    reached = {row.student_grade.student for row in rows if row.student_grade}
+    missed = [
+        s for s in grade_cache.student_grades if s.grade is not None and s.student not in reached
+    ]
     rows.sort(key=lambda row: (row.state in ("sent", "none"), row.state, row.account.name))
-    return show("deliveries", column=column, title=board.title, rows=rows, missed=missed)
+    return show("deliveries", column=column, title=grade_cache.title, rows=rows, missed=missed)
 
 
 @pages.post("/secret")
 @allow(Role.TEACHER)
 def secret() -> Reply:
-    store = service.live.term.store
+    store = service.course_state.term.store
     if "register" in request.form:
         return _page(
             register=f"{address.url}/lti/register/{platforms.new_secret(store, 'register')}"
@@ -63,21 +65,21 @@ def platform() -> Reply:
     for name in URLS:
         require_secure(fields[name])
     deployments = request.form.get("deployments", "").replace(",", " ").split()
-    platforms.save_platform(service.live.term.store, deployments=deployments, **fields)
+    platforms.save_platform(service.course_state.term.store, deployments=deployments, **fields)
     return done(url_for(".settings"), said("mark.saved"))
 
 
 @pages.post("/courses/<int:id>")
 @allow(Role.TEACHER, holds_term=False)
 def classroom(id: int) -> Reply:
-    with service.live as live:
-        room = live.term.store.session.get(Classroom, id) or abort(404)
+    with service.course_state as course_state:
+        room = course_state.term.store.session.get(Classroom, id) or abort(404)
         if "unlink" in request.form:
             room.linked = False
-            live.term.store.people_changed()
-            live.term.store.commit()
+            course_state.term.store.people_changed()
+            course_state.term.store.commit()
             return done(url_for(".settings"), said("lms.unlinked"))
-    if fault := read_members(live, id):
+    if fault := read_members(course_state, id):
         raise UsageError(fault)
     return done(url_for(".settings"), said("lms.read"))
 
@@ -86,7 +88,7 @@ def classroom(id: int) -> Reply:
 @allow(Role.TEACHER)
 def match() -> Reply:
     term, same_as, id = (
-        service.live.term,
+        service.course_state.term,
         request.form["person"],
         request.form.get("account", 0, int),
     )
@@ -95,15 +97,15 @@ def match() -> Reply:
         *(p.id for p in term.roster.people),
     ):
         abort(404)
-    return errands.send(
-        errands.begin("match"), partial(classrooms.settle_doubt, id, same_as), ".settings"
+    return task_pages.send(
+        task_pages.begin("match"), partial(classrooms.settle_doubt, id, same_as), ".settings"
     )
 
 
 @pages.post("/grades")
 @allow(Role.TEACHER)
 def resend() -> Reply:
-    store = service.live.term.store
+    store = service.course_state.term.store
     for column in (c for c in linked_columns(store) if str(c.id) == request.form.get("forget")):
         classrooms.forget_column(store, column.id)
     for column in (c for c in linked_columns(store) if str(c.id) == request.form.get("all")):
@@ -113,7 +115,7 @@ def resend() -> Reply:
 
 
 def _page(register: str = "", code: str = "") -> str:
-    term, session = service.live.term, service.live.term.store.session
+    term, session = service.course_state.term, service.course_state.term.store.session
     accounts = students(term.store)
     claimed = {term.roster.person(account.person).id for account in accounts}
     free = [person for person in term.roster.people if person.id not in claimed]
@@ -137,6 +139,10 @@ def _page(register: str = "", code: str = "") -> str:
         free=free,
         failing=any(states["failed"] for _, states in columns),
         columns=columns,
-        unplaced=[b for b in service.live.boards() if b.ledger.published and b.name not in placed],
-        errands=errands.to_show("", "match"),
+        unplaced=[
+            b
+            for b in service.course_state.grade_caches()
+            if b.records.published and b.name not in placed
+        ],
+        tasks=task_pages.to_show("", "match"),
     )

@@ -9,16 +9,16 @@ from flask.typing import ResponseReturnValue as Reply
 from pylti1p3.registration import Registration
 
 from ...errors import UsageError
-from ...lms.lti import launching
-from ...lms.lti.launching import Launch
-from ...lms.lti.peers import LtiFault
-from ...lms.lti.registering import Registering
+from ...integrations.lti import launching
+from ...integrations.lti.launching import Launch
+from ...integrations.lti.peers import LtiFault
+from ...integrations.lti.registering import Registering
+from ...server.links import LONGEST_NAME, lend
+from ...server.lti import classrooms, platforms
+from ...server.lti.reading_members import read_members
 from ...store.facts import Role
 from ...store.lms import Classroom
-from ...workflows.links import LONGEST_NAME, lend
-from ...workflows.lti import classrooms, platforms
-from ...workflows.serving.classes import read_members
-from ..context import address, board_of, said, service, tickets
+from ..context import address, grade_cache_of, said, service, tickets
 from ..guards.access import ANYONE, allow, remember
 from ..replies import landing, show
 
@@ -32,22 +32,22 @@ from_lms = allow(*ANYONE, holds_term=False, from_lms=True)
 @pages.get("/keys")
 @allow(*ANYONE)
 def keys() -> Reply:
-    return {"keys": [Registration.get_jwk(platforms.own_keys(service.live.term.store)[1])]}
+    return {"keys": [Registration.get_jwk(platforms.own_keys(service.course_state.term.store)[1])]}
 
 
 @pages.get("/register/<secret>")
 @from_lms
 def register(secret: str) -> Reply:
-    with service.live as live:
-        if not platforms.is_secret(live.term.store, "register", secret):
+    with service.course_state as course_state:
+        if not platforms.is_secret(course_state.term.store, "register", secret):
             abort(404, said("lti.old_address"))
     if not (configuration := request.args.get("openid_configuration")):
         raise UsageError(said("lti.paste_it"))
-    token, name = request.args.get("registration_token", ""), f"Residuo: {live.folder.name}"
+    token, name = request.args.get("registration_token", ""), f"Residuo: {course_state.folder.name}"
     fields = Registering(address.url, name, configuration, token).run()
-    with live:
-        platforms.save_platform(live.term.store, **fields)
-        platforms.spend_secret(live.term.store, "register")
+    with course_state:
+        platforms.save_platform(course_state.term.store, **fields)
+        platforms.spend_secret(course_state.term.store, "register")
     return show("lti", step="registered")
 
 
@@ -55,8 +55,8 @@ def register(secret: str) -> Reply:
 @from_lms
 def login() -> Reply:
     """In a frame, it first finds out whether the browser keeps our cookie there."""
-    with service.live as live:
-        peers = platforms.peers(live.term.store)
+    with service.course_state as course_state:
+        peers = platforms.peers(course_state.term.store)
     given = {name: text[:4000] for name, text in request.values.items() if name in LOGIN}
     onward, cookies = launching.login(peers, given, tickets, f"{address.url}/lti/launch")
     if _is_framed():
@@ -84,16 +84,16 @@ def check() -> Reply:
 @pages.post("/launch")
 @from_lms
 def launch() -> Reply:
-    with service.live as live:
-        peers = platforms.peers(live.term.store)
+    with service.course_state as course_state:
+        peers = platforms.peers(course_state.term.store)
     try:
         arrived = launching.launch(peers, request.form, request.cookies, tickets)
     except LtiFault as fault:
         abort(400, f"{said('lti.refused')} {fault}")
     if not arrived.member.role or not arrived.member.subject:
         abort(400, said("lti.no_role"))
-    with live:
-        room = classrooms.classroom_of(live.term.store, arrived)
+    with course_state:
+        room = classrooms.classroom_of(course_state.term.store, arrived)
         if room and room.linked:
             room_id = room.id
         elif arrived.member.role is Role.TEACHER:
@@ -108,8 +108,10 @@ def launch() -> Reply:
 def link() -> Reply:
     """Teaching some course of that LMS is not enough: it takes a code from this site."""
     arrived = _waiting("link")
-    with service.live as live:
-        if not platforms.is_secret(store := live.term.store, "link", request.form.get("code", "")):
+    with service.course_state as course_state:
+        if not platforms.is_secret(
+            store := course_state.term.store, "link", request.form.get("code", "")
+        ):
             ticket = request.form["ticket"]
             return show("lti", step="link", ticket=ticket, launch=arrived, wrong=True), 400
         room_id = classrooms.link(store, arrived).id
@@ -120,34 +122,39 @@ def link() -> Reply:
 @pages.post("/pick")
 @allow(*ANYONE, from_lms=True)
 def pick() -> Reply:
-    arrived, board = _waiting("pick"), board_of(request.form.get("assignment", ""))
-    maximum = board.ledger.grader.blank.max_score if board.ledger.grader else 0
+    arrived, grade_cache = _waiting("pick"), grade_cache_of(request.form.get("assignment", ""))
+    maximum = grade_cache.records.grader.blank.max_score if grade_cache.records.grader else 0
     url = f"{address.url}/lti/launch"
-    onward, message = arrived.picked(board.name, board.title, maximum or 100, url)
+    onward, message = arrived.picked(grade_cache.name, grade_cache.title, maximum or 100, url)
     return show("lti", step="picked", onward=onward, message=message)
 
 
 def _admit(arrived: Launch, room: int) -> Reply:
-    live, member = service.live, arrived.member
-    with live:
-        live.refresh()
-        store = live.term.store
-        classrooms.note_launch(live.term, store.session.get_one(Classroom, room), arrived)
+    course_state, member = service.course_state, arrived.member
+    with course_state:
+        course_state.refresh()
+        store = course_state.term.store
+        classrooms.note_launch(course_state.term, store.session.get_one(Classroom, room), arrived)
         account = classrooms.account_of(store, room, member.subject)
         is_known = bool(account and account.active)
     if not is_known and not tickets.get(f"read {room}"):
         tickets.put(True, f"read {room}", REREAD)
-        read_members(live, room)
-    with live:
-        live.refresh()
+        read_members(course_state, room)
+    with course_state:
+        course_state.refresh()
         if arrived.picking:
             if member.role is not Role.TEACHER:
                 abort(400, said("lti.teachers_pick"))
-            return show("lti", step="pick", ticket=_ticket("pick", arrived), boards=live.boards())
+            return show(
+                "lti",
+                step="pick",
+                ticket=_ticket("pick", arrived),
+                grade_caches=course_state.grade_caches(),
+            )
         assert member.role
         person = f"{(member.name or member.subject)[: LONGEST_NAME - 6]} (LMS)"
         if member.role is Role.STUDENT:
-            person = classrooms.arrive(live.term, room, member)
+            person = classrooms.arrive(course_state.term, room, member)
         token = lend(store, person, member.role, SESSION).token
         store.commit()
     if _is_framed():

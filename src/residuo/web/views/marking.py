@@ -11,14 +11,14 @@ from flask.typing import ResponseReturnValue as Reply
 
 from ...errors import UsageError
 from ...judge.results import Cell, Guide, Verdict
+from ...marking.answers import TAKEN_BACK, Answer, answer_of, give, grouped, marks_of
+from ...marking.manual_scores import Changes
+from ...marking.rubrics import scored
 from ...pages.markup import prose
-from ...store.facts import Mark, Rubric
-from ...workflows.answers import TAKEN_BACK, Answer, answer_of, give, marks_of, piled
-from ...workflows.links import STAFF
-from ...workflows.marks import Changes
-from ...workflows.rubrics import scored
-from ...workflows.serving.board import Board
-from ..context import board_of, known, me, said, service, signer
+from ...server.grade_cache import GradeCache
+from ...server.links import STAFF
+from ...store.facts import ManualScore, Rubric
+from ..context import grade_cache_of, known, me, said, service, signer
 from ..faults import Stale
 from ..forms import exercise_of, overtaken, require_own, shown_answers, typed_comment, typed_score
 from ..guards.access import allow
@@ -32,84 +32,90 @@ REUSED = 30  # comments
 @pages.get("/mark")
 @allow(*STAFF)
 def answer(name: str) -> Reply:
-    board = board_of(name)
-    exercise, token = exercise_of(board), request.args.get("answer")
-    answers, ledger = board.answers(exercise.id), board.ledger
+    grade_cache = grade_cache_of(name)
+    exercise, token = exercise_of(grade_cache), request.args.get("answer")
+    answers, records = grade_cache.answers(exercise.id), grade_cache.records
     if not token:
-        return redirect(_next(board, exercise, ""))
+        return redirect(_next(grade_cache, exercise, ""))
     if not (found := answers.get(token)):
         flash(said("mark.gone"))
-        return redirect(_next(board, exercise, token))
-    piles = piled(each for each in answers.values() if each.is_open or each is found)
-    place = next(number for number, pile in enumerate(piles) if found in pile)
-    others = _take_turn(board, exercise, found)
-    cells = ledger.with_cells(found.attempt, found.standing.result).cells
-    guide = ledger.guide(exercise.id)
+        return redirect(_next(grade_cache, exercise, token))
+    answer_groups = grouped(each for each in answers.values() if each.is_open or each is found)
+    place = next(
+        number for number, answer_group in enumerate(answer_groups) if found in answer_group
+    )
+    others = _take_turn(grade_cache, exercise, found)
+    cells = records.with_cells(found.attempt, found.student_grade.result).cells
+    guide = records.guide(exercise.id)
     at, mine = found.score.verdict.cell, [a for a in answers.values() if a.is_for_a_person]
-    comments = Counter(pile[0].score.comment for pile in piles if pile[0].score.comment)
+    comments = Counter(
+        answer_group[0].score.comment
+        for answer_group in answer_groups
+        if answer_group[0].score.comment
+    )
     return show(
         "marking",
-        board=board,
+        grade_cache=grade_cache,
         exercise=exercise,
         guide=guide,
-        rubric=ledger.rubric(exercise.id),
+        rubric=records.rubric(exercise.id),
         uses=Counter(item.key for each in mine for item in each.score.items),
         answer=found,
-        pile=[found] if "one" in request.args else piles[place],
+        answer_group=[found] if "one" in request.args else answer_groups[place],
         cell=cells[at] if at is not None and at < len(cells) else None,
         figures=_figures(found, guide, cells),
-        history=_history(board, found),
+        history=_history(grade_cache, found),
         comments=[text for text, _ in comments.most_common(REUSED)],
         holder=others.get(found.content),
         total=len(mine),
         waiting=sum(each.waits for each in mine),
-        before=answers.get(request.args.get("after", ""), piles[place - 1][0]).token,
-        after=piles[(place + 1) % len(piles)][0].token,
+        before=answers.get(request.args.get("after", ""), answer_groups[place - 1][0]).token,
+        after=answer_groups[(place + 1) % len(answer_groups)][0].token,
     )
 
 
 @pages.get("/mark/next")
 @allow(*STAFF)
 def skip(name: str) -> Reply:
-    board = board_of(name)
-    return redirect(_next(board, exercise_of(board), request.args.get("after", "")))
+    grade_cache = grade_cache_of(name)
+    return redirect(_next(grade_cache, exercise_of(grade_cache), request.args.get("after", "")))
 
 
 @pages.post("/mark")
 @allow(*STAFF)
 def save(name: str) -> Reply:
-    with service.live.writing(known(name)) as board:
-        exercise = exercise_of(board)
-        shown = shown_answers(board.answers(exercise.id), "basis")
+    with service.course_state.writing(known(name)) as grade_cache:
+        exercise = exercise_of(grade_cache)
+        shown = shown_answers(grade_cache.answers(exercise.id), "basis")
         answers = list(shown.values())
-        changes = TAKEN_BACK if "undo" in request.form else _changes(board, answers[0])
+        changes = TAKEN_BACK if "undo" in request.form else _changes(grade_cache, answers[0])
         if changes is TAKEN_BACK:
             require_own(answers)
         if late := overtaken(shown, changes):
             raise Stale(_conflict(late[0]), " ".join(each.basis for each in answers), True)
         if member := request.form.get("member"):
-            answers = [_alone(board, answers[0], member)]
-        give(board.ledger, answers, changes, me().person)
+            answers = [_alone(grade_cache, answers[0], member)]
+        give(grade_cache.records, answers, changes, me().person)
     last = min(each.token for each in answers)
     if "from" in request.args:  # the student's page
         return done(
             url_for("students.work", name=name, student=request.args["from"]),
             said("mark.saved"),
         )
-    if "undo" in request.form and last in board.answers(exercise.id):
+    if "undo" in request.form and last in grade_cache.answers(exercise.id):
         back = url_for(".answer", name=name, exercise=exercise.id, answer=last)
         return done(back, said("mark.taken_back"))
-    return done(_next(board, exercise, last))
+    return done(_next(grade_cache, exercise, last))
 
 
 @pages.post("/mark/turn")
 @allow(*STAFF)
 def keep_turn(name: str) -> Reply:
     """An open page says now and then that it still is."""
-    board = board_of(name)
-    exercise = exercise_of(board)
-    found = board.answers(exercise.id).get(request.args["answer"]) or abort(404)
-    _take_turn(board, exercise, found)
+    grade_cache = grade_cache_of(name)
+    exercise = exercise_of(grade_cache)
+    found = grade_cache.answers(exercise.id).get(request.args["answer"]) or abort(404)
+    _take_turn(grade_cache, exercise, found)
     return "", 204
 
 
@@ -123,36 +129,39 @@ def _browser() -> str:
     return str(session.setdefault("browser", secrets.token_hex(8)))
 
 
-def _take_turn(board: Board, exercise: Verdict, found: Answer) -> dict[str, str]:
+def _take_turn(grade_cache: GradeCache, exercise: Verdict, found: Answer) -> dict[str, str]:
     """Returns who else has which answer open."""
-    question = board.name, exercise.id
+    question = grade_cache.name, exercise.id
     service.turns.take(_browser(), me().person, question, found.content)
     return service.turns.others(_browser(), question)
 
 
-def _next(board: Board, exercise: Verdict, after: str) -> str:
+def _next(grade_cache: GradeCache, exercise: Verdict, after: str) -> str:
     """The address of the next answer that waits, and that nobody else has open."""
-    waiting = [pile[0] for pile in piled(a for a in board.answers(exercise.id).values() if a.waits)]
-    others = service.turns.others(_browser(), (board.name, exercise.id))
+    waiting = [
+        answer_group[0]
+        for answer_group in grouped(a for a in grade_cache.answers(exercise.id).values() if a.waits)
+    ]
+    others = service.turns.others(_browser(), (grade_cache.name, exercise.id))
     free = [each for each in waiting if each.content not in others]
     # It may be the same person, in a window that they have closed.
     free = free or [each for each in waiting if others[each.content] == me().person]
-    place = {"name": board.name, "exercise": exercise.id}
+    place = {"name": grade_cache.name, "exercise": exercise.id}
     if not free:
         busy = ", ".join(sorted({signer(others[each.content]) for each in waiting}))
         flash(
             said("mark.with_others", people=busy)
             if busy
-            else said("mark.grading" if any(board.ledger.queue()) else "mark.finished")
+            else said("mark.grading" if any(grade_cache.records.queue()) else "mark.finished")
         )
         return url_for("review.answers", **place)  # type: ignore[arg-type]
     found = next((each for each in free if each.token > after), free[0])
-    _take_turn(board, exercise, found)
+    _take_turn(grade_cache, exercise, found)
     return url_for("marking.answer", answer=found.token, after=after or None, **place)  # type: ignore[arg-type]
 
 
-def _changes(board: Board, found: Answer) -> Changes:
-    rubric, most = board.ledger.rubric(found.score.verdict.id), found.score.maximum
+def _changes(grade_cache: GradeCache, found: Answer) -> Changes:
+    rubric, most = grade_cache.records.rubric(found.score.verdict.id), found.score.maximum
     keys = sorted(set(request.form.getlist("item", int)))
     if len(keys) != len(rubric.chosen(keys) if rubric else ()):
         raise Stale(said("mark.item_gone"), request.form["basis"])
@@ -175,10 +184,10 @@ def _conflict(found: Answer) -> str:
     return f"{text}\n{details}".strip()
 
 
-def _alone(board: Board, found: Answer, member: str) -> Answer:
+def _alone(grade_cache: GradeCache, found: Answer, member: str) -> Answer:
     """One member's part in a group's answer."""
-    standing = board.standing_of(member)
-    own = standing and answer_of(board.ledger, standing, found.score.verdict.id)
+    student_grade = grade_cache.grade_of(member)
+    own = student_grade and answer_of(grade_cache.records, student_grade, found.score.verdict.id)
     if not own or own.token != found.token:
         raise UsageError(said("mark.not_member"))
     return replace(own, alone=True)
@@ -186,7 +195,7 @@ def _alone(board: Board, found: Answer, member: str) -> Answer:
 
 def _figures(found: Answer, guide: Guide, cells: Sequence[Cell]) -> list[str]:
     """Those that a written answer talks about."""
-    verdict, result = found.score.verdict, found.standing.result
+    verdict, result = found.score.verdict, found.student_grade.result
     if not verdict.written:
         return []
     if guide.plots is None:
@@ -198,12 +207,14 @@ def _figures(found: Answer, guide: Guide, cells: Sequence[Cell]) -> list[str]:
     return [url for url in urls if url not in verdict.pictures]
 
 
-def _history(board: Board, found: Answer) -> list[tuple[Mark, datetime, list[str]]]:
+def _history(
+    grade_cache: GradeCache, found: Answer
+) -> list[tuple[ManualScore, datetime, list[str]]]:
     """Each mark with its time, and the texts that its items last had."""
-    rubrics = board.ledger.of(Rubric, found.score.verdict.id)
+    rubrics = grade_cache.records.of(Rubric, found.score.verdict.id)
     texts = {item.key: item.text for rubric in rubrics for item in rubric.items}
-    zone = board.term.policy(board.ledger).zone or UTC
+    zone = grade_cache.term.policy(grade_cache.records).zone or UTC
     return [
         (mark, mark.recorded.astimezone(zone), [texts[key] for key in mark.items or ()])
-        for mark in marks_of(board.ledger, found)
+        for mark in marks_of(grade_cache.records, found)
     ]

@@ -6,13 +6,13 @@ from flask import Blueprint, abort, request, url_for
 from flask.typing import ResponseReturnValue as Reply
 
 from ...atomic import write_atomically
-from ...lms.score_tables import table_file
+from ...integrations.score_tables import table_file
+from ...server import links
+from ...server.task_runner import Outcome
+from ...server.tasks import load_roster
 from ...store.facts import Role
 from ...text.names import plain
-from ...workflows import links
-from ...workflows.serving.clerk import Outcome
-from ...workflows.serving.errands import load_roster
-from .. import errands
+from .. import task_pages
 from ..context import address, said, service
 from ..guards.access import allow
 from ..replies import done, show
@@ -23,7 +23,7 @@ pages = Blueprint("people", __name__, url_prefix="/people")
 @pages.get("")
 @allow(Role.TEACHER)
 def listing() -> Reply:
-    term = service.live.term
+    term = service.course_state.term
     holders = links.holders(term.store)
     return show(
         "people",
@@ -32,39 +32,43 @@ def listing() -> Reply:
             term.roster.person(each.person).id for each in holders if each.role is Role.STUDENT
         },
         staff=[each for each in holders if each.role is not Role.STUDENT],
-        errands=errands.to_show("", "roster", "links"),
+        tasks=task_pages.to_show("", "roster", "links"),
         is_public=address.is_secure,
     )
 
 
 @pages.post("/roster")
-@allow(Role.TEACHER, body=errands.TABLE, holds_term=False)
+@allow(Role.TEACHER, body=task_pages.TABLE, holds_term=False)
 def roster() -> Reply:
-    errand = errands.begin("roster")
-    [file] = errands.keep(errands.uploads("roster")[:1], errand.folder) or abort(400)
-    return errands.send(errand, partial(load_roster, file), ".listing")
+    task = task_pages.begin("roster")
+    [file] = task_pages.keep(task_pages.uploads("roster")[:1], task.folder) or abort(400)
+    return task_pages.send(task, partial(load_roster, file), ".listing")
 
 
 @pages.post("/invite")
 @allow(Role.TEACHER)
 def invite() -> Reply:
     """One link is shown; the roster's come as a table, for a mail merge."""
-    term, errand, names = service.live.term, errands.begin("links"), request.form.getlist("person")
+    term, task, names = (
+        service.course_state.term,
+        task_pages.begin("links"),
+        request.form.getlist("person"),
+    )
     made = links.invite(term, names, request.form.get("role", None, Role) or abort(400))
     term.store.commit()
-    file = errand.folder / "links.csv"
+    file = task.folder / "links.csv"
     if not names:
         people = [(term.roster.person(each.person), each.link) for each in made]
         rows = [[p.id, p.name, "".join(p.values("email")[-1:]), link] for p, link in people]
         write_atomically(file, table_file(file, [["student", "name", "email", "link"], *rows]))  # type: ignore[list-item]
-    service.clerk.report(errand, Outcome(value=made[0] if names else file))
-    return done(url_for(".listing", errand=errand.id))
+    service.task_runner.report(task, Outcome(value=made[0] if names else file))
+    return done(url_for(".listing", task=task.id))
 
 
 @pages.post("/revoke")
 @allow(Role.TEACHER)
 def revoke() -> Reply:
-    term, name = service.live.term, request.form["person"]
+    term, name = service.course_state.term, request.form["person"]
     links.revoke(term, name)
     term.store.commit()
     return done(url_for(".listing"), said("people.revoked", name=term.roster.name_of(name)))

@@ -6,14 +6,14 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue as Reply
 
 from ...pages.report import report_content
+from ...reports.export import Export
+from ...reports.term_table import has_begun, term_table
+from ...server.links import STAFF
+from ...server.tasks import write_file
 from ...store.facts import Role
 from ...store.term_grades import wants_grade
-from ...workflows.export import Export
-from ...workflows.links import STAFF
-from ...workflows.serving.errands import write_file
-from ...workflows.term_table import has_begun, term_table
-from .. import errands
-from ..context import board_of, service
+from .. import task_pages
+from ..context import grade_cache_of, service
 from ..guards.access import allow
 from ..replies import show, work_address
 
@@ -23,28 +23,36 @@ pages = Blueprint("reports", __name__)
 @pages.get("/assignments/<name>/report")
 @allow(*STAFF)
 def report(name: str) -> Reply:
-    board = board_of(name)
-    content = report_content(board.title, board.standings)
-    return show("report", frame="class.html", board=board, links=work_address, **content)
+    grade_cache = grade_cache_of(name)
+    content = report_content(grade_cache.title, grade_cache.student_grades)
+    return show(
+        "report", frame="class.html", grade_cache=grade_cache, links=work_address, **content
+    )
 
 
 @pages.get("/term")
 @allow(*STAFF)
 def term() -> Reply:
-    live = service.live
-    boards = [board for board in live.boards() if has_begun(board.ledger, board.standings)]
+    course_state = service.course_state
+    grade_caches = [
+        grade_cache
+        for grade_cache in course_state.grade_caches()
+        if has_begun(grade_cache.records, grade_cache.student_grades)
+    ]
     return show(
         "term",
-        boards=boards,
-        rows=term_table(live.term, {b.ledger: b.standings for b in boards}) if boards else [],
-        graded=wants_grade(live.term.course.settings),
-        errands=errands.to_show("", "export"),
+        grade_caches=grade_caches,
+        rows=term_table(course_state.term, {b.records: b.student_grades for b in grade_caches})
+        if grade_caches
+        else [],
+        graded=wants_grade(course_state.term.course.settings),
+        tasks=task_pages.to_show("", "export"),
     )
 
 
 @pages.post("/term")
 @allow(Role.TEACHER)
 def export() -> Reply:
-    errand = errands.begin("export")
-    out = errand.folder / ("term.csv" if request.form.get("kind") == "csv" else "term.xlsx")
-    return errands.send(errand, partial(write_file, None, Export(out)), ".term")
+    task = task_pages.begin("export")
+    out = task.folder / ("term.csv" if request.form.get("kind") == "csv" else "term.xlsx")
+    return task_pages.send(task, partial(write_file, None, Export(out)), ".term")

@@ -4,10 +4,10 @@ from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue as Reply
 
 from ...errors import UsageError
+from ...marking.rubrics import NEW, set_rubric
+from ...server.links import STAFF
 from ...store.facts import Item, Rubric
 from ...text.numbers import cents, read_points
-from ...workflows.links import STAFF
-from ...workflows.rubrics import NEW, set_rubric
 from ..context import known, me, said, service
 from ..faults import Stale
 from ..forms import exercise_of
@@ -21,9 +21,9 @@ MOST_ITEMS, LONGEST_TEXT = 30, 500
 @pages.post("/rubric")
 @allow(*STAFF)
 def edit(name: str) -> Reply:
-    with service.live.writing(known(name)) as board:
-        exercise, ledger, form = exercise_of(board), board.ledger, request.form
-        versions = ledger.of(Rubric, exercise.id)
+    with service.course_state.writing(known(name)) as grade_cache:
+        exercise, records, form = exercise_of(grade_cache), grade_cache.records, request.form
+        versions = records.of(Rubric, exercise.id)
         now = versions[-1] if versions else None
         base = next((each for each in versions if str(each.id) == form.get("basis")), None)
         items = _merged(now, base, exercise.max_score)
@@ -36,13 +36,15 @@ def edit(name: str) -> Reply:
             (i.points < 0) == deducts for i in items if i.points
         ):
             raise UsageError(said("rubric.needs_negative" if deducts else "rubric.needs_positive"))
-        before = {token: each.score.points for token, each in board.answers(exercise.id).items()}
-        in_use = any(each.score.items for each in board.answers(exercise.id).values())
+        before = {
+            token: each.score.points for token, each in grade_cache.answers(exercise.id).items()
+        }
+        in_use = any(each.score.items for each in grade_cache.answers(exercise.id).values())
         if now and deducts != now.deducts and in_use:
             raise UsageError(said("rubric.in_use"))
-        set_rubric(ledger, exercise.id, items, deducts, me().person)
+        set_rubric(records, exercise.id, items, deducts, me().person)
     moved = sum(
-        a.score.points != before.get(token) for token, a in board.answers(exercise.id).items()
+        a.score.points != before.get(token) for token, a in grade_cache.answers(exercise.id).items()
     )
     back = url_for("marking.answer", name=name, **request.args)  # type: ignore[arg-type]
     message = said("rubric.moved", n=moved) if moved else said("rubric.saved")

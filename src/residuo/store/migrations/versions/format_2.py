@@ -1,4 +1,4 @@
-"""The first tables. Format 1 had no database of its own; `workflows.format_1` reads it."""
+"""The first tables. Format 1 had no database of its own; `sync.format_1` reads it."""
 
 from alembic import op
 from sqlalchemy import JSON, Boolean, Column, Double, ForeignKey, Integer, Text

@@ -1,0 +1,1 @@
+"""Working through the queue of submissions, on this machine or on a cluster."""

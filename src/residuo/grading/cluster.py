@@ -1,0 +1,148 @@
+"""Grading on a Dask cluster. Each worker is sent the course once, so it shares no files with us."""
+
+import io
+import logging
+import platform
+import shutil
+import tempfile
+import threading
+import zipfile
+from collections.abc import Iterator
+from concurrent.futures import CancelledError
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, cast
+
+from traitlets.config import Config
+
+from ..archives import zipped
+from ..course.confinement import launcher_for
+from ..course.folder import Course, Settings
+from ..course.loader import FOLDERS
+from ..errors import UsageError
+from ..judge.autograder import Autograder, grade_one, open_autograder
+from ..judge.fingerprint import files_digest, judging_digest
+from ..judge.reading import Submission
+from ..judge.results import Result
+from ..sandbox.launcher import Launcher
+from ..text.names import is_litter
+from .pool import Pool
+
+PATIENCE = 20  # seconds to wait for the scheduler, and then for its first worker
+RETRIES = 3  # a worker that is shutting down fails the tasks that it holds
+SAME_VERSIONS = "Install the same versions of Residuo and its libraries on every machine."
+
+
+@dataclass
+class Parcel:
+    """A course as a worker's plugin, which Dask also gives to workers that join later."""
+
+    assignment: str
+    settings: Settings
+    written: dict[str, Any]  # as the settings file has them
+    archive: bytes
+    classic: Autograder | None  # it is plain data, so it needs no archive
+    digests: tuple[str, str]  # of the engine and of the assignment
+
+    def setup(self, worker: Any) -> None:
+        # Dask clears this folder even after a worker that was killed.
+        self.root = Path(tempfile.mkdtemp(dir=worker.local_directory)).resolve()
+        self.lock, self.stack = threading.Lock(), ExitStack()
+        self.stack.callback(shutil.rmtree, self.root, ignore_errors=True)
+        self.opened: tuple[Autograder, Launcher] | None = None
+
+    def teardown(self, worker: Any) -> None:
+        self.stack.close()
+
+    def open(self) -> tuple[Autograder, Launcher]:
+        """Left to the first task, because `setup` must not keep the worker's event loop waiting."""
+        with self.lock:
+            if not self.opened or not self.opened[1].alive:
+                if judging_digest() != self.digests[0]:
+                    raise UsageError(f"A worker differs from this machine. {SAME_VERSIONS}")
+                zipfile.ZipFile(io.BytesIO(self.archive)).extractall(self.root)
+                course = Course(self.root, self.settings, Config({"Residuo": self.written}))
+                launcher = self.stack.enter_context(launcher_for(course))
+                autograder = self.classic or open_autograder(course, self.assignment)
+                if autograder.digest != self.digests[1]:
+                    raise UsageError(
+                        f"{self.assignment} has other code or data on a worker than here. "
+                        f"Keep all that it reads in {', '.join(FOLDERS)}."
+                    )
+                self.opened = autograder, launcher
+            return self.opened
+
+
+@contextmanager
+def cluster_pool(
+    course: Course, autograder: Autograder, address: str, user: str = ""
+) -> Iterator[Pool]:
+    try:
+        from distributed import Client, KilledWorker, WorkerPlugin
+    except ImportError:
+        raise UsageError(
+            '--scheduler needs Dask: install Residuo with its "cluster" extra.'
+        ) from None
+
+    class Plugin(Parcel, WorkerPlugin):
+        pass
+
+    plugin = _pack(Plugin, course, autograder)
+    # One name for each course and user, so that a run replaces what an interrupted one left.
+    name = f"residuo-{files_digest({platform.node() + user: bytes(course.root)})}"
+    for log in "distributed", "distributed.client":
+        logging.getLogger(log).setLevel(logging.CRITICAL)  # we report faults, in one line
+    try:
+        client = Client(address, timeout=PATIENCE, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise UsageError(
+            f"No Dask scheduler answers at {address}. Start one with `dask scheduler`."
+        ) from error
+    with client:
+        try:
+            _deliver(client, plugin, name)
+            executor = client.get_executor(pure=False, retries=RETRIES)
+            yield Pool(executor, partial(_grade, name), max(sum(client.nthreads().values()), 1))
+        except KilledWorker as error:
+            raise OSError("workers keep dying") from error
+        except Exception as error:
+            if client.status == "running" and not isinstance(error, CancelledError):
+                raise
+            raise OSError(f"the scheduler at {address} was lost") from error
+        finally:
+            with suppress(Exception):  # the cluster may be gone
+                client.unregister_worker_plugin(name)
+
+
+def _deliver(client: Any, plugin: Parcel, name: str) -> None:
+    try:
+        client.wait_for_workers(1, timeout=PATIENCE)
+    except TimeoutError:
+        raise UsageError("The scheduler has no workers. Start some with `dask worker`.") from None
+    try:
+        client.register_plugin(plugin, name=name)
+    except (ImportError, AttributeError) as error:
+        raise UsageError(f"A worker cannot load the course ({error}). {SAME_VERSIONS}") from error
+
+
+def _pack(kind: type[Parcel], course: Course, autograder: Autograder) -> Parcel:
+    assignment = autograder.blank.assignment
+    is_suite = assignment in course.assignments
+    files = {
+        file.relative_to(course.root).as_posix(): file.read_bytes()
+        for folder in (*FOLDERS, "assignments") * is_suite
+        for file in sorted((course.root / folder).rglob("*"))
+        if file.is_file() and not is_litter(file.relative_to(course.root))
+    }
+    digests = judging_digest(), autograder.digest
+    settings = course.settings, dict(course.config.Residuo)
+    return kind(assignment, *settings, zipped(files), None if is_suite else autograder, digests)
+
+
+def _grade(plugin: str, submission: Submission) -> Result:
+    from distributed import get_worker
+
+    parcel = cast(Parcel, get_worker().plugins[plugin])
+    return grade_one(*parcel.open(), submission)

@@ -1,0 +1,44 @@
+"""Grading many submissions at once, in this machine's threads or on a cluster."""
+
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+
+from ..judge.autograder import Autograder, grade_one
+from ..judge.reading import Submission
+from ..judge.results import Result
+from ..sandbox.launcher import Launcher
+
+
+@dataclass(frozen=True)
+class Pool:
+    executor: Executor
+    task: Callable[[Submission], Result]
+    width: int
+
+    def grade(self, submissions: Iterable[Submission]) -> Iterator[tuple[int, Result]]:
+        """Each result with its position, as it finishes. Only a few are held in memory."""
+        waiting = enumerate(submissions)
+        running: dict[Future[Result], int] = {}
+        try:
+            while True:
+                for position, submission in islice(waiting, 2 * self.width - len(running)):
+                    running[self.executor.submit(self.task, submission)] = position
+                if not running:
+                    return
+                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                    yield running.pop(future), future.result()
+        finally:
+            for future in running:
+                future.cancel()
+            self.executor.shutdown(wait=False)
+
+
+def local_pool(
+    autograder: Autograder, launcher: Launcher, jobs: int, pictures: bool = True
+) -> Pool:
+    """Threads are enough: the notebooks' work is done in other processes."""
+    task = partial(grade_one, autograder, launcher, pictures=pictures)
+    return Pool(ThreadPoolExecutor(jobs), task, jobs)

@@ -1,0 +1,108 @@
+"""Scores as a CSV file or a workbook."""
+
+import io
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from ..errors import UsageError
+from ..judge.results import State
+from ..store.student_grades import UNSCORED, StudentGrade
+from ..store.term_grades import TermGrade
+from ..text.tables import Table, defuse
+
+Value = str | float | None
+Rows = list[list[Value]]
+
+
+def assignment_rows(student_grades: Sequence[StudentGrade]) -> Rows:
+    """Those who handed nothing in come last."""
+    exercises = [verdict.id for verdict in student_grades[0].result.exercises]
+    totals = ["points", "late_penalty", "score", "max_score", "waiting"]
+    rows: Rows = [["student", "name", "status", *exercises, *totals, "group", "reason"]]
+    for each in sorted(student_grades, key=lambda each: each.state is State.NOT_SUBMITTED):
+        # A total given by hand is not the sum of the exercises, which are left out.
+        ruled = each.excused or each.total is not None
+        scores = (
+            {}
+            if ruled or each.review_reason in UNSCORED
+            else {s.verdict.id: s.points for s in each.scores}
+        )
+        rows.append(
+            [each.student, each.name, each.state, *map(scores.get, exercises)]
+            + ([None, None] if each.so_far is None else [each.earned, each.penalty])
+            + [each.grade, None if each.state is State.NOT_SUBMITTED else each.maximum]
+            + [" ".join(each.waiting), each.group, each.reason]
+        )
+    return _without_unused(rows, 2)
+
+
+def term_rows(
+    students: Sequence[tuple[StudentGrade, Mapping[str, StudentGrade], TermGrade]], graded: bool
+) -> Rows:
+    """A row for each student, who is named as in the first grade. `graded` adds the grade."""
+    totals = ["total", "max_total", "waiting", "not_submitted", *["grade"] * graded]
+    rows: Rows = [["student", "name", *students[0][1], *totals, "excused", "dropped"]]
+    for who, student_grades, term in students:
+        rows.append(
+            [who.student, who.name, *(each.grade for each in student_grades.values())]
+            + [term.total, term.maximum, " ".join(term.waiting), " ".join(term.missing)]
+            + [term.grade] * graded
+            + [" ".join(term.excused), " ".join(term.dropped)]
+        )
+    return _without_unused(rows, 2)
+
+
+def _without_unused(rows: Rows, optional: int) -> Rows:
+    """The last few columns stand only where some row has a value in them."""
+    width = len(rows[0])
+    kept = [i for i in range(width) if i < width - optional or any(row[i] for row in rows[1:])]
+    return [[row[i] for i in kept] for row in rows]
+
+
+def table_file(path: Path, rows: Rows) -> bytes:
+    match path.suffix.lower():
+        case ".csv":
+            return Table(path, [[_text(value) for value in row] for row in rows]).content()
+        case ".xlsx":
+            return _workbook(rows)
+    raise UsageError(f"Cannot write scores to {path.name}. Name a .csv or .xlsx file.")
+
+
+def _text(value: Value) -> str:
+    if isinstance(value, str):
+        return defuse(value)
+    return "" if value is None else f"{value:.10g}"
+
+
+def put_row(sheet: Any, number: int, values: Sequence[Value]) -> list[Any]:
+    """Fills a row of a workbook, and returns its cells."""
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+
+    cells = [sheet.cell(number, column) for column in range(1, len(values) + 1)]
+    for cell, value in zip(cells, values, strict=True):
+        if isinstance(value, str) and value:
+            # openpyxl would store text that starts with "=" as a formula.
+            cell.value = ILLEGAL_CHARACTERS_RE.sub("", value).encode(errors="replace").decode()
+            cell.data_type = "s"
+        elif value != "":
+            cell.value = value
+    return cells
+
+
+def _workbook(rows: Rows) -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.styles import Font
+
+    book = Workbook()
+    sheet = book.worksheets[0]
+    for number, row in enumerate(rows, 1):
+        put_row(sheet, number, row)
+    for column in sheet.columns:
+        column[0].font = Font(bold=True)
+        width = max(len(str(cell.value or "")) for cell in column)
+        sheet.column_dimensions[column[0].column_letter].width = min(width, 40) + 2
+    sheet.freeze_panes = "C2"
+    content = io.BytesIO()
+    book.save(content)
+    return content.getvalue()

@@ -1,0 +1,1 @@
+"""A course over time: the demo, upgrades, backups and the next term."""

@@ -1,0 +1,178 @@
+"""What a teacher decides for one student or one group: a score, a total, an excuse, a date.
+
+These add facts, which needs no lock. Most return the ids of the people whom that concerns.
+"""
+
+from datetime import datetime
+
+from ..errors import UsageError
+from ..messages.staff import translate
+from ..store.best import counted
+from ..store.facts import DueDate, GradeOverride, Source, Timing
+from ..store.groups import Groups, Work
+from ..store.lateness import class_due
+from ..store.records import AssignmentRecords
+from ..store.scores import seen
+from ..store.student_grades import student_grade
+from ..term import Term
+from ..text.dates import parse_moment
+from ..text.numbers import read_points
+from .manual_scores import Changes, add_mark, is_alone
+
+TAKE_BACK = "auto"
+
+
+def named(term: Term, records: AssignmentRecords, who: str) -> tuple[list[Work], bool]:
+    """The work of the student or of each member of the group, and whether a group was named."""
+    found, whole_group = _named(term, records, who)
+    return [counted(records, term.policy(records), work) for work in found], whole_group
+
+
+def _named(term: Term, records: AssignmentRecords, who: str) -> tuple[list[Work], bool]:
+    works = term.allotment(records).works()
+    if not any(person.enrolled for person in term.roster.called(who)):
+        if group := Groups(work.group for work in works).called(who):
+            return [work for work in works if work.group == group], True
+        # Before it has any work, an assignment has no groups of its own.
+        if not records.current and (
+            group := Groups(p.group for p in term.roster.enrolled).called(who)
+        ):
+            return [work for work in works if work.person.group == group], True
+    person = term.roster.find(who)
+    found = [work for work in works if work.person.id == person.id]
+    return found or [Work(person.id, person, (person,), ())], False
+
+
+def give_score(
+    term: Term,
+    records: AssignmentRecords,
+    who: str,
+    exercise: str,
+    points: str,
+    comment: str | None,
+) -> set[str]:
+    works, whole_group = named(term, records, who)
+    found = student_grade(records, term.policy(records), works[0], personal=not whole_group)
+    verdicts = {score.verdict.id: score.verdict for score in found.scores}
+    if not works[0].attempt or not verdicts:
+        raise UsageError(translate("marking.ungraded", who=who, name=records.name))
+    if exercise not in verdicts:
+        known = ", ".join(verdicts)
+        raise UsageError(
+            translate(
+                "marking.no_exercise", name=records.name, exercise=repr(exercise), known=known
+            )
+        )
+    shown = seen(works[0].attempt.digest, verdicts[exercise])
+    changes: Changes = {"score": _points(points, shown.maximum, exercise), "extra": 0}
+    if comment is not None:
+        changes["comment"] = comment
+    alone = not whole_group and is_alone(records, found, exercise, changes)
+    add_mark(records, found, exercise, shown, Source.TEACHER, alone, **changes)
+    if found.group and not whole_group:
+        term.tell(
+            translate(
+                "marking.alone" if alone else "marking.shared", who=found.name, group=found.group
+            )
+        )
+    return _concerned(works[0], alone)
+
+
+def give_total(
+    term: Term,
+    records: AssignmentRecords,
+    who: str,
+    points: str,
+    reason: str,
+    author: str = Source.TEACHER,
+) -> set[str]:
+    """It takes the place of the exercises' points and of any late penalty."""
+    return _override(term, records, who, reason, False, points, author)
+
+
+def excuse(
+    term: Term,
+    records: AssignmentRecords,
+    who: str,
+    reason: str,
+    undo: bool,
+    author: str = Source.TEACHER,
+) -> set[str]:
+    return _override(term, records, who, reason, not undo, TAKE_BACK, author)
+
+
+def extend(term: Term, records: AssignmentRecords, who: str, until: str) -> datetime:
+    """In the place of any earlier extension."""
+    moment = _moment(term, records, until)
+    works, _ = named(term, records, who)
+    if (due := class_due(records, term.policy(records))) is None:
+        raise UsageError(translate("marking.no_due", name=records.name))
+    if moment < due:
+        shown = f"{due.astimezone(moment.tzinfo):%Y-%m-%d %H:%M %Z}"
+        raise UsageError(translate("marking.before_due", text=repr(until), due=shown))
+    for work in works:
+        records.add(DueDate(person=work.person.id, source=Source.TEACHER, until=moment))
+    return moment
+
+
+def accept(term: Term, records: AssignmentRecords, who: str, at: str | None) -> set[str]:
+    """Counts the work as it stands, even a draft: at that time, or else on time if it has none."""
+    moment = _moment(term, records, at) if at else None
+    work = named(term, records, who)[0][0]
+    if not work.attempts:
+        raise UsageError(translate("marking.no_work", who=who, name=records.name))
+    if not work.attempt:
+        raise UsageError(translate("marking.several", who=who, name=records.name))
+    records.add(Timing(attempt=work.attempt.id, source=Source.TEACHER, at=moment))
+    return _concerned(work, alone=False)
+
+
+def _override(
+    term: Term,
+    records: AssignmentRecords,
+    who: str,
+    reason: str,
+    excused: bool,
+    points: str,
+    author: str,
+) -> set[str]:
+    works, whole_group = named(term, records, who)
+    maximum = student_grade(records, term.policy(records), works[0]).maximum
+    if points != TAKE_BACK and not records.grader:
+        raise UsageError(translate("marking.no_points", name=records.name))
+    total = _points(points, maximum, records.name)
+    if (excused or total is not None) and not reason.strip():
+        raise UsageError(translate("marking.no_reason"))
+    for work in works:
+        files = work.attempts[0].digest if work.attempts else ""
+        records.add(
+            GradeOverride(
+                person=work.person.id,
+                author=author,
+                reason=reason.strip(),
+                excused=excused,
+                total=total,
+                files=files,
+                maximum=maximum,
+            )
+        )
+    return _concerned(works[0], alone=not whole_group)
+
+
+def _concerned(work: Work, alone: bool) -> set[str]:
+    return {person.id for person in ([work.person] if alone else work.members)}
+
+
+def _points(text: str, most: float, what: str) -> float | None:
+    if text == TAKE_BACK:
+        return None
+    if (points := read_points(text, 0, most)) is None:
+        raise UsageError(translate("marking.range", what=what, most=f"{most:g}", undo=TAKE_BACK))
+    return points
+
+
+def _moment(term: Term, records: AssignmentRecords, text: str) -> datetime:
+    try:
+        return parse_moment(text, term.policy(records).zone)
+    except ValueError as error:
+        raise UsageError(f"{error}.") from error

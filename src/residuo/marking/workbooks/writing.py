@@ -1,0 +1,104 @@
+"""The written answers that wait, as a workbook."""
+
+import base64
+import io
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+from ...errors import UsageError
+from ...integrations.score_tables import put_row
+from ...messages.staff import translate
+from ...store.facts import Rubric
+from ...store.records import AssignmentRecords
+from ..answers import Answer, grouped
+
+WIDTHS = {"question": 22, "answer": 90, "students": 11, "most": 10, "items": 12, "score": 10}
+WIDTHS |= {"comment": 45, "code": 26}
+LONGEST_CELL = 32_000  # a spreadsheet takes no more
+PICTURES, PICTURE_SIZE = 4, (420, 300)  # beside one answer
+Answers = Callable[[str], Mapping[str, Answer]]  # to an exercise, by token
+
+
+def write_sheet(records: AssignmentRecords, answers: Answers, exercises: Sequence[str]) -> bytes:
+    """The answers that wait, with no names; identical ones share a row."""
+    from openpyxl import Workbook
+
+    book = Workbook()
+    sheet, guide = book.worksheets[0], book.create_sheet(translate("sheet.guide"))
+    sheet.title = translate("sheet.answers")
+    rows: list[list[Any]] = [translate("sheet.columns").split("|")]
+    notes = [[translate("sheet.how")]]
+    for exercise in exercises:
+        rubric, known = records.rubric(exercise), records.guide(exercise)
+        answer_groups = grouped(answer for answer in answers(exercise).values() if answer.waits)
+        for first, *others in answer_groups:
+            verdict, code = (
+                first.score.verdict,
+                f"{exercise}#{first.content}#{rubric and rubric.id}",
+            )
+            text = verdict.answer[:LONGEST_CELL] + translate("sheet.cut") * bool(
+                verdict.answer[LONGEST_CELL:]
+            )
+            size, most = 1 + len(others), first.score.maximum
+            rows.append([verdict.title, text, size, most, None, None, first.comment, code])
+            _add_pictures(sheet, len(rows), text, first.content, verdict.pictures)
+        for first, *_ in answer_groups[:1]:
+            notes += [[], [first.score.verdict.title], [known.question]]
+            notes += [[translate("sheet.model", text=known.model)], *_listed(rubric)]
+    if not rows[1:]:
+        raise UsageError(translate("sheet.nothing"))
+    _fill(sheet, rows, list(WIDTHS.values()))
+    _fill(guide, notes, [130])
+    for row in range(2, len(rows) + 1):  # or "1,3" would become a number, or a date
+        sheet.cell(row, list(WIDTHS).index("items") + 1).number_format = "@"
+    sheet.freeze_panes = "A2"
+    content = io.BytesIO()
+    book.save(content)
+    return content.getvalue()
+
+
+def _listed(rubric: Rubric | None) -> Iterator[list[str]]:
+    if rubric and rubric.items:
+        yield [translate("sheet.deducts" if rubric.deducts else "sheet.adds")]
+        yield from ([f"{n}. ({i.points:+g}) {i.text}"] for n, i in enumerate(rubric.items, 1))
+
+
+def _fill(sheet: Any, rows: Sequence[Sequence[Any]], widths: Sequence[int]) -> None:
+    from openpyxl.styles import Alignment, Font
+
+    wrapped = Alignment(wrap_text=True, vertical="top")
+    for number, row in enumerate(rows, 1):
+        for cell in put_row(sheet, number, row):
+            cell.alignment = wrapped
+    for cell, width in zip(sheet[1], widths, strict=True):
+        cell.font, sheet.column_dimensions[cell.column_letter].width = Font(bold=True), width
+
+
+def _add_pictures(sheet: Any, row: int, text: str, code: str, urls: Sequence[str]) -> None:
+    from openpyxl.drawing.image import Image
+    from openpyxl.utils import get_column_letter
+    from PIL import Image as Pillow
+    from PIL import ImageDraw
+
+    for place, url in enumerate(urls[:PICTURES]):
+        with suppress(Exception):  # a student's picture may be anything
+            content = io.BytesIO(base64.b64decode(url.partition(",")[2]))
+            picture, small = (
+                Pillow.open(content, formats=["PNG", "JPEG", "GIF", "WEBP"]),
+                io.BytesIO(),
+            )
+            if picture.width * picture.height <= 50_000_000:
+                picture.thumbnail(PICTURE_SIZE)
+                signed = picture.convert(
+                    "RGBA"
+                )  # with its row's code, since sorting leaves it behind
+                ImageDraw.Draw(signed).text(
+                    (3, 3), code, "black", stroke_width=2, stroke_fill="white"
+                )
+                signed.save(small, "PNG")
+                sheet.add_image(
+                    Image(small), f"{get_column_letter(len(WIDTHS) + 1 + 7 * place)}{row}"
+                )
+                lines = sum(len(line) // WIDTHS["answer"] + 1 for line in text.split("\n"))
+                sheet.row_dimensions[row].height = min(max(230, 15 * lines), 409)

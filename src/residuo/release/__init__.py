@@ -1,0 +1,1 @@
+"""Making an assignment, verifying it, and writing what students get."""

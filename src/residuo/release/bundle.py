@@ -1,0 +1,45 @@
+"""Writing an assignment's release, and declaring it to nbgrader."""
+
+from collections.abc import Collection
+from pathlib import Path
+from zipfile import ZipFile, is_zipfile
+
+from ..archives import zipped
+from ..atomic import write_atomically
+from ..course.notebooks import solved_notebook
+from ..grading.whole_class import declare
+from ..judge.autograder import SuiteAutograder
+from ..sync.opening import current, write_copies
+from ..term import Term
+from .files import release_files
+
+
+def write_release(term: Term, autograder: SuiteAutograder) -> Path:
+    """Returns the zip to post, which stands beside the folder that nbgrader's exchange copies."""
+    course, assignment = term.course, autograder.assignment
+    name = assignment.name
+    records = current(term, name)
+    declare(term, records, autograder)
+    write_copies(term, records)
+    files = release_files(autograder.notebook_grader)
+    archive = course.stage("release") / f"{name}.zip"
+    _withdraw(archive, keep=files)
+    for file, content in files.items():
+        write_atomically(course.stage("release") / name / file, content)
+    source = assignment.files | {f"{name}.ipynb": solved_notebook(assignment)}
+    for file, content in source.items():
+        write_atomically(course.stage("source") / name / file, content)
+    in_folder = {f"{name}/{file}": content for file, content in files.items()}
+    write_atomically(archive, zipped(in_folder))
+    return archive
+
+
+def _withdraw(archive: Path, keep: Collection[str]) -> None:
+    """Removes what only the earlier release had. Files that the instructor added stay."""
+    folder = archive.with_suffix("")
+    if is_zipfile(archive):
+        with ZipFile(archive) as earlier:
+            released = earlier.namelist()
+        for file in folder.glob("*"):
+            if f"{folder.name}/{file.name}" in released and file.name not in keep:
+                file.unlink()

@@ -1,0 +1,149 @@
+"""Packing selfcheck.pyz: the engine's own comparison code, and public examples to use it on."""
+
+import platform
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..archives import zipped
+from ..authoring import Exercise
+from ..authoring.exercises import Kind
+from ..compare.matching import AnswerKey, assess
+from ..compare.tables import is_keyed
+from ..course.keys import replace_cases
+from ..course.notebooks import worth
+from ..course.snippets import Snippet
+from ..errors import UsageError
+from ..judge.fingerprint import BASE, imported_by, library_versions
+from ..judge.notebook_grader import NotebookGrader
+from ..messages import wording
+from ..protocol.encoding import encode
+from ..protocol.projections import Model, Opaque
+from ..selfcheck.versions import PYTHON
+
+ENGINE = Path(__file__).resolve().parents[1]
+SHIPPED = "compare", "inspection", "protocol", "selfcheck"
+EXPORTS = """\
+from .compare.comparison import *
+from .compare.containers import *
+from .compare.drawn import *
+from .compare.problems import *
+from .protocol.projections import *
+from .selfcheck.checking import packed, self_check
+from .selfcheck.submitting import hand_in
+
+packed()
+"""
+
+
+def pack_self_check(notebook_grader: NotebookGrader) -> bytes:
+    assignment = notebook_grader.assignment
+    examples = {
+        "assignment": assignment.name,
+        "names": assignment.names(),
+        "language": assignment.language,
+        "catalogue": wording(assignment.language).catalogue,
+        "words": sorted(notebook_grader.layouts[0].words),
+        "versions": grading_versions(notebook_grader),
+        "exercises": {
+            exercise.id: encode(_public_facts(notebook_grader, exercise))
+            for exercise in assignment.exercises
+            if exercise.kind is not Kind.WRITTEN
+        },
+    }
+    files = engine_files() | {"selfcheck/examples.json": encode(examples).encode()}
+    return zipped(files)
+
+
+def engine_files() -> dict[str, bytes]:
+    """The part of selfcheck.pyz that is the same for every assignment."""
+    modules = [file for package in SHIPPED for file in sorted((ENGINE / package).glob("*.py"))]
+    modules.append(ENGINE / "messages" / "phrases.py")
+    files = {file.relative_to(ENGINE).as_posix(): file.read_bytes() for file in modules}
+    files |= {"messages/__init__.py": b"", "__init__.py": EXPORTS.encode()}
+    return {f"selfcheck/{name}": content for name, content in files.items()}
+
+
+def grading_versions(notebook_grader: NotebookGrader) -> dict[str, tuple[str, str]]:
+    """The name and version of Python, of the usual libraries and of those the handout imports."""
+    cells = notebook_grader.layouts[0].cells
+    imported = imported_by(cell["source"] for cell in cells if cell["cell_type"] == "code")
+    libraries = library_versions(sorted((imported | BASE.keys()) - {"IPython"}))
+    return {PYTHON: (PYTHON, platform.python_version()), **libraries}
+
+
+def _public_facts(notebook_grader: NotebookGrader, exercise: Exercise) -> dict[str, Any]:
+    """Only functions have examples: the expected value of a variable is the graded answer."""
+    key = notebook_grader.key(exercise)
+    arguments = [key.arguments[i] for i in key.public]
+    language, cells = notebook_grader.assignment.language, notebook_grader.layouts[0].cells
+    # A name that the notebook already had says nothing of whether this was answered.
+    held = exercise.cell.held if exercise.cell else ()
+    facts = {
+        "names": [name for name in exercise.names if name not in held],
+        "options": exercise.options,
+        "arguments": arguments,
+        "points": worth(exercise.points, language),
+        "stub": next(cell["source"] for cell in cells if cell["id"] == f"{exercise.id}-answer"),
+        "ruled_out": {
+            call: rule.hint.get(language, "") for call, rule in exercise.ruled_out.items()
+        },
+        "form": _form(exercise, key, "\n".join(cell["source"] for cell in cells)),
+    }
+    has_private_check = exercise.custom_check and not exercise.check_is_public
+    if not arguments or has_private_check:
+        return facts | {"rights": ()}
+    key = replace_cases(key, key.public)
+    return facts | {
+        "cases": key.cases,
+        "rights": key.rights,
+        "mistakes": key.mistakes,
+        "by_part": key.by_part,
+        "compare_options": key.compare_options,
+        "check": _public_check(notebook_grader, exercise),
+        "hints": {each.id: each.hint.get(language) for each in exercise.mistakes.values()},
+    }
+
+
+def _form(exercise: Exercise, key: AnswerKey, handout: str) -> Any:
+    """A variable's kind of value, emptied of all that the handout does not say."""
+    if len(exercise.names) != 1 or exercise.kind is Kind.FUNCTION or len(key.rights) > 1:
+        return None
+    # A check of the author's may accept other kinds, unless it unpacks the answer as we do.
+    refusal = assess(key, [Opaque("")]).refusals.get(0)
+    if not getattr(refusal, "code", "").startswith("kind-"):
+        return None
+    expected = key.rights[0][0]
+    if exercise.custom_check and isinstance(expected, pd.DataFrame):
+        handout = ""  # it may do without some columns
+    return _emptied(expected, handout)
+
+
+def _emptied(value: Any, handout: str) -> Any:
+    if isinstance(value, Mapping | pd.DataFrame):
+        named = [key for key in value if re.search(rf"[`'\"]{re.escape(str(key))}[`'\"]", handout)]
+        if isinstance(value, pd.DataFrame):
+            return pd.DataFrame(columns=[] if is_keyed(value) else named)
+        return {name: _emptied(value[name], handout) for name in named}
+    if isinstance(value, Model):
+        return Model(value.library, "", True, np.empty(0), np.empty(0))
+    if isinstance(value, np.ndarray | pd.Series) and value.dtype.kind in "iuf":
+        return np.empty(0)
+    return 0.0 if isinstance(value, int | float) else None
+
+
+def _public_check(notebook_grader: NotebookGrader, exercise: Exercise) -> str:
+    """The source of the author's own check, which defines `check`."""
+    if not exercise.custom_check:
+        return ""
+    snippet = Snippet(notebook_grader.assignment.code, exercise.custom_check, "check")
+    if any(module.startswith("reference") for module in snippet.modules):
+        place = notebook_grader.assignment.code.relative(exercise.origin)
+        raise UsageError(
+            f"{place}: students can read a public check, so it may not use reference/."
+        )
+    return snippet.text.replace("from residuo.authoring ", "from selfcheck ")

@@ -1,0 +1,38 @@
+"""The faults of a release that gives an answer away, each with its file and its exercise."""
+
+from collections.abc import Iterator
+
+from ....authoring.exercises import Kind
+from ....judge.notebook_grader import NotebookGrader
+from ...files import SELF_CHECK_FILE, release_files
+from ...selfcheck import engine_files
+from .solutions import SolutionSearch
+from .unpacking import unpack
+from .values import ValueSearch
+
+
+def leak_faults(notebook_grader: NotebookGrader) -> Iterator[str]:
+    """Searches the very files that releasing would write."""
+    assignment, engine = notebook_grader.assignment, engine_files()
+    release = {
+        file: unpack(file, content, ignored=engine)
+        for file, content in release_files(notebook_grader).items()
+    }
+    solutions = SolutionSearch(assignment, release)
+    for exercise in assignment.exercises:
+        for file in solutions.files_with(exercise):
+            yield f"{exercise.origin}: the release holds the solution of {exercise.id}, in {file}"
+    if variables := [each for each in assignment.exercises if each.kind is Kind.VARIABLE]:
+        values = ValueSearch(notebook_grader, release)
+        for exercise in variables:
+            for file in values.files_with(exercise):
+                fault = f"the release gives away the answer to {exercise.id}, in {file}"
+                yield f"{exercise.origin}: {fault}. {_advice(file)}"
+
+
+def _advice(file: str) -> str:
+    if file.endswith(".ipynb"):
+        return "Take its figures out or, if students are to copy them, make the exercise `typed`"
+    if file == SELF_CHECK_FILE:
+        return "Some function's public examples hold its values, so give that function other inputs"
+    return "Take its values out of that file"

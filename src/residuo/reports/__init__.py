@@ -1,0 +1,1 @@
+"""What comes of a graded assignment: exports, publication and similar work."""

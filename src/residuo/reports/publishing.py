@@ -1,0 +1,25 @@
+"""Showing students their whole feedback, or hiding it again."""
+
+from collections.abc import Sequence
+
+from ..messages.staff import translate
+from ..store.facts import Publication
+from ..store.records import AssignmentRecords
+from ..store.student_grades import StudentGrade
+from ..term import Term
+from .export import require_current
+
+
+def publish(
+    term: Term, records: AssignmentRecords, student_grades: Sequence[StudentGrade], author: str
+) -> None:
+    require_current(term, records, student_grades)
+    if not records.published:
+        records.add(Publication(author=author, shown=True))
+    if waiting := sum(bool(each.waiting) for each in student_grades):
+        term.tell(translate("publish.waiting", n=waiting), attention=True)
+
+
+def withhold(records: AssignmentRecords, author: str) -> None:
+    if records.published:
+        records.add(Publication(author=author, shown=False))

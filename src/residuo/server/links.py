@@ -1,0 +1,110 @@
+"""Personal links, which are the way into the site. There are no passwords."""
+
+import hashlib
+import secrets
+import unicodedata
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
+
+from sqlalchemy import delete, select
+
+from ..errors import UsageError
+from ..messages.staff import translate
+from ..store.database import Store
+from ..store.facts import Link, Role, Source
+from ..term import Term
+from ..text.hosts import DEFAULT_PORT
+
+ADDRESS = "address"  # the memo of where the site was last served
+PRINTED_LASTS = timedelta(days=30)
+LONGEST_NAME = 60
+MOST_LENT = 50
+STAFF = Role.ASSISTANT, Role.TEACHER
+
+
+class Visitor(NamedTuple):
+    person: str  # a student's id, or the name by which staff sign their marks
+    role: Role
+
+
+class Invitation(NamedTuple):
+    person: str
+    role: Role
+    link: str
+    token: str
+
+
+def invite(term: Term, names: Sequence[str], role: Role) -> list[Invitation]:
+    """With no names, the roster. Earlier links keep working, unless the role changes."""
+    if role is Role.STUDENT:
+        people = [person.id for person in map(term.roster.find, names)]
+        people = people or [person.id for person in term.roster.enrolled]
+    elif people := [staff_name(name) for name in names]:
+        other = Link.role.in_(STAFF), Link.role != role
+        term.store.session.execute(delete(Link).where(Link.person.in_(people), *other))
+    if not people:
+        raise UsageError(translate("links.no_roster" if role is Role.STUDENT else "links.no_name"))
+    return [_make(term.store, person, role, None) for person in dict.fromkeys(people)]
+
+
+def teachers_link(store: Store) -> str:
+    """The one that `serve` prints. Each start makes another, so they expire."""
+    link = _make(store, Source.TEACHER, Role.TEACHER, datetime.now(UTC) + PRINTED_LASTS).link
+    store.commit()
+    return link
+
+
+def lend(store: Store, person: str, role: Role, lasts: timedelta) -> Invitation:
+    """One that someone gets for themselves, by a launch or for their notebook."""
+    own = select(Link.digest).filter_by(person=person, role=role).where(Link.until.is_not(None))
+    old = own.order_by(Link.made.desc()).offset(MOST_LENT)
+    store.session.execute(delete(Link).where(Link.digest.in_(old)))
+    return _make(store, person, role, datetime.now(UTC) + lasts)
+
+
+def has_students(store: Store) -> bool:
+    return bool(store.session.scalar(select(Link.digest).filter_by(role=Role.STUDENT).limit(1)))
+
+
+def revoke(term: Term, name: str) -> None:
+    known = {holder.person for holder in holders(term.store)}
+    person = term.roster.person(name) if name in known else term.roster.find(name)
+    ids = known.intersection(person.ids)
+    if not ids:
+        raise UsageError(translate("links.none", name=name))
+    term.store.session.execute(delete(Link).where(Link.person.in_(ids)))
+
+
+def holders(store: Store) -> list[Visitor]:
+    query = select(Link.person, Link.role).distinct().order_by(Link.person)
+    return [Visitor(*row) for row in store.session.execute(query)]
+
+
+def visitor(store: Store, token: str) -> Visitor | None:
+    query = select(Link.person, Link.role, Link.until).filter_by(digest=digest_of(token))
+    link = store.session.execute(query).first()
+    expired = link and link.until and link.until < datetime.now(UTC)
+    return Visitor(link.person, link.role) if link and not expired else None
+
+
+def _make(store: Store, person: str, role: Role, until: datetime | None) -> Invitation:
+    token = secrets.token_hex(20)
+    store.session.add(
+        Link(digest=digest_of(token), person=person, role=role, made=datetime.now(UTC), until=until)
+    )
+    address = store.recall(ADDRESS) or f"http://127.0.0.1:{DEFAULT_PORT}"
+    return Invitation(person, role, f"{address}/join/{token}", token)
+
+
+def digest_of(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+def staff_name(text: str) -> str:
+    name = " ".join(unicodedata.normalize("NFC", text).split())
+    if not 0 < len(name) <= LONGEST_NAME or not name.isprintable():
+        raise UsageError(translate("links.bad_name", most=LONGEST_NAME))
+    if name in set(Source):  # these sign what commands and nbgrader record
+        raise UsageError(translate("links.taken_name", name=name))
+    return name

@@ -1,0 +1,126 @@
+"""How far an assignment has come, and what in it needs a person."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from ..errors import UsageError
+from ..integrations.reasons import advice
+from ..judge.fingerprint import grader_digest
+from ..judge.results import State, Verdict
+from ..marking.regrade_requests import is_open, threads
+from ..messages.staff import translate, worded
+from ..store.facts import RegradeRequest
+from ..store.lateness import class_due
+from ..store.student_grades import ReviewReason, StudentGrade
+from .grade_cache import GradeCache
+
+
+@dataclass(frozen=True)
+class Question:
+    verdict: Verdict  # the blank one
+    answers: int  # that a person marks, or has marked
+    waiting: int
+
+
+@dataclass(frozen=True)
+class Progress:
+    grade_cache: GradeCache
+    due: datetime | None
+    released: datetime | None
+    students: int
+    handed_in: int
+    attempts: int  # fewer, in group work
+    queued: int
+    outdated: bool  # some work needs grading that has not been asked for
+    questions: list[Question]
+    held: list[StudentGrade]
+    requests: int  # for a review, that have no reply yet
+
+    @property
+    def waiting(self) -> int:
+        return sum(question.waiting for question in self.questions)
+
+    @property
+    def stage(self) -> str:
+        stages = {
+            "grading": self.queued,
+            "outdated": self.outdated,
+            "published": self.grade_cache.records.published and not self.requests,
+            "marking": self.waiting or self.held or self.requests,
+            "ready": self.handed_in,
+            "released": self.released,
+        }
+        return next((stage for stage, reached in stages.items() if reached), "new")
+
+
+def progress(grade_cache: GradeCache) -> Progress:
+    term, records, student_grades = (
+        grade_cache.term,
+        grade_cache.records,
+        grade_cache.student_grades,
+    )
+    policy, archive = term.policy(records), term.course.stage("release") / f"{grade_cache.name}.zip"
+    zone, due = policy.zone or UTC, class_due(records, policy)
+    queued = sum(1 for _ in records.queue())
+    ungraded = not queued and any(
+        each.review_reason is ReviewReason.UNGRADED for each in student_grades
+    )
+    unmarked = {id for each in student_grades for id in each.waiting}
+    questions = []
+    for verdict in records.grader.blank.exercises if records.grader else ():
+        if verdict.written or verdict.id in unmarked:
+            found = [a for a in grade_cache.answers(verdict.id).values() if a.is_open]
+            mine = [a for a in found if a.is_for_a_person]
+            questions += [Question(verdict, len(mine), sum(a.waits for a in mine))] * bool(mine)
+    return Progress(
+        grade_cache,
+        due and due.astimezone(zone),
+        datetime.fromtimestamp(archive.stat().st_mtime, zone) if archive.exists() else None,
+        len(student_grades),
+        sum(bool(each.work and each.work.attempts) for each in student_grades),
+        len(records.current),
+        queued,
+        ungraded or grader_changed(grade_cache),
+        questions,
+        [each for each in student_grades if is_held(each)],
+        sum(map(is_open, threads(records.every(RegradeRequest)))),
+    )
+
+
+def is_held(student_grade: StudentGrade) -> bool:
+    """Whether it waits for more than the marking of its written answers."""
+    held = student_grade.state in (State.NEEDS_REVIEW, State.UNREADABLE, State.DRAFT)
+    return (
+        held
+        and bool(student_grade.waiting)
+        and student_grade.review_reason is not ReviewReason.UNGRADED
+    )
+
+
+def reasons(student_grade: StudentGrade) -> list[str]:
+    """Why it is held."""
+    result = student_grade.result
+    found = (
+        [(text := advice(student_grade))[0].upper() + f"{text[1:]}."]
+        if student_grade.review_reason
+        else []
+    )
+    if student_grade.unmarked and (result.doubtful or result.state is State.UNREADABLE):
+        return [*found, *map(worded, result.notes[:1])]
+    for score in (score for score in student_grade.scores if score.points is None):
+        if score.reopened:
+            found.append(translate("held.reopened", exercise=score.verdict.title))
+        elif not score.verdict.written:
+            found.append(f"{score.verdict.title}: {worded(score.verdict.message)}")
+    return found or [worded(note) for note in result.notes[:1]]
+
+
+def grader_changed(grade_cache: GradeCache) -> bool:
+    if not (grader := grade_cache.records.grader) or not grade_cache.records.current:
+        return False
+    with suppress(UsageError):
+        return grader.digest != grader_digest(
+            grade_cache.term.course, grade_cache.name, grader.inputs
+        )
+    return True

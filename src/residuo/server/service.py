@@ -1,0 +1,161 @@
+"""All that runs behind the site, started and stopped together."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
+from contextlib import ExitStack, contextmanager
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from pathlib import Path
+
+from filelock import Timeout
+
+from ..course.folder import Course
+from ..errors import UsageError
+from ..sandbox.guards import missing_confinement
+from ..store.database import database_file, open_store
+from ..store.lock import lock_of
+from ..submissions.on_site import is_released
+from ..sync.format_1 import is_format_1
+from ..sync.opening import open_term
+from . import tasks
+from .course_state import CourseState
+from .grade_cache import GradeCache
+from .graders import Graders
+from .links import has_students
+from .lti.outbox import Outbox
+from .process import logged
+from .progress import grader_changed, progress
+from .task_runner import TaskRunner, Work
+from .turns import Turns
+
+QUIET = 5  # seconds with no new fact, after which the mirror and the feedback files catch up
+LAST_WAIT = 60  # for that, when the site stops; whatever is left, the next command does
+RETRY = 15  # seconds between two tries at taking in a changed grader
+
+
+class Service:
+    def __init__(self, course_state: CourseState, jobs: int, scheduler: str | None) -> None:
+        self.course_state, self.jobs, self.turns = course_state, jobs, Turns()
+        # Why students cannot hand in here. A cluster's workers answer for themselves.
+        self.unconfined = None if scheduler else missing_confinement()
+        self.task_runner = TaskRunner(course_state.folder, lambda: self.graders.wake())
+        self._regraded: dict[str, float] = {}
+        self.graders = Graders(course_state, jobs, scheduler, self.regrade)
+        self.outbox = Outbox(course_state)
+        self._stopping = threading.Event()
+        self._loops = [
+            threading.Thread(target=self._repeat, args=[step], daemon=True)
+            for step in (self._keep_up, self.outbox.flush)
+        ]
+        for loop in self._loops:
+            loop.start()
+
+    def close(self) -> None:
+        self._stopping.set()
+        self._loops[0].join()
+        self.graders.close()
+        try:
+            wait(self._catch_up(stopping=True), LAST_WAIT)
+        finally:
+            self.task_runner.close()
+            self.outbox.close()
+
+    def regrade(self, name: str) -> None:
+        with self.course_state:
+            if time.monotonic() < self._regraded.get(name, 0) or self.task_runner.pending(
+                "handins", name
+            ):
+                return
+            self._regraded[name] = time.monotonic() + RETRY
+        self._unasked("handins", name, partial(tasks.take_in, name, tasks.Delivery()))
+
+    def _repeat(self, step: Callable[[], None]) -> None:
+        while not self._stopping.wait(1):
+            with logged():
+                step()
+
+    def _keep_up(self) -> None:
+        self._catch_up(stopping=False)
+        with self.course_state as course_state:
+            course_state.refresh()
+            expected = not self.unconfined and has_students(course_state.term.store)
+            grade_caches = [
+                grade_cache
+                for grade_cache in course_state.grade_caches()
+                if expected and _is_open(grade_cache)
+            ]
+            for grade_cache in (
+                grade_cache
+                for grade_cache in course_state.grade_caches()
+                if expected and _is_stuck(grade_cache)
+            ):
+                self.regrade(grade_cache.name)
+            self.graders.keep_warm(
+                {b.name: b.records.grader.digest for b in grade_caches if b.records.grader}
+            )
+
+    def _catch_up(self, stopping: bool) -> list[Future[None]]:
+        with self.course_state as course_state:
+            due = [
+                name
+                for name, last in course_state.unsettled.items()
+                if stopping
+                or (
+                    time.monotonic() - last > QUIET and not self.task_runner.pending("upkeep", name)
+                )
+            ]
+            for name in due:
+                del course_state.unsettled[name]
+        return [self._unasked("upkeep", name, partial(tasks.catch_up, name)) for name in due]
+
+    def _unasked(self, kind: str, name: str, work: Work) -> Future[None]:
+        language = self.course_state.term.course.settings.language
+        return self.task_runner.send(self.task_runner.open(kind, name, None), language, work)
+
+
+def _is_open(grade_cache: GradeCache) -> bool:
+    policy, now = grade_cache.term.policy(grade_cache.records), datetime.now(UTC)
+    return is_released(grade_cache.term, grade_cache.name) and now < (
+        policy.closes or now + timedelta(1)
+    )
+
+
+def _is_stuck(grade_cache: GradeCache) -> bool:
+    """Whether a submission has no run that counts, or failed under a grader since changed."""
+    records = grade_cache.records
+    if any(a.is_from_site for a in records.unqueued()):
+        return True
+    return any(each.result.retry for each in grade_cache.student_grades) and grader_changed(
+        grade_cache
+    )
+
+
+@contextmanager
+def open_service(folder: Path, jobs: int, scheduler: str | None = None) -> Iterator[Service]:
+    course = Course.open(folder)
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(lock_of(course, "site").acquire(blocking=False))
+        except Timeout:
+            raise UsageError(
+                "This course's site is already running. For another link to it, run "
+                "`residuo invite NAME --role teacher`."
+            ) from None
+        if is_format_1(course):
+            with open_term(course):
+                pass
+        course_state = CourseState(
+            folder.resolve(), course, stack.enter_context(open_store(database_file(course)))
+        )
+        course_state.refresh()
+        for fault in course_state.faults.values():
+            raise UsageError(fault)
+        for grade_cache in course_state.grade_caches():
+            # Asking now also spares the first page the wait.
+            if progress(grade_cache).students or course_state.term.folders.get(grade_cache.name):
+                course_state.unsettled[grade_cache.name] = -QUIET
+        service = Service(course_state, jobs, scheduler)
+        stack.callback(service.close)
+        yield service

@@ -1,0 +1,5 @@
+"""What format 4 changes for dates and overrides."""
+
+
+def upgrade() -> None:
+    pass

@@ -1,0 +1,166 @@
+"""Taking in an LMS's download, or a plain folder or zip of notebooks."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..errors import UsageError
+from ..integrations.downloads.arrange import arrange
+from ..integrations.downloads.claims import Claim, Expected
+from ..integrations.downloads.files import UNREADABLE, Skipped, summarised, unpack
+from ..integrations.downloads.layouts import sort_out
+from ..integrations.submitted import MB
+from ..messages.staff import translate
+from ..store.facts import Attempt, Source, Timing
+from ..store.groups import Groups, memberships
+from ..store.people import Person
+from ..store.records import AssignmentRecords
+from ..store.roster import Roster
+from ..term import Term
+from ..text.dates import parse_timestamp
+from ..text.names import plain, squashed
+from .files import as_released
+from .folders import place
+from .rosters import take_groups
+from .versions import deposit, origin_of
+
+
+@dataclass(frozen=True)
+class Intake:
+    layout: str
+    taken: tuple[str, ...]  # the owners whose work in the download is the one that counts
+    skipped: tuple[Skipped, ...]
+
+
+def take_in(
+    term: Term, records: AssignmentRecords, source: Path, titles: Sequence[str] = ()
+) -> Intake:
+    """Records each attempt, and puts the ones that count in `submitted/`."""
+    submitted, where = term.course.stage("submitted").resolve(), source.resolve()
+    if where == submitted:
+        return Intake("plain", tuple(records.current), ())
+    if submitted.is_relative_to(where) or where.is_relative_to(submitted):
+        raise UsageError(f"{source} overlaps {submitted}. Keep the download somewhere else.")
+    expected, known = _expected(term, records, where.stem, titles), term.roster
+    with unpack(source) as (files, skipped):
+        layout, found = sort_out(files, expected)
+        claims = [item for item in found if isinstance(item, Claim)]
+        skipped += [item for item in found if isinstance(item, Skipped)]
+        skipped = summarised([s for s in skipped if not s.attention], 3) + summarised(
+            [s for s in skipped if s.attention], 50
+        )
+        if not claims:
+            cause = "".join(f" ({item.file}: {item.reason})" for item in skipped[-1:])
+            raise UsageError(translate("intake.no_submissions", path=source, cause=cause))
+        seen = list(dict.fromkeys(claim.who for claim in claims))
+        if known.numbered_otherwise(records.name, seen) > 1:  # just one may be a namesake
+            raise UsageError(translate("intake.other_assignment", path=source, name=records.name))
+        roster, people = known.identify(seen)
+        term.learn(roster)
+        who, attempts, taken = dict(zip(seen, people, strict=True)), defaultdict(list), set()
+        for claim in sorted(claims, key=lambda claim: (who[claim.who].id, -claim.order)):
+            attempts[who[claim.who], claim.order].append(claim)
+        blank = as_released(term.course, records.name)
+        term.store.commit()  # the files are kept first, so that the site waits only for the facts
+        read = [
+            (person, own[0], *_read(term, expected, layout, own, blank))
+            for (person, _), own in attempts.items()
+        ]
+    term.store.reserve()
+    records.refresh()  # a student may have handed in on the site meanwhile
+    for person, claim, attempt, timing, remarks in read:
+        owner = attempt.owner = next((id for id in person.ids if records.counting(id)), person.id)
+        counts, outcome = deposit(records, term.policy(records), attempt, timing, claim.file.label)
+        skipped += outcome
+        if counts:
+            taken.add(owner)
+            corrected = getattr(records.counting(owner), "files", None) != attempt.files
+            skipped += [] if corrected else remarks
+            skipped += _doubts(expected, roster, person, claim, owner)
+    take_groups(term, records)
+    term.store.commit()
+    place(term, records)
+    return Intake(layout, tuple(sorted(taken)), tuple(skipped))
+
+
+def _expected(
+    term: Term, records: AssignmentRecords, source_name: str, titles: Sequence[str]
+) -> Expected:
+    course, name = term.course, records.name
+    classic = [] if name in course.assignments else (course.stage("source") / name).glob("*.ipynb")
+    groups, source = memberships(records, term.roster)
+    names = groups.values() if groups else [person.group for person in term.roster.enrolled]
+    known = Groups(names)
+    return Expected(
+        name,
+        titles or [name],
+        sorted(file.name for file in classic),
+        [other for other in course.every_assignment if other != name],
+        source_name,
+        term.roster,
+        known,
+        source is Source.WORKSHEET,
+        {
+            a.number: a.signed
+            for a in records.current.values()
+            if a.number and known.called(a.signed)
+        },
+    )
+
+
+def _read(
+    term: Term,
+    expected: Expected,
+    layout: str,
+    claims: Sequence[Claim],
+    blank: bytes | None,
+) -> tuple[Attempt, Timing, list[Skipped]]:
+    """The attempt has no owner yet."""
+    first, handed_in = claims[0], [claim for claim in claims if not claim.is_timestamp]
+    contents, remarks = arrange(handed_in, expected.assignment, expected.notebooks, blank)
+    at = first.at
+    for stamp in (
+        c.file for c in claims if c.is_timestamp and not c.file.problem and c.file.size < MB
+    ):
+        try:
+            at = parse_timestamp(stamp.read())
+        except (*UNREADABLE, OverflowError) as error:
+            remarks.append(Skipped(stamp.label, translate("intake.no_time", cause=error)))
+    files = {name: term.store.keep(content) for name, content in contents.items()}
+    attempt = Attempt(
+        owner="",
+        signed=first.who.name,
+        files=files,
+        layout=layout,
+        number=first.number,
+        order=first.order,
+        origin=origin_of(files, at if at and at.tzinfo else None),
+        modified=max(filter(None, (claim.file.modified for claim in claims)), default=None),
+    )
+    return attempt, Timing(attempt=0, source=Source.DOWNLOAD, at=at, flag=first.flag), remarks
+
+
+def _doubts(
+    expected: Expected, roster: Roster, person: Person, claim: Claim, owner: str
+) -> Iterator[Skipped]:
+    label, signed, known = claim.file.label, claim.who.name, expected.roster
+    if expected.groups.called(signed):
+        return
+    advice = translate("doubt.name_members")
+    if claim.who.values("group"):
+        yield Skipped(label, translate("doubt.group", owner=owner, advice=advice))
+    elif claim.who.values("canvas") and not any(
+        w in squashed(signed) for w in plain(person.name).split()
+    ):
+        if signed:
+            yield Skipped(label, translate("doubt.other_name", owner=owner, name=repr(signed)))
+    elif person.enrolled:
+        return
+    elif roster.has_namesake(person):
+        if not person.values("email") or known.enrolled:
+            # Harmless while it cannot be anyone whom the course already knows under another id.
+            unsure = known.has_namesake(person)
+            yield Skipped(label, translate("doubt.namesakes", owner=owner), unsure)
+    elif known.enrolled:
+        yield Skipped(label, translate("doubt.not_enrolled", owner=owner, advice=advice))

@@ -1,0 +1,223 @@
+"""A student hands in on the site: whether they may, what it will count for, and recording it."""
+
+import hashlib
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from ..course.folder import Course
+from ..errors import UsageError
+from ..judge.reading import SubmittedCell, Unreadable, read_cells, read_file
+from ..messages.staff import translate, worded
+from ..store.facts import Attempt, Choice, DueDate, Run, Source, Timing
+from ..store.lateness import class_due
+from ..store.policy import Policy
+from ..store.records import AssignmentRecords
+from ..store.student_grades import StudentGrade
+from ..term import Term
+from .rosters import take_groups
+
+MAX_MB, MAX_FILES = 25, 20  # of one submission
+MAX_WAITING, MAX_A_MINUTE, MAX_STORED_MB = 10, 30, 500  # of one student, in one assignment
+HANDING_IN = re.compile(r"^(from selfcheck import hand_in|hand_in\(.*\))\s*$", re.MULTILINE)
+
+
+class Refusal(UsageError):
+    """It uses no attempt. `code` tells a program why."""
+
+    def __init__(self, code: str, text: str) -> None:
+        super().__init__(text)
+        self.code = code
+
+
+@dataclass(frozen=True)
+class SubmissionWindow:
+    """Where one student stands with handing in, at one moment."""
+
+    student_grade: StudentGrade
+    policy: Policy
+    now: datetime
+    released: bool
+    published: bool  # to them
+    attempts: Sequence[Attempt]  # theirs or their group's on the site, the oldest first
+    counted: Sequence[Attempt]  # those of them that were not for practice
+    closes: datetime | None
+    extensions: Sequence[datetime]  # when a teacher gave each
+
+    @property
+    def is_listed(self) -> bool:
+        return self.released or self.published or bool(self.attempts)
+
+    @property
+    def has_opened(self) -> bool:
+        return self.released and (self.policy.opens or self.now) <= self.now
+
+    @property
+    def has_work(self) -> bool:
+        return bool(self.student_grade.work and self.student_grade.work.attempts)
+
+    @property
+    def days_late(self) -> int:
+        due = self.student_grade.due
+        return self.policy.days_late(self.now, due) if due else 0
+
+    @property
+    def is_practice(self) -> bool:
+        """They have seen the answers, and no date says that they may still improve their work."""
+        in_time = self.student_grade.due and not self.days_late
+        return self.published and self.has_work and not in_time
+
+    @property
+    def left(self) -> int | None:
+        """An extension that is given when none is left brings one more."""
+        if self.is_practice or not (limit := self.policy.attempts):
+            return None
+        for given in self.extensions:
+            limit += sum(attempt.recorded < given for attempt in self.counted) >= limit
+        return max(limit - len(self.counted), 0)
+
+    @property
+    def barred(self) -> Refusal | None:
+        if not self.has_opened:
+            return Refusal("unopened", translate("handing.unopened"))
+        if self.closes and self.now.replace(microsecond=0) > self.closes:
+            return Refusal("closed", translate("handing.closed"))
+        if self.left == 0:
+            return Refusal("attempts", translate("handing.used_up", n=len(self.counted)))
+        return None
+
+    @property
+    def warning(self) -> str:
+        """What they must agree to first."""
+        if not self.days_late or not self.has_work or self.is_practice or self.policy.best:
+            return ""
+        share = f"{float(self.policy.share_off(self.days_late)) * 100:g}"
+        return translate("handing.late_last", share=share)
+
+
+def is_released(term: Term, name: str) -> bool:
+    return any((term.course.stage("release") / name).glob("*.ipynb"))
+
+
+def is_published(
+    records: AssignmentRecords, policy: Policy, student_grade: StudentGrade, now: datetime
+) -> bool:
+    return records.published and not is_extended(records, policy, student_grade, now)
+
+
+def is_extended(
+    records: AssignmentRecords, policy: Policy, student_grade: StudentGrade, now: datetime
+) -> bool:
+    """Whether an extension of theirs is still running, so that they may not see the answers."""
+    due = class_due(records, policy)
+    return bool(due and student_grade.due and max(due, now - policy.grace) < student_grade.due)
+
+
+def window(
+    term: Term, records: AssignmentRecords, student_grade: StudentGrade, now: datetime
+) -> SubmissionWindow:
+    work, policy = student_grade.work, term.policy(records)
+    assert work
+    owners = work.owners
+    attempts = [attempt for attempt in records.of(Attempt, *owners) if attempt.is_from_site]
+    chosen = {choice.attempt for choice in records.of(Choice, *owners)}
+    # A teacher's correction by hand is a copy that keeps the time, and uses no attempt.
+    attempts = list({attempt.recorded: attempt for attempt in attempts[::-1]}.values())[::-1]
+    closes, due = policy.closes, class_due(records, policy)
+    if closes and due and student_grade.due and student_grade.due > due:
+        closes = max(closes, student_grade.due + policy.grace)
+    return SubmissionWindow(
+        student_grade,
+        policy,
+        now,
+        is_released(term, records.name),
+        is_published(records, policy, student_grade, now),
+        attempts,
+        [attempt for attempt in attempts if attempt.id in chosen],
+        closes,
+        [d.recorded for d in records.of(DueDate, *owners) if d.source is Source.TEACHER],
+    )
+
+
+def read_notebooks(course: Course, name: str, files: Mapping[str, bytes]) -> list[SubmittedCell]:
+    """It needs no store, so it keeps nobody else waiting."""
+    try:
+        notebooks = [read_cells(content) for content in files.values()]
+    except Unreadable as error:
+        raise Refusal("unreadable", worded(error.message)) from None
+    blanks = []
+    for file in (course.stage("release") / name).glob("*.ipynb"):
+        with suppress(Unreadable):
+            blanks.append(_written(read_cells(read_file(file))))
+    if all(_written(cells) in blanks for cells in notebooks):
+        raise Refusal("untouched", translate("handing.untouched"))
+    return [cell for cells in notebooks for cell in cells]
+
+
+def _written(cells: Sequence[SubmittedCell]) -> list[str]:
+    """What stays the same when a notebook is only run, saved and handed in."""
+    texts = (HANDING_IN.sub("", cell.source).strip() + "".join(cell.pictures) for cell in cells)
+    return [text for text in texts if text]
+
+
+def hand_in(
+    term: Term,
+    records: AssignmentRecords,
+    state: SubmissionWindow,
+    files: Mapping[str, bytes],
+    cells: Sequence[SubmittedCell],
+    agreed: bool,
+) -> Attempt:
+    """The same files twice in a row are one attempt. The caller commits."""
+    work, now = state.student_grade.work, state.now
+    assert work
+    owner = work.attempts[-1].owner if work.attempts else work.student
+    digests = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
+    for last in state.attempts[-1:]:
+        if last.files == digests and (state.is_practice or last is records.counting(owner)):
+            return last
+    if refusal := state.barred or _too_much(term, records, state) or _foreign(records, cells):
+        raise refusal
+    if state.warning and not agreed:
+        raise Refusal("late", state.warning)
+    attempt = records.add(
+        Attempt(
+            owner=owner,
+            signed=work.attempts[-1].signed if work.attempts else owner,
+            files={name: term.store.keep(content) for name, content in files.items()},
+            layout=Source.SITE,
+            modified=now.timestamp(),
+            recorded=now,
+        )
+    )
+    records.add(Timing(attempt=attempt.id, source=Source.SITE, at=now))
+    if not state.is_practice:
+        records.add(Choice(owner=owner, attempt=attempt.id, placed=False))
+        take_groups(term, records)
+    digest = records.grader.digest if records.grader else ""
+    records.add(Run(attempt=attempt.id, grader=digest, timeout=term.course.settings.timeout))
+    return attempt
+
+
+def _too_much(term: Term, records: AssignmentRecords, state: SubmissionWindow) -> Refusal | None:
+    attempts = state.attempts
+    recent = sum(attempt.recorded > state.now - timedelta(minutes=1) for attempt in attempts)
+    if recent >= MAX_A_MINUTE or sum(not records.done(a) for a in attempts) >= MAX_WAITING:
+        return Refusal("rate", translate("handing.rate", minute=MAX_A_MINUTE, waiting=MAX_WAITING))
+    kept = {digest for attempt in attempts for digest in attempt.files.values()}
+    if sum(term.store.file(digest).stat().st_size for digest in kept) > MAX_STORED_MB * 10**6:
+        return Refusal("attempts", translate("handing.stored", most=MAX_STORED_MB))
+    return None
+
+
+def _foreign(records: AssignmentRecords, cells: Sequence[SubmittedCell]) -> Refusal | None:
+    """Only where its cells say so. Any other doubt is for grading, and then for a person."""
+    sources = records.grader.notebooks.values() if records.grader else ()
+    ours = {cell["id"] for notebook in sources for cell in notebook["cells"]}
+    slots = {cell.id for cell in cells if cell.id.endswith("-answer")}
+    known = any(id.endswith("-answer") for id in ours)
+    if known and len(slots - ours) > 2 * len(slots & ours):
+        return Refusal("foreign", translate("handing.foreign"))
+    return None

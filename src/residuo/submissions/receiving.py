@@ -1,0 +1,59 @@
+"""All that a teacher can bring to one assignment: a download, a worksheet, and their own word."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..errors import UsageError
+from ..integrations.class_lists import ClassList, Column
+from ..messages.staff import translate
+from ..store.best import counted
+from ..store.facts import Flag, Source, Timing
+from ..store.lateness import days_late, due_for
+from ..store.records import AssignmentRecords
+from ..term import Term
+from .downloads import take_in
+from .rosters import take_groups
+from .worksheets import identify_rows, take_dates
+
+
+def receive(
+    term: Term,
+    records: AssignmentRecords,
+    source: Path | None,
+    worksheet: Path | None,
+    titles: Sequence[str] = (),
+    regroup: bool = False,
+) -> None:
+    """`titles` are those by which a Teams download may know the assignment."""
+    sheet = ClassList.read(worksheet) if worksheet else None
+    if sheet and not (sheet.is_moodle and sheet.columns[Column.SUBMITTED]):
+        raise UsageError(translate("worksheet.no_times", file=sheet.table.path.name))
+    take_groups(term, records, again=regroup)
+    # First, because it tells the download's namesakes apart, and its groups from its students.
+    students = identify_rows(term, records, sheet, regroup) if sheet else {}
+    if source:
+        intake = take_in(term, records, source, titles)
+        layout = translate("intake.plain") if intake.layout == "plain" else intake.layout
+        term.tell(translate("intake.taken", n=len(intake.taken), layout=layout))
+        for skipped in intake.skipped:
+            term.tell(f"{skipped.file}: {skipped.reason}", skipped.attention)
+    if not records.current:
+        folder = term.course.stage("submitted").name
+        raise UsageError(translate("intake.nobody", name=records.name, folder=folder))
+    if sheet:
+        take_dates(term, records, sheet, students)
+    term.store.commit()
+
+
+def accept_undated(term: Term, records: AssignmentRecords) -> list[str]:
+    """Counts as on time the work that waits for lack of a time. Returns whose it is."""
+    allotment, names = term.allotment(records), []
+    for work in allotment.works():
+        due = due_for(records, allotment.policy, work.members)
+        attempt = counted(records, allotment.policy, work).attempt
+        if attempt and days_late(records, attempt, allotment.policy, due) is None:
+            records.note_timing(
+                Timing(attempt=attempt.id, source=Source.TEACHER, flag=Flag.ON_TIME)
+            )
+            names.append(work.group or term.roster.name_of(work.student))
+    return names

@@ -1,0 +1,1 @@
+"""Keeping the store in step with its inboxes, and the mirror and feedback with the store."""

@@ -1,0 +1,100 @@
+"""Keeping the feedback pages current, and fit to go back through nbgrader's exchange."""
+
+import hashlib
+import secrets
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from ..atomic import write_atomically
+from ..integrations.submitted import TIMESTAMP
+from ..pages.design import design_digest
+from ..store.records import AssignmentRecords
+from ..store.student_grades import UNSCORED, StudentGrade
+from ..term import Term
+
+SECRET = "submission_secret.txt"
+
+
+def has_page(student_grade: StudentGrade) -> bool:
+    """A draft has none: it would show the expected results of work that can still change."""
+    return student_grade.run is not None and student_grade.review_reason not in UNSCORED
+
+
+def page_of(term: Term, student_grade: StudentGrade) -> Path:
+    name = student_grade.result.assignment
+    return term.course.work("feedback", student_grade.student, name) / f"{name}.html"
+
+
+def with_cells(records: AssignmentRecords, student_grade: StudentGrade) -> StudentGrade:
+    assert student_grade.work and student_grade.work.attempt
+    return replace(
+        student_grade, result=records.with_cells(student_grade.work.attempt, student_grade.result)
+    )
+
+
+def render(term: Term, records: AssignmentRecords, student_grade: StudentGrade) -> str:
+    from ..pages.feedback import render_feedback
+
+    return render_feedback(with_cells(records, student_grade), term.course.settings.language)
+
+
+def write_page(term: Term, records: AssignmentRecords, student_grade: StudentGrade) -> None:
+    facts = repr((student_grade, term.course.settings.language, design_digest())).encode()
+    mark, page = (
+        f"<!-- {hashlib.sha256(facts).hexdigest()[:32]} -->\n",
+        page_of(term, student_grade),
+    )
+    if not _ends_with(page, mark.encode()):
+        write_atomically(page, render(term, records, student_grade) + mark)
+
+
+def write_feedback(
+    term: Term, records: AssignmentRecords, student_grades: Sequence[StudentGrade]
+) -> None:
+    folders = []
+    for student_grade in student_grades:
+        page = page_of(term, student_grade)
+        if not has_page(student_grade):
+            page.unlink(missing_ok=True)
+            continue
+        write_page(term, records, student_grade)
+        folders.append(page.parent)
+        if submitted := term.folders.get(records.name, {}).get(student_grade.student):
+            _for_exchange(
+                page, submitted, term.course.work("autograded", student_grade.student, records.name)
+            )
+    # One page of work that came some other way would stop `release_feedback` for everyone.
+    if any((folder / SECRET).is_file() for folder in folders):
+        for folder in folders:
+            for name, content in (TIMESTAMP, ""), (SECRET, secrets.token_hex(32)):
+                if not (folder / name).is_file():
+                    write_atomically(folder / name, content)
+
+
+def _for_exchange(page: Path, submitted: Path, autograded: Path) -> None:
+    with suppress(PermissionError):
+        # By these files nbgrader tells that work is autograded, and whom to return a page to.
+        for folder in page.parent, autograded:
+            for name in TIMESTAMP, SECRET:
+                _copy(submitted / name, folder / name)
+        # The exchange fetches only a page that is named after a notebook of the student's.
+        if (submitted / SECRET).is_file() and not (submitted / f"{page.stem}.ipynb").is_file():
+            for notebook in sorted(submitted.glob("*.ipynb"))[:1]:
+                _copy(page, page.with_stem(notebook.stem))
+
+
+def _ends_with(page: Path, mark: bytes) -> bool:
+    if not page.is_file():
+        return False
+    with page.open("rb") as file:
+        file.seek(max(page.stat().st_size - len(mark), 0))
+        return file.read() == mark
+
+
+def _copy(source: Path, target: Path) -> None:
+    if source.is_file() and not source.is_symlink():
+        content = source.read_bytes()
+        if not target.is_file() or target.read_bytes() != content:
+            write_atomically(target, content)

@@ -1,1 +1,0 @@
-"""What the commands do: take in, grade, mark, export, release, verify."""

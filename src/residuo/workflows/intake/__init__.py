@@ -1,1 +1,0 @@
-"""Taking in what comes from outside: folders, class lists, downloads and worksheets."""

@@ -1,1 +1,0 @@
-"""What students get: the notebook, its data and its self-check."""
