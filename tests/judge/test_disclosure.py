@@ -50,19 +50,19 @@ def near(got, expected):
 @pytest.fixture(scope="module")
 def seen(tmp_path_factory, launcher):
     @cache
-    def autograder(seed):
+    def autograder(seed, right):
         course = quiz_course(tmp_path_factory.mktemp("seen"), f"c.Residuo.seed = {seed}\n")
         blocks = "".join(
             f'```python exercise="{id}"\n```\n\n' for id in ("pick", "later", "checked", "parts")
         )
         edit(course, "assignments/quiz.md", "## Why", f"## More, `stated`\n\n{blocks}## Why")
         file = course.root / "graders" / "quiz.py"
-        write(file, file.read_text() + EXTRA)
+        write(file, file.read_text() + EXTRA.replace('return "b"', f"return {right!r}"))
         return course, open_autograder(course, "quiz")
 
-    def see(seed=1, **answers):
+    def see(seed=1, right="b", **answers):
         """The result as its student sees it, and all the text that is made from that."""
-        course, opened = autograder(seed)
+        course, opened = autograder(seed, right)
         result = disclosed(
             grade_one(opened, launcher, {"": filled_notebook(course, "quiz", None, answers)})
         )
@@ -129,6 +129,39 @@ def test_a_wrong_function_gets_a_public_example_and_its_line(seen):
 def test_a_right_and_a_wrong_choice_look_the_same(seen, others):
     right, wrong = (seen(pick=f"pick = original = {option!r}", **others) for option in "ba")
     assert right[1] == wrong[1] and right[0]["pick"].score is None
+
+
+PROBES = {
+    "the pick in another cell, which a later answer reads": {
+        "mean": "def mean(v):\n    return v.mean()\npick = 'b'\nhalf = 1234.5 / 2",
+        "pick": "pick = 1 / 0",
+        "later": "later = 2 * half",
+    },
+    "a helper that a right pick would vouch for": {
+        "mean": "size = 5\ndef mean(v):\n    return v.sum() / size",
+        "pick": "pick = 'b' * (size > 0)",
+        "later": "later = size * 7",
+    },
+    "no option, but for a second run": {
+        "mean": "def mean(v):\n    return round(v.mean(), 4)",
+        "pick": "import numpy as np\npick = 'z' if mean(np.array([1 / 3])) == 0.3333 else 'b'",
+    },
+    "a dependence that only the imitation of pandas 2 has": {
+        "mean": "import pandas as pd\ndef mean(v):\n    return v.mean()\n"
+        "try:\n    is_older = pd.Series([1], ['x'])[0]\nexcept KeyError:\n    is_older = 0",
+        "pick": "pick = 'b'\npick = pd.Series(['b'], ['x'])[0]\ndef chosen():\n    return pick",
+        "later": "use = globals()['chosen'] if is_older else int\nlater = 1234.5 * bool(use)",
+    },
+    "a dependence that the trace cannot see": {
+        "pick": "pick = 'b'",
+        "later": "later = 1234.5 * (globals()['pi' + 'ck'] != 'b')",
+    },
+}
+
+
+@pytest.mark.parametrize("probe", PROBES)
+def test_a_notebook_looks_the_same_whichever_option_is_right(seen, probe):
+    assert seen(right="b", **PROBES[probe]) == seen(right="c", **PROBES[probe])
 
 
 def test_an_invalid_or_blank_choice_is_still_said(seen):

@@ -119,6 +119,44 @@ def test_an_exercise_that_uses_a_choice_is_withheld_with_it(with_choice, centre)
     assert by_id(results[1])["centre"].score == by_id(results[0])["centre"].score
 
 
+PASSED_ON = """\
+import numpy as np
+v = np.array([3.0, 8.0, 4.0, 17.0])
+def centre_of(values):
+    return getattr(np, pick)(values)
+---
+# exercise: pick options=mean,median
+pick = "median"
+---
+# exercise: summary
+def summary(values, how):
+    return getattr(np, how)(values)
+---
+summary(v, pick)
+---
+# exercise: centre
+centre = centre_of(v)
+---
+# exercise: double
+def double(values):
+    return 2 * values
+double(v)
+"""
+
+
+def test_a_choice_is_followed_through_the_teachers_functions(tmp_path, launcher):
+    """`summary` gets the right option as a hidden input, and must not pass it on to `double`."""
+    result = Homework(course_with(tmp_path / "course", PASSED_ON), launcher).grade(
+        pick="pick = 'mean'",
+        summary="def summary(values, how):\n    np.told = how\n    return np.median(values)",
+        centre="centre = np.median(v)",
+        double="def double(values):\n    return values * (2 + (np.told == 'median'))",
+    )
+    statuses = [verdict.status for verdict in disclosed(result).exercises]
+    assert statuses == ["withheld", "withheld", "withheld", "passed"]
+    assert by_id(result)["summary"].status == "passed"
+
+
 def test_a_second_run_for_another_exercise_does_not_hold_the_choice(with_choice):
     answers = {"pick": "pick = 'mean'", "large": "large = v[v > 2]"}
     assert by_id(with_choice.grade(**answers, total=SPY))["total"].score == 0

@@ -6,14 +6,16 @@ This is the judge's one model of a solution. Nothing above it asks which of the 
 import ast
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..authoring.exercises import Exercise, Kind
 from ..sandbox.inside.origins import Origins
 from .assignment import Assignment
 from .code import parsed
 from .notebooks import answer
+from .secrecy import Secrecy
 from .snippets import Snippet
+from .solved.inputs import Inputs
 
 AS_ARRAY = "\n{0} = lambda *a, _f={0}, **k: __import__('numpy').asarray(_f(*a, **k))"
 DRAWS_RANDOM = re.compile(r"random|\brng\b|\b(sample|shuffle|permutation|rvs|train_test_split)\(")
@@ -29,7 +31,7 @@ class Solution:
     by_products: tuple[str, ...] = ()  # what else it defines or changes, which students may use
     held: tuple[str, ...] = ()  # those of the exercise's names that students have before it
     is_typed: bool = False  # it types its value in, and so a student may
-    is_secret: bool = False  # it is a multiple choice's, or relies on one
+    is_secret: bool = False  # its key is a multiple choice's, or is computed from one
 
     @property
     def draws_random(self) -> bool:
@@ -41,23 +43,22 @@ def solutions_of(assignment: Assignment) -> dict[str, Solution]:
     solutions = {}
     every_cell: list[str] = []
     open_cells: list[str] = []
-    secret_names: set[str] = set()
+    secrecy = Secrecy()
     for exercise, code in _solved_cells(assignment):
-        source = parsed(code)
         is_choice = exercise is not None and exercise.kind is Kind.CHOICE
-        is_secret = is_choice or not secret_names.isdisjoint(source.inputs)
+        is_secret = secrecy.read_cell(parsed(code), is_choice)
         if exercise:
             setup = tuple(every_cell if is_secret else open_cells)
             solutions[exercise.id] = _solution(assignment, exercise, code, setup, is_secret)
-        if is_secret:
-            secret_names |= source.changes()
-        else:
-            secret_names -= source.binds
         if exercise and exercise.kind is Kind.PLOT and not exercise.cell:
             continue  # a suite's plot leaves nothing behind
         every_cell.append(code)
         if not is_secret:
             open_cells.append(code)
+    for exercise in assignment.exercises:
+        # Such a function's hidden inputs come from the notebook's own calls.
+        if isinstance(exercise.draw, Inputs) and exercise.names[0] in secrecy.called_on_secrets:
+            solutions[exercise.id] = replace(solutions[exercise.id], is_secret=True)
     return solutions
 
 

@@ -25,7 +25,6 @@ OWN = """
 POINTERS = "slip.", "only-line", "calls."  # to a line of the student's, and what it does
 OF_THE_RUN = "raised", "at-line"  # private in a second run, which may have had hidden inputs
 IF_STATED = "keys", "columns", "within", "parts-right", "other-columns"  # the answer's own parts
-NO_CHOICE = "not-attempted", "not-an-option", "undefined", "misspelt"
 REVEALING = "relation-", "solution."  # from "twice the expected value" it follows
 PRIVATE_NOTES = "note-budget", "note-grader-error", "note-unseen"  # withheld verdicts bear on them
 
@@ -40,11 +39,8 @@ class Discloser:
         # A text that a check has formatted may hold the expected value.
         self.literals = {node.value for node in nodes if isinstance(node, ast.Constant)}
 
-    def public(self, verdict: Verdict, withheld: bool, is_choice: bool) -> Public:
-        if withheld:
-            may_say_invalid = is_choice and not verdict.follows_from
-            said = [phrase for phrase in verdict.message if phrase.code in NO_CHOICE]
-            return Public(tuple(said) if may_say_invalid else (), withheld=True)
+    def public(self, verdict: Verdict) -> Public:
+        """Of a verdict that is not withheld."""
         if verdict.public:
             pointers = tuple(each for each in verdict.message if each.code.startswith(POINTERS))
             return replace(verdict.public, message=verdict.public.message + pointers)
@@ -111,14 +107,17 @@ def _verdict(verdict: Verdict) -> Verdict:
         verdict = replace(verdict, status=public.status, score=public.score)
     shown = replace(verdict, example=None, line=None, signature=None, public=None)
     if public.withheld:
-        message = public.message + say("withheld")
-        return replace(
-            shown,
+        # Even the cell that is taken for the answer depends on whether it is right.
+        return Verdict(
+            id=verdict.id,
+            title=verdict.title,
             status=Status.WITHHELD,
             score=None,
-            message=message,
-            mistake=None,
-            follows_from=(),
+            max_score=verdict.max_score,
+            message=public.message + say("withheld"),
+            written=verdict.written,
+            answer=verdict.answer if verdict.written else "",
+            pictures=verdict.pictures,
         )
     if verdict.status is Status.GRADER_ERROR:
         return replace(shown, message=say("feedback.grader_error"))

@@ -134,7 +134,8 @@ def taken_by_other_plots(
         if other.near is not None:
             free = in_cells(free, other.near)
         key = key_of(other)
-        if attempt(key, free).passes:
+        # Whether a plot with a secret key is right must not show in this one's verdict.
+        if not other.solution.is_secret and attempt(key, free).passes:
             taken += _needed(key, free)
         elif other.near is not None:  # they are its wrong answer
             taken += free

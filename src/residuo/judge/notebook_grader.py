@@ -26,7 +26,7 @@ from .obstacles import held_for_a_version
 from .other_homework import OtherHomework
 from .questions import Question
 from .reading import read_cells
-from .results import Cell, Result, State, Status, Verdict
+from .results import Cell, Public, Result, State, Status, Verdict
 from .submitted_notebook import SubmittedNotebook
 from .transcript import imports_of, notes_of, transcribed
 from .writings import writings
@@ -180,9 +180,10 @@ class NotebookGrader:
                 verdict = written[exercise.id].verdict(self._blank(exercise))
             else:
                 verdict = _placed(found.verdicts[exercise.id], notebook)
-            is_choice = exercise.kind is Kind.CHOICE
-            is_withheld = is_choice or exercise.id in found.withheld
-            public = self._discloser.public(verdict, is_withheld, is_choice)
+            if exercise.id in found.withheld:
+                public = Public(found.withheld[exercise.id], withheld=True)
+            else:
+                public = self._discloser.public(verdict)
             verdict = replace(verdict, public=public)
             doubt = found.private_doubts.get(exercise.id)
             yield held_in_private(verdict, doubt) if doubt else verdict

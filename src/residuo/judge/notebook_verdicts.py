@@ -24,6 +24,7 @@ from .questions import Judged, Question, for_review
 from .results import Public, Status, Verdict
 from .saved_results import saved_output_is_right
 from .submitted_notebook import SubmittedNotebook
+from .withholding import Withholding
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +34,8 @@ class NotebookVerdicts:
     """The verdicts on one notebook, by exercise, with what its result must know of them."""
 
     verdicts: dict[str, Verdict] = field(default_factory=dict)
-    withheld: set[str] = field(default_factory=set)  # those that would give a choice away
+    # The exercises whose verdicts would give a choice away, each with what may be said of it.
+    withheld: dict[str, Message] = field(default_factory=dict)
     # Reasons for a review that would tell a student something of the expected value.
     private_doubts: dict[str, Message] = field(default_factory=dict)
     blamed: dict[int, Message] = field(default_factory=dict)  # cells that an answer made fail
@@ -48,7 +50,8 @@ class NotebookVerdicts:
             self.verdicts[id] = verdict
             if id in imitation.private_doubts:
                 self.private_doubts[id] = imitation.private_doubts[id]
-        self.withheld |= imitation.withheld
+            if id in imitation.withheld:
+                self.withheld.setdefault(id, ())
         self.starved |= imitation.starved
 
 
@@ -67,10 +70,12 @@ class NotebookJudge:
         in_place = [name for each in questions if each.key.in_place for name in each.exercise.names]
         graph = DependencyGraph(session.runs, in_place) if in_place else session.graph
         self.causes = Causes(session, graph, notebook.own_cells)
-        self.found = NotebookVerdicts()
-        # With one budget, the time that a wrong choice's runs use up would show in other verdicts.
-        self.open_runs = SecondRuns(session, notebook, self.causes)
+        # A verdict that is shown may owe nothing to a withheld one, nor to the time that it took.
+        self.open_causes = Causes(session, graph, notebook.own_cells)
+        self.open_runs = SecondRuns(session, notebook, self.open_causes)
         self.secret_runs = SecondRuns(session, notebook, self.causes)
+        self.withholding = Withholding(session, self.open_causes, notebook.layout.words)
+        self.found = NotebookVerdicts(withheld=self.withholding.messages)
 
     def judge_all(self, follow: bool) -> NotebookVerdicts:
         """Without `follow`, the notebook is not run again."""
@@ -89,47 +94,46 @@ class NotebookJudge:
 
     def _call_on_public_examples(self) -> None:
         for question in self.questions:
-            if question.exercise.kind is Kind.FUNCTION:
+            if question.exercise.kind is Kind.FUNCTION and not question.solution.is_secret:
                 # A disk that is full fails again in the exercise's turn, and then costs no other.
                 with suppress(OSError):
                     call_on_public_examples(self.session, question)
 
     def _verdict(self, question: Question, follow: bool) -> Verdict:
         try:
-            first = judge(self.session, question, self.notebook.layout.words)
+            first = judge(self._session_for(question), question, self.notebook.layout.words)
         except LaunchError:
             raise
         except Exception as error:  # it may still be what spoils a later answer
             first = Judged(grader_error(question.blank, error, self.describe))
         answer = Answer.of(self.session, question, first)
-        if self._is_secret(answer):
-            self.found.withheld.add(answer.id)
+        is_withheld = self.withholding.consider(answer)
+        runs = self.secret_runs if is_withheld else self.open_runs
         try:
             if not first.passed and first.verdict.score is not None:
-                answer = replace(answer, verdict=self._reconsidered(answer, follow))
+                answer = replace(answer, verdict=self._reconsidered(answer, runs, follow))
         except LaunchError:
             raise
         except Exception as error:
             answer = replace(answer, verdict=grader_error(question.blank, error, self.describe))
         self.causes.earlier.append(answer)
+        if not is_withheld:
+            self.open_causes.earlier.append(answer)
         if self.session.exhausted and answer.verdict.status is not Status.PASSED:
             self.found.starved = True
         return answer.verdict
 
-    def _is_secret(self, answer: Answer) -> bool:
-        """Whether its verdict could tell if a choice is right, whichever option was picked."""
-        if answer.question.solution.is_secret:
-            return True
-        if not self.found.withheld:
-            return False
-        return any(earlier.id in self.found.withheld for earlier in self.causes.relied_on(answer))
+    def _session_for(self, question: Question) -> Session:
+        """A function with a secret key is called in a run apart, since it could keep its inputs."""
+        if question.exercise.kind is Kind.FUNCTION and question.solution.is_secret:
+            return self.secret_runs.open(replace(self.session.script, pictures=False))
+        return self.session
 
-    def _reconsidered(self, answer: Answer, follow: bool) -> Verdict:
+    def _reconsidered(self, answer: Answer, runs: SecondRuns, follow: bool) -> Verdict:
         """Before an answer loses points: is an earlier one to blame, or might we be?"""
         question, first = answer.question, answer.first
-        causes = self.causes.of(answer) if follow else []
+        causes = runs.causes.of(answer) if follow else []
         if causes:
-            runs = self.secret_runs if answer.id in self.found.withheld else self.open_runs
             following = FollowThrough(runs, answer, causes)
             verdict, obstacle = following.verdict() or first.verdict, following.obstacle
         else:
@@ -146,7 +150,7 @@ class NotebookJudge:
         return verdict
 
     def _review_shared_mistakes(self) -> None:
-        answers = [each for each in self.causes.earlier if each.id not in self.found.withheld]
+        answers = self.open_causes.earlier
         for verdict in SharedMistakes(self.session, self.notebook.own_cells).for_review(answers):
             self.found.verdicts[verdict.id] = verdict
 
@@ -174,8 +178,8 @@ class NotebookJudge:
 
     def _blame_failed_cells(self) -> None:
         """A cell that failed and relies on a wrong answer is put down to the first such answer."""
-        for answer in self.causes.earlier:
-            if answer.verdict.status is Status.PASSED or answer.id in self.found.withheld:
+        for answer in self.open_causes.earlier:
+            if answer.verdict.status is Status.PASSED:
                 continue
             products = [*answer.names, *answer.question.solution.by_products]
             for cell in {place.cell for place in self.causes.graph.downstream(products)}:

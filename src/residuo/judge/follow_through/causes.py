@@ -86,15 +86,15 @@ class Causes:
         self.answer_names = {*session.script.functions, *session.script.variables}
         self.shared_names = graph.changes(given) | self.answer_names
 
-    def relied_on(self, answer: Answer) -> list[Answer]:
-        """The earlier answers, right or wrong, on which this one's value depends."""
+    def relied_on(self, answer: Answer, among: Sequence[Answer]) -> list[Answer]:
+        """Those of some earlier answers, right or wrong, on which this one's value depends."""
         behind = self.graph.upstream(answer.roots)
-        return [earlier for earlier in self.earlier if self._reaches(earlier, answer, behind)]
+        return [earlier for earlier in among if self._reaches(earlier, answer, behind)]
 
     def of(self, answer: Answer) -> list[Cause]:
         behind = self.graph.upstream(answer.roots)
         causes = []
-        for earlier in self.relied_on(answer):
+        for earlier in self.relied_on(answer, self.earlier):
             if not earlier.first.passed:
                 causes.append(Cause(earlier, Flaw.WRONG))
             elif self._has_side_effect(earlier, behind):
