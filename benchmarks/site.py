@@ -107,7 +107,7 @@ def measure(link: str) -> None:
         print(f"{label:32} first {first:4.0f} ms, then {statistics.median(later):4.0f} ms")
     reply, times = timed(f"/assignments/{NAME}/mark?exercise={EXERCISE}")[1], []
     for _ in range(MARKED):
-        form = {name: _field(reply.text, name) for name in ("proof", "basis", "item")}
+        form = {name: _field(reply.text, name) for name in ("csrf_token", "version", "item")}
         start = time.perf_counter()
         reply = timed(browser.post(reply.url, form).json()["location"])[1]
         times.append(1000 * (time.perf_counter() - start))

@@ -51,7 +51,7 @@ class Linked:
 
     def secret(self, **fields):
         me = self.site.teacher
-        page = me.client.post("/lms/secret", data={"proof": me.proof, **fields}).text
+        page = me.client.post("/lms/secret", data={"csrf_token": me.csrf_token, **fields}).text
         found = BeautifulSoup(page, "html.parser").select("input[readonly]")
         return next(
             each["value"]

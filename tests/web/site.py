@@ -65,8 +65,8 @@ class Visitor:
             assert self.client.get(f"/join/{self.token}").status_code == 302
 
     @property
-    def proof(self):
-        return self.get("/").soup.select_one("[name=proof]")["value"]
+    def csrf_token(self):
+        return self.get("/").soup.select_one("[name=csrf_token]")["value"]
 
     def get(self, path, **query):
         address = f"{path}?{urlencode(query)}" if query else path
@@ -74,7 +74,7 @@ class Visitor:
 
     def post(self, path, **fields):
         """The page that it leads to, once the site has done what was asked."""
-        data = fields if "proof" in fields else fields | {"proof": self.proof}
+        data = fields if "csrf_token" in fields else fields | {"csrf_token": self.csrf_token}
         reply = self.client.post(path, data=data, headers={"X-Requested-With": "fetch"})
         if reply.status_code >= 400:
             raise Refused(reply)

@@ -51,7 +51,7 @@ def walk(site):
         for role, token in tokens.items():
             visitor = Visitor(site, token)
             for method in rule.methods - {"OPTIONS"}:
-                data = {"proof": visitor.proof} if token and method == "POST" else None
+                data = {"csrf_token": visitor.csrf_token} if token and method == "POST" else None
                 status = visitor.client.open(path, method=method, data=data).status_code
                 if status >= 500 or (status in (401, 403)) == may(role, rule.endpoint):
                     yield f"{method} {rule.endpoint} as {role}: {status}"
@@ -70,16 +70,16 @@ def test_a_route_that_declares_no_role_is_closed_and_fails_the_walk(site):
     assert "forgotten declares no role" in walk(site)
 
 
-def test_every_form_needs_its_own_visitors_proof(site):
-    other = site.invite("Tess", "teacher").proof
+def test_every_form_needs_its_own_visitors_csrf_token(site):
+    other = site.invite("Tess", "teacher").csrf_token
     posts = [rule for rule in site.app.url_map.iter_rules() if "POST" in rule.methods]
     student = site.invite("ana", "student")
     for rule in posts:
         path = re.sub(r"<any.*>", "excuse", rule.rule.replace("<name>", "quiz"))
         path, theirs = path.replace("<int:id>", "1"), rule.endpoint.startswith(STUDENTS_ONLY)
-        for proof in () if rule.endpoint.startswith("lti.") else ("", other, "é"):
+        for csrf_token in () if rule.endpoint.startswith("lti.") else ("", other, "é"):
             with pytest.raises(Refused, match="Reload it"):
-                (student if theirs else site.teacher).post(path, proof=proof)
+                (student if theirs else site.teacher).post(path, csrf_token=csrf_token)
 
 
 @pytest.mark.parametrize(
@@ -158,7 +158,7 @@ def test_the_link_that_serve_prints_expires(site, graded):
 
 @pytest.mark.parametrize("back", ["//other.test", "https://other.test", "/\\other.test", "/\t/x"])
 def test_a_preference_never_leads_to_another_site(site, back):
-    data = {"proof": site.teacher.proof, "language": "es", "back": back}
+    data = {"csrf_token": site.teacher.csrf_token, "language": "es", "back": back}
     assert site.teacher.client.post("/view", data=data).location == "/"
 
 

@@ -39,7 +39,7 @@ def test_the_students_pages(week):
     assert "Your work is handed in" in page() and "You divided by n." in page()
     assert page.follow("quiz.ipynb").reply.data == week.wrong
     assert "Attempt 1 Counts" in week.ana.get(OWN)("#attempts")
-    link = week.ana.client.post(f"{OWN}/key", data={"proof": week.ana.proof}).text
+    link = week.ana.client.post(f"{OWN}/key", data={"csrf_token": week.ana.csrf_token}).text
     assert link.count("/join/") == 1 and week.ana.token not in link
 
 

@@ -134,7 +134,7 @@ def test_a_conflicting_save_is_shown_and_can_then_replace_the_other(site, graded
     with pytest.raises(Refused, match=r"(?s)Tess .* 1\.5 of 4.*Names the mean; Half") as refusal:
         mine.mark(score="4")
     assert essays(graded)["ana"] == "1.5"
-    mine.mark(score="4", basis=refusal.value.details["basis"])
+    mine.mark(score="4", version=refusal.value.details["version"])
     history = opened(site.teacher, "ana")(".giving ol")
     assert (
         history.startswith("4 · Teacher") and "1.5 · Tess" in history and "Half of it." in history
@@ -211,9 +211,9 @@ def test_a_comment_on_an_earlier_answer_does_not_ride_along(site, graded):
         opened(site.teacher, student).mark(1, comment="Excellent.")
         submit(graded.course, student, at=ON_TIME, why=f"Rewritten by {student}.")
     graded("grade", "quiz")
-    basis = opened(site.teacher, "dan").soup.select_one("[name=basis]")["value"]
+    version = opened(site.teacher, "dan").soup.select_one("[name=version]")["value"]
     opened(site.teacher, "ana").mark(score="0")
-    site.teacher.post(f"{QUIZ}/answers?exercise=why", answer=basis, score="0")
+    site.teacher.post(f"{QUIZ}/answers?exercise=why", answer=version, score="0")
     assert essays(graded)["dan"] == "0" and "Excellent" not in graded.page("ana") + graded.page(
         "dan"
     )
@@ -227,9 +227,9 @@ def test_no_slip_of_an_assistants_undoes_everybodys_marks(site, graded):
     answer_group = opened(site.teacher, "bea").address.replace("one=1", "")
     site.teacher.get(answer_group).mark(1)
     page = page.visitor.get(answer_group)
-    basis = page.soup.select_one("[name=basis]")["value"]
+    version = page.soup.select_one("[name=version]")["value"]
     with pytest.raises(Refused, match="someone else"):
-        page.visitor.post(f"{QUIZ}/answers?exercise=why", answer=basis, undo="")
+        page.visitor.post(f"{QUIZ}/answers?exercise=why", answer=version, undo="")
     with pytest.raises(Refused, match="someone else"):
         page.mark(undo="")
     assert essays(graded) == {"ana": "2", "bea": "2", "cai": "2", "eva": "0"}

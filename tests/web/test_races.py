@@ -49,7 +49,10 @@ def test_a_result_that_cannot_be_stored_is_tried_again(week):
 
 def test_any_failed_write_leaves_the_site_working(week):
     with full_disk("links"):
-        assert week.ana.client.post(f"{OWN}/key", data={"proof": week.ana.proof}).status_code == 500
+        assert (
+            week.ana.client.post(f"{OWN}/key", data={"csrf_token": week.ana.csrf_token}).status_code
+            == 500
+        )
     assert week.ana.hand_in(week.right)["score"] == 6
 
 

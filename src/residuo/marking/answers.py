@@ -56,7 +56,7 @@ class Answer:
         return "" if outdated else self.score.comment
 
     @cached_property
-    def basis(self) -> str:
+    def version(self) -> str:
         """What a form sends back, by which we know whether its author saw the answer as it is."""
         return f"{self.token}.{self.content}.{self.mark.id if self.mark else 0}"
 

@@ -17,11 +17,11 @@ TYPED = "score", "comment", "reason"
 
 
 class Stale(UsageError):
-    """What the form showed has changed since. `basis` is what it would send if loaded now."""
+    """What the form showed has changed since. `version` is what it would send if loaded now."""
 
-    def __init__(self, text: str, basis: str = "", replaceable: bool = False) -> None:
+    def __init__(self, text: str, version: str = "", replaceable: bool = False) -> None:
         super().__init__(text)
-        self.basis, self.replaceable = basis, replaceable
+        self.version, self.replaceable = version, replaceable
 
 
 def register(app: Flask) -> None:
@@ -33,7 +33,7 @@ def _explain(error: Exception) -> Response:
     details = {}
     if isinstance(error, Stale):
         status, text = 409, str(error)
-        details = {"basis": error.basis, "next": "replace" if error.replaceable else "reload"}
+        details = {"version": error.version, "next": "replace" if error.replaceable else "reload"}
     elif isinstance(error, Refusal):
         status, text, details = REFUSALS.get(error.code, 422), str(error), {"code": error.code}
         details |= {"next": "late"} if error.code == "late" else {}

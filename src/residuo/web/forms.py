@@ -36,11 +36,11 @@ def typed_comment() -> str:
 
 
 def shown_answers(answers: Mapping[str, Answer], field: str) -> dict[str, Answer]:
-    """Those that a form is about, by the basis that it sent. They must be as it showed them."""
-    bases = " ".join(request.form.getlist(field)).split()
-    found = {basis: answers.get(basis.partition(".")[0]) for basis in bases}
+    """Those that a form is about, by the version that it sent. They must be as it showed them."""
+    versions = " ".join(request.form.getlist(field)).split()
+    found = {version: answers.get(version.partition(".")[0]) for version in versions}
     same = {b: a for b, a in found.items() if a and b.startswith(f"{a.token}.{a.content}.")}
-    if not bases:
+    if not versions:
         raise UsageError(said("answers.none_chosen"))
     if len(same) < len(found):
         raise Stale(said("mark.changed"))
@@ -56,4 +56,6 @@ def require_own(answers: Sequence[Answer]) -> None:
 
 def overtaken(shown: Mapping[str, Answer], changes: Changes) -> list[Answer]:
     """Those that someone has marked otherwise since the form was loaded."""
-    return [a for basis, a in shown.items() if basis != a.basis and not has_already(a, changes)]
+    return [
+        a for version, a in shown.items() if version != a.version and not has_already(a, changes)
+    ]

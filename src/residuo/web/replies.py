@@ -28,7 +28,7 @@ from ..store.student_grades import StudentGrade
 from ..submissions.on_site import is_released
 from ..text.names import is_notebook
 from .context import service, signer
-from .guards.forgery import proof
+from .guards.forgery import csrf_token
 
 
 def show(page: str, **content: Any) -> str:
@@ -100,7 +100,7 @@ def _environment(language: str) -> Environment:
         url=url_for,
         asset=lambda name: url_for("entry.asset", file=name, v=_version(name)),
         flashes=get_flashed_messages,
-        proof=proof,
+        csrf_token=csrf_token,
         work_address=work_address,
         request=request,
     )

@@ -7,15 +7,15 @@ const fieldKey = (field) => (isTick(field) ? `${field.name} ${field.value}` : fi
 const valueOf = (field) => (isTick(field) ? field.checked : field.value);
 const fieldsOf = (form) =>
   [...form.querySelectorAll("input[name], textarea[name], select[name]")].filter(
-    (field) => field.name !== "proof" && field.type !== "file",
+    (field) => field.name !== "csrf_token" && field.type !== "file",
   );
 const loaded = new WeakMap();
 
-// With the basis on which it was typed, so that a later save still meets any conflict.
+// With the version on which it was typed, so that a later save still meets any conflict.
 function keep(form) {
-  const isEdited = (field) => field.name !== "basis" && valueOf(field) !== loaded.get(field);
+  const isEdited = (field) => field.name !== "version" && valueOf(field) !== loaded.get(field);
   const whole = "whole" in form.dataset; // a mark must not mix with the one that it conflicts with
-  const kept = fieldsOf(form).filter((field) => whole || field.name === "basis" || isEdited(field));
+  const kept = fieldsOf(form).filter((field) => whole || field.name === "version" || isEdited(field));
   const draft = Object.fromEntries(kept.map((field) => [fieldKey(field), valueOf(field)]));
   if (kept.some(isEdited)) {
     localStorage.setItem(draftKey(form), JSON.stringify(draft));
@@ -29,13 +29,13 @@ function restore(form) {
   let differs = false;
   for (const field of fieldsOf(form)) {
     loaded.set(field, valueOf(field));
-    differs ||= field.name !== "basis" && (draft[fieldKey(field)] ?? valueOf(field)) !== valueOf(field);
+    differs ||= field.name !== "version" && (draft[fieldKey(field)] ?? valueOf(field)) !== valueOf(field);
   }
   if (!differs) return localStorage.removeItem(draftKey(form));
   for (const field of fieldsOf(form)) {
-    // An empty basis says that the answer changed: it is on this page that it is seen anew.
+    // An empty version says that the answer changed: it is on this page that it is seen anew.
     if (isTick(field) && "whole" in form.dataset) field.checked = false;
-    if (fieldKey(field) in draft && (field.name !== "basis" || draft.basis)) {
+    if (fieldKey(field) in draft && (field.name !== "version" || draft.version)) {
       field[isTick(field) ? "checked" : "value"] = draft[fieldKey(field)];
     }
   }
@@ -60,9 +60,9 @@ function notify(form, tone, text, actions = []) {
   if (tone === "wrong") notice.scrollIntoView({ block: "nearest" });
 }
 
-function refuse(form, submitter, { error, basis, next }) {
+function refuse(form, submitter, { error, version, next }) {
   const rebase = (then) => () => {
-    if (form.elements.basis) form.elements.basis.value = basis;
+    if (form.elements.version) form.elements.version.value = version;
     if (form.dataset.keep) keep(form);
     then();
   };

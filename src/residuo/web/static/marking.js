@@ -9,7 +9,7 @@ const changed = (field) => field.dispatchEvent(new Event("input", { bubbles: tru
 const post = (address, fields = {}) =>
   fetch(address, {
     method: "POST",
-    body: new URLSearchParams({ proof: form.elements.proof.value, ...fields }),
+    body: new URLSearchParams({ csrf_token: form.elements.csrf_token.value, ...fields }),
   });
 
 function worth() {

@@ -86,13 +86,13 @@ def skip(name: str) -> Reply:
 def save(name: str) -> Reply:
     with service.course_state.writing(known(name)) as grade_cache:
         exercise = exercise_of(grade_cache)
-        shown = shown_answers(grade_cache.answers(exercise.id), "basis")
+        shown = shown_answers(grade_cache.answers(exercise.id), "version")
         answers = list(shown.values())
         changes = TAKEN_BACK if "undo" in request.form else _changes(grade_cache, answers[0])
         if changes is TAKEN_BACK:
             require_own(answers)
         if late := overtaken(shown, changes):
-            raise Stale(_conflict(late[0]), " ".join(each.basis for each in answers), True)
+            raise Stale(_conflict(late[0]), " ".join(each.version for each in answers), True)
         if member := request.form.get("member"):
             answers = [_alone(grade_cache, answers[0], member)]
         give(grade_cache.records, answers, changes, me().person)
@@ -164,7 +164,7 @@ def _changes(grade_cache: GradeCache, found: Answer) -> Changes:
     rubric, most = grade_cache.records.rubric(found.score.verdict.id), found.score.maximum
     keys = sorted(set(request.form.getlist("item", int)))
     if len(keys) != len(rubric.chosen(keys) if rubric else ()):
-        raise Stale(said("mark.item_gone"), request.form["basis"])
+        raise Stale(said("mark.item_gone"), request.form["version"])
     points, comment = typed_score(most), typed_comment()
     if keys or points is not None:
         return scored(rubric, keys, points, most) | {"comment": comment}

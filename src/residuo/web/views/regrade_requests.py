@@ -46,7 +46,7 @@ def reply(name: str) -> Reply:
         if not text:
             raise UsageError(said("requests.no_text"))
         if (thread[-1].author, thread[-1].text) != (me().person, text):
-            if request.form.get("basis") != f"{thread[-1].id} {answer and answer.basis}":
+            if request.form.get("version") != f"{thread[-1].id} {answer and answer.version}":
                 raise Stale(said("requests.changed"))
             if answer and (points := typed_score(answer.score.maximum)) is not None:
                 give(grade_cache.records, [answer], {"score": points, "extra": 0}, me().person)

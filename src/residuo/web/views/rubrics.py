@@ -25,7 +25,7 @@ def edit(name: str) -> Reply:
         exercise, records, form = exercise_of(grade_cache), grade_cache.records, request.form
         versions = records.of(Rubric, exercise.id)
         now = versions[-1] if versions else None
-        base = next((each for each in versions if str(each.id) == form.get("basis")), None)
+        base = next((each for each in versions if str(each.id) == form.get("version")), None)
         items = _merged(now, base, exercise.max_score)
         deducts = form.get("start") == "full"
         if now and base and deducts == base.deducts:
