@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from residuo.integrations.lti.peers import SPEC
+from residuo.integrations.lti.platform import SPEC
 from tests.lti.conftest import Browser
 from tests.quiz import final
 

@@ -2,7 +2,7 @@ from zipfile import ZipFile
 
 import pytest
 
-from residuo.integrations.lti import peers
+from residuo.integrations.lti import platform
 from residuo.server.lti.outbox import send_now
 from tests.quiz import ON_TIME, submit
 from tests.waiting import until
@@ -58,7 +58,7 @@ def test_a_post_that_lands_after_we_gave_up_is_put_right(linked, monkeypatch):
     linked.teacher("publish", "quiz")
     linked.flush(lambda: linked.grade("ue") == 6)
     with monkeypatch.context() as patch:
-        patch.setattr(peers, "TIMEOUT", (5, 0.05))
+        patch.setattr(platform, "TIMEOUT", (5, 0.05))
         linked.lms.taking_scores.clear()
         linked.teacher("score", "quiz", "eva", "why", "4")
         linked.flush(lambda: "Failed: 1" in told(linked))

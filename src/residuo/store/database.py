@@ -18,7 +18,7 @@ from ..atomic import write_atomically
 from ..course.folder import Course
 from ..errors import UsageError
 from .facts import Handle, Memo, Name
-from .lms import Account, Classroom
+from .lms import Account, Context
 from .people import Identity, Person
 
 FORMAT = 4
@@ -143,7 +143,7 @@ class Store:
             Account.label,
             Account.email,
             Account.name,
-            Account.active & Classroom.linked,
+            Account.active & Context.linked,
         )
         return [
             # One whose name is marked as apart must not be merged by their address either.
@@ -153,7 +153,7 @@ class Store:
                 ),
                 bool(active),
             )
-            for id, label, email, name, active in self.session.execute(query.join(Classroom))
+            for id, label, email, name, active in self.session.execute(query.join(Context))
         ]
 
     def people_changed(self) -> None:

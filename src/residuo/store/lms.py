@@ -8,7 +8,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 from .facts import Stored
 
 
-class Platform(Stored):
+class PlatformRegistration(Stored):
     """A registration: all hosted Canvases share one issuer, so it takes the client id too."""
 
     __tablename__ = "platforms"
@@ -23,7 +23,7 @@ class Platform(Stored):
     deployments: Mapped[list[str]]  # with none, the first course that is linked gives it
 
 
-class Classroom(Stored):
+class Context(Stored):
     """A course in the LMS. Only a linked one lets anybody in."""
 
     __tablename__ = "classrooms"
@@ -55,7 +55,7 @@ class Account(Stored):
     active: Mapped[bool] = mapped_column(default=True)
 
 
-class Column(Stored):
+class LineItem(Stored):
     """Where an assignment's grades go: a line item."""
 
     __tablename__ = "grade_columns"
@@ -66,7 +66,7 @@ class Column(Stored):
     url: Mapped[str]
 
 
-class Delivery(Stored):
+class SentScore(Stored):
     """What the LMS is known to hold. What it should hold is computed, so nothing can be lost."""
 
     __tablename__ = "deliveries"

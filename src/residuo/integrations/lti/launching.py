@@ -10,7 +10,7 @@ from pylti1p3.lineitem import LineItem
 
 from . import library
 from .members import Member
-from .peers import SPEC, Line, Peer, require_secure, talking
+from .platform import SPEC, Platform, SecureSession, require_secure, talking
 from .tickets import Tickets
 
 TAG = "residuo"  # of the line items that we ask for
@@ -18,7 +18,7 @@ TAG = "residuo"  # of the line items that we ask for
 
 @dataclass(frozen=True)
 class Launch:
-    peer: Peer
+    peer: Platform
     deployment: str
     context: str
     title: str
@@ -45,14 +45,14 @@ class Launch:
 
 
 def login(
-    peers: Sequence[Peer], given: Mapping[str, str], tickets: Tickets, launch_url: str
+    peers: Sequence[Platform], given: Mapping[str, str], tickets: Tickets, launch_url: str
 ) -> tuple[str, dict[str, str]]:
     """The platform's address to go to, and the cookies that must come back with the launch."""
     jar = library.Jar({})
     with talking():
         step = library.Login(
             request := library.Given(given),
-            library.Peers(peers),
+            library.Platforms(peers),
             session_service=library.session(request, tickets),
             cookie_service=jar,
         )
@@ -60,11 +60,14 @@ def login(
 
 
 def launch(
-    peers: Sequence[Peer], given: Mapping[str, str], cookies: Mapping[str, str], tickets: Tickets
+    peers: Sequence[Platform],
+    given: Mapping[str, str],
+    cookies: Mapping[str, str],
+    tickets: Tickets,
 ) -> Launch:
     """Raises `LtiFault` unless the state, nonce, signature, audience, time and deployment hold."""
-    known, request = library.Peers(peers), library.Given(given)
-    with talking(), Line() as line:
+    known, request = library.Platforms(peers), library.Given(given)
+    with talking(), SecureSession() as line:
         message = library.Message(
             request,
             known,
@@ -86,7 +89,7 @@ def launch(
         return _read(peer, claims, message.is_deep_link_launch())
 
 
-def _read(peer: Peer, claims: Mapping[str, Any], picking: bool) -> Launch:
+def _read(peer: Platform, claims: Mapping[str, Any], picking: bool) -> Launch:
     def claim(name: str, family: str = "lti") -> Any:
         return claims.get(f"{SPEC}/{family}/claim/{name}") or {}
 

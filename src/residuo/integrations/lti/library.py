@@ -14,7 +14,7 @@ from pylti1p3.request import Request
 from pylti1p3.session import SessionService
 from pylti1p3.tool_config import ToolConfAbstract
 
-from .peers import Peer
+from .platform import Platform
 from .tickets import Tickets
 
 KEYS_LAST = 300  # seconds for which a platform's public keys are not fetched again
@@ -68,11 +68,11 @@ def session(request: Request, tickets: Tickets) -> SessionService:
     return made
 
 
-class Peers(ToolConfAbstract[Given]):
-    def __init__(self, peers: Sequence[Peer]) -> None:
+class Platforms(ToolConfAbstract[Given]):
+    def __init__(self, peers: Sequence[Platform]) -> None:
         self.peers = peers
 
-    def peer(self, issuer: str, client: str) -> Peer:
+    def peer(self, issuer: str, client: str) -> Platform:
         """A login need not name its client."""
         found = [p for p in self.peers if p.issuer == issuer and client in ("", p.client)]
         if len(found) != 1:

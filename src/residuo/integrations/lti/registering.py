@@ -6,7 +6,16 @@ from urllib.parse import urlsplit
 
 from pylti1p3.dynamic_registration import DynamicRegistration
 
-from .peers import ALL_COLUMNS, COLUMNS, MEMBERS, SCORE, SPEC, Line, require_secure, talking
+from .platform import (
+    ALL_COLUMNS,
+    COLUMNS,
+    MEMBERS,
+    SCORE,
+    SPEC,
+    SecureSession,
+    require_secure,
+    talking,
+)
 
 TOOL = f"{SPEC}/lti-tool-configuration"
 
@@ -23,8 +32,8 @@ class Registering(DynamicRegistration):
         with talking():
             return self.register()
 
-    def get_request_session(self) -> Line:
-        return Line()
+    def get_request_session(self) -> SecureSession:
+        return SecureSession()
 
     def get_openid_configuration_endpoint(self) -> str:
         return self.configuration_url
@@ -34,7 +43,7 @@ class Registering(DynamicRegistration):
 
     def get_openid_configuration(self) -> dict[str, Any]:
         """Canvas serves it from each school's own host, so that need not be the issuer's."""
-        with Line() as line:
+        with SecureSession() as line:
             bearer = {"Authorization": f"Bearer {self.token}"} if self.token else {}
             reply = line.get(self.configuration_url, headers=bearer)
         reply.raise_for_status()

@@ -13,15 +13,24 @@ from pylti1p3.service_connector import ServiceConnector
 
 from .launching import TAG
 from .members import Member
-from .peers import ALL_COLUMNS, COLUMNS, MEMBERS, SCORE, Line, LtiFault, Peer, talking
+from .platform import (
+    ALL_COLUMNS,
+    COLUMNS,
+    MEMBERS,
+    SCORE,
+    LtiFault,
+    Platform,
+    SecureSession,
+    talking,
+)
 
 MOST_PAGES = 1000
 SUBMISSION = "https://canvas.instructure.com/lti/submission"
-_tokens: dict[tuple[Peer, str], tuple[str, float]] = {}  # each with its end
+_tokens: dict[tuple[Platform, str], tuple[str, float]] = {}  # each with its end
 
 
 class _Connector(ServiceConnector):
-    def __init__(self, peer: Peer, line: Line) -> None:
+    def __init__(self, peer: Platform, line: SecureSession) -> None:
         super().__init__(peer.registration(), line)
         self.peer = peer
 
@@ -41,9 +50,9 @@ class _Connector(ServiceConnector):
 
 
 @contextmanager
-def _connected(peer: Peer) -> Iterator[_Connector]:
+def _connected(peer: Platform) -> Iterator[_Connector]:
     try:
-        with talking(), Line() as line:
+        with talking(), SecureSession() as line:
             yield _Connector(peer, line)
     except LtiFault as fault:
         for key in [key for key in list(_tokens) if key[0] == peer and fault.status in (401, 403)]:
@@ -51,7 +60,7 @@ def _connected(peer: Peer) -> Iterator[_Connector]:
         raise
 
 
-def members(peer: Peer, url: str) -> list[Member]:
+def members(peer: Platform, url: str) -> list[Member]:
     with _connected(peer) as connector:
         return [
             Member.read(
@@ -67,7 +76,7 @@ def members(peer: Peer, url: str) -> list[Member]:
         ]
 
 
-def columns(peer: Peer, url: str) -> list[tuple[str, str]]:
+def columns(peer: Platform, url: str) -> list[tuple[str, str]]:
     """The assignment and the address of each line item that we asked for."""
 
     def read(scope: str) -> list[tuple[str, str]]:
@@ -85,7 +94,7 @@ def columns(peer: Peer, url: str) -> list[tuple[str, str]]:
 
 
 def put_score(
-    peer: Peer,
+    peer: Platform,
     url: str,
     subject: str,
     score: tuple[float, float],

@@ -13,13 +13,13 @@ from sqlalchemy import insert, select, update
 
 from ...course.folder import Course
 from ...integrations.lti import services
-from ...integrations.lti.peers import LtiFault, Peer
+from ...integrations.lti.platform import LtiFault, Platform
 from ...messages.staff import on_site
 from ...store.database import Store, database_file, open_store
-from ...store.lms import Classroom, Delivery
+from ...store.lms import Context, SentScore
 from ...store.lock import is_held, lock_of
 from ..course_state import CourseState
-from .classrooms import add_columns
+from .contexts import add_columns
 from .overview import Row, linked_columns, rows_of
 from .platforms import peers
 
@@ -41,7 +41,7 @@ class Outbox:
     def retry(self) -> None:
         """At once, whatever each has left to wait."""
         with self.course_state as course_state:
-            course_state.term.store.session.execute(update(Delivery).values(again=None))
+            course_state.term.store.session.execute(update(SentScore).values(again=None))
             course_state.term.store.commit()
             self._planned.clear()
             self._searched.clear()
@@ -71,7 +71,7 @@ class Outbox:
             policy = grade_cache.term.policy(grade_cache.records)
             yield from rows_of(grade_cache.records, policy, column, grade_cache.grade_of, only)
 
-    def _find_columns(self, known: dict[int, Peer]) -> None:
+    def _find_columns(self, known: dict[int, Platform]) -> None:
         """Of activities that nobody has opened yet."""
         with self.course_state as course_state:
             have = {(c.classroom, c.assignment) for c in linked_columns(course_state.term.store)}
@@ -80,7 +80,7 @@ class Outbox:
                 for grade_cache in course_state.grade_caches()
                 if grade_cache.records.published
             ]
-            rooms = select(Classroom.__table__).where(Classroom.linked, Classroom.columns_url != "")
+            rooms = select(Context.__table__).where(Context.linked, Context.columns_url != "")
             lacking = [
                 room
                 for room in course_state.term.store.session.execute(rooms).all()
@@ -115,7 +115,7 @@ class Outbox:
                 if wait <= 0
             )
 
-    def _send(self, peer: Peer, column: Any, account: int) -> bool:
+    def _send(self, peer: Platform, column: Any, account: int) -> bool:
         """Whether the platform is answering. A try is recorded first: it may land with no reply."""
         with self.course_state as course_state:
             store = course_state.term.store
@@ -157,7 +157,7 @@ class Outbox:
 
 def _record(store: Store, tried: dict[str, Any], failures: int, **outcome: Any) -> None:
     whole = tried | {"failures": failures, "confirmed": False, "again": None, "error": ""} | outcome
-    store.session.execute(insert(Delivery).prefix_with("or replace").values(whole))
+    store.session.execute(insert(SentScore).prefix_with("or replace").values(whole))
     store.commit()
 
 
@@ -174,7 +174,7 @@ def send_now(folder: Path, assignment: str) -> list[str]:
     """For a command. Returns what to tell the teacher."""
     course = Course.open(folder)
     with open_store(database_file(course)) as store:
-        if not store.session.scalar(select(Classroom.id).where(Classroom.linked).limit(1)):
+        if not store.session.scalar(select(Context.id).where(Context.linked).limit(1)):
             return []
         if is_held(lock_of(course, "site")):
             return ["The site is sending the grades to the LMS. Its page LMS shows how that goes."]

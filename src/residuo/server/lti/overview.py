@@ -8,7 +8,7 @@ from sqlalchemy import select
 
 from ...integrations.lti.matching import are_alike, stems
 from ...store.database import Store
-from ...store.lms import Account, Classroom, Column, Delivery
+from ...store.lms import Account, Context, LineItem, SentScore
 from ...store.people import Person
 from ...store.policy import Policy
 from ...store.records import AssignmentRecords
@@ -45,8 +45,8 @@ class Row(NamedTuple):
 
 
 def linked_columns(store: Store) -> list[Any]:
-    query = select(Column.__table__, Classroom.platform, Classroom.title).join(Classroom)
-    return list(store.session.execute(query.where(Classroom.linked).order_by(Column.id)))
+    query = select(LineItem.__table__, Context.platform, Context.title).join(Context)
+    return list(store.session.execute(query.where(Context.linked).order_by(LineItem.id)))
 
 
 def rows_of(
@@ -59,7 +59,7 @@ def rows_of(
     """A grade that waits is never wanted, so it never takes the place of one that was sent."""
     session, now = records.store.session, datetime.now(UTC)
     accounts = select(Account.__table__).filter_by(classroom=column.classroom, active=True)
-    sent = select(Delivery.__table__).filter_by(column=column.id)
+    sent = select(SentScore.__table__).filter_by(column=column.id)
     if only:
         accounts, sent = accounts.filter_by(id=only), sent.filter_by(account=only)
     deliveries = {row.account: row for row in session.execute(sent)}
@@ -73,7 +73,7 @@ def rows_of(
 
 def students(store: Store) -> list[Any]:
     """The accounts that are in a linked course now."""
-    query = select(Account.__table__).join(Classroom).where(Classroom.linked, Account.active)
+    query = select(Account.__table__).join(Context).where(Context.linked, Account.active)
     return list(store.session.execute(query.order_by(Account.name)))
 
 
@@ -97,6 +97,6 @@ def strays(term: Term) -> list[tuple[Person, list[Any]]]:
 def attention(term: Term) -> int:
     """Doubtful matches, and grades that the LMS has refused more than once."""
     accounts = {account.id: account for account in students(term.store)}
-    failing = term.store.session.scalars(select(Delivery.account).where(Delivery.failures > 1))
+    failing = term.store.session.scalars(select(SentScore.account).where(SentScore.failures > 1))
     doubts = [*(a.doubts for a in accounts.values()), *(likely for _, likely in strays(term))]
     return sum(map(bool, doubts)) + sum(id in accounts for id in failing)

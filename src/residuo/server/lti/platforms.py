@@ -7,9 +7,9 @@ from typing import Any, Literal
 from pylti1p3.dynamic_registration import generate_key_pair
 from sqlalchemy import select
 
-from ...integrations.lti.peers import Peer
+from ...integrations.lti.platform import Platform
 from ...store.database import Store
-from ...store.lms import Platform
+from ...store.lms import PlatformRegistration
 from ..links import digest_of
 
 KEY = "lti key"
@@ -23,25 +23,27 @@ def own_keys(store: Store) -> tuple[str, str]:
     return private, public
 
 
-def peers(store: Store) -> list[Peer]:
+def peers(store: Store) -> list[Platform]:
     return [
-        Peer(
+        Platform(
             *(p.id, p.issuer, p.client, p.login_url, p.token_url, p.keys_url, p.audience),
             tuple(p.deployments),
             own_keys(store),
         )
-        for p in store.session.scalars(select(Platform).order_by(Platform.id)).all()
+        for p in store.session.scalars(
+            select(PlatformRegistration).order_by(PlatformRegistration.id)
+        ).all()
     ]
 
 
 def save_platform(store: Store, **fields: Any) -> None:
     """In the place of one with the same issuer and client, whose courses stay linked."""
-    same = select(Platform).filter_by(issuer=fields["issuer"], client=fields["client"])
+    same = select(PlatformRegistration).filter_by(issuer=fields["issuer"], client=fields["client"])
     if known := store.session.scalar(same):
         for name, value in fields.items():
             setattr(known, name, value)
     else:
-        store.session.add(Platform(**fields))
+        store.session.add(PlatformRegistration(**fields))
     store.commit()
 
 

@@ -8,12 +8,12 @@ from flask.typing import ResponseReturnValue as Reply
 from sqlalchemy import select, update
 
 from ...errors import UsageError
-from ...integrations.lti.peers import require_secure
-from ...server.lti import classrooms, platforms
+from ...integrations.lti.platform import require_secure
+from ...server.lti import contexts, platforms
 from ...server.lti.overview import linked_columns, strays, students
 from ...server.lti.reading_members import read_members
 from ...store.facts import Role
-from ...store.lms import Classroom, Delivery
+from ...store.lms import Context, SentScore
 from .. import task_pages
 from ..context import address, grade_cache_of, said, service
 from ..guards.access import allow
@@ -73,7 +73,7 @@ def platform() -> Reply:
 @allow(Role.TEACHER, holds_term=False)
 def classroom(id: int) -> Reply:
     with service.course_state as course_state:
-        room = course_state.term.store.session.get(Classroom, id) or abort(404)
+        room = course_state.term.store.session.get(Context, id) or abort(404)
         if "unlink" in request.form:
             room.linked = False
             course_state.term.store.people_changed()
@@ -98,7 +98,7 @@ def match() -> Reply:
     ):
         abort(404)
     return task_pages.send(
-        task_pages.begin("match"), partial(classrooms.settle_doubt, id, same_as), ".settings"
+        task_pages.begin("match"), partial(contexts.settle_doubt, id, same_as), ".settings"
     )
 
 
@@ -107,9 +107,9 @@ def match() -> Reply:
 def resend() -> Reply:
     store = service.course_state.term.store
     for column in (c for c in linked_columns(store) if str(c.id) == request.form.get("forget")):
-        classrooms.forget_column(store, column.id)
+        contexts.forget_column(store, column.id)
     for column in (c for c in linked_columns(store) if str(c.id) == request.form.get("all")):
-        store.session.execute(update(Delivery).filter_by(column=column.id).values(confirmed=False))
+        store.session.execute(update(SentScore).filter_by(column=column.id).values(confirmed=False))
     service.outbox.retry()
     return done(url_for(".settings"))
 
@@ -131,7 +131,7 @@ def _page(register: str = "", code: str = "") -> str:
         register=register,
         code=code,
         peers=platforms.peers(term.store),
-        rooms=session.scalars(select(Classroom).where(Classroom.linked)).all(),
+        rooms=session.scalars(select(Context).where(Context.linked)).all(),
         sizes=Counter(account.classroom for account in accounts),
         doubtful=[(a, [*map(term.roster.person, a.doubts)]) for a in accounts if a.doubts],
         strays=strays(term),

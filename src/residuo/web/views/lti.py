@@ -11,13 +11,13 @@ from pylti1p3.registration import Registration
 from ...errors import UsageError
 from ...integrations.lti import launching
 from ...integrations.lti.launching import Launch
-from ...integrations.lti.peers import LtiFault
+from ...integrations.lti.platform import LtiFault
 from ...integrations.lti.registering import Registering
 from ...server.links import LONGEST_NAME, lend
-from ...server.lti import classrooms, platforms
+from ...server.lti import contexts, platforms
 from ...server.lti.reading_members import read_members
 from ...store.facts import Role
-from ...store.lms import Classroom
+from ...store.lms import Context
 from ..context import address, grade_cache_of, said, service, tickets
 from ..guards.access import ANYONE, allow, remember
 from ..replies import landing, show
@@ -93,7 +93,7 @@ def launch() -> Reply:
     if not arrived.member.role or not arrived.member.subject:
         abort(400, said("lti.no_role"))
     with course_state:
-        room = classrooms.classroom_of(course_state.term.store, arrived)
+        room = contexts.classroom_of(course_state.term.store, arrived)
         if room and room.linked:
             room_id = room.id
         elif arrived.member.role is Role.TEACHER:
@@ -114,7 +114,7 @@ def link() -> Reply:
         ):
             ticket = request.form["ticket"]
             return show("lti", step="link", ticket=ticket, launch=arrived, wrong=True), 400
-        room_id = classrooms.link(store, arrived).id
+        room_id = contexts.link(store, arrived).id
         platforms.spend_secret(store, "link")
     return _admit(arrived, room_id)
 
@@ -134,8 +134,8 @@ def _admit(arrived: Launch, room: int) -> Reply:
     with course_state:
         course_state.refresh()
         store = course_state.term.store
-        classrooms.note_launch(course_state.term, store.session.get_one(Classroom, room), arrived)
-        account = classrooms.account_of(store, room, member.subject)
+        contexts.note_launch(course_state.term, store.session.get_one(Context, room), arrived)
+        account = contexts.account_of(store, room, member.subject)
         is_known = bool(account and account.active)
     if not is_known and not tickets.get(f"read {room}"):
         tickets.put(True, f"read {room}", REREAD)
@@ -154,7 +154,7 @@ def _admit(arrived: Launch, room: int) -> Reply:
         assert member.role
         person = f"{(member.name or member.subject)[: LONGEST_NAME - 6]} (LMS)"
         if member.role is Role.STUDENT:
-            person = classrooms.arrive(course_state.term, room, member)
+            person = contexts.arrive(course_state.term, room, member)
         token = lend(store, person, member.role, SESSION).token
         store.commit()
     if _is_framed():

@@ -31,7 +31,7 @@ class LtiFault(UsageError):
 
 
 @dataclass(frozen=True)
-class Peer:
+class Platform:
     id: int
     issuer: str
     client: str
@@ -49,7 +49,7 @@ class Peer:
         return made.set_tool_private_key(self.keys[0]).set_tool_public_key(self.keys[1])
 
 
-class Line(requests.Session):
+class SecureSession(requests.Session):
     """It never waits for ever, never goes in the clear, and takes no redirect for a success."""
 
     def __init__(self) -> None:

@@ -9,20 +9,20 @@ from ...integrations.lti.matching import Recognised, recognise
 from ...integrations.lti.members import Member
 from ...store.database import Store
 from ...store.facts import Role
-from ...store.lms import Account, Classroom, Column, Delivery, Platform
+from ...store.lms import Account, Context, LineItem, PlatformRegistration, SentScore
 from ...term import Term
 
 
-def classroom_of(store: Store, launch: Launch) -> Classroom | None:
+def classroom_of(store: Store, launch: Launch) -> Context | None:
     place = {"platform": launch.peer.id, "deployment": launch.deployment, "context": launch.context}
-    return store.session.scalar(select(Classroom).filter_by(**place))
+    return store.session.scalar(select(Context).filter_by(**place))
 
 
-def link(store: Store, launch: Launch) -> Classroom:
-    room = classroom_of(store, launch) or Classroom(
+def link(store: Store, launch: Launch) -> Context:
+    room = classroom_of(store, launch) or Context(
         platform=launch.peer.id, deployment=launch.deployment, context=launch.context, title=""
     )
-    room.linked, platform = True, store.session.get_one(Platform, launch.peer.id)
+    room.linked, platform = True, store.session.get_one(PlatformRegistration, launch.peer.id)
     platform.deployments = platform.deployments or [launch.deployment]
     store.session.add(room)
     store.session.flush()
@@ -30,7 +30,7 @@ def link(store: Store, launch: Launch) -> Classroom:
     return room
 
 
-def note_launch(term: Term, room: Classroom, launch: Launch) -> None:
+def note_launch(term: Term, room: Context, launch: Launch) -> None:
     """A launch says where its course's services are now."""
     room.title = launch.title
     room.members_url = launch.members_url or room.members_url
@@ -41,17 +41,17 @@ def note_launch(term: Term, room: Classroom, launch: Launch) -> None:
 def add_columns(term: Term, room: int, found: Iterable[tuple[str, str]]) -> None:
     session = term.store.session
     for name, url in found:
-        known = session.scalar(select(Column).filter_by(classroom=room, url=url))
+        known = session.scalar(select(LineItem).filter_by(classroom=room, url=url))
         if name in term.course.every_assignment and not (known and known.assignment == name):
             if known:  # the teacher has pointed the activity at another assignment
                 forget_column(term.store, known.id)
-            session.add(Column(classroom=room, assignment=name, url=url))
+            session.add(LineItem(classroom=room, assignment=name, url=url))
     term.store.commit()
 
 
 def forget_column(store: Store, id: int) -> None:
-    store.session.execute(delete(Delivery).filter_by(column=id))
-    store.session.execute(delete(Column).filter_by(id=id))
+    store.session.execute(delete(SentScore).filter_by(column=id))
+    store.session.execute(delete(LineItem).filter_by(id=id))
 
 
 def account_of(store: Store, room: int, subject: str) -> Account | None:
@@ -71,8 +71,18 @@ def enrol(term: Term, room: int, members: Sequence[Member], whole: bool) -> None
     """With the `whole` class, those who have left it are enrolled no more. Their work stays."""
     session = term.store.session
     students = {m.subject: m for m in members if m.role is Role.STUDENT and m.subject}
-    issuer = select(Platform.issuer).join(Classroom).filter(Classroom.id == room).scalar_subquery()
-    theirs = select(Account).join(Classroom).join(Platform).where(Platform.issuer == issuer)
+    issuer = (
+        select(PlatformRegistration.issuer)
+        .join(Context)
+        .filter(Context.id == room)
+        .scalar_subquery()
+    )
+    theirs = (
+        select(Account)
+        .join(Context)
+        .join(PlatformRegistration)
+        .where(PlatformRegistration.issuer == issuer)
+    )
     accounts = session.scalars(theirs.execution_options(populate_existing=True)).all()
     here = {account.subject: account for account in accounts if account.classroom == room}
     elsewhere = {account.subject: account for account in accounts}
