@@ -2,17 +2,18 @@
 
 import os
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from residuo.course import confinement
+from residuo.course import confinement, stored
 from residuo.course.assignment import load_assignment
-from residuo.course.keys import build_key
+from residuo.course.key_store import KeyStore
 from residuo.course.notebooks import stub
-from residuo.course.solved import runner, stored
+from residuo.course.solved import runner
 from residuo.errors import Faults, UsageError
-from residuo.protocol.encoding import encode
+from residuo.protocol.encoding import decode, encode
 from residuo.release.verify.proof import verify
 from residuo.sandbox.launcher import Launcher
 from tests.simulated import write
@@ -78,7 +79,8 @@ def beyond(answer, t, ddof):
 
 
 def keys_of(course, seed=7):
-    keys = (build_key(exercise, seed) for exercise in load_assignment(course, "hw").exercises)
+    assignment = replace(load_assignment(course, "hw"), seed=seed)
+    keys = map(KeyStore(assignment, course.settings).key, assignment.exercises)
     return [(key.arguments, encode(key.rights), list(key.public)) for key in keys]
 
 
@@ -143,7 +145,7 @@ def test_a_damaged_entry_is_made_again(course, workers, damage):
 
 def test_a_change_of_the_data_the_code_or_the_engine_makes_new_keys(course, workers, monkeypatch):
     def mean():
-        return build_key(load_assignment(course, "hw").exercises[0], 7).rights[0][0]
+        return decode(keys_of(course)[0][1])[0][0]
 
     assert mean() == 3
     write(course.root / "assignments/hw/v.txt", "1\n2\n9\n")

@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
@@ -63,12 +63,25 @@ class SolvedCell:
     """The solution of an exercise that is marked in a notebook."""
 
     source: str
-    # The notebook runs only in the sandbox. `course.solved` describes these two ways to ask it.
-    keeping: Callable[[str], AbstractContextManager[object]]
-    result_of: Callable[[Code, Code | None], Any]  # of an added mistake, under a convention
     results: tuple[Any, ...] = ()  # the right ones, unless it defines a function
     held: tuple[str, ...] = ()  # those of its names that students have before it
     others: tuple[str, ...] = ()  # what else it defines or changes, but for later answers
+
+
+class ReferenceRunner(Protocol):
+    """Runs the teacher's code for one exercise: a suite's here, and a notebook's in the sandbox."""
+
+    def session(self) -> AbstractContextManager[object]:
+        """Calls that are made within it share whatever has to be started for them."""
+
+    def result_of(self, code: Code, convention: Code | None = None) -> Any:
+        """What one solution or mistake of a variable, a choice or a plot gives, as plain data."""
+
+    def other_results(self) -> Sequence[Any]:
+        """Right results that none of the exercise's solutions gives."""
+
+    def changes_arguments(self, case: str) -> bool:
+        """Whether a function's reference changes these encoded arguments in place."""
 
 
 @dataclass(eq=False)
@@ -100,6 +113,7 @@ class Exercise:
     typed: bool = False  # its value may be typed in, with nothing that computes or shows it
     compare_options: CompareOptions = field(default_factory=CompareOptions)
     cell: SolvedCell | None = None
+    runner: ReferenceRunner = field(init=False, repr=False)  # set when its assignment is loaded
     origin: str = field(default_factory=_caller)
 
     def inputs(self, draw: Inputs) -> Inputs:

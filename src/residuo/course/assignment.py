@@ -24,6 +24,7 @@ from .solved.notebook import SolutionNotebook, open_solution
 from .solved.runner import Plan, SolutionRunner
 from .solved.steps import plain_values
 from .suite import fault_in, load_suite
+from .suite_runner import SuiteRunner
 
 
 @dataclass(frozen=True)
@@ -134,6 +135,7 @@ def _from_text(bare: Assignment) -> Assignment:
             fault = "stands twice" if slot in suite else "is not in the grader suite"
             raise UsageError(f"{place}:{line_of(text, slot)}: exercise {slot!r} {fault}.")
     for exercise in suite.values():
+        exercise.runner = SuiteRunner(exercise)
         if exercise.id not in slots:
             raise _refusal(code, exercise, f'has no block with exercise="{exercise.id}" in {place}')
     if listed is None:

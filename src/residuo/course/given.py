@@ -9,9 +9,9 @@ from ..authoring import Exercise
 from ..authoring.exercises import Code, Kind
 from ..sandbox.inside.answers import copied
 from .handout import Block
-from .keys import called
 from .loader import CourseCode
 from .scratch import PROCESS
+from .suite_runner import called
 
 FILLED_BY_THE_JUDGE = {"expected", "own", "tables"}  # parameters of a check
 

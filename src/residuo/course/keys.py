@@ -1,50 +1,84 @@
 """Computing an exercise's answer key from its solutions, its mistakes and the course's seed."""
 
 import inspect
-import io
 import warnings
 import zlib
-from collections.abc import Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
-from dataclasses import replace
-from functools import lru_cache, partial
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from ..authoring import Dataset, Exercise
+from ..authoring import Exercise
 from ..authoring.drawn.likeness import shows_as
 from ..authoring.exercises import Code, Inputs, Kind
 from ..compare.matching import AnswerKey, assess
-from ..protocol.encoding import TooBig, decode, encode
-from ..protocol.projections import Named
+from ..protocol.encoding import decode, encode
 from ..protocol.records import Raised
-from ..sandbox.inside.answers import copied
-from .solved.functions import SolvedFunction
+from .suite_runner import changed_by, fresh
 
 DRAWS = 5
 PUBLIC, HIDDEN = 0, 1  # these keep the two streams of random inputs apart
 Form = tuple[Code, Code | None]  # with the convention under which it runs
 
 
+@dataclass(frozen=True)
+class Results:
+    """The part of a key that comes of running the teacher's code. It is all plain data."""
+
+    rights: Sequence[Sequence[Any]]  # for each right answer, its result in each case
+    mistakes: Sequence[tuple[str, Sequence[Any]]] = ()
+    # Of a function, as `AnswerKey` describes them:
+    arguments: Sequence[str] = ()
+    public: int = 0  # how many cases
+    untold: Sequence[str] = ()
+    in_place: bool = False
+
+
 def build_key(exercise: Exercise, seed: int) -> AnswerKey:
+    """The exercise's key, computed afresh. Grading takes its keys from a `KeyStore`."""
+    return key_from(exercise, compute_results(exercise, seed))
+
+
+def compute_results(exercise: Exercise, seed: int) -> Results:
     """The exercise's inputs, with what each right answer and each mistake gives for them."""
-    if exercise.kind is not Kind.FUNCTION:
-        with keeping(exercise, f"{exercise.id}.key"):
-            return _value_key(exercise)
-    with keeping(exercise, f"{exercise.id}.{seed}.key"):
+    with exercise.runner.session():
+        if exercise.kind is not Kind.FUNCTION:
+            return _value_results(exercise)
         hidden = hidden_key(exercise, seed)
         # Grading includes the public cases, so that what it accepts cannot fail the self-check.
         examples = _draw(exercise, exercise.examples or exercise.draw, PUBLIC, 0, 0)
         public = [case for case in examples if case not in hidden.arguments]
-        key = _function_key(exercise, [*public, *hidden.arguments])
-        in_place = any(_changes_arguments(exercise.solutions[0], case) for case in hidden.arguments)
-    return replace(key, public=range(len(public)), untold=hidden.untold, in_place=in_place)
+        results = _function_results(exercise, [*public, *hidden.arguments])
+        in_place = any(map(exercise.runner.changes_arguments, hidden.arguments))
+    return replace(results, public=len(public), untold=hidden.untold, in_place=in_place)
 
 
-def keeping(exercise: Exercise, label: str = "") -> AbstractContextManager[object]:
-    """Within it, a solved notebook runs at most once, and what it gives is stored under `label`."""
-    return exercise.cell.keeping(label) if exercise.cell else nullcontext()
+def key_from(exercise: Exercise, results: Results) -> AnswerKey:
+    """Joins the results to what is not plain data: the check, and the values that it is given."""
+    check, options = exercise.custom_check, exercise.compare_options
+    cases: list[dict[str, Any]]
+    if exercise.kind is Kind.FUNCTION:
+        signature = inspect.signature(exercise.solutions[0])
+        cases = [signature.bind(*decode(case)).arguments for case in results.arguments]
+    else:
+        cases = [{name: fresh(value) for name, value in exercise.given().items()}]
+        options = options._replace(choices=exercise.options)
+    if exercise.kind is Kind.PLOT and not check:
+        check = shows_as
+    return AnswerKey(
+        cases=cases,
+        rights=results.rights,
+        mistakes=results.mistakes,
+        check=check,
+        by_part=exercise.by_part,
+        compare_options=options,
+        arguments=results.arguments,
+        public=range(results.public),
+        untold=results.untold,
+        in_place=results.in_place,
+    )
 
 
 def hidden_key(exercise: Exercise, seed: int) -> AnswerKey:
@@ -53,7 +87,7 @@ def hidden_key(exercise: Exercise, seed: int) -> AnswerKey:
         arguments = _draw(exercise, exercise.draw, HIDDEN, seed, attempt)
         if not arguments:
             raise ValueError(f"exercise {exercise.id!r} yields no inputs")
-        key = _function_key(exercise, arguments)
+        key = key_from(exercise, _function_results(exercise, arguments))
         untold = [id for id, results in key.mistakes if assess(key, results).mistake != id]
         if not untold:
             break
@@ -88,43 +122,8 @@ def outcomes(code: Code, arguments: Sequence[str], convention: Code | None = Non
     return results
 
 
-def result_of(exercise: Exercise, code: Code, convention: Code | None = None) -> Any:
-    """What one solution or mistake of a variable, a choice or a plot gives, as plain data."""
-    if exercise.cell:
-        is_reference = code is exercise.solutions[0]
-        return code() if is_reference else exercise.cell.result_of(code, convention)
-    given = exercise.given()
-    arguments = {**given, **(_changes(convention, given) if convention else {})}
-    if exercise.kind is Kind.PLOT:
-        return _drawn(code, arguments)
-    value = evaluate(code, arguments)
-    return Named.of(exercise.names, value) if len(exercise.names) > 1 else value
-
-
-def evaluate(code: Code, given: Mapping[str, Any]) -> Any:
-    """As `called`, with the result as plain data."""
-    return decode(encode(called(code, given)))
-
-
-def called(code: Code, given: Mapping[str, Any]) -> Any:
-    """Calls it with fresh copies of those given values that its parameters name."""
-    wanted = inspect.signature(code).parameters
-    arguments = {name: _fresh(value) for name, value in given.items() if name in wanted}
-    with warnings.catch_warnings(action="ignore"):
-        return code(**arguments)
-
-
-def _fresh(value: Any) -> Any:
-    return io.BytesIO(value.content()) if isinstance(value, Dataset) else copied(value)
-
-
+@lru_cache(maxsize=256)  # the cases that no seed changes come again in every draw
 def _call(code: Code, case: str, convention: Code | None) -> Any:
-    # Each stored key must hold all its own calls, so a solved function is always asked.
-    call = _call_afresh if isinstance(code, SolvedFunction) else _call_or_recall
-    return call(code, case, convention)
-
-
-def _call_afresh(code: Code, case: str, convention: Code | None) -> Any:
     positional = decode(case)
     named: dict[str, Any] = {}
     if convention:
@@ -132,35 +131,10 @@ def _call_afresh(code: Code, case: str, convention: Code | None) -> Any:
         named = dict(zip(parameters, positional, strict=False))
         positional = ()
         defaults = {k: p.default for k, p in parameters.items() if p.default is not p.empty}
-        changes = _changes(convention, defaults | named)
+        changes = changed_by(convention, defaults | named)
         named |= {name: value for name, value in changes.items() if name in parameters}
     with warnings.catch_warnings(action="ignore"):
         return decode(encode(code(*positional, **named), lambda: decode(case)[0]))
-
-
-# The cases that no seed changes come again in every draw.
-_call_or_recall = lru_cache(maxsize=256)(_call_afresh)
-
-
-def _changes_arguments(code: Code, case: str) -> bool:
-    if isinstance(code, SolvedFunction):
-        return code.changes_arguments(case)
-    values = decode(case)
-    before = encode(values)
-    with warnings.catch_warnings(action="ignore"):
-        code(*values)
-    try:
-        return encode(values) != before
-    except TooBig:
-        return True
-
-
-def _changes(convention: Code, arguments: Mapping[str, Any]) -> dict[str, Any]:
-    """The arguments that a convention replaces. It applies only where it finds all its own."""
-    wanted = inspect.signature(convention).parameters
-    if not wanted.keys() <= arguments.keys():
-        return {}
-    return dict(convention(**{name: arguments[name] for name in wanted}))
 
 
 def _forms(exercise: Exercise) -> tuple[list[Form], list[tuple[str, Form]]]:
@@ -182,49 +156,27 @@ def _draw(exercise: Exercise, draw: Inputs | None, *entropy: int) -> list[str]:
     return list(dict.fromkeys(cases))
 
 
-def _function_key(exercise: Exercise, arguments: Sequence[str]) -> AnswerKey:
-    signature = inspect.signature(exercise.solutions[0])
+def _function_results(exercise: Exercise, arguments: Sequence[str]) -> Results:
     rights, mistakes = _forms(exercise)
-    return AnswerKey(
-        cases=[signature.bind(*decode(case)).arguments for case in arguments],
+    return Results(
         rights=[
             [_call(code, case, convention) for case in arguments] for code, convention in rights
         ],
         mistakes=[
             (id, outcomes(code, arguments, convention)) for id, (code, convention) in mistakes
         ],
-        check=exercise.custom_check,
-        by_part=exercise.by_part,
-        compare_options=exercise.compare_options,
         arguments=arguments,
     )
 
 
-def _value_key(exercise: Exercise) -> AnswerKey:
-    """The key of a variable, a choice or a plot, whose one case is what it is given."""
-    case = {name: _fresh(value) for name, value in exercise.given().items()}
-    is_plot = exercise.kind is Kind.PLOT
-    if is_plot and exercise.custom_check:
-        # The check decides, so a suite's solution is drawn only for the sake of its labels.
-        is_needed = exercise.labelled or exercise.cell
-        drawn = result_of(exercise, exercise.solutions[0]) if is_needed else None
-        return AnswerKey(cases=[case], rights=[[drawn]], check=exercise.custom_check)
+def _value_results(exercise: Exercise) -> Results:
+    """Of a variable, a choice or a plot, whose one case is what it is given."""
+    runner = exercise.runner
+    if exercise.kind is Kind.PLOT and exercise.custom_check:  # which names the mistakes itself
+        return Results(rights=[[runner.result_of(exercise.solutions[0])]])
     rights, mistakes = _forms(exercise)
-    results = [result_of(exercise, *form) for form in rights]
-    if exercise.cell:
-        results += exercise.cell.results[1:]
-    return AnswerKey(
-        cases=[case],
+    results = [*(runner.result_of(*form) for form in rights), *runner.other_results()]
+    return Results(
         rights=[[result] for result in results],
-        mistakes=[(id, [result_of(exercise, *form)]) for id, form in mistakes],
-        check=shows_as if is_plot else exercise.custom_check,
-        by_part=exercise.by_part,
-        compare_options=exercise.compare_options._replace(choices=exercise.options),
+        mistakes=[(id, [runner.result_of(*form)]) for id, form in mistakes],
     )
-
-
-def _drawn(code: Code, given: Mapping[str, Any]) -> Any:
-    from .bench import open_bench  # it imports matplotlib, which most commands never need
-
-    with open_bench(None) as bench:
-        return bench.drawn(partial(called, code, given))

@@ -11,7 +11,6 @@ from ..messages import wording
 from .assignment import Assignment
 from .cells import as_bytes, cell, wrapped
 from .handout import HEADING, Block
-from .keys import result_of
 from .snippets import Snippet
 
 SELF_CHECK = """\
@@ -121,7 +120,7 @@ def answer(assignment: Assignment, exercise: Exercise, code: Code, reusing: bool
         return exercise.cell.source
     if exercise.kind is Kind.CHOICE:
         with assignment.code.running():
-            picked = result_of(exercise, code)
+            picked = exercise.runner.result_of(code)
         shown = sorted(picked) if isinstance(picked, set | frozenset) else picked
         return f"{exercise.names[0]} = {shown!r}"
     known = _earlier_functions(assignment, exercise) if reusing else {}

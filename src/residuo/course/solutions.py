@@ -31,6 +31,7 @@ class Solution:
     by_products: tuple[str, ...] = ()  # what else it defines or changes, which students may use
     held: tuple[str, ...] = ()  # those of the exercise's names that students have before it
     is_typed: bool = False  # it types its value in, and so a student may
+    shares_figures: bool = False  # another exercise may draw its figure on the way to a value
     is_secret: bool = False  # its key is a multiple choice's, or is computed from one
 
     @property
@@ -85,6 +86,7 @@ def _solution(
             by_products=cell.others,
             held=cell.held,
             is_typed=exercise.typed,
+            shares_figures=True,
             is_secret=is_secret,
         )
     stands_alone = exercise.kind in (Kind.FUNCTION, Kind.CHOICE)

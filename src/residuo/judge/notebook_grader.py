@@ -13,7 +13,7 @@ from ..course.assignment import Assignment
 from ..course.cells import is_tracked
 from ..course.folder import Course
 from ..course.handout import HEADING
-from ..course.keys import build_key
+from ..course.key_store import KeyStore
 from ..course.solutions import Solution, solutions_of
 from ..messages.phrases import Message, say
 from ..protocol.records import Script
@@ -43,6 +43,7 @@ class NotebookGrader:
         self.other_homework = OtherHomework(course, assignment)
         # Dropped exercises are judged too, since later answers may be built on them.
         self.automatic = [e for e in assignment.whole.exercises if e.kind is not Kind.WRITTEN]
+        self.key_store = KeyStore(assignment, course.settings)
         self.keys: dict[str, AnswerKey] = {}
         self.solutions: dict[str, Solution] = {}
         self.lock = threading.Lock()
@@ -50,8 +51,7 @@ class NotebookGrader:
     def key(self, exercise: Exercise) -> AnswerKey:
         with self.lock:
             if exercise.id not in self.keys:
-                with self.assignment.code.running():
-                    self.keys[exercise.id] = build_key(exercise, self.assignment.seed)
+                self.keys[exercise.id] = self.key_store.key(exercise)
             return self.keys[exercise.id]
 
     def solution(self, exercise: Exercise) -> Solution:

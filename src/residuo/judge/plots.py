@@ -68,8 +68,7 @@ def _drawn_with_another_answer(
     spare = best_attempt(key, question, [each for each in drawings if each not in taken])
     if not spare.passes:
         return _refused(session, question, attempt(key, []), say("plot-taken"), released)
-    # In a solved notebook, another exercise may ask for the same figure on the way to its value.
-    if question.exercise.cell and question.near is not None:
+    if question.solution.shares_figures and question.near is not None:
         return _for_review(question, say("plot-elsewhere"))
     return _passed(session, question, key, spare)
 

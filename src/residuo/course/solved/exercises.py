@@ -15,8 +15,8 @@ from ...sandbox.inside.answers import snapshot
 from ...sandbox.inside.origins import Origins
 from ..code import parsed
 from ..loader import CourseCode
-from .additions import result_of_addition
 from .answers import answer_of, result_of
+from .cell_runner import CellRunner
 from .examples import Examples, shareable_arguments
 from .functions import SolvedFunction
 from .inputs import Inputs
@@ -116,6 +116,7 @@ class _Builder:
         else:
             exercise = _of_text(cell, cell.tag, self.language)
         exercise.origin = self.notebook.at(cell)
+        exercise.runner = CellRunner(exercise, cell, self.runner, self.code)
         self.exercises[cell.number] = exercise
         self.students_names.update(exercise.names)
 
@@ -136,8 +137,6 @@ class _Builder:
         exercise.typed = tag.typed or self.origins.typed >= set(names)
         exercise.cell = SolvedCell(
             source=step.cell.source,
-            keeping=self.runner.keeping,
-            result_of=partial(result_of_addition, self.runner, self.code, step.cell, exercise),
             results=() if kind is Kind.FUNCTION else tuple(results),
             held=tuple(name for name in names if name in self.students_names),
             others=_by_products(step),

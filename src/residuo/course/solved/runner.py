@@ -18,9 +18,9 @@ from ...sandbox.worker import Request, Worker
 from ..code import parsed
 from ..confinement import shared_launcher
 from ..folder import CONFIG, Course, Settings
+from ..stored import StoredReplies, digest, environment_digest, stored_in
 from .notebook import SolutionCell, SolutionNotebook
 from .steps import CallReply, CellReply, RecordedFunction, SolutionStep, Value
-from .stored import StoredReplies, digest, environment_digest
 
 MAX_REPLY_BYTES = 200_000_000  # of one whole run
 LIMITS = {
@@ -87,7 +87,7 @@ class SolutionRunner:
             if self._replies:
                 yield self._replies
                 return
-            folder = self.course.root / ".residuo" / "keys" / self.notebook.name
+            folder = stored_in(self.course.root, self.notebook.name)
             self._replies = StoredReplies(folder / label if label else None, self.version)
             try:
                 yield self._replies

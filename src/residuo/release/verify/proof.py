@@ -14,12 +14,12 @@ from ...judge.fingerprint import engine_digest, grader_digest, imported_by
 from ...judge.notebook_grader import NotebookGrader
 from ...sandbox.launcher import Launcher, LaunchError
 from .release_search.faults import leak_faults
-from .slips import slip_faults
 from .soundness import Soundness
 from .strength import Strength, strengths
 from .sweep import sweep
 from .texts import translation_faults
 from .trial import TrialRun
+from .unknown_names import unknown_name_faults
 from .variants import variants
 
 log = logging.getLogger("residuo")
@@ -110,7 +110,7 @@ def _can_be_graded(notebook_grader: NotebookGrader, found: _Findings) -> bool:
     """Looks for the author's mistakes that would make grading anything pointless."""
     assignment = notebook_grader.assignment
     with assignment.code.running():
-        faults = list(slip_faults(assignment))
+        faults = list(unknown_name_faults(assignment))
     if assignment.solution_notebook and not faults:
         soundness = Soundness(notebook_grader, assignment.solution_notebook)
         faults = soundness.faults()

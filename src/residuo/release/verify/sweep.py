@@ -10,7 +10,7 @@ from ...authoring.exercises import Kind
 from ...compare.matching import assess
 from ...course.assignment import Assignment, load_assignment
 from ...course.folder import Course
-from ...course.keys import hidden_key, keeping, outcomes
+from ...course.keys import hidden_key, outcomes
 from .variants import Variant, untold_faults
 
 SEEDS_PER_JOB = 10  # fewer do not pay for starting a process
@@ -35,7 +35,7 @@ def seed_faults(assignment: Assignment, seeds: range) -> Iterator[str]:
     for exercise in assignment.exercises:
         if exercise.kind is not Kind.FUNCTION or not seeds:
             continue
-        with assignment.code.running(), keeping(exercise):
+        with assignment.code.running(), exercise.runner.session():
             faults = {seed: _faults_or_error(assignment, exercise, seed) for seed in seeds}
         for seed, found in faults.items():
             yield from (f"{fault} (seed {seed})" for fault in found)

@@ -1,4 +1,4 @@
-"""Keeping what the sandbox answered about a solved notebook, so that it need not run again.
+"""Keeping what the teacher's code gave, so that it need not run again.
 
 The files are a cache. One that is missing, damaged or out of date is simply made again.
 """
@@ -12,10 +12,11 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 
-from ...atomic import write_atomically
+from ..atomic import write_atomically
 
-ENGINE = Path(__file__).resolve().parents[2]
-RUNNING = "course/solved", "inspection", "protocol", "sandbox"  # the code that a reply depends on
+ENGINE = Path(__file__).resolve().parents[1]
+# The code that a reply depends on.
+RUNNING = "authoring", "compare", "course", "inspection", "protocol", "sandbox", "text"
 
 logger = logging.getLogger("residuo")
 
@@ -40,9 +41,13 @@ class StoredReplies:
             self.used[key] = self.known[key] if key in self.known else ask()
         return self.used[key]
 
+    @property
+    def has_news(self) -> bool:
+        return not self.used.keys() <= self.known.keys()
+
     def save(self) -> None:
         """If anything was new. Replies that were not asked for are dropped."""
-        if not self.path or self.used.keys() <= self.known.keys():
+        if not self.path or not self.has_news:
             return
         body = json.dumps(self.used).encode()
         try:
@@ -62,13 +67,18 @@ class StoredReplies:
         return digest([self.version.encode(), body]).encode()
 
 
+def stored_in(root: Path, assignment: str) -> Path:
+    """The folder of one assignment's files, in the course at `root`."""
+    return root / ".residuo" / "keys" / assignment
+
+
 def digest(parts: Iterable[bytes]) -> str:
     hashes = (hashlib.sha256(part).digest() for part in parts)
     return hashlib.sha256(b"".join(hashes)).hexdigest()
 
 
 def environment_digest() -> str:
-    """Of the engine, of Python and of every installed library, since a notebook may import any."""
+    """Of the engine, of Python and of every installed library, since course code may import any."""
     folders = [*site.getsitepackages(), site.getusersitepackages()]
     libraries = sorted(found.name for folder in folders for found in Path(folder).glob("*-info"))
     return digest([_engine_digest().encode(), sys.version.encode(), repr(libraries).encode()])

@@ -8,13 +8,12 @@ from ...authoring import Exercise
 from ...authoring.exercises import Kind
 from ...compare.choices import not_an_option
 from ...course.assignment import Assignment
-from ...course.keys import evaluate
 from ...messages import LANGUAGES
 from .texts import refusals
 from .variants import place_of, variants
 
 
-def slip_faults(assignment: Assignment) -> Iterator[str]:
+def unknown_name_faults(assignment: Assignment) -> Iterator[str]:
     mistakes = {id for exercise in assignment.whole.exercises for id in exercise.mistakes}
     for place, keywords in refusals(assignment):
         named = keywords.get("mistake")
@@ -30,7 +29,7 @@ def slip_faults(assignment: Assignment) -> Iterator[str]:
         unknown = list(_unknown_parameters(exercise))
         yield from unknown
         if exercise.kind is Kind.CHOICE and not unknown:
-            picked = evaluate(exercise.solutions[0], exercise.given())
+            picked = exercise.runner.result_of(exercise.solutions[0])
             if not_an_option(picked, exercise.options):
                 yield f"{exercise.origin}: the answer {picked!r} is not among the options"
 
