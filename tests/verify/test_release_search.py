@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -28,6 +29,7 @@ SPREAD = DATA.y.var()
 TALL = DATA[DATA.x > 172]
 SOLUTION = "slope, intercept = np.polyfit(df.x, df.y, 1)\nerrors = df.y - intercept - slope * df.x"
 MODEL = "The line leaves no pattern in the errors, so a straight one is good enough."
+CHOOSING = "'curved' if np.corrcoef(df.x**2, errors)[0, 1] > 0.5 else 'straight'"
 NOTEBOOK = f"""\
 import numpy as np
 import pandas as pd
@@ -62,6 +64,9 @@ size(errors)
 ---
 :<!-- exercise: why -->
 {MODEL}
+---
+# exercise: shape options=straight,curved
+shape = {CHOOSING}
 """
 PYZ = "selfcheck.pyz"
 
@@ -127,6 +132,8 @@ PLANTED = {
     "nested": ("errors", {"key.zip": zipped({"a.npz": zipped({"e.npy": as_npy(RESIDUALS)})})}),
     "code": ("errors", {"tools.py": f"def f(df):\n  {SOLUTION}".replace(", ", ",").encode()}),
     "encoded code": ("errors", in_self_check(SOLUTION)),
+    "an option": ("shape", in_text('Answer as in `shape = "Straight"`.')),
+    "a choice's code": ("shape", {"tools.py": f"shape = {CHOOSING}".encode()}),
     "model answer": ("why", {"README.txt": MODEL.encode()}),
 }
 
@@ -140,6 +147,8 @@ HARMLESS = {
     "nothing": {},
     "rows of the data": in_text(DATA.head(20).round(2).to_string() + DATA.to_csv()),
     "examples from the data": in_self_check([DATA, DATA.sample(15, random_state=2)]),
+    "every option": in_text("Write `shape = 'straight'` or `shape = 'curved'`."),
+    "a wrong option": in_text("Write `shape = 'curved'`, say, and not `shape = (a b)`."),
     "a rough figure": in_text(f"It is about {SPREAD:.0f}."),
     "a damaged archive": {"old.zip": b"PK\x03\x04 and no more", "old.gz": b"\0"},
 }
@@ -148,6 +157,23 @@ HARMLESS = {
 @pytest.mark.parametrize("files", HARMLESS.values(), ids=HARMLESS)
 def test_what_gives_nothing_away_passes(leaks, files):
     assert leaks(files) == []
+
+
+def test_a_parquet_file_is_searched(leaks):
+    pytest.importorskip("pyarrow")
+    table = DATA.assign(left=RESIDUALS, nested=[[1, 2]] * len(DATA))
+    assert leaks({"old.parquet": DATA.to_parquet(), "cut.parquet": b"PAR1 and no more"}) == []
+    for planted in table, table.set_index("left"):
+        assert leaks({"key.parquet": planted.to_parquet()}) == [("errors", "key.parquet")]
+
+
+def test_a_parquet_file_that_nothing_can_read_does_not_pass_in_silence(grader, monkeypatch):
+    for library in "pyarrow", "fastparquet":
+        monkeypatch.setitem(sys.modules, library, None)
+    files = release_files(grader) | {"a.pq": b"PAR1"}
+    monkeypatch.setattr(faults, "release_files", lambda _: files)
+    [fault] = faults.leak_faults(grader)
+    assert fault.endswith("a.pq cannot be searched for answers. Install pyarrow")
 
 
 def test_a_figure_may_be_there_to_be_found_in_a_printout_or_copied(leaks, grader, monkeypatch):

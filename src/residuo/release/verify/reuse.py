@@ -1,6 +1,6 @@
-"""Proving follow-through: a slip or a blank costs its own exercise, and no other."""
+"""Proving follow-through: a mistake or a blank costs its own exercise, and no other."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from ...authoring import Exercise
@@ -36,25 +36,47 @@ class Reuse:
 
 def reuses(assignment: Assignment, runs: Mapping[str, CellRun]) -> Iterator[Reuse]:
     """`runs` are those of that notebook when it is all right, by the id of each cell."""
-    right, ids = reference_answers(assignment, reusing=True), list(runs)
-    automatic = [e for e in assignment.exercises if e.kind is not Kind.WRITTEN]
-    graph = DependencyGraph(list(runs.values()))
-    statement, leaves = assignment.place, []
+    right = reference_answers(assignment, reusing=True)
+    built_on = _built_on(assignment, runs)
+    left_blank_together = []
+    for exercise in assignment.exercises:
+        if exercise in built_on:
+            yield from _with_each_mistake(assignment, right, exercise)
+        if exercise in built_on or exercise.kind is Kind.PLOT:  # one plot could pass for another
+            yield _with_blanks(assignment, right, [exercise])
+        elif exercise.kind is not Kind.WRITTEN:
+            left_blank_together.append(exercise)
+    if left_blank_together:
+        yield _with_blanks(assignment, right, left_blank_together)
 
-    def blank(*exercises: Exercise) -> Reuse:
-        answers = {id: code for id, code in right.items() if all(id != e.id for e in exercises)}
-        is_marked = exercises[0].cell and not exercises[1:]
-        return Reuse(answers, exercises, exercises[0].origin if is_marked else statement, True)
 
+def _built_on(assignment: Assignment, runs: Mapping[str, CellRun]) -> list[Exercise]:
+    """The exercises whose results some later answer uses."""
+    graph, cell_ids = DependencyGraph(list(runs.values())), list(runs)
+    automatic = [each for each in assignment.exercises if each.kind is not Kind.WRITTEN]
+    found = []
     for at, exercise in enumerate(automatic):
         made = *exercise.names, *(exercise.cell.others if exercise.cell else ())
-        reached = {ids[place.cell] for place in graph.downstream(made)}
+        reached = {cell_ids[place.cell] for place in graph.downstream(made)}
         if any(f"{later.id}-answer" in reached for later in automatic[at + 1 :]):
-            for code in (mistake.forms[0] for mistake in exercise.mistakes.values()):
-                wrong = {exercise.id: answer(assignment, exercise, code, reusing=True)}
-                yield Reuse(right | wrong, (exercise,), place_of(code), False)
-        elif exercise.kind is not Kind.PLOT:  # one plot could pass for another
-            leaves.append(exercise)
-            continue
-        yield blank(exercise)
-    yield from [blank(*leaves)] if leaves else []
+            found.append(exercise)
+    return found
+
+
+def _with_each_mistake(
+    assignment: Assignment, right: Mapping[str, str], exercise: Exercise
+) -> Iterator[Reuse]:
+    for mistake in exercise.mistakes.values():
+        code = mistake.forms[0]
+        answers = {**right, exercise.id: answer(assignment, exercise, code, reusing=True)}
+        yield Reuse(answers=answers, spoilt=(exercise,), place=place_of(code), blank=False)
+
+
+def _with_blanks(
+    assignment: Assignment, right: Mapping[str, str], exercises: Sequence[Exercise]
+) -> Reuse:
+    ids = {exercise.id for exercise in exercises}
+    answers = {id: code for id, code in right.items() if id not in ids}
+    is_one_cell = len(exercises) == 1 and assignment.solution_notebook
+    place = exercises[0].origin if is_one_cell else assignment.place
+    return Reuse(answers=answers, spoilt=tuple(exercises), place=place, blank=True)

@@ -16,24 +16,10 @@ from ...course.notebooks import solved_notebook
 from ...course.solved.answers import assigned
 from ...judge.diagnosis.editing import right_edits
 from ...judge.notebook_grader import NotebookGrader
+from ...protocol.edit_kinds import REARRANGING
 from ...protocol.records import Trial
 from ...sandbox.launcher import Launcher
 
-# The other kinds of edit add a step or reorder some, and mostly leave the meaning as it was.
-MISTAKES = (
-    "global",
-    "off-by-one",
-    "operator",
-    "sign",
-    "function",
-    "keyword",
-    "axis",
-    "variable",
-    "number",
-    "text",
-    "extra-call",
-    "factor",
-)
 # Calls and options that only convert, name or tune.
 HARMLESS = re.compile(
     r"\b(copy|float|int|list|round|array|asarray|to_numpy|tolist|reset_index|rename|squeeze|item"
@@ -111,7 +97,7 @@ def _is_mistake(trial: Trial) -> bool:
     same = new.replace(", axis=0", "").replace("axis=0", "").replace("+=", "=") == old
     converts = sorted(HARMLESS.findall(old)) != sorted(HARMLESS.findall(new))
     is_harmless = adds or tunes or same or converts
-    return trial.kind in MISTAKES and not is_harmless and "\n" not in old
+    return trial.kind not in REARRANGING and not is_harmless and "\n" not in old
 
 
 def _described(trial: Trial) -> str:

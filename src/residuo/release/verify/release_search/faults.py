@@ -6,6 +6,7 @@ from ....authoring.exercises import Kind
 from ....judge.notebook_grader import NotebookGrader
 from ...files import SELF_CHECK_FILE, release_files
 from ...selfcheck import engine_files
+from .choices import files_with_choice
 from .solutions import SolutionSearch
 from .unpacking import unpack
 from .values import ValueSearch
@@ -18,9 +19,15 @@ def leak_faults(notebook_grader: NotebookGrader) -> Iterator[str]:
         file: unpack(file, content, ignored=engine)
         for file, content in release_files(notebook_grader).items()
     }
+    for file, contents in release.items():
+        if contents.has_unread_parquet:
+            yield f"{assignment.place}: {file} cannot be searched for answers. Install pyarrow"
     solutions = SolutionSearch(assignment, release)
     for exercise in assignment.exercises:
-        for file in solutions.files_with(exercise):
+        files = list(solutions.files_with(exercise))
+        if exercise.kind is Kind.CHOICE:
+            files += files_with_choice(exercise, notebook_grader.key(exercise), release)
+        for file in dict.fromkeys(files):
             yield f"{exercise.origin}: the release holds the solution of {exercise.id}, in {file}"
     if variables := [each for each in assignment.exercises if each.kind is Kind.VARIABLE]:
         values = ValueSearch(notebook_grader, release)

@@ -1,6 +1,7 @@
 """Finding the files of a release that hold a solution's code or a model answer."""
 
 import ast
+import inspect
 import re
 from collections.abc import Iterator, Mapping
 
@@ -36,12 +37,11 @@ class SolutionSearch:
         if exercise.kind is Kind.WRITTEN:
             for answer in exercise.model_answer.values():
                 yield re.split(r"(?<=[.;:])\s", answer)
-        elif exercise.kind is not Kind.CHOICE:
-            functions = exercise.solutions
-            if exercise.cell:
-                yield _steps(parsed(exercise.cell.source).statements)
-                functions = functions[1:]
-            for function in functions:
+        if exercise.cell:
+            yield _steps(parsed(exercise.cell.source).statements)
+        for function in exercise.solutions:
+            # Any other stands for a notebook's cell, or for an option that is given as it is.
+            if inspect.isfunction(function) and function.__qualname__.isidentifier():
                 yield _steps(Snippet(self.assignment.code, function, "solution").definitions[-1:])
 
 

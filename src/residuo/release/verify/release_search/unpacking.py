@@ -24,6 +24,7 @@ MAX_UNPACKED = 200_000_000  # bytes of one member of an archive
 FENCED = re.compile(r"(?ms)^ *```.*?^ *```")
 PRINTOUT = 16  # numbers in one fenced block
 TABLES = (".csv", ".tsv")
+PARQUET = b"PAR1"  # how such a file starts
 # What a file may raise that is not in the format that its name suggests.
 DAMAGED = (ValueError, OSError, EOFError, RuntimeError, csv.Error, zipfile.BadZipFile, zlib.error)
 
@@ -34,6 +35,7 @@ class Contents:
 
     texts: list[str] = field(default_factory=list)
     stored: list[Column] = field(default_factory=list)  # from tables, arrays and encoded values
+    has_unread_parquet: bool = False  # no library that reads it is installed
 
     def written(self) -> list[Column]:
         """The numbers in its texts."""
@@ -85,12 +87,14 @@ class _Unpacker:
         elif suffix == ".npy":
             self.contents.stored += columns_of(np.load(io.BytesIO(content), allow_pickle=False))
         elif suffix in TABLES:
-            self._add_table(content)
+            self._add_csv(content)
+        elif content.startswith(PARQUET):
+            self._add_parquet(content)
         else:
             return False
         return True
 
-    def _add_table(self, content: bytes) -> None:
+    def _add_csv(self, content: bytes) -> None:
         header = content.partition(b"\n")[0].decode(errors="replace")
         table = pd.read_csv(
             io.BytesIO(content),
@@ -98,10 +102,24 @@ class _Unpacker:
             encoding_errors="replace",
             low_memory=False,
         )
+        self._add_table(table, header)
+
+    def _add_parquet(self, content: bytes) -> None:
+        try:
+            table = pd.read_parquet(io.BytesIO(content))
+        except ImportError:
+            self.contents.has_unread_parquet = True
+            return
+        # A column that was saved as the index is there to be read too.
+        has_plain_index = isinstance(table.index, pd.RangeIndex)
+        table = table.reset_index(drop=has_plain_index, allow_duplicates=True)
+        self._add_table(table, header=",".join(map(str, table.columns)))
+
+    def _add_table(self, table: pd.DataFrame, header: str) -> None:
         self.contents.stored += columns_of(table)
         self.contents.texts.append(header)
         for _, column in table.select_dtypes(exclude="number").items():
-            self.contents.texts.append("\n".join(map(str, column.unique()))[:MAX_TEXT])
+            self.contents.texts.append("\n".join(dict.fromkeys(map(str, column)))[:MAX_TEXT])
 
     def _add_text(self, text: str) -> None:
         """It may be a value in our own encoding, or JSON such as a notebook."""

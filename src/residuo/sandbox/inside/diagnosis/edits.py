@@ -10,31 +10,10 @@ from itertools import combinations, groupby, permutations, product
 from operator import attrgetter
 from typing import Any
 
+from ....protocol.edit_kinds import KINDS
 from .confusions import NUMPY
 from .expression_edits import Change, changed, expression_changes, operator_changes
 
-# Likelier kinds come first, and those that could make up for a mistake elsewhere come last.
-KINDS = (
-    "global",
-    "indent",
-    "result",
-    "column",
-    "off-by-one",
-    "brackets",
-    "operator",
-    "sign",
-    "function",
-    "keyword",
-    "axis",
-    "variable",
-    "order",
-    "number",
-    "text",
-    "extra-call",
-    "uncalled",
-    "missing-call",
-    "factor",
-)
 MAX_NAMES = 6  # that are exchanged with one another
 MAX_GLOBALS = 3  # that are all replaced with arguments at once
 MAX_MOVE = 2  # statements that one may be moved past
