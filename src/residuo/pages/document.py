@@ -15,6 +15,7 @@ from markupsafe import Markup
 from .. import messages
 from ..messages.phrases import Wording
 from . import markup
+from .time_budget import shared_budget
 
 
 def render(page: str, language: str, **content: object) -> str:
@@ -22,8 +23,11 @@ def render(page: str, language: str, **content: object) -> str:
 
 
 def filled(template: Template, content: Mapping[str, object]) -> str:
+    """A page's HTML. All the text in it shares one time budget for formatting."""
+    with shared_budget():
+        html = template.render(content)
     # A notebook can hold lone surrogates, which could not be written to a file.
-    return template.render(content).encode(errors="replace").decode()
+    return html.encode(errors="replace").decode()
 
 
 @cache

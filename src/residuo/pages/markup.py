@@ -1,12 +1,15 @@
 """The only place where untrusted text becomes HTML: templates escape everything else."""
 
+import logging
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from itertools import zip_longest
 
 import nh3
 from markdown_it import MarkdownIt
+from markdown_it.ruler import StateBase
 from markdown_it.token import Token
 from markupsafe import Markup, escape
 from mdit_py_plugins.amsmath import amsmath_plugin
@@ -15,8 +18,11 @@ from pygments import highlight
 from pygments.formatters.html import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
+from .time_budget import OutOfTime, TimeBudget, current_budget
+
 # Longer text is shown plain: parsing it would be slow, and would fill the caches.
 LONGEST_PARSED, LONGEST_PROSE = 8_000, 20_000
+LONGEST_FORMULA = 2_000
 PICTURE = re.compile(r"!\[[^\]\n]{0,200}\]\((?:attachment:|picture-)[^)\n]{0,200}\)")
 TABLE = re.compile(r"(?m)^ *\|[-:| ]+\| *\n(?: *\|.*\n?)+")
 MATHML = """
@@ -37,10 +43,12 @@ PLAIN_TAG = re.compile(r"(?i)</?(b|i|u|em|strong|sub|sup|br) ?/?>")
 # The converter knows these under another name, or not at all.
 ALIGNED = re.compile(r"\\(begin|end)\{(align|aligned|eqnarray|split|gather|gathered|multline)\*?\}")
 EQUATION = re.compile(r"\\(begin|end)\{equation\*?\}|\\(label|tag)\{[^}]*\}|\\nonumber")
+MACRO = re.compile(r"\\(def|let|(re)?new[a-z]+|Declare)")  # one could multiply the text
 
 _BALANCER = nh3.Cleaner(
     tags=nh3.ALLOWED_TAGS | set(MATHML.split()), attributes={"*": {*MATH_ATTRIBUTES, "start"}}
 )
+_MATH_CLEANER = nh3.Cleaner(tags=set(MATHML.split()), attributes={"*": MATH_ATTRIBUTES})
 # Made before any thread can race to compile the lexer's rules.
 _LEXER = PythonLexer(stripnl=False)
 _FORMATTER = HtmlFormatter(nowrap=True)
@@ -52,22 +60,30 @@ def message(text: str) -> Markup:
 
 
 def python(source: str, marked: str | None = None) -> Markup:
-    """With a mark on the line whose text is given."""
-    html = _highlighted(source) if len(source) <= LONGEST_PARSED else escape(source)
-    lines = zip_longest(html.split("\n"), source.split("\n"), fillvalue="")
-    return Markup("\n").join(
-        Markup("<mark>{}</mark>").format(line) if text.strip() == marked else line
-        for line, text in lines
-    )
+    """Highlighted code, with a mark on the line whose text is given."""
+    html = str(escape(source))
+    if len(source) <= LONGEST_PARSED:
+        with suppress(OutOfTime), current_budget().spending():
+            html = _highlighted(source)
+    if marked is None:
+        return Markup(html)
+    pairs = zip_longest(html.split("\n"), source.split("\n"), fillvalue="")
+    lines = [f"<mark>{line}</mark>" if text.strip() == marked else line for line, text in pairs]
+    return Markup("\n".join(lines))
 
 
 def prose(text: str) -> Markup:
-    """Markdown with its formulas, and with no link, image or HTML but for plain emphasis."""
-    text = PICTURE.sub("", text)  # a page shows them below the text
-    if len(text) > LONGEST_PROSE:
-        return Markup('<p class="lines">{}</p>').format(text)
-    html = _markdown().render(TABLE.sub(_whole_rows, text))
-    return Markup(_BALANCER.clean(html) if PLAIN_TAG.search(text) else html)
+    """Markdown with its formulas, and with no link, image or HTML but for plain emphasis.
+
+    A text that is too long, or for which the page has no time left, is shown as it was typed.
+    """
+    budget = current_budget()
+    with suppress(OutOfTime), budget.spending():
+        text = PICTURE.sub("", text)  # a page shows them below the text
+        if len(text) <= LONGEST_PROSE:
+            html = _markdown().render(TABLE.sub(_whole_rows, text), {"budget": budget})
+            return Markup(_BALANCER.clean(html) if PLAIN_TAG.search(text) else html)
+    return Markup('<p class="lines">{}</p>').format(text)
 
 
 def _whole_rows(table: re.Match[str]) -> str:
@@ -83,23 +99,47 @@ def _whole_rows(table: re.Match[str]) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _highlighted(source: str) -> Markup:
-    return Markup(highlight(source, _LEXER, _FORMATTER).rstrip("\n"))
+def _highlighted(source: str) -> str:
+    return str(highlight(source, _LEXER, _FORMATTER).rstrip("\n"))
 
 
-def _formula(_: object, tokens: Sequence[Token], at: int, *__: object) -> str:
-    tex, display = tokens[at].content, "inline" if tokens[at].type == "math_inline" else "block"
+def _formula(
+    _renderer: object,
+    tokens: Sequence[Token],
+    at: int,
+    _options: object,
+    env: Mapping[str, TimeBudget],
+) -> str:
+    """The render rule for every kind of formula."""
+    env["budget"].check()
+    tex = tokens[at].content
+    if len(tex) > LONGEST_FORMULA or MACRO.search(tex):
+        return _as_code(tex)
+    return _mathml(tex, "inline" if tokens[at].type == "math_inline" else "block")
+
+
+@lru_cache(maxsize=1024)
+def _mathml(tex: str, display: str) -> str:
+    """A formula as MathML, or as code if the converter cannot read it."""
     from latex2mathml.converter import convert
 
+    known = ALIGNED.sub(r"\\\1{align*}", EQUATION.sub("", tex))
     try:
-        # Its macros could multiply the text, and it passes on whatever \text{} holds.
-        if len(tex) > 2_000 or re.search(r"\\(def|let|(re)?new[a-z]+|Declare)", tex):
-            raise ValueError
-        known = ALIGNED.sub(r"\\\1{align*}", EQUATION.sub("", tex))
         mathml = convert(re.sub(r"(?<!\\)%", r"\\%", known), display=display)
-    except Exception:
-        return f"<code>{escape(tex)}</code>"
-    return nh3.clean(mathml, tags=set(MATHML.split()), attributes={"*": MATH_ATTRIBUTES})
+    except Exception as error:
+        logging.getLogger("residuo").debug("A formula is shown as code: %r", error)
+        return _as_code(tex)
+    return _MATH_CLEANER.clean(mathml)  # the converter passes on whatever \text{} holds
+
+
+def _as_code(tex: str) -> str:
+    return f"<code>{escape(tex)}</code>"
+
+
+def _check_time(state: StateBase, *_: object) -> bool:
+    """A parsing rule that matches nothing. It is tried at every step, to end a slow parse."""
+    state.env["budget"].check()
+    return False
 
 
 def _tag(_: object, tokens: Sequence[Token], at: int, *__: object) -> str:
@@ -116,6 +156,10 @@ def _markdown() -> MarkdownIt:
     parser.use(dollarmath_plugin, allow_labels=False, allow_digits=False, double_inline=True)
     for token in "math_inline", "math_inline_double", "math_block", "amsmath":
         parser.add_render_rule(token, _formula)
+    scanning_rules = ["paragraph", "blockquote", "list"]  # they look ahead over many lines
+    parser.block.ruler.before("table", "time", _check_time, {"alt": scanning_rules})
+    parser.inline.ruler.before("text", "time", _check_time)
     # The parser compiles its rules on first use, which is not safe once threads share it.
-    parser.render("*ready*")
+    with (budget := TimeBudget()).spending():
+        parser.render("*ready*", {"budget": budget})
     return parser
