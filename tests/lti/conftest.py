@@ -1,15 +1,11 @@
-import threading
-
 import pytest
 import requests
 from bs4 import BeautifulSoup
-from cheroot.wsgi import Server
 
-from residuo.web.address import Address
 from tests.lti.platform import Platform
 from tests.waiting import until
 from tests.web.conftest import graded, graded_folder, open_site  # noqa: F401
-from tests.web.site import Site
+from tests.web.site import listening
 
 
 class Browser(requests.Session):
@@ -82,13 +78,5 @@ class Linked:
 
 @pytest.fixture(params=["moodle", "canvas"])
 def linked(request, graded, open_site):  # noqa: F811
-    server = Server(("127.0.0.1", 0), None, shutdown_timeout=1)
-    server.prepare()
-    site = Site(open_site(graded).service, Address(port=server.bind_addr[1]))
-    server.wsgi_app = site.app
-    threading.Thread(target=server.serve, daemon=True).start()
-    try:
-        with Platform(request.param) as lms:
-            yield Linked(site, lms, graded)
-    finally:
-        server.stop()
+    with listening(open_site(graded).service) as site, Platform(request.param) as lms:
+        yield Linked(site, lms, graded)

@@ -11,7 +11,6 @@ from types import SimpleNamespace
 from urllib.parse import urlencode
 
 import jwt
-from cheroot import wsgi
 from cryptography.hazmat.primitives.asymmetric import rsa
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 from flask import Flask, abort, render_template_string, request
@@ -20,6 +19,7 @@ from lti1p3platform.constants import LTI_1P3_ACCESS_TOKEN_SCOPES as SCOPES
 from lti1p3platform.ltiplatform import LTI1P3PlatformConfAbstract
 from lti1p3platform.message_launch import LTIAdvantageMessageLaunchAbstract
 from lti1p3platform.registration import Registration
+from werkzeug.serving import make_server
 
 from tests.lti.services import ROLES, Activity, Course, Member, Services, require
 
@@ -103,20 +103,18 @@ class Platform:
         self._services.attach(app)
         for refusal in REFUSALS:
             app.register_error_handler(refusal, lambda error: ({"error": repr(error)}, 400))
-        self._server = wsgi.Server(("127.0.0.1", 0), app, shutdown_timeout=1)
-        self._server.expiration_interval = 0.05  # how long stopping may take
-        self._server.prepare()
-        self.url = f"http://127.0.0.1:{self._server.bind_addr[1]}"
+        self._server = make_server("127.0.0.1", 0, app, threaded=True)
+        self.url = f"http://127.0.0.1:{self._server.port}"
         self.login_url = f"{self.url}/auth"
         self.token_url = f"{self.url}/token"
         self.keys_url = f"{self.url}/keys"
-        self._thread = threading.Thread(target=self._server.serve, daemon=True)
+        self._thread = threading.Thread(target=self._server.serve_forever, args=[0.05], daemon=True)
         self._thread.start()
         return self
 
     def __exit__(self, *_):
         self.taking_scores.set()
-        self._server.stop()
+        self._server.shutdown()
         self._thread.join()
 
     def config(self):

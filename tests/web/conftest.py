@@ -1,12 +1,16 @@
 import shutil
+import threading
 from contextlib import ExitStack, nullcontext
 
 import pytest
+from sqlalchemy.orm import Session
 
 from residuo.course.folder import Course
 from residuo.server import jobs, tasks
+from residuo.server.grade_cache import GradeCache
 from residuo.server.process import Process
 from residuo.server.service import Service, open_service
+from residuo.web.replies import Page
 from tests.quiz import BLANK, BY_N, DUE, ON_TIME, edit, quiz_course, released, submit
 from tests.teacher import Teacher
 from tests.web.site import Site
@@ -41,9 +45,34 @@ def graded(graded_folder, tmp_path, launcher):
     return Teacher(Course.open(tmp_path / "course"), launcher)
 
 
+def forbid_the_term_to_templates(monkeypatch):
+    """Pages are rendered outside the lock, so one that queries or computes grades would race."""
+    rendering = set()
+
+    def render(page, original=Page.render):
+        rendering.add(threading.get_ident())
+        try:
+            original(page)
+        finally:
+            rendering.remove(threading.get_ident())
+
+    def guarded(original):
+        def call(*arguments, **options):
+            assert threading.get_ident() not in rendering, "Compute this in the view."
+            return original(*arguments, **options)
+
+        return call
+
+    monkeypatch.setattr(Page, "render", render)
+    for query in "execute", "scalar", "scalars":
+        monkeypatch.setattr(Session, query, guarded(getattr(Session, query)))
+    monkeypatch.setattr(GradeCache, "_update", guarded(GradeCache._update))
+
+
 @pytest.fixture
 def open_site(monkeypatch, launcher):
     """Starting processes takes seconds, so only the slow tests do."""
+    forbid_the_term_to_templates(monkeypatch)
     monkeypatch.setattr(Process, "call", lambda _, function, *arguments: function(*arguments))
     monkeypatch.setattr(Service, "_repeat", lambda *_: None)
     monkeypatch.setattr(jobs, "_launchers", [])

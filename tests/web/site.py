@@ -1,6 +1,9 @@
 """Simulated visitors of a site that runs in this process, with its slow work done in threads."""
 
 import io
+import socket
+import threading
+from contextlib import contextmanager
 from urllib.parse import urlencode
 
 from bs4 import BeautifulSoup
@@ -9,6 +12,7 @@ from residuo.server import links
 from residuo.store.facts import Role
 from residuo.web.address import Address
 from residuo.web.app import create_app
+from residuo.web.serving.http_server import HttpServer
 from tests.waiting import until
 
 QUIZ = "/assignments/quiz"
@@ -126,6 +130,22 @@ class Site:
             return any(
                 any(b.records.queue()) and b.name not in stalls for b in course_state.grade_caches()
             )
+
+
+@contextmanager
+def listening(service):
+    """A site that the real server serves from a thread, on a port of the loopback."""
+    bound = socket.create_server(("127.0.0.1", 0))
+    address = Address(port=bound.getsockname()[1])
+    site = Site(service, address)
+    site.address, site.server = address, HttpServer(site.app, bound)
+    thread = threading.Thread(target=site.server.run, daemon=True)
+    thread.start()
+    try:
+        yield site
+    finally:
+        site.server.stop()
+        thread.join()
 
 
 def upload(name, content):

@@ -14,7 +14,7 @@ ROLES = "nobody", "student", "assistant", "teacher"
 # The least role that each route lets in, written apart from the routes' own declarations.
 LEAST = {
     "nobody": """
-        entry.health entry.asset entry.join lti.keys lti.register lti.login lti.check lti.launch
+        health.check entry.asset entry.join lti.keys lti.register lti.login lti.check lti.launch
         lti.link lti.pick
     """,
     "student": "home.home entry.prefer entry.leave api.attempt",
@@ -128,8 +128,9 @@ def test_every_reply_forbids_what_it_does_not_name(site):
 
 def test_only_a_teacher_sends_more_than_a_form(site):
     large = b"x" * (FORM + 1)
-    for visitor in Visitor(site), site.invite("Tess", "assistant"):
-        assert visitor.client.post(f"{QUIZ}/handins", data=large).status_code == 413
+    for visitor, status in (Visitor(site), 401), (site.invite("Tess", "assistant"), 403):
+        assert visitor.client.post(f"{QUIZ}/handins", data=large).status_code == status
+    assert Visitor(site).client.post("/lti/launch", data=large[: FORM // 8]).status_code == 413
     assert site.teacher.client.post(MARK, data=large).status_code == 413
     page = site.teacher.post(f"{QUIZ}/handins", files=upload("large.zip", large))
     assert "Cannot read large.zip" in page()

@@ -2,8 +2,7 @@
 
 import hashlib
 import pkgutil
-from collections.abc import Callable
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from flask import Flask, g, request, session
@@ -14,23 +13,32 @@ from werkzeug.routing import IntegerConverter
 from ..integrations.lti.tickets import Tickets
 from ..messages import LANGUAGES
 from ..messages.staff import on_site
+from ..server.health import StorageHealth
 from ..server.service import Service
+from ..store.database import database_file
 from . import faults, views
 from .address import Address
 from .guards import access, forgery, headers, hosts, sizes
+from .replies import rendered
+from .submitting import ARRIVED
 
 
 class Site(Flask):
+    """The application. Its views take turns at the term, and its pages are rendered afterwards."""
+
     def dispatch_request(self) -> ResponseReturnValue:
-        """A view has the term to itself, and up to date, unless its rule says that it is slow."""
-        course_state, rule = self.extensions["service"].course_state, access.rule()
-        _ = request.form  # a slow sender must not hold the term
+        _ = request.form  # parsing a large upload must not hold the term
         with on_site(g.language):
-            if rule and not rule.holds_term:
-                return super().dispatch_request()
-            with course_state:
-                course_state.refresh()
-                return super().dispatch_request()
+            return rendered(self._run_view())
+
+    def _run_view(self) -> ResponseReturnValue:
+        """Gives the view the term to itself, and up to date, unless its rule says otherwise."""
+        rule = access.rule()
+        if rule and not rule.holds_term:
+            return super().dispatch_request()
+        with self.extensions["service"].course_state as course_state:
+            course_state.refresh()
+            return super().dispatch_request()
 
 
 class Id(IntegerConverter):
@@ -38,9 +46,15 @@ class Id(IntegerConverter):
 
 
 def create_app(service: Service, address: Address) -> Flask:
-    app, secret = Site(__name__, static_folder=None), service.course_state.term.store.token
+    term = service.course_state.term
+    app, secret = Site(__name__, static_folder=None), term.store.token
     app.url_map.converters["int"] = Id
-    app.extensions |= {"service": service, "address": address, "tickets": Tickets()}
+    app.extensions |= {
+        "service": service,
+        "address": address,
+        "tickets": Tickets(),
+        "storage_health": StorageHealth(database_file(term.course), term.store.files),
+    }
     # Cookies ignore the port, so those of two courses on one machine need two names.
     course = hashlib.sha256(secret.encode()).hexdigest()[:8]
     app.config.update(
@@ -61,9 +75,10 @@ def create_app(service: Service, address: Address) -> Flask:
             chosen if chosen in LANGUAGES else service.course_state.term.course.settings.language
         )
 
-    checks: list[Callable[[], Any]] = [choose_language, access.identify, sizes.limit]
-    for check in *checks, hosts.check, access.check, forgery.check:
-        app.before_request(check)
+    for step in _note_arrival, choose_language, access.identify:
+        app.before_request(step)
+    for guard in hosts.check, access.check, sizes.limit, forgery.check:
+        app.before_request(guard)
     app.after_request(headers.protect)
     faults.register(app)
     for module in pkgutil.iter_modules(views.__path__):
@@ -71,6 +86,11 @@ def create_app(service: Service, address: Address) -> Flask:
     if address.prefix:
         app.wsgi_app = _under(address.prefix, app.wsgi_app)  # type: ignore[method-assign]
     return app
+
+
+def _note_arrival() -> None:
+    """Stamps a request that did not come through our server, which knows the exact moment."""
+    request.environ.setdefault(ARRIVED, datetime.now(UTC))
 
 
 def _under(prefix: str, inner: Any) -> Any:

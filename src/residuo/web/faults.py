@@ -2,7 +2,7 @@
 
 import logging
 
-from flask import Flask, g, jsonify, make_response, request
+from flask import Flask, g, jsonify, request
 from werkzeug import Response
 from werkzeug.exceptions import HTTPException
 
@@ -10,7 +10,7 @@ from ..errors import UsageError
 from ..store.facts import Role
 from ..submissions.on_site import MAX_MB, Refusal
 from .context import said
-from .replies import is_scripted, show
+from .replies import is_scripted, rendered, show
 
 REFUSALS = {"unopened": 403, "closed": 403, "attempts": 403, "late": 409, "rate": 429}
 TYPED = "score", "comment", "reason"
@@ -54,7 +54,7 @@ def _explain(error: Exception) -> Response:
     body = (
         jsonify(error=text, **details) if is_scripted() else show("fault", text=text, typed=typed)
     )
-    reply = make_response(body, status)
+    reply = rendered((body, status))
     if status == 429:
         reply.headers["Retry-After"] = "5"
     if status == 401:

@@ -7,17 +7,20 @@ from pathlib import PurePath
 from typing import Any
 from urllib.parse import quote
 
+import flask
 from flask import (
     current_app,
     flash,
     g,
     get_flashed_messages,
     jsonify,
+    make_response,
     redirect,
     request,
     session,
     url_for,
 )
+from flask.typing import ResponseReturnValue
 from jinja2 import Environment
 from werkzeug import Response
 
@@ -31,7 +34,30 @@ from .context import service, signer
 from .guards.forgery import csrf_token
 
 
-def show(page: str, **content: Any) -> str:
+class Page(flask.Response):
+    """A reply whose template is filled after its view has let go of the term.
+
+    So a template may read what it is given, but must not ask the store or compute a grade.
+    """
+
+    def __init__(self, template: str, content: dict[str, Any]) -> None:
+        super().__init__(mimetype="text/html")
+        self._template, self._content = template, content
+
+    def render(self) -> None:
+        self.set_data(filled(_environment(g.language).get_template(self._template), self._content))
+
+
+def rendered(returned: ResponseReturnValue) -> Response:
+    """The reply for what a view has returned, with its page filled if it is one."""
+    reply = make_response(returned)
+    if isinstance(reply, Page):
+        reply.render()
+    return reply
+
+
+def show(page: str, **content: Any) -> Page:
+    """The page with this template, and with what the site's frame needs."""
     course_state = service.course_state
     is_teacher = bool(g.visitor and g.visitor.role is Role.TEACHER)
     around = {
@@ -45,7 +71,7 @@ def show(page: str, **content: Any) -> str:
         "grade_cache": None,
         "frame": "site.html",
     }
-    return filled(_environment(g.language).get_template(f"{page}.html"), around | content)
+    return Page(f"{page}.html", around | content)
 
 
 def work_address(student_grade: StudentGrade) -> str:

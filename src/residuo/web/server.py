@@ -3,20 +3,23 @@
 import gc
 import os
 import signal
+import socket
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-
-from cheroot.wsgi import Server
 
 from ..errors import UsageError
 from ..server.links import ADDRESS, teachers_link
 from ..server.service import open_service
 from .address import Address
 from .app import create_app
+from .serving.http_server import HttpServer
 
-THREADS, BACKLOG, LONGEST_HEADERS = 48, 512, 2**16
+# A submission gives up Python's interpreter lock at each query and write, and gets it back from a
+# thread that is rendering only after this many seconds. The default is ten times as long.
+SWITCH_INTERVAL = 0.0005
 
 
 def serve(
@@ -26,32 +29,36 @@ def serve(
     scheduler: str | None,
     announce: Callable[[str | None], None],
 ) -> None:
-    """Cheroot hands us a request before its body, so one that is too large is refused unread."""
+    """Runs the course's site until Ctrl-C. `announce` gets the teacher's link once it is up."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     signal.signal(signal.SIGINT, signal.default_int_handler)  # ignored after `&`
-    with suppress(KeyboardInterrupt), open_service(folder, jobs, scheduler) as service:
-        server = Server(
-            address.bound, None, THREADS, request_queue_size=BACKLOG, shutdown_timeout=2
-        )
-        server.max_request_header_size = LONGEST_HEADERS
-        try:
-            server.prepare()
-        except OSError as error:
-            raise UsageError(
-                f"Cannot listen on {address.host}, port {address.port}. Is it in use? "
-                "Choose another with --port."
-            ) from error
-        try:
-            address = replace(address, port=server.bind_addr[1])
-            server.wsgi_app = create_app(service, address)
-            with service.course_state as course_state:
-                course_state.term.store.remember(ADDRESS, address.url)
-                link = None if _prints_to_journal() else teachers_link(course_state.term.store)
-            gc.freeze()  # or the collector walks the whole term in the middle of a page
-            announce(link)
-            server.serve()
-        finally:
-            server.stop()
+    sys.setswitchinterval(SWITCH_INTERVAL)
+    with (
+        suppress(KeyboardInterrupt),
+        open_service(folder, jobs, scheduler) as service,
+        _listen(address) as listening,
+    ):
+        address = replace(address, port=listening.getsockname()[1])
+        with service.course_state as course_state:
+            course_state.term.store.remember(ADDRESS, address.url)
+            link = None if _prints_to_journal() else teachers_link(course_state.term.store)
+        server = HttpServer(create_app(service, address), listening)
+        gc.freeze()  # or the collector walks the whole term in the middle of a page
+        announce(link)
+        server.run()
+
+
+def _listen(address: Address) -> socket.socket:
+    host, port = address.bound
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    takes_both_families = host == "::" and socket.has_dualstack_ipv6()
+    try:
+        return socket.create_server((host, port), family=family, dualstack_ipv6=takes_both_families)
+    except OSError as error:
+        raise UsageError(
+            f"Cannot listen on {address.host}, port {address.port}. Is it in use? "
+            "Choose another with --port."
+        ) from error
 
 
 def _prints_to_journal() -> bool:

@@ -22,6 +22,7 @@ from .guards.access import FORM
 from .task_pages import called, uploads
 
 BODY = MAX_MB * 10**6 + FORM
+ARRIVED = "residuo.arrived"  # in a request's environment: when its last byte came
 
 
 def my_window(grade_cache: GradeCache, now: datetime | None = None) -> SubmissionWindow:
@@ -34,8 +35,11 @@ def my_window(grade_cache: GradeCache, now: datetime | None = None) -> Submissio
 
 
 def receive(name: str) -> tuple[Attempt, SubmissionWindow]:
-    """It returns once the attempt is safely stored. Its time is when the last byte came."""
-    given, now = uploads("notebook"), datetime.now(UTC)
+    """Stores the request's files as an attempt, and returns once they are safe.
+
+    The attempt is timed and judged by when it arrived, however long it has waited since.
+    """
+    given = uploads("notebook")
     is_suite = known(name) in service.course_state.term.course.assignments
     if service.unconfined:
         abort(503, said("own.unconfined"))
@@ -47,7 +51,7 @@ def receive(name: str) -> tuple[Attempt, SubmissionWindow]:
     cells = read_notebooks(service.course_state.term.course, name, files)
     agreed = request.values.get("late") == "yes"
     with service.course_state as course_state, course_state.writing(name) as grade_cache:
-        state = my_window(grade_cache, now)
+        state = my_window(grade_cache, request.environ[ARRIVED])
         attempt = hand_in(grade_cache.term, grade_cache.records, state, files, cells, agreed)
     service.graders.wake()
     return attempt, state

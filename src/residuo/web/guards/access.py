@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any, TypeVar
 
-from flask import abort, current_app, g, request
+from flask import Flask, abort, current_app, g, request
 from werkzeug import Response
 
 from ...server.links import visitor
@@ -52,7 +52,9 @@ def identify() -> None:
     """The cookie holds the link's own token, so revoking the link ends every session."""
     header = request.authorization
     g.bearer = bool(header and header.type == "bearer")
-    g.token = (header.token if header and g.bearer else request.cookies.get(_cookie())) or ""
+    g.token = (
+        header.token if header and g.bearer else request.cookies.get(cookie_name(current_app))
+    ) or ""
     g.visitor = None
     if g.token and not is_from_lms():
         with service.course_state as course_state:
@@ -67,7 +69,7 @@ def check() -> None:
 def remember(reply: Response, token: str) -> Response:
     """With no token, it forgets."""
     reply.set_cookie(
-        _cookie(),
+        cookie_name(current_app),
         token,
         REMEMBERED if token else 0,
         path=address.prefix or "/",
@@ -78,5 +80,5 @@ def remember(reply: Response, token: str) -> Response:
     return reply
 
 
-def _cookie() -> str:
-    return f"residuo-{current_app.config['COURSE']}"
+def cookie_name(app: Flask) -> str:
+    return f"residuo-{app.config['COURSE']}"

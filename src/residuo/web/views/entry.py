@@ -16,14 +16,6 @@ pages = Blueprint("entry", __name__)
 TYPES = {"css": "text/css", "js": "text/javascript"}
 
 
-@pages.get("/healthz")
-@allow(*ANYONE, holds_term=False)
-def health() -> Reply:
-    if service.unconfined:
-        return {"status": "notebooks cannot be confined, so no hand-ins are taken"}, 503
-    return {"status": "ok"}
-
-
 @pages.get("/static/<file>")
 @allow(*ANYONE, holds_term=False)
 def asset(file: str) -> Reply:

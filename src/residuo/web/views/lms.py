@@ -114,7 +114,7 @@ def resend() -> Reply:
     return done(url_for(".settings"))
 
 
-def _page(register: str = "", code: str = "") -> str:
+def _page(register: str = "", code: str = "") -> Reply:
     term, session = service.course_state.term, service.course_state.term.store.session
     accounts = students(term.store)
     claimed = {term.roster.person(account.person).id for account in accounts}
