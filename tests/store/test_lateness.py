@@ -21,10 +21,10 @@ def sheet(teacher, *rest, **options):
 @pytest.mark.parametrize(
     ("time", "grace", "grade"),
     [
-        ("2026-03-15 23:59:00.9", 0, 6),
-        ("2026-03-15 23:59:01", 0, 5.4),
-        ("2026-03-16 23:59", 0, 5.4),
-        ("2026-03-16 00:14", 15, 6),
+        ("2026-03-15 23:59:59.9", 0, 6),
+        ("2026-03-16 00:00:00", 0, 5.4),
+        ("2026-03-16 23:59:59", 0, 5.4),
+        ("2026-03-16 00:14:59", 15, 6),
         ("2026-03-16 00:15", 15, 5.4),
         ("2026-03-17 00:00", 15, 4.8),
         ("2026-05-01 00:00", 0, 0),
@@ -235,3 +235,21 @@ def test_a_download_that_was_cut_short_before_its_folders_is_finished(teacher):
     teacher("grade", "quiz")
     assert teacher.grades() == {"ana": UNKNOWN}
     assert teacher.grades("--on-time") == {"ana": 6}
+
+
+def test_an_excuse_and_a_total_each_give_the_other_back(teacher):
+    submit(teacher.course, "ana", at="2026-03-15 23:59:40 -06:00", why=BLANK)
+    teacher("grade", "quiz")
+    for command, grade in (
+        (("total", "8", "--reason", "Oral exam."), 8),
+        (("excuse", "--reason", "Ill."), "excused"),
+        (("excuse", "--undo"), 8),
+        (("excuse", "--reason", "Ill."), "excused"),
+        (("total", "9", "--reason", "Oral exam."), 9),
+        (("total", "auto"), "excused"),
+        (("excuse", "--undo"), 6),
+    ):
+        teacher(command[0], "quiz", "ana", *command[1:])
+        assert teacher.grades() == {"ana": grade}
+    with teacher.gradebook() as book:
+        assert book.find_submission("quiz", "ana").total_seconds_late == 0

@@ -3,19 +3,21 @@
 These add facts, which needs no lock. Most return the ids of the people whom that concerns.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 
 from ..errors import UsageError
 from ..messages.staff import translate
 from ..store.best import counted
-from ..store.facts import DueDate, GradeOverride, Source, Timing
+from ..store.facts import DueDate, GradeOverride, Override, Source, Timing
 from ..store.groups import Groups, Work
-from ..store.lateness import class_due
+from ..store.lateness import class_deadline, class_due
 from ..store.records import AssignmentRecords
 from ..store.scores import seen
 from ..store.student_grades import student_grade
 from ..term import Term
-from ..text.dates import parse_moment
+from ..text.dates import parse_clock, parse_deadline, parse_moment, zone_taken
 from ..text.numbers import read_points
 from .manual_scores import Changes, add_mark, is_alone
 
@@ -86,8 +88,12 @@ def give_total(
     reason: str,
     author: str = Source.TEACHER,
 ) -> set[str]:
-    """It takes the place of the exercises' points and of any late penalty."""
-    return _override(term, records, who, reason, False, points, author)
+    """Gives a final grade, in the place of the exercises' points and of any late penalty."""
+    if points == TAKE_BACK:
+        return _override(term, records, who, reason, author, undoes=Override.TOTAL)
+    if not records.grader:
+        raise UsageError(translate("marking.no_points", name=records.name))
+    return _override(term, records, who, reason, author, points=points)
 
 
 def excuse(
@@ -98,26 +104,41 @@ def excuse(
     undo: bool,
     author: str = Source.TEACHER,
 ) -> set[str]:
-    return _override(term, records, who, reason, not undo, TAKE_BACK, author)
+    """Leaves the assignment out of their term. Undoing that gives back any earlier total."""
+    if undo:
+        return _override(term, records, who, reason, author, undoes=Override.EXCUSE)
+    return _override(term, records, who, reason, author, excused=True)
 
 
 def extend(term: Term, records: AssignmentRecords, who: str, until: str) -> datetime:
-    """In the place of any earlier extension."""
-    moment = _moment(term, records, until)
+    """Gives them more time, in the place of any earlier extension, and returns its last second."""
+    policy = term.policy(records)
+    with _reading_a_date():
+        moment = parse_deadline(until, policy.zone)
     works, _ = named(term, records, who)
-    if (due := class_due(records, term.policy(records))) is None:
+    if (deadline := class_deadline(records, policy)) is None:
         raise UsageError(translate("marking.no_due", name=records.name))
-    if moment < due:
-        shown = f"{due.astimezone(moment.tzinfo):%Y-%m-%d %H:%M %Z}"
-        raise UsageError(translate("marking.before_due", text=repr(until), due=shown))
+    if moment < deadline:
+        shown = f"{deadline.astimezone(moment.tzinfo):%Y-%m-%d %H:%M %Z}"
+        if class_due(records, policy):
+            raise UsageError(translate("marking.before_due", text=repr(until), due=shown))
+        raise UsageError(translate("marking.before_closing", text=repr(until), closes=shown))
     for work in works:
-        records.add(DueDate(person=work.person.id, source=Source.TEACHER, until=moment))
+        records.add(
+            DueDate(
+                person=work.person.id,
+                source=Source.TEACHER,
+                until=moment,
+                zone=zone_taken(until, policy.zone),
+                is_last_second=True,
+            )
+        )
     return moment
 
 
 def accept(term: Term, records: AssignmentRecords, who: str, at: str | None) -> set[str]:
     """Counts the work as it stands, even a draft: at that time, or else on time if it has none."""
-    moment = _moment(term, records, at) if at else None
+    moment = _clock_time(term, records, at) if at else None
     work = named(term, records, who)[0][0]
     if not work.attempts:
         raise UsageError(translate("marking.no_work", who=who, name=records.name))
@@ -132,19 +153,18 @@ def _override(
     records: AssignmentRecords,
     who: str,
     reason: str,
-    excused: bool,
-    points: str,
     author: str,
+    *,
+    excused: bool = False,
+    points: str = TAKE_BACK,
+    undoes: Override | None = None,
 ) -> set[str]:
     works, whole_group = named(term, records, who)
     maximum = student_grade(records, term.policy(records), works[0]).maximum
-    if points != TAKE_BACK and not records.grader:
-        raise UsageError(translate("marking.no_points", name=records.name))
     total = _points(points, maximum, records.name)
-    if (excused or total is not None) and not reason.strip():
+    if not undoes and not reason.strip():
         raise UsageError(translate("marking.no_reason"))
     for work in works:
-        files = work.attempts[0].digest if work.attempts else ""
         records.add(
             GradeOverride(
                 person=work.person.id,
@@ -152,8 +172,9 @@ def _override(
                 reason=reason.strip(),
                 excused=excused,
                 total=total,
-                files=files,
+                files=work.attempts[0].digest if work.attempts else "",
                 maximum=maximum,
+                undoes=undoes,
             )
         )
     return _concerned(works[0], alone=not whole_group)
@@ -171,8 +192,16 @@ def _points(text: str, most: float, what: str) -> float | None:
     return points
 
 
-def _moment(term: Term, records: AssignmentRecords, text: str) -> datetime:
+def _clock_time(term: Term, records: AssignmentRecords, text: str) -> datetime:
+    """With no zone unless the text names one, so that it follows a corrected time zone."""
+    with _reading_a_date():
+        parse_moment(text, term.policy(records).zone)
+        return parse_clock(text)
+
+
+@contextmanager
+def _reading_a_date() -> Iterator[None]:
     try:
-        return parse_moment(text, term.policy(records).zone)
+        yield
     except ValueError as error:
         raise UsageError(f"{error}.") from error

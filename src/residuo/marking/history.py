@@ -1,16 +1,30 @@
 """All that the store holds on one student's or one group's work, in the order that it happened."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
 from ..errors import UsageError
 from ..integrations.submitted import replace_folder
 from ..messages.staff import translate
-from ..store.facts import Attempt, DueDate, Fact, GradeOverride, ManualScore, Source, Timing
+from ..store.facts import (
+    Attempt,
+    DueDate,
+    Fact,
+    GradeOverride,
+    ManualScore,
+    Override,
+    Source,
+    Timing,
+)
+from ..store.groups import Work
+from ..store.lateness import deadline_of
+from ..store.policy import Policy
 from ..store.records import AssignmentRecords
 from ..term import Term
 from .decisions import named
+
+LISTED_FILES = 5
 
 
 def history(
@@ -18,65 +32,86 @@ def history(
 ) -> list[tuple[str, str]]:
     """Each fact's time and description. `folder` gets the files of each attempt."""
     works, policy = named(term, records, who)[0], term.policy(records)
-    counting = works[0].attempts
-    people = {id for work in works for id in work.person.ids}
-    owners = {id for person in works[0].members for id in person.ids} | {a.owner for a in counting}
-    attempts = records.of(Attempt, *owners)
-    numbers = {attempt.id: number for number, attempt in enumerate(attempts, 1)}
     if folder:
-        if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-            raise UsageError(f"{folder} already exists and is not empty. Choose a new folder.")
-        for attempt in attempts:
-            files = {name: term.store.file(digest) for name, digest in attempt.files.items()}
-            replace_folder(folder / str(numbers[attempt.id]), files, None)
+        _write_files(term, records.of(Attempt, *works[0].owners), folder)
+    events = [*_attempts(records, policy, works[0]), *_decisions(records, policy, works)]
+    events.sort(key=lambda event: event[0].recorded)
+    return [(_shown(fact.recorded, policy), text.strip()) for fact, text in events]
 
-    def shown(moment: datetime | None) -> str:
-        known = policy.moment(moment)
-        zone = policy.zone or UTC
-        return (
-            f"{known.astimezone(zone):%Y-%m-%d %H:%M %Z}" if known else translate("history.unknown")
+
+def _write_files(term: Term, attempts: Sequence[Attempt], folder: Path) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise UsageError(f"{folder} already exists and is not empty. Choose a new folder.")
+    for number, attempt in enumerate(attempts, 1):
+        files = {name: term.store.file(digest) for name, digest in attempt.files.items()}
+        replace_folder(folder / str(number), files, None)
+
+
+def _attempts(records: AssignmentRecords, policy: Policy, work: Work) -> Iterator[tuple[Fact, str]]:
+    """Each attempt, and what has been said of it."""
+    for number, attempt in enumerate(records.of(Attempt, *work.owners), 1):
+        text = translate(
+            "history.counts" if attempt in work.attempts else "history.attempt",
+            number=number,
+            origin=attempt.layout or "submitted/",
+            files=", ".join([*attempt.files, *attempt.faults][:LISTED_FILES]) or "–",
         )
+        yield attempt, text
+        for timing in records.of(Timing, attempt.id):
+            if said := _timing(timing, policy):
+                text = translate("history.timing", number=number, said=said, source=timing.source)
+                yield timing, text
 
-    def events() -> Iterator[tuple[Fact, str]]:
-        for a in attempts:
-            listed = ", ".join([*a.files, *a.faults][:5]) or "–"
-            number, origin = numbers[a.id], a.layout or "submitted/"
-            yield (
-                a,
-                translate(
-                    "history.counts" if a in counting else "history.attempt",
-                    number=number,
-                    origin=origin,
-                    files=listed,
-                ),
-            )
-        for t in records.of(Timing, *numbers):
-            said = [translate("history.accepted")] * (t.source is Source.TEACHER)
-            said += [translate(f"flag.{t.flag.name}")] if t.flag else []
-            if said := said + [translate("history.handed_in", when=shown(t.at))] * bool(t.at):
-                yield (
-                    t,
-                    translate(
-                        "history.timing",
-                        number=numbers[t.attempt],
-                        said=", ".join(said),
-                        source=t.source,
-                    ),
-                )
-        for m in (m for m in records.of(ManualScore, *owners) if not m.alone or m.owner in people):
-            score = translate("history.no_score") if m.score is None else f"{m.score:g}"
-            details = (
-                f" + {m.extra:g}" * bool(m.extra)
-                + translate("history.alone", who=m.owner) * m.alone
-            )
-            yield m, f"{m.exercise}: {score}{details} ({m.author}) {m.comment}"
-        for r in records.of(GradeOverride, *people):
-            what = translate("history.excused" if r.excused else "history.no_ruling")
-            what = what if r.total is None else translate("history.total", points=f"{r.total:g}")
-            yield r, f"{r.person}: {what} ({r.author}) {r.reason}"
-        for d in records.of(DueDate, *owners):
-            until = translate("history.due" if d.until else "history.no_date", when=shown(d.until))
-            yield d, f"{d.person}: {until} ({d.source})"
 
-    ordered = sorted(events(), key=lambda event: event[0].recorded)
-    return [(shown(fact.recorded), text.strip()) for fact, text in ordered]
+def _decisions(
+    records: AssignmentRecords, policy: Policy, works: Sequence[Work]
+) -> Iterator[tuple[Fact, str]]:
+    """The manual scores, excuses, totals and extensions."""
+    people = {id for work in works for id in work.person.ids}
+    for score in records.of(ManualScore, *works[0].owners):
+        if not score.alone or score.owner in people:
+            yield score, f"{score.exercise}: {_points(score)} ({score.author}) {score.comment}"
+    for override in records.of(GradeOverride, *people):
+        what = _override(override)
+        yield override, f"{override.person}: {what} ({override.author}) {override.reason}"
+    for date in records.of(DueDate, *works[0].owners):
+        until = _shown(deadline_of(records, policy, date), policy)
+        what = translate("history.due" if date.until else "history.no_date", when=until)
+        yield date, f"{date.person}: {what} ({date.source})"
+
+
+def _timing(timing: Timing, policy: Policy) -> str:
+    parts = []
+    if timing.source is Source.TEACHER:
+        parts.append(translate("history.accepted"))
+    if timing.flag:
+        parts.append(translate(f"flag.{timing.flag.name}"))
+    if timing.at:
+        parts.append(translate("history.handed_in", when=_shown(timing.at, policy)))
+    return ", ".join(parts)
+
+
+def _points(score: ManualScore) -> str:
+    text = translate("history.no_score") if score.score is None else f"{score.score:g}"
+    if score.extra:
+        text += f" + {score.extra:g}"
+    if score.alone:
+        text += translate("history.alone", who=score.owner)
+    return text
+
+
+def _override(override: GradeOverride) -> str:
+    if override.excused:
+        return translate("history.excused")
+    if override.total is not None:
+        return translate("history.total", points=f"{override.total:g}")
+    if override.undoes is Override.EXCUSE:
+        return translate("undone.excuse")
+    return translate("undone.total" if override.undoes else "history.no_ruling")
+
+
+def _shown(moment: datetime | None, policy: Policy) -> str:
+    known = policy.moment(moment)
+    if known is None:
+        return translate("history.unknown")
+    return f"{known.astimezone(policy.zone or UTC):%Y-%m-%d %H:%M %Z}"

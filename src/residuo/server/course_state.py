@@ -15,6 +15,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from ..course.folder import CONFIG, Course
 from ..errors import UsageError
 from ..store.database import PEOPLE, Store
+from ..store.lateness import remember_first_zone
 from ..store.policy import Policy
 from ..term import ROSTER, Term
 from .grade_cache import GradeCache
@@ -29,6 +30,7 @@ class CourseState:
         self._lock, self._depth = threading.RLock(), 0
         self._grade_caches: dict[str, GradeCache] = {}
         self._read: dict[str, object] = {}
+        remember_first_zone(store, course)
 
     def __enter__(self) -> Self:
         self._lock.acquire()

@@ -59,6 +59,13 @@ class Flag(StrEnum):
     UNCLEAR = "dates unclear"
 
 
+class Override(StrEnum):
+    """The two ways in which a teacher settles a whole assignment."""
+
+    EXCUSE = "excuse"
+    TOTAL = "total"
+
+
 class Role(StrEnum):
     STUDENT = "student"
     ASSISTANT = "assistant"
@@ -289,7 +296,7 @@ class RegradeRequest(Fact):
 
 
 class GradeOverride(Fact):
-    """A whole assignment excused, or given a total by hand. One with neither takes those back."""
+    """A whole assignment excused, or given a total by hand. One with neither takes one back."""
 
     __tablename__ = "rulings"
 
@@ -300,6 +307,7 @@ class GradeOverride(Fact):
     total: Mapped[float | None]
     files: Mapped[str]  # the digest of the attempt that counted then, if any
     maximum: Mapped[float]
+    undoes: Mapped[Override | None] = mapped_column(Typed(Override), default=None)  # None is both
 
 
 class DueDate(Fact):
@@ -310,6 +318,9 @@ class DueDate(Fact):
     person: Mapped[str]
     source: Mapped[Source]
     until: Mapped[datetime | None]
+    # The course's time zone when it was given; empty if it named its own, and None if not recorded.
+    zone: Mapped[str | None] = mapped_column(default=None)
+    is_last_second: Mapped[bool | None] = mapped_column(default=None)  # or its minute counts whole
 
 
 class Membership(Fact):

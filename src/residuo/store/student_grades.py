@@ -1,5 +1,6 @@
 """A student's grade for one assignment, computed from the facts whenever it is shown."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from enum import StrEnum
@@ -10,7 +11,7 @@ from ..judge.results import Result, State
 from ..messages.phrases import Message, say
 from ..text.numbers import cents, exact
 from .best import counted
-from .facts import Flag, GradeOverride, Timing
+from .facts import Attempt, Flag, GradeOverride, Override, Timing
 from .groups import Allotment, Work
 from .lateness import days_late, due_for, when
 from .policy import Policy
@@ -20,7 +21,7 @@ from .scores import Score, automatic_score, latest_marks, marked_score
 
 
 class ReviewReason(StrEnum):
-    """Why a whole grade waits, whatever its exercises have."""
+    """Why a whole grade needs review, whatever its exercises have."""
 
     UNGRADED = "ungraded"
     SEVERAL = "several_hand_ins"
@@ -59,17 +60,20 @@ class StudentGrade:
         scores = (automatic_score(replace(result, doubtful=False), v) for v in result.exercises)
         return cls(student, student, result, tuple(scores))
 
+    @property
+    def is_overridden(self) -> bool:
+        return self.excused or self.total is not None
+
     @cached_property
     def state(self) -> State:
-        if self.excused or self.total is not None:
-            return State.EXCUSED if self.excused else State.GRADED
+        if self.excused:
+            return State.EXCUSED
+        if self.total is not None:
+            return State.GRADED
         if self.review_reason is ReviewReason.DRAFT:
             return State.DRAFT
-        if (
-            self.review_reason not in UNSCORED
-            and self.result.state is State.UNREADABLE
-            and self.unmarked
-        ):
+        is_unreadable = self.result.state is State.UNREADABLE and self.unmarked
+        if is_unreadable and self.review_reason not in UNSCORED:
             return State.UNREADABLE
         if self.review_reason or any(score.reopened for score in self.scores):
             return State.NEEDS_REVIEW
@@ -86,20 +90,25 @@ class StudentGrade:
     @cached_property
     def waiting(self) -> tuple[str, ...]:
         """All that keeps it from a final grade."""
-        if self.excused or self.total is not None:
+        if self.is_overridden:
             return ()
-        return (
-            *filter(None, [self.review_reason]),
-            *(() if self.review_reason in UNSCORED else self.unmarked),
-        )
+        if self.review_reason is None:
+            return self.unmarked
+        if self.review_reason in UNSCORED:
+            return (self.review_reason,)
+        return (self.review_reason, *self.unmarked)
 
     @property
     def notes(self) -> tuple[Message, ...]:
-        reopened = ", ".join(score.verdict.title for score in self.scores if score.reopened)
-        own = [say(f"hold.{self.review_reason}")] * bool(self.review_reason)
-        own += [say("feedback.reopened", exercises=reopened)] * bool(reopened)
-        unreadable = self.state is State.UNREADABLE
-        return (*self.result.notes, *own) if unreadable else (*own, *self.result.notes)
+        """What the student is told about the whole submission, with the main cause first."""
+        own = []
+        if self.review_reason:
+            own.append(say(f"hold.{self.review_reason}"))
+        if reopened := [score.verdict.title for score in self.scores if score.reopened]:
+            own.append(say("feedback.reopened", exercises=", ".join(reopened)))
+        if self.state is State.UNREADABLE:
+            return (*self.result.notes, *own)
+        return (*own, *self.result.notes)
 
     @cached_property
     def maximum(self) -> float:
@@ -118,7 +127,7 @@ class StudentGrade:
     @cached_property
     def so_far(self) -> float | None:
         """The grade without what still waits; None if nothing could be scored."""
-        if self.excused or self.total is not None:
+        if self.is_overridden:
             return self.total
         unread = self.result.state is State.UNREADABLE and not any(s.by_hand for s in self.scores)
         if unread or self.review_reason in UNSCORED or self.state is State.NOT_SUBMITTED:
@@ -154,79 +163,115 @@ def student_grades(
 def student_grade(
     records: AssignmentRecords, policy: Policy, work: Work, personal: bool = True
 ) -> StudentGrade:
-    """Without `personal` it is the group's, with nothing that was given to one member alone."""
+    """One person's grade. Without `personal` it is the group's, with nothing of one member's."""
     work = counted(records, policy, work)
-    blank = (
-        records.grader.blank
-        if records.grader
-        else Result(records.name, records.name, State.GRADED, ())
-    )
-    review_reason = (
-        ReviewReason.GROUP if work.unsure else ReviewReason.SEVERAL if work.attempts[1:] else None
-    )
-    name = (work.person.name or work.student) if personal else work.group
-    due = due_for(records, policy, work.members)
-    found = StudentGrade(
-        work.student, name, blank, (), review_reason, due=due, group=work.group, work=work
+    grade = StudentGrade(
+        student=work.student,
+        name=(work.person.name or work.student) if personal else work.group,
+        result=_blank_result(records),
+        scores=(),
+        review_reason=_why_no_attempt_counts(work),
+        due=due_for(records, policy, work.members),
+        group=work.group,
+        work=work,
     )
     if work.attempt:
-        found = _attempted(found, records, policy, work, personal)
-    overrides = records.of(GradeOverride, *work.person.ids)
-    return _overridden(found, overrides[-1], work) if overrides and personal else found
+        grade = _with_lateness(grade, records, policy, work.attempt)
+        grade = _with_scores(grade, records, work, personal)
+    override = _override_in_force(records.of(GradeOverride, *work.person.ids))
+    if override and personal:
+        grade = _with_override(grade, override, work)
+    return grade
 
 
-def _attempted(
-    found: StudentGrade, records: AssignmentRecords, policy: Policy, work: Work, personal: bool
+def _blank_result(records: AssignmentRecords) -> Result:
+    if records.grader:
+        return records.grader.blank
+    return Result(assignment=records.name, title=records.name, state=State.GRADED, exercises=())
+
+
+def _why_no_attempt_counts(work: Work) -> ReviewReason | None:
+    if work.unsure:
+        return ReviewReason.GROUP
+    if len(work.attempts) > 1:
+        return ReviewReason.SEVERAL
+    return None
+
+
+def _with_lateness(
+    grade: StudentGrade, records: AssignmentRecords, policy: Policy, attempt: Attempt
 ) -> StudentGrade:
-    attempt = work.attempt
-    assert attempt
-    known, run = when(records.of(Timing, attempt.id), policy), records.done(attempt)
-    days = days_late(records, attempt, policy, found.due)
-    current = run and records.grader and run.grader == records.grader.digest
-    holds = {
-        ReviewReason.UNGRADED: not current or records.queued(attempt),
-        ReviewReason.DRAFT: known.obstacle is Flag.DRAFT,
-        ReviewReason.NEWER: known.obstacle is Flag.NEWER,
-        ReviewReason.TIME: days is None,
-    }
-    found = replace(
-        found,
-        review_reason=next(
-            (review_reason for review_reason, applies in holds.items() if applies), None
-        ),
+    """Adds the attempt's time and penalty, and any reason why the whole of it needs review."""
+    known = when(records.of(Timing, attempt.id), policy)
+    days = days_late(records, attempt, policy, grade.due)
+    review_reason = None
+    if not _is_graded(records, attempt):
+        review_reason = ReviewReason.UNGRADED
+    elif known.obstacle is Flag.DRAFT:
+        review_reason = ReviewReason.DRAFT
+    elif known.obstacle is Flag.NEWER:
+        review_reason = ReviewReason.NEWER
+    elif days is None:
+        review_reason = ReviewReason.TIME
+    return replace(
+        grade,
+        review_reason=review_reason,
         submitted_at=known.at and known.at.astimezone(policy.zone or UTC),
         days_late=days or 0,
         late_share=float(policy.share_off(days or 0)),
     )
+
+
+def _is_graded(records: AssignmentRecords, attempt: Attempt) -> bool:
+    """Whether it has a result from the assignment's present grader, and no newer one is due."""
+    run = records.done(attempt)
+    if not run or not records.grader:
+        return False
+    return run.grader == records.grader.digest and not records.queued(attempt)
+
+
+def _with_scores(
+    grade: StudentGrade, records: AssignmentRecords, work: Work, personal: bool
+) -> StudentGrade:
+    """Adds each exercise's score: the automatic one, unless a manual score replaces it."""
+    assert work.attempt
+    run = records.done(work.attempt)
     if not run or not run.result:
-        return found
+        return grade
     shared, alone = latest_marks(records, work)
-    scores = tuple(
-        marked_score(
-            records,
-            attempt,
-            automatic_score(run.result, verdict),
-            alone.get(verdict.id) if personal else None,
-            shared.get(verdict.id),
-        )
-        for verdict in run.result.exercises
-    )
-    return replace(found, result=run.result, scores=scores, run=run.id)
+    scores = []
+    for verdict in run.result.exercises:
+        automatic = automatic_score(run.result, verdict)
+        own = alone.get(verdict.id) if personal else None
+        scores.append(marked_score(records, work.attempt, automatic, own, shared.get(verdict.id)))
+    return replace(grade, result=run.result, scores=tuple(scores), run=run.id)
 
 
-def _overridden(found: StudentGrade, override: GradeOverride, work: Work) -> StudentGrade:
+def _override_in_force(overrides: Iterable[GradeOverride]) -> GradeOverride | None:
+    """The later of the excuse and the total. Taking one back uncovers the other."""
+    standing: dict[Override, GradeOverride] = {}
+    for override in overrides:
+        if override.excused:
+            standing[Override.EXCUSE] = override
+        elif override.total is not None:
+            standing[Override.TOTAL] = override
+        elif override.undoes:
+            standing.pop(override.undoes, None)
+        else:
+            standing.clear()
+    return max(standing.values(), key=lambda override: override.id, default=None)
+
+
+def _with_override(grade: StudentGrade, override: GradeOverride, work: Work) -> StudentGrade:
+    """Applies an excuse, or a total for as long as the work and its points are the same."""
     if override.excused:
-        return replace(found, excused=True, reason=override.reason)
-    if override.total is None:
-        return found
+        return replace(grade, excused=True, reason=override.reason)
+    if grade.review_reason is ReviewReason.UNGRADED:
+        return grade
     same_work = not work.attempts or override.files in [attempt.digest for attempt in work.attempts]
-    if found.review_reason is ReviewReason.UNGRADED:
-        return found
-    if not same_work or (override.total and override.maximum != found.maximum):
-        return replace(
-            found,
-            review_reason=found.review_reason
-            if found.review_reason in UNSCORED
-            else ReviewReason.TOTAL,
-        )
-    return replace(found, review_reason=None, total=override.total, reason=override.reason)
+    same_scale = override.total == 0 or override.maximum == grade.maximum
+    if same_work and same_scale:
+        return replace(grade, review_reason=None, total=override.total, reason=override.reason)
+    if grade.review_reason in UNSCORED:
+        return grade
+    return replace(grade, review_reason=ReviewReason.TOTAL)

@@ -12,7 +12,7 @@ from ..errors import UsageError
 from ..judge.reading import SubmittedCell, Unreadable, read_cells, read_file
 from ..messages.staff import translate, worded
 from ..store.facts import Attempt, Choice, DueDate, Run, Source, Timing
-from ..store.lateness import class_due
+from ..store.lateness import extension_end
 from ..store.policy import Policy
 from ..store.records import AssignmentRecords
 from ..store.student_grades import StudentGrade
@@ -111,8 +111,9 @@ def is_extended(
     records: AssignmentRecords, policy: Policy, student_grade: StudentGrade, now: datetime
 ) -> bool:
     """Whether an extension of theirs is still running, so that they may not see the answers."""
-    due = class_due(records, policy)
-    return bool(due and student_grade.due and max(due, now - policy.grace) < student_grade.due)
+    assert student_grade.work
+    end = extension_end(records, policy, student_grade.work.members)
+    return end is not None and now.replace(microsecond=0) <= end
 
 
 def window(
@@ -125,9 +126,9 @@ def window(
     chosen = {choice.attempt for choice in records.of(Choice, *owners)}
     # A teacher's correction by hand is a copy that keeps the time, and uses no attempt.
     attempts = list({attempt.recorded: attempt for attempt in attempts[::-1]}.values())[::-1]
-    closes, due = policy.closes, class_due(records, policy)
-    if closes and due and student_grade.due and student_grade.due > due:
-        closes = max(closes, student_grade.due + policy.grace)
+    closes = policy.closes
+    if closes and (extended := extension_end(records, policy, work.members)):
+        closes = max(closes, extended)
     return SubmissionWindow(
         student_grade,
         policy,

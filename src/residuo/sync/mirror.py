@@ -21,6 +21,7 @@ from ..store.records import AssignmentRecords
 from ..store.scores import Seen, seen
 from ..store.student_grades import UNSCORED, StudentGrade, student_grade
 from ..term import Term
+from ..text.dates import zone_taken
 from ..text.numbers import cents
 
 CLASS = ""  # the record that holds the due date, as its timestamp
@@ -126,9 +127,9 @@ def _read_entry(
     granted = records.of(DueDate, *work.person.ids)
     if book.due and (now.extension != was.extension if ours else now.extension and not granted):
         until = book.due + now.extension if now.extension else None
-        news = bool(
-            records.add(DueDate(person=work.person.id, source=Source.NBGRADER, until=until))
-        )
+        zone = zone_taken(policy.due_text, policy.zone) if policy.due else ""
+        records.add(DueDate(person=work.person.id, source=Source.NBGRADER, until=until, zone=zone))
+        news = True
     if (
         now.timestamp
         and work.attempt

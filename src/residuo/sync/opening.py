@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from ..course.folder import Course
 from ..store.database import database_file, open_store
+from ..store.lateness import remember_first_zone
 from ..store.lock import locked
 from ..store.policy import Policy
 from ..store.records import AssignmentRecords
@@ -26,6 +27,7 @@ def open_term(course: Course, remarks: list[Remark] | None = None) -> Iterator[T
         migrated = migrate(course, remarks) if is_format_1(course) else []
         with open_store(database_file(course)) as store:
             term = Term(course, store, remarks)
+            remember_first_zone(store, course)
             term.read_people()
             store.commit()  # or the site could record nothing while the command works
             for name in migrated:

@@ -41,6 +41,23 @@ def parse_moment(text: str, zone: tzinfo | None) -> datetime:
     return moment
 
 
+def parse_deadline(text: str, zone: tzinfo | None) -> datetime:
+    """The last second that is in time: a minute counts whole, unless the text states seconds."""
+    moment = parse_moment(text, zone)
+    states_seconds = re.search(r"\d:\d\d:\d\d", text)
+    return moment if states_seconds else whole_minute(moment)
+
+
+def whole_minute(deadline: datetime) -> datetime:
+    """The last second of a deadline that seems to have been stated to the minute."""
+    return deadline if deadline.second else deadline.replace(second=59)
+
+
+def zone_taken(text: str, zone: tzinfo | None) -> str:
+    """The name of the zone in which a date is read, or empty if it names one of its own."""
+    return str(zone) if zone and not parse_clock(text).tzinfo else ""
+
+
 def parse_clock(text: str) -> datetime:
     """With a zone only if the text names one. A date with no time means the end of that day."""
     local, zone = " ".join(text[:200].split()), None
