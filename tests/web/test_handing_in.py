@@ -210,7 +210,7 @@ def test_marks_show_only_once_published_and_later_attempts_are_practice(week):
     reply = week.ana.api(ATTEMPTS, week.right).json
     assert not reply["counts"] and "practice" in reply["said"]
     week.bea.hand_in(week.right)
-    assert list(week.teacher.grades().values())[:2] == [7, 6]
+    assert list(week.teacher.grades().values())[:2] == [7, "after_publication"]
 
 
 def test_an_extension_holds_publication_back_and_brings_an_attempt(week):

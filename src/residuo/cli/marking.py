@@ -94,12 +94,18 @@ def accept(
     assignment: Assignment,
     student: Student,
     at: Annotated[str | None, typer.Option(metavar="TIME", help="When it was handed in.")] = None,
+    decline: Annotated[
+        bool, typer.Option("--decline", help="Do not count the attempt after publication.")
+    ] = False,
 ) -> None:
-    """Count a draft or undated work as handed in: on time, or at TIME."""
-    from ..marking.decisions import accept
+    """Count an attempt after publication, a draft or undated work: as it is, or at TIME."""
+    from ..marking import decisions
 
     with _facts(assignment) as facts:
-        _show(*facts, accept(*facts, student, at))
+        if decline:
+            _show(*facts, decisions.decline(*facts, student))
+        else:
+            _show(*facts, decisions.accept(*facts, student, at))
 
 
 @app.command()

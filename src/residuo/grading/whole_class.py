@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ..errors import UsageError
-from ..integrations.reasons import advice
+from ..integrations.reasons import advice, beside_the_grade
 from ..judge.fingerprint import engine_digest, grader_digest
 from ..judge.results import Result, State
 from ..marking.rubrics import adopt_rubrics
@@ -170,6 +170,8 @@ def summarise(term: Term, records: AssignmentRecords, grading: Grading) -> None:
         if each.state in (State.NEEDS_REVIEW, State.UNREADABLE, State.DRAFT):
             held = each.review_reason and each.state is not State.UNREADABLE
             causes[f"{advice(each)}." if held else words(each.notes[0])].append(each.name)
+        for cause in beside_the_grade(each):
+            causes[cause].append(each.name)
         for verdict in (v for v in each.result.exercises if v.crash and v.id in each.unmarked):
             causes[f"The grader crashed at {verdict.crash}"].append(each.name)
     for cause, names in causes.items():

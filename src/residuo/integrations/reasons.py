@@ -2,7 +2,7 @@
 
 from ..judge.results import State
 from ..messages.staff import translate, worded
-from ..store.student_grades import StudentGrade
+from ..store.student_grades import ReviewReason, StudentGrade
 
 
 def advice(student_grade: StudentGrade) -> str:
@@ -28,3 +28,12 @@ def why_empty(student_grade: StudentGrade) -> str:
     elif unmarked := [id for id in student_grade.waiting if id != student_grade.review_reason]:
         causes.append(translate("empty.unmarked", exercises=", ".join(unmarked)))
     return translate("empty.and").join(causes)
+
+
+def beside_the_grade(student_grade: StudentGrade) -> list[str]:
+    """What needs the teacher even though it leaves the student's grade as it is."""
+    found = []
+    is_the_reason = student_grade.review_reason is ReviewReason.AFTER_PUBLICATION
+    if student_grade.to_accept and not is_the_reason:
+        found.append(translate("after_publication.grade_stands"))
+    return found

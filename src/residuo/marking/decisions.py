@@ -9,8 +9,19 @@ from datetime import datetime
 
 from ..errors import UsageError
 from ..messages.staff import translate
+from ..store.after_publication import attempt_to_accept
 from ..store.best import counted
-from ..store.facts import DueDate, GradeOverride, Override, Source, Timing
+from ..store.facts import (
+    Attempt,
+    AttemptReview,
+    Choice,
+    DueDate,
+    GradeOverride,
+    Override,
+    Run,
+    Source,
+    Timing,
+)
 from ..store.groups import Groups, Work
 from ..store.lateness import class_deadline, class_due
 from ..store.records import AssignmentRecords
@@ -137,15 +148,41 @@ def extend(term: Term, records: AssignmentRecords, who: str, until: str) -> date
 
 
 def accept(term: Term, records: AssignmentRecords, who: str, at: str | None) -> set[str]:
-    """Counts the work as it stands, even a draft: at that time, or else on time if it has none."""
+    """Counts their attempt after publication, if one needs review, or else the work as it stands.
+
+    That may be a draft. It counts as submitted at that time, or else on time if it has none.
+    """
     moment = _clock_time(term, records, at) if at else None
     work = named(term, records, who)[0][0]
-    if not work.attempts:
-        raise UsageError(translate("marking.no_work", who=who, name=records.name))
-    if not work.attempt:
+    if attempt := attempt_to_accept(records, work):
+        _make_count(term, records, attempt)
+        if moment:
+            records.add(Timing(attempt=attempt.id, source=Source.TEACHER, at=moment))
+    elif work.attempt:
+        records.add(Timing(attempt=work.attempt.id, source=Source.TEACHER, at=moment))
+    elif work.attempts:
         raise UsageError(translate("marking.several", who=who, name=records.name))
-    records.add(Timing(attempt=work.attempt.id, source=Source.TEACHER, at=moment))
+    else:
+        raise UsageError(translate("marking.no_work", who=who, name=records.name))
     return _concerned(work, alone=False)
+
+
+def decline(term: Term, records: AssignmentRecords, who: str) -> set[str]:
+    """Ends the review of their attempt after publication, and leaves their grade as it was."""
+    work = named(term, records, who)[0][0]
+    if not (attempt := attempt_to_accept(records, work)):
+        raise UsageError(translate("after_publication.none", who=who, name=records.name))
+    records.add(AttemptReview(owner=attempt.owner, attempt=attempt.id, declined=True))
+    return _concerned(work, alone=False)
+
+
+def _make_count(term: Term, records: AssignmentRecords, attempt: Attempt) -> None:
+    """It is queued again if the class has been regraded since it came."""
+    records.add(Choice(owner=attempt.owner, attempt=attempt.id, placed=False))
+    grader, run = records.grader, records.done(attempt)
+    if grader and run and run.grader != grader.digest:
+        timeout = term.course.settings.timeout
+        records.add(Run(attempt=attempt.id, grader=grader.digest, timeout=timeout))
 
 
 def _override(

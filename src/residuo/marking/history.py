@@ -9,6 +9,7 @@ from ..integrations.submitted import replace_folder
 from ..messages.staff import translate
 from ..store.facts import (
     Attempt,
+    AttemptReview,
     DueDate,
     Fact,
     GradeOverride,
@@ -61,6 +62,13 @@ def _attempts(records: AssignmentRecords, policy: Policy, work: Work) -> Iterato
             if said := _timing(timing, policy):
                 text = translate("history.timing", number=number, said=said, source=timing.source)
                 yield timing, text
+        for review in records.of(AttemptReview, attempt.owner):
+            if review.attempt == attempt.id:
+                text = translate(
+                    "after_publication.declined" if review.declined else "after_publication.came",
+                    number=number,
+                )
+                yield review, text
 
 
 def _decisions(

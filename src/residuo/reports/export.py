@@ -11,7 +11,7 @@ from ..atomic import write_atomically
 from ..errors import UsageError
 from ..integrations.class_lists import ClassList, Column
 from ..integrations.feedback_zip import Page, feedback_zip
-from ..integrations.reasons import why_empty
+from ..integrations.reasons import beside_the_grade, why_empty
 from ..integrations.score_tables import assignment_rows, table_file, term_rows
 from ..integrations.worksheets import fill_worksheet, grade_column
 from ..judge.fingerprint import engine_digest, grader_digest
@@ -89,7 +89,11 @@ def final_grades(
     explain_groups(term, records)
     if on_time:
         accept_undated(term, records)
-    return write_copies(term, records)
+    student_grades = write_copies(term, records)
+    for each in student_grades:
+        for cause in beside_the_grade(each):
+            term.tell(f"{each.name}: {cause}", attention=True)
+    return student_grades
 
 
 def require_current(term: Term, records: AssignmentRecords, found: Sequence[StudentGrade]) -> None:

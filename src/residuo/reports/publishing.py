@@ -1,9 +1,11 @@
 """Showing students their whole feedback, or hiding it again."""
 
 from collections.abc import Sequence
+from datetime import UTC, datetime
 
 from ..messages.staff import translate
 from ..store.facts import Publication
+from ..store.lateness import class_due
 from ..store.records import AssignmentRecords
 from ..store.student_grades import StudentGrade
 from ..term import Term
@@ -18,6 +20,9 @@ def publish(
         records.add(Publication(author=author, shown=True))
     if waiting := sum(bool(each.waiting) for each in student_grades):
         term.tell(translate("publish.waiting", n=waiting), attention=True)
+    due = class_due(records, term.policy(records))
+    if due and datetime.now(UTC) < due:
+        term.tell(translate("publish.early"))
 
 
 def withhold(records: AssignmentRecords, author: str) -> None:

@@ -62,9 +62,11 @@ def _hand_in(notebook: str | None, namespace: Mapping[str, Any], words: Wording)
 def _submit(site: str, name: str, content: bytes, words: Wording) -> Any:
     """Asks first if it would spend one of a limited number of attempts, or be late."""
     address = f"{site}/api/assignments/{quote(packed()['assignment'])}"
-    attempts_left = _request(address, words)["attempts_left"]
-    if attempts_left:
-        _confirm(words.say("hand-in.limited", n=attempts_left), words)
+    window = _request(address, words)
+    if window.get("notice"):
+        print(UNKNOWN, window["notice"])
+    if window["attempts_left"]:
+        _confirm(words.say("hand-in.limited", n=window["attempts_left"]), words)
     try:
         return _request(f"{address}/attempts", words, name, content)
     except Stopped as stop:

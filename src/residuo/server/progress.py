@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from ..errors import UsageError
-from ..integrations.reasons import advice
+from ..integrations.reasons import advice, beside_the_grade
 from ..judge.fingerprint import grader_digest
 from ..judge.results import State, Verdict
 from ..marking.regrade_requests import is_open, threads
@@ -43,10 +43,11 @@ class Progress:
 
     @property
     def stage(self) -> str:
+        to_accept = any(each.to_accept for each in self.held)
         stages = {
             "grading": self.queued,
             "outdated": self.outdated,
-            "published": self.grade_cache.records.published and not self.requests,
+            "published": self.grade_cache.records.published and not (self.requests or to_accept),
             "marking": self.waiting or self.held or self.requests,
             "ready": self.handed_in,
             "released": self.released,
@@ -90,6 +91,8 @@ def progress(grade_cache: GradeCache) -> Progress:
 
 def is_held(student_grade: StudentGrade) -> bool:
     """Whether it waits for more than the marking of its written answers."""
+    if beside_the_grade(student_grade):
+        return True
     held = student_grade.state in (State.NEEDS_REVIEW, State.UNREADABLE, State.DRAFT)
     return (
         held
@@ -100,12 +103,10 @@ def is_held(student_grade: StudentGrade) -> bool:
 
 def reasons(student_grade: StudentGrade) -> list[str]:
     """Why it is held."""
-    result = student_grade.result
-    found = (
-        [(text := advice(student_grade))[0].upper() + f"{text[1:]}."]
-        if student_grade.review_reason
-        else []
-    )
+    result, found = student_grade.result, beside_the_grade(student_grade)
+    if student_grade.review_reason:
+        text = advice(student_grade)
+        found.append(f"{text[0].upper()}{text[1:]}.")
     if student_grade.unmarked and (result.doubtful or result.state is State.UNREADABLE):
         return [*found, *map(worded, result.notes[:1])]
     for score in (score for score in student_grade.scores if score.points is None):

@@ -188,6 +188,16 @@ class Withdrawal(Fact):
     attempt: Mapped[int] = mapped_column(ForeignKey("attempts.id"))
 
 
+class AttemptReview(Fact):
+    """An attempt came after publication, so it counts only once a teacher's `Choice` names it."""
+
+    __tablename__ = "attempt_reviews"
+
+    owner: Mapped[str]
+    attempt: Mapped[int] = mapped_column(ForeignKey("attempts.id"))
+    declined: Mapped[bool] = mapped_column(default=False)
+
+
 class Timing(Fact):
     """What one source says about when an attempt was handed in. A teacher's accepts it."""
 

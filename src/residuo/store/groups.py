@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ..text.names import plain, spellings, squashed
-from .facts import Attempt, GradeOverride, Membership, Run, Source, Timing
+from .facts import Attempt, AttemptReview, GradeOverride, Membership, Run, Source, Timing
 from .lateness import when
 from .people import Person
 from .policy import Policy
@@ -118,7 +118,8 @@ class Allotment:
     def works(self) -> list[Work]:
         """Of everyone who is enrolled, has work or has a override, in the order of their ids."""
         ruled = (override.person for override in self.records.every(GradeOverride))
-        people = [*self.roster.enrolled, *map(self.roster.person, [*self.own, *ruled])]
+        reviewed = (review.owner for review in self.records.every(AttemptReview))
+        people = [*self.roster.enrolled, *map(self.roster.person, [*self.own, *ruled, *reviewed])]
         works = {person.id: self._alone(person) for person in people}
         for name, members in self.members.items() if self.in_groups is not False else ():
             attempts = self._counting(self._of_group(name))

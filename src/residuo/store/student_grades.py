@@ -10,6 +10,7 @@ from typing import Self
 from ..judge.results import Result, State
 from ..messages.phrases import Message, say
 from ..text.numbers import cents, exact
+from .after_publication import attempt_to_accept
 from .best import counted
 from .facts import Attempt, Flag, GradeOverride, Override, Timing
 from .groups import Allotment, Work
@@ -30,9 +31,16 @@ class ReviewReason(StrEnum):
     NEWER = "newer_work"
     TIME = "time_unknown"
     TOTAL = "total_outdated"
+    AFTER_PUBLICATION = "after_publication"
 
 
-UNSCORED = ReviewReason.UNGRADED, ReviewReason.SEVERAL, ReviewReason.GROUP, ReviewReason.DRAFT
+UNSCORED = (
+    ReviewReason.UNGRADED,
+    ReviewReason.SEVERAL,
+    ReviewReason.GROUP,
+    ReviewReason.DRAFT,
+    ReviewReason.AFTER_PUBLICATION,
+)
 
 
 @dataclass(frozen=True)
@@ -54,6 +62,7 @@ class StudentGrade:
     reason: str = ""  # for either of those
     run: int | None = None
     work: Work | None = field(default=None, repr=False, compare=False)
+    to_accept: Attempt | None = None  # it came after publication, and any earlier grade stands
 
     @classmethod
     def unrecorded(cls, student: str, result: Result) -> Self:
@@ -165,15 +174,17 @@ def student_grade(
 ) -> StudentGrade:
     """One person's grade. Without `personal` it is the group's, with nothing of one member's."""
     work = counted(records, policy, work)
+    to_accept = attempt_to_accept(records, work)
     grade = StudentGrade(
         student=work.student,
         name=(work.person.name or work.student) if personal else work.group,
         result=_blank_result(records),
         scores=(),
-        review_reason=_why_no_attempt_counts(work),
+        review_reason=_why_no_attempt_counts(work, to_accept),
         due=due_for(records, policy, work.members),
         group=work.group,
         work=work,
+        to_accept=to_accept,
     )
     if work.attempt:
         grade = _with_lateness(grade, records, policy, work.attempt)
@@ -190,7 +201,9 @@ def _blank_result(records: AssignmentRecords) -> Result:
     return Result(assignment=records.name, title=records.name, state=State.GRADED, exercises=())
 
 
-def _why_no_attempt_counts(work: Work) -> ReviewReason | None:
+def _why_no_attempt_counts(work: Work, to_accept: Attempt | None) -> ReviewReason | None:
+    if to_accept and not work.attempts:
+        return ReviewReason.AFTER_PUBLICATION
     if work.unsure:
         return ReviewReason.GROUP
     if len(work.attempts) > 1:

@@ -1,8 +1,8 @@
-"""A student hands in on the site: whether they may, what it will count for, and recording it."""
+"""A student submits on the site: whether they may, what it will count for, and recording it."""
 
 import hashlib
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -11,7 +11,8 @@ from ..course.folder import Course
 from ..errors import UsageError
 from ..judge.reading import SubmittedCell, Unreadable, read_cells, read_file
 from ..messages.staff import translate, worded
-from ..store.facts import Attempt, Choice, DueDate, Run, Source, Timing
+from ..store.after_publication import could_have_seen_answers
+from ..store.facts import Attempt, AttemptReview, Choice, DueDate, Run, Source, Timing
 from ..store.lateness import extension_end
 from ..store.policy import Policy
 from ..store.records import AssignmentRecords
@@ -34,15 +35,17 @@ class Refusal(UsageError):
 
 @dataclass(frozen=True)
 class SubmissionWindow:
-    """Where one student stands with handing in, at one moment."""
+    """Whether one student may submit at one moment, and what an attempt would count for."""
 
     student_grade: StudentGrade
     policy: Policy
     now: datetime
     released: bool
     published: bool  # to them
+    could_have_seen_answers: bool
     attempts: Sequence[Attempt]  # theirs or their group's on the site, the oldest first
     counted: Sequence[Attempt]  # those of them that were not for practice
+    unaccepted: Sequence[Attempt]  # those of these that lack the teacher's acceptance
     closes: datetime | None
     extensions: Sequence[datetime]  # when a teacher gave each
 
@@ -70,12 +73,19 @@ class SubmissionWindow:
         return self.published and self.has_work and not in_time
 
     @property
+    def needs_acceptance(self) -> bool:
+        """Whether an attempt made now would count only once a teacher accepts it."""
+        return self.could_have_seen_answers and not self.is_practice
+
+    @property
     def left(self) -> int | None:
         """An extension that is given when none is left brings one more."""
         if self.is_practice or not (limit := self.policy.attempts):
             return None
         for given in self.extensions:
-            limit += sum(attempt.recorded < given for attempt in self.counted) >= limit
+            used = sum(attempt.recorded < given for attempt in self.counted)
+            if used >= limit:
+                limit += 1
         return max(limit - len(self.counted), 0)
 
     @property
@@ -90,8 +100,10 @@ class SubmissionWindow:
 
     @property
     def warning(self) -> str:
-        """What they must agree to first."""
-        if not self.days_late or not self.has_work or self.is_practice or self.policy.best:
+        """What they must agree to first: that a late attempt may lower their grade."""
+        replaces_work = self.has_work and not self.policy.best
+        counts_at_once = not self.is_practice and not self.needs_acceptance
+        if not (self.days_late and replaces_work and counts_at_once):
             return ""
         share = f"{float(self.policy.share_off(self.days_late)) * 100:g}"
         return translate("handing.late_last", share=share)
@@ -122,24 +134,34 @@ def window(
     work, policy = student_grade.work, term.policy(records)
     assert work
     owners = work.owners
-    attempts = [attempt for attempt in records.of(Attempt, *owners) if attempt.is_from_site]
+    attempts = _attempts_on_site(records, owners)
     chosen = {choice.attempt for choice in records.of(Choice, *owners)}
-    # A teacher's correction by hand is a copy that keeps the time, and uses no attempt.
-    attempts = list({attempt.recorded: attempt for attempt in attempts[::-1]}.values())[::-1]
+    unaccepted = {review.attempt for review in records.of(AttemptReview, *owners)} - chosen
     closes = policy.closes
     if closes and (extended := extension_end(records, policy, work.members)):
         closes = max(closes, extended)
     return SubmissionWindow(
-        student_grade,
-        policy,
-        now,
-        is_released(term, records.name),
-        is_published(records, policy, student_grade, now),
-        attempts,
-        [attempt for attempt in attempts if attempt.id in chosen],
-        closes,
-        [d.recorded for d in records.of(DueDate, *owners) if d.source is Source.TEACHER],
+        student_grade=student_grade,
+        policy=policy,
+        now=now,
+        released=is_released(term, records.name),
+        published=is_published(records, policy, student_grade, now),
+        could_have_seen_answers=could_have_seen_answers(records, policy, work, now),
+        attempts=attempts,
+        counted=[each for each in attempts if each.id in chosen or each.id in unaccepted],
+        unaccepted=[each for each in attempts if each.id in unaccepted],
+        closes=closes,
+        extensions=[d.recorded for d in records.of(DueDate, *owners) if d.source is Source.TEACHER],
     )
+
+
+def _attempts_on_site(records: AssignmentRecords, owners: Iterable[str]) -> list[Attempt]:
+    """A teacher's correction by hand is a copy that keeps the time, and uses no attempt."""
+    by_time: dict[datetime, Attempt] = {}
+    for attempt in records.of(Attempt, *owners):
+        if attempt.is_from_site:
+            by_time.setdefault(attempt.recorded, attempt)
+    return list(by_time.values())
 
 
 def read_notebooks(course: Course, name: str, files: Mapping[str, bytes]) -> list[SubmittedCell]:
@@ -176,8 +198,10 @@ def hand_in(
     assert work
     owner = work.attempts[-1].owner if work.attempts else work.student
     digests = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
-    for last in state.attempts[-1:]:
-        if last.files == digests and (state.is_practice or last is records.counting(owner)):
+    last = state.attempts[-1] if state.attempts else None
+    if last and last.files == digests:
+        stands = last is records.counting(owner) or last is state.student_grade.to_accept
+        if stands or state.is_practice:
             return last
     if refusal := state.barred or _too_much(term, records, state) or _foreign(records, cells):
         raise refusal
@@ -194,7 +218,9 @@ def hand_in(
         )
     )
     records.add(Timing(attempt=attempt.id, source=Source.SITE, at=now))
-    if not state.is_practice:
+    if state.needs_acceptance:
+        records.add(AttemptReview(owner=owner, attempt=attempt.id))
+    elif not state.is_practice:
         records.add(Choice(owner=owner, attempt=attempt.id, placed=False))
         take_groups(term, records)
     digest = records.grader.digest if records.grader else ""

@@ -20,21 +20,33 @@ def as_seen(
     records: AssignmentRecords, state: SubmissionWindow, attempt: Attempt, cells: bool = False
 ) -> StudentGrade | None:
     """None until it is graded. What staff have given shows only once it is published."""
-    found, policy = state.student_grade, state.policy
+    grade, policy = state.student_grade, state.policy
     if not (run := records.done(attempt)):
         return None
-    counts = found.work and found.work.attempt is attempt and found.review_reason not in UNSCORED
     result = records.result_of(run)
-    result = records.with_cells(attempt, result) if cells else result
+    if cells:
+        result = records.with_cells(attempt, result)
+    counts = grade.work and grade.work.attempt is attempt and grade.review_reason not in UNSCORED
     if state.published and counts:
-        return replace(found, result=result)
+        return replace(grade, result=result)
+    # Or a first attempt after publication would be a way to get the answers for a second one.
+    if not state.published or attempt in state.unaccepted:
+        result = disclosed(result)
     at = when(records.of(Timing, attempt.id), policy).at
-    days = (days_late(records, attempt, policy, found.due) or 0) * (attempt in state.counted)
+    days = 0
+    if attempt in state.counted:
+        days = days_late(records, attempt, policy, grade.due) or 0
     return replace(
-        StudentGrade.unrecorded(found.student, result if state.published else disclosed(result)),
-        name=found.name,
-        group=found.group,
+        StudentGrade.unrecorded(grade.student, result),
+        name=grade.name,
+        group=grade.group,
         submitted_at=at and at.astimezone(policy.zone or UTC),
         days_late=days,
         late_share=float(policy.share_off(days)),
     )
+
+
+def automatic_grade(records: AssignmentRecords, attempt: Attempt) -> StudentGrade | None:
+    """What an attempt earns by itself, with no manual score or penalty; None until it is graded."""
+    run = records.done(attempt)
+    return StudentGrade.unrecorded(attempt.owner, records.result_of(run)) if run else None

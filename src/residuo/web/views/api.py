@@ -23,7 +23,12 @@ pages = Blueprint("api", __name__, url_prefix="/api")
 def assignment(name: str) -> Reply:
     state = my_window(grade_cache_of(name))
     due = state.student_grade.due
-    return {"open": not state.barred, "due": due and due.isoformat(), "attempts_left": state.left}
+    return {
+        "open": not state.barred,
+        "due": due and due.isoformat(),
+        "attempts_left": state.left,
+        "notice": said("own.needs_acceptance") if state.needs_acceptance else "",
+    }
 
 
 @pages.post("/assignments/<name>/attempts")
@@ -32,17 +37,23 @@ def hand_in(name: str) -> Reply:
     attempt, state = receive(name)
     at = attempt.recorded.astimezone(state.policy.zone or UTC)
     text = said("own.received", when=f"{at:%Y-%m-%d %H:%M:%S %Z}", receipt=receipt(attempt))
-    counts = attempt in state.counted or not state.is_practice
     repeated = attempt in state.attempts
-    text = f"{said('own.repeated')} {text}" if repeated else text
+    if repeated:
+        text = f"{said('own.repeated')} {text}"
+    is_practice = attempt not in state.counted if repeated else state.is_practice
+    needs_acceptance = attempt in state.unaccepted if repeated else state.needs_acceptance
+    if is_practice:
+        text += " " + said("own.was_practice")
+    elif needs_acceptance:
+        text += " " + said("own.was_after_publication")
     reply = {
         "repeated": repeated,
         "id": attempt.id,
         "receipt": receipt(attempt),
         "received": at.isoformat(),
-        "counts": counts,
+        "counts": not is_practice and not needs_acceptance,
         "page": page_of(attempt),
-        "said": text if counts else f"{text} {said('own.was_practice')}",
+        "said": text,
     }
     return reply, 202
 
@@ -57,7 +68,7 @@ def attempt(id: int) -> Reply:
     records, found = grade_cache.records, grade_cache.records.attempts[id]
     if me().role is not Role.STUDENT:
         state = window(grade_cache.term, records, grade_cache.own(found.owner), datetime.now(UTC))
-        state = replace(state, published=True)
+        state = replace(state, published=True, unaccepted=())
     elif found not in (state := my_window(grade_cache)).attempts:
         abort(404)
     if seen := as_seen(records, state, found):

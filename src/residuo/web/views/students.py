@@ -20,6 +20,7 @@ from ...server.progress import is_held, reasons
 from ...store.facts import Attempt, Role
 from ...store.scores import Score
 from ...store.student_grades import StudentGrade
+from ...submissions.student_view import automatic_grade
 from ...sync.feedback import has_page, with_cells
 from ...text.names import is_notebook, plain, safe_name
 from .. import task_pages
@@ -69,6 +70,7 @@ def work(name: str) -> Reply:
         "due": found.due and found.due.astimezone(zone),
         "reasons": reasons(found) if is_held(found) else [],
         "links": links,
+        "offered": found.to_accept and automatic_grade(records, found.to_accept),
         "history": history(grade_cache.term, records, found.student, None),
     }
     if not has_page(found):
@@ -123,6 +125,21 @@ def decide(name: str, decision: str) -> Reply:
             decisions.give_total(*about, points, form.get("reason", ""), me().person)
         else:
             decisions.excuse(*about, form.get("reason", ""), undo, me().person)
+    return _back(name, found)
+
+
+@pages.post("/student/after-publication")
+@allow(Role.TEACHER)
+def after_publication(name: str) -> Reply:
+    """Accepts or declines the attempt that the page showed."""
+    with service.course_state.writing(known(name)) as grade_cache:
+        found = _student_grade(grade_cache)
+        if not found.to_accept or found.to_accept.id != request.args.get("attempt", 0, int):
+            raise Stale(said("to_accept.changed"))
+        if "decline" in request.form:
+            decisions.decline(grade_cache.term, grade_cache.records, found.student)
+        else:
+            decisions.accept(grade_cache.term, grade_cache.records, found.student, None)
     return _back(name, found)
 
 
