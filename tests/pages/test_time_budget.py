@@ -8,6 +8,7 @@ from residuo.judge.results import Cell
 from residuo.pages import time_budget
 from residuo.pages.feedback import render_feedback
 from residuo.pages.markup import prose
+from residuo.server.formatting import formatting_process
 
 from .simulated import student_grade, verdict
 
@@ -39,3 +40,11 @@ def test_each_page_and_each_lone_text_has_a_budget_of_its_own(monkeypatch):
         assert "$y^2$" in page_with(["$y^2$"])
     assert "<msup>" in page_with(["$y^2$"])
     assert "<msup>" in prose("$y^2$")
+
+
+def test_another_process_formats_what_this_one_has_no_time_for(monkeypatch):
+    monkeypatch.setattr(time_budget, "LOCAL_SECONDS", 0)
+    with formatting_process() as elsewhere, time_budget.shared_budget(elsewhere):
+        assert "<msup>" in prose("$y^2$")
+    with time_budget.shared_budget(elsewhere):  # it has ended, and the text is still shown
+        assert "$y^2$" in prose("$y^2$")

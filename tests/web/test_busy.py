@@ -194,10 +194,10 @@ def test_a_busy_store_turns_away_no_new_link_and_delays_no_known_one(week, netwo
 def test_a_page_that_is_being_rendered_keeps_nobody_waiting(week, monkeypatch):
     has_begun, may_end = threading.Event(), threading.Event()
 
-    def fill_slowly(template, content):
+    def fill_slowly(*arguments):
         has_begun.set()
         assert may_end.wait(60)
-        return document.filled(template, content)
+        return document.filled(*arguments)
 
     monkeypatch.setattr(replies, "filled", fill_slowly)
     with ThreadPoolExecutor(1) as threads:

@@ -15,16 +15,18 @@ from markupsafe import Markup
 from .. import messages
 from ..messages.phrases import Wording
 from . import markup
-from .time_budget import shared_budget
+from .time_budget import FormatWithin, shared_budget
 
 
 def render(page: str, language: str, **content: object) -> str:
     return filled(_template(page, language), content)
 
 
-def filled(template: Template, content: Mapping[str, object]) -> str:
+def filled(
+    template: Template, content: Mapping[str, object], elsewhere: FormatWithin | None = None
+) -> str:
     """A page's HTML. All the text in it shares one time budget for formatting."""
-    with shared_budget():
+    with shared_budget(elsewhere):
         html = template.render(content)
     # A notebook can hold lone surrogates, which could not be written to a file.
     return html.encode(errors="replace").decode()

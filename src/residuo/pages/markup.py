@@ -1,9 +1,9 @@
 """The only place where untrusted text becomes HTML: templates escape everything else."""
 
 import logging
+import math
 import re
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from functools import lru_cache
 from itertools import zip_longest
 
@@ -18,7 +18,7 @@ from pygments import highlight
 from pygments.formatters.html import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
-from .time_budget import OutOfTime, TimeBudget, current_budget
+from .time_budget import Deadline, current_budget
 
 # Longer text is shown plain: parsing it would be slow, and would fill the caches.
 LONGEST_PARSED, LONGEST_PROSE = 8_000, 20_000
@@ -61,10 +61,8 @@ def message(text: str) -> Markup:
 
 def python(source: str, marked: str | None = None) -> Markup:
     """Highlighted code, with a mark on the line whose text is given."""
-    html = str(escape(source))
-    if len(source) <= LONGEST_PARSED:
-        with suppress(OutOfTime), current_budget().spending():
-            html = _highlighted(source)
+    html = current_budget().format(format_code, source) if len(source) <= LONGEST_PARSED else None
+    html = html or str(escape(source))
     if marked is None:
         return Markup(html)
     pairs = zip_longest(html.split("\n"), source.split("\n"), fillvalue="")
@@ -77,13 +75,22 @@ def prose(text: str) -> Markup:
 
     A text that is too long, or for which the page has no time left, is shown as it was typed.
     """
-    budget = current_budget()
-    with suppress(OutOfTime), budget.spending():
-        text = PICTURE.sub("", text)  # a page shows them below the text
-        if len(text) <= LONGEST_PROSE:
-            html = _markdown().render(TABLE.sub(_whole_rows, text), {"budget": budget})
-            return Markup(_BALANCER.clean(html) if PLAIN_TAG.search(text) else html)
-    return Markup('<p class="lines">{}</p>').format(text)
+    html = current_budget().format(format_prose, text) if len(text) <= LONGEST_PROSE else None
+    if html is None:
+        return Markup('<p class="lines">{}</p>').format(text)
+    return Markup(html)
+
+
+def format_code(source: str, _: Deadline) -> str:
+    """The costly part of `python`. Its size limit keeps it short, so it needs no deadline."""
+    return _highlighted(source)
+
+
+def format_prose(text: str, deadline: Deadline) -> str:
+    """The costly part of `prose`."""
+    text = PICTURE.sub("", text)  # a page shows them below the text
+    html = _markdown().render(TABLE.sub(_whole_rows, text), {"deadline": deadline})
+    return str(_BALANCER.clean(html) if PLAIN_TAG.search(text) else html)
 
 
 def _whole_rows(table: re.Match[str]) -> str:
@@ -108,10 +115,10 @@ def _formula(
     tokens: Sequence[Token],
     at: int,
     _options: object,
-    env: Mapping[str, TimeBudget],
+    env: Mapping[str, Deadline],
 ) -> str:
     """The render rule for every kind of formula."""
-    env["budget"].check()
+    env["deadline"].check()
     tex = tokens[at].content
     if len(tex) > LONGEST_FORMULA or MACRO.search(tex):
         return _as_code(tex)
@@ -138,7 +145,7 @@ def _as_code(tex: str) -> str:
 
 def _check_time(state: StateBase, *_: object) -> bool:
     """A parsing rule that matches nothing. It is tried at every step, to end a slow parse."""
-    state.env["budget"].check()
+    state.env["deadline"].check()
     return False
 
 
@@ -160,6 +167,5 @@ def _markdown() -> MarkdownIt:
     parser.block.ruler.before("table", "time", _check_time, {"alt": scanning_rules})
     parser.inline.ruler.before("text", "time", _check_time)
     # The parser compiles its rules on first use, which is not safe once threads share it.
-    with (budget := TimeBudget()).spending():
-        parser.render("*ready*", {"budget": budget})
+    parser.render("*ready*", {"deadline": Deadline(math.inf)})
     return parser

@@ -13,6 +13,7 @@ from werkzeug.routing import IntegerConverter
 from ..integrations.lti.tickets import Tickets
 from ..messages import LANGUAGES
 from ..messages.staff import on_site
+from ..pages.time_budget import FormatWithin
 from ..server.health import StorageHealth
 from ..server.service import Service
 from ..store.database import database_file
@@ -45,7 +46,10 @@ class Id(IntegerConverter):
     regex = r"[0-9]{1,15}"  # the store has no larger one
 
 
-def create_app(service: Service, address: Address) -> Flask:
+def create_app(
+    service: Service, address: Address, format_elsewhere: FormatWithin | None = None
+) -> Flask:
+    """The course's site. With no `format_elsewhere`, pages are formatted in this process."""
     term = service.course_state.term
     app, secret = Site(__name__, static_folder=None), term.store.token
     app.url_map.converters["int"] = Id
@@ -53,6 +57,7 @@ def create_app(service: Service, address: Address) -> Flask:
         "service": service,
         "address": address,
         "tickets": Tickets(),
+        "format_elsewhere": format_elsewhere,
         "storage_health": StorageHealth(database_file(term.course), term.store.files),
     }
     # Cookies ignore the port, so those of two courses on one machine need two names.

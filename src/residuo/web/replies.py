@@ -45,7 +45,8 @@ class Page(flask.Response):
         self._template, self._content = template, content
 
     def render(self) -> None:
-        self.set_data(filled(_environment(g.language).get_template(self._template), self._content))
+        template = _environment(g.language).get_template(self._template)
+        self.set_data(filled(template, self._content, current_app.extensions["format_elsewhere"]))
 
 
 def rendered(returned: ResponseReturnValue) -> Response:

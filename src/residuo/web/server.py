@@ -11,6 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..errors import UsageError
+from ..server.formatting import formatting_process
 from ..server.links import ADDRESS, teachers_link
 from ..server.service import open_service
 from .address import Address
@@ -37,12 +38,13 @@ def serve(
         suppress(KeyboardInterrupt),
         open_service(folder, jobs, scheduler) as service,
         _listen(address) as listening,
+        formatting_process() as format_elsewhere,
     ):
         address = replace(address, port=listening.getsockname()[1])
         with service.course_state as course_state:
             course_state.term.store.remember(ADDRESS, address.url)
             link = None if _prints_to_journal() else teachers_link(course_state.term.store)
-        server = HttpServer(create_app(service, address), listening)
+        server = HttpServer(create_app(service, address, format_elsewhere), listening)
         gc.freeze()  # or the collector walks the whole term in the middle of a page
         announce(link)
         server.run()
