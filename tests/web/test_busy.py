@@ -93,20 +93,24 @@ def test_a_submission_is_stamped_at_its_last_byte_and_before_any_lock(week, netw
     assert before <= received_at(client) <= after
 
 
-def test_closing_goes_by_the_arrival(week):
+def submitted_at(arrived, visitor, notebook):
+    """The reply to a submission that arrived then, and has waited until now."""
+    return visitor.client.post(
+        SUBMIT,
+        data={"notebook": (io.BytesIO(notebook), "quiz.ipynb")},
+        headers={"Authorization": f"Bearer {visitor.token}"},
+        environ_base={submitting.ARRIVED: arrived},
+    )
+
+
+def test_closing_and_publication_go_by_the_arrival(week):
     closes = datetime.now(UTC) - timedelta(hours=1)
     week.rules(closes=f"{closes:%Y-%m-%d %H:%M:%S} UTC")
-
-    def status(arrived):
-        return week.ana.client.post(
-            SUBMIT,
-            data={"notebook": (io.BytesIO(week.right), "quiz.ipynb")},
-            headers={"Authorization": f"Bearer {week.ana.token}"},
-            environ_base={submitting.ARRIVED: arrived},
-        ).status_code
-
-    assert status(closes + timedelta(minutes=2)) == 403
-    assert status(closes - timedelta(seconds=1)) == 202
+    assert submitted_at(closes + timedelta(minutes=2), week.ana, week.wrong).status_code == 403
+    assert submitted_at(closes - timedelta(seconds=2), week.ana, week.wrong).json["counts"]
+    week.site.wait()
+    week.teacher("publish", "quiz", status=0)
+    assert submitted_at(closes - timedelta(seconds=1), week.ana, week.right).json["counts"]
 
 
 def test_the_last_to_arrive_counts_though_an_earlier_one_is_slower_to_read(

@@ -12,7 +12,7 @@ from ..errors import UsageError
 from ..judge.reading import SubmittedCell, Unreadable, read_cells, read_file
 from ..messages.staff import translate, worded
 from ..store.after_publication import could_have_seen_answers
-from ..store.facts import Attempt, AttemptReview, Choice, DueDate, Run, Source, Timing
+from ..store.facts import Attempt, AttemptReview, Choice, DueDate, Publication, Run, Source, Timing
 from ..store.lateness import extension_end
 from ..store.policy import Policy
 from ..store.records import AssignmentRecords
@@ -116,7 +116,10 @@ def is_released(term: Term, name: str) -> bool:
 def is_published(
     records: AssignmentRecords, policy: Policy, student_grade: StudentGrade, now: datetime
 ) -> bool:
-    return records.published and not is_extended(records, policy, student_grade, now)
+    """Whether they could see the answers at `now`, which for a submission is when it arrived."""
+    earlier = [fact for fact in records.every(Publication) if fact.recorded <= now]
+    is_shown = bool(earlier) and earlier[-1].shown
+    return is_shown and not is_extended(records, policy, student_grade, now)
 
 
 def is_extended(
