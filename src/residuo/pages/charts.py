@@ -34,6 +34,8 @@ class Bin:
 
 @dataclass(frozen=True)
 class Bar:
+    """How one exercise's answers are spread over the statuses."""
+
     title: str
     counts: dict[Status, int]
 

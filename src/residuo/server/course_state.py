@@ -22,6 +22,8 @@ from .grade_cache import GradeCache
 
 
 class CourseState:
+    """The running site's term. Entering it takes the site's one lock, so keep that brief."""
+
     def __init__(self, folder: Path, course: Course, store: Store) -> None:
         self.folder, self.term = folder, Term(course, store)
         self.faults: dict[str, str] = {}  # why a file is not in force; its last good version is

@@ -1,5 +1,7 @@
 """One assignment's grades and answers, computed again only where a new fact bears on them."""
 
+from collections.abc import Sequence
+
 from ..marking.answers import Answer, answer_of, in_order
 from ..store.facts import Fact, ManualScore, Publication, RegradeRequest, Run, Timing
 from ..store.groups import Work
@@ -9,14 +11,18 @@ from ..term import Term
 
 
 class GradeCache:
+    """An assignment's grades as the site shows them. Use it only while holding `CourseState`."""
+
     def __init__(self, term: Term, name: str) -> None:
         self.term, self.name, self.records = term, name, AssignmentRecords(term.store, name)
         self._student_grades: dict[str, StudentGrade] = {}
         self._works: dict[str, Work] = {}
         self._answers: dict[tuple[str, str], Answer | None] = {}  # by student and exercise
         self._ordered: dict[str, dict[str, Answer]] = {}
-        self._heard, self._has_groups = 0, False
-        self._under: tuple[object, object] = None, None  # the course and the roster
+        self._facts_seen = 0
+        self._has_groups = False
+        self._course: object = None  # those that the grades were computed with
+        self._roster: object = None
 
     @property
     def title(self) -> str:
@@ -55,31 +61,43 @@ class GradeCache:
         return known
 
     def _update(self) -> None:
-        term, news = self.term, self.records.news[self._heard :]
-        same = self._under[0] is term.course and self._under[1] is term.roster
-        if same and not news:
+        """Brings the grades up to date with the facts, the settings and the roster."""
+        term, news = self.term, self.records.news[self._facts_seen :]
+        is_same_course = self._course is term.course and self._roster is term.roster
+        if is_same_course and not news:
             return
-        touched = {self._whose(fact) for fact in news if not isinstance(fact, Publication)}
-        known = self._student_grades if same and None not in touched else {}
-        before = self._works
-        # A run bears on whose work is whose only where that is inferred from groups.
-        idle = (
-            (ManualScore, RegradeRequest)
-            if self._has_groups
-            else (ManualScore, RegradeRequest, Run)
-        )
-        if not known or not all(isinstance(fact, idle) for fact in news):
+        unchanged = self._untouched_by(news) if is_same_course else {}
+        works = self._works
+        if not unchanged or any(map(self._may_move_work, news)):
             allotment = term.allotment(self.records)
-            self._works = {work.student: work for work in allotment.works()}
+            works = {work.student: work for work in allotment.works()}
             self._has_groups = bool(allotment.groups.names)
-        policy, fresh = term.policy(self.records), {}
-        for student, work in self._works.items():
-            if student in known and before[student] == work and touched.isdisjoint(work.owners):
-                fresh[student] = known[student]
+        policy, grades = term.policy(self.records), {}
+        for student, work in works.items():
+            if student in unchanged and self._works[student] == work:
+                grades[student] = unchanged[student]
             else:
-                fresh[student] = student_grade(self.records, policy, work)
-        self._student_grades, self._ordered = fresh, {}
-        self._heard, self._under = self._heard + len(news), (term.course, term.roster)
+                grades[student] = student_grade(self.records, policy, work)
+        self._works, self._student_grades, self._ordered = works, grades, {}
+        self._facts_seen += len(news)
+        self._course, self._roster = term.course, term.roster
+
+    def _untouched_by(self, news: Sequence[Fact]) -> dict[str, StudentGrade]:
+        """The grades that none of these facts is about."""
+        owners = {self._whose(fact) for fact in news if not isinstance(fact, Publication)}
+        if None in owners:
+            return {}
+        return {
+            student: grade
+            for student, grade in self._student_grades.items()
+            if owners.isdisjoint(self._works[student].owners)
+        }
+
+    def _may_move_work(self, fact: Fact) -> bool:
+        """Whether a fact can change whose work an attempt is. A run can only among groups."""
+        if isinstance(fact, Run):
+            return self._has_groups
+        return not isinstance(fact, ManualScore | RegradeRequest)
 
     def _whose(self, fact: Fact) -> str | None:
         """None if it bears on everyone."""

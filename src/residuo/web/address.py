@@ -12,6 +12,8 @@ from ..text.hosts import is_loopback
 
 @dataclass(frozen=True)
 class Address:
+    """The host and port that the site is given, and the public address of a proxy before it."""
+
     host: str = "127.0.0.1"
     port: int = 0
     public: str = ""
@@ -23,14 +25,10 @@ class Address:
         if forwarded and not in_container():
             raise UsageError("This is no container, so --container would let other machines in.")
         made = cls(host, port, (public or "").rstrip("/"), forwarded)
-        try:
-            parts = urlsplit(made.public)
-            whole = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-        except ValueError:
-            whole = False
-        if public and (not whole or parts.query or parts.fragment or "@" in parts.netloc):
+        if public and not _is_site_address(made.public):
             raise UsageError(f"--url takes an address such as https://example.edu, not {public!r}.")
-        if not made.is_secure and not (is_loopback(host) and is_loopback(parts.hostname or host)):
+        is_local = is_loopback(host) and is_loopback(urlsplit(made.public).hostname or host)
+        if not made.is_secure and not is_local:
             raise UsageError(
                 "A site that other machines reach needs HTTPS. Put a proxy with a certificate in "
                 "front of it, and give that https address with --url."
@@ -61,3 +59,14 @@ class Address:
             name = urlsplit(f"//{host}").hostname or ""
             return is_loopback(name) or name == urlsplit(self.public).hostname
         return False
+
+
+def _is_site_address(url: str) -> bool:
+    """Whether it has a scheme and a host, perhaps a port and a path, and nothing else."""
+    try:
+        parts = urlsplit(url)
+        is_whole = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False
+    has_more = parts.query or parts.fragment or "@" in parts.netloc
+    return is_whole and not has_more

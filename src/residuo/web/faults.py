@@ -1,6 +1,8 @@
 """What goes wrong, said in the page or beside the form that it happened to."""
 
 import logging
+from collections.abc import Mapping
+from typing import NamedTuple
 
 from flask import Flask, g, jsonify, request
 from werkzeug import Response
@@ -28,35 +30,58 @@ def register(app: Flask) -> None:
     app.register_error_handler(Exception, _explain)
 
 
+class Fault(NamedTuple):
+    """What a visitor is told of an error. `details` go to our script, or to a program."""
+
+    status: int
+    text: str
+    details: Mapping[str, str] = {}
+
+
 def _explain(error: Exception) -> Response:
     g.setdefault("visitor", None)
-    details = {}
-    if isinstance(error, Stale):
-        status, text = 409, str(error)
-        details = {"version": error.version, "next": "replace" if error.replaceable else "reload"}
-    elif isinstance(error, Refusal):
-        status, text, details = REFUSALS.get(error.code, 422), str(error), {"code": error.code}
-        details |= {"next": "late"} if error.code == "late" else {}
-    elif isinstance(error, UsageError):
-        status, text = 422, str(error)
-    elif isinstance(error, HTTPException):
-        status, text = error.code or 500, str(error.description)
-        if error.description == type(error).description or status == 405:
-            text = said(f"fault.{status if status in (401, 403, 404, 413) else 400}")
-        if status == 413 and g.visitor and g.visitor.role is Role.STUDENT:
-            text = said("unreadable-size", limit=MAX_MB)
+    fault = _fault_of(error)
+    if is_scripted():
+        reply = rendered((jsonify(error=fault.text, **fault.details), fault.status))
     else:
-        logging.getLogger("residuo").error("%s failed.", request.endpoint, exc_info=error)
-        status, text = 500, said("fault.500")
-    # Without the script, the page gives back what was typed.
-    posted = request.form if status in (409, 422, 500) and request.method == "POST" else {}
-    typed = [posted[name] for name in TYPED if posted.get(name)]
-    body = (
-        jsonify(error=text, **details) if is_scripted() else show("fault", text=text, typed=typed)
-    )
-    reply = rendered((body, status))
-    if status == 429:
+        reply = rendered((show("fault", text=fault.text, typed=_typed(fault)), fault.status))
+    if fault.status == 429:
         reply.headers["Retry-After"] = "5"
-    if status == 401:
+    if fault.status == 401:
         reply.headers["WWW-Authenticate"] = "Bearer"
     return reply
+
+
+def _fault_of(error: Exception) -> Fault:
+    if isinstance(error, Stale):
+        next_step = "replace" if error.replaceable else "reload"
+        return Fault(409, str(error), details={"version": error.version, "next": next_step})
+    if isinstance(error, Refusal):
+        details = {"code": error.code}
+        if error.code == "late":
+            details["next"] = "late"
+        return Fault(REFUSALS.get(error.code, 422), str(error), details=details)
+    if isinstance(error, UsageError):
+        return Fault(422, str(error))
+    if isinstance(error, HTTPException):
+        return Fault(error.code or 500, _http_text(error))
+    logging.getLogger("residuo").error("%s failed.", request.endpoint, exc_info=error)
+    return Fault(500, said("fault.500"))
+
+
+def _http_text(error: HTTPException) -> str:
+    """The view's own words if it gave any, and otherwise ours in place of Werkzeug's."""
+    is_student = g.visitor and g.visitor.role is Role.STUDENT
+    if error.code == 413 and is_student:
+        return said("unreadable-size", limit=MAX_MB)
+    has_own_words = error.description != type(error).description and error.code != 405
+    if has_own_words:
+        return str(error.description)
+    return said(f"fault.{error.code}" if error.code in (401, 403, 404, 413) else "fault.400")
+
+
+def _typed(fault: Fault) -> list[str]:
+    """What the visitor typed in a form that failed, for a browser that runs no script."""
+    if request.method != "POST" or fault.status not in (409, 422, 500):
+        return []
+    return [request.form[name] for name in TYPED if request.form.get(name)]

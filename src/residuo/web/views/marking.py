@@ -11,7 +11,7 @@ from flask.typing import ResponseReturnValue as Reply
 
 from ...errors import UsageError
 from ...judge.results import Cell, Guide, Verdict
-from ...marking.answers import TAKEN_BACK, Answer, answer_of, give, grouped, marks_of
+from ...marking.answers import TAKEN_BACK, Answer, AnswerGroup, answer_of, give, grouped, marks_of
 from ...marking.manual_scores import Changes
 from ...marking.rubrics import scored
 from ...pages.markup import prose
@@ -32,6 +32,7 @@ REUSED = 30  # comments
 @pages.get("/mark")
 @allow(*STAFF)
 def answer(name: str) -> Reply:
+    """Shows one answer to mark, or leads to the next one that waits."""
     grade_cache = grade_cache_of(name)
     exercise, token = exercise_of(grade_cache), request.args.get("answer")
     answers, records = grade_cache.answers(exercise.id), grade_cache.records
@@ -40,37 +41,31 @@ def answer(name: str) -> Reply:
     if not (found := answers.get(token)):
         flash(said("mark.gone"))
         return redirect(_next(grade_cache, exercise, token))
-    answer_groups = grouped(each for each in answers.values() if each.is_open or each is found)
-    place = next(
-        number for number, answer_group in enumerate(answer_groups) if found in answer_group
-    )
+    groups = grouped(each for each in answers.values() if each.is_open or each is found)
+    place = next(number for number, group in enumerate(groups) if found in group)
     others = _take_turn(grade_cache, exercise, found)
     cells = records.with_cells(found.attempt, found.student_grade.result).cells
     guide = records.guide(exercise.id)
-    at, mine = found.score.verdict.cell, [a for a in answers.values() if a.is_for_a_person]
-    comments = Counter(
-        answer_group[0].score.comment
-        for answer_group in answer_groups
-        if answer_group[0].score.comment
-    )
+    at = found.score.verdict.cell
+    to_mark = [each for each in answers.values() if each.is_for_a_person]
     return show(
         "marking",
         grade_cache=grade_cache,
         exercise=exercise,
         guide=guide,
         rubric=records.rubric(exercise.id),
-        uses=Counter(item.key for each in mine for item in each.score.items),
+        uses=_item_uses(to_mark),
         answer=found,
-        answer_group=[found] if "one" in request.args else answer_groups[place],
+        answer_group=[found] if "one" in request.args else groups[place],
         cell=cells[at] if at is not None and at < len(cells) else None,
         figures=_figures(found, guide, cells),
         history=_history(grade_cache, found),
-        comments=[text for text, _ in comments.most_common(REUSED)],
+        comments=_common_comments(groups),
         holder=others.get(found.content),
-        total=len(mine),
-        waiting=sum(each.waits for each in mine),
-        before=answers.get(request.args.get("after", ""), answer_groups[place - 1][0]).token,
-        after=answer_groups[(place + 1) % len(answer_groups)][0].token,
+        total=len(to_mark),
+        waiting=sum(each.waits for each in to_mark),
+        before=answers.get(request.args.get("after", ""), groups[place - 1][0]).token,
+        after=groups[(place + 1) % len(groups)][0].token,
     )
 
 
@@ -123,6 +118,17 @@ def keep_turn(name: str) -> Reply:
 @allow(*STAFF, holds_term=False)
 def preview(name: str) -> Reply:
     return {"html": prose(typed_comment())}
+
+
+def _item_uses(answers: Sequence[Answer]) -> Counter[int]:
+    """How many answers have each item of the rubric, by its key."""
+    return Counter(item.key for each in answers for item in each.score.items)
+
+
+def _common_comments(groups: Sequence[AnswerGroup]) -> list[str]:
+    """The comments to offer for reuse, the most used first."""
+    uses = Counter(group[0].score.comment for group in groups if group[0].score.comment)
+    return [text for text, _ in uses.most_common(REUSED)]
 
 
 def _browser() -> str:

@@ -69,7 +69,7 @@ def release(name: str) -> Reply:
 @allow(Role.STUDENT, body=BODY, holds_term=False)
 def hand_in(name: str) -> Reply:
     attempt, state = receive(name)
-    message = said("own.repeated") * (attempt in state.attempts)
+    message = said("own.repeated") if attempt in state.attempts else ""
     return done(url_for(".attempt", name=name, id=attempt.id), message)
 
 
