@@ -281,7 +281,9 @@ def test_a_broken_grader_holds_hand_ins_and_a_changed_one_is_picked_up(week):
     assert list(week.teacher.grades().values())[:2] == [4, 4]
 
 
-def test_a_backup_restores_to_the_same_grades_and_links(week, tmp_path, launcher, open_site):
+def test_a_backup_restores_to_the_same_grades_and_revives_no_link(
+    week, tmp_path, launcher, open_site
+):
     week.ana.hand_in(work(week.course))
     week.site.teacher.get(MARK).mark(score="3")
     week.bea.hand_in(week.wrong)
@@ -293,16 +295,18 @@ def test_a_backup_restores_to_the_same_grades_and_links(week, tmp_path, launcher
         restored.grades() == week.teacher.grades() == {"ana": 9, "bea": 3, "cai": "not_submitted"}
     )
     week.ana.site = open_site(restored)
-    assert week.ana.api("attempts/1").status_code == 200
+    assert week.ana.api("attempts/1").status_code == 401
+    assert week.ana.get(OWN).status == 401
+    assert week.ana.site.invite("ana", "student").api("attempts/1").status_code == 200
 
 
 def test_a_restored_course_repeats_no_receipt(week, tmp_path, launcher, open_site):
     week.teacher("backup", tmp_path / "copy.zip", status=0)
     lost = week.ana.api(ATTEMPTS, week.right).json
     ZipFile(tmp_path / "copy.zip").extractall(tmp_path / "other" / "course")
-    week.bea.site = open_site(Teacher(Course.open(tmp_path / "other" / "course"), launcher))
+    site = open_site(Teacher(Course.open(tmp_path / "other" / "course"), launcher))
     until(lambda: datetime.now(UTC) - datetime.fromisoformat(lost["received"]) > timedelta(0, 1))
-    later = week.bea.api(ATTEMPTS, week.right).json
+    later = site.invite("bea", "student").api(ATTEMPTS, week.right).json
     assert later["id"] == lost["id"] and later["receipt"] != lost["receipt"]
 
 

@@ -106,8 +106,11 @@ def backup(file: Annotated[Path, typer.Argument(help="A new .zip, outside the co
     """Copy the whole course, even while its site runs. To restore it, unzip the copy."""
     from ..lifecycle.backup import back_up
 
-    back_up(here(), Path.cwd() / CONFIG, file)
+    damaged = back_up(here(), Path.cwd() / CONFIG, file)
     show.say(f"Wrote {file}. It holds the solutions and every grade, so keep it private.")
+    show.remarks(damaged)
+    if damaged:
+        raise typer.Exit(1)
 
 
 @app.command()

@@ -1,11 +1,12 @@
 """A course folder and the settings in its nbgrader_config.py."""
 
 import difflib
+import logging
 import math
 import os
 import sys
 from contextlib import chdir, redirect_stdout
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
@@ -13,11 +14,15 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from traitlets.config import Config
 from traitlets.config.loader import PyFileConfigLoader
 
+from ..atomic import write_atomically
 from ..errors import UsageError
 from ..messages import Language
+from ..messages.staff import translate
+from .bundled import RECORD
 from .scratch import PROCESS, importing_from
 
 CONFIG = "nbgrader_config.py"
+LAST_SETTINGS = "results/store/last_settings.py"
 LAYOUT = "{nbgrader_step}/{student_id}/{assignment_id}"
 Stage = Literal["source", "release", "submitted", "autograded", "feedback"]
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -71,21 +76,34 @@ class Course:
     root: Path
     settings: Settings
     config: Config
+    source: bytes = field(default=b"", repr=False)  # of the settings file in `root`, if it sets any
 
     @classmethod
     def open(cls, folder: Path, file: str = CONFIG) -> Self:
         folder = folder.resolve()
+        source, config, settings = _read_settings(folder, file)
+        if file == CONFIG and _sets_nothing(config):
+            _require_never_had_settings(folder)
         # nbgrader needs no settings, so many courses have none.
         if not (folder / file).is_file() and not any(folder.glob("source/*/*.ipynb")):
             raise UsageError(
                 f"{folder} is not a course folder: it has no {CONFIG} and no source/. "
                 "Go to your course, or make one with `residuo init DIR`."
             )
-        config, settings = _read_settings(folder, file)
         if Path(config.CourseDirectory.get("directory_structure", LAYOUT)) != Path(LAYOUT):
             raise UsageError(f"{CONFIG}: c.CourseDirectory.directory_structure must be {LAYOUT}.")
         root = (folder / config.CourseDirectory.get("root", ".")).resolve()
-        return cls(root, settings, config)
+        is_own = root == folder and not _sets_nothing(config)
+        return cls(root, settings, config, source=source if is_own else b"")
+
+    def remember_settings(self) -> None:
+        """Keeps a copy of the settings file beside the store, by which its loss is noticed."""
+        file, copy = self.root / CONFIG, self.root / LAST_SETTINGS
+        try:
+            if self.source and (not copy.is_file() or copy.read_bytes() != self.source):
+                write_atomically(copy, self.source)
+        except OSError as error:
+            logging.getLogger("residuo").warning("%s cannot be copied: %s", file, error)
 
     def stage(self, stage: Stage) -> Path:
         """One of nbgrader's folders, wherever the settings put it."""
@@ -138,11 +156,31 @@ class Course:
         return replace(self, settings=self.settings.model_copy(update={"timeout": seconds}))
 
 
-def _read_settings(folder: Path, file: str) -> tuple[Config, Settings]:
+def _sets_nothing(config: Config) -> bool:
+    return not any(config.values())
+
+
+def _require_never_had_settings(folder: Path) -> None:
+    """Stops a course that has lost its settings, where defaults would lift every deadline."""
+    has_copy = (folder / LAST_SETTINGS).is_file()
+    if not has_copy and not (folder / RECORD).is_dir():  # `init` writes that, and always settings
+        return
+    exists = (folder / CONFIG).is_file()
+    text = translate("settings.empty" if exists else "settings.missing", file=CONFIG)
+    if has_copy:
+        text += " " + translate("settings.last_copy", copy=LAST_SETTINGS)
+    raise UsageError(text)
+
+
+def _read_settings(folder: Path, file: str) -> tuple[bytes, Config, Settings]:
+    """The file's text, all that it sets, and Residuo's part of that."""
+    if not (folder / file).is_file():
+        return b"", Config(), Settings.model_validate({})
     try:
+        source = (folder / file).read_bytes()
         with PROCESS:
-            config = _load(folder, file) if (folder / file).is_file() else Config()
-        return config, Settings(**config.Residuo)
+            config = _load(folder, file)
+        return source, config, Settings(**config.Residuo)
     except ValidationError as error:
         first = error.errors()[0]
         name, *keys = first["loc"]

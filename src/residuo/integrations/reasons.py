@@ -2,6 +2,7 @@
 
 from ..judge.results import State
 from ..messages.staff import translate, worded
+from ..store.damage import damage_note
 from ..store.student_grades import ReviewReason, StudentGrade
 
 
@@ -36,4 +37,7 @@ def beside_the_grade(student_grade: StudentGrade) -> list[str]:
     is_the_reason = student_grade.review_reason is ReviewReason.AFTER_PUBLICATION
     if student_grade.to_accept and not is_the_reason:
         found.append(translate("after_publication.grade_stands"))
+    lost = damage_note(student_grade.result)
+    if lost and student_grade.state is not State.UNREADABLE and not student_grade.is_overridden:
+        found.append(f"{worded(lost)} {translate('stored.grade_stands')}")
     return found

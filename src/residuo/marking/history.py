@@ -18,6 +18,7 @@ from ..store.facts import (
     Source,
     Timing,
 )
+from ..store.files import DamagedFile
 from ..store.groups import Work
 from ..store.lateness import deadline_of
 from ..store.policy import Policy
@@ -44,7 +45,12 @@ def _write_files(term: Term, attempts: Sequence[Attempt], folder: Path) -> None:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise UsageError(f"{folder} already exists and is not empty. Choose a new folder.")
     for number, attempt in enumerate(attempts, 1):
-        files = {name: term.store.file(digest) for name, digest in attempt.files.items()}
+        files = {}
+        for name in attempt.files:
+            try:
+                files[name] = term.store.files.of_attempt(term.course, attempt, name)
+            except DamagedFile as damage:
+                term.tell(str(damage), attention=True)
         replace_folder(folder / str(number), files, None)
 
 

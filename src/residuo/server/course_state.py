@@ -63,6 +63,7 @@ class CourseState:
             if changed:
                 course = Course.open(self.folder)
                 Policy.read(course, "")
+                course.remember_settings()
                 term.course = course
         people = _content(term.course.root / ROSTER), term.store.recall(PEOPLE)
         with self._file(ROSTER, people) as changed:

@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from ..course.folder import CONFIG, Course, Settings
+from ..course.folder import CONFIG, LAST_SETTINGS, Course, Settings
 from ..errors import UsageError
 from ..messages.staff import translate
 from ..store.policy import Policy
@@ -38,6 +38,8 @@ def change_settings(folder: Path, changes: Mapping[Place, object]) -> None:
         Policy.read(course, "")
         if file.exists():
             shutil.copymode(file, draft)
+        if not course.source:  # the teacher has removed the last setting, so none is lost
+            (course.root / LAST_SETTINGS).unlink(missing_ok=True)
         shutil.move(draft, file)
     finally:
         draft.unlink(missing_ok=True)

@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from ..judge.results import State
 from ..text.numbers import exact
+from .damage import damage_note
 from .facts import Run
 from .groups import Work
 from .lateness import days_late, due_for
@@ -49,10 +50,14 @@ def _at_most(records: AssignmentRecords, work: Work, run: Run) -> tuple[float, b
         score = marked_score(
             records, work.attempt, automatic_score(result, verdict), shared.get(verdict.id)
         )
-        unread = score.maximum * (result.state is not State.UNREADABLE)
-        likely = unread if score.automatic is None or score.reopened else score.automatic
-        points += likely if score.points is None else score.points
-        is_final &= score.points is not None
+        if score.points is not None:
+            points += score.points
+            continue
+        is_final = False
+        if score.automatic is not None and not score.reopened:
+            points += score.automatic
+        elif result.state is not State.UNREADABLE or damage_note(result):
+            points += score.maximum
     if not shared:
         records.ceilings[run.id] = points, is_final
     return points, is_final

@@ -3,7 +3,6 @@
 It keeps SQLite's rollback journal, since WAL is unsafe on network drives and in synced folders.
 """
 
-import hashlib
 import secrets
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -14,10 +13,10 @@ from sqlalchemy import URL, Connection, create_engine, delete, exc, insert, insp
 from sqlalchemy.orm import Session
 from sqlalchemy.pool import StaticPool
 
-from ..atomic import write_atomically
 from ..course.folder import Course
 from ..errors import UsageError
 from .facts import Handle, Memo, Name
+from .files import StoredFiles
 from .lms import Account, Context
 from .people import Identity, Person
 
@@ -70,7 +69,7 @@ def _upgrade(connection: Connection, file: Path) -> None:
 
 class Store:
     def __init__(self, session: Session, files: Path) -> None:
-        self.session, self.files = session, files
+        self.session, self.files = session, StoredFiles(files)
         # Tells the mirror's copies of this store from those of one that was lost.
         self.token = self.recall("token") or self.remember("token", secrets.token_hex(16))
 
@@ -112,14 +111,8 @@ class Store:
         return value
 
     def keep(self, content: bytes) -> str:
-        """Returns the digest by which `file` finds it."""
-        digest = hashlib.sha256(content).hexdigest()
-        if not self.file(digest).is_file():
-            write_atomically(self.file(digest), content, durable=True)
-        return digest
-
-    def file(self, digest: str) -> Path:
-        return self.files / digest[:2] / digest
+        """Stores a file, and returns its digest."""
+        return self.files.keep(content)
 
     def people(self) -> list[Person]:
         found = defaultdict(list)

@@ -11,6 +11,7 @@ from sqlalchemy import insert, select
 from sqlalchemy.orm import undefer
 
 from ..judge.results import Guide, Result
+from .damage import damage_note, despite_damage
 from .database import Store
 from .facts import Attempt, Choice, Fact, Grader, Publication, Rubric, Run, Timing, Transcript
 
@@ -145,6 +146,11 @@ class AssignmentRecords:
         return (each for each in waiting if not self.queued(each) and not self.done(each))
 
     def finish(self, run: Run, result: Result, engine: str) -> None:
+        if damage_note(result):
+            attempt = self.attempts[run.attempt]
+            last = self.done(attempt)
+            earlier = self.with_cells(attempt, self.result_of(last)) if last else None
+            result = despite_damage(result, earlier)
         run.result, run.engine = replace(result, cells=()), engine
         keep = insert(Transcript).prefix_with("or replace")
         self._session.execute(keep.values(attempt=run.attempt, cells=result.cells))

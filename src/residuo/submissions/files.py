@@ -8,9 +8,13 @@ from ..course.classic.settings import student_files
 from ..course.folder import Course
 from ..integrations.submitted import TOO_LARGE
 from ..judge.reading import MAX_MB, Submission, Unreadable, read_file
+from ..store.damage import DAMAGED
 from ..store.database import Store
 from ..store.facts import Attempt
+from ..store.files import DamagedFile
 from ..text.names import is_notebook
+
+LISTED = 10  # files, in a message
 
 
 def as_released(course: Course, assignment: str) -> bytes | None:
@@ -22,44 +26,59 @@ def read_submission(course: Course, store: Store, attempt: Attempt) -> Submissio
     """The one notebook; for a classic nbgrader assignment, every file of the student's."""
     try:
         if attempt.assignment in course.assignments:
-            return {"notebook": read_file(store.file(_notebook(course, attempt)))}
-        # Not the copies of support files, in whose place the source's are used.
-        source = course.stage("source") / attempt.assignment
-        theirs = student_files(course, attempt.assignment)
-        own = [
-            name
-            for name in sorted(attempt.files | attempt.faults)
-            if is_notebook(PurePosixPath(name)) or name in theirs or not (source / name).is_file()
-        ]
-        _require(attempt, own)
-        files = {name: store.file(attempt.files[name]) for name in own}
-        if sum(file.stat().st_size for file in files.values() if file.exists()) > MAX_MB * 10**6:
-            raise Unreadable("size", limit=MAX_MB)
-        return {name: read_file(file) for name, file in files.items()}
+            notebook = store.files.of_attempt(course, attempt, _notebook(course, attempt))
+            return {"notebook": read_file(notebook)}
+        return _classic_files(course, store, attempt)
+    except DamagedFile as damage:
+        return Unreadable(DAMAGED, file=damage.file)
     except Unreadable as cause:
         return cause
 
 
+def _classic_files(course: Course, store: Store, attempt: Attempt) -> dict[str, bytes]:
+    """It leaves out the copies of support files, in whose place the source's are used."""
+    source = course.stage("source") / attempt.assignment
+    written_by_students = student_files(course, attempt.assignment)
+    names = []
+    for name in sorted(attempt.files | attempt.faults):
+        is_their_work = is_notebook(PurePosixPath(name)) or name in written_by_students
+        if is_their_work or not (source / name).is_file():
+            names.append(name)
+    _require_kept(attempt, names)
+    files = {name: store.files.of_attempt(course, attempt, name) for name in names}
+    if sum(file.stat().st_size for file in files.values()) > MAX_MB * 10**6:
+        raise Unreadable("size", limit=MAX_MB)
+    return {name: read_file(file) for name, file in files.items()}
+
+
 def _notebook(course: Course, attempt: Attempt) -> str:
-    """Its digest. Copies and the untouched release do not make a second one."""
-    paths = sorted(map(PurePosixPath, attempt.files))
+    """The name of the one notebook. Copies and the untouched release do not make a second one."""
     # A folder that cannot be read, which has no suffix, may hold the notebook too.
-    _require(
-        attempt, [n for n in attempt.faults if PurePosixPath(n).suffix.lower() in ("", ".ipynb")]
+    suffixes = "", ".ipynb"
+    _require_kept(
+        attempt, [name for name in attempt.faults if PurePosixPath(name).suffix.lower() in suffixes]
     )
-    notebooks = {attempt.files[str(path)]: path for path in reversed(paths) if is_notebook(path)}
-    blank = hashlib.sha256(as_released(course, attempt.assignment) or b"-").hexdigest()
-    worked = {digest: path for digest, path in notebooks.items() if digest != blank} or notebooks
-    if len(worked) != 1:
-        listed = ", ".join(map(str, (sorted(worked.values()) or paths)[:10]))
-        raise Unreadable("several" if worked else "none", files=listed or "—")
-    return next(iter(worked))
+    names = sorted(attempt.files, key=PurePosixPath)
+    notebooks: dict[str, str] = {}  # the first name of each, by digest
+    for name in names:
+        if is_notebook(PurePosixPath(name)):
+            notebooks.setdefault(attempt.files[name], name)
+    release = as_released(course, attempt.assignment)
+    if release and len(notebooks) > 1:
+        notebooks.pop(hashlib.sha256(release).hexdigest(), None)
+    candidates = list(notebooks.values())
+    if not candidates:
+        raise Unreadable("none", files=", ".join(names[:LISTED]) or "—")
+    if len(candidates) > 1:
+        raise Unreadable("several", files=", ".join(candidates[:LISTED]))
+    return candidates[0]
 
 
-def _require(attempt: Attempt, names: Iterable[str]) -> None:
-    for cause in filter(None, map(attempt.faults.get, names)):
-        raise (
-            Unreadable("size", limit=MAX_MB)
-            if cause == TOO_LARGE
-            else Unreadable("access", cause=cause)
-        )
+def _require_kept(attempt: Attempt, names: Iterable[str]) -> None:
+    """Raises `Unreadable` if one of these files could not be taken in."""
+    for name in names:
+        cause = attempt.faults.get(name)
+        if cause == TOO_LARGE:
+            raise Unreadable("size", limit=MAX_MB)
+        if cause:
+            raise Unreadable("access", cause=cause)

@@ -5,6 +5,7 @@ from pathlib import Path
 from ..integrations.submitted import TIMESTAMP, Snapshot, read_folder, replace_folder
 from ..messages.staff import translate
 from ..store.facts import Attempt, Choice, Source, Timing
+from ..store.files import DamagedFile
 from ..store.records import AssignmentRecords
 from ..term import Term
 from ..text.dates import parse_timestamp
@@ -67,7 +68,11 @@ def place(term: Term, records: AssignmentRecords) -> None:
         there = read_folder(folder, term.store.keep) if folder.exists() else None
         unkept = there and (there.faults or not _twin(records, owner, there))
         aside = term.course.root / "results" / "replaced" / records.name / f"{owner}-{choice.id}"
-        files = {name: term.store.file(digest) for name, digest in attempt.files.items()}
+        try:
+            files = term.store.files.all_of_attempt(term.course, attempt)
+        except DamagedFile as damage:
+            term.tell(str(damage), attention=True)
+            continue
         replace_folder(folder, files, aside if unkept else None)
         if unkept:
             term.tell(translate("intake.moved", folder=folder, aside=aside))

@@ -12,6 +12,7 @@ from ..errors import UsageError
 from ..judge.reading import SubmittedCell, Unreadable, read_cells, read_file
 from ..messages.staff import translate, worded
 from ..store.after_publication import could_have_seen_answers
+from ..store.damage import damage_note
 from ..store.facts import Attempt, AttemptReview, Choice, DueDate, Publication, Run, Source, Timing
 from ..store.lateness import extension_end
 from ..store.policy import Policy
@@ -200,12 +201,9 @@ def hand_in(
     work, now = state.student_grade.work, state.now
     assert work
     owner = work.attempts[-1].owner if work.attempts else work.student
-    digests = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
-    last = state.attempts[-1] if state.attempts else None
-    if last and last.files == digests:
-        stands = last is records.counting(owner) or last is state.student_grade.to_accept
-        if stands or state.is_practice:
-            return last
+    if repeated := _same_as_last(records, state, owner, files):
+        _mend(term, records, repeated, files)
+        return repeated
     if refusal := state.barred or _too_much(term, records, state) or _foreign(records, cells):
         raise refusal
     if state.warning and not agreed:
@@ -226,9 +224,36 @@ def hand_in(
     elif not state.is_practice:
         records.add(Choice(owner=owner, attempt=attempt.id, placed=False))
         take_groups(term, records)
+    _queue(term, records, attempt)
+    return attempt
+
+
+def _same_as_last(
+    records: AssignmentRecords, state: SubmissionWindow, owner: str, files: Mapping[str, bytes]
+) -> Attempt | None:
+    """Their last attempt, if it has these files and a new one would change nothing."""
+    digests = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
+    if not state.attempts or state.attempts[-1].files != digests:
+        return None
+    last = state.attempts[-1]
+    stands = last is records.counting(owner) or last is state.student_grade.to_accept
+    return last if stands or state.is_practice else None
+
+
+def _mend(
+    term: Term, records: AssignmentRecords, attempt: Attempt, files: Mapping[str, bytes]
+) -> None:
+    """Keeps an attempt's files again, and grades it again if the store had lost one."""
+    for content in files.values():
+        term.store.keep(content)
+    run = records.done(attempt)
+    if run and not records.queued(attempt) and damage_note(records.result_of(run)):
+        _queue(term, records, attempt)
+
+
+def _queue(term: Term, records: AssignmentRecords, attempt: Attempt) -> None:
     digest = records.grader.digest if records.grader else ""
     records.add(Run(attempt=attempt.id, grader=digest, timeout=term.course.settings.timeout))
-    return attempt
 
 
 def _too_much(term: Term, records: AssignmentRecords, state: SubmissionWindow) -> Refusal | None:
@@ -237,7 +262,7 @@ def _too_much(term: Term, records: AssignmentRecords, state: SubmissionWindow) -
     if recent >= MAX_A_MINUTE or sum(not records.done(a) for a in attempts) >= MAX_WAITING:
         return Refusal("rate", translate("handing.rate", minute=MAX_A_MINUTE, waiting=MAX_WAITING))
     kept = {digest for attempt in attempts for digest in attempt.files.values()}
-    if sum(term.store.file(digest).stat().st_size for digest in kept) > MAX_STORED_MB * 10**6:
+    if sum(map(term.store.files.size, kept)) > MAX_STORED_MB * 10**6:
         return Refusal("attempts", translate("handing.stored", most=MAX_STORED_MB))
     return None
 

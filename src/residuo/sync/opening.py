@@ -27,6 +27,7 @@ def open_term(course: Course, remarks: list[Remark] | None = None) -> Iterator[T
         migrated = migrate(course, remarks) if is_format_1(course) else []
         with open_store(database_file(course)) as store:
             term = Term(course, store, remarks)
+            course.remember_settings()
             remember_first_zone(store, course)
             term.read_people()
             store.commit()  # or the site could record nothing while the command works

@@ -58,7 +58,7 @@ def create_app(
         "address": address,
         "tickets": Tickets(),
         "format_elsewhere": format_elsewhere,
-        "storage_health": StorageHealth(database_file(term.course), term.store.files),
+        "storage_health": StorageHealth(database_file(term.course), term.store.files.folder),
     }
     # Cookies ignore the port, so those of two courses on one machine need two names.
     course = hashlib.sha256(secret.encode()).hexdigest()[:8]

@@ -99,9 +99,10 @@ def worksheet(name: str) -> Reply:
         task.folder / "worksheet.csv"
     ]
     if not sheet.exists():
-        if not (digest := store.recall(tasks.worksheet_memo(name))):
+        digest = store.recall(tasks.worksheet_memo(name))
+        if not digest or not (stored := store.files.find(digest)):
             raise UsageError(said("return.no_worksheet"))
-        shutil.copyfile(store.file(digest), sheet)
+        shutil.copyfile(stored, sheet)
     out = task.folder / "filled" / f"{name}-grades.csv"
     options = Export(out, sheet, request.form.get("title", "").strip() or None)
     return task_pages.send(task, partial(tasks.write_file, name, options), OVERVIEW, name=name)

@@ -91,8 +91,10 @@ def attempt(name: str, id: int) -> Reply:
 @allow(Role.STUDENT)
 def file(name: str, id: int) -> Reply:
     grade_cache, state = _opened(name)
-    files, called = _attempt(state, id).files, request.args.get("file", "")
-    stored = grade_cache.term.store.file(files.get(called) or abort(404))
+    found, called = _attempt(state, id), request.args.get("file", "")
+    if called not in found.files:
+        abort(404)
+    stored = grade_cache.term.store.files.of_attempt(grade_cache.term.course, found, called)
     return send_file(stored, "application/octet-stream", True, called)
 
 

@@ -85,7 +85,9 @@ def work(name: str) -> Reply:
 def file(name: str) -> Reply:
     grade_cache, path = grade_cache_of(name), request.args.get("file", "")
     attempt = grade_cache.records.attempts.get(request.args.get("attempt", 0, int)) or abort(404)
-    stored = grade_cache.term.store.file(attempt.files.get(path) or abort(404))
+    if path not in attempt.files:
+        abort(404)
+    stored = grade_cache.term.store.files.of_attempt(grade_cache.term.course, attempt, path)
     called = safe_name(f"{attempt.owner}-{PurePosixPath(path).name}")
     return send_file(stored, "application/octet-stream", True, called)
 
