@@ -109,8 +109,8 @@ def _files(plan: Plan, dry_run: bool, diff: bool) -> None:
     for path, step in plan.steps.items():
         show.say(f"{step.outcome:<10} {path}" + f": {step.reason}" * bool(step.reason))
     for path in [*plan.changes, *plan.unsettled] if diff else ():
-        # For a file that stays hers, what we changed is what she has to bring in.
-        old, new = (plan.hers, plan.after) if path in plan.changes else (plan.base, plan.ours)
+        # For a file that is left as it was, the teacher has to bring in the upstream change.
+        old, new = (plan.local, plan.after) if path in plan.changes else (plan.base, plan.upstream)
         texts = (normal(each.get(path, b"")).decode(errors="replace") for each in (old, new))
         before, after = (text.splitlines() for text in texts)
         titles = path, f"{path} ({plan.steps[path].outcome})"
@@ -135,7 +135,7 @@ def _next_steps(course: Course, done: "Upgrade", dry_run: bool) -> None:
     plan = done.plan
     if not plan.changes and not plan.unsettled:
         show.say("There is nothing to upgrade.")
-        if others := [n for n in assignments_in(plan.ours) if n not in course.every_assignment]:
+        if others := [n for n in assignments_in(plan.upstream) if n not in course.every_assignment]:
             show.say(f"`residuo upgrade --add NAME` brings in any of: {', '.join(others)}.")
         return
     if dry_run:
@@ -149,7 +149,7 @@ def _next_steps(course: Course, done: "Upgrade", dry_run: bool) -> None:
             "`residuo upgrade --resolved FILE`, which also tries again what was held back."
         )
     for name in plan.affected:
-        is_due = name not in assignments_in(plan.hers) or (course.stage("release") / name).is_dir()
+        is_due = name not in assignments_in(plan.local) or (course.stage("release") / name).is_dir()
         commands = ["release"] * is_due + ["grade"] * (name in done.moves or name in done.untold)
         if commands:
             show.say(f"Run {', then '.join(f'`residuo {each} {name}`' for each in commands)}.")

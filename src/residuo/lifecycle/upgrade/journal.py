@@ -24,8 +24,8 @@ EARLIER = f"{UNDO}/earlier"  # the version that an undo could not put back
 @dataclass(frozen=True)
 class Undone:
     restored: list[str]
-    merged: list[str]  # went back around what she has edited since
-    left: dict[str, str | None]  # stayed hers; where its earlier version is, if it had one
+    merged: list[str]  # went back around what the teacher has edited since
+    left: dict[str, str | None]  # not put back; where its earlier version is, if it had one
 
 
 def is_cut_short(root: Path) -> bool:
@@ -69,7 +69,7 @@ def undo(root: Path) -> Undone:
         elif _same(now, after):
             contents[path] = before
             done.restored.append(path)
-        elif _same(now, before) or now is None:  # what she has deleted stays deleted
+        elif _same(now, before) or now is None:  # a file deleted since stays deleted
             continue
         elif before and after and (content := merged(after, now, before)):
             contents[path] = content

@@ -1,4 +1,4 @@
-"""Which of our files a course started from, where it has no record of that.
+"""Which upstream files a course started from, where it has no record of that.
 
 Courses of 0.1.0 to 0.3.0 have none, so releases.tar.xz holds those releases' files. It is frozen,
 since every later course has a record. It was made in a clone of the repository with:
@@ -30,36 +30,36 @@ def earlier_releases() -> dict[str, dict[str, bytes]]:
     return releases
 
 
-def likely_base(hers: Files, ours: Files) -> dict[str, bytes]:
+def likely_base(local: Files, upstream: Files) -> dict[str, bytes]:
     """File by file, since teachers were told to copy newer graders by hand."""
-    if hers.keys().isdisjoint(ours):
+    if local.keys().isdisjoint(upstream):
         return {}
-    # A tie goes to the release that most of her files are from, and then to the older one.
+    # A tie goes to the release that most local files are from, and then to the older one.
     releases = sorted(
-        [*earlier_releases().values(), ours],
-        key=lambda files: -sum(files.get(path) == content for path, content in hers.items()),
+        [*earlier_releases().values(), upstream],
+        key=lambda files: -sum(files.get(path) == content for path, content in local.items()),
     )
     base = dict(releases[0])
-    for path, content in hers.items():
+    for path, content in local.items():
         if base.get(path) != content and (known := [r[path] for r in releases if path in r]):
             base[path] = min(known, key=lambda version: _distance(version, content))
-    taken = with_needs(base, own_files(base, *bundled_in(hers, base)))
-    return {path: base[path] for path in base if path in taken or _is_from(hers, base, path)}
+    taken = with_needs(base, own_files(base, *bundled_in(local, base)))
+    return {path: base[path] for path in base if path in taken or _is_from(local, base, path)}
 
 
-def bundled_in(hers: Files, base: Files) -> list[str]:
-    """Our assignments of which she has files. One of her own may have taken the name of one."""
+def bundled_in(local: Files, base: Files) -> list[str]:
+    """The bundled assignments that the course has. One of its own may have the name of one."""
     return [
         name
         for name in assignments_in(base)
-        if any(_is_from(hers, base, path) for path in own_files(base, name))
+        if any(_is_from(local, base, path) for path in own_files(base, name))
     ]
 
 
-def _is_from(hers: Files, base: Files, path: str) -> bool:
+def _is_from(local: Files, base: Files, path: str) -> bool:
     """Whether the two have most of their lines in common."""
-    mine, given = hers.get(path, b""), base[path]
-    return 2 * _distance(mine, given) < _distance(mine + given, b"")
+    present, given = local.get(path, b""), base[path]
+    return 2 * _distance(present, given) < _distance(present + given, b"")
 
 
 def _distance(one: bytes, other: bytes) -> int:

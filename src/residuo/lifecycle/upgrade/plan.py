@@ -14,7 +14,7 @@ from ...errors import UsageError
 from .merging import merged
 from .origins import bundled_in, likely_base
 
-OFFERED = f"{RECORD}/offered"  # our version of each file that stayed hers
+OFFERED = f"{RECORD}/offered"  # the upstream version of each file that was left as it was
 
 Contents = Mapping[str, bytes | None]  # None for a file that is not to exist
 
@@ -42,49 +42,55 @@ class Step:
 
 @dataclass(frozen=True)
 class Plan:
-    hers: Files
+    """An upgrade, worked out from the course's files, those that it began with, and the new ones."""
+
+    local: Files
     base: Files
-    ours: Files
-    names: Collection[str]  # the bundled assignments that she has, or is adding
+    upstream: Files
+    names: Collection[str]  # the bundled assignments that the course has, or is adding
     held: Mapping[str, str] = field(default_factory=dict)  # why, by path
 
     @classmethod
     def read(cls, root: Path, add: Collection[str] = (), resolved: Collection[str] = ()) -> Self:
-        ours = bundled.shipped()
-        # Her data can be large, and is none of our business.
-        hers = bundled.read_files(root, lambda p: p in ours or p.endswith((".py", ".md", ".ipynb")))
-        plain = {path: normal(content) for path, content in hers.items()}
+        upstream = bundled.shipped()
+        # The course's own data can be large, and no upgrade changes it.
+        local = bundled.read_files(
+            root, lambda p: p in upstream or p.endswith((".py", ".md", ".ipynb"))
+        )
+        plain = {path: normal(content) for path, content in local.items()}
         if (root / STAMP).is_file():
             base = {path: normal(old) for path, old in bundled.read_files(root / RECORD).items()}
-            hers |= bundled.read_files(root, (base.keys() - hers.keys()).__contains__)
+            local |= bundled.read_files(root, (base.keys() - local.keys()).__contains__)
         else:
-            base = likely_base(plain, ours)
-        names = [name for name in bundled_in(plain, base) if name in assignments_in(hers)]
-        bundled.require_shipped(ours, add)
+            base = likely_base(plain, upstream)
+        names = [name for name in bundled_in(plain, base) if name in assignments_in(local)]
+        bundled.require_shipped(upstream, add)
         for name in add:
-            if name in assignments_in(hers) or own_files(hers.keys() - base.keys(), name):
+            if name in assignments_in(local) or own_files(local.keys() - base.keys(), name):
                 raise UsageError(f"This course already has an assignment called {name}.")
-        for path in with_needs(ours, own_files(ours, *add)) - hers.keys():
-            base.pop(path, None)  # she asks for it again, so it no longer counts as deleted
+        for path in with_needs(upstream, own_files(upstream, *add)) - local.keys():
+            base.pop(path, None)  # it is asked for again, so it no longer counts as deleted
         for path in resolved:
-            if path not in ours or not (root / OFFERED / path).is_file():
+            if path not in upstream or not (root / OFFERED / path).is_file():
                 raise UsageError(f"No upgrade has left a conflict in {path}, or held it back.")
             base[path] = normal((root / OFFERED / path).read_bytes())
-        return cls(hers, base, ours, [*names, *add])
+        return cls(local, base, upstream, [*names, *add])
 
     @cached_property
     def tracked(self) -> set[str]:
-        """The paths that are ours to change: not those of an assignment that she has dropped."""
+        """The paths that an upgrade may change: not those of an assignment that was dropped."""
         dropped = set(assignments_in(self.base)).difference(self.names)
-        retired = set(self.names).difference(assignments_in(self.ours))  # her term may need it
+        retired = set(self.names).difference(assignments_in(self.upstream))  # a term may need it
         given = self.base.keys() - own_files(self.base, *dropped, *retired)
-        in_use = (given & self.hers.keys()) | own_files(self.ours, *self.names)
-        return given | with_needs(self.ours, in_use)
+        in_use = (given & self.local.keys()) | own_files(self.upstream, *self.names)
+        return given | with_needs(self.upstream, in_use)
 
     @cached_property
     def steps(self) -> dict[str, Step]:
-        steps = {path: step for path in self.tracked & self.ours.keys() if (step := self._of(path))}
-        gone = (self.tracked - self.ours.keys()) & self.hers.keys()
+        steps = {
+            path: step for path in self.tracked & self.upstream.keys() if (step := self._of(path))
+        }
+        gone = (self.tracked - self.upstream.keys()) & self.local.keys()
         unwanted = gone - self.edited - self.held.keys()
         after = self._with(steps)
         used = with_needs(after, after.keys() - unwanted)
@@ -95,36 +101,36 @@ class Plan:
         return dict(sorted(steps.items()))
 
     def _of(self, path: str) -> Step | None:
-        base, hers, ours = self.base.get(path), self.hers.get(path), self.ours[path]
-        if hers is None:
-            return Step(Outcome.ADDED, ours) if base is None else None
+        base, local, upstream = self.base.get(path), self.local.get(path), self.upstream[path]
+        if local is None:
+            return Step(Outcome.ADDED, upstream) if base is None else None
         if base is None:
             clash = Step(Outcome.CONFLICT, reason="a file of yours has the name of a new one")
-            return None if normal(hers) == ours else clash
-        if (content := merged(base, hers, ours)) is None:
+            return None if normal(local) == upstream else clash
+        if (content := merged(base, local, upstream)) is None:
             return Step(Outcome.CONFLICT, reason="you and we changed the same lines")
         outcome = Outcome.MERGED if path in self.edited else Outcome.UPDATED
-        return None if content == hers else Step(outcome, content)
+        return None if content == local else Step(outcome, content)
 
     def _with(self, steps: Mapping[str, Step]) -> dict[str, bytes]:
         written = {p: s.content for p, s in steps.items() if s.outcome in WRITTEN}
-        files = {**self.hers, **{p: c for p, c in written.items() if p not in self.held}}
+        files = {**self.local, **{p: c for p, c in written.items() if p not in self.held}}
         return {path: content for path, content in files.items() if content is not None}
 
     @cached_property
     def edited(self) -> set[str]:
-        """What she changed, deleted or wrote herself."""
-        hers = {path: normal(content) for path, content in self.hers.items()}
-        return {path for path in {*hers, *self.base} if hers.get(path) != self.base.get(path)}
+        """The paths that the teacher has changed, deleted or added."""
+        local = {path: normal(content) for path, content in self.local.items()}
+        return {path for path in {*local, *self.base} if local.get(path) != self.base.get(path)}
 
     @cached_property
-    def unlike_ours(self) -> set[str]:
+    def unlike_upstream(self) -> set[str]:
         """The paths that will not be as we ship them."""
         return self.edited | (self.steps.keys() - self.changes.keys())
 
     @cached_property
     def changes(self) -> Contents:
-        """To her files."""
+        """What is written to the course's files."""
         return {path: step.content for path, step in self.steps.items() if step.outcome in WRITTEN}
 
     @cached_property
@@ -137,23 +143,25 @@ class Plan:
 
     def files_of(self, name: str) -> set[str]:
         """All that an assignment is made from, before or after."""
-        states = self.hers, self.after, *[self.ours] * (name in self.names)
+        states = [self.local, self.after]
+        if name in self.names:
+            states.append(self.upstream)
         return {path for files in states for path in with_needs(files, own_files(files, name))}
 
     @cached_property
     def affected(self) -> list[str]:
-        """The assignments that change, her own among them."""
+        """The assignments that change, the course's own among them."""
         return [n for n in assignments_in(self.after) if self.files_of(n) & self.changes.keys()]
 
     def record(self, root: Path) -> Contents:
-        """A file that stays hers keeps its base, so that the next upgrade tries it again."""
+        """A file that is left as it was keeps its base, so that the next upgrade tries it again."""
         stay = self.steps.keys() - self.changes.keys()
-        base = {**self.base, **{path: self.ours.get(path) for path in self.tracked - stay}}
+        base = {**self.base, **{path: self.upstream.get(path) for path in self.tracked - stay}}
         return {
             **{f"{RECORD}/{path}": content for path, content in base.items()},
             **{f"{OFFERED}/{path}": None for path in bundled.read_files(root / OFFERED)},
-            **{f"{OFFERED}/{path}": self.ours.get(path) for path in self.unsettled},
-            STAMP: bundled.stamp(self.ours),
+            **{f"{OFFERED}/{path}": self.upstream.get(path) for path in self.unsettled},
+            STAMP: bundled.stamp(self.upstream),
         }
 
 

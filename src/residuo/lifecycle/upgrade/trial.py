@@ -24,6 +24,8 @@ class Health(IntEnum):
 
 @dataclass
 class Trial:
+    """Loads and verifies assignments in copies of the course, with and without an upgrade."""
+
     course: Course
     scratch: Path
     launcher: Launcher
@@ -47,18 +49,18 @@ class Trial:
         planned = self.copy(plan.changes)
         for name in plan.affected:
             files = plan.files_of(name)
-            # What is just as we ship it verifies, but her settings or data may not suit it.
-            if not files & plan.unlike_ours and not _load_faults(planned, name):
+            # What is just as we ship it verifies, but local settings or data may not suit it.
+            if not files & plan.unlike_upstream and not _load_faults(planned, name):
                 continue
             health, faults = self._health(plan, name, plan.changes)
-            is_new = name not in assignments_in(plan.hers)
+            is_new = name not in assignments_in(plan.local)
             if health < Health.VERIFIES and (is_new or health < self._health(plan, name, {})[0]):
                 why = f"{name} would not {'verify' if health else 'load'} ({faults[0]})"
                 changed = files & plan.changes.keys()
                 yield dict.fromkeys(changed if is_new else _suspects(plan, changed, faults), why)
 
     def _health(self, plan: Plan, name: str, changes: Contents) -> tuple[Health, tuple[str, ...]]:
-        state = plan.after if changes else plan.hers
+        state = plan.after if changes else plan.local
         key = name, digest({path: state[path] for path in plan.files_of(name) & state.keys()})
         if key not in self._known:
             course = self.copy(changes)
@@ -81,8 +83,8 @@ def _load_faults(course: Course, name: str) -> tuple[str, ...]:
 
 def _suspects(plan: Plan, changed: set[str], faults: tuple[str, ...]) -> set[str]:
     """The fewest that may be to blame. If it still fails without them, the next round widens."""
-    hers = plan.unlike_ours
+    local = plan.unlike_upstream
     named = {path for path in changed if path in faults[0]}
-    used = {need for path in hers for need in needs(plan.after, path)}
-    users = {path for path in changed if needs(plan.after, path) & hers}
-    return named or changed & hers or changed & (used | users) or changed
+    used = {need for path in local for need in needs(plan.after, path)}
+    users = {path for path in changed if needs(plan.after, path) & local}
+    return named or changed & local or changed & (used | users) or changed

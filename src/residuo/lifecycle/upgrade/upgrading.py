@@ -57,7 +57,7 @@ def upgrade(
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
     if not request.dry_run:
-        if Plan.read(root).hers != plan.hers:
+        if Plan.read(root).local != plan.local:
             raise UsageError("A file was edited meanwhile, so nothing was changed. Run it again.")
         journal.apply(root, {**done.plan.changes, **done.plan.record(root)})
     return done
