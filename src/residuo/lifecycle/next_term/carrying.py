@@ -67,8 +67,9 @@ def _copy_files(old: Course, new: Course) -> None:
     classic = set(old.every_assignment).difference(old.assignments)
     for name in classic:
         copy_folder(old.stage("source") / name, new.stage("source") / name)
-    for header in old.stage("source").glob("[!.]*.ipynb") if classic else ():
-        shutil.copyfile(header, new.stage("source") / header.name)
+    if classic:
+        for header in old.stage("source").glob("[!.]*.ipynb"):
+            shutil.copyfile(header, new.stage("source") / header.name)
 
 
 def _copy_rubrics(term: Term, new: Course) -> list[str]:

@@ -63,12 +63,17 @@ def local_modules(folder: Path, code: str) -> dict[Path, bytes]:
     while waiting:
         text = waiting.pop()
         for name in imported_by([text]).union(re.findall(r"""["'](\w+)(?:\.\w+)+["']""", text)):
-            package = (folder / name / "__init__.py").is_file()
-            for file in (folder / name).rglob("*.py") if package else folder.glob(f"{name}.py"):
+            for file in _files_of_module(folder, name):
                 if (path := file.relative_to(folder)) not in found:
                     found[path] = file.read_bytes()
                     waiting.append(found[path].decode(errors="replace"))
     return found
+
+
+def _files_of_module(folder: Path, name: str) -> Iterator[Path]:
+    if (folder / name / "__init__.py").is_file():
+        return (folder / name).rglob("*.py")
+    return folder.glob(f"{name}.py")
 
 
 def _keys(node: ast.AST) -> Iterator[Key]:

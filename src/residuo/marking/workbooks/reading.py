@@ -54,7 +54,8 @@ def take_scores(
     for exercise in (v.id for v in (records.grader.blank.exercises if records.grader else ())):
         alike[exercise] = defaultdict(list)
         for answer in answers(exercise).values():
-            alike[exercise][answer.content] += [answer] * answer.is_open
+            if answer.is_open:
+                alike[exercise][answer.content].append(answer)
     remarks, taken = [], 0
     for code, (row, *repeats) in rows.items():
         try:
@@ -79,11 +80,13 @@ def take_scores(
 def _reached(found: Sequence[Answer], changes: Changes, author: str) -> list[Answer]:
     """A sheet corrects its own author's marks, and nobody else's."""
     own = [a for a in found if a.waits or (a.mark and a.mark.author == author)]
-    for other in found if not own else ():
+    if own:
+        return own
+    for other in found:
         if other.mark and not has_already(other, changes):
             points = f"{other.score.points:g}"
             raise UsageError(translate("sheet.marked", author=other.mark.author, points=points))
-    return own
+    return []
 
 
 def _is_text_of(answer: Answer, letters: str) -> bool:

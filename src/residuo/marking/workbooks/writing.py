@@ -37,9 +37,9 @@ def write_sheet(records: AssignmentRecords, answers: Answers, exercises: Sequenc
                 first.score.verdict,
                 f"{exercise}#{first.content}#{rubric and rubric.id}",
             )
-            text = verdict.answer[:LONGEST_CELL] + translate("sheet.cut") * bool(
-                verdict.answer[LONGEST_CELL:]
-            )
+            text = verdict.answer[:LONGEST_CELL]
+            if len(verdict.answer) > LONGEST_CELL:
+                text += translate("sheet.cut")
             size, most = 1 + len(others), first.score.maximum
             rows.append([verdict.title, text, size, most, None, None, first.comment, code])
             _add_pictures(sheet, len(rows), text, first.content, verdict.pictures)
