@@ -42,7 +42,7 @@ class Step:
 
 @dataclass(frozen=True)
 class Plan:
-    """An upgrade, worked out from the course's files, those that it began with, and the new ones."""
+    """An upgrade, worked out from the local files, their base and the upstream files."""
 
     local: Files
     base: Files
