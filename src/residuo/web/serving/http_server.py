@@ -20,6 +20,7 @@ from .connection import Connection
 
 WORKERS = 48
 MOST_CONNECTIONS = 1000
+ACCEPTED_AT_ONCE = 16
 FILES_PER_CONNECTION = 3  # its socket, its upload, and a share for the rest of the site
 MOST_OF_ONE_PERSON = 64  # connections that wait for their client
 LONGEST_HEADERS = 2**16  # bytes
@@ -83,18 +84,25 @@ class HttpServer(TcpWSGIServer):
 
     def readable(self) -> bool:
         """Whether a new connection is taken: there is room for it, or room can be made."""
-        if len(self.active_channels) < self._capacity:
-            return True
-        return any(connection.waits_for_client for connection in self._connections())
+        return len(self.active_channels) < self._capacity or self._room() > 0
 
     def handle_accept(self) -> None:
-        # In this order, or the new one would get the dropped one's descriptor and its events.
-        super().handle_accept()
-        if len(self.active_channels) > self._capacity:
+        """Takes several new connections at once, so that a burst keeps nobody long in line."""
+        for _ in range(min(ACCEPTED_AT_ONCE, self._room())):
+            before = len(self.active_channels)
+            super().handle_accept()
+            if len(self.active_channels) == before:
+                break
+        # Only now, or a new one would get a dropped one's descriptor and its pending events.
+        for _ in range(len(self.active_channels) - self._capacity):
             self._make_room()
 
     def _connections(self) -> list[Connection]:
         return list(self.active_channels.values())
+
+    def _room(self) -> int:
+        """How many connections fit beside those that the workers have, which are never dropped."""
+        return self._capacity - sum(not each.waits_for_client for each in self._connections())
 
     def _waiting_by_visitor(self) -> dict[Visitor | None, list[Connection]]:
         """The connections that wait for their clients, the oldest first. Strangers count as one."""
