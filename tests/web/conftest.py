@@ -71,7 +71,7 @@ def forbid_the_term_to_templates(monkeypatch):
 
 @pytest.fixture
 def open_site(monkeypatch, launcher):
-    """Starting processes takes seconds, so only the slow tests do."""
+    """Starting processes takes seconds, so only test_background.py and the slow tests do."""
     forbid_the_term_to_templates(monkeypatch)
     monkeypatch.setattr(Process, "call", lambda _, function, *arguments: function(*arguments))
     monkeypatch.setattr(Service, "_repeat", lambda *_: None)

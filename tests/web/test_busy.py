@@ -103,6 +103,7 @@ def submitted_at(arrived, visitor, notebook):
     )
 
 
+@pytest.mark.slow
 def test_closing_and_publication_go_by_the_arrival(week):
     closes = datetime.now(UTC) - timedelta(hours=1)
     week.rules(closes=f"{closes:%Y-%m-%d %H:%M:%S} UTC")
@@ -145,6 +146,7 @@ def test_stalled_strangers_displace_only_each_other(week, network):
     assert reply_to(slow_student).status == 202
 
 
+@pytest.mark.slow
 def test_silent_connections_and_one_persons_surplus_are_dropped(week, network, monkeypatch):
     monkeypatch.setattr(http_server, "MOST_OF_ONE_PERSON", 2)
     clients = [network.send(submission(week.ana.token, week.right)[:1000]) for _ in range(3)]
@@ -154,6 +156,7 @@ def test_silent_connections_and_one_persons_surplus_are_dropped(week, network, m
     assert [client.recv(1) for client in clients] == [b""] * 3
 
 
+@pytest.mark.slow
 def test_what_may_not_be_sent_is_refused_without_being_kept(week, network, monkeypatch):
     monkeypatch.setattr(tempfile, "TemporaryFile", None)  # nothing may reach the disk
     large, student = "Content-Length: 20000000", f"Authorization: Bearer {week.ana.token}"
@@ -172,11 +175,13 @@ def test_what_may_not_be_sent_is_refused_without_being_kept(week, network, monke
     assert statuses == list(expected.values())
 
 
+@pytest.mark.slow
 def test_a_connection_is_answered_once(network):
     client = network.send(head("/healthz", method="GET") * 50)
     assert client.makefile("rb").read().count(b"HTTP/1.1 200") == 1
 
 
+@pytest.mark.slow
 def test_a_busy_store_turns_away_no_new_link_and_delays_no_known_one(week, network):
     database = database_file(week.course)
     with ThreadPoolExecutor(1) as threads:
