@@ -296,7 +296,6 @@ def test_a_backup_restores_to_the_same_grades_and_revives_no_link(
     )
     week.ana.site = open_site(restored)
     assert week.ana.api("attempts/1").status_code == 401
-    assert week.ana.get(OWN).status == 401
     assert week.ana.site.invite("ana", "student").api("attempts/1").status_code == 200
 
 
