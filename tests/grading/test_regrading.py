@@ -219,14 +219,6 @@ def test_unreadable_work_has_no_score_until_a_person_gives_one_for_that_file(tea
     assert grades(teacher)[2] == "variance mean why"
 
 
-def test_work_that_is_moved_away_counts_no_more_and_comes_back_whole(teacher, course):
-    folder = course.work("submitted", "ana", "quiz")
-    folder.rename(teacher.home / "aside")
-    assert grades(teacher) == [4.8] and "ana" not in teacher.in_nbgrader()
-    (teacher.home / "aside").rename(folder)
-    assert grades(teacher) == [10, 4.8] and "Well put." in teacher.page("ana")
-
-
 def test_the_mirror_and_the_pages_can_be_deleted_with_nothing_lost(teacher, course):
     page, shown = teacher.page("ana"), course.work("autograded", "ana", "quiz") / "quiz.ipynb"
     (course.root / "gradebook.db").unlink()

@@ -76,7 +76,7 @@ def open_site(monkeypatch, launcher):
     monkeypatch.setattr(Process, "call", lambda _, function, *arguments: function(*arguments))
     monkeypatch.setattr(Service, "_repeat", lambda *_: None)
     monkeypatch.setattr(jobs, "_launchers", [])
-    monkeypatch.setattr(jobs, "_papers", {})
+    monkeypatch.setattr(jobs, "_autograders", {})
     for module in jobs, tasks:
         monkeypatch.setattr(module, "launcher_for", lambda *_, **__: nullcontext(launcher))
     with ExitStack() as stack:

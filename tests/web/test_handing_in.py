@@ -268,19 +268,6 @@ def test_where_notebooks_cannot_be_confined_nothing_is_taken(
     assert "run Residuo in Docker Desktop" in week.site.teacher.get("/")()
 
 
-def test_a_broken_grader_holds_hand_ins_and_a_changed_one_is_picked_up(week):
-    week.bea.hand_in(week.wrong)
-    edit(week.course, "graders/quiz.py", "credit=0.25", "credit=(")
-    assert week.ana.hand_in(week.wrong) is None
-    assert "graders/quiz.py:" in week.site.teacher.get(QUIZ)()
-    page = week.ana.get(OWN).follow("Attempt 1")()
-    assert "not yours" in page and "quiz.py" not in page
-    edit(week.course, "graders/quiz.py", "credit=(", "credit=0.5")
-    until(lambda: "4 / 10" in week.ana.get(OWN)("#attempts"))
-    week.site.wait()
-    assert list(week.teacher.grades().values())[:2] == [4, 4]
-
-
 def test_a_backup_restores_to_the_same_grades_and_revives_no_link(
     week, tmp_path, launcher, open_site
 ):

@@ -126,9 +126,7 @@ def _moves(done: "Upgrade") -> None:
     for name, cause in done.untold.items():
         show.say(f"{name}: cannot tell whose scores would move: {cause}")
     for name, moves in done.moves.items():
-        show.say(f"{name}: {'these scores' if moves else 'no score'} would move.")
-        for move in moves:
-            show.say(f"  {move.student}: {move.before} → {move.after}; {'; '.join(move.causes)}")
+        show.moves(name, moves)
 
 
 def _next_steps(course: Course, done: "Upgrade", dry_run: bool) -> None:

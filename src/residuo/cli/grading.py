@@ -1,6 +1,7 @@
 """Commands that grade notebooks."""
 
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack, nullcontext
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,12 +10,15 @@ import typer
 from ..course.confinement import launcher_for
 from ..errors import UsageError
 from ..judge.results import State
+from ..sandbox.launcher import Launcher
 from . import show
 from .options import JOBS, Assignment, Jobs, Json, OnTime, Scheduler, Timeout, Title, here, opened
 
 if TYPE_CHECKING:
+    from ..grading.pool import Pool
     from ..judge.autograder import Autograder
     from ..store.student_grades import StudentGrade
+    from ..submissions.receiving import Upload
     from ..term import Term
 
 app = typer.Typer()
@@ -64,6 +68,9 @@ def grade(
             "--regroup", help="Use the groups of the roster or worksheet as they are now."
         ),
     ] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="List the scores that would move, and record nothing.")
+    ] = False,
     scheduler: Scheduler = None,
     jobs: Jobs = JOBS,
     timeout: Timeout = None,
@@ -75,49 +82,82 @@ def grade(
             raise UsageError(f"There is no file or folder {path}.")
     if not assignment and (times or title):
         raise UsageError("--times and --title are about one assignment. Name it.")
+    if dry_run and (source or times or on_time or regroup or json or not assignment):
+        raise UsageError(
+            "--dry-run previews a regrade. Give it one assignment, and no other input."
+        )
     with ExitStack() as stack:
         launcher = None if scheduler else stack.enter_context(launcher_for(course))
-        from ..grading.pool import local_pool
-        from ..grading.whole_class import for_each_with_work, grade_class, summarise
+        from ..grading.whole_class import for_each_with_work
         from ..judge.autograder import open_autograder
-        from ..submissions.receiving import accept_undated, receive
-        from ..sync.opening import current
+        from ..submissions.receiving import Upload
 
-        def graded(term: "Term", name: str, autograder: "Autograder") -> list["StudentGrade"]:
-            records = current(term, name)
-            receive(
-                term,
-                records,
-                source,
-                times,
-                [title] if title else [name, autograder.blank.title],
-                regroup,
-            )
-            if on_time:
-                accept_undated(term, records)
-            with ExitStack() as opening, show.progress(f"Grading {name}") as advance:
-                if launcher:
-                    pool = local_pool(autograder, launcher, jobs)
-                else:
-                    from ..grading.cluster import cluster_pool
-
-                    pool = opening.enter_context(cluster_pool(course, autograder, str(scheduler)))
-                grading = grade_class(term, records, autograder, pool, force, progress=advance)
-            summarise(term, records, grading)
-            handed_in = [s for s in grading.student_grades if s.state is not State.NOT_SUBMITTED]
-            if not json:
-                show.scores(handed_in)
-            return handed_in
-
-        if assignment:
-            autograder = open_autograder(course, assignment)
-            term = stack.enter_context(opened(course))
-            student_grades = graded(term, assignment, autograder)
-        else:
-            term = stack.enter_context(opened(course))
+        call = GradeCall(
+            upload=Upload(source, times, title or "", on_time, regroup),
+            workers=launcher or str(scheduler),
+            jobs=jobs,
+            force=force,
+            shows_table=not json,
+        )
+        # A grader that does not load stops us before the store is opened.
+        autograder = open_autograder(course, assignment) if assignment else None
+        term = stack.enter_context(opened(course))
+        if not autograder:
             student_grades = for_each_with_work(
-                term, lambda name: graded(term, name, open_autograder(course, name))
+                term, lambda name: call.grade(term, open_autograder(course, name))
             )
+        elif dry_run:
+            call.preview(term, autograder)
+        else:
+            student_grades = call.grade(term, autograder)
         if json:
             show.as_json(student_grades, course.settings.language)
     raise typer.Exit(term.needs_attention)
+
+
+@dataclass(frozen=True)
+class GradeCall:
+    """The options of one `residuo grade`, applied to each assignment in turn."""
+
+    upload: "Upload"
+    workers: Launcher | str  # this machine's sandbox, or the address of a Dask scheduler
+    jobs: int
+    force: bool
+    shows_table: bool
+
+    def grade(self, term: "Term", autograder: "Autograder") -> list["StudentGrade"]:
+        """Returns the grades of those who have submitted."""
+        from ..grading.whole_class import grade_class, summarise
+        from ..submissions.receiving import receive
+        from ..sync.opening import current
+
+        records = current(term, autograder.blank.assignment)
+        receive(term, records, self.upload, autograder.blank.title)
+        with (
+            show.progress(f"Grading {records.name}") as advance,
+            self._pool(term, autograder) as pool,
+        ):
+            grading = grade_class(term, records, autograder, pool, self.force, progress=advance)
+        summarise(term, records, grading)
+        submitted = [s for s in grading.student_grades if s.state is not State.NOT_SUBMITTED]
+        if self.shows_table:
+            show.scores(submitted)
+        return submitted
+
+    def preview(self, term: "Term", autograder: "Autograder") -> None:
+        from ..grading.preview import preview_moves
+        from ..sync.opening import current
+
+        records = current(term, autograder.blank.assignment)
+        with show.progress("Trying") as advance, self._pool(term, autograder) as pool:
+            moves = preview_moves(term, records, autograder, pool, advance)
+        show.moves(records.name, moves)
+
+    def _pool(self, term: "Term", autograder: "Autograder") -> AbstractContextManager["Pool"]:
+        if isinstance(self.workers, str):
+            from ..grading.cluster import cluster_pool
+
+            return cluster_pool(term.course, autograder, self.workers)
+        from ..grading.pool import local_pool
+
+        return nullcontext(local_pool(autograder, self.workers, self.jobs))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ..errors import UsageError
 from . import show
 from .options import Assignment, here, opened
 
@@ -106,6 +107,47 @@ def accept(
             _show(*facts, decisions.decline(*facts, student))
         else:
             _show(*facts, decisions.accept(*facts, student, at))
+
+
+@app.command()
+def withdraw(
+    assignment: Assignment,
+    student: Annotated[str | None, typer.Argument(help="A student, a group or a folder.")] = None,
+    everyone: Annotated[bool, typer.Option("--all", help="The whole class's work.")] = False,
+    undo: Annotated[bool, typer.Option("--undo", help="Count it again.")] = False,
+) -> None:
+    """Make a submission count no more. Its files and scores are kept."""
+    from ..submissions import withdrawals
+    from ..sync.opening import current, write_copies
+
+    if bool(student) == everyone:
+        raise UsageError("Name one student, or give --all.")
+    with opened(here()) as term:
+        records = current(term, assignment)
+        if not records.attempts:  # one that has work may have left the course's files
+            term.course.require(assignment)
+        if undo:
+            withdrawals.restore(term, records, withdrawals.withdrawn_owners(term, records, student))
+        else:
+            withdrawals.withdraw(term, records, withdrawals.counting_owners(term, records, student))
+        write_copies(term, records)
+
+
+@app.command()
+def count(
+    assignment: Assignment,
+    student: Student,
+    attempt: Annotated[int, typer.Argument(help="Its number in `residuo history`.")],
+) -> None:
+    """Make another of a student's attempts the one that counts."""
+    from ..marking.history import numbered_attempt
+    from ..submissions.withdrawals import make_count
+    from ..sync.opening import write_copies
+
+    with _facts(assignment) as facts:
+        make_count(*facts, numbered_attempt(*facts, student, attempt))
+        write_copies(*facts)
+    show.say(f"Attempt {attempt} counts now. Run `residuo grade {assignment}`.")
 
 
 @app.command()

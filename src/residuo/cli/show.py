@@ -14,6 +14,7 @@ from ..judge.results import Status
 from ..messages import wording
 
 if TYPE_CHECKING:
+    from ..grading.preview import Move
     from ..store.student_grades import StudentGrade
 
 out = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
@@ -97,6 +98,12 @@ def scores(student_grades: Sequence["StudentGrade"]) -> None:
     title = student_grades[0].result.title if student_grades else None
     table(["Student", "Score", "Exercises", "Status"], rows, title)
     out.print(LEGEND)
+
+
+def moves(assignment: str, found: Sequence["Move"]) -> None:
+    say(f"{assignment}: {'these scores' if found else 'no score'} would move.")
+    for move in found:
+        say(f"  {move.student}: {move.before} → {move.after}; {'; '.join(move.causes)}")
 
 
 def as_json(student_grades: Sequence["StudentGrade"], language: str) -> None:

@@ -27,8 +27,8 @@ from ..judge.fingerprint import files_digest, judging_digest
 from ..judge.reading import Submission
 from ..judge.results import Result
 from ..sandbox.launcher import Launcher
-from ..text.names import is_litter
 from .pool import Pool
+from .snapshots import suite_files
 
 PATIENCE = 20  # seconds to wait for the scheduler, and then for its first worker
 RETRIES = 3  # a worker that is shutting down fails the tasks that it holds
@@ -130,12 +130,7 @@ def _deliver(client: Any, plugin: Parcel, name: str) -> None:
 def _pack(kind: type[Parcel], course: Course, autograder: Autograder) -> Parcel:
     assignment = autograder.blank.assignment
     is_suite = assignment in course.assignments
-    files = {
-        file.relative_to(course.root).as_posix(): file.read_bytes()
-        for folder in (*FOLDERS, "assignments") * is_suite
-        for file in sorted((course.root / folder).rglob("*"))
-        if file.is_file() and not is_litter(file.relative_to(course.root))
-    }
+    files = dict(suite_files(course)) if is_suite else {}
     digests = judging_digest(), autograder.digest
     settings = course.settings, dict(course.config.Residuo)
     return kind(assignment, *settings, zipped(files), None if is_suite else autograder, digests)

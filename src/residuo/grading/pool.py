@@ -14,9 +14,14 @@ from ..sandbox.launcher import Launcher
 
 @dataclass(frozen=True)
 class Pool:
+    """Grades submissions of one assignment, here or on a cluster."""
+
     executor: Executor
     task: Callable[[Submission], Result]
-    width: int
+    width: int  # how many run at once
+
+    def grade_one(self, submission: Submission) -> Result:
+        return self.executor.submit(self.task, submission).result()
 
     def grade(self, submissions: Iterable[Submission]) -> Iterator[tuple[int, Result]]:
         """Each result with its position, as it finishes. Only a few are held in memory."""

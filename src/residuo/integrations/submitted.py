@@ -19,7 +19,7 @@ TOO_LARGE = f"over the limit of {MAX_STUDENT_BYTES // MB} MB a student"
 
 
 @dataclass
-class Snapshot:
+class FolderContents:
     files: dict[str, str] = field(default_factory=dict)  # each one's digest
     faults: dict[str, str] = field(default_factory=dict)  # why the others cannot be kept
     stamp: bytes = b""  # what timestamp.txt holds
@@ -48,15 +48,15 @@ def _subfolders(folder: Path) -> list[str]:
         return sorted(e.name for e in entries if e.is_dir() and not is_litter(PurePath(e.name)))
 
 
-def read_folder(folder: Path, keep: Callable[[bytes], str]) -> Snapshot:
+def read_folder(folder: Path, keep: Callable[[bytes], str]) -> FolderContents:
     """`keep` stores a file and gives its digest. What cannot be read concerns this student only."""
-    snapshot, files, room = Snapshot(), [], MAX_STUDENT_BYTES
+    contents, files, room = FolderContents(), [], MAX_STUDENT_BYTES
 
     def name_of(path: str | Path) -> str:
         return decoded_name(Path(path).relative_to(folder).as_posix())
 
     def note(error: OSError) -> None:
-        snapshot.faults[name_of(error.filename)] = error.strerror or ""
+        contents.faults[name_of(error.filename)] = error.strerror or ""
 
     for parent, folders, names in os.walk(folder, onerror=note):
         folders[:] = [name for name in folders if not is_litter(PurePath(name))]
@@ -67,16 +67,16 @@ def read_folder(folder: Path, keep: Callable[[bytes], str]) -> Snapshot:
                 continue
             content = file.read_bytes() if file.stat().st_size <= room else None
         except OSError as error:
-            snapshot.faults[name_of(file)] = error.strerror or ""
+            contents.faults[name_of(file)] = error.strerror or ""
             continue
         if content is None:
-            snapshot.faults[name_of(file)] = TOO_LARGE
+            contents.faults[name_of(file)] = TOO_LARGE
         elif file == folder / TIMESTAMP:
-            snapshot.stamp = content.strip()
+            contents.stamp = content.strip()
         elif file.name != TIMESTAMP:
             room -= len(content)
-            snapshot.files[name_of(file)] = keep(content)
-    return snapshot
+            contents.files[name_of(file)] = keep(content)
+    return contents
 
 
 def replace_folder(folder: Path, files: Mapping[str, Path], aside: Path | None) -> None:

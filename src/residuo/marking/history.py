@@ -29,6 +29,14 @@ from .decisions import named
 LISTED_FILES = 5
 
 
+def numbered_attempt(term: Term, records: AssignmentRecords, who: str, number: int) -> Attempt:
+    """The one that `history` shows under that number."""
+    attempts = records.of(Attempt, *named(term, records, who)[0][0].owners)
+    if not 1 <= number <= len(attempts):
+        raise UsageError(f"{who} has no attempt {number}. See `residuo history`.")
+    return attempts[number - 1]
+
+
 def history(
     term: Term, records: AssignmentRecords, who: str, folder: Path | None
 ) -> list[tuple[str, str]]:

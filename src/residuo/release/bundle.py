@@ -7,7 +7,7 @@ from zipfile import ZipFile, is_zipfile
 from ..archives import zipped
 from ..atomic import write_atomically
 from ..course.notebooks import solved_notebook
-from ..grading.whole_class import declare
+from ..grading.declaring import declare
 from ..judge.autograder import SuiteAutograder
 from ..sync.opening import current, write_copies
 from ..term import Term

@@ -27,7 +27,7 @@ def release(
     autograders = [_opened(term.course, name) for name in names]
     pool = ThreadPoolExecutor(2)  # one builds its keys while the other's notebooks run
     try:
-        proofs = pool.map(partial(_faults, launcher, jobs), autograders)
+        proofs = pool.map(partial(faults_of, launcher, jobs), autograders)
         for name, autograder, faults in zip(names, autograders, proofs, strict=True):
             if faults or isinstance(autograder, tuple):
                 lines = [translate("release.refused", name=name), *faults]
@@ -46,7 +46,7 @@ def _opened(course: Course, name: str) -> SuiteAutograder | Refusal:
         return error.faults if isinstance(error, Faults) else (str(error),)
 
 
-def _faults(launcher: Launcher, jobs: int, autograder: SuiteAutograder | Refusal) -> Refusal:
+def faults_of(launcher: Launcher, jobs: int, autograder: SuiteAutograder | Refusal) -> Refusal:
     """Verifies the assignment, unless that has been done since it last changed."""
     if isinstance(autograder, tuple):
         return autograder

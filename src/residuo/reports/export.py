@@ -103,7 +103,7 @@ def require_current(term: Term, records: AssignmentRecords, found: Sequence[Stud
     if not grader or all(each.state is State.NOT_SUBMITTED for each in found):
         raise UsageError(translate("export.ungraded", name=name, again=again))
     if grader.digest != grader_digest(term.course, name, grader.inputs):
-        raise UsageError(translate("export.changed", name=name, again=again))
+        raise UsageError(translate("export.changed", name=name))
     if stale := [each.student for each in found if each.review_reason is ReviewReason.UNGRADED]:
         who, n = stale[0], len(stale)
         raise UsageError(

@@ -1,17 +1,21 @@
 """Working through the runs that the store has queued, whoever queued them."""
 
+import logging
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
+from ..grading.queue import record_result
+from ..grading.snapshots import restored_course
+from ..store.facts import Attempt, Grader
 from ..store.lock import is_held, queue_lock
 from ..submissions.files import read_submission
 from .course_state import CourseState
-from .jobs import Cluster, Done, Job, Outdated, run_here, warm
+from .jobs import Cluster, Done, Job, run_here, warm
 from .process import Died, Process, logged
 from .queue import Queue, Waiting
 
@@ -28,19 +32,14 @@ class Stall(NamedTuple):
 
 
 class Graders:
-    def __init__(
-        self,
-        course_state: CourseState,
-        jobs: int,
-        scheduler: str | None,
-        regrade: Callable[[str], None],
-    ) -> None:
-        """`regrade` is asked for an assignment whose grader has changed."""
-        self.course_state, self.regrade, self.queue = course_state, regrade, Queue(jobs)
+    """Hands queued runs to long-lived processes, or to a cluster, and records their results."""
+
+    def __init__(self, course_state: CourseState, jobs: int, scheduler: str | None) -> None:
+        self.course_state, self.queue = course_state, Queue(jobs)
         self.stalls: dict[str, Stall] = {}  # by assignment
         self.cluster = Cluster(scheduler) if scheduler else None
         self._load = Counter({Process(LIFE): 0 for _ in range(jobs)})  # the calls under way
-        self._warmed: dict[Process, set[tuple[str, str]]] = {each: set() for each in self._load}
+        self._warmed: dict[Process, set[int]] = {each: set() for each in self._load}
         self._deaths: Counter[int] = Counter()
         self._last, self._stopping = time.monotonic(), False
         self._woken, self._threads = threading.Event(), ThreadPoolExecutor(self.queue.most + 1)
@@ -60,27 +59,40 @@ class Graders:
             self.cluster.close()
         self._threads.shutdown(cancel_futures=True)
 
-    def keep_warm(self, graders: dict[str, str]) -> None:
-        """For these assignments, by their digests. It loads one at a time, and only while idle."""
+    def keep_warm(self, graders: Sequence[Grader]) -> None:
+        """It loads one of these at a time, and only while idle."""
         if self.cluster or self.queue.running or any(self._load.values()):
             return
         for number, process in enumerate(self._load):
-            warmed, wanted = self._warmed[process], bool(graders) and number < KEPT_WARM
+            warmed = self._warmed[process]
             if not process.is_running:
                 warmed.clear()
-            if not wanted and time.monotonic() - self._last > IDLE:
-                process.rest()
-            for name, digest in graders.items() if wanted else ():
-                if (name, digest) not in warmed:
-                    warmed.add((name, digest))
-                    self._threads.submit(
-                        self._warm, process, Job(self.course_state.folder, name, digest, {}, True)
-                    )
+            if not graders or number >= KEPT_WARM:
+                if time.monotonic() - self._last > IDLE:
+                    process.rest()
+                continue
+            for grader in graders:
+                if grader.id not in warmed:
+                    warmed.add(grader.id)
+                    self._threads.submit(self._warm, process, grader)
                     return
 
-    def _warm(self, process: Process, job: Job) -> None:
+    def _warm(self, process: Process, grader: Grader) -> None:
         with suppress(Exception), self._using(process):  # a submission would show the same fault
-            process.call(warm, job)
+            process.call(warm, self._job(grader, None))
+
+    def _job(self, grader: Grader, attempt: Attempt | None) -> Job:
+        """With no attempt, it is for warming up."""
+        term = self.course_state.term
+        in_force = restored_course(term, grader)
+        return Job(
+            course=term.course,
+            in_force=in_force,
+            assignment=grader.assignment,
+            grader=grader.digest,
+            submission=read_submission(in_force, term.store, attempt) if attempt else {},
+            from_student=attempt.is_from_site if attempt else True,
+        )
 
     def _dispatch(self) -> None:
         while not self._stopping:
@@ -107,31 +119,28 @@ class Graders:
         name, digest = waiting.assignment, ""
         try:
             with self.course_state as course_state:
-                term, records = course_state.term, course_state.grade_cache(name).records
-                if not (run := next((r for r in records.queue() if r.id == waiting.run), None)):
+                records = course_state.grade_cache(name).records
+                run = next((each for each in records.queue() if each.id == waiting.run), None)
+                if not run or not (grader := records.grader):
                     return
-                attempt, grader, digest = records.attempts[run.attempt], records.grader, run.grader
-            assert grader
-            submission = read_submission(term.course, term.store, attempt)
+                attempt, digest = records.attempts[run.attempt], run.grader
+            job = self._job(grader, attempt)
             try:
-                done = self._run(
-                    Job(course_state.folder, name, digest, submission, attempt.is_from_site)
-                )
+                done = self._run(job)
             except Died as error:
                 self._deaths[waiting.run] += 1
                 if self._stopping or self._deaths[waiting.run] < TRIES:
                     return
-                done = Done(grader.blank.failed(error), "", term.course.settings.timeout)
+                done = Done(grader.blank.failed(error), job.in_force.settings.timeout)
             with course_state, course_state.writing(name) as grade_cache:
-                run = grade_cache.records.queued(grade_cache.records.attempts[attempt.id])
+                records = grade_cache.records
+                run = records.queued(records.attempts[attempt.id])
                 if run and run.id == waiting.run:  # or a command has done it, or queued another
-                    run.timeout = done.timeout
-                    grade_cache.records.finish(run, done.result, done.engine)
+                    record_result(records, run, done.result, done.timeout)
             self.stalls.pop(name, None)
         except Exception as error:
+            logging.getLogger("residuo").debug("Grading %s stalled.", name, exc_info=True)
             self.stalls[name] = Stall(digest, str(error), time.monotonic() + RETRY)
-            if isinstance(error, Outdated):
-                self.regrade(name)
         finally:
             with self.course_state:
                 self.queue.release(waiting.run)

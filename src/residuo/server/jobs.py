@@ -4,14 +4,14 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..course.confinement import launcher_for
 from ..course.folder import Course
-from ..judge.fingerprint import engine_digest, grader_digest
+from ..errors import UsageError
 from ..judge.reading import Submission
 from ..judge.results import Result
+from ..messages.staff import translate
 from ..sandbox.guards import missing_confinement
 from ..sandbox.launcher import Launcher
 from .process import held
@@ -21,13 +21,12 @@ if TYPE_CHECKING:
     from ..judge.autograder import Autograder
 
 
-class Outdated(Exception):
-    """The course's files are no longer those of the grader that a run was queued under."""
-
-
 @dataclass(frozen=True)
 class Job:
-    folder: Path
+    """One submission, with the version of the assignment that it was queued under."""
+
+    course: Course  # as it is on disk: whether to confine, and which folders to hide
+    in_force: Course  # the assignment's snapshot
     assignment: str
     grader: str  # its digest
     submission: Submission
@@ -36,13 +35,12 @@ class Job:
 
 class Done(NamedTuple):
     result: Result
-    engine: str
     timeout: float
 
 
-_papers: dict[str, "Autograder"] = {}
+_autograders: dict[str, "Autograder"] = {}
 _launchers: list[Launcher] = []
-# It loads for every thread, and it outlives them: a template ends with the thread that started it.
+# It loads for every thread, and outlives them: a fork server ends with the thread that started it.
 _loader = ThreadPoolExecutor(1)
 
 
@@ -50,7 +48,7 @@ def run_here(job: Job) -> Done:
     launcher, autograder = _loader.submit(_load, job).result()
     from ..judge.autograder import grade_one
 
-    return _done(autograder, grade_one(autograder, launcher, job.submission))
+    return Done(grade_one(autograder, launcher, job.submission), autograder.timeout)
 
 
 def warm(job: Job) -> None:
@@ -64,15 +62,10 @@ def warm(job: Job) -> None:
         grade_one(autograder, launcher, {"": solved_notebook(autograder.assignment)})
 
 
-def _load(job: Job) -> tuple[Launcher, "Autograder"]:
-    course = _course(job)
-    return _launcher(course), _autograder(course, job)
-
-
-def _course(job: Job) -> Course:
-    course = Course.open(job.folder)
-    strict = course.settings.model_copy(update={"allow_unconfined": False})
-    return replace(course, settings=strict) if job.from_student else course
+class OpenPool(NamedTuple):
+    autograder: "Autograder"
+    pool: "Pool"
+    closer: ExitStack
 
 
 class Cluster:
@@ -80,31 +73,49 @@ class Cluster:
 
     def __init__(self, address: str) -> None:
         self.address, self._lock = address, threading.Lock()
-        self._pools: dict[str, tuple[Autograder, Pool, ExitStack]] = {}
+        self._pools: dict[str, OpenPool] = {}  # by assignment
 
     def run(self, job: Job) -> Done:
-        from ..grading.cluster import cluster_pool
-
-        with self._lock:
-            autograder = _autograder(course := _course(replace(job, from_student=True)), job)
-            if (known := self._pools.get(job.assignment)) and known[0] is not autograder:
-                self._pools.pop(job.assignment)[2].close()
-            if job.assignment not in self._pools:
-                stack = ExitStack()
-                opened = cluster_pool(course, autograder, self.address, f"site {job.assignment}")
-                self._pools[job.assignment] = autograder, stack.enter_context(opened), stack
-            _, pool, stack = self._pools[job.assignment]
+        opened = self._pool_for(job)
         try:
-            return _done(autograder, pool.executor.submit(pool.task, job.submission).result())
+            return Done(opened.pool.grade_one(job.submission), opened.autograder.timeout)
         except BaseException as error:
             with self._lock:
-                stack.close()
-                self._pools = {k: v for k, v in self._pools.items() if v[2] is not stack}
+                opened.closer.close()
+                if self._pools.get(job.assignment) is opened:
+                    del self._pools[job.assignment]
             raise OSError(f"the cluster failed: {error!r}") from error
 
     def close(self) -> None:
-        for *_, stack in list(self._pools.values()):
-            stack.close()
+        for opened in list(self._pools.values()):
+            opened.closer.close()
+
+    def _pool_for(self, job: Job) -> OpenPool:
+        from ..grading.cluster import cluster_pool
+
+        name = job.assignment
+        with self._lock:
+            autograder = _autograder(job)
+            if name in self._pools and self._pools[name].autograder is not autograder:
+                self._pools.pop(name).closer.close()
+            if name not in self._pools:
+                course, closer = _with_settings(job.in_force, allow_unconfined=False), ExitStack()
+                opening = cluster_pool(course, autograder, self.address, f"site {name}")
+                self._pools[name] = OpenPool(autograder, closer.enter_context(opening), closer)
+            return self._pools[name]
+
+
+def _load(job: Job) -> tuple[Launcher, "Autograder"]:
+    course = _with_settings(
+        job.course,
+        memory_mb=job.in_force.settings.memory_mb,
+        allow_unconfined=job.course.settings.allow_unconfined and not job.from_student,
+    )
+    return _launcher(course), _autograder(job)
+
+
+def _with_settings(course: Course, **changes: object) -> Course:
+    return replace(course, settings=course.settings.model_copy(update=changes))
 
 
 def _launcher(course: Course) -> Launcher:
@@ -117,18 +128,13 @@ def _launcher(course: Course) -> Launcher:
     return _launchers[0]
 
 
-def _autograder(course: Course, job: Job) -> "Autograder":
+def _autograder(job: Job) -> "Autograder":
     from ..judge.autograder import open_autograder
 
-    autograder = _papers.get(job.assignment)
-    if not autograder or autograder.digest != grader_digest(
-        course, job.assignment, autograder.inputs
-    ):
-        autograder = _papers[job.assignment] = open_autograder(course, job.assignment)
-    if autograder.digest != job.grader:
-        raise Outdated
+    autograder = _autograders.get(job.assignment)
+    if not autograder or autograder.digest != job.grader:
+        autograder = open_autograder(job.in_force, job.assignment)
+    if autograder.digest != job.grader:  # its files were edited while the snapshot was taken
+        raise UsageError(translate("regrade.no_snapshot", name=job.assignment))
+    _autograders[job.assignment] = autograder
     return autograder
-
-
-def _done(autograder: "Autograder", result: Result) -> Done:
-    return Done(result, engine_digest(result.imports), autograder.timeout)

@@ -1,12 +1,11 @@
 """How far an assignment has come, and what in it needs a person."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from ..errors import UsageError
+from ..grading.declaring import has_changed
+from ..grading.earlier_handouts import is_release_stale
 from ..integrations.reasons import advice, beside_the_grade
-from ..judge.fingerprint import grader_digest
 from ..judge.results import State, Verdict
 from ..marking.regrade_requests import is_open, threads
 from ..messages.staff import translate, worded
@@ -33,6 +32,8 @@ class Progress:
     attempts: int  # fewer, in group work
     queued: int
     outdated: bool  # some work needs grading that has not been asked for
+    changed: bool  # the assignment on disk is not the one in force
+    stale_release: bool
     questions: list[Question]
     held: list[StudentGrade]
     requests: int  # for a review, that have no reply yet
@@ -46,7 +47,7 @@ class Progress:
         to_accept = any(each.to_accept for each in self.held)
         stages = {
             "grading": self.queued,
-            "outdated": self.outdated,
+            "outdated": self.outdated or (self.changed and self.handed_in),
             "published": self.grade_cache.records.published and not (self.requests or to_accept),
             "marking": self.waiting or self.held or self.requests,
             "ready": self.handed_in,
@@ -75,17 +76,21 @@ def progress(grade_cache: GradeCache) -> Progress:
             mine = [a for a in found if a.is_for_a_person]
             questions += [Question(verdict, len(mine), sum(a.waits for a in mine))] * bool(mine)
     return Progress(
-        grade_cache,
-        due and due.astimezone(zone),
-        datetime.fromtimestamp(archive.stat().st_mtime, zone) if archive.exists() else None,
-        len(student_grades),
-        sum(bool(each.work and each.work.attempts) for each in student_grades),
-        len(records.current),
-        queued,
-        ungraded or grader_changed(grade_cache),
-        questions,
-        [each for each in student_grades if is_held(each)],
-        sum(map(is_open, threads(records.every(RegradeRequest)))),
+        grade_cache=grade_cache,
+        due=due and due.astimezone(zone),
+        released=datetime.fromtimestamp(archive.stat().st_mtime, zone)
+        if archive.exists()
+        else None,
+        students=len(student_grades),
+        handed_in=sum(bool(each.work and each.work.attempts) for each in student_grades),
+        attempts=len(records.current),
+        queued=queued,
+        outdated=ungraded,
+        changed=has_changed(term.course, records),
+        stale_release=is_release_stale(term.course, records),
+        questions=questions,
+        held=[each for each in student_grades if is_held(each)],
+        requests=sum(map(is_open, threads(records.every(RegradeRequest)))),
     )
 
 
@@ -115,13 +120,3 @@ def reasons(student_grade: StudentGrade) -> list[str]:
         elif not score.verdict.written:
             found.append(f"{score.verdict.title}: {worded(score.verdict.message)}")
     return found or [worded(note) for note in result.notes[:1]]
-
-
-def grader_changed(grade_cache: GradeCache) -> bool:
-    if not (grader := grade_cache.records.grader) or not grade_cache.records.current:
-        return False
-    with suppress(UsageError):
-        return grader.digest != grader_digest(
-            grade_cache.term.course, grade_cache.name, grader.inputs
-        )
-    return True

@@ -26,13 +26,13 @@ from .graders import Graders
 from .links import has_students
 from .lti.outbox import Outbox
 from .process import logged
-from .progress import grader_changed, progress
+from .progress import progress
 from .task_runner import TaskRunner, Work
 from .turns import Turns
 
 QUIET = 5  # seconds with no new fact, after which the mirror and the feedback files catch up
 LAST_WAIT = 60  # for that, when the site stops; whatever is left, the next command does
-RETRY = 15  # seconds between two tries at taking in a changed grader
+RETRY = 15  # seconds between two tries at queueing submissions that have no run
 
 
 class Service:
@@ -41,8 +41,8 @@ class Service:
         # Why students cannot hand in here. A cluster's workers answer for themselves.
         self.unconfined = None if scheduler else missing_confinement()
         self.task_runner = TaskRunner(course_state.folder, lambda: self.graders.wake())
-        self._regraded: dict[str, float] = {}
-        self.graders = Graders(course_state, jobs, scheduler, self.regrade)
+        self._next_try: dict[str, float] = {}  # by assignment
+        self.graders = Graders(course_state, jobs, scheduler)
         self.outbox = Outbox(course_state)
         self._stopping = threading.Event()
         self._loops = [
@@ -62,14 +62,12 @@ class Service:
             self.task_runner.close()
             self.outbox.close()
 
-    def regrade(self, name: str) -> None:
-        with self.course_state:
-            if time.monotonic() < self._regraded.get(name, 0) or self.task_runner.pending(
-                "handins", name
-            ):
-                return
-            self._regraded[name] = time.monotonic() + RETRY
-        self._unasked("handins", name, partial(tasks.take_in, name, tasks.Delivery()))
+    def _queue_ungraded(self, name: str) -> None:
+        if time.monotonic() < self._next_try.get(name, 0):
+            return
+        if not self.task_runner.pending("handins", name):
+            self._next_try[name] = time.monotonic() + RETRY
+            self._unasked("handins", name, partial(tasks.queue_ungraded, name))
 
     def _repeat(self, step: Callable[[], None]) -> None:
         while not self._stopping.wait(1):
@@ -80,21 +78,15 @@ class Service:
         self._catch_up(stopping=False)
         with self.course_state as course_state:
             course_state.refresh()
-            expected = not self.unconfined and has_students(course_state.term.store)
-            grade_caches = [
-                grade_cache
-                for grade_cache in course_state.grade_caches()
-                if expected and _is_open(grade_cache)
-            ]
-            for grade_cache in (
-                grade_cache
-                for grade_cache in course_state.grade_caches()
-                if expected and _is_stuck(grade_cache)
-            ):
-                self.regrade(grade_cache.name)
-            self.graders.keep_warm(
-                {b.name: b.records.grader.digest for b in grade_caches if b.records.grader}
-            )
+            is_in_use = not self.unconfined and has_students(course_state.term.store)
+            accepting = []
+            for grade_cache in course_state.grade_caches() if is_in_use else ():
+                records = grade_cache.records
+                if any(attempt.is_from_site for attempt in records.unqueued()):
+                    self._queue_ungraded(records.name)
+                if records.grader and _is_open(grade_cache):
+                    accepting.append(records.grader)
+            self.graders.keep_warm(accepting)
 
     def _catch_up(self, stopping: bool) -> list[Future[None]]:
         with self.course_state as course_state:
@@ -119,16 +111,6 @@ def _is_open(grade_cache: GradeCache) -> bool:
     policy, now = grade_cache.term.policy(grade_cache.records), datetime.now(UTC)
     return is_released(grade_cache.term, grade_cache.name) and now < (
         policy.closes or now + timedelta(1)
-    )
-
-
-def _is_stuck(grade_cache: GradeCache) -> bool:
-    """Whether a submission has no run that counts, or failed under a grader since changed."""
-    records = grade_cache.records
-    if any(a.is_from_site for a in records.unqueued()):
-        return True
-    return any(each.result.retry for each in grade_cache.student_grades) and grader_changed(
-        grade_cache
     )
 
 

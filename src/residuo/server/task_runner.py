@@ -39,9 +39,12 @@ class Task:
     outcome: Outcome | None = None
 
     @property
+    def value(self) -> Any:
+        return self.outcome.value if self.outcome else None
+
+    @property
     def file(self) -> Path | None:
-        made = self.outcome and self.outcome.value
-        return made if isinstance(made, Path) else None
+        return self.value if isinstance(self.value, Path) else None
 
 
 class TaskRunner:

@@ -1,95 +1,133 @@
 """What the task runner's process does for the site. Each makes the round that a command makes."""
 
-import shutil
 from dataclasses import dataclass
 from pathlib import Path, PurePath
+from typing import TYPE_CHECKING
 
 from ..course.confinement import launcher_for
 from ..errors import UsageError
-from ..grading.whole_class import enqueue, supply_guides
-from ..integrations.submitted import Snapshot
+from ..grading.declaring import autograder_in_force, complete_grader, declare
+from ..grading.preview import Move, preview_moves
+from ..grading.queue import has_current_result, queue_class, queue_run
+from ..integrations.submitted import FolderContents
 from ..messages.staff import translate
 from ..reports.export import Export, export
-from ..store.facts import Choice, Withdrawal
-from ..submissions.folders import corrected, place
-from ..submissions.receiving import accept_undated, receive
+from ..sandbox.launcher import Launcher
+from ..store.facts import Attempt
+from ..submissions import withdrawals
+from ..submissions.folders import corrected
+from ..submissions.receiving import Upload, receive
 from ..submissions.rosters import explain_groups, import_roster
 from ..sync.opening import current, write_copies
 from ..term import Term
 from ..text.names import is_notebook
 
+if TYPE_CHECKING:
+    from ..judge.autograder import Autograder
+
 
 @dataclass(frozen=True)
-class Delivery:
-    source: Path | None = None
-    worksheet: Path | None = None
-    title: str = ""
-    on_time: bool = False
-    regroup: bool = False
+class Preview:
+    """What a regrade would do."""
+
+    grader: str  # the digest of the version that was tried
+    moves: list[Move]
 
 
 def catch_up(name: str, term: Term) -> None:
     """Takes in what was put in the course by hand, and writes the mirror and the feedback."""
     records = current(term, name)
-    supply_guides(term, records)
+    complete_grader(term, records)
     write_copies(term, records)
 
 
-def take_in(name: str, given: Delivery, term: Term) -> None:
-    """It leaves the runs queued."""
-    from ..judge.autograder import open_autograder
-
-    autograder, records = open_autograder(term.course, name), current(term, name)
-    titles = [given.title] if given.title else [name, autograder.blank.title]
-    receive(term, records, given.source, given.worksheet, titles, given.regroup)
-    if given.worksheet:
-        term.store.remember(worksheet_memo(name), term.store.keep(given.worksheet.read_bytes()))
-    if given.on_time:
-        accept_undated(term, records)
-    explain_groups(term, records)
-    queued = len(enqueue(term, records, autograder))
-    term.tell(translate("errand.queued" if queued else "errand.unchanged", n=queued))
-
-
-def worksheet_memo(name: str) -> str:
-    return f"worksheet {name}"
-
-
-def withdraw(name: str, owner: str, term: Term) -> None:
-    """The store keeps its files."""
+def take_in(name: str, upload: Upload, term: Term) -> None:
+    """It queues the work under the version of the assignment that is in force."""
     records = current(term, name)
-    if (attempt := records.counting(owner)) and (folder := term.folders[name].pop(owner, None)):
-        records.add(Withdrawal(attempt=attempt.id))
-        choice = records.add(Choice(owner=owner, attempt=None))
-        aside = term.course.root / "results" / "replaced" / name / f"{owner}-{choice.id}"
-        aside.parent.mkdir(parents=True, exist_ok=True)
-        shutil.move(folder, aside)
-        term.tell(translate("errand.withdrawn", who=term.roster.name_of(owner)))
+    autograder = autograder_in_force(term, records)
+    receive(term, records, upload, autograder.blank.title)
+    explain_groups(term, records)
+    _tell_queued(term, len(queue_class(term, records, autograder.timeout)))
+
+
+def queue_ungraded(name: str, term: Term) -> None:
+    """Only submissions that have never had a result, since nobody has asked for a regrade."""
+    records = current(term, name)
+    autograder = autograder_in_force(term, records)
+    term.store.reserve()
+    records.refresh()
+    for attempt in list(records.unqueued()):
+        queue_run(records, attempt, autograder.timeout)
+
+
+def preview_regrade(name: str, jobs: int, term: Term) -> Preview:
+    from ..grading.pool import local_pool
+
+    records = current(term, name)
+    with launcher_for(term.course) as launcher:
+        autograder = _verified(term, name, launcher, jobs)
+        pool = local_pool(autograder, launcher, jobs, pictures=False)
+        return Preview(autograder.digest, preview_moves(term, records, autograder, pool))
+
+
+def regrade(name: str, previewed: str, jobs: int, term: Term) -> None:
+    """Puts the assignment on disk in force, if it is still the version that was previewed."""
+    records = current(term, name)
+    with launcher_for(term.course, own_code=True) as launcher:
+        autograder = _verified(term, name, launcher, jobs)
+    if autograder.digest != previewed:
+        raise UsageError(translate("regrade.changed_again"))
+    declare(term, records, autograder)
+    _tell_queued(term, len(queue_class(term, records, autograder.timeout)))
+
+
+def _verified(term: Term, name: str, launcher: Launcher, jobs: int) -> "Autograder":
+    from ..judge.autograder import SuiteAutograder, open_autograder
+    from ..release.gate import faults_of
+
+    autograder = open_autograder(term.course, name)
+    if isinstance(autograder, SuiteAutograder) and (
+        faults := faults_of(launcher, jobs, autograder)
+    ):
+        raise UsageError("\n".join([translate("regrade.refused", name=name), *faults]))
+    return autograder
+
+
+def _tell_queued(term: Term, count: int) -> None:
+    term.tell(translate("errand.queued" if count else "errand.unchanged", n=count))
+
+
+def withdraw(name: str, owner: str, undo: bool, term: Term) -> None:
+    records = current(term, name)
+    if undo:
+        withdrawals.restore(term, records, [owner])
+    else:
+        withdrawals.withdraw(term, records, [owner])
     write_copies(term, records)
 
 
 def make_count(name: str, id: int, only: str | Path | None, term: Term) -> None:
     """With `only`, a copy counts, at the same time: with just that notebook, or that file."""
     records = current(term, name)
+    timeout = autograder_in_force(term, records).timeout
     attempt = records.attempts[id]
     if only:
-        kept = {
-            n: digest
-            for n, digest in attempt.files.items()
-            if n == only or not is_notebook(PurePath(n))
-        }
-        if isinstance(only, Path):
-            rest = attempt.files if name not in term.course.assignments else kept
-            kept = rest | {only.name: term.store.keep(only.read_bytes())}
-        attempt = corrected(records, attempt, Snapshot(kept))
-    if (before := records.counting(attempt.owner)) and before.origin != attempt.origin:
-        records.add(Withdrawal(attempt=before.id))
-    if term.policy(records).best:  # so that no earlier one competes with it
-        records.add(Choice(owner=attempt.owner, attempt=None))
-    records.add(Choice(owner=attempt.owner, attempt=attempt.id, placed=False))
+        attempt = corrected(records, attempt, FolderContents(_mended_files(term, attempt, only)))
+    withdrawals.make_count(term, records, attempt)
+    if not records.queued(attempt) and not has_current_result(records, attempt, timeout):
+        queue_run(records, attempt, timeout)
     term.store.commit()
-    place(term, records)
-    take_in(name, Delivery(), term)
+    write_copies(term, records)
+
+
+def _mended_files(term: Term, attempt: Attempt, only: str | Path) -> dict[str, str]:
+    files = attempt.files
+    others = {name: digest for name, digest in files.items() if not is_notebook(PurePath(name))}
+    if isinstance(only, str):
+        return others | {only: files[only]}
+    # An assignment that is written for nbgrader may have several notebooks.
+    kept = others if attempt.assignment in term.course.assignments else files
+    return kept | {only.name: term.store.keep(only.read_bytes())}
 
 
 def release(name: str, jobs: int, term: Term) -> Path:

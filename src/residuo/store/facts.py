@@ -81,6 +81,14 @@ class Item:
     text: str
 
 
+@dataclass(frozen=True)
+class Snapshot:
+    """All that is needed to grade an assignment as it once was."""
+
+    config: dict[str, Any]  # the settings, by section
+    files: dict[str, str]  # each one's digest, by its path in the course
+
+
 class Stored(MappedAsDataclass, DeclarativeBase, kw_only=True, eq=False):
     type_annotation_map: ClassVar[dict[Any, Any]] = {str: Text, dict[str, str]: JSON}
     type_annotation_map |= {
@@ -210,7 +218,7 @@ class Timing(Fact):
 
 
 class Grader(Fact):
-    """The assignment as it stood when it was last released or graded."""
+    """The assignment as it stood when it was released or regraded. The last is in force."""
 
     __tablename__ = "graders"
 
@@ -219,6 +227,7 @@ class Grader(Fact):
     blank: Mapped[Result]
     notebooks: Mapped[dict[str, Any]] = mapped_column(JSON)  # the sources, for the mirror
     guides: Mapped[dict[str, Guide] | None] = mapped_column(Typed(dict[str, Guide]), default=None)
+    snapshot: Mapped[Snapshot | None] = mapped_column(Typed(Snapshot), default=None)
 
 
 class Run(Fact):

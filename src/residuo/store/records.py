@@ -2,7 +2,7 @@
 
 from bisect import insort
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from operator import attrgetter
 from typing import Any, TypeVar
@@ -55,10 +55,10 @@ class AssignmentRecords:
 
     def _unread(self, kind: type[Fact]) -> list[Fact]:
         query = select(kind).filter_by(assignment=self.name).where(kind.id > self._read[kind])
-        newest = query.order_by(kind.id.desc()).limit(1 if kind is Grader else None)
-        found = self._session.scalars(newest).all()
-        self._read[kind] = found[0].id if found else self._read[kind]
-        return [fact for fact in found[::-1] if fact not in self._facts[kind].get(fact.subject, ())]
+        found = self._session.scalars(query.order_by(kind.id)).all()
+        if found:
+            self._read[kind] = found[-1].id
+        return [fact for fact in found if fact not in self._facts[kind].get(fact.subject, ())]
 
     def _index(self, fact: Fact) -> None:
         insort(self._facts[type(fact)].setdefault(fact.subject, []), fact, key=BY_ID)
@@ -100,10 +100,22 @@ class AssignmentRecords:
 
     def succession(self, owner: str) -> list[Attempt]:
         """The attempts that have counted in turn since the owner's work was last withdrawn."""
+        return self._succession(self.of(Choice, owner))
+
+    def _succession(self, choices: Sequence[Choice]) -> list[Attempt]:
         found: list[Attempt] = []
-        for choice in self.of(Choice, owner):
+        for choice in choices:
             found = [*found, self.attempts[choice.attempt]] if choice.attempt else []
         return found
+
+    @property
+    def withdrawn(self) -> dict[str, list[Attempt]]:
+        """For each owner with nothing that counts, the attempts that had counted until then."""
+        return {
+            str(owner): attempts
+            for owner, choices in self._facts[Choice].items()
+            if not choices[-1].attempt and (attempts := self._succession(choices[:-1]))
+        }
 
     @property
     def current(self) -> dict[str, Attempt]:

@@ -1,10 +1,20 @@
-"""Keeping `submitted/` and the store in step: each folder holds its owner's attempt that counts."""
+"""`submitted/` as an inbox: what is new there is taken in, and what is missing changes nothing.
+
+Each folder is also given its owner's attempt that counts, for nbgrader's tools.
+"""
 
 from pathlib import Path
 
-from ..integrations.submitted import TIMESTAMP, Snapshot, read_folder, replace_folder
+from ..integrations.submitted import (
+    TIMESTAMP,
+    TOO_LARGE,
+    FolderContents,
+    read_folder,
+    replace_folder,
+)
+from ..judge.results import State
 from ..messages.staff import translate
-from ..store.facts import Attempt, Choice, Source, Timing
+from ..store.facts import Attempt, Choice, Source, Timing, Withdrawal
 from ..store.files import DamagedFile
 from ..store.records import AssignmentRecords
 from ..term import Term
@@ -13,46 +23,101 @@ from ..text.dates import parse_timestamp
 
 def take_folders(term: Term, records: AssignmentRecords) -> None:
     place(term, records)  # what a command that was cut short left undone
-    folders = term.folders.get(records.name, {})
-    for owner in sorted(records.current.keys() - folders.keys()):
-        records.add(Choice(owner=owner, attempt=None))
-        term.tell(translate("intake.gone", owner=owner, name=records.name))
-    if not folders:  # so deleting them all undoes a download taken in under the wrong name
-        term.learn(
-            term.roster.unnumbered(records.name, (person.id for person in term.roster.people))
-        )
-    for owner, folder in folders.items():
-        snapshot, before = read_folder(folder, term.store.keep), records.counting(owner)
-        stamp = read_stamp(term, snapshot, folder)
-        attempt = before if before and _holds(before, snapshot) else _twin(records, owner, snapshot)
-        if not attempt and before and _corrects(records, before, stamp):
-            attempt = corrected(records, before, snapshot)
-            term.tell(translate("intake.changed", owner=owner, name=records.name))
-        attempt = attempt or records.add(
-            Attempt(owner=owner, signed=owner, files=snapshot.files, faults=snapshot.faults)
-        )
-        if attempt is not before:
+    for owner, folder in term.folders.get(records.name, {}).items():
+        contents = read_folder(folder, term.store.keep)
+        stamp = read_stamp(term, contents, folder)
+        before = records.counting(owner)
+        if before and _holds(before, contents):
+            attempt = before
+        elif _is_new(records, owner, contents, stamp):
+            attempt = _attempt_for(term, records, owner, contents, stamp)
             records.add(Choice(owner=owner, attempt=attempt.id))
+        else:
+            _explain_ignored(term, records, owner, contents)
+            continue
         if stamp:
             stamp.attempt = attempt.id
             records.note_timing(stamp)
 
 
-def read_stamp(term: Term, snapshot: Snapshot, folder: Path) -> Timing | None:
+def _is_new(
+    records: AssignmentRecords, owner: str, contents: FolderContents, stamp: Timing | None
+) -> bool:
+    """An old folder that is put back, or one that has lost files, is not a new submission."""
+    known = [attempt for attempt in records.of(Attempt, owner) if _is_part_of(contents, attempt)]
+    if not known:
+        return True
+    timings = records.of(Timing, *(attempt.id for attempt in known))
+    if stamp and stamp.at and all(timing.at != stamp.at for timing in timings):
+        return True  # the same files, submitted again
+    before = records.counting(owner)
+    if not before:
+        return not any(records.of(Withdrawal, a.id) for a in records.withdrawn.get(owner, ()))
+    # Deleting one of two notebooks is how a teacher mends work that has no grade yet.
+    run = records.done(before)
+    is_ungraded = not run or not run.result or run.result.state is State.UNREADABLE
+    return is_ungraded and before in known and bool(contents.files)
+
+
+def _is_part_of(contents: FolderContents, attempt: Attempt) -> bool:
+    """A file that cannot be opened now is taken to be the one that we have."""
+    too_large = {name for name, cause in contents.faults.items() if cause == TOO_LARGE}
+    return contents.files.items() <= attempt.files.items() and too_large <= attempt.faults.keys()
+
+
+def _attempt_for(
+    term: Term,
+    records: AssignmentRecords,
+    owner: str,
+    contents: FolderContents,
+    stamp: Timing | None,
+) -> Attempt:
+    if twin := _twin(records, owner, contents):
+        return twin
+    before = records.counting(owner)
+    if before and _corrects(records, before, stamp):
+        term.tell(translate("intake.changed", owner=owner, name=records.name))
+        return corrected(records, before, contents)
+    return records.add(
+        Attempt(owner=owner, signed=owner, files=contents.files, faults=contents.faults)
+    )
+
+
+def _explain_ignored(
+    term: Term, records: AssignmentRecords, owner: str, contents: FolderContents
+) -> None:
+    """Says so where a folder may hold what the teacher takes to be the work that counts."""
+    before, name = records.counting(owner), records.name
+    if not before:
+        term.tell(translate("folder.withdrawn", owner=owner, name=name))
+    elif contents.faults:
+        cause = next(iter(contents.faults.values()))
+        term.tell(translate("folder.closed", owner=owner, name=name, cause=cause), attention=True)
+    elif not _is_part_of(contents, before):
+        term.tell(translate("folder.earlier", owner=owner, name=name))
+
+
+def aside_folder(term: Term, choice: Choice) -> Path:
+    """Where a folder goes when this choice takes it out of submitted/."""
+    replaced = term.course.root / "results" / "replaced"
+    return replaced / choice.assignment / f"{choice.owner}-{choice.id}"
+
+
+def read_stamp(term: Term, contents: FolderContents, folder: Path) -> Timing | None:
     """For no attempt yet. One that cannot be read leaves the time unknown."""
     try:
-        at = parse_timestamp(snapshot.stamp)
+        at = parse_timestamp(contents.stamp)
     except (ValueError, OverflowError) as error:
         at = None
         term.tell(f"{folder / TIMESTAMP}: {error}.", attention=True)
-    return Timing(attempt=0, source=Source.STAMP, at=at) if snapshot.stamp else None
+    return Timing(attempt=0, source=Source.STAMP, at=at) if contents.stamp else None
 
 
-def corrected(records: AssignmentRecords, attempt: Attempt, snapshot: Snapshot) -> Attempt:
+def corrected(records: AssignmentRecords, attempt: Attempt, contents: FolderContents) -> Attempt:
     """A copy with other files, and all that has been said of its time."""
     kept = "owner", "signed", "layout", "number", "order", "origin", "modified", "recorded"
     facts = {name: getattr(attempt, name) for name in kept}
-    copy = records.add(Attempt(files=snapshot.files, faults=snapshot.faults, **facts))
+    copy = records.add(Attempt(files=contents.files, faults=contents.faults, **facts))
     for said in records.of(Timing, attempt.id):
         records.add(Timing(attempt=copy.id, source=said.source, at=said.at, flag=said.flag))
     return copy
@@ -67,7 +132,7 @@ def place(term: Term, records: AssignmentRecords) -> None:
         folder = folders.get(owner) or term.course.work("submitted", owner, records.name)
         there = read_folder(folder, term.store.keep) if folder.exists() else None
         unkept = there and (there.faults or not _twin(records, owner, there))
-        aside = term.course.root / "results" / "replaced" / records.name / f"{owner}-{choice.id}"
+        aside = aside_folder(term, choice)
         try:
             files = term.store.files.all_of_attempt(term.course, attempt)
         except DamagedFile as damage:
@@ -80,12 +145,12 @@ def place(term: Term, records: AssignmentRecords) -> None:
     term.store.commit()
 
 
-def _holds(attempt: Attempt, snapshot: Snapshot) -> bool:
-    return (attempt.files, attempt.faults) == (snapshot.files, snapshot.faults)
+def _holds(attempt: Attempt, contents: FolderContents) -> bool:
+    return (attempt.files, attempt.faults) == (contents.files, contents.faults)
 
 
-def _twin(records: AssignmentRecords, owner: str, snapshot: Snapshot) -> Attempt | None:
-    return next((a for a in records.of(Attempt, owner)[::-1] if _holds(a, snapshot)), None)
+def _twin(records: AssignmentRecords, owner: str, contents: FolderContents) -> Attempt | None:
+    return next((a for a in records.of(Attempt, owner)[::-1] if _holds(a, contents)), None)
 
 
 def _corrects(records: AssignmentRecords, before: Attempt, stamp: Timing | None) -> bool:

@@ -1,6 +1,6 @@
 """All that a teacher can bring to one assignment: a download, a worksheet, and their own word."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import UsageError
@@ -16,16 +16,22 @@ from .rosters import take_groups
 from .worksheets import identify_rows, take_dates
 
 
-def receive(
-    term: Term,
-    records: AssignmentRecords,
-    source: Path | None,
-    worksheet: Path | None,
-    titles: Sequence[str] = (),
-    regroup: bool = False,
-) -> None:
-    """`titles` are those by which a Teams download may know the assignment."""
-    sheet = ClassList.read(worksheet) if worksheet else None
+@dataclass(frozen=True)
+class Upload:
+    """What a teacher brings when she asks for grading. All of it is optional."""
+
+    source: Path | None = None  # an LMS's download, or a folder or zip of notebooks
+    worksheet: Path | None = None
+    title: str = ""  # by which Canvas or Teams knows the assignment
+    on_time: bool = False  # accept work that has no known time
+    regroup: bool = False
+
+
+def receive(term: Term, records: AssignmentRecords, upload: Upload, own_title: str) -> None:
+    """Takes in an upload, from a command or from the site. `own_title` is the assignment's."""
+    source, regroup = upload.source, upload.regroup
+    titles = [upload.title] if upload.title else [records.name, own_title]
+    sheet = ClassList.read(upload.worksheet) if upload.worksheet else None
     if sheet and not (sheet.is_moodle and sheet.columns[Column.SUBMITTED]):
         raise UsageError(translate("worksheet.no_times", file=sheet.table.path.name))
     take_groups(term, records, again=regroup)
@@ -42,7 +48,16 @@ def receive(
         raise UsageError(translate("intake.nobody", name=records.name, folder=folder))
     if sheet:
         take_dates(term, records, sheet, students)
+    if upload.on_time:
+        accept_undated(term, records)
+    if upload.worksheet:  # so that the site can fill it in later
+        kept = term.store.keep(upload.worksheet.read_bytes())
+        term.store.remember(worksheet_memo(records.name), kept)
     term.store.commit()
+
+
+def worksheet_memo(name: str) -> str:
+    return f"worksheet {name}"
 
 
 def accept_undated(term: Term, records: AssignmentRecords) -> list[str]:

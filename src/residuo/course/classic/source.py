@@ -15,6 +15,7 @@ from ..folder import Course
 from .settings import setting
 
 IGNORED = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback"]
+SELF_CHECK_LINE = 'sys.path.append("selfcheck.pyz")'
 CODE_STUB = "# YOUR CODE HERE\nraise NotImplementedError()"
 
 
@@ -102,6 +103,13 @@ def _with_header_and_footer(course: Course, source: Path) -> list[dict[str, Any]
     footer = setting(course, "IncludeHeaderFooter", "footer", "")
     above = _cells(course.root / header) if header else []
     own = _cells(source, must_be_python=True)
+    if any(SELF_CHECK_LINE in _text(cell) for cell in own):
+        # Its tests only call the self-check, so they would pass whatever the answers are.
+        name = source.parent.name
+        raise UsageError(
+            f"{name} is missing from assignments/, and {source} is only the copy that Residuo "
+            f"wrote when it was released. Put the assignment back, or delete {source.parent}."
+        )
     below = _cells(course.root / footer) if footer else []
     return above + own + below
 

@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 
 from ...course.confinement import way_out
 from ...errors import UsageError
+from ...grading.pool import local_pool
+from ...grading.preview import Move, preview_moves
 from ...judge.autograder import open_autograder
 from ...sandbox.guards import missing_confinement
 from ...sandbox.launcher import Launcher
 from ...sync.opening import current
 from ...term import Term
 from . import journal
-from .moves import Move, moves
 from .notice import CUT_SHORT
 from .plan import Plan
 from .trial import Trial
@@ -79,7 +80,6 @@ def _foreseen(
         except UsageError as error:
             done.untold[name] = str(error)
         else:
-            done.moves[name] = moves(
-                term, records, autograder, trial.launcher, trial.jobs, progress
-            )
+            pool = local_pool(autograder, trial.launcher, trial.jobs, pictures=False)
+            done.moves[name] = preview_moves(term, records, autograder, pool, progress)
     return done

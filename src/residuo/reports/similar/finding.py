@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from ...errors import UsageError
-from ...grading.whole_class import supply_guides
+from ...grading.declaring import complete_grader
 from ...messages.staff import translate
 from ...store.records import AssignmentRecords
 from ...sync.opening import current
@@ -29,7 +29,7 @@ def find_similar(name: str, term: Term) -> list[Match]:
                 "export.ungraded", name=name, again=translate("export.grade_first", name=name)
             )
         )
-    supply_guides(term, records)
+    complete_grader(term, records)
     statement, exercises = _statement(records), records.grader.blank.exercises
 
     @cache

@@ -14,6 +14,7 @@ from ...server import tasks
 from ...server.links import STAFF
 from ...server.progress import progress, reasons
 from ...store.facts import Role
+from ...submissions.receiving import Upload, worksheet_memo
 from .. import task_pages
 from ..context import grade_cache_of, known, me, said, service
 from ..dates import date_fields, save_dates, zones
@@ -30,19 +31,21 @@ FILES = {"xlsx": "scores.xlsx", "csv": "scores.csv", "feedback": "feedback.zip"}
 @allow(*STAFF)
 def overview(name: str) -> Reply:
     grade_cache, term = grade_cache_of(name), service.course_state.term
-    shown = task_pages.to_show(name, "handins", "release", "export", "sheet", "upkeep")
+    shown = task_pages.to_show(name, "handins", "release", "export", "sheet", "upkeep", "preview")
+    previews = [task for task in shown if task.kind == "preview" and task.value]
     stall = service.graders.stalls.get(name)
     return show(
         "assignment",
         grade_cache=grade_cache,
         progress=(found := progress(grade_cache)),
         held=[(each, reasons(each)) for each in found.held[:HELD_SHOWN]],
-        tasks=shown,
+        tasks=[task for task in shown if task not in previews],
+        preview=previews[0].value if previews else None,
         stall=stall and stall.cause,
         is_suite=name in term.course.assignments,
         dates=date_fields(grade_cache),
         zones=zones(),
-        has_worksheet=bool(term.store.recall(tasks.worksheet_memo(name))),
+        has_worksheet=bool(term.store.recall(worksheet_memo(name))),
         largest=MAX_BYTES,
     )
 
@@ -72,7 +75,7 @@ def submissions(name: str) -> Reply:
     others = [file for file in files if file not in tables]
     paths = task_pages.keep(others, folder := task.folder / name) if len(others) > 1 else []
     source = folder if paths else next(iter(task_pages.keep(others, task.folder)), None)
-    given = tasks.Delivery(
+    given = Upload(
         source,
         next(iter(task_pages.keep(tables, task.folder)), None),
         request.form.get("title", "").strip(),
@@ -80,6 +83,17 @@ def submissions(name: str) -> Reply:
         "regroup" in request.form,
     )
     return task_pages.send(task, partial(tasks.take_in, name, given), OVERVIEW, name=name)
+
+
+@pages.post("/regrade")
+@allow(Role.TEACHER)
+def regrade(name: str) -> Reply:
+    """Without the version that a preview showed, it makes that preview."""
+    if version := request.form.get("version"):
+        regrading = partial(tasks.regrade, known(name), version, service.jobs)
+        return task_pages.send(task_pages.begin("handins", name), regrading, OVERVIEW, name=name)
+    previewing = partial(tasks.preview_regrade, known(name), service.jobs)
+    return task_pages.send(task_pages.begin("preview", name), previewing, OVERVIEW, name=name)
 
 
 @pages.post("/export")
@@ -99,7 +113,7 @@ def worksheet(name: str) -> Reply:
         task.folder / "worksheet.csv"
     ]
     if not sheet.exists():
-        digest = store.recall(tasks.worksheet_memo(name))
+        digest = store.recall(worksheet_memo(name))
         if not digest or not (stored := store.files.find(digest)):
             raise UsageError(said("return.no_worksheet"))
         shutil.copyfile(stored, sheet)

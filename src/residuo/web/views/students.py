@@ -148,7 +148,7 @@ def after_publication(name: str) -> Reply:
 @pages.post("/student/withdraw")
 @allow(Role.TEACHER)
 def withdraw(name: str) -> Reply:
-    removing = partial(tasks.withdraw, known(name), request.form["owner"])
+    removing = partial(tasks.withdraw, known(name), request.form["owner"], "undo" in request.form)
     return task_pages.send(
         task_pages.begin("handins", name), removing, "assignment.overview", name=name
     )

@@ -2,42 +2,42 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from ...grading.pool import local_pool
-from ...judge.autograder import Autograder
-from ...sandbox.launcher import Launcher
-from ...store.facts import Grader, Run
-from ...store.records import AssignmentRecords
-from ...store.scores import Score
-from ...store.student_grades import ReviewReason, StudentGrade
-from ...submissions.files import read_submission
-from ...term import Term
+from ..messages.staff import translate
+from ..store.records import AssignmentRecords
+from ..store.scores import Score
+from ..store.student_grades import ReviewReason, StudentGrade
+from ..submissions.files import read_submission
+from ..term import Term
+from .queue import counting_attempts, grader_of, queue_run, record_result
+
+if TYPE_CHECKING:
+    from ..judge.autograder import Autograder
+    from .pool import Pool
 
 
 @dataclass(frozen=True)
 class Move:
+    """How one student's score would change, and through which exercises."""
+
     student: str
     before: str
     after: str
     causes: tuple[str, ...]
 
 
-def moves(
+def preview_moves(
     term: Term,
     records: AssignmentRecords,
-    autograder: Autograder,
-    launcher: Launcher,
-    jobs: int,
-    progress: Callable[[int, int], None],
+    autograder: "Autograder",
+    pool: "Pool",
+    progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> list[Move]:
-    first = 0 if term.policy(records).best else -1
-    counting = (each for owner in records.current for each in records.succession(owner)[first:])
-    attempts = [each for each in dict.fromkeys(counting) if records.done(each)]
+    attempts = [each for each in counting_attempts(term, records) if records.done(each)]
     submissions = (read_submission(term.course, term.store, attempt) for attempt in attempts)
     results = {}
-    for position, result in local_pool(autograder, launcher, jobs, pictures=False).grade(
-        submissions
-    ):
+    for position, result in pool.grade(submissions):
         results[attempts[position].id] = result
         progress(len(results), len(attempts))
     # The runs are added and rolled back, so that marks, groups and penalties count as they will.
@@ -45,18 +45,14 @@ def moves(
     try:
         supposed = AssignmentRecords(term.store, records.name)
         before = term.student_grades(supposed)
-        supposed.add(
-            Grader(digest=autograder.digest, inputs=[], blank=autograder.blank, notebooks={})
-        )
+        supposed.add(grader_of(autograder))
         for id, result in results.items():
-            run = supposed.add(
-                Run(attempt=id, grader=autograder.digest, timeout=autograder.timeout)
-            )
-            supposed.finish(run, result, "supposed")
-        pairs = zip(before, term.student_grades(supposed), strict=True)
+            run = queue_run(supposed, supposed.attempts[id], autograder.timeout)
+            record_result(supposed, run, result, autograder.timeout)
+        after = term.student_grades(supposed)
         return [
-            Move(_label(old), _total(old), _total(new), causes)
-            for old, new in pairs
+            Move(student=_label(old), before=_total(old), after=_total(new), causes=causes)
+            for old, new in zip(before, after, strict=True)
             if (causes := tuple(_causes(old, new)))
         ]
     finally:
@@ -68,17 +64,19 @@ def _causes(before: StudentGrade, after: StudentGrade) -> Iterator[str]:
     for id in old | new:
         was, now = old.get(id), new.get(id)
         if was and now and was.by_hand and now.reopened:
-            yield f"{id}: the mark by hand ({_points(was)}) would wait again"
+            yield translate("regrade.score_reopened", exercise=id, points=_points(was))
         elif _points(was) != _points(now):
             yield f"{id}: {_points(was)} → {_points(now)}"
     if before.total is not None and after.review_reason is ReviewReason.TOTAL:
-        yield "the total by hand would wait again"
+        yield translate("regrade.total_reopened")
 
 
 def _points(score: Score | None) -> str:
     if score is None:
-        return "absent"
-    return f"{'–' if score.points is None else format(score.points, 'g')}/{score.maximum:g}"
+        return translate("regrade.absent")
+    if score.points is None:
+        return translate("regrade.in_review")
+    return f"{score.points:g}/{score.maximum:g}"
 
 
 def _total(found: StudentGrade) -> str:

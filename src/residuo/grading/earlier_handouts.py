@@ -1,0 +1,189 @@
+"""Work on a handout that has changed since: what it loses through the change goes to review."""
+
+import ast
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import PurePosixPath
+from typing import Any
+
+from ..course.code import parsed
+from ..course.folder import Course
+from ..judge.reading import SubmittedCell, Unreadable, read_cells, read_file
+from ..judge.results import Guide, Public, Result, State, Status, Verdict
+from ..messages.phrases import say
+from ..store.facts import Attempt, Grader, Run
+from ..store.records import AssignmentRecords
+from ..text.names import is_notebook
+
+IMPORTS = ast.Import, ast.ImportFrom
+
+
+@dataclass(frozen=True)
+class Task:
+    """What one handout gives a student for one exercise."""
+
+    given: tuple[str, ...]  # the statements of the code above it
+    answer_cell: str
+    starter: tuple[str, ...]  # the statements in that cell
+    guide: Guide
+
+
+@dataclass(frozen=True)
+class Handout:
+    """One version of an assignment, as students saw it."""
+
+    grader: str  # its digest
+    tasks: Mapping[str, Task]  # by exercise
+    traces: frozenset[str]  # what a notebook that was made from it holds
+
+    def likeness(self, traces: frozenset[str]) -> int:
+        return len(self.traces & traces) - len(self.traces - traces)
+
+
+def review_changed_exercises(
+    records: AssignmentRecords, attempt: Attempt, result: Result
+) -> Result:
+    """Sends to review each answer that may be right for the handout that the student had."""
+    if len(records.every(Grader)) < 2:
+        return result
+    versions = [_handout(grader) for grader in records.every(Grader)]
+    now = versions[-1]
+    if all(version.traces == now.traces for version in versions):
+        return result
+    traces = _traces(_submitted_cells(records, attempt))
+    had = max(versions, key=lambda version: version.likeness(traces))
+    if had.traces == now.traces:
+        return result
+    graders = {version.grader for version in versions if version.traces == had.traces}
+    before = _verdicts_under(records, attempt, graders)
+    verdicts = tuple(
+        _for_review(verdict) if _may_be_ours(verdict, before.get(verdict.id), had, now) else verdict
+        for verdict in result.exercises
+    )
+    if verdicts == result.exercises:
+        return result
+    notes = (say("obstacle.earlier-handout"), *result.notes)
+    return replace(result, state=State.NEEDS_REVIEW, exercises=verdicts, notes=notes)
+
+
+def is_release_stale(course: Course, records: AssignmentRecords) -> bool:
+    """Whether the notebook that students download is not the one that is graded."""
+    name, grader = records.name, records.grader
+    if not grader or name not in course.assignments or name not in grader.notebooks:
+        return False
+    try:
+        released = read_cells(read_file(course.stage("release") / name / f"{name}.ipynb"))
+    except Unreadable:  # it has not been released
+        return False
+    graded = grader.notebooks[name]["cells"]
+    return [cell.source.strip() for cell in released] != [cell["source"].strip() for cell in graded]
+
+
+def _may_be_ours(verdict: Verdict, before: Verdict | None, had: Handout, now: Handout) -> bool:
+    """`before` is what this work got when its own handout was the one being graded, if it was."""
+    if not _lost_points(verdict):
+        return False
+    if before and _lost_points(before) and _share(before) <= _share(verdict):
+        return False
+    old, new = had.tasks.get(verdict.id), now.tasks[verdict.id]
+    if old is None:  # a new test of an old answer asks nothing new of the student
+        return all(task.answer_cell != new.answer_cell for task in had.tasks.values())
+    if verdict.written:
+        return False
+    # New wording alone, with the same solution, leaves the right answer as it was.
+    asks_otherwise = old.guide.question != new.guide.question and old.guide.model != new.guide.model
+    return asks_otherwise or old.given != new.given or old.starter != new.starter
+
+
+def _lost_points(verdict: Verdict) -> bool:
+    return verdict.score is not None and verdict.score < verdict.max_score
+
+
+def _share(verdict: Verdict) -> float:
+    return (verdict.score or 0) / verdict.max_score
+
+
+def _for_review(verdict: Verdict) -> Verdict:
+    reason = say("obstacle.earlier-handout") + say("obstacle.review")
+    is_withheld = not verdict.public or verdict.public.withheld
+    return replace(
+        verdict,
+        status=Status.MANUAL,
+        score=None,
+        message=reason + verdict.message,
+        mistake=None,
+        public=Public(withheld=True) if is_withheld else Public(reason),
+    )
+
+
+def _verdicts_under(
+    records: AssignmentRecords, attempt: Attempt, digests: set[str]
+) -> dict[str, Verdict]:
+    """By exercise, from the attempt's last run under one of these graders."""
+    for run in reversed(records.of(Run, attempt.id)):
+        if run.grader in digests and run.engine is not None:
+            return {verdict.id: verdict for verdict in records.result_of(run).exercises}
+    return {}
+
+
+@lru_cache(maxsize=128)
+def _handout(grader: Grader) -> Handout:
+    exercises = {verdict.id for verdict in grader.blank.exercises}
+    tasks, cells = {}, []
+    for name, notebook in grader.notebooks.items():
+        for id, task in _tasks(notebook["cells"]):
+            exercise = id if id in exercises else f"{name}/{id}"
+            tasks[exercise] = replace(task, guide=(grader.guides or {}).get(exercise, Guide()))
+        for cell in notebook["cells"]:
+            grading = cell["metadata"].get("nbgrader", {})
+            is_test = grading.get("grade") and not grading.get("solution")
+            if not is_test:
+                id = grading.get("grade_id", "")
+                cells.append(SubmittedCell(cell["cell_type"], cell["source"], id))
+    return Handout(grader.digest, tasks, _traces(cells))
+
+
+def _tasks(cells: Sequence[dict[str, Any]]) -> Iterator[tuple[str, Task]]:
+    """By the id of each cell that has points."""
+    given: tuple[str, ...] = ()
+    answer_cell, starter = "", given
+    for cell in cells:
+        grading = cell["metadata"].get("nbgrader", {})
+        statements = _statements(cell["source"]) if cell["cell_type"] == "code" else ()
+        if grading.get("solution") or grading.get("task"):
+            answer_cell, starter = grading["grade_id"], statements
+        elif not grading.get("grade") and cell["id"] != "self-check":
+            given += statements
+        if "points" in grading:
+            yield grading["grade_id"], Task(given, answer_cell, starter, Guide())
+
+
+def _traces(cells: Sequence[SubmittedCell]) -> frozenset[str]:
+    traces = set()
+    for cell in cells:
+        traces.add(cell.id)
+        if cell.kind == "code":
+            traces.update(_statements(cell.source))
+        else:
+            traces.add(" ".join(cell.source.split()))
+    return frozenset(traces - {""})
+
+
+def _statements(code: str) -> tuple[str, ...]:
+    """Without comments, layout or imports, none of which changes what the right answer is."""
+    statements = parsed(code).statements
+    try:
+        return tuple(ast.dump(s) for s in statements if not isinstance(s, IMPORTS))
+    except RecursionError:  # no handout's code is nested so deeply
+        return ()
+
+
+def _submitted_cells(records: AssignmentRecords, attempt: Attempt) -> list[SubmittedCell]:
+    cells = []
+    for path, digest in attempt.files.items():
+        if is_notebook(PurePosixPath(path)) and (file := records.store.files.find(digest)):
+            with suppress(Unreadable):
+                cells += read_cells(read_file(file))
+    return cells

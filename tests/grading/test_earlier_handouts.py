@@ -1,0 +1,68 @@
+"""Work that is right for the handout that the student had never gets a final zero."""
+
+import pytest
+
+from tests.courses import filled_notebook, hand_in
+from tests.quiz import BLANK, BY_N, MEAN_BLOCK, MEAN_GRADER, ON_TIME, edit, released, submit
+
+HANDOUT, GRADER = "assignments/quiz.md", "graders/quiz.py"
+GIVEN = "## Variance\n\n```python\nLOST = 1\n```\n"
+USES_GIVEN = "def variance(v):\n    return v.var(ddof=LOST)"
+
+
+@pytest.fixture
+def course(teacher):
+    course = edit(teacher.course, HANDOUT, "## Variance\n", GIVEN)
+    released(course, "quiz")
+    return course
+
+
+def correct_the_given_value(course):
+    edit(course, "reference/quiz.py", "len(v) - 1", "len(v) - 2")
+    return edit(course, HANDOUT, "LOST = 1", "LOST = 2")
+
+
+def test_a_corrected_value_sends_work_on_the_old_handout_to_review(teacher, course):
+    submit(course, "old", at=ON_TIME, variance=USES_GIVEN, why=BLANK)
+    submit(course, "wrong-before", BY_N, at=ON_TIME, why=BLANK)
+    teacher("grade", "quiz", status=0)
+    late = filled_notebook(course, "quiz", None, {"variance": USES_GIVEN, "why": BLANK})
+    course = correct_the_given_value(course)
+    hand_in(course, "old-late", "quiz", late)
+    hand_in(course, "old-late", "quiz", ON_TIME.encode(), "timestamp.txt")
+    submit(course, "new", at=ON_TIME, variance=USES_GIVEN, why=BLANK)
+    submit(course, "new-wrong", BY_N, at=ON_TIME, why=BLANK)
+    assert (
+        "  old: 6/10 → 2/10; variance: 4/4 → to review" in teacher("grade", "quiz", "--dry-run").out
+    )
+    said = teacher("grade", "quiz", status=1).err
+    assert "has changed since the version" in said and "released notebook of quiz is older" in said
+    assert teacher.grades() == {
+        "old": "variance",
+        "old-late": "variance",
+        "wrong-before": 3,
+        "new": 6,
+        "new-wrong": 3,
+    }
+    released(course, "quiz")
+    assert "released notebook" not in teacher("grade", "quiz").err
+
+
+def test_an_exercise_that_was_added_is_no_zero_for_those_who_never_saw_it(teacher):
+    edit(teacher.course, GRADER, MEAN_GRADER, "# mean")
+    course = edit(teacher.course, HANDOUT, MEAN_BLOCK, "To come.")
+    released(course, "quiz")
+    submit(course, "old", BY_N, at=ON_TIME, why=BLANK)
+    edit(course, GRADER, "# mean", MEAN_GRADER)
+    course = edit(course, HANDOUT, "To come.", MEAN_BLOCK)
+    submit(course, "new", at=ON_TIME, mean="# I skipped it.", why=BLANK)
+    teacher("grade", "quiz", status=1)
+    assert teacher.grades() == {"old": "mean", "new": 4}
+
+
+def test_new_wording_and_comments_send_nothing_to_review(teacher, course):
+    submit(course, "old", BY_N, at=ON_TIME, why=BLANK)
+    edit(course, HANDOUT, "LOST = 1", "import math\n\nLOST = 1  # to the mean")
+    edit(course, HANDOUT, "## Variance\n", "## Variance\n\nOf the sample.\n")
+    teacher("grade", "quiz", status=0)
+    assert teacher.grades() == {"old": 3}
