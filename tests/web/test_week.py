@@ -160,7 +160,8 @@ def test_a_changed_grader_is_said_and_refuses_publishing_until_graded(site, grad
     assert "Grade again" in site.teacher.get("/")()
     with pytest.raises(Refused, match="have changed"):
         site.teacher.post(f"{QUIZ}/publish")
-    site.teacher.post(HANDINS)
+    preview = site.teacher.get(QUIZ).submit("/regrade")
+    preview.submit("/regrade", version=preview.soup.select_one("[name=version]")["value"])
     assert graded.table("quiz")["dan"]["variance"] == "2"
 
 
