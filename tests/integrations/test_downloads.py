@@ -1,4 +1,3 @@
-import shutil
 import unicodedata
 from datetime import UTC, datetime
 
@@ -18,6 +17,7 @@ from tests.simulated import (
     write,
     zipped,
 )
+from tests.teacher import Teacher
 
 ANA = {"ana/hw1/hw1.ipynb": "A"}
 BOTH = {**ANA, "eva/hw1/hw1.ipynb": "E"}
@@ -125,12 +125,12 @@ def test_two_students_of_one_name_are_never_guessed_between(course):
     assert "several students have this name" in needing_attention(second)[0]
 
 
-def test_the_download_of_another_assignment_is_refused_until_the_first_is_deleted(course):
+def test_the_download_of_another_assignment_is_refused_until_the_first_is_withdrawn(course):
     hand_in(course, {moodle("Ana", 1): "a", moodle("Eva", 2): "e"})
     other = {moodle("Ana", 51): "A", moodle("Eva", 52): "E"}
     with pytest.raises(UsageError, match="another assignment"):
         hand_in(course, other)
-    shutil.rmtree(course.stage("submitted"))
+    Teacher(course, None)("withdraw", "hw1", "--all", status=0)
     hand_in(course, other)
     assert submitted(course) == BOTH
 

@@ -17,7 +17,7 @@ def put(tmp_path, files):
 
 def found(tmp_path, files):
     with open_term(course := put(tmp_path, files)) as term:
-        return read_submission(course, term.store, current(term, "hw1").counting("ana"))
+        return read_submission(term, current(term, "hw1").counting("ana"), course)
 
 
 @pytest.mark.parametrize(

@@ -36,11 +36,11 @@ def test_a_file_is_mended_from_a_good_copy_or_else_named(course, harm, copy):
         write(course.root / "results/replaced/hw1/ana-0/hw1.ipynb", "another version")
         write(course.root / copy / "hw1.ipynb", "A")
         harm(*stored_files(course))
-        found = read_submission(course, term.store, attempt)
+        found = read_submission(term, attempt, course)
         if copy == "elsewhere":
             assert (found.code, found.details) == ("damaged", {"file": "hw1.ipynb"})
             term.store.keep(b"A")
-            found = read_submission(course, term.store, attempt)
+            found = read_submission(term, attempt, course)
     assert found == {"notebook": b"A"}
 
 

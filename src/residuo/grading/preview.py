@@ -35,7 +35,7 @@ def preview_moves(
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> list[Move]:
     attempts = [each for each in counting_attempts(term, records) if records.done(each)]
-    submissions = (read_submission(term.course, term.store, attempt) for attempt in attempts)
+    submissions = (read_submission(term, attempt, term.course) for attempt in attempts)
     results = {}
     for position, result in pool.grade(submissions):
         results[attempts[position].id] = result

@@ -59,7 +59,7 @@ def grade_class(
         declare(term, records, autograder)
         queue = queue_class(term, records, autograder.timeout, force, only)
         progress(0, len(queue))
-        submissions = (read_submission(term.course, term.store, attempt) for attempt, _ in queue)
+        submissions = (read_submission(term, attempt, term.course) for attempt, _ in queue)
         for done, (position, result) in enumerate(pool.grade(submissions), 1):
             attempt, run = queue[position]
             term.store.reserve()

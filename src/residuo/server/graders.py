@@ -90,7 +90,7 @@ class Graders:
             in_force=in_force,
             assignment=grader.assignment,
             grader=grader.digest,
-            submission=read_submission(in_force, term.store, attempt) if attempt else {},
+            submission=read_submission(term, attempt, in_force) if attempt else {},
             from_student=attempt.is_from_site if attempt else True,
         )
 

@@ -9,9 +9,9 @@ from ..course.folder import Course
 from ..integrations.submitted import TOO_LARGE
 from ..judge.reading import MAX_MB, Submission, Unreadable, read_file
 from ..store.damage import DAMAGED
-from ..store.database import Store
 from ..store.facts import Attempt
 from ..store.files import DamagedFile
+from ..term import Term
 from ..text.names import is_notebook
 
 LISTED = 10  # files, in a message
@@ -22,30 +22,35 @@ def as_released(course: Course, assignment: str) -> bytes | None:
     return release.read_bytes() if release.is_file() else None
 
 
-def read_submission(course: Course, store: Store, attempt: Attempt) -> Submission:
-    """The one notebook; for a classic nbgrader assignment, every file of the student's."""
+def read_submission(term: Term, attempt: Attempt, version: Course) -> Submission:
+    """The one notebook; for a classic nbgrader assignment, every file of the student's.
+
+    `version` holds the assignment as it is to be graded: the course itself, or a snapshot.
+    """
     try:
-        if attempt.assignment in course.assignments:
-            notebook = store.files.of_attempt(course, attempt, _notebook(course, attempt))
+        if attempt.assignment in version.assignments:
+            notebook = term.store.files.of_attempt(
+                term.course, attempt, _notebook(version, attempt)
+            )
             return {"notebook": read_file(notebook)}
-        return _classic_files(course, store, attempt)
+        return _classic_files(term, attempt, version)
     except DamagedFile as damage:
         return Unreadable(DAMAGED, file=damage.file)
     except Unreadable as cause:
         return cause
 
 
-def _classic_files(course: Course, store: Store, attempt: Attempt) -> dict[str, bytes]:
+def _classic_files(term: Term, attempt: Attempt, version: Course) -> dict[str, bytes]:
     """It leaves out the copies of support files, in whose place the source's are used."""
-    source = course.stage("source") / attempt.assignment
-    written_by_students = student_files(course, attempt.assignment)
+    source = version.stage("source") / attempt.assignment
+    written_by_students = student_files(version, attempt.assignment)
     names = []
     for name in sorted(attempt.files | attempt.faults):
         is_their_work = is_notebook(PurePosixPath(name)) or name in written_by_students
         if is_their_work or not (source / name).is_file():
             names.append(name)
     _require_kept(attempt, names)
-    files = {name: store.files.of_attempt(course, attempt, name) for name in names}
+    files = {name: term.store.files.of_attempt(term.course, attempt, name) for name in names}
     if sum(file.stat().st_size for file in files.values()) > MAX_MB * 10**6:
         raise Unreadable("size", limit=MAX_MB)
     return {name: read_file(file) for name, file in files.items()}

@@ -203,7 +203,7 @@ def _points(result: Result) -> list[tuple[str, float]]:
 
 
 def _submission_digest(term: Term, attempt: Attempt) -> str:
-    submission = read_submission(term.course, term.store, attempt)
+    submission = read_submission(term, attempt, term.course)
     if isinstance(submission, Exception):
         return files_digest({"unreadable": repr((submission.code, submission.details)).encode()})
     return files_digest(submission)
