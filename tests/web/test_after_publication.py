@@ -40,6 +40,9 @@ def test_a_first_attempt_needs_review_even_when_publication_was_taken_back(week)
         outdated.submit("after-publication")
     week.ana.hand_in(week.right)
     assert week.teacher.grades() == {"ana": 3, "bea": "after_publication", "cai": "not_submitted"}
+    week.rules(due=at(hours=-1))
+    assert "5.4 / 10" in page_of(week, "bea")("#to-accept")
+    week.rules()
     week.teacher("accept", "quiz", "bea")
     page_of(week, "ana").submit("after-publication", decline="")
     assert week.teacher.grades() == {"ana": 3, "bea": 6, "cai": "not_submitted"}

@@ -6,6 +6,7 @@ from datetime import UTC
 from ..judge.disclosure import disclosed
 from ..store.facts import Attempt, Timing
 from ..store.lateness import days_late, when
+from ..store.policy import Policy
 from ..store.records import AssignmentRecords
 from ..store.student_grades import UNSCORED, StudentGrade
 from .on_site import SubmissionWindow
@@ -46,7 +47,13 @@ def as_seen(
     )
 
 
-def automatic_grade(records: AssignmentRecords, attempt: Attempt) -> StudentGrade | None:
-    """What an attempt earns by itself, with no manual score or penalty; None until it is graded."""
-    run = records.done(attempt)
-    return StudentGrade.unrecorded(attempt.owner, records.result_of(run)) if run else None
+def if_accepted(
+    records: AssignmentRecords, policy: Policy, grade: StudentGrade
+) -> StudentGrade | None:
+    """What their attempt after publication earns, with no manual score; None until it is graded."""
+    attempt = grade.to_accept
+    if not attempt or not (run := records.done(attempt)):
+        return None
+    days = days_late(records, attempt, policy, grade.due) or 0
+    automatic = StudentGrade.unrecorded(grade.student, records.result_of(run))
+    return replace(automatic, days_late=days, late_share=float(policy.share_off(days)))

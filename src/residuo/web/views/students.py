@@ -20,7 +20,7 @@ from ...server.progress import is_held, reasons
 from ...store.facts import Attempt, Role
 from ...store.scores import Score
 from ...store.student_grades import StudentGrade
-from ...submissions.student_view import automatic_grade
+from ...submissions.student_view import if_accepted
 from ...sync.feedback import has_page, with_cells
 from ...text.names import is_notebook, plain, safe_name
 from .. import task_pages
@@ -70,7 +70,7 @@ def work(name: str) -> Reply:
         "due": found.due and found.due.astimezone(zone),
         "reasons": reasons(found) if is_held(found) else [],
         "links": links,
-        "offered": found.to_accept and automatic_grade(records, found.to_accept),
+        "offered": if_accepted(records, grade_cache.term.policy(records), found),
         "history": history(grade_cache.term, records, found.student, None),
     }
     if not has_page(found):
