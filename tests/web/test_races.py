@@ -76,7 +76,7 @@ def test_a_run_that_both_do_has_one_result(week, monkeypatch):
 
     patch = pytest.MonkeyPatch()
     patch.setattr(Graders, "_waiting", lambda _: ())
-    monkeypatch.setattr(whole_class, "read_handin", read)
+    monkeypatch.setattr(whole_class, "read_submission", read)
     week.ana.api(ATTEMPTS, week.right)
     week.teacher("grade", "quiz")
     assert (

@@ -85,8 +85,10 @@ def test_after_a_kill_in_a_rush_each_acknowledged_attempt_is_graded_once(
     assert {runs[id] for _, id, _ in acknowledged} == {1}
     ZipFile(tmp_path / "copy.zip").extractall(tmp_path / "other" / "course")
     restored = Teacher(Course.open(tmp_path / "other" / "course"), launcher)
+    invited_again = {who["person"]: who for who in invited(restored)}  # a backup holds no links
     with served(restored.root) as server:
-        for who, id, score in before:
+        for earlier, id, score in before:
+            who = invited_again[earlier["person"]]
             until(lambda: result(server, who, id))  # noqa: B023
             assert result(server, who, id)["score"] == score
 
