@@ -226,7 +226,7 @@ def test_health_follows_whether_submissions_can_be_stored(week, monkeypatch):
 
     monkeypatch.setattr(health, "ANSWER_LASTS", 0)
     database = database_file(week.course)
-    before = database.read_bytes()
+    before, files = database.read_bytes(), set(database.parent.rglob("*"))
     assert status() == 200
     with monkeypatch.context() as patch:
         patch.setattr(tempfile, "TemporaryFile", full_disk)
@@ -235,7 +235,7 @@ def test_health_follows_whether_submissions_can_be_stored(week, monkeypatch):
         command.execute("begin exclusive")
         assert status() == 200
     assert database.read_bytes() == before
-    assert list(database.with_name("files").iterdir()) == []
+    assert set(database.parent.rglob("*")) == files
     with week.site.service.course_state:
         moved = database.rename(database.with_name("moved.db"))
         assert status() == 503
