@@ -24,7 +24,7 @@ def declare(term: Term, records: AssignmentRecords, autograder: "Autograder") ->
     grader = grader_of(autograder)
     if records.grader and records.grader.snapshot and _is_same(records.grader, grader):
         return
-    grader.snapshot = take_snapshot(term, records.name)
+    grader.snapshot = take_snapshot(term, records.name, autograder.reach)
     declare_cells(term, records, grader)
     term.store.reserve()
     records.refresh()

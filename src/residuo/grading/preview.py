@@ -10,7 +10,7 @@ from ..store.scores import Score
 from ..store.student_grades import ReviewReason, StudentGrade
 from ..submissions.files import read_submission
 from ..term import Term
-from .queue import counting_attempts, grader_of, queue_run, record_result
+from .queue import counting_attempts, grader_of, record_result
 
 if TYPE_CHECKING:
     from ..judge.autograder import Autograder
@@ -47,7 +47,7 @@ def preview_moves(
         before = term.student_grades(supposed)
         supposed.add(grader_of(autograder))
         for id, result in results.items():
-            run = queue_run(supposed, supposed.attempts[id], autograder.timeout)
+            run = supposed.enqueue(supposed.attempts[id], autograder.timeout)
             record_result(supposed, run, result, autograder.timeout)
         after = term.student_grades(supposed)
         return [

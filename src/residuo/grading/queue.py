@@ -35,12 +35,6 @@ def counting_attempts(term: Term, records: AssignmentRecords) -> list[Attempt]:
     return list(dict.fromkeys(every))
 
 
-def queue_run(records: AssignmentRecords, attempt: Attempt, timeout: float) -> Run:
-    """Under the grader in force. With none, the run is void until one is declared."""
-    digest = records.grader.digest if records.grader else ""
-    return records.add(Run(attempt=attempt.id, grader=digest, timeout=timeout))
-
-
 def queue_class(
     term: Term,
     records: AssignmentRecords,
@@ -59,7 +53,7 @@ def queue_class(
         run = records.queued(attempt)
         is_asked_for = force or attempt.owner == only
         if not run and (is_asked_for or not has_current_result(records, attempt, timeout)):
-            run = queue_run(records, attempt, timeout)
+            run = records.enqueue(attempt, timeout)
         if run and only in (None, attempt.owner):
             queue.append((attempt, run))
     term.store.commit()

@@ -5,7 +5,7 @@ The site grades from this copy, so an edit on disk moves no grade until a teache
 
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,6 @@ from ..atomic import write_atomically
 from ..course.classic.settings import cell_timeout, setting, student_files
 from ..course.classic.source import read_support
 from ..course.folder import Course, Settings
-from ..course.loader import FOLDERS
 from ..errors import UsageError
 from ..judge.fingerprint import files_digest
 from ..messages.staff import translate
@@ -28,13 +27,13 @@ from ..text.names import is_litter
 SOURCE_SECTIONS = "ClearSolutions", "ClearHiddenTests", "ClearMarkScheme", "InstantiateTests"
 
 
-def take_snapshot(term: Term, name: str) -> Snapshot:
+def take_snapshot(term: Term, name: str, reach: Sequence[Path]) -> Snapshot:
     """Keeps the files in the store, which holds each distinct one only once."""
     course = term.course
     written = Settings(**course.config.Residuo).model_dump(mode="json", exclude_unset=True)
     config: dict[str, Any] = {"Residuo": written}
     if name in course.assignments:
-        files = suite_files(course)
+        files = suite_files(course, reach)
     else:
         files = _classic_files(course, name)
         config |= _classic_config(course, name)
@@ -55,10 +54,12 @@ def restored_course(term: Term, grader: Grader) -> Course:
     return Course(root, Settings(**config.Residuo), config)
 
 
-def suite_files(course: Course) -> Iterator[tuple[str, bytes]]:
-    """All that a suite or a solved notebook may read, by its path in the course."""
-    for folder in (*FOLDERS, "assignments"):
-        for file in sorted((course.root / folder).rglob("*")):
+def suite_files(course: Course, reach: Sequence[Path]) -> Iterator[tuple[str, bytes]]:
+    """The handouts, and the files within `reach` of a suite's code, by their paths in the course."""
+    for place in {course.root / "assignments", *reach}:
+        if not place.is_relative_to(course.root):
+            continue
+        for file in (place, *place.rglob("*")):
             path = file.relative_to(course.root)
             if file.is_file() and not is_litter(path):
                 yield path.as_posix(), file.read_bytes()

@@ -4,6 +4,7 @@ import os
 import shlex
 from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, Protocol
 
 from ..course.assignment import load_assignment
@@ -24,6 +25,7 @@ class Autograder(Protocol):
     """What the rest of Residuo needs of an assignment, whichever way it was written."""
 
     inputs: list[str]  # what `grader_digest` needs to know
+    reach: list[Path]  # the files and folders that its code may open
     digest: str
     imports: set[str]  # of the course's own code
     timeout: float
@@ -45,6 +47,7 @@ class SuiteAutograder:
         self.notebook_grader = NotebookGrader(course, load_assignment(course, name))
         self.assignment, self.blank = self.notebook_grader.assignment, self.notebook_grader.blank
         self.inputs, self.timeout = self.assignment.inputs, course.settings.timeout
+        self.reach = self.notebook_grader.key_store.paths
         self.digest = grader_digest(course, name, self.inputs)
         self.imports = imported_by(self.assignment.code.sources.values()) - set(FOLDERS)
 

@@ -155,7 +155,7 @@ def accept(term: Term, records: AssignmentRecords, who: str, at: str | None) -> 
     moment = _clock_time(term, records, at) if at else None
     work = named(term, records, who)[0][0]
     if attempt := attempt_to_accept(records, work):
-        _make_count(term, records, attempt)
+        _count_accepted(term, records, attempt)
         if moment:
             records.add(Timing(attempt=attempt.id, source=Source.TEACHER, at=moment))
     elif work.attempt:
@@ -176,13 +176,12 @@ def decline(term: Term, records: AssignmentRecords, who: str) -> set[str]:
     return _concerned(work, alone=False)
 
 
-def _make_count(term: Term, records: AssignmentRecords, attempt: Attempt) -> None:
+def _count_accepted(term: Term, records: AssignmentRecords, attempt: Attempt) -> None:
     """It is queued again if the class has been regraded since it came."""
     records.add(Choice(owner=attempt.owner, attempt=attempt.id, placed=False))
     grader, run = records.grader, records.done(attempt)
     if grader and run and run.grader != grader.digest:
-        timeout = term.course.settings.timeout
-        records.add(Run(attempt=attempt.id, grader=grader.digest, timeout=timeout))
+        records.enqueue(attempt, term.course.settings.timeout)
 
 
 def _override(

@@ -8,7 +8,7 @@ from ..course.confinement import launcher_for
 from ..errors import UsageError
 from ..grading.declaring import autograder_in_force, complete_grader, declare
 from ..grading.preview import Move, preview_moves
-from ..grading.queue import has_current_result, queue_class, queue_run
+from ..grading.queue import has_current_result, queue_class
 from ..integrations.submitted import FolderContents
 from ..messages.staff import translate
 from ..reports.export import Export, export
@@ -57,7 +57,7 @@ def queue_ungraded(name: str, term: Term) -> None:
     term.store.reserve()
     records.refresh()
     for attempt in list(records.unqueued()):
-        queue_run(records, attempt, autograder.timeout)
+        records.enqueue(attempt, autograder.timeout)
 
 
 def preview_regrade(name: str, jobs: int, term: Term) -> Preview:
@@ -115,7 +115,7 @@ def make_count(name: str, id: int, only: str | Path | None, term: Term) -> None:
         attempt = corrected(records, attempt, FolderContents(_mended_files(term, attempt, only)))
     withdrawals.make_count(term, records, attempt)
     if not records.queued(attempt) and not has_current_result(records, attempt, timeout):
-        queue_run(records, attempt, timeout)
+        records.enqueue(attempt, timeout)
     term.store.commit()
     write_copies(term, records)
 

@@ -142,6 +142,11 @@ class AssignmentRecords:
     def done(self, attempt: Attempt) -> Run | None:
         return next((run for run in self.of(Run, attempt.id)[::-1] if run.engine is not None), None)
 
+    def enqueue(self, attempt: Attempt, timeout: float) -> Run:
+        """Queues it under the grader in force. With none, the run is void until one is declared."""
+        digest = self.grader.digest if self.grader else ""
+        return self.add(Run(attempt=attempt.id, grader=digest, timeout=timeout))
+
     def queued(self, attempt: Attempt) -> Run | None:
         """One that was queued under another grader is void."""
         last = self.of(Run, attempt.id)[-1:]

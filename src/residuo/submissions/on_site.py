@@ -224,7 +224,7 @@ def hand_in(
     elif not state.is_practice:
         records.add(Choice(owner=owner, attempt=attempt.id, placed=False))
         take_groups(term, records)
-    _queue(term, records, attempt)
+    records.enqueue(attempt, term.course.settings.timeout)
     return attempt
 
 
@@ -248,12 +248,7 @@ def _mend(
         term.store.keep(content)
     run = records.done(attempt)
     if run and not records.queued(attempt) and damage_note(records.result_of(run)):
-        _queue(term, records, attempt)
-
-
-def _queue(term: Term, records: AssignmentRecords, attempt: Attempt) -> None:
-    digest = records.grader.digest if records.grader else ""
-    records.add(Run(attempt=attempt.id, grader=digest, timeout=term.course.settings.timeout))
+        records.enqueue(attempt, term.course.settings.timeout)
 
 
 def _too_much(term: Term, records: AssignmentRecords, state: SubmissionWindow) -> Refusal | None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from ...course.cells import as_bytes, wrapped
@@ -49,6 +50,7 @@ class ClassicAutograder:
         editable = student_files(course, name)
         self.support = {file: text for file, text in self.files.items() if file not in editable}
         self.inputs: list[str] = []
+        self.reach: list[Path] = []
         self.digest = grader_digest(course, name, self.inputs)
         originals = [cell for cells in self.notebooks.values() for cell in cells]
         self.imports = imported_by([cell.source for cell in originals] + _modules(self.files))

@@ -37,11 +37,13 @@ pages = Blueprint("students", __name__, url_prefix="/assignments/<name>")
 def listing(name: str) -> Reply:
     grade_cache = grade_cache_of(name)
     student_grades = sorted(grade_cache.student_grades, key=lambda each: plain(each.name))
+    roster = grade_cache.term.roster
     return show(
         "students",
         grade_cache=grade_cache,
         student_grades=student_grades,
-        enrolled=bool(grade_cache.term.roster.enrolled),
+        enrolled=bool(roster.enrolled),
+        withdrawn={owner: roster.name_of(owner) for owner in grade_cache.records.withdrawn},
     )
 
 
