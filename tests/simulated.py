@@ -61,9 +61,9 @@ def hand_in(course, files, assignment="hw1", notebooks=(), **options):
     return take_in(course, assignment, source)
 
 
-def import_roster(course, file):
+def import_roster(course, file, answers=None):
     with open_term(course) as term:
-        rosters.import_roster(term, file)
+        rosters.import_roster(term, file, answers)
     return roster_of(course)
 
 

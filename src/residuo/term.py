@@ -1,20 +1,26 @@
 """A course with its store open: what all code that reads or records facts works on."""
 
+import hashlib
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 from .course.folder import Course
+from .errors import UsageError
 from .integrations.class_lists import read_roster
 from .integrations.submitted import student_folders
+from .messages.staff import translate
 from .store.database import Store
 from .store.groups import Allotment
+from .store.people_history import difference, record_change
 from .store.policy import Policy
 from .store.records import AssignmentRecords
 from .store.roster import Roster
+from .store.roster_plan import RosterPlan, plan_roster
+from .store.roster_wording import change_lines, question_text
 from .store.student_grades import StudentGrade, student_grades
 
-ROSTER = "roster.csv"
+ROSTER = "roster.csv"  # also the memo of its digest, as it was when last taken in or written
 
 
 class Remark(NamedTuple):
@@ -29,23 +35,62 @@ class Term:
     remarks: list[Remark] = field(default_factory=list)
     roster: Roster = field(default_factory=Roster)
     folders: dict[str, dict[str, Path]] = field(default_factory=dict)  # by assignment and owner
-    open_records: dict[str, AssignmentRecords] = field(
-        default_factory=dict
-    )  # those that are up to date
+    open_records: dict[str, AssignmentRecords] = field(default_factory=dict)  # up to date
+    held_back: str = ""  # why the latest edit of roster.csv is not in force
+    _roster_file_digest: str = ""
 
-    def read_people(self, listed: Path | None = None) -> None:
-        """Takes in the folders of submitted/, and roster.csv or a list that is to replace it."""
-        self.learn(self.gather_people(listed))
+    def read_people(self) -> None:
+        """Takes in whoever is new in submitted/ or in roster.csv, and says what that changed."""
+        known = self.stored_people()
+        plan = self._plan_roster_file(known)
+        self.learn(plan.roster if plan else known)
+        if self.held_back:
+            self.tell(self.held_back, attention=True)
+        if not plan:
+            return
+        record_change(self.store, known, plan.roster)
+        self.store.remember(ROSTER, self._roster_file_digest)
+        if known.listed:
+            for line in change_lines(*difference(known, plan.roster)):
+                self.tell(f"{ROSTER}: {line}")
+        if plan.absent:
+            names = ", ".join(person.name or person.shown_id for person in plan.absent[:10])
+            self.tell(translate("roster.absent", n=len(plan.absent), names=names))
 
-    def gather_people(self, listed: Path | None = None) -> Roster:
-        file = listed or self.course.root / ROSTER
+    def gather_people(self) -> Roster:
+        """The people as `read_people` would leave them. It stores nothing."""
+        known = self.stored_people()
+        plan = self._plan_roster_file(known)
+        return plan.roster if plan else known
+
+    def stored_people(self) -> Roster:
+        """The people in the store, with their work and their accounts in a linked LMS."""
         self.folders = student_folders(self.course)
-        enrolled = read_roster(file) if listed or file.exists() else []
+        work = {(name, owner) for name, folders in self.folders.items() for owner in folders}
+        work.update(self.store.owners())
         known, accounts = self.store.people(), self.store.accounts()
         ids = {id for person in known for id in person.ids}
         new = {person.id: person for person, _ in accounts if person.id not in ids}
-        roster = Roster.gather([*known, *new.values()], self.folders, enrolled)
-        return roster if listed else roster.enrolling(p.id for p, active in accounts if active)
+        roster = Roster.gather([*known, *new.values()], sorted(work))
+        return roster.with_accounts((person.id, active) for person, active in accounts)
+
+    def _plan_roster_file(self, known: Roster) -> RosterPlan | None:
+        """What an edit of roster.csv adds. None if there is no edit, or if it is held back."""
+        self.held_back = ""
+        file = self.course.root / ROSTER
+        try:
+            content = file.read_bytes() if file.exists() else b""
+            self._roster_file_digest = hashlib.sha256(content).hexdigest()
+            if not content.strip() or self._roster_file_digest == self.store.recall(ROSTER):
+                return None
+            plan = plan_roster(known, read_roster(file), only_adds=True)
+        except (UsageError, OSError) as error:
+            self.held_back = translate("roster.unreadable", cause=error)
+            return None
+        if plan.questions:
+            self.held_back = translate("roster.held", question=question_text(plan.questions[0]))
+            return None
+        return plan
 
     def learn(self, roster: Roster) -> None:
         self.roster = roster

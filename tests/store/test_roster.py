@@ -111,11 +111,12 @@ def test_a_later_roster_neither_splits_nor_orphans_a_student(course, file):
     assert hand_in(course, {moodle("Ana Paz Simulada", 8): "B"}, "hw2").taken == first
 
 
-def test_a_roster_joins_work_that_came_in_under_two_ids(course):
+def test_a_name_joins_work_that_came_in_under_two_ids_only_if_the_teacher_agrees(course):
     write(course.work("submitted", "s1", "hw2") / "hw2.ipynb", "from the exchange")
     hand_in(course, {moodle("Ana Simulada", 1): "A"})
-    enrol(course, "id,name\ns1,Ana Simulada\n")
-    assert [set(person.ids) for person in roster_of(course).people] == [{"s1", "ana-simulada"}]
+    assert len(enrol(course, "id,name\ns1,Ana Simulada\n").people) == 2
+    roster = import_roster(course, course.root.parent / "list.csv", {2: "ana-simulada"})
+    assert [set(person.ids) for person in roster.people] == [{"s1", "ana-simulada"}]
 
 
 def test_swapped_surnames_are_another_person(course):
@@ -162,8 +163,8 @@ def test_roster_csv_can_be_edited_and_holds_no_formula(course):
     enrol(course, "id,name\ns1,=1+1\n")
     assert rows_of(course.root / "roster.csv")[1] == ["s1", "'=1+1", ""]
     assert roster_of(course).name_of("s1") == "=1+1"
-    write(course.root / "roster.csv", "student,name,email\ns1,Ana Simulada,\n")
-    assert roster_of(course).name_of("s1") == "Ana Simulada"
+    write(course.root / "roster.csv", "student,name,email\ns2,Ana Simulada,\n")
+    assert roster_of(course).name_of("s2") == "Ana Simulada"
 
 
 def test_importing_the_instructors_own_roster_csv_keeps_a_copy(course):

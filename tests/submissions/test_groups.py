@@ -51,6 +51,8 @@ def test_every_member_of_a_rosters_group_gets_its_grade_and_feedback(teacher, na
     if not roster_first:
         hand_in(teacher, *names)
     teacher.enrol(ROSTER)
+    if names[0] == "eva.ipynb":  # nothing else says that these are their groups' work
+        teacher.configure("c.Residuo.assignments = {'quiz': {'groups': True}}")
     assert hand_in(teacher, *names).status == 0
     assert teacher.grades() == teacher.in_nbgrader() == SHARED
     assert "Noa Supuesta" in teacher.page("noa") and "You divided by n." in teacher.page("noa")
@@ -111,7 +113,7 @@ def test_members_who_hand_in_their_own_work_keep_their_own_grades(teacher):
     teacher.enrol(ROSTER)
     hand_in(teacher, "ana.ipynb", "eva.ipynb")
     teacher.download({"leo.ipynb": final(teacher.course)})
-    assert teacher.grades() == {"ana": 6, "eva": 3, "leo": 6, "noa": "not_submitted"}
+    assert teacher.grades() == {"ana": 6, "eva": 3, "leo": 6, "noa": "group_unclear"}
     teacher.configure("c.Residuo.assignments = {'quiz': {'groups': True}}")
     assert teacher.grades() == {
         "ana": "several_hand_ins",
@@ -121,13 +123,13 @@ def test_members_who_hand_in_their_own_work_keep_their_own_grades(teacher):
     }
 
 
-def test_a_section_of_the_class_is_no_team(teacher):
-    teacher.enrol("id,name,grupo\n" + "".join(f"s{n},Simulated {n},B\n" for n in range(10, 30)))
-    teacher.download({"s10.ipynb": final(teacher.course)})
-    assert list(teacher.grades().values()) == [6] + ["not_submitted"] * 19
+def test_work_named_after_one_group_says_nothing_of_the_others(teacher):
+    teacher.enrol(ROSTER)
+    assert "Is quiz group work?" in hand_in(teacher, "Equipo 1.ipynb", "leo.ipynb").err
+    assert teacher.grades() == SHARED | {"noa": "group_unclear"}
 
 
-def test_where_the_hand_ins_leave_it_open_the_other_members_wait(teacher):
+def test_until_the_teacher_says_whether_it_is_group_work_the_other_members_wait(teacher):
     teacher.enrol(ROSTER + "max,Max Ausente,C\nsol,Sol Imaginaria,C\n")
     assert '"groups": True' in teacher.download({"ana.ipynb": final(teacher.course)}, status=1).err
     assert teacher.grades().items() >= {
@@ -186,11 +188,10 @@ def test_different_scores_typed_for_members_are_nobody_elses(teacher):
     assert teacher.grades().items() >= {("ana", 7), ("eva", "why"), ("max", 10)}
 
 
-def test_a_second_hand_in_elsewhere_does_not_take_a_members_grade_in_silence(teacher):
+def test_one_submission_from_each_group_is_not_taken_for_group_work(teacher):
     teacher.enrol(ROSTER)
     hand_in(teacher, "ana.ipynb", "leo.ipynb")
-    teacher.download({"noa.ipynb": final(teacher.course)})
-    assert teacher.grades()["eva"] == "group_unclear"
+    assert teacher.grades() == {"ana": 6, "eva": "group_unclear", "leo": 3, "noa": "group_unclear"}
 
 
 def test_work_that_is_nobodys_is_flagged_while_students_get_zeros(teacher):

@@ -68,6 +68,7 @@ def test_a_teacher_and_an_assistant_go_from_download_to_worksheet(tmp_path, brow
         tab.get_by_role("link", name="Load the roster").click()
         tab.get_by_label("Drop the class list").set_input_files(sheet)
         click(tab, "Load the roster")
+        click(tab, "Apply")
         tab.get_by_role("heading", name="6 students").wait_for()
         tab.get_by_label("Name", exact=True).fill("Simulated Assistant")
         click(tab, "Invite")

@@ -28,7 +28,8 @@ def test_from_an_empty_course_to_the_filled_worksheet(tmp_path, launcher, open_s
     me = open_site(teacher).teacher
     assert "Not released" in me.get("/")()
     roster = upload("list.csv", "Name;Email\nAna Simulada;ana@x.test\nBea Simulada;bea@x.test\n")
-    assert "The roster has 2 students." in me.get("/people").submit("/roster", roster=roster)()
+    preview = me.get("/people").submit("/roster", roster=roster)
+    assert "The roster has 2 students." in preview.submit("/people/list")()
     assert "quiz/quiz.ipynb" in ZipFile(io.BytesIO(me.download(f"{QUIZ}/release"))).namelist()
     page = me.get(QUIZ).submit("/dates", due="2026-03-15T23:59", penalty="12,5")
     assert "Due March 15, 2026, 23:59 CST" in page()
@@ -210,8 +211,8 @@ def test_links_for_the_roster(site, graded):
 
 
 def test_a_roster_edited_by_hand_shows_at_once(site, graded):
-    write(graded.root / "roster.csv", "student,name\nana,Renamed Ana\n")
-    assert "Renamed Ana" in site.teacher.get(f"{QUIZ}/students")()
+    write(graded.root / "roster.csv", "student,name\nzoe,Simulated Zoe\n")
+    assert "Simulated Zoe" in site.teacher.get(f"{QUIZ}/students")()
 
 
 def test_withdrawn_work_stays_out_until_the_teacher_brings_it_back(site, graded):

@@ -1,37 +1,14 @@
-"""Commands for the rest of the term: who is in the class, and where grades go."""
+"""Commands for the rest of the term: where the grades go."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ..judge.results import State
 from . import show
 from .options import Assignment, OnTime, Title, here, opened
 
 app = typer.Typer()
-
-
-@app.command()
-def roster(file: Annotated[Path | None, typer.Argument(help="CSV or xlsx.")] = None) -> None:
-    """Take in a class list, and show who has not submitted."""
-    from ..submissions.rosters import import_roster
-    from ..sync.opening import current
-
-    with opened(here()) as term:
-        if file:
-            import_roster(term, file)
-        show.say(f"The roster has {len(term.roster.enrolled)} students.")
-        for name in term.course.every_assignment:
-            if (records := current(term, name)).current:
-                student_grades = term.student_grades(records)
-                missing = [
-                    each.name for each in student_grades if each.state is State.NOT_SUBMITTED
-                ]
-                submitted = len(student_grades) - len(missing)
-                show.say(
-                    f"{name}: {submitted} submitted; missing: {', '.join(missing) or 'nobody'}"
-                )
 
 
 @app.command()

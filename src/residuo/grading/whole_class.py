@@ -16,6 +16,7 @@ from ..store.records import AssignmentRecords
 from ..store.student_grades import StudentGrade, student_grade
 from ..submissions.files import read_submission
 from ..submissions.rosters import explain_groups
+from ..submissions.strays import explain_strays
 from ..sync.feedback import has_page, write_page
 from ..sync.opening import current, write_copies
 from ..term import Term
@@ -101,6 +102,7 @@ def summarise(term: Term, records: AssignmentRecords, grading: Grading) -> None:
     """As remarks: what changed, what is left to do, and each grade that needs a decision."""
     student_grades, words = grading.student_grades, wording(term.course.settings.language)
     explain_groups(term, records)
+    explain_strays(term, records)
     unmarked = sum(any(id != each.review_reason for id in each.waiting) for each in student_grades)
     missing = sorted(
         (each.name for each in student_grades if each.state is State.NOT_SUBMITTED), key=plain

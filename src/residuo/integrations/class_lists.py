@@ -173,18 +173,20 @@ class ClassList:
         return text
 
 
-def read_roster(file: Path) -> list[Person]:
+def read_roster(file: Path) -> dict[int, Person]:
+    """The students of a class list, by the number of their row. A repeated row counts once."""
     sheet = ClassList.read(file)
-    first_rows: dict[Identity, int] = {}
     students = sheet.students()
+    first_rows: dict[Identity, int] = {}
     for row, person in students.items():
-        own = [i for i in person.identities if i.kind != "email"] or list(person.identities)
+        own = [each for each in person.identities if each.kind != "email"] or person.identities
         key = own[0] if own else Identity("name", "", plain(person.name))
         first = first_rows.setdefault(key, row)
-        again = own and plain(students[first].name) == plain(person.name)
-        if first != row and not (again and students[first].group == person.group):
+        same_name = plain(students[first].name) == plain(person.name)
+        is_copy = bool(own) and same_name and students[first].group == person.group
+        if first != row and not is_copy:
             where = sheet.table.where(row)
             raise UsageError(
                 translate("roster.repeated", where=where, text=repr(key.value), row=first + 1)
             )
-    return [students[row] for row in first_rows.values()]
+    return {row + 1: students[row] for row in first_rows.values()}

@@ -29,7 +29,7 @@ def assignment_rows(student_grades: Sequence[StudentGrade]) -> Rows:
             else {s.verdict.id: s.points for s in each.scores}
         )
         rows.append(
-            [each.student, each.name, each.state, *map(scores.get, exercises)]
+            [each.shown_id, each.name, each.state, *map(scores.get, exercises)]
             + ([None, None] if each.so_far is None else [each.earned, each.penalty])
             + [each.grade, None if each.state is State.NOT_SUBMITTED else each.maximum]
             + [" ".join(each.waiting), each.group, each.reason]
@@ -45,7 +45,7 @@ def term_rows(
     rows: Rows = [["student", "name", *students[0][1], *totals, "excused", "dropped"]]
     for who, student_grades, term in students:
         rows.append(
-            [who.student, who.name, *(each.grade for each in student_grades.values())]
+            [who.shown_id, who.name, *(each.grade for each in student_grades.values())]
             + [term.total, term.maximum, " ".join(term.waiting), " ".join(term.missing)]
             + [term.grade] * graded
             + [" ".join(term.excused), " ".join(term.dropped)]

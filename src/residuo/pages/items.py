@@ -8,7 +8,7 @@ from ..store.student_grades import StudentGrade
 
 def as_item(each: StudentGrade, words: Wording, for_staff: bool = False) -> dict[str, Any]:
     return {
-        "student": each.student,
+        "student": each.shown_id,
         "assignment": each.result.assignment,
         "status": each.state,
         "score": each.so_far,

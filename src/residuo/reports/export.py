@@ -25,6 +25,7 @@ from ..store.term_grades import wants_grade
 from ..submissions.on_site import is_extended
 from ..submissions.receiving import accept_undated
 from ..submissions.rosters import explain_groups
+from ..submissions.strays import explain_strays
 from ..submissions.worksheets import identify_rows, take_dates
 from ..sync.feedback import has_page, page_of, render
 from ..sync.opening import current, write_copies
@@ -87,6 +88,7 @@ def final_grades(
 ) -> list[StudentGrade]:
     require_current(term, records, term.student_grades(records))
     explain_groups(term, records)
+    explain_strays(term, records)
     if on_time:
         accept_undated(term, records)
     student_grades = write_copies(term, records)

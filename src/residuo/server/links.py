@@ -38,8 +38,11 @@ class Invitation(NamedTuple):
 def invite(term: Term, names: Sequence[str], role: Role) -> list[Invitation]:
     """With no names, the roster. Earlier links keep working, unless the role changes."""
     if role is Role.STUDENT:
-        people = [person.id for person in map(term.roster.find, names)]
-        people = people or [person.id for person in term.roster.enrolled]
+        students = [term.roster.find(name) for name in names] or term.roster.enrolled
+        for student in students:
+            if student.dropped:
+                raise UsageError(translate("links.dropped", name=term.roster.name_of(student.id)))
+        people = [student.id for student in students]
     elif people := [staff_name(name) for name in names]:
         other = Link.role.in_(STAFF), Link.role != role
         term.store.session.execute(delete(Link).where(Link.person.in_(people), *other))
@@ -68,12 +71,25 @@ def has_students(store: Store) -> bool:
 
 
 def revoke(term: Term, name: str) -> None:
-    known = {holder.person for holder in holders(term.store)}
-    person = term.roster.person(name) if name in known else term.roster.find(name)
-    ids = known.intersection(person.ids)
-    if not ids:
+    """Ends every link of the member of staff with this name, or else of the student."""
+    held = holders(term.store)
+    staff = [holder for holder in held if holder.person == name and holder.role in STAFF]
+    if staff:
+        ended = staff
+    else:
+        is_only_a_link = Visitor(name, Role.STUDENT) in held and not term.roster.called(name)
+        ids = [name] if is_only_a_link else term.roster.find(name).ids
+        ended = [each for each in held if each.person in ids and each.role is Role.STUDENT]
+    if not ended:
         raise UsageError(translate("links.none", name=name))
-    term.store.session.execute(delete(Link).where(Link.person.in_(ids)))
+    for holder in ended:
+        end_links(term.store, holder)
+
+
+def end_links(store: Store, holder: Visitor, spared_token: str = "") -> None:
+    """Ends one holder's links, and so their sessions, except for the link with the token."""
+    theirs = delete(Link).filter_by(person=holder.person, role=holder.role)
+    store.session.execute(theirs.where(Link.digest != digest_of(spared_token)))
 
 
 def holders(store: Store) -> list[Visitor]:
@@ -82,10 +98,14 @@ def holders(store: Store) -> list[Visitor]:
 
 
 def visitor(store: Store, token: str) -> Visitor | None:
+    """Whom a token lets in. A student's lets nobody in while they are out of the class."""
     query = select(Link.person, Link.role, Link.until).filter_by(digest=digest_of(token))
     link = store.session.execute(query).first()
-    expired = link and link.until and link.until < datetime.now(UTC)
-    return Visitor(link.person, link.role) if link and not expired else None
+    if not link or (link.until and link.until < datetime.now(UTC)):
+        return None
+    if link.role is Role.STUDENT and store.has_dropped(link.person):
+        return None
+    return Visitor(link.person, link.role)
 
 
 def _make(store: Store, person: str, role: Role, until: datetime | None) -> Invitation:

@@ -9,9 +9,11 @@ from ..integrations.reasons import advice, beside_the_grade
 from ..judge.results import State, Verdict
 from ..marking.regrade_requests import is_open, threads
 from ..messages.staff import translate, worded
-from ..store.facts import RegradeRequest
+from ..store.facts import Attempt, RegradeRequest
 from ..store.lateness import class_due
 from ..store.student_grades import ReviewReason, StudentGrade
+from ..submissions.strays import is_stray, strays
+from ..text.names import plain
 from .grade_cache import GradeCache
 
 
@@ -37,19 +39,26 @@ class Progress:
     questions: list[Question]
     held: list[StudentGrade]
     requests: int  # for a review, that have no reply yet
+    strays: list[Attempt]
+    possible_owners: list[StudentGrade]  # of a stray submission, those with no work first
 
     @property
     def waiting(self) -> int:
         return sum(question.waiting for question in self.questions)
 
     @property
+    def asks_about_groups(self) -> bool:
+        return any(each.review_reason is ReviewReason.GROUP for each in self.held)
+
+    @property
     def stage(self) -> str:
         to_accept = any(each.to_accept for each in self.held)
+        still_open = self.requests or to_accept or self.strays
         stages = {
             "grading": self.queued,
             "outdated": self.outdated or (self.changed and self.handed_in),
-            "published": self.grade_cache.records.published and not (self.requests or to_accept),
-            "marking": self.waiting or self.held or self.requests,
+            "published": self.grade_cache.records.published and not still_open,
+            "marking": self.waiting or self.held or self.requests or self.strays,
             "ready": self.handed_in,
             "released": self.released,
         }
@@ -75,6 +84,8 @@ def progress(grade_cache: GradeCache) -> Progress:
             found = [a for a in grade_cache.answers(verdict.id).values() if a.is_open]
             mine = [a for a in found if a.is_for_a_person]
             questions += [Question(verdict, len(mine), sum(a.waits for a in mine))] * bool(mine)
+    works = [each.work for each in student_grades if each.work]
+    stray_attempts = strays(term.roster, grade_cache.name, works)
     return Progress(
         grade_cache=grade_cache,
         due=due and due.astimezone(zone),
@@ -91,7 +102,18 @@ def progress(grade_cache: GradeCache) -> Progress:
         questions=questions,
         held=[each for each in student_grades if is_held(each)],
         requests=sum(map(is_open, threads(records.every(RegradeRequest)))),
+        strays=stray_attempts,
+        possible_owners=_possible_owners(grade_cache) if stray_attempts else [],
     )
+
+
+def _possible_owners(grade_cache: GradeCache) -> list[StudentGrade]:
+    known = [
+        each
+        for each in grade_cache.student_grades
+        if each.work and not is_stray(grade_cache.term.roster, each.work.person, grade_cache.name)
+    ]
+    return sorted(known, key=lambda each: (each.state is not State.NOT_SUBMITTED, plain(each.name)))
 
 
 def is_held(student_grade: StudentGrade) -> bool:

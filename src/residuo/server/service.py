@@ -18,6 +18,7 @@ from ..store.database import database_file, open_store
 from ..store.lock import lock_of
 from ..submissions.on_site import is_released
 from ..sync.format_1 import is_format_1
+from ..sync.format_3 import is_from_format_3
 from ..sync.opening import open_term
 from . import tasks
 from .course_state import CourseState
@@ -131,6 +132,9 @@ def open_service(folder: Path, jobs: int, scheduler: str | None = None) -> Itera
         course_state = CourseState(
             folder.resolve(), course, stack.enter_context(open_store(database_file(course)))
         )
+        if is_from_format_3(course_state.term.store):
+            with open_term(course):
+                pass
         course_state.refresh()
         for fault in course_state.faults.values():
             raise UsageError(fault)

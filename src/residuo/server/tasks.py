@@ -17,7 +17,8 @@ from ..store.facts import Attempt
 from ..submissions import withdrawals
 from ..submissions.folders import corrected
 from ..submissions.receiving import Upload, receive
-from ..submissions.rosters import explain_groups, import_roster
+from ..submissions.rosters import explain_groups
+from ..submissions.strays import explain_strays
 from ..sync.opening import current, write_copies
 from ..term import Term
 from ..text.names import is_notebook
@@ -47,6 +48,7 @@ def take_in(name: str, upload: Upload, term: Term) -> None:
     autograder = autograder_in_force(term, records)
     receive(term, records, upload, autograder.blank.title)
     explain_groups(term, records)
+    explain_strays(term, records)
     _tell_queued(term, len(queue_class(term, records, autograder.timeout)))
 
 
@@ -145,10 +147,3 @@ def release(name: str, jobs: int, term: Term) -> Path:
 def write_file(name: str | None, options: Export, term: Term) -> Path:
     export(term, name, options)
     return options.out
-
-
-def load_roster(file: Path, term: Term) -> None:
-    import_roster(term, file)
-    term.tell(translate("errand.roster", n=len(term.roster.enrolled)))
-    for name in term.course.every_assignment:
-        catch_up(name, term)

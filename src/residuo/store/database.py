@@ -9,13 +9,24 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from sqlalchemy import URL, Connection, create_engine, delete, exc, insert, inspect, select, text
+from sqlalchemy import (
+    URL,
+    Connection,
+    create_engine,
+    delete,
+    exc,
+    func,
+    insert,
+    inspect,
+    select,
+    text,
+)
 from sqlalchemy.orm import Session
 from sqlalchemy.pool import StaticPool
 
 from ..course.folder import Course
 from ..errors import UsageError
-from .facts import Handle, Memo, Name
+from .facts import Choice, Handle, Memo, Name
 from .files import StoredFiles
 from .lms import Account, Context
 from .people import Identity, Person
@@ -122,12 +133,36 @@ class Store:
             found[person].append(Identity(*identity))
         return [
             Person(
-                name,
-                tuple(identity for identity in found[number] if identity.kind != OWN_ID),
-                tuple(identity.value for identity in found[number] if identity.kind == OWN_ID),
+                name=row.name,
+                identities=tuple(each for each in found[row.number] if each.kind != OWN_ID),
+                ids=tuple(each.value for each in found[row.number] if each.kind == OWN_ID),
+                listed=row.listed,
+                group=row.group,
+                was_listed=row.was_listed,
+                roster_id=row.roster_id,
             )
-            for number, name in self.session.execute(select(Name.__table__).order_by("number"))
+            for row in self.session.execute(select(Name.__table__).order_by("number"))
         ]
+
+    def owners(self) -> list[tuple[str, str]]:
+        """Each assignment with each id under which an attempt counts in it."""
+        last = select(func.max(Choice.id)).group_by(Choice.assignment, Choice.owner)
+        counting = Choice.id.in_(last), Choice.attempt.is_not(None)
+        query = select(Choice.assignment, Choice.owner).where(*counting)
+        return [(assignment, owner) for assignment, owner in self.session.execute(query)]
+
+    def has_dropped(self, id: str) -> bool:
+        """Whether this student has left the class, as `Person.dropped` would say."""
+        number = select(Handle.person).filter_by(kind=OWN_ID, value=id).scalar_subquery()
+        query = select(Name.listed, Name.was_listed).where(Name.number == number)
+        listed, was_listed = self.session.execute(query).first() or (False, False)
+        if listed:
+            return False
+        ids = select(Handle.value).where(Handle.kind == OWN_ID, Handle.person == number)
+        theirs = Account.person.in_(ids) | (Account.person == id)
+        accounts = select(Account.active & Context.linked).join_from(Account, Context)
+        active = self.session.scalars(accounts.where(theirs)).all()
+        return not any(active) and (was_listed or bool(active))
 
     def accounts(self) -> list[tuple[Person, bool]]:
         """Whom each of the LMS's accounts stands for, and whether they are in a linked course."""
@@ -153,14 +188,20 @@ class Store:
         self.session.merge(Memo(key=PEOPLE, value=secrets.token_hex(8)))
 
     def save_people(self, people: Sequence[Person]) -> None:
-        """Who is enrolled and who has work are not kept: roster.csv and submitted/ say so."""
-        kept = [
-            Person(p.name, tuple(i for i in p.identities if i.kind != "folder"), p.ids)
-            for p in people
-        ]
+        kept = [person.as_stored() for person in people]
         if kept == self.people():
             return
-        names = [{"number": number, "name": person.name} for number, person in enumerate(kept)]
+        names = [
+            {
+                "number": number,
+                "name": person.name,
+                "listed": person.listed,
+                "group": person.group,
+                "was_listed": person.was_listed,
+                "roster_id": person.roster_id,
+            }
+            for number, person in enumerate(kept)
+        ]
         handles = [
             {"person": number, **identity._asdict()}
             for number, person in enumerate(kept)
@@ -168,5 +209,6 @@ class Store:
         ]
         for table, rows in (Name, names), (Handle, handles):
             self.session.execute(delete(table))
-            self.session.execute(insert(table), rows)
+            if rows:
+                self.session.execute(insert(table), rows)
         self.people_changed()

@@ -101,6 +101,10 @@ class Name(Stored):
 
     number: Mapped[int] = mapped_column(primary_key=True)
     name: Mapped[str]
+    listed: Mapped[bool]
+    group: Mapped[str]
+    was_listed: Mapped[bool]
+    roster_id: Mapped[str]
 
 
 class Handle(Stored):
@@ -112,7 +116,7 @@ class Handle(Stored):
     person: Mapped[int] = mapped_column(ForeignKey(Name.number))
     kind: Mapped[str]
     scope: Mapped[str]
-    value: Mapped[str]
+    value: Mapped[str] = mapped_column(index=True)
 
 
 class Memo(Stored):
@@ -340,6 +344,14 @@ class DueDate(Fact):
     # The course's time zone when it was given; empty if it named its own, and None if not recorded.
     zone: Mapped[str | None] = mapped_column(default=None)
     is_last_second: Mapped[bool | None] = mapped_column(default=None)  # or its minute counts whole
+
+
+class InferredGroupWork(Fact):
+    """Whether an earlier release graded the assignment as group work. The setting outranks it."""
+
+    __tablename__ = "inferred_group_work"
+
+    in_groups: Mapped[bool]
 
 
 class Membership(Fact):

@@ -1,19 +1,26 @@
 """Whose work each attempt is: its owner's, or that of every member of a group."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ..text.names import plain, spellings, squashed
-from .facts import Attempt, AttemptReview, GradeOverride, Membership, Run, Source, Timing
+from .facts import (
+    Attempt,
+    AttemptReview,
+    GradeOverride,
+    InferredGroupWork,
+    Membership,
+    Source,
+    Timing,
+)
 from .lateness import when
 from .people import Person
 from .policy import Policy
 from .records import AssignmentRecords
 from .roster import Roster
 
-LARGEST_TEAM = 8  # more than this in a roster's group may well be a section of the class
 _DEFAULT = {"default group", "grupo por defecto", "grupo predeterminado", "grupo default"}
 
 
@@ -68,67 +75,70 @@ def memberships(records: AssignmentRecords, roster: Roster) -> tuple[dict[str, s
 
 
 class Allotment:
+    """Shares one assignment's attempts out among students and groups."""
+
     def __init__(self, records: AssignmentRecords, roster: Roster, policy: Policy) -> None:
-        self.records, self.roster, self.policy = records, roster, policy
-        group_of, self.source = memberships(records, roster)
+        self.records, self.roster, self.policy = records, roster.within(records.name), policy
+        group_of, self.source = memberships(records, self.roster)
         self.groups = Groups(group_of.values() if policy.groups is not False else ())
         self.members: dict[str, list[Person]] = defaultdict(list)
-        for id, name in group_of.items() if self.groups.names else ():
-            self.members[self.groups.called(name)].append(roster.person(id))
+        if self.groups.names:
+            for id, name in group_of.items():
+                self.members[self.groups.called(name)].append(self.roster.person(id))
         self.signed: dict[str, list[Attempt]] = defaultdict(list)  # with a group's name
         self.own: dict[str, list[Attempt]] = defaultdict(list)
         for owner, attempt in records.current.items():
-            person, group = roster.person(owner), self.groups.called(attempt.signed)
-            theirs = (
-                attempt.signed in person.values("id")
-                or spellings(attempt.signed) & person.spellings
-            )
-            if group and (self.source is Source.WORKSHEET or not (person.enrolled and theirs)):
+            person, group = self.roster.person(owner), self.groups.called(attempt.signed)
+            if group and not self._is_own_name(attempt.signed, person):
                 self.signed[group].append(attempt)
             else:
                 self.own[person.id].append(attempt)
 
+    def _is_own_name(self, signed: str, person: Person) -> bool:
+        """Whether a name that a roster's group has is also that of the student who used it."""
+        if self.source is Source.WORKSHEET or not person.enrolled:
+            return False
+        return signed in person.values("id") or bool(spellings(signed) & person.spellings)
+
     @cached_property
     def in_groups(self) -> bool | None:
-        """Whether this is group work; None if the submissions leave that open."""
+        """Whether this is group work, as the setting or the LMS says. None until one does."""
         if self.policy.groups is not None:
             return self.policy.groups
-        if any(self.signed.values()) or self.source is Source.WORKSHEET:
+        layouts = {attempt.layout for attempts in self.signed.values() for attempt in attempts}
+        if self.source is Source.WORKSHEET or layouts & {"Moodle", "Canvas"}:
             return True
-        teams = [name for name, members in self.members.items() if 1 < len(members) <= LARGEST_TEAM]
-        counts = Counter(min(len(self._counting(self._of_group(name))), 2) for name in teams)
-        if any(len(members) > LARGEST_TEAM for members in self.members.values()):
-            return False
-        if any(attempt.is_from_site for own in self.own.values() for attempt in own):
-            return None if teams else False  # a guess would show students each other's work
-        if counts[1] <= counts[2]:
-            return None if self._once_shared(teams) else False
-        return True if not counts[2] and counts[1] >= counts[0] else None
+        if inferred := self.records.every(InferredGroupWork):
+            return inferred[-1].in_groups
+        has_teams = any(len(members) > 1 for members in self.members.values())
+        return None if has_teams or self.signed else False
 
-    def _once_shared(self, teams: Sequence[str]) -> bool:
-        """Whether it was graded as group work, before other members also submitted."""
-        handed = [
-            sorted(self._counting(self._of_group(name)), key=lambda a: a.id) for name in teams
-        ]
-        second = min((own[1].recorded for own in handed if own[1:]), default=None)
-        runs = [self.records.of(Run, own[0].id)[:1] for own in handed if own]
-        graded = sum(run.recorded < second for found in runs for run in found) if second else 0
-        return bool(graded) and 2 * graded >= len(teams)
+    @property
+    def needs_answer(self) -> bool:
+        """Whether the teacher has yet to say if a member's own submission counts for the group."""
+        members = (person for people in self.members.values() if people[1:] for person in people)
+        return self.in_groups is None and any(person.id in self.own for person in members)
 
     def works(self) -> list[Work]:
-        """Of everyone who is enrolled, has work or has a override, in the order of their ids."""
-        ruled = (override.person for override in self.records.every(GradeOverride))
+        """Of everyone who is enrolled, has work or has an override, in the order of their ids."""
+        overridden = (override.person for override in self.records.every(GradeOverride))
         reviewed = (review.owner for review in self.records.every(AttemptReview))
-        people = [*self.roster.enrolled, *map(self.roster.person, [*self.own, *ruled, *reviewed])]
+        others = map(self.roster.person, [*self.own, *overridden, *reviewed])
+        people = [*self.roster.enrolled, *others]
         works = {person.id: self._alone(person) for person in people}
-        for name, members in self.members.items() if self.in_groups is not False else ():
-            attempts = self._counting(self._of_group(name))
-            for person in members if self.in_groups or attempts else ():
-                if self.in_groups:
-                    found = Work(self._id(person), person, tuple(members), attempts, name)
-                    works[person.id] = found
-                elif not self.own.get(person.id):
-                    works[person.id] = Work(self._id(person), person, (person,), (), unsure=True)
+        for name, members in self.members.items():
+            attempts = self.of_group(name)
+            for person in members:
+                if self.in_groups or name in self.signed:
+                    works[person.id] = Work(
+                        student=self._id(person),
+                        person=person,
+                        members=tuple(members),
+                        attempts=attempts,
+                        group=name,
+                    )
+                elif self.in_groups is None and attempts and person.id not in self.own:
+                    works[person.id] = replace(self._alone(person), unsure=True)
         return sorted(works.values(), key=lambda work: work.student)
 
     def _alone(self, person: Person) -> Work:
@@ -137,15 +147,18 @@ class Allotment:
         )
 
     def _id(self, person: Person) -> str:
-        """Their folder's. Canvas's files can make a group's name one of a member's ids."""
-        ids = [attempt.owner for attempt in self.own.get(person.id, ())]
-        return next(
-            (id for id in (*ids, *person.ids) if id in ids or not self.groups.called(id)), person.id
-        )
+        """The id that a person goes by here: that of their folder, if it is a current one."""
+        current = person.current_ids
+        for attempt in self.own.get(person.id, ()):
+            if attempt.owner in current:
+                return attempt.owner
+        # Canvas's files can make a group's name one of a member's ids.
+        return next((id for id in current if not self.groups.called(id)), person.id)
 
-    def _of_group(self, name: str) -> list[Attempt]:
+    def of_group(self, name: str) -> tuple[Attempt, ...]:
+        """The different submissions that a group and its members have made."""
         owned = (attempt for p in self.members[name] for attempt in self.own.get(p.id, ()))
-        return [*self.signed.get(name, ()), *owned]
+        return self._counting([*self.signed.get(name, ()), *owned])
 
     def _counting(self, attempts: Sequence[Attempt]) -> tuple[Attempt, ...]:
         """Copies of one submission count once, as the earliest."""

@@ -1,11 +1,11 @@
 """Telling which known student a file or a row is about, without ever guessing."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from ..text.names import Namer, plain, safe_id, spellings
 
@@ -14,27 +14,67 @@ class Identity(NamedTuple):
     """Something other than a name that identifies a student.
 
     Within a scope (a roster's column, one Moodle assignment) two values are two people. An empty
-    scope is unknown, and sets nobody apart.
+    scope is unknown, and sets nobody apart. The kinds are:
+
+    - "id", "email", "canvas", "moodle" and "group", as lists and downloads give them;
+    - "name": another name that an LMS has for them;
+    - "folder": the id under which they have work in the assignment that is its scope;
+    - "given": the same, but by the teacher's word, so the id may be someone else's;
+    - "former": one of their `ids` that they no longer go by;
+    - "apart": the id of someone who, the teacher has said, is another person.
     """
 
-    kind: str  # "id", "email", "canvas", "moodle", "group", "folder" or an LMS's other "name"
+    kind: str
     scope: str
     value: str
 
 
 @dataclass(frozen=True)
 class Person:
-    """A student; or, with no `ids` yet, what one file or row says about one."""
+    """A student; or, with no `ids` yet, what one file or row says about one.
+
+    Facts name a person by any of their `ids`, so none of those is ever reused for someone else.
+    """
 
     name: str = ""
     identities: tuple[Identity, ...] = ()
     ids: tuple[str, ...] = ()  # several when work came in before it was known to be one person's
-    enrolled: bool = False
-    group: str = ""  # in roster.csv
+    listed: bool = False  # in the roster
+    group: str = ""  # in the roster
+    was_listed: bool = False  # now or earlier
+    roster_id: str = ""  # set only if their id in the roster is among the `ids` of someone else
+    in_lms: bool | None = None  # whether in a linked course; None if they have no account there
 
     @property
     def id(self) -> str:
         return self.ids[0]
+
+    @property
+    def shown_id(self) -> str:
+        """The id by which the teacher knows them."""
+        return self.roster_id or self.id
+
+    @property
+    def current_ids(self) -> list[str]:
+        former = self.values("former")
+        return [id for id in self.ids if id not in former]
+
+    @property
+    def email(self) -> str:
+        """The latest one, if they have any."""
+        return "".join(self.values("email")[-1:])
+
+    @property
+    def enrolled(self) -> bool:
+        return self.listed or bool(self.in_lms)
+
+    @property
+    def dropped(self) -> bool:
+        return not self.enrolled and (self.was_listed or self.in_lms is False)
+
+    @property
+    def has_work(self) -> bool:
+        return bool(self.values("folder"))
 
     @cached_property
     def spellings(self) -> frozenset[str]:
@@ -43,6 +83,27 @@ class Person:
 
     def values(self, kind: str, scope: str | None = None) -> list[str]:
         return [k.value for k in self.identities if k.kind == kind and scope in (None, k.scope)]
+
+    def adding(self, *identities: Identity) -> Self:
+        """A copy with these as the latest of its identities."""
+        others = (identity for identity in self.identities if identity not in identities)
+        return replace(self, identities=(*others, *dict.fromkeys(identities)))
+
+    def without(self, is_unwanted: Callable[[Identity], bool]) -> Self:
+        kept = (identity for identity in self.identities if not is_unwanted(identity))
+        return replace(self, identities=tuple(kept))
+
+    def as_stored(self) -> Self:
+        """A copy without what the attempts and the LMS's accounts already say."""
+        return replace(self.without(lambda identity: identity.kind == "folder"), in_lms=None)
+
+
+class Match(NamedTuple):
+    """The known people whom one file or row may be about, by their places among them."""
+
+    certain: set[int]  # by an id, an email address or an LMS's number
+    by_name: set[int]  # by nothing but a name that no other student has
+    name_is_shared: bool
 
 
 def participant(assignment: str, number: str) -> Identity:
@@ -53,8 +114,13 @@ def canvas_user(number: str) -> Identity:
     return Identity("canvas", "user", number)
 
 
+def id_key(id: str) -> str:
+    """Equal for two ways of typing one id. Spreadsheets drop leading zeros."""
+    return id.casefold().lstrip("0")
+
+
 def link(known: Sequence[Person], seen: Sequence[Person]) -> tuple[list[Person], list[Person]]:
-    """Everyone, after learning from one download or list; and who each of `seen` is."""
+    """Returns everyone, after learning from one download or worksheet, and who each `seen` is."""
     people = dict(enumerate(known))
     merged_into: dict[int, int] = {}
 
@@ -63,46 +129,58 @@ def link(known: Sequence[Person], seen: Sequence[Person]) -> tuple[list[Person],
 
     taken = Namer(id for person in (*known, *seen) for id in person.ids)
     places = []
-    for new, (one, (same, shared)) in enumerate(zip(seen, _matches(known, seen), strict=True)):
-        place, *others = sorted({current(index) for index in same}) or [len(known) + new]
+    for new, (one, match) in enumerate(zip(seen, matches(known, seen), strict=True)):
+        same = {current(index) for index in match.certain | match.by_name}
+        if sum(people[index].has_work for index in same) > 1:  # too much to rest on a name
+            same = {current(index) for index in match.certain}
         if same:
+            place, *others = sorted(same)
             merged_into.update(dict.fromkeys(others, place))
             people[place] = merge([people[place], *map(people.pop, others), one])
         else:
-            people[place] = replace(one, ids=one.ids or (_new_id(one, shared, taken),))
+            place = len(known) + new
+            people[place] = replace(one, ids=one.ids or (new_id(one, match.name_is_shared, taken),))
         places.append(place)
     return list(people.values()), [people[current(place)] for place in places]
 
 
-def _matches(known: Sequence[Person], seen: Sequence[Person]) -> Iterable[tuple[set[int], bool]]:
-    """For each one seen: the known people it is, and whether others share its name."""
-    by_handle = _index(known, _handles)
-    by_name = _index(known, lambda person: person.spellings)
-    seen_by_name = _index(seen, lambda person: person.spellings)
-    by_number = _index(known, lambda person: person.values("moodle"))
+def matches(known: Sequence[Person], seen: Sequence[Person]) -> Iterator[Match]:
+    """Compares each of `seen` with the known people."""
+    by_name = index_by(known, lambda person: person.spellings)
+    seen_by_name = index_by(seen, lambda person: person.spellings)
+    for one, certain in zip(seen, _certain_matches(known, seen), strict=True):
+        if any(len(seen_by_name[form]) > 1 for form in one.spellings):
+            yield Match(certain=certain, by_name=set(), name_is_shared=True)
+            continue
+        alike = {index for form in one.spellings for index in by_name[form]}
+        candidates = [one, *(known[index] for index in alike | certain)]
+        if any(differ(a, b) for a, b in combinations(candidates, 2)):
+            yield Match(certain=certain, by_name=set(), name_is_shared=True)
+        else:
+            yield Match(certain=certain, by_name=alike - certain, name_is_shared=False)
+
+
+def _certain_matches(known: Sequence[Person], seen: Sequence[Person]) -> Iterator[set[int]]:
+    by_handle = index_by(known, _handles)
+    by_number = index_by(known, lambda person: person.values("moodle"))
     uses = Counter(handle for one in seen for handle in _handles(one))
     for one in seen:
         numbered = (index for number in one.values("moodle") for index in by_number[number])
         same = {index for index in numbered if _same_participant(one, known[index])}
-        for handle in (handle for handle in _handles(one) if uses[handle] == 1):
+        for handle in _handles(one):
             holders = [i for i in by_handle[handle] if not _number_reused(handle, one, known[i])]
-            if len(holders) == 1:
+            if uses[handle] == 1 and len(holders) == 1:
                 same.update(holders)
-        if sum(known[index].enrolled for index in same) > 1:  # two rows are two people
-            same = {index for index in same if one.spellings & known[index].spellings}
-            same = same if len(same) == 1 else set()
-        if any(len(seen_by_name[form]) > 1 for form in one.spellings):
-            yield same, True
-            continue
-        alike = {index for form in one.spellings for index in by_name[form]}
-        group = [one, *(known[index] for index in alike | same)]
-        shared = any(_differ(a, b) for a, b in combinations(group, 2))
-        yield (same if shared else same | alike), shared
+        if any(are_two_people(known[a], known[b]) for a, b in combinations(same, 2)):
+            named = {index for index in same if one.spellings & known[index].spellings}
+            same = named if len(named) == 1 else set()
+        yield same
 
 
-def _index(
+def index_by(
     people: Sequence[Person], terms: Callable[[Person], Iterable[Hashable]]
 ) -> defaultdict[Hashable, list[int]]:
+    """The places of the people who have each term."""
     index = defaultdict(list)
     for place, person in enumerate(people):
         for term in terms(person):
@@ -112,23 +190,30 @@ def _index(
 
 def _handles(person: Person) -> set[Identity]:
     """The keys under which a person is found. An id is one whichever column or file gave it."""
-    typed = (*(person.values("id") or person.ids), *person.values("email"))
-    return (
-        {
-            key
-            for key in person.identities
-            if key.kind in ("canvas", "moodle", "group") and key.scope
-        }
-        | {Identity("id", "exact", id) for id in typed}
-        # Spreadsheets drop leading zeros.
-        | {Identity("id", "", id.casefold().lstrip("0")) for id in (*typed, *person.ids)}
-    )
+    ids = person.current_ids
+    typed = (*(person.values("id") or ids), *person.values("email"))
+    handles = {
+        identity
+        for identity in person.identities
+        if identity.kind in ("canvas", "moodle", "group") and identity.scope
+    }
+    handles.update(Identity("id", "exact", id) for id in typed)
+    handles.update(Identity("id", "", id_key(id)) for id in (*typed, *ids))
+    return handles
 
 
 def _number_reused(handle: Identity, a: Person, b: Person) -> bool:
     """Row numbers, other courses' ids and Moodle's group numbers repeat under other names."""
-    named = bool(a.name and b.name) if handle.kind == "moodle" else " " in a.name and " " in b.name
-    return handle.value.isdigit() and named and _words_of(a).isdisjoint(_words_of(b))
+    if not handle.value.isdigit():
+        return False
+    if handle.kind == "moodle":
+        return bool(a.name and b.name) and _words_of(a).isdisjoint(_words_of(b))
+    return have_unrelated_names(a, b)
+
+
+def have_unrelated_names(a: Person, b: Person) -> bool:
+    """Whether both have full names, with no word in common."""
+    return " " in a.name and " " in b.name and _words_of(a).isdisjoint(_words_of(b))
 
 
 def _words_of(person: Person) -> set[str]:
@@ -142,9 +227,22 @@ def _same_participant(a: Person, b: Person) -> bool:
     return bool(a.spellings & b.spellings) and any(shared)
 
 
-def _differ(a: Person, b: Person) -> bool:
-    scopes = {key[:2] for key in a.identities if key.scope} & {key[:2] for key in b.identities}
-    return not scopes <= {key[:2] for key in set(a.identities) & set(b.identities)}
+def are_two_people(a: Person, b: Person) -> bool:
+    """Whether each has had a place in the class, or the teacher has set them apart."""
+    if (a.enrolled or a.was_listed) and (b.enrolled or b.was_listed):
+        return True
+    return any(id in y.ids for x, y in ((a, b), (b, a)) for id in x.values("apart"))
+
+
+def differ(a: Person, b: Person) -> bool:
+    """Whether anything shows that two records of one name are of two people."""
+
+    def scopes(identities: Iterable[Identity]) -> set[tuple[str, str]]:
+        return {(each.kind, each.scope) for each in identities if each.scope}
+
+    compared = scopes(a.identities) & scopes(b.identities)
+    agreed = scopes(set(a.identities) & set(b.identities))
+    return are_two_people(a, b) or compared != agreed
 
 
 def merge(people: Sequence[Person]) -> Person:
@@ -154,21 +252,29 @@ def merge(people: Sequence[Person]) -> Person:
     others = (person.name for person in people if person.name not in ("", named.name))
     keys |= dict.fromkeys(Identity("name", "", name) for name in others)
     placed = {participant("", key.value) for key in keys if key.kind == "moodle" and key.scope}
-    with_work_first = sorted(people, key=lambda person: not person.values("folder"))
+    # An id that the teacher has settled stays. Otherwise the one with work under it comes first.
+    ordered = sorted(people, key=lambda p: (not p.values("former"), not p.has_work))
+    accounts = [person.in_lms for person in people if person.in_lms is not None]
     return Person(
-        named.name,
-        tuple(key for key in keys if key not in placed),
-        tuple(dict.fromkeys(id for person in with_work_first for id in person.ids)),
-        any(person.enrolled for person in people),
-        next((person.group for person in people if person.enrolled), ""),
+        name=named.name,
+        identities=tuple(key for key in keys if key not in placed),
+        ids=tuple(dict.fromkeys(id for person in ordered for id in person.ids)),
+        listed=any(person.listed for person in people),
+        group=next((person.group for person in people if person.listed), ""),
+        was_listed=any(person.was_listed for person in people),
+        roster_id=next((person.roster_id for person in people if person.roster_id), ""),
+        in_lms=any(accounts) if accounts else None,
     )
 
 
-def _new_id(person: Person, name_is_shared: bool, taken: Namer) -> str:
+def new_id(person: Person, name_is_shared: bool, taken: Namer) -> str:
+    """Makes an id that nobody has, from the person's own id if there is one, or else their name."""
     name = plain(person.name).replace(" ", "-")[:45]
-    mailboxes = [email.partition("@")[0] for email in person.values("email")]
+    choices = person.values("id")
+    if name and not name_is_shared:
+        choices.append(name)
+    choices += [email.partition("@")[0] for email in person.values("email")]
     numbers = person.values("moodle") + person.values("canvas")
-    apart = [*mailboxes, *(f"{name or 'participant'}-{number}" for number in numbers)]
-    choices = [*person.values("id"), *([name] if name and not name_is_shared else []), *apart, name]
-    stem = safe_id(choices[0])
+    choices += [f"{name or 'participant'}-{number}" for number in numbers]
+    stem = safe_id(choices[0] if choices else name)
     return taken.claim(stem, lambda count: f"{stem}-{count}")

@@ -1,8 +1,8 @@
-"""The people of a course: those in roster.csv, and those only seen in a download."""
+"""A course's people: those in the roster, those who left it, and those seen in a download."""
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cached_property
@@ -19,25 +19,52 @@ class Roster:
     people: tuple[Person, ...] = ()
 
     @classmethod
-    def gather(
-        cls, known: Iterable[Person], folders: Mapping[str, Iterable[str]], listed: Iterable[Person]
-    ) -> Self:
-        """From those already known, each assignment's folders in submitted/, and the class list."""
-        work = defaultdict(list)
-        for assignment, owners in folders.items():
-            for owner in owners:
-                work[owner].append(Identity("folder", assignment, owner))
-        people = []
-        for person in known:
-            found = [identity for id in person.ids for identity in work.pop(id, [])]
-            people.append(replace(person, identities=(*person.identities, *found)))
-        people = link(people, [Person(id, tuple(found), (id,)) for id, found in work.items()])[0]
-        return cls(tuple(link(people, [replace(person, enrolled=True) for person in listed])[0]))
+    def gather(cls, known: Iterable[Person], work: Iterable[tuple[str, str]]) -> Self:
+        """Finds whose each piece of `work` is, which is an assignment and the id that it is under.
+
+        An id that nobody has becomes a new person, unless it is a known student's name or address.
+        """
+        roster = cls(tuple(known))
+        found: dict[str, list[Identity]] = defaultdict(list)
+        unknown: dict[str, list[Identity]] = defaultdict(list)
+        for assignment, owner in work:
+            folder = Identity("folder", assignment, owner)
+            if holder := roster.recipient(assignment, owner):
+                found[holder.id].append(folder)
+            elif holder := roster._by_roster_id.get(owner):  # it came after the id changed hands
+                found[holder.id] += [folder, Identity("given", assignment, owner)]
+            elif holder := roster._by_id.get(owner):
+                found[holder.id].append(folder)
+            else:
+                unknown[owner].append(folder)
+        people = [person.adding(*found[person.id]) for person in roster.people]
+        if unknown:
+            seen = [Person(name=id, identities=tuple(unknown[id]), ids=(id,)) for id in unknown]
+            people, _ = link(people, seen)
+        return cls(tuple(people))
+
+    @cached_property
+    def enrolled(self) -> list[Person]:
+        """Those in the roster, or in a course of a linked LMS."""
+        return [person for person in self.people if person.enrolled]
 
     @property
-    def enrolled(self) -> list[Person]:
-        """Those in roster.csv, or in a course of a linked LMS."""
-        return [person for person in self.people if person.enrolled]
+    def listed(self) -> list[Person]:
+        return [person for person in self.people if person.listed]
+
+    @cached_property
+    def _by_roster_id(self) -> dict[str, Person]:
+        return {person.roster_id: person for person in self.people if person.roster_id}
+
+    @cached_property
+    def _given(self) -> dict[str, dict[str, Person]]:
+        """Who has been given work, by its assignment and the id that it is under."""
+        given: dict[str, dict[str, Person]] = defaultdict(dict)
+        for person in self.people:
+            for kind, assignment, owner in person.identities:
+                if kind == "given":
+                    given[assignment][owner] = person
+        return dict(given)
 
     @cached_property
     def _by_id(self) -> dict[str, Person]:
@@ -68,11 +95,47 @@ class Roster:
         people, found = link(self.people, seen)
         return type(self)(tuple(people)), found
 
-    def enrolling(self, ids: Iterable[str]) -> Self:
-        theirs = {self.person(id).id for id in ids}
-        return type(self)(
-            tuple(replace(p, enrolled=True) if p.id in theirs else p for p in self.people)
-        )
+    def recipient(self, assignment: str, owner: str) -> Person | None:
+        """The student to whom the teacher has given the work under this id, if any."""
+        return self._given.get(assignment, {}).get(owner)
+
+    def has_given_away(self, person: Person) -> bool:
+        """Whether some work under the id that this person goes by is now someone else's."""
+        recipients = (self.recipient(assignment, person.id) for assignment in self._given)
+        return any(other and other.id != person.id for other in recipients)
+
+    def within(self, assignment: str) -> Self:
+        """The people as one assignment sees them: given work brings its id to its student."""
+        given = self._given.get(assignment)
+        if not given:
+            return self
+        people = []
+        for person in self.people:
+            own = [id for id in person.ids if given.get(id, person) is person]
+            received = [id for id in person.values("given", assignment) if id not in own]
+            if len(own) == len(person.ids) and not received:
+                people.append(person)
+            elif own:
+                seen = person.adding(*(Identity("former", "", id) for id in received))
+                people.append(replace(seen, ids=(*own, *received)))
+        return type(self)(tuple(people))
+
+    def with_accounts(self, accounts: Iterable[tuple[str, bool]]) -> Self:
+        """Notes who has an account in a linked LMS, and whether any of theirs is active."""
+        active: dict[str, bool] = {}
+        for id, is_active in accounts:
+            holder = self.person(id).id
+            active[holder] = active.get(holder, False) or is_active
+        people = (replace(p, in_lms=active[p.id]) if p.id in active else p for p in self.people)
+        return type(self)(tuple(people))
+
+    def replacing(self, old: Iterable[Person], new: Iterable[Person]) -> Self:
+        """A copy in which the `new` people stand where the first of the `old` stood."""
+        gone = {person.id for person in old}
+        places = (place for place, person in enumerate(self.people) if person.id in gone)
+        first = next(places, len(self.people))
+        later = (person for person in self.people[first:] if person.id not in gone)
+        return type(self)((*self.people[:first], *new, *later))
 
     def merging(self, id: str, into: str) -> Self:
         """A teacher has said that these two are one person, who keeps the second's name."""
@@ -114,8 +177,8 @@ class Roster:
     def called(self, text: str) -> list[Person]:
         """Those who have this id, email address or full name."""
         text = unicodedata.normalize("NFC", text.strip())
-        if text in self._by_id:
-            return [self._by_id[text]]
+        if person := self._by_roster_id.get(text) or self._by_id.get(text):
+            return [person]
         found = dict(self._by_label.get(("label", text.casefold()), {}))
         for form in sorted(spellings(text)):
             found |= self._by_label.get(("name", form), {})
@@ -140,4 +203,4 @@ class Roster:
 
 
 def _labels(person: Person) -> list[str]:
-    return [*person.ids, *person.values("id"), *person.values("email")]
+    return [*person.current_ids, *person.values("id"), *person.values("email")]

@@ -70,6 +70,11 @@ class StudentGrade:
         return cls(student, student, result, tuple(scores))
 
     @property
+    def shown_id(self) -> str:
+        """The id that tables and exports give, which is the roster's where the two differ."""
+        return (self.work and self.work.person.roster_id) or self.student
+
+    @property
     def is_overridden(self) -> bool:
         return self.excused or self.total is not None
 

@@ -23,6 +23,7 @@ from ..text.names import plain, squashed
 from .files import as_released
 from .folders import place
 from .rosters import take_groups
+from .strays import NAMED_BY_HAND, is_stray, stray_owner
 from .versions import deposit, origin_of
 
 
@@ -70,7 +71,7 @@ def take_in(
     term.store.reserve()
     records.refresh()  # a student may have handed in on the site meanwhile
     for person, claim, attempt, timing, remarks in read:
-        owner = attempt.owner = next((id for id in person.ids if records.counting(id)), person.id)
+        owner = attempt.owner = _owner(term, records, expected, person, attempt)
         counts, outcome = deposit(records, term.policy(records), attempt, timing, claim.file.label)
         skipped += outcome
         if counts:
@@ -82,6 +83,17 @@ def take_in(
     term.store.commit()
     place(term, records)
     return Intake(layout, tuple(sorted(taken)), tuple(skipped))
+
+
+def _owner(
+    term: Term, records: AssignmentRecords, expected: Expected, person: Person, attempt: Attempt
+) -> str:
+    """The id to record an attempt under: that of the work which it follows, if there is any."""
+    is_named_by_hand = attempt.layout in NAMED_BY_HAND and not expected.groups.called(person.name)
+    if is_named_by_hand and is_stray(term.roster, person, records.name):
+        return stray_owner(term, records, person, attempt)
+    ids = term.roster.within(records.name).person(person.id).ids
+    return next((id for id in ids if records.counting(id)), person.id)
 
 
 def _expected(

@@ -1,42 +1,108 @@
 """Taking in a class list, and the groups that it gives each assignment."""
 
+import hashlib
 from collections import Counter
+from collections.abc import Mapping
 from pathlib import Path
+
+from sqlalchemy import delete, select
 
 from ..atomic import write_atomically
 from ..errors import UsageError
+from ..integrations.class_lists import read_roster
 from ..messages.staff import translate
-from ..store.facts import Membership, Source
+from ..store.facts import Link, Membership, Role, Source
 from ..store.groups import group_key, memberships
+from ..store.people import Person
+from ..store.people_history import difference, record_change
 from ..store.records import AssignmentRecords
-from ..term import ROSTER, Term
+from ..store.roster import Roster
+from ..store.roster_plan import RosterPlan, plan_roster
+from ..store.roster_wording import change_lines, described
+from ..term import ROSTER, Remark, Term
+from ..text.names import spellings
 from ..text.tables import Table, defuse
 
 
-def import_roster(term: Term, file: Path) -> None:
-    """Makes FILE the class list. Students whose work is already in keep their ids."""
-    term.read_people(file)
-    if not (enrolled := term.roster.enrolled):
+def read_class_list(file: Path) -> dict[int, Person]:
+    """The students of a list that is to replace the roster, so it must have some."""
+    rows = read_roster(file)
+    if not rows:
         raise UsageError(translate("roster.empty", file=file.name))
-    width = 3 + any(person.group for person in enrolled)
-    rows = [["student", "name", "email", "group"]]
-    rows += [[p.id, p.name, "".join(p.values("email")[-1:]), p.group] for p in enrolled]
-    target = term.course.root / ROSTER
-    if target.exists():  # it may be the instructor's own file, with more columns
-        kept = term.course.root / "results" / "lms" / "previous-roster.csv"
-        write_atomically(kept, target.read_bytes())
+    return rows
+
+
+def import_roster(term: Term, file: Path, answers: Mapping[int, str] | None = None) -> RosterPlan:
+    """Makes the file the roster, unless the plan that it returns has questions."""
+    plan = plan_roster(term.roster, read_class_list(file), answers)
+    if not plan.questions:
+        apply_roster(term, plan.roster)
+    return plan
+
+
+def apply_roster(term: Term, roster: Roster) -> list[str]:
+    """Stores what a class list was planned to give, and says what changed."""
+    changes = change_people(term, roster, from_list=True)
+    if term.held_back:  # roster.csv has been written anew
+        term.remarks.remove(Remark(term.held_back, attention=True))
+        term.held_back = ""
+    return changes
+
+
+def change_people(term: Term, roster: Roster, from_list: bool = False) -> list[str]:
+    """Stores the people as one change that can be undone, and says what changed."""
+    before = term.roster
+    _end_misdirected_links(term, roster)
+    record_change(term.store, before, roster)
+    store_roster(term, roster, from_list)
+    return change_lines(*difference(before, roster))
+
+
+def store_roster(term: Term, roster: Roster, from_list: bool = False) -> None:
+    """Commits the people, and makes roster.csv show them.
+
+    It keeps a copy of a roster.csv that a class list replaces, or that the teacher has edited.
+    """
+    file = term.course.root / ROSTER
+    shown, content = _file_content(file, term.roster), _file_content(file, roster)
+    term.learn(roster)
     term.store.commit()
-    cells = [[defuse(cell) for cell in row[:width]] for row in rows]
-    write_atomically(target, Table(target, cells).content())
+    term.roster = term.stored_people()  # which finds anew whose each submission is
+    if content == shown and not from_list:
+        return
+    if file.is_file() and (from_list or file.read_bytes() != shown):
+        kept = term.course.root / "results" / "lms" / "previous-roster.csv"
+        write_atomically(kept, file.read_bytes())
+    write_atomically(file, content)
+    term.store.remember(ROSTER, hashlib.sha256(content).hexdigest())
+
+
+def _file_content(file: Path, roster: Roster) -> bytes:
+    rows = [["student", "name", "email", "group"]]
+    rows += [[p.shown_id, p.name, p.email, p.group] for p in roster.listed]
+    width = 4 if any(person.group for person in roster.listed) else 3
+    return Table(file, [[defuse(cell) for cell in row[:width]] for row in rows]).content()
+
+
+def _end_misdirected_links(term: Term, after: Roster) -> None:
+    """Where a record takes a classmate's name, its link may have been sent to the wrong student."""
+    before = term.roster
+    for person in after.listed:
+        old = before.person(person.ids[-1])
+        if not old.was_listed or spellings(old.name) & spellings(person.name):
+            continue
+        namesakes = (other for other in before.called(person.name) if other.was_listed)
+        if any(other.id not in person.ids for other in namesakes):
+            theirs = Link.person.in_(person.ids), Link.role == Role.STUDENT
+            if term.store.session.scalar(select(Link.digest).where(*theirs)):
+                term.store.session.execute(delete(Link).where(*theirs))
+                term.tell(translate("roster.links_ended", who=described(person)))
 
 
 def take_groups(term: Term, records: AssignmentRecords, again: bool = False) -> None:
     """An assignment keeps the groups that it was handed in under, however they change later."""
-    if again or (
-        any(p.group for p in term.roster.people)
-        and not records.every(Membership)
-        and records.current
-    ):
+    has_groups = any(person.group for person in term.roster.people)
+    if again or (has_groups and not memberships(records, term.roster)[0] and records.current):
         set_groups(term, records, {p.id: p.group for p in term.roster.people}, Source.ROSTER)
 
 
@@ -83,15 +149,13 @@ def follow_worksheet(
 
 
 def explain_groups(term: Term, records: AssignmentRecords) -> None:
-    """Says what was inferred, and where the roster has since come to differ."""
+    """Asks whether it is group work if nothing says so, and tells where the roster now differs."""
     allotment, name = term.allotment(records), records.name
     groups, source = memberships(records, term.roster)
     if source is Source.WORKSHEET or not groups or allotment.policy.groups is False:
         return
-    if allotment.policy.groups is None and allotment.in_groups is not None:
-        term.tell(
-            translate("groups.together" if allotment.in_groups else "groups.individual", name=name)
-        )
+    if allotment.needs_answer:
+        term.tell(translate("groups.ask", name=name))
     moved = [
         p.id for p in term.roster.enrolled if group_key(p.group) != group_key(groups.get(p.id, ""))
     ]

@@ -63,7 +63,8 @@ def take_dates(
             term.tell(translate("worksheet.no_work", name=name), attention=True)
         # Where members hand in for a roster's group, a row is about its own student's files.
         shared = work and sheet.columns[Column.GROUP] and work.attempts
-        own = [attempt for id in person.ids if (attempt := records.counting(id))]
+        ids = work.person.ids if work else person.ids
+        own = [attempt for id in ids if (attempt := records.counting(id))]
         for attempt in shared or own:
             if attempt.id not in dated and (said.at or said.draft or said.faults):
                 dated.add(attempt.id)

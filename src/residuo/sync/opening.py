@@ -15,6 +15,7 @@ from ..submissions.rosters import take_groups
 from ..term import Remark, Term
 from .feedback import write_feedback
 from .format_1 import is_format_1, migrate
+from .format_3 import finish_migration, is_from_format_3
 from .mirror import read_mirror, write_mirror
 
 
@@ -30,6 +31,8 @@ def open_term(course: Course, remarks: list[Remark] | None = None) -> Iterator[T
             course.remember_settings()
             remember_first_zone(store, course)
             term.read_people()
+            if is_from_format_3(store):
+                finish_migration(term)
             store.commit()  # or the site could record nothing while the command works
             for name in migrated:
                 current(term, name)

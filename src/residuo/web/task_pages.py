@@ -47,6 +47,13 @@ def keep(files: Sequence[FileStorage], folder: Path) -> list[Path]:
     return paths
 
 
+def asked_for(kind: str) -> Task | None:
+    """The visitor's own task of this kind that the address names, while it is remembered."""
+    wanted = request.args.get("task"), kind, me()
+    tasks = list(service.task_runner.tasks)
+    return next((task for task in tasks if (task.id, task.kind, task.by) == wanted), None)
+
+
 def to_show(subject: str, *kinds: str) -> list[Task]:
     """The visitor's last one; and for a teacher, the last thing that the site found by itself."""
     tasks = [e for e in list(service.task_runner.tasks) if e.subject == subject and e.kind in kinds]

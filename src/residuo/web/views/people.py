@@ -1,74 +1,109 @@
-"""The roster, and who has a link to the site."""
+"""The page of the course's people, and who has a link to the site."""
 
-from functools import partial
+from io import BytesIO
+from pathlib import Path
 
-from flask import Blueprint, abort, request, url_for
+from flask import Blueprint, abort, g, request, send_file, url_for
 from flask.typing import ResponseReturnValue as Reply
 
-from ...atomic import write_atomically
-from ...integrations.score_tables import table_file
+from ...integrations.score_tables import Rows, table_file
 from ...server import links
+from ...server.links import Invitation, Visitor
 from ...server.task_runner import Outcome
-from ...server.tasks import load_roster
 from ...store.facts import Role
+from ...store.people import Person
+from ...store.people_history import last_change
+from ...store.roster_wording import change_lines
 from ...text.names import plain
 from .. import task_pages
-from ..context import address, said, service
+from ..context import address, me, said, service, signer
 from ..guards.access import allow
 from ..replies import done, show
 
 pages = Blueprint("people", __name__, url_prefix="/people")
+LINKS_FILE = "links.csv"
 
 
 @pages.get("")
 @allow(Role.TEACHER)
 def listing() -> Reply:
     term = service.course_state.term
-    holders = links.holders(term.store)
+    holders, change = links.holders(term.store), last_change(term.store)
+    linked = {term.roster.person(each.person).id for each in holders if each.role is Role.STUDENT}
+    others = [
+        person
+        for person in term.roster.people
+        if not person.enrolled and (person.dropped or person.has_work or person.id in linked)
+    ]
+    made = _take_once("link")
     return show(
         "people",
-        students=sorted(term.roster.enrolled, key=lambda person: plain(person.name or person.id)),
-        linked={
-            term.roster.person(each.person).id for each in holders if each.role is Role.STUDENT
-        },
+        students=sorted(term.roster.enrolled, key=_alphabetical),
+        others=sorted(others, key=_alphabetical),
+        linked=linked,
         staff=[each for each in holders if each.role is not Role.STUDENT],
-        tasks=task_pages.to_show("", "roster", "links"),
+        new_link=made and (term.roster.name_of(made[0].person), made[0].link),
+        links_task=task_pages.asked_for("links"),
+        links_file=LINKS_FILE,
+        held_back=bool(term.held_back),
+        change=change and (change.id, change_lines(change.before, change.after)),
+        tasks=task_pages.to_show("", "roster", "people"),
         is_public=address.is_secure,
     )
 
 
-@pages.post("/roster")
-@allow(Role.TEACHER, body=task_pages.TABLE, holds_term=False)
-def roster() -> Reply:
-    task = task_pages.begin("roster")
-    [file] = task_pages.keep(task_pages.uploads("roster")[:1], task.folder) or abort(400)
-    return task_pages.send(task, partial(load_roster, file), ".listing")
+def _alphabetical(person: Person) -> str:
+    return plain(person.name or person.id)
 
 
 @pages.post("/invite")
 @allow(Role.TEACHER)
 def invite() -> Reply:
     """One link is shown; the roster's come as a table, for a mail merge."""
-    term, task, names = (
-        service.course_state.term,
-        task_pages.begin("links"),
-        request.form.getlist("person"),
-    )
-    made = links.invite(term, names, request.form.get("role", None, Role) or abort(400))
+    term, names = service.course_state.term, request.form.getlist("person")
+    role = request.form.get("role", None, Role) or abort(400)
+    made = links.invite(term, names, role)
     term.store.commit()
-    file = task.folder / "links.csv"
-    if not names:
-        people = [(term.roster.person(each.person), each.link) for each in made]
-        rows = [[p.id, p.name, "".join(p.values("email")[-1:]), link] for p, link in people]
-        write_atomically(file, table_file(file, [["student", "name", "email", "link"], *rows]))  # type: ignore[list-item]
-    service.task_runner.report(task, Outcome(value=made[0] if names else file))
+    task = task_pages.begin("link" if names else "links")
+    service.task_runner.report(task, Outcome(value=made))
     return done(url_for(".listing", task=task.id))
+
+
+@pages.get(f"/{LINKS_FILE}")
+@allow(Role.TEACHER)
+def links_table() -> Reply:
+    roster = service.course_state.term.roster
+    rows: Rows = [["student", "name", "email", "link"]]
+    for each in _take_once("links") or abort(404, said("people.links_gone")):
+        person = roster.person(each.person)
+        rows.append([person.shown_id, person.name, person.email, each.link])
+    content = BytesIO(table_file(Path(LINKS_FILE), rows))
+    return send_file(content, as_attachment=True, download_name=LINKS_FILE)
+
+
+def _take_once(kind: str) -> list[Invitation]:
+    """The links that the visitor has just made, which the site then forgets."""
+    task = task_pages.asked_for(kind)
+    if not task or not task.outcome:
+        return []
+    service.task_runner.tasks.remove(task)
+    return list(task.outcome.value)
 
 
 @pages.post("/revoke")
 @allow(Role.TEACHER)
 def revoke() -> Reply:
-    term, name = service.course_state.term, request.form["person"]
-    links.revoke(term, name)
+    """The link by which the teacher is signed in is spared, so that nobody locks themselves out."""
+    term = service.course_state.term
+    if "staff" in request.form:
+        name = signer(request.form["staff"])
+        holders = [Visitor(request.form["staff"], role) for role in links.STAFF]
+    else:
+        person = term.roster.person(request.form["person"])
+        name = person.name or person.shown_id
+        holders = [Visitor(id, Role.STUDENT) for id in person.ids]
+    for holder in holders:
+        links.end_links(term.store, holder, spared_token=g.token)
     term.store.commit()
-    return done(url_for(".listing"), said("people.revoked", name=term.roster.name_of(name)))
+    code = "people.revoked_others" if me() in holders else "people.revoked"
+    return done(url_for(".listing"), said(code, name=name))

@@ -1,0 +1,209 @@
+"""Commands that say who is in the class, and whose each submission is."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from ..errors import UsageError
+from ..judge.results import State
+from . import show
+from .options import Assignment, here, opened
+
+if TYPE_CHECKING:
+    from ..store.roster import Roster
+    from ..store.roster_plan import Question
+    from ..term import Term
+
+app = typer.Typer()
+people = typer.Typer(help="List, edit, merge and separate students.")
+app.add_typer(people, name="people")
+
+Student = Annotated[str, Argument(help="An id, an email address or a full name.")]
+
+
+@app.command()
+def roster(
+    file: Annotated[Path | None, Argument(help="CSV or xlsx.")] = None,
+    answer: Annotated[
+        list[str] | None, Option(metavar="ROW=ID", help="Who a doubtful row is, or ROW=none.")
+    ] = None,
+    same: Annotated[
+        bool, Option("--same", help="Each doubtful row with one candidate is that student.")
+    ] = False,
+    preview: Annotated[bool, Option("--preview", help="Only list what would change.")] = False,
+) -> None:
+    """Take in a class list, and show who has not submitted."""
+    if not file and (answer or same or preview):
+        raise UsageError("Name the class list that those options are about.")
+    with opened(here()) as term:
+        if file:
+            _take_class_list(term, file, _answers(answer or []), same, preview)
+        if not preview:
+            _show_missing(term)
+    raise typer.Exit(bool(term.held_back) and not file)
+
+
+def _answers(options: Sequence[str]) -> dict[int, str]:
+    answers = {}
+    for option in options:
+        row, _, id = option.partition("=")
+        if not row.isdecimal() or not id:
+            raise UsageError(f"Write an answer as ROW=ID or ROW=none, not as {option!r}.")
+        answers[int(row)] = id
+    return answers
+
+
+def _take_class_list(
+    term: "Term", file: Path, answers: dict[int, str], same: bool, preview: bool
+) -> None:
+    from ..store.people_history import difference
+    from ..store.roster_plan import obvious_answers, plan_roster
+    from ..store.roster_wording import change_lines
+    from ..submissions.rosters import apply_roster, read_class_list
+
+    rows = read_class_list(file)
+    if same:
+        answers = obvious_answers(plan_roster(term.roster, rows).questions) | answers
+    plan = plan_roster(term.roster, rows, answers)
+    if plan.questions:
+        _ask(plan.questions)
+        raise typer.Exit(1)
+    if preview:
+        for line in change_lines(*difference(term.roster, plan.roster)):
+            show.say(line)
+        show.say("This is a preview, so nothing was changed.")
+    else:
+        _report(term, apply_roster(term, plan.roster))
+
+
+def _ask(questions: Sequence["Question"]) -> None:
+    from ..store.roster_plan import NOBODY
+    from ..store.roster_wording import described, question_text
+
+    for question in questions:
+        show.say(question_text(question))
+        for person in question.candidates:
+            option = f"--answer {question.number}={person.shown_id}"
+            show.say(f"  {option}  It is {described(person)}, who keeps their work.")
+        show.say(f"  --answer {question.number}={NOBODY}  It is someone else.")
+    advice = "Correct the file, or run the command again with one --answer for each of these rows."
+    show.remarks([f"Nothing was changed. {advice}"])
+
+
+def _show_missing(term: "Term") -> None:
+    from ..submissions.strays import explain_strays
+    from ..sync.opening import current
+
+    show.say(f"The roster has {len(term.roster.enrolled)} students.")
+    for name in term.course.every_assignment:
+        records = current(term, name)
+        if records.current:
+            grades = term.student_grades(records)
+            missing = [each.name for each in grades if each.state is State.NOT_SUBMITTED]
+            submitted = len(grades) - len(missing)
+            show.say(f"{name}: {submitted} submitted; missing: {', '.join(missing) or 'nobody'}")
+            explain_strays(term, records)
+
+
+def _change(term: "Term", planned: "Roster") -> None:
+    from ..submissions.rosters import change_people
+
+    _report(term, change_people(term, planned))
+
+
+def _report(term: "Term", changes: Sequence[str]) -> None:
+    """Prints the changes, once the mirror and the feedback pages show them too."""
+    from ..sync.opening import current, write_copies
+
+    for name in term.course.every_assignment:
+        records = current(term, name)
+        if records.current:
+            write_copies(term, records)
+    for line in changes or ["Nothing changed."]:
+        show.say(line)
+
+
+@people.callback(invoke_without_command=True)
+def list_people(context: typer.Context) -> None:
+    if context.invoked_subcommand:
+        return
+    with opened(here()) as term:
+        rows = []
+        for person in term.roster.people:
+            status = "enrolled" if person.enrolled else "left" if person.dropped else "not enrolled"
+            others = ", ".join(id for id in person.ids if id != person.shown_id)
+            if person.enrolled or person.dropped or person.has_work:
+                rows.append(
+                    (person.shown_id, person.name, person.email, person.group, status, others)
+                )
+    show.table(["Student", "Name", "Email", "Group", "Status", "Other ids"], rows)
+
+
+@people.command()
+def edit(
+    student: Student,
+    name: Annotated[str | None, Option(help="Their full name.")] = None,
+    id: Annotated[str | None, Option(help="Their id.")] = None,
+    email: Annotated[str | None, Option(help="Their email address.")] = None,
+    group: Annotated[str | None, Option(help="Their group; empty for none.")] = None,
+    listed: Annotated[
+        bool | None, Option("--enrol/--drop", help="Put them in the roster, or take them out.")
+    ] = None,
+) -> None:
+    """Correct one student, who keeps their work and grades."""
+    from ..submissions.people import PersonEdit, plan_edit
+
+    wanted = PersonEdit(name=name, id=id, email=email, group=group, listed=listed)
+    with opened(here()) as term:
+        _change(term, plan_edit(term, student, wanted))
+
+
+@people.command()
+def merge(student: Student, into: Student) -> None:
+    """Make one student of two, with the work of both and the second's name and id."""
+    from ..submissions.people import plan_merge
+
+    with opened(here()) as term:
+        _change(term, plan_merge(term, student, into))
+
+
+@people.command()
+def separate(id: Annotated[str, Argument(help="One of a student's other ids.")]) -> None:
+    """Make one id, with the work under it, a student of its own."""
+    from ..submissions.people import plan_separation
+
+    with opened(here()) as term:
+        _change(term, plan_separation(term, id))
+
+
+@people.command()
+def undo() -> None:
+    """Take back the last roster, edit, merge, separation or given submission."""
+    from ..submissions.people import undo_last_change
+
+    with opened(here()) as term:
+        _report(term, undo_last_change(term))
+
+
+@app.command()
+def give(
+    assignment: Assignment,
+    stray: Annotated[str, Argument(help="The id under which the submission came in.")],
+    student: Annotated[str | None, Argument(help="Whose it is.")] = None,
+    undo: Annotated[bool, Option("--undo", help="Make it nobody's again.")] = False,
+) -> None:
+    """Give a stray submission to its student."""
+    from ..submissions.strays import plan_giving, plan_taking_back
+    from ..sync.opening import current
+
+    if not student and not undo:
+        raise UsageError("Name the student whose submission it is.")
+    with opened(here(assignment)) as term:
+        records = current(term, assignment)
+        if student and not undo:
+            _change(term, plan_giving(term, records, stray, student))
+        else:
+            _change(term, plan_taking_back(term, assignment, stray))

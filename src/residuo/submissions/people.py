@@ -1,0 +1,171 @@
+"""A teacher edits, merges and separates people, and undoes the last such change.
+
+A `plan_` function only returns the roster as it would be, so that it can be shown first.
+`rosters.change_people` stores it.
+"""
+
+import unicodedata
+from dataclasses import dataclass, replace
+
+from ..errors import UsageError
+from ..messages.staff import translate
+from ..store.facts import Membership, Source
+from ..store.people import Identity, Person, id_key
+from ..store.people_history import (
+    PeopleChange,
+    before_merging,
+    ids_in_use,
+    last_change,
+    reverted,
+)
+from ..store.records import AssignmentRecords
+from ..store.roster import Roster
+from ..store.roster_edits import giving_up, listing, merged, separated, taken_ids, with_id
+from ..store.roster_wording import change_lines, described
+from ..term import Term
+from .rosters import set_groups, store_roster
+
+LONGEST_TEXT = 200
+
+
+@dataclass(frozen=True)
+class PersonEdit:
+    """What is to be different about a person. None leaves a thing as it is."""
+
+    name: str | None = None
+    id: str | None = None
+    email: str | None = None
+    group: str | None = None
+    listed: bool | None = None
+
+
+def plan_edit(term: Term, who: str, edit: PersonEdit) -> Roster:
+    """Corrects what is known of one person, who keeps their work, grades and links."""
+    roster, old = term.roster, term.roster.find(who)
+    name = old.name if edit.name is None else _cleaned(edit.name)
+    id = old.shown_id if edit.id is None else _cleaned(edit.id)
+    email = old.email if edit.email is None else _cleaned(edit.email).lower()
+    group = old.group if edit.group is None else _cleaned(edit.group)
+    listed = old.listed if edit.listed is None else edit.listed
+    if not id:
+        raise UsageError(translate("people.no_id"))
+    if email and "@" not in email:
+        raise UsageError(translate("people.bad_email", text=email))
+    if not listed and group not in ("", old.group):
+        raise UsageError(translate("people.group_unlisted", who=described(old)))
+
+    taken = taken_ids(roster.people)
+    person = replace(old, name=name, listed=False, group=group if listed else "")
+    new_ids, new_emails = [], []
+    if id != old.shown_id:
+        _require_free(roster, old, id)
+        person = with_id(person, id, taken)
+        new_ids.append(id_key(id))
+    if email != old.email:
+        person = person.without(lambda each: each.kind == "email")
+        if email:
+            _require_free(roster, old, email)
+            person = person.adding(Identity("email", "address", email))
+            new_emails.append(email)
+    if listed:
+        person = listing(roster, person, taken)
+    people = (
+        person if other is old else giving_up(other, new_ids, new_emails, taken)
+        for other in roster.people
+    )
+    return Roster(tuple(people))
+
+
+def _cleaned(text: str) -> str:
+    cleaned = " ".join(unicodedata.normalize("NFKC", text).split())
+    if len(cleaned) > LONGEST_TEXT or not cleaned.isprintable():
+        raise UsageError(translate("people.bad_text", most=LONGEST_TEXT))
+    return cleaned
+
+
+def _require_free(roster: Roster, person: Person, label: str) -> None:
+    """An id or an address may be taken over only from someone who left or no longer goes by it."""
+    for other in roster.people:
+        labels = other.shown_id, *other.current_ids, other.email
+        if other is not person and not other.dropped and id_key(label) in map(id_key, labels):
+            raise UsageError(translate("people.taken", text=label, who=described(other)))
+
+
+def plan_merge(term: Term, who: str, into: str) -> Roster:
+    """Makes one person of two, with the work of both and the second's name and id."""
+    first, second = term.roster.find(who), term.roster.find(into)
+    if first is second:
+        raise UsageError(translate("people.already_one", who=described(first)))
+    person = merged(first, second)
+    if person.listed:
+        person = listing(term.roster, person, taken_ids(term.roster.people))
+    return term.roster.replacing([first, second], [person])
+
+
+def plan_separation(term: Term, id: str) -> Roster:
+    """Makes one of a person's several ids, with the work under it, a person of its own."""
+    person = term.roster.person(id)
+    if len(person.ids) < 2:
+        raise UsageError(translate("people.one_id", id=id))
+    leaver = before_merging(term.store, person, id)
+    if not leaver:
+        stayer, leaver = separated(person, _as_submitted(term, person, id))
+        return term.roster.replacing([person], [stayer, leaver])
+    stayer, leaver = separated(person, leaver)
+    earlier = before_merging(term.store, person, stayer.id)
+    if earlier and person.id in leaver.ids:  # so the merged person had the leaver's details
+        stayer = replace(
+            stayer,
+            name=earlier.name,
+            listed=earlier.listed,
+            group=earlier.group,
+            was_listed=earlier.was_listed,
+            roster_id=earlier.roster_id,
+        )
+    return term.roster.replacing([person], [stayer, leaver])
+
+
+def _as_submitted(term: Term, person: Person, id: str) -> Person:
+    """Who an id was, going by the work under it, where no recorded merge says."""
+    name, identities = id, []
+    for assignment in term.course.every_assignment:
+        if attempt := _records(term, assignment).counting(id):
+            name = attempt.signed or name
+            for each in person.identities:
+                is_participant = each == Identity("moodle", assignment, attempt.number)
+                if is_participant or (each.kind == "canvas" and attempt.layout == "Canvas"):
+                    identities.append(each)
+    return Person(name=name, identities=tuple(dict.fromkeys(identities)), ids=(id,))
+
+
+def undo_last_change(term: Term, expected: int | None = None) -> list[str]:
+    """Takes back the last change to people, which must be the `expected` one if that is given."""
+    change = last_change(term.store)
+    if not change:
+        raise UsageError(translate("people.nothing_to_undo"))
+    if expected not in (None, change.id):
+        raise UsageError(translate("people.stale"))
+    roster = reverted(term.roster, change, ids_in_use(term.store))
+    _take_back_groups(term, change, roster)
+    change.undone = True
+    store_roster(term, roster)
+    lines = change_lines(change.before, change.after)
+    return [translate("people.undone", change=line) for line in lines]
+
+
+def _take_back_groups(term: Term, change: PeopleChange, roster: Roster) -> None:
+    """Assignments that took their groups from the change get those that the roster had before."""
+    before = {(person.id, person.group) for person in change.before if person.group}
+    after = {(person.id, person.group) for person in change.after if person.group}
+    if before == after:
+        return
+    groups = {person.id: roster.person(person.id).group for person in term.roster.people}
+    for name in term.course.every_assignment:
+        records = _records(term, name)
+        taken = [fact for fact in records.every(Membership) if fact.source is Source.ROSTER]
+        if taken and taken[-1].recorded > change.recorded:
+            set_groups(term, records, groups, Source.ROSTER)
+
+
+def _records(term: Term, name: str) -> AssignmentRecords:
+    return term.open_records.get(name) or AssignmentRecords(term.store, name)
