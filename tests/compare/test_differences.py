@@ -141,4 +141,4 @@ ODD = [
 @pytest.mark.parametrize("expected", [ODD[n] for n in (0, 1, 3, 4, 6, 8, 9, 10)])
 def test_any_table_gets_a_verdict_against_any_other(expected):
     accepted = [got for got in ODD if not told(lambda _: expected, lambda _, g=got: g, [SALES])]
-    assert any(got is expected for got in accepted) and len(accepted) <= 4  # forms of one table
+    assert any(got is expected for got in accepted) and len(accepted) <= 5  # forms of one table

@@ -91,6 +91,21 @@ def test_right_code_for_pandas_2_passes(homework, code):
     assert by_id(result)["double"].follows_from == ()
 
 
+@pytest.mark.parametrize(
+    "code",
+    [
+        "mean = df.fillna({'x': 0}).mean()['x']",
+        "by = df.assign(note='n').fillna(0).groupby(['kind'])\n"
+        "mean = by.mean().x.sum() / len(by.get_group('a'))",
+        "rows = pd.DataFrame(columns=['x'])\nfor _, x in df.x.fillna(0).iteritems():\n"
+        "    rows = rows.append({'x': x}, ignore_index=True)\n"
+        "mean = rows.describe().x['mean'] * df.corr().x.sum()",
+    ],
+)
+def test_right_code_for_pandas_1_passes_if_it_ran_for_the_student(homework, code):
+    assert with_saved_output(homework, "", mean=code).score == 4
+
+
 def test_so_does_a_function(homework):
     code = "def filled(table):\n    table['x'].fillna(0, inplace=True)\n    return table['x']"
     assert homework.grade(filled=code).score == 4

@@ -11,7 +11,7 @@ import pandas as pd
 from ..messages.phrases import say
 from .containers import as_array, items, leaves
 from .dates import TIMES, same_times
-from .labels import Spelling, as_figure, is_number, names_p_value, places_of
+from .labels import Spelling, as_code, as_figure, is_number, names_p_value, places_of
 from .noise import MOST_EXAMINED, may_both_mean_zero
 from .problems import Problem
 from .tolerance import (
@@ -33,7 +33,7 @@ def compare_arrays(got: Any, expected: Any, tolerance: Tolerance, where: str) ->
     if wanted is None:
         _compare_members(items(got, where), items(expected), tolerance, where)
         return
-    numbers = as_array(got, where)
+    numbers = _as_numbers(got, where)
     if numbers.shape != wanted.shape:
         problem = _other_shape(numbers, wanted, where)
         problem.numbers = numbers, wanted
@@ -68,6 +68,17 @@ def compare_sets(got: Any, expected: Any, tolerance: Tolerance, where: str) -> N
             raise Problem("values", where) from None
         return
     raise Problem("values", where)
+
+
+def _as_numbers(got: Any, where: str) -> np.ndarray:
+    """Where a column cannot be read, it is the text in it that is to blame, and not its type."""
+    try:
+        return as_array(got, where)
+    except Problem:
+        texts = (leaf for leaf in leaves(got) if isinstance(leaf, str) and as_figure(leaf) is None)
+        if isinstance(got, pd.Series) and (text := next(texts, None)):
+            raise Problem("still-text", where, got=as_code(repr(text[:60]))) from None
+        raise
 
 
 def _numbers_in(expected: Any) -> np.ndarray | None:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+ALIKE = 0.01  # the distance between two columns that differ only by rounding
 # Other words for a statistic, with the one by which pandas names its column.
 STATISTICS = {
     **dict.fromkeys(["average", "avg", "media", "promedio"], "mean"),
@@ -23,12 +24,17 @@ STATISTICS = {
 def with_expected_names(
     got: pd.DataFrame, expected: pd.DataFrame, own: Sequence[Any], lacking: Sequence[Any]
 ) -> pd.DataFrame:
-    """Gives each of the `own` columns one of the `lacking` names, of which there are as many.
+    """Gives the `own` columns the `lacking` names.
 
-    A name that says which it is, as "Mean price" does, binds. Values decide the rest.
+    A name that says which it is, as "Mean price" does, binds. Values decide the rest. If there are
+    not as many columns as names, a column that is like none of the expected ones keeps its name.
     """
-    pairs = [(mine, wanted) for mine in own for wanted in lacking]
-    pairs.sort(key=lambda pair: (not _says(*pair), _distance(got[pair[0]], expected[pair[1]])))
+    distances = {
+        (mine, wanted): _distance(got[mine], expected[wanted]) for mine in own for wanted in lacking
+    }
+    pairs = sorted(distances, key=lambda pair: (not _says(*pair), distances[pair]))
+    if len(own) != len(lacking):
+        pairs = [pair for pair in pairs if _says(*pair) or distances[pair] < ALIKE]
     names: dict[Any, Any] = {}
     for mine, wanted in pairs:
         if mine not in names and wanted not in names.values():

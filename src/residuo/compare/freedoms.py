@@ -53,12 +53,12 @@ def ties_in_any_order(got: Any, expected: Any) -> Forms:
     mine, wanted = pd.DataFrame(with_key_as(got, expected)), pd.DataFrame(expected)
     if isinstance(expected, pd.Series):
         mine.columns = wanted.columns
-    keys = [name for name, column in wanted.items() if _direction(column)]
-    if any(_direction(mine[name]) == _direction(wanted[name]) for name in keys):
+    keys = [name for name, column in wanted.items() if direction(column)]
+    if any(direction(mine[name]) == direction(wanted[name]) for name in keys):
         yield got, unordered(expected)
 
 
-def _direction(column: pd.Series) -> int:
+def direction(column: pd.Series) -> int:
     """1 if it rises, -1 if it falls, and 0 if it does neither or is constant."""
     if not isinstance(column, pd.Series):  # a name that two columns have
         return 0

@@ -11,17 +11,19 @@ from typing import Any
 
 import numpy as np
 
-from ..messages.phrases import Message
+from ..messages.phrases import Message, say
 from ..protocol.encoding import encode
 from ..protocol.projections import Model
 from ..protocol.records import Raised
 from .comparison import paired
 from .containers import looked_up
+from .labels import is_number
+from .near_misses import has_other_divisor
 from .options import CompareOptions, compare_with
-from .problems import Wrong
+from .problems import Problem, Wrong
 from .rounding import all_numbers, harmless_roundings
 from .sorting import mark_sorted
-from .tolerance import FEWEST_DECIMALS, rounding_to
+from .tolerance import FEWEST_DECIMALS, RTOL, rounding_to
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,8 @@ def assess(key: AnswerKey, outcomes: Sequence[Any]) -> Finding:
             is_plainly_right = not rounded.refusals and not _matching_mistakes(key, outcomes)
         if is_plainly_right or rounded.mistake:
             return rounded
+        if rounded.refusals:  # it tells what is wrong, and does not blame what is only rounded
+            finding = rounded
     return finding
 
 
@@ -118,7 +122,7 @@ def wrong_parts(key: AnswerKey, finding: Finding, outcomes: Sequence[Any]) -> li
 def _assess(key: AnswerKey, outcomes: Sequence[Any]) -> Finding:
     attempts = []
     for right in key.rights:
-        refusals = _refusals(key, outcomes, right)
+        refusals = _refusals(key, outcomes, right) or _near_by_chance(key, outcomes, right)
         if not refusals:
             return Finding(refusals={}, expected=right)
         attempts.append((refusals, right))
@@ -148,6 +152,23 @@ def _refusals(
         if refusal := _refusal(key, case, outcome, right[case]):
             refusals[case] = refusal
     return refusals
+
+
+def _near_by_chance(
+    key: AnswerKey, outcomes: Sequence[Any], right: Sequence[Any]
+) -> dict[int, Wrong | Raised]:
+    """Refuses a lone result that is within the tolerance for a reason other than rounding."""
+    if len(outcomes) != 1 or key.check or key.compare_options.rtol > RTOL:
+        return {}
+    got, expected = outcomes[0], right[0]
+    problem = Problem("values")
+    if has_other_divisor(got, expected, key.cases[0]):
+        return {0: problem.but(say("relation-divisor"))}
+    is_lost_p_value = is_number(got) and is_number(expected) and got == 0 < expected
+    if key.compare_options.tails and is_lost_p_value:
+        problem.doubt = say("doubt-zero")
+        return {0: problem}
+    return {}
 
 
 def _refusal(key: AnswerKey, case: int, got: Any, expected: Any) -> Wrong | Raised | None:

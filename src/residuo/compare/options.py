@@ -5,18 +5,23 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from ..messages.phrases import say
+from ..protocol.projections import Model
 from . import freedoms
 from .choices import picks_the_same
 from .columns import with_expected_names
 from .comparison import compare_within, paired, path_to, same
 from .containers import leaves
-from .labels import Spelling, as_code, not_among, places_of
+from .formatted import readings
+from .labels import Spelling, as_code, not_among, places_of, quoted
 from .problems import Problem
+from .rankings import breaks_tie_otherwise, unsorted_column
 from .tables import LABELLED, ORDERED, is_keyed, with_key_as
 from .tolerance import RTOL, Tolerance
 
@@ -32,6 +37,8 @@ class CompareOptions(NamedTuple):
     own_columns: bool = False  # the table grows through the notebook, and may have more columns
     unnamed: tuple[str, ...] = ()  # columns whose names the handout does not give
     choices: tuple[str, ...] = ()  # the options of a multiple choice, which must not be merged
+    formatted: bool = False  # numbers may be given as text, formatted for display
+    first_rows: bool = False  # a sorted table is cut short, perhaps between rows that tie
 
 
 def compare_with(options: CompareOptions, got: Any, expected: Any, where: str = "") -> None:
@@ -40,15 +47,56 @@ def compare_with(options: CompareOptions, got: Any, expected: Any, where: str = 
         for label, mine, wanted in paired(got, expected, where):
             compare_with(options, mine, wanted, path_to(label, where))
         return
-    got = _with_columns(options, got, expected)
-    _compare_forms(options, got, expected, where)
+    try:
+        _compare_forms(options, got, expected, where)
+    except Problem as problem:
+        if options.spelling or options.choices or isinstance(expected, Model):
+            raise
+        _compare_formatted(options, got, expected, problem, where)
     if options.choices and not picks_the_same(got, expected, options.choices):
         raise Problem("values", where)
     if options.spelling:
-        _compare_spelling(got, expected, where)
+        _compare_spelling(_with_columns(options, got, expected), expected, where)
+
+
+def _compare_formatted(
+    options: CompareOptions, got: Any, expected: Any, problem: Problem, where: str
+) -> None:
+    """Gives a refused answer a second chance, with the formatted numbers of both sides read.
+
+    If it is then right, but the task may have been about that very text, it needs review.
+    """
+    own, shown = list(readings(got)), list(readings(expected))
+    if options.formatted and own and not shown:
+        problems = [_problem(options, mine, expected, where) for mine in own]
+        if None in problems:
+            return
+        raise min(filter(None, problems), key=lambda each: np.count_nonzero(each.wrong_at))
+    if (own or shown) and _any_agree(options, own or [got], shown or [expected]):
+        problem.doubt = say("doubt-formatted")
+    raise problem
+
+
+def _any_agree(options: CompareOptions, answers: list[Any], expected: list[Any]) -> bool:
+    """In either direction, since it may be the solution's text that is rounded."""
+    pairs = list(product(answers, expected))
+    pairs += [(wanted, mine) for mine, wanted in pairs if type(mine) is type(wanted)]
+    try:
+        return any(_problem(options, mine, wanted, "") is None for mine, wanted in pairs)
+    except freedoms.NOT_THAT_KIND:  # an answer may not be fit to stand as the expected value
+        return False
+
+
+def _problem(options: CompareOptions, got: Any, expected: Any, where: str) -> Problem | None:
+    try:
+        _compare_forms(options, got, expected, where)
+    except Problem as problem:
+        return problem
+    return None
 
 
 def _compare_forms(options: CompareOptions, got: Any, expected: Any, where: str) -> None:
+    got = _with_columns(options, got, expected)
     tolerance = Tolerance(rtol=options.rtol, p_values=options.tails)
     problems = []
     for mine, wanted in _forms(options, got, expected):
@@ -61,6 +109,10 @@ def _compare_forms(options: CompareOptions, got: Any, expected: Any, where: str)
     is_sorted = isinstance(expected, LABELLED) and expected.attrs.get(ORDERED)
     if is_sorted and same(got, freedoms.unordered(expected), options.rtol):
         raise Problem("row-order", where)
+    if is_sorted and (name := unsorted_column(got, expected)) is not None:
+        raise Problem("unsorted", where, name=quoted([name]))
+    if options.first_rows and breaks_tie_otherwise(got, expected, options.rtol):
+        problems[0].doubt = say("doubt-tie")
     raise problems[0]
 
 
@@ -91,19 +143,19 @@ def _freedoms(options: CompareOptions) -> list[Callable[[Any, Any], freedoms.For
 
 def _with_columns(options: CompareOptions, got: Any, expected: Any) -> Any:
     """The table with the student's own columns renamed or dropped, where the task allows them."""
-    if not isinstance(got, pd.DataFrame) or not isinstance(expected, pd.DataFrame):
-        return got
-    if not options.own_columns and not options.unnamed:
+    if not isinstance(expected, pd.DataFrame) or not (options.own_columns or options.unnamed):
         return got
     got = with_key_as(got, expected)
+    if not isinstance(got, pd.DataFrame):
+        return got
     spell = Spelling(expected.columns)
     extra = not_among(got.columns, expected.columns, spell)
     lacking = not_among(expected.columns, got.columns, spell)
+    unnamed = [name for name in lacking if str(name) in options.unnamed]
     with suppress(*freedoms.NOT_THAT_KIND):  # names that pandas cannot look up
-        if len(extra) == len(lacking) and set(map(str, lacking)) <= set(options.unnamed):
-            return with_expected_names(got, expected, extra, lacking)
+        got = with_expected_names(got, expected, extra, unnamed)
         if options.own_columns:
-            return got.drop(columns=extra)
+            return got.drop(columns=not_among(got.columns, expected.columns, spell))
     return got
 
 

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..protocol.projections import Model
+from .formatted import readings
 from .labels import is_number
 
 # For each number of decimals, the size that a typical result needs in order to survive it.
@@ -17,11 +18,11 @@ SMALLEST_TYPICAL = {3: 0.01, 2: 0.1, 1: 10}
 
 def harmless_roundings(outcomes: Sequence[Any], expected: Sequence[Any]) -> list[int]:
     """The decimals, fewer than the usual four, that the answer seems rounded to and that may do."""
-    got = _fractions(outcomes)
+    got = _fractions([*outcomes, *readings(outcomes)])
     seen = [n for n in SMALLEST_TYPICAL if not got.size or (got == got.round(n)).any()]
     if not seen:
         return []
-    wanted = _fractions(expected)
+    wanted = _fractions([*expected, *readings(expected)])
     typical = np.median(np.abs(wanted)) if wanted.size else 0
     return [decimals for decimals in seen if typical >= SMALLEST_TYPICAL[decimals]]
 

@@ -21,15 +21,15 @@ def is_keyed(labelled: pd.DataFrame | pd.Series) -> bool:
 def with_key_as(got: Any, expected: pd.DataFrame | pd.Series) -> Any:
     """The answer with its key where the expected value has it: in the index, or in columns."""
     names = list(expected.columns) if isinstance(expected, pd.DataFrame) else []
-    if isinstance(got, pd.Series) and is_keyed(got):
-        has_key_in_columns = not is_keyed(expected) and len(names) == got.index.nlevels + 1
-        if len(names) == 1 or has_key_in_columns:
-            got = got.to_frame(names[-1])
+    if isinstance(got, pd.Series) and is_keyed(got) and names:
+        got = _as_table(got, expected)
     if not isinstance(got, pd.DataFrame) or not got.columns.is_unique:
         return got
     spell = Spelling(names)
     try:
-        moved = _key_into_columns(got, not_among(names, got.columns, spell))
+        if _has_part_of_key_in_columns(got, expected):
+            got = got.reset_index()
+        moved = _key_into_columns(got, expected, not_among(names, got.columns, spell))
         if moved is None:
             moved = _key_out_of_columns(got, expected, not_among(got.columns, names, spell))
     except (KeyError, TypeError, ValueError):  # its labels are such that pandas cannot move them
@@ -37,11 +37,28 @@ def with_key_as(got: Any, expected: pd.DataFrame | pd.Series) -> Any:
     return got if moved is None else moved
 
 
-def _key_into_columns(got: pd.DataFrame, lacking: list[Any]) -> pd.DataFrame | None:
+def _as_table(got: pd.Series, expected: Any) -> pd.DataFrame | pd.Series:
+    """A Series as the expected table, or as one of its columns, where it can be either."""
+    names = list(expected.columns)
+    has_key_in_columns = not is_keyed(expected) and len(names) == got.index.nlevels + 1
+    if len(names) == 1 or has_key_in_columns:
+        return got.to_frame(names[-1])
+    return got.to_frame() if set(got.index) <= set(expected.index) else got
+
+
+def _has_part_of_key_in_columns(got: pd.DataFrame, expected: pd.DataFrame | pd.Series) -> bool:
+    lacking_levels = expected.index.nlevels - got.index.nlevels
+    spare_columns = got.shape[1] - pd.DataFrame(expected).shape[1]
+    return is_keyed(got) and 0 < lacking_levels == spare_columns
+
+
+def _key_into_columns(
+    got: pd.DataFrame, expected: pd.DataFrame | pd.Series, lacking: list[Any]
+) -> pd.DataFrame | None:
     """With its index as the columns that it lacks, or None if that is not what it is."""
     if set(map(plain, got.index.names)) <= set(map(plain, lacking)):
         return got.reset_index()
-    if is_keyed(got) and len(lacking) == got.index.nlevels:
+    if is_keyed(got) and not is_keyed(expected) and len(lacking) == got.index.nlevels:
         return got.rename_axis(lacking).reset_index()
     return None
 
@@ -58,13 +75,19 @@ def _key_out_of_columns(
         places = places_of(expected.index.names, spare)
         by_name = [spare[place] for place in places if place is not None]
         keyed = got.set_index(by_name if len(set(by_name)) == levels else spare[:levels])
-        spell = Spelling(expected.index)
-        if sorted(map(spell, keyed.index)) == sorted(map(spell, expected.index)):
+        # If only the key is left over, its labels may be the student's own words for the groups.
+        is_left_over = keyed.shape == expected.shape and not is_keyed(got)
+        if is_left_over or _has_same_labels(keyed, expected):
             return keyed.iloc[:, 0] if is_series else keyed
     # A bare `reset_index()` leaves the rows' old numbers in a column.
     if spare == ["index"] and not is_series and got["index"].dtype.kind == "i":
         return got.drop(columns="index")
     return None
+
+
+def _has_same_labels(got: pd.DataFrame, expected: pd.DataFrame | pd.Series) -> bool:
+    spell = Spelling(expected.index)
+    return sorted(map(spell, got.index)) == sorted(map(spell, expected.index))
 
 
 def by_label(got: Any, expected: pd.DataFrame | pd.Series) -> Any:

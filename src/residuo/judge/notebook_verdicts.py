@@ -19,6 +19,7 @@ from .follow_through.following import FollowThrough
 from .follow_through.interventions import SecondRuns
 from .follow_through.shared_mistakes import SharedMistakes
 from .functions import call_on_public_examples
+from .near_misses import unless_near_miss
 from .obstacles import obstacle_behind
 from .questions import Judged, Question, for_review
 from .results import Public, Status, Verdict
@@ -110,7 +111,10 @@ class NotebookJudge:
         is_withheld = self.withholding.consider(answer)
         runs = self.secret_runs if is_withheld else self.open_runs
         try:
-            if not first.passed and first.verdict.score is not None:
+            if first.passed:
+                verdict = unless_near_miss(self.session, question, first, self.notebook.own_lines)
+                answer = replace(answer, verdict=verdict)
+            elif first.verdict.score is not None:
                 answer = replace(answer, verdict=self._reconsidered(answer, runs, follow))
         except LaunchError:
             raise

@@ -57,8 +57,11 @@ def obstacle_behind(
 
 
 def held_for_a_version(verdicts: Collection[Verdict]) -> list[str]:
-    """The exercises in review because of a change in a library, and those that follow from them."""
-    codes = {f"obstacle.{kind}" for kind in VERSION_OBSTACLES}
+    """The exercises whose review may be due to a change in a library, and those that follow them.
+
+    Code that ran for the student and fails here is among them, whatever its error.
+    """
+    codes = {f"obstacle.{kind}" for kind in (*VERSION_OBSTACLES, "ran-there")}
     held = {each.id for each in verdicts if codes & {phrase.code for phrase in each.message}}
     return [each.id for each in verdicts if held & {each.id, *each.follows_from}]
 

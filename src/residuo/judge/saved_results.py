@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from ..authoring.exercises import Kind
+from ..compare.formatted import readings
 from ..protocol.projections import Model
 from ..sandbox.session import Session
 from .answers import answer_cells
@@ -35,7 +36,7 @@ def saved_output_is_right(
     ours = "\n".join(f"{session.runs[cell].output}\n{session.runs[cell].value}" for cell in cells)
     if not saved.strip():
         return False
-    own = _numbers(list(judged.outcomes))
+    own = _numbers([judged.outcomes, *readings(judged.outcomes)])
     return any(_shows(saved, ours, own, right) for [right] in question.key.rights)
 
 

@@ -44,6 +44,8 @@ def _converted(value: Any) -> Any:
         return value.to_numpy()
     if "polars" in libraries_of(value):
         return _from_polars(value)
+    if type(value).__name__ == "Styler" and "pandas" in libraries_of(value):
+        return _styled_table(value)
     if hasattr(type(value), "toarray"):  # a sparse matrix
         _check_size(value.shape)
         return value.toarray()
@@ -52,6 +54,17 @@ def _converted(value: Any) -> Any:
     if type(value).__name__ == "DecomposeResult":  # of a series, by statsmodels
         return {part: getattr(value, part) for part in ("trend", "seasonal", "resid")}
     return value
+
+
+def _styled_table(styler: Any) -> pd.DataFrame:
+    """The table behind `df.style`. Percentages are taken as shown, since 0.84 may show as 84%."""
+    table = styler.data.copy()
+    formats = getattr(styler, "_display_funcs", {})  # pandas has no public way to ask for them
+    for place, (_, column) in enumerate(styler.data.items()):
+        shown = [str(formats.get((row, place), str)(cell)) for row, cell in enumerate(column)]
+        if column.dtype.kind == "f" and any(text.endswith("%") for text in shown):
+            table.isetitem(place, shown)
+    return table
 
 
 def _from_polars(value: Any) -> Any:

@@ -184,7 +184,6 @@ TASKS = [
         "r = (df.pay > 50).mean() * 100",
         {
             "r = len(df[df.pay > 50]) / len(df)": "proportion",
-            "r = f'{(df.pay > 50).mean() * 100:.1f}%'": "formatted",
             "r = (df.pay < 50).sum() / len(df) * 100": "condition",
         },
         (

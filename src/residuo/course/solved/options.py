@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from ...authoring import Exercise
+from ...authoring.exercises import Kind
 from ...compare.options import CompareOptions
 from ...protocol.encoding import decode
 from ..code import parsed, words_of
@@ -18,6 +19,7 @@ from .tags import Tag
 
 FITS = words_of("fit fit_predict fit_transform transform")
 SORTS = words_of("sort_values sort_index sorted sort argsort nlargest nsmallest value_counts")
+CUTS = words_of("head iloc nlargest nsmallest")
 ASKS_FOR_ORDER = re.compile(
     r"(?i)\b(sort|(in|by) (\w+ )?order|ordered|order (it|them|the)|ascending|descending|ranked|"
     r"chronolog|(\w+est|most \w+|least \w+) (first|to)|"
@@ -30,6 +32,8 @@ RESPELLS = words_of(
     "strip lstrip rstrip lower upper title capitalize casefold normalize replace sub",
     "to_numeric to_datetime parse_dates astype",
 )
+# With these, a solution may be turning text into numbers.
+MAY_CONVERT = words_of("float int str map apply thousands decimal converters dtype")
 CLUSTERS = re.compile(
     r"\w*KMeans|Agglomerative\w+|\w*DBSCAN|\w+Mixture|\w+Clustering|fcluster|kmeans2?"
 )
@@ -67,6 +71,8 @@ def compare_options_of(
         signs=bool(used & COMPONENTS),
         own_columns=bool(columns) and adds_columns,
         unnamed=_unnamed(notebook, set().union(*columns).difference(*input_columns)),
+        formatted=exercise.kind is Kind.VARIABLE and not used & MAY_CONVERT,
+        first_rows=bool(used & SORTS and used & CUTS),
     )
 
 
@@ -104,8 +110,13 @@ def _unnamed(notebook: SolutionNotebook, new_columns: set[str]) -> tuple[str, ..
     A task that asks for "the mean and the median" says what to compute, and not what to call it.
     """
     headers = [content[:5000].decode(errors="ignore") for content in notebook.files.values()]
-    known = words_of(*map(str.lower, [*QUOTED.findall(notebook.handout), *headers]))
-    return tuple(sorted(name for name in new_columns if not words_of(name.lower()) <= known))
+    known = _in_words(" | ".join([*QUOTED.findall(notebook.handout), *headers]))
+    return tuple(sorted(name for name in new_columns if _in_words(name) not in known))
+
+
+def _in_words(text: str) -> str:
+    """With one space around each word, so that "Item Price" is not found in "Item,Price"."""
+    return " " + " ".join(re.findall(r"\w+|[,;|\t\n]", text.lower())) + " "
 
 
 def _sorts_by_several(node: ast.AST) -> bool:

@@ -61,7 +61,6 @@ RULES = (
 LAST_RESORTS = (
     columns.missing_column,
     rows.other_table,
-    results.formatted,
     options.other_doubtful_option,
     stages.other_doubtful_stage,
     sole.sole_difference,
@@ -100,7 +99,7 @@ def differences(
 
 def _likeliest(pair: Pair, own_lines: Collection[str]) -> list[Difference]:
     found: list[Difference] = []
-    is_typed = pair.student.root.literals is not None
+    is_typed = results.LITERAL.issuperset(pair.student.uses)
     rules = [results.typed_in] if is_typed else [*RULES, *LAST_RESORTS]
     for rule in rules:
         if len(found) == MOST_SAID or (found and rule in LAST_RESORTS):

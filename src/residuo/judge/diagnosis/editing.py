@@ -4,6 +4,7 @@ The worker makes and runs the edits. Only this side knows which result is right.
 """
 
 import logging
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -13,6 +14,7 @@ from typing import Any
 
 from ...authoring.exercises import Kind
 from ...compare.matching import assess, fits
+from ...compare.near_misses import SAME_METHOD, unrounded_gap
 from ...protocol.projections import Named
 from ...protocol.records import Trial
 from ...sandbox.launcher import LaunchError
@@ -20,6 +22,7 @@ from ...sandbox.session import Session, value_of
 from ..questions import Judged, Question
 
 SMALL = 12
+NEARLY_RIGHT = 0.01  # a relative gap
 BATCH, MAX_BATCHES = 25, 40
 MAX_PROMISING = 25  # edits that are right on one input, and so are tried on all
 # Kinds of edit that work on a result, and so can undo a mistake that was made elsewhere.
@@ -37,7 +40,7 @@ def right_edit(session: Session, question: Question, judged: Judged) -> Trial | 
     try:
         with _session_for_edits(session, question, version) as searched:
             for trial, is_right in right_edits(searched, question, version, case, MAX_PROMISING):
-                if is_right and not _only_adjusts_a_count(trial, question):
+                if is_right and not _may_be_luck(trial, question, judged):
                     return trial
     except LaunchError:
         raise
@@ -54,10 +57,22 @@ def _is_easy_to_hit(question: Question) -> bool:
     return isinstance(expected, str) or (_is_whole(expected) and abs(expected) <= SMALL)
 
 
-def _only_adjusts_a_count(trial: Trial, question: Question) -> bool:
-    """`len(rows) - 1` mends a count of one row too many, wherever that row came from."""
-    is_count = question.exercise.kind is not Kind.FUNCTION and _is_whole(question.key.rights[0][0])
-    return is_count and trial.kind in ("off-by-one", *MAKE_UP_FOR_OTHERS)
+def _may_be_luck(trial: Trial, question: Question, judged: Judged) -> bool:
+    """Whether an edit that gives a variable's right value may have nothing to do with the mistake.
+
+    `len(rows) - 1` mends a count of one row too many, wherever that row came from. And many edits
+    nudge a value that was nearly right into the tolerance, so they must hit it exactly.
+    """
+    if question.exercise.kind is Kind.FUNCTION:
+        return False
+    expected = question.key.rights[0][0]
+    if _is_whole(expected) and trial.kind in ("off-by-one", *MAKE_UP_FOR_OTHERS):
+        return True
+    was_nearly_right = unrounded_gap(judged.outcomes, expected) < NEARLY_RIGHT
+    allowed = SAME_METHOD if was_nearly_right else question.key.compare_options.rtol
+    edited = _decoded(question, trial.values[0])
+    gap = min(unrounded_gap(edited, right) for [right] in question.key.rights)
+    return allowed < gap < math.inf
 
 
 def _is_whole(value: Any) -> bool:

@@ -38,13 +38,15 @@ def evidence(
 ) -> tuple[str | None, Message]:
     """The line to mark, and what to say of it. `own` holds the only lines that may be named."""
     if not judged.explained:
-        found = _compared(session, question, judged, own)
+        found = []
+        if _calls_may_explain(question, judged):
+            found = call_differences(session, question, judged, own)
         trial = right_edit(session, question, judged)
         makes_up = trial and found and trial.kind in MAKE_UP_FOR_OTHERS
         if trial and trial.line in own and not makes_up:
             return trial.line, _of_edit(trial, found)
         if found:
-            return found[0].line, _of_differences(found)
+            return found[0].line, differences_message(found)
         if line := _only_line(session, question, judged, own):
             return line, _quote("only-line", line)
     if judged.error and judged.error.line:
@@ -66,7 +68,7 @@ def _of_edit(trial: Trial, found: Sequence[Difference]) -> Message:
     return pointer
 
 
-def _of_differences(found: Sequence[Difference]) -> Message:
+def differences_message(found: Sequence[Difference]) -> Message:
     """Each line is quoted once, after all that is said of it."""
     message: Message = ()
     for line in dict.fromkeys(difference.line for difference in found):
@@ -92,13 +94,13 @@ def _only_line(
     return line if line in own else None
 
 
-def _compared(
+def call_differences(
     session: Session, question: Question, judged: Judged, own: Collection[str]
 ) -> list[Difference]:
     """How the answer's calls differ from the solution's, which never leaves this process."""
     exercise, script = question.exercise, session.script
     cell = question.cell if judged.verdict.cell is None else judged.verdict.cell
-    if cell is None or not _has_wrong_values(question, judged) or not _has_one_answer(question):
+    if cell is None or not _has_one_answer(question):
         return []
     if exercise.kind is not Kind.FUNCTION and _failed_on_the_way(session, cell, exercise.names):
         return []
@@ -110,9 +112,12 @@ def _compared(
         return []
 
 
-def _has_wrong_values(question: Question, judged: Judged) -> bool:
+def _calls_may_explain(question: Question, judged: Judged) -> bool:
+    """They may if the answer has wrong values, and the comparison has not already said why."""
     verdict = judged.verdict
     if judged.error or verdict.status not in (Status.WRONG, Status.PARTIAL):
+        return False
+    if any(phrase.code == "unsorted" for phrase in verdict.message):
         return False
     if question.exercise.kind is Kind.PLOT:
         return not verdict.mistake

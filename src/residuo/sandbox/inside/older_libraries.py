@@ -1,4 +1,4 @@
-"""Imitating pandas 2 and the libraries of its time, which many students still have.
+"""Imitating pandas 1 and 2 and the libraries of their time, which many students still have.
 
 Only a notebook that has failed for such a reason is run this way, and only for those answers.
 """
@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 from matplotlib import pyplot
 from matplotlib.axes import Axes
+from pandas.api.typing import DataFrameGroupBy
 
 # Called in place on a column, these changed its table too.
 FILLING_METHODS = {"bfill", "clip", "ffill", "fillna", "interpolate", "mask", "replace", "where"}
@@ -22,6 +23,8 @@ FREQUENCIES = {"M": "ME", "Q": "QE", "Y": "YE", "A": "YE", "H": "h", "T": "min",
 # missing values and divides by n - 1.
 AGGREGATING_CALLS = {"NamedAgg", "agg", "aggregate", "crosstab", "pivot_table", "transform"}
 REPLACED_STATISTIC = re.compile(r"(np|numpy)\.(?P<method>median|std|var)")
+# pandas 1 left out the columns for which these could not be computed.
+STATISTICS = "corr cov max mean median min prod quantile sem skew std sum var"
 SET_IN_COLUMN = "__residuo_set_in_column__"
 
 
@@ -36,6 +39,24 @@ def imitate_older_libraries() -> None:
         table.fillna = _with_fill_method(table.fillna)
     Axes.boxplot = _with_labels(Axes.boxplot)  # type: ignore[method-assign]
     pyplot.boxplot = _with_labels(pyplot.boxplot)
+    _imitate_pandas_1()
+
+
+def _imitate_pandas_1() -> None:
+    """Each of these takes effect only where today's pandas would raise."""
+    from pandas.io.formats.style import Styler  # slow to import, and seldom needed
+
+    for table in pd.DataFrame, DataFrameGroupBy:
+        for name in STATISTICS.split():
+            setattr(table, name, _skipping_text(getattr(table, name)))
+    for table in pd.Series, pd.DataFrame:
+        table.append = _append
+        table.iteritems = table.items
+        table.drop = _with_positional_axis(table.drop)
+    DataFrameGroupBy.get_group = _also_by_bare_key(DataFrameGroupBy.get_group)
+    Styler.hide_index = Styler.hide
+    Styler.set_precision = lambda styler, precision: styler.format(precision=precision)
+    pd.Index.name = pd.Index.name.deleter(lambda index: setattr(index, "name", None))
 
 
 class OlderMeaning(ast.NodeTransformer):
@@ -132,6 +153,52 @@ def _also_by_position(get: Callable[..., Any]) -> Callable[..., Any]:
             return series.iloc[key]
 
     return get_item
+
+
+def _skipping_text(statistic: Callable[..., Any]) -> Callable[..., Any]:
+    @functools.wraps(statistic)
+    def computed(table: Any, *args: Any, **options: Any) -> Any:
+        try:
+            return statistic(table, *args, **options)
+        except (TypeError, ValueError):
+            return statistic(table, *args, **{"numeric_only": True, **options})
+
+    return computed
+
+
+def _append(table: Any, other: Any, ignore_index: bool = False, sort: bool = False) -> Any:
+    """A table takes rows, as dicts or Series, or other tables. A Series takes other Series."""
+    parts = other if isinstance(other, list) else [other]
+    if isinstance(table, pd.DataFrame):
+        parts = [part if isinstance(part, pd.DataFrame) else pd.DataFrame([part]) for part in parts]
+    if not len(table):  # its columns have no type yet, and must not decide that of the others
+        table = table.astype(parts[0].dtypes if table.ndim == 1 else _shared_types(table, parts[0]))
+    return pd.concat([table, *parts], ignore_index=ignore_index, sort=sort)
+
+
+def _shared_types(table: pd.DataFrame, other: pd.DataFrame) -> dict[Any, Any]:
+    return {name: dtype for name, dtype in other.dtypes.items() if name in table}
+
+
+def _with_positional_axis(drop: Callable[..., Any]) -> Callable[..., Any]:
+    @functools.wraps(drop)
+    def dropped(table: Any, labels: Any = None, axis: Any = 0, **options: Any) -> Any:
+        return drop(table, labels, axis=axis, **options)
+
+    return dropped
+
+
+def _also_by_bare_key(get_group: Callable[..., Any]) -> Callable[..., Any]:
+    """After `groupby(["sex"])`, a group's key was "F", and is now `("F",)`."""
+
+    @functools.wraps(get_group)
+    def group(groups: Any, key: Any) -> Any:
+        try:
+            return get_group(groups, key)
+        except KeyError:
+            return get_group(groups, (key,))
+
+    return group
 
 
 def _with_old_frequencies(resample: Callable[..., Any]) -> Callable[..., Any]:

@@ -113,9 +113,9 @@ class NotebookReader:
             self.expressions.bind(target, value, scope)
             return
         name, line = _variable_of(target), scope.line(target.lineno)
-        if name not in scope.names:
+        owner = scope.names.get(name)
+        if owner is None or owner.name == "library":  # as in `pd.options.display.max_rows = 5`
             return
-        owner = scope.names[name]
         if isinstance(target, ast.Subscript):
             key = self.expressions.read(target.slice, scope)
         else:

@@ -15,7 +15,6 @@ from .differences import Difference, as_written, own, revealed
 BRIDGES = {
     "ascending": words("reversed head tail item * first last"),
     "normalize": words("/"),
-    "q": words("* -"),
     "axis": words("T"),
     "keep": words("sort_values unique"),
     "loc": words("+ -"),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..code.steps import Step, constant, lineage, path_of
+from ..code.steps import Step, constant, path_of
 from ..code.vocabulary import CONDITIONS, GROUPINGS, RESULT_PARTS, SUMMARIES, TESTS, words
 from ..recipes import Pair, Recipe
 from .differences import Difference, own, revealed
@@ -11,7 +11,6 @@ LITERAL = words("constant list dict library")
 SELECTING = words("filter list merge constant dropna drop_duplicates read_csv")
 DISTINCT = words("nunique unique drop_duplicates duplicated")
 SINGLE_PARTS = words("statistic pvalue slope intercept rvalue stderr count corr item")
-SHOWING = words("list dict with_column columns map apply sort_values head")
 
 
 def typed_in(pair: Pair) -> Iterator[Difference]:
@@ -108,7 +107,8 @@ def other_count(pair: Pair) -> Iterator[Difference]:
     for step in student.named("count"):
         if step.inputs[0].name in CONDITIONS and step not in solution.steps:
             yield Difference(step.line, own("counts-all", name=step.written))
-    if _counts_distinct(solution) and _counts_rows(student):
+    counts_both = solution.has(["nunique"]) and solution.has(["count"])
+    if _counts_distinct(solution) and _counts_rows(student) and not counts_both:
         step = student.named("count", "value_counts")[0]
         answer = revealed("function", name=solution.named(*DISTINCT)[0].written)
         yield Difference(step.line, own("counts-rows", name=step.written), answer)
@@ -165,16 +165,3 @@ def _percentages(recipe: Recipe) -> list[Step]:
 def _may_scale(recipe: Recipe) -> bool:
     has_hundred = not recipe.mentions.isdisjoint([100, 0.01])
     return has_hundred or recipe.has(["percentile", "format", "unknown"])
-
-
-def formatted(pair: Pair) -> Iterator[Difference]:
-    """Numbers that were turned into text for display, and are the answer as such."""
-    if not _formats(pair.solution):
-        for step in _formats(pair.student):
-            yield Difference(step.line, own("formatted"))
-
-
-def _formats(recipe: Recipe) -> list[Step]:
-    """`f"{x:.2f}"`, `"{:.2f}".format(x)`, and that method when it is handed to `map`."""
-    steps = lineage(recipe.root, lambda step: step.parts if step.name in SHOWING else ())
-    return [step for step in steps if step.name == "format" or step.value == ("format",)]

@@ -132,7 +132,7 @@ def _changes(node: ast.expr | ast.stmt, sample: str | None) -> Iterator[Change]:
             yield from operator_changes(node)
             yield Change("operator", ast.Assign([node.target], node.value))
             yield Change("brackets", changed(node, value=ast.List([node.value], ast.Load())))
-        case ast.Assign(targets=[ast.Name() as target, *_]):
+        case ast.Assign(targets=[ast.Name() as target, *_]) if node.col_offset:  # as in a loop
             yield Change("operator", ast.AugAssign(target, ast.Add(), node.value), "=")
         case ast.Expr():
             yield from _kept_results(node.value)
