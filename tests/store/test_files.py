@@ -10,6 +10,7 @@ from residuo.lifecycle.backup import back_up
 from residuo.store.database import database_file
 from residuo.submissions.files import read_submission
 from residuo.sync.opening import current, open_term
+from tests.quiz import BLANK, BY_N, edit, submit
 from tests.simulated import make_course, write
 
 
@@ -42,6 +43,23 @@ def test_a_file_is_mended_from_a_good_copy_or_else_named(course, harm, copy):
             term.store.keep(b"A")
             found = read_submission(term, attempt, course)
     assert found == {"notebook": b"A"}
+
+
+def test_a_regrade_keeps_the_grade_of_a_lost_file_until_it_is_mended(teacher):
+    submit(teacher.course, "ana", BY_N, at="2026-03-01 10:00", why=BLANK)
+    teacher("grade", "quiz")
+    folder = teacher.course.stage("submitted")
+    folder.rename(teacher.home / "away")
+    notebook = (teacher.home / "away" / "ana" / "quiz" / "quiz.ipynb").read_bytes()
+    [stored] = [file for file in stored_files(teacher.course) if file.read_bytes() == notebook]
+    stored.write_text("{}")
+    edit(teacher.course, "graders/quiz.py", "credit=0.25", "credit=0.5")
+    assert "ana: The stored copy of quiz.ipynb" in teacher("grade", "quiz", status=1).err
+    assert teacher.grades() == {"ana": 3}
+    shutil.rmtree(folder, ignore_errors=True)
+    (teacher.home / "away").rename(folder)
+    teacher("grade", "quiz", status=0)
+    assert teacher.grades() == {"ana": 4}
 
 
 def test_a_backup_mends_what_it_can_and_names_the_rest(course, tmp_path):

@@ -93,8 +93,9 @@ class Course:
         if Path(config.CourseDirectory.get("directory_structure", LAYOUT)) != Path(LAYOUT):
             raise UsageError(f"{CONFIG}: c.CourseDirectory.directory_structure must be {LAYOUT}.")
         root = (folder / config.CourseDirectory.get("root", ".")).resolve()
-        is_own = root == folder and not _sets_nothing(config)
-        return cls(root, settings, config, source=source if is_own else b"")
+        if root != folder or _sets_nothing(config):
+            return cls(root, settings, config)
+        return cls(root, settings, config, source=source)
 
     def remember_settings(self) -> None:
         """Keeps a copy of the settings file beside the store, by which its loss is noticed."""

@@ -18,7 +18,6 @@ from ..store.facts import (
     DueDate,
     GradeOverride,
     Override,
-    Run,
     Source,
     Timing,
 )

@@ -13,7 +13,7 @@ from ..judge.reading import SubmittedCell, Unreadable, read_cells, read_file
 from ..messages.staff import translate, worded
 from ..store.after_publication import could_have_seen_answers
 from ..store.damage import damage_note
-from ..store.facts import Attempt, AttemptReview, Choice, DueDate, Publication, Run, Source, Timing
+from ..store.facts import Attempt, AttemptReview, Choice, DueDate, Publication, Source, Timing
 from ..store.lateness import extension_end
 from ..store.policy import Policy
 from ..store.records import AssignmentRecords
