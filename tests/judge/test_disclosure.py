@@ -10,7 +10,7 @@ from residuo.judge.disclosure import disclosed
 from residuo.messages import wording
 from residuo.pages.feedback import render_feedback
 from residuo.pages.items import as_item
-from residuo.store.student_grades import Standing
+from residuo.store.student_grades import StudentGrade
 from tests.courses import by_id, filled_notebook, said
 from tests.quiz import edit, quiz_course
 from tests.simulated import write
@@ -69,7 +69,7 @@ def seen(tmp_path_factory, launcher):
         # Their own code differs, as they know.
         bare = replace(result, exercises=tuple(replace(v, answer="") for v in result.exercises))
         bare = replace(bare, cells=tuple(replace(cell, source="") for cell in result.cells))
-        standing = Standing.unrecorded("ana", bare)
+        standing = StudentGrade.unrecorded("ana", bare)
         return by_id(
             result
         ), f"{as_item(standing, wording('en'))} {render_feedback(standing, 'en')}"
