@@ -30,6 +30,8 @@ class Remark(NamedTuple):
 
 @dataclass
 class Term:
+    """The course, its store and its people, with what the teacher has yet to be told."""
+
     course: Course
     store: Store
     remarks: list[Remark] = field(default_factory=list)
@@ -67,11 +69,12 @@ class Term:
         """The people in the store, with their work and their accounts in a linked LMS."""
         self.folders = student_folders(self.course)
         work = {(name, owner) for name, folders in self.folders.items() for owner in folders}
-        work.update(self.store.owners())
+        recorded = self.store.owners()
+        work.update(place for place, counts in recorded.items() if counts)
         known, accounts = self.store.people(), self.store.accounts()
         ids = {id for person in known for id in person.ids}
         new = {person.id: person for person, _ in accounts if person.id not in ids}
-        roster = Roster.gather([*known, *new.values()], sorted(work))
+        roster = Roster.gather([*known, *new.values()], sorted(work), recorded)
         return roster.with_accounts((person.id, active) for person, active in accounts)
 
     def _plan_roster_file(self, known: Roster) -> RosterPlan | None:

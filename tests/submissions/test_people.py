@@ -108,6 +108,13 @@ def test_swapped_ids_are_settled_either_way(teacher, answers, ana, eva):
     assert everything(teacher) == before
 
 
+def test_ids_that_are_swapped_back_show_as_they_did(teacher):
+    before = rows(teacher)
+    load(teacher, DOUBTFUL["swapped ids"], "--answer", "2=s1", "--answer", "3=s2")
+    load(teacher, HEADER + ANA + EVA + LEO, "--answer", "2=s2", "--answer", "3=s1")
+    assert rows(teacher) == before
+
+
 def test_two_rows_cannot_be_one_student(teacher):
     answers = "--answer", "2=s1", "--answer", "3=s1"
     assert "cannot both be" in load(teacher, DOUBTFUL["swapped ids"], *answers, status=2).err
@@ -126,6 +133,21 @@ def test_a_newcomer_with_a_dropped_students_id_gets_only_her_own_work(teacher, b
     assert ("s1", "Noa Supuesta", []) in rows(teacher)
     assert work(teacher)["Ana Simulada"] == ["A"]
     assert work(teacher, "hw2") == {"Eva Ficticia": [], "Noa Supuesta": ["N"]}
+
+
+def test_work_that_was_withdrawn_does_not_follow_its_id_to_a_newcomer(teacher):
+    teacher("withdraw", "hw1", "s1")
+    load(teacher, HEADER + EVA + "s1,Noa Supuesta,\n", "--answer", "3=none")
+    assert "withdrawn" in teacher.refused("withdraw", "hw1", "s1", "--undo")
+    teacher("withdraw", "hw1", "Ana Simulada", "--undo")
+    assert work(teacher) == {"Ana Simulada": ["A"], "Eva Ficticia": ["E"], "Noa Supuesta": []}
+
+
+def test_the_first_ids_for_a_list_of_names_are_shown(tmp_path):
+    teacher = Teacher(make_course(tmp_path), None)
+    teacher.enrol("name\nAna Simulada\n")
+    teacher.enrol(HEADER + ANA)
+    assert rows(teacher) == [("s1", "Ana Simulada", [])]
 
 
 def test_a_corrected_id_shows_and_keeps_the_work(teacher):

@@ -211,7 +211,8 @@ def test_links_for_the_roster(site, graded):
 
 
 def test_a_roster_edited_by_hand_shows_at_once(site, graded):
-    write(graded.root / "roster.csv", "student,name\nzoe,Simulated Zoe\n")
+    file = graded.root / "roster.csv"
+    write(file, file.read_bytes() + b"zoe,Simulated Zoe,\n")
     assert "Simulated Zoe" in site.teacher.get(f"{QUIZ}/students")()
 
 

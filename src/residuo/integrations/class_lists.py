@@ -75,6 +75,8 @@ def moodle_name(name: str) -> str:
 
 @dataclass(frozen=True)
 class ClassList:
+    """A table with a row for each student, and which of its columns says what."""
+
     table: Table
 
     @classmethod

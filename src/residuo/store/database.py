@@ -26,7 +26,7 @@ from sqlalchemy.pool import StaticPool
 
 from ..course.folder import Course
 from ..errors import UsageError
-from .facts import Choice, Handle, Memo, Name
+from .facts import Attempt, Choice, Handle, Memo, Name
 from .files import StoredFiles
 from .lms import Account, Context
 from .people import Identity, Person
@@ -144,12 +144,14 @@ class Store:
             for row in self.session.execute(select(Name.__table__).order_by("number"))
         ]
 
-    def owners(self) -> list[tuple[str, str]]:
-        """Each assignment with each id under which an attempt counts in it."""
+    def owners(self) -> dict[tuple[str, str], bool]:
+        """Each assignment with each id that has attempts in it, and whether one of them counts."""
         last = select(func.max(Choice.id)).group_by(Choice.assignment, Choice.owner)
-        counting = Choice.id.in_(last), Choice.attempt.is_not(None)
-        query = select(Choice.assignment, Choice.owner).where(*counting)
-        return [(assignment, owner) for assignment, owner in self.session.execute(query)]
+        chosen = Choice.id.in_(last), Choice.attempt.is_not(None)
+        query = select(Choice.assignment, Choice.owner).where(*chosen)
+        counting = {(name, owner) for name, owner in self.session.execute(query)}
+        every = self.session.execute(select(Attempt.assignment, Attempt.owner).distinct())
+        return {(name, owner): (name, owner) in counting for name, owner in every}
 
     def has_dropped(self, id: str) -> bool:
         """Whether this student has left the class, as `Person.dropped` would say."""

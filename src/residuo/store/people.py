@@ -171,10 +171,15 @@ def _certain_matches(known: Sequence[Person], seen: Sequence[Person]) -> Iterato
             holders = [i for i in by_handle[handle] if not _number_reused(handle, one, known[i])]
             if uses[handle] == 1 and len(holders) == 1:
                 same.update(holders)
-        if any(are_two_people(known[a], known[b]) for a, b in combinations(same, 2)):
-            named = {index for index in same if one.spellings & known[index].spellings}
-            same = named if len(named) == 1 else set()
-        yield same
+        yield _at_most_one_student(one, same, known)
+
+
+def _at_most_one_student(one: Person, same: set[int], known: Sequence[Person]) -> set[int]:
+    """Where a record's ids and addresses point to two people, only its name can choose."""
+    if not any(are_two_people(known[a], known[b]) for a, b in combinations(same, 2)):
+        return same
+    named = {index for index in same if one.spellings & known[index].spellings}
+    return named if len(named) == 1 else set()
 
 
 def index_by(
@@ -248,16 +253,12 @@ def differ(a: Person, b: Person) -> bool:
 def merge(people: Sequence[Person]) -> Person:
     """One person from several records, of which the last is the newest."""
     named = max(people[::-1], key=lambda p: (bool(p.name), p.enrolled, " " in p.name))
-    keys = dict.fromkeys(key for person in people for key in person.identities)
-    others = (person.name for person in people if person.name not in ("", named.name))
-    keys |= dict.fromkeys(Identity("name", "", name) for name in others)
-    placed = {participant("", key.value) for key in keys if key.kind == "moodle" and key.scope}
     # An id that the teacher has settled stays. Otherwise the one with work under it comes first.
     ordered = sorted(people, key=lambda p: (not p.values("former"), not p.has_work))
     accounts = [person.in_lms for person in people if person.in_lms is not None]
     return Person(
         name=named.name,
-        identities=tuple(key for key in keys if key not in placed),
+        identities=_all_identities(people, named.name),
         ids=tuple(dict.fromkeys(id for person in ordered for id in person.ids)),
         listed=any(person.listed for person in people),
         group=next((person.group for person in people if person.listed), ""),
@@ -265,6 +266,14 @@ def merge(people: Sequence[Person]) -> Person:
         roster_id=next((person.roster_id for person in people if person.roster_id), ""),
         in_lms=any(accounts) if accounts else None,
     )
+
+
+def _all_identities(people: Sequence[Person], name: str) -> tuple[Identity, ...]:
+    """Those of all the records, with their other names, and with each Moodle number once."""
+    found = [identity for person in people for identity in person.identities]
+    found += [Identity("name", "", p.name) for p in people if p.name not in ("", name)]
+    placed = {participant("", each.value) for each in found if each.kind == "moodle" and each.scope}
+    return tuple(each for each in dict.fromkeys(found) if each not in placed)
 
 
 def new_id(person: Person, name_is_shared: bool, taken: Namer) -> str:

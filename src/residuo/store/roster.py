@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cached_property
@@ -13,14 +13,20 @@ from ..messages.staff import translate
 from ..text.names import spellings
 from .people import Identity, Person, link, merge
 
+Place = tuple[str, str]  # of some work: its assignment, and the id that it is under
+
 
 @dataclass(frozen=True)
 class Roster:
+    """Everyone whom the course knows, and how to find one of them."""
+
     people: tuple[Person, ...] = ()
 
     @classmethod
-    def gather(cls, known: Iterable[Person], work: Iterable[tuple[str, str]]) -> Self:
-        """Finds whose each piece of `work` is, which is an assignment and the id that it is under.
+    def gather(
+        cls, known: Iterable[Person], work: Iterable[Place], recorded: Collection[Place]
+    ) -> Self:
+        """Finds whose each piece of `work` is. The store already has attempts for the `recorded`.
 
         An id that nobody has becomes a new person, unless it is a known student's name or address.
         """
@@ -29,9 +35,10 @@ class Roster:
         unknown: dict[str, list[Identity]] = defaultdict(list)
         for assignment, owner in work:
             folder = Identity("folder", assignment, owner)
+            is_new = (assignment, owner) not in recorded
             if holder := roster.recipient(assignment, owner):
                 found[holder.id].append(folder)
-            elif holder := roster._by_roster_id.get(owner):  # it came after the id changed hands
+            elif is_new and (holder := roster._by_roster_id.get(owner)):  # the id has changed hands
                 found[holder.id] += [folder, Identity("given", assignment, owner)]
             elif holder := roster._by_id.get(owner):
                 found[holder.id].append(folder)
@@ -99,10 +106,14 @@ class Roster:
         """The student to whom the teacher has given the work under this id, if any."""
         return self._given.get(assignment, {}).get(owner)
 
+    def has_changed_hands(self, id: str) -> bool:
+        """Whether the roster gives this id to one student, while another's records are under it."""
+        return id in self._by_roster_id
+
     def has_given_away(self, person: Person) -> bool:
         """Whether some work under the id that this person goes by is now someone else's."""
         recipients = (self.recipient(assignment, person.id) for assignment in self._given)
-        return any(other and other.id != person.id for other in recipients)
+        return any(other and other.id not in person.ids for other in recipients)
 
     def within(self, assignment: str) -> Self:
         """The people as one assignment sees them: given work brings its id to its student."""

@@ -44,11 +44,13 @@ def giving_up(
 
     The `ids` are as `id_key` gives them.
     """
+    if not ids and not emails:
+        return person
     lost = [id for id in person.ids if id_key(id) in ids]
     if person.id in lost:
         person = _going_by(person, _id_from_name(person, taken))
     for kind, assignment, owner in person.identities:
-        if kind == "folder" and owner in lost:
+        if kind == "folder" and owner in lost:  # a folder may not have been taken in yet
             person = person.adding(Identity("given", assignment, owner))
     person = person.adding(*(Identity("former", "", id) for id in lost))
     person = person.without(lambda each: each.kind == "id" and id_key(each.value) in ids)

@@ -3,11 +3,20 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from difflib import SequenceMatcher
+from difflib import get_close_matches
 from enum import Enum, auto
 
 from ..text.names import plain, spellings
-from .people import Match, Person, differ, have_unrelated_names, id_key, index_by, matches
+from .people import (
+    Match,
+    Person,
+    are_two_people,
+    differ,
+    have_unrelated_names,
+    id_key,
+    index_by,
+    matches,
+)
 from .roster import Roster
 
 ALIKE = 0.75  # the share of their letters from which two names may be one, mistyped
@@ -159,13 +168,9 @@ class RowMatcher:
         members = finding.people or finding.candidates
         has_work = any(member.has_work for member in members)
         joined, doubtful = [], []
-        for index in (*sorted(match.certain), *sorted(match.by_name)):
+        for index in self._possible_outsiders(match, members):
             outsider = self.outsiders[index]
             is_guess = index in match.by_name
-            if any(id in member.ids for member in members for id in outsider.values("apart")):
-                continue
-            if is_guess and any(differ(outsider, member) for member in members):
-                continue
             joins_work = outsider.has_work and has_work and (is_guess or bool(members))
             if joins_work or wanted[index] > 1 or have_unrelated_names(row, outsider):
                 doubtful.append(outsider)
@@ -177,6 +182,15 @@ class RowMatcher:
             return finding
         candidates = (*finding.candidates, *doubtful)
         return replace(finding, candidates=candidates, cause=finding.cause or Cause.WORK)
+
+    def _possible_outsiders(self, match: Match, members: Sequence[Person]) -> Iterator[int]:
+        """Those of the match whom nothing sets apart from the row's member, the certain first."""
+        for index in sorted(match.certain):
+            if not any(are_two_people(self.outsiders[index], member) for member in members):
+                yield index
+        for index in sorted(match.by_name):
+            if not any(differ(self.outsiders[index], member) for member in members):
+                yield index
 
 
 def _without_rivals(found: Sequence[Finding]) -> Iterator[Finding]:
@@ -219,4 +233,4 @@ def _alike(row: Person, member: Person) -> bool:
     if not first or not second:
         return False
     share_a_word = not set(first.split()).isdisjoint(second.split())
-    return share_a_word or SequenceMatcher(None, first, second).ratio() >= ALIKE
+    return share_a_word or bool(get_close_matches(first, [second], cutoff=ALIKE))

@@ -1,11 +1,10 @@
 """What a class list would make of the roster, worked out before anything is stored."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ..errors import UsageError
 from ..messages.staff import translate
-from ..text.names import Namer
 from .people import Identity, Person, id_key, index_by, merge, new_id
 from .roster import Roster
 from .roster_edits import giving_up, listing, taken_ids, with_id
@@ -58,30 +57,10 @@ def plan_roster(
         return RosterPlan(roster=roster, questions=questions)
     chosen = {n: _chosen(n, found, answers.get(n, NOBODY)) for n, found in findings.items()}
     _require_one_row_each(chosen)
-
-    taken = taken_ids(roster.people)
-    by_name = index_by(matcher.rows, lambda row: row.spellings)
-    listed: dict[int, Person] = {}
+    builder = _RosterBuilder(roster, matcher, only_adds)
     for number, row in rows.items():
-        if chosen[number]:
-            person = _updated(chosen[number], row, matcher, taken)
-        else:
-            name_is_shared = any(len(by_name[form]) > 1 for form in row.spellings)
-            person = _newcomer(row, name_is_shared or roster.has_namesake(row), matcher, taken)
-        group = row.group or (person.group if only_adds else "")
-        rejected = [each for each in findings[number].candidates if each not in chosen[number]]
-        person = person.adding(*(Identity("apart", "", each.id) for each in rejected))
-        listed[number] = listing(roster, replace(person, group=group), taken)
-
-    matched = {person.id for people in chosen.values() for person in people}
-    others = [person for person in roster.people if person.id not in matched]
-    absent = tuple(person for person in others if person.listed)
-    if not only_adds:
-        others = [replace(person, listed=False, group="") for person in others]
-    pairs = [(listed[number], rows[number]) for number in rows]
-    pairs += [(person, Person()) for person in others]
-    people = _without_borrowed_labels(pairs, matcher, taken)
-    return RosterPlan(roster=Roster(tuple(people)), absent=absent)
+        builder.add_row(row, chosen[number], findings[number].candidates)
+    return builder.finish()
 
 
 def obvious_answers(questions: Sequence[Question]) -> dict[int, str]:
@@ -109,42 +88,69 @@ def _require_one_row_each(chosen: Mapping[int, Sequence[Person]]) -> None:
                 raise UsageError(translate("roster.two_rows", name=name, first=first, row=number))
 
 
-def _updated(known: Sequence[Person], row: Person, matcher: RowMatcher, taken: Namer) -> Person:
-    """One person from the known records and what their row says."""
-    member = next((person for person in known if person.was_listed), None)
-    person = merge([*known, replace(row, name="")])
-    person = person.adding(*(each for each in row.identities if each.kind == "email"))
-    if row.name:
-        person = replace(person, name=row.name)
-    if member and matcher.changes_id(row, member):
-        stale = {id_key(id) for id in member.values("id")}
-        person = person.without(lambda each: each.kind == "id" and id_key(each.value) in stale)
-        person = with_id(person.adding(*row.identities), row.values("id")[0], taken)
-    return person
+class _RosterBuilder:
+    """Makes the new roster row by row, once it is settled who each row is."""
 
+    def __init__(self, roster: Roster, matcher: RowMatcher, only_adds: bool) -> None:
+        self.roster, self.matcher, self.only_adds = roster, matcher, only_adds
+        self.taken = taken_ids(roster.people)
+        self.rows_by_name = index_by(matcher.rows, lambda row: row.spellings)
+        self.listed: list[tuple[Person, Person]] = []  # each person with their row
+        self.matched: set[str] = set()
 
-def _newcomer(row: Person, name_is_shared: bool, matcher: RowMatcher, taken: Namer) -> Person:
-    ids = row.values("id")
-    if ids and not matcher.has_row_numbers and ids[0].casefold() in taken.taken:
-        own = new_id(Person(name=row.name or ids[0]), False, taken)
-        return replace(row, ids=(own,), roster_id=ids[0])
-    return replace(row, ids=(new_id(row, name_is_shared, taken),))
+    def add_row(self, row: Person, known: Sequence[Person], candidates: Sequence[Person]) -> None:
+        person = self._updated(known, row) if known else self._newcomer(row)
+        if row.group or not self.only_adds:
+            person = replace(person, group=row.group)
+        rejected = (each for each in candidates if each not in known)
+        person = person.adding(*(Identity("apart", "", each.id) for each in rejected))
+        self.listed.append((listing(self.roster, person, self.taken), row))
+        self.matched.update(each.id for each in known)
 
+    def finish(self) -> RosterPlan:
+        others = [person for person in self.roster.people if person.id not in self.matched]
+        absent = tuple(person for person in others if person.listed)
+        if not self.only_adds:
+            others = [replace(person, listed=False, group="") for person in others]
+        pairs = [*self.listed, *((person, Person()) for person in others)]
+        return RosterPlan(roster=Roster(tuple(self._with_own_labels(pairs))), absent=absent)
 
-def _without_borrowed_labels(
-    pairs: Sequence[tuple[Person, Person]], matcher: RowMatcher, taken: Namer
-) -> list[Person]:
-    """Takes from each person, paired with their row, the ids and addresses of the other rows."""
-    ids = {id_key(id) for row in matcher.rows for id in row.values("id")}
-    if matcher.has_row_numbers:
-        ids = set()
-    emails = {email for row in matcher.rows for email in row.values("email")}
-    people = []
-    for person, row in pairs:
-        known_ids = {id_key(id) for id in (*person.ids, *person.values("id"))}
-        lost_ids = (known_ids & ids) - {id_key(id) for id in row.values("id")}
-        lost_emails = emails.intersection(person.values("email")) - set(row.values("email"))
-        if lost_ids or lost_emails:
-            person = giving_up(person, lost_ids, lost_emails, taken)
-        people.append(person)
-    return people
+    def _ids_of(self, row: Person) -> list[str]:
+        return [] if self.matcher.has_row_numbers else row.values("id")
+
+    def _updated(self, known: Sequence[Person], row: Person) -> Person:
+        """One person from the known records and what their row says."""
+        person = merge([*known, replace(row, name="")])
+        person = person.adding(*(each for each in row.identities if each.kind == "email"))
+        person = replace(person, name=row.name or person.name)
+        member = next((each for each in known if each.was_listed), None)
+        if member and self._gives_new_id(row, member):
+            stale = set(map(id_key, member.values("id")))
+            person = person.without(lambda each: each.kind == "id" and id_key(each.value) in stale)
+            person = with_id(person.adding(*row.identities), row.values("id")[0], self.taken)
+        return person
+
+    def _gives_new_id(self, row: Person, member: Person) -> bool:
+        """Whether the row corrects the member's id, or is the first to give them one."""
+        ids = self._ids_of(row)
+        is_first = bool(ids) and not member.values("id") and ids[0] not in member.ids
+        return is_first or self.matcher.changes_id(row, member)
+
+    def _newcomer(self, row: Person) -> Person:
+        ids = self._ids_of(row)
+        if ids and ids[0].casefold() in self.taken.taken:
+            own = new_id(Person(name=row.name or ids[0]), False, self.taken)
+            return replace(row, ids=(own,), roster_id=ids[0])
+        in_two_rows = any(len(self.rows_by_name[form]) > 1 for form in row.spellings)
+        name_is_shared = in_two_rows or self.roster.has_namesake(row)
+        return replace(row, ids=(new_id(row, name_is_shared, self.taken),))
+
+    def _with_own_labels(self, pairs: Sequence[tuple[Person, Person]]) -> Iterator[Person]:
+        """Takes from each person, paired with their row, the ids and addresses of other rows."""
+        ids = {id_key(id) for row in self.matcher.rows for id in self._ids_of(row)}
+        emails = {email for row in self.matcher.rows for email in row.values("email")}
+        for person, row in pairs:
+            known_ids = set(map(id_key, (*person.ids, *person.values("id"))))
+            lost_ids = (known_ids & ids) - set(map(id_key, row.values("id")))
+            lost_emails = emails.intersection(person.values("email")) - set(row.values("email"))
+            yield giving_up(person, lost_ids, lost_emails, self.taken)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from ..errors import UsageError
 from ..integrations.downloads.arrange import arrange
@@ -34,6 +35,16 @@ class Intake:
     skipped: tuple[Skipped, ...]
 
 
+class _Arrival(NamedTuple):
+    """An attempt that has been read from a download, and has yet to be recorded."""
+
+    person: Person
+    claim: Claim  # of its first file
+    attempt: Attempt
+    timing: Timing
+    remarks: list[Skipped]
+
+
 def take_in(
     term: Term, records: AssignmentRecords, source: Path, titles: Sequence[str] = ()
 ) -> Intake:
@@ -43,46 +54,69 @@ def take_in(
         return Intake("plain", tuple(records.current), ())
     if submitted.is_relative_to(where) or where.is_relative_to(submitted):
         raise UsageError(f"{source} overlaps {submitted}. Keep the download somewhere else.")
-    expected, known = _expected(term, records, where.stem, titles), term.roster
+    expected = _expected(term, records, where.stem, titles)
     with unpack(source) as (files, skipped):
         layout, found = sort_out(files, expected)
         claims = [item for item in found if isinstance(item, Claim)]
-        skipped += [item for item in found if isinstance(item, Skipped)]
-        skipped = summarised([s for s in skipped if not s.attention], 3) + summarised(
-            [s for s in skipped if s.attention], 50
-        )
+        skipped = _listed([*skipped, *(item for item in found if isinstance(item, Skipped))])
         if not claims:
             cause = "".join(f" ({item.file}: {item.reason})" for item in skipped[-1:])
             raise UsageError(translate("intake.no_submissions", path=source, cause=cause))
-        seen = list(dict.fromkeys(claim.who for claim in claims))
-        if known.numbered_otherwise(records.name, seen) > 1:  # just one may be a namesake
-            raise UsageError(translate("intake.other_assignment", path=source, name=records.name))
-        roster, people = known.identify(seen)
-        term.learn(roster)
-        who, attempts, taken = dict(zip(seen, people, strict=True)), defaultdict(list), set()
-        for claim in sorted(claims, key=lambda claim: (who[claim.who].id, -claim.order)):
-            attempts[who[claim.who], claim.order].append(claim)
+        attempts = _by_attempt(term, records, claims, source)
         blank = as_released(term.course, records.name)
         term.store.commit()  # the files are kept first, so that the site waits only for the facts
-        read = [
-            (person, own[0], *_read(term, expected, layout, own, blank))
-            for (person, _), own in attempts.items()
+        arrivals = [
+            _Arrival(person, own[0], *_read(term, expected, layout, own, blank))
+            for person, own in attempts
         ]
+    taken, remarks = _record(term, records, expected, arrivals)
+    place(term, records)
+    return Intake(layout, tuple(sorted(taken)), (*skipped, *remarks))
+
+
+def _listed(skipped: Sequence[Skipped]) -> list[Skipped]:
+    """The files to mention: few of those that are harmless, and most of the others."""
+    harmless = [each for each in skipped if not each.attention]
+    serious = [each for each in skipped if each.attention]
+    return summarised(harmless, 3) + summarised(serious, 50)
+
+
+def _by_attempt(
+    term: Term, records: AssignmentRecords, claims: Sequence[Claim], source: Path
+) -> list[tuple[Person, list[Claim]]]:
+    """Learns whose the files are, and groups them by person and attempt, the newest first."""
+    seen = list(dict.fromkeys(claim.who for claim in claims))
+    if term.roster.numbered_otherwise(records.name, seen) > 1:  # just one may be a namesake
+        raise UsageError(translate("intake.other_assignment", path=source, name=records.name))
+    roster, people = term.roster.identify(seen)
+    term.learn(roster)
+    who = dict(zip(seen, people, strict=True))
+    attempts = defaultdict(list)
+    for claim in sorted(claims, key=lambda claim: (who[claim.who].id, -claim.order)):
+        attempts[who[claim.who], claim.order].append(claim)
+    return [(person, own) for (person, _), own in attempts.items()]
+
+
+def _record(
+    term: Term, records: AssignmentRecords, expected: Expected, arrivals: Sequence[_Arrival]
+) -> tuple[set[str], list[Skipped]]:
+    """Stores the attempts, and returns the owners whose attempt counts and what there is to say."""
     term.store.reserve()
-    records.refresh()  # a student may have handed in on the site meanwhile
-    for person, claim, attempt, timing, remarks in read:
+    records.refresh()  # a student may have submitted on the site meanwhile
+    policy, taken, said = term.policy(records), set(), []
+    for person, claim, attempt, timing, remarks in arrivals:
         owner = attempt.owner = _owner(term, records, expected, person, attempt)
-        counts, outcome = deposit(records, term.policy(records), attempt, timing, claim.file.label)
-        skipped += outcome
+        counts, outcome = deposit(records, policy, attempt, timing, claim.file.label)
+        said += outcome
         if counts:
             taken.add(owner)
-            corrected = getattr(records.counting(owner), "files", None) != attempt.files
-            skipped += [] if corrected else remarks
-            skipped += _doubts(expected, roster, person, claim, owner)
+            counting = records.counting(owner)
+            if counting and counting.files == attempt.files:  # or the teacher has corrected them
+                said += remarks
+            said += _doubts(expected, term.roster, person, claim, owner)
     take_groups(term, records)
     term.store.commit()
-    place(term, records)
-    return Intake(layout, tuple(sorted(taken)), tuple(skipped))
+    return taken, said
 
 
 def _owner(
@@ -104,20 +138,17 @@ def _expected(
     groups, source = memberships(records, term.roster)
     names = groups.values() if groups else [person.group for person in term.roster.enrolled]
     known = Groups(names)
+    numbered = (attempt for attempt in records.current.values() if attempt.number)
     return Expected(
-        name,
-        titles or [name],
-        sorted(file.name for file in classic),
-        [other for other in course.every_assignment if other != name],
-        source_name,
-        term.roster,
-        known,
-        source is Source.WORKSHEET,
-        {
-            a.number: a.signed
-            for a in records.current.values()
-            if a.number and known.called(a.signed)
-        },
+        assignment=name,
+        titles=titles or [name],
+        notebooks=sorted(file.name for file in classic),
+        other_assignments=[other for other in course.every_assignment if other != name],
+        source_name=source_name,
+        roster=term.roster,
+        groups=known,
+        in_groups=source is Source.WORKSHEET,
+        numbered={each.number: each.signed for each in numbered if known.called(each.signed)},
     )
 
 

@@ -42,38 +42,47 @@ class PersonEdit:
 def plan_edit(term: Term, who: str, edit: PersonEdit) -> Roster:
     """Corrects what is known of one person, who keeps their work, grades and links."""
     roster, old = term.roster, term.roster.find(who)
-    name = old.name if edit.name is None else _cleaned(edit.name)
-    id = old.shown_id if edit.id is None else _cleaned(edit.id)
-    email = old.email if edit.email is None else _cleaned(edit.email).lower()
-    group = old.group if edit.group is None else _cleaned(edit.group)
-    listed = old.listed if edit.listed is None else edit.listed
-    if not id:
-        raise UsageError(translate("people.no_id"))
-    if email and "@" not in email:
-        raise UsageError(translate("people.bad_email", text=email))
-    if not listed and group not in ("", old.group):
-        raise UsageError(translate("people.group_unlisted", who=described(old)))
-
     taken = taken_ids(roster.people)
-    person = replace(old, name=name, listed=False, group=group if listed else "")
-    new_ids, new_emails = [], []
-    if id != old.shown_id:
+    person, new_ids, new_emails = old, [], []
+    if edit.name is not None:
+        person = replace(person, name=_cleaned(edit.name))
+    if edit.id is not None and (id := _cleaned(edit.id)) != old.shown_id:
+        if not id:
+            raise UsageError(translate("people.no_id"))
         _require_free(roster, old, id)
         person = with_id(person, id, taken)
         new_ids.append(id_key(id))
-    if email != old.email:
-        person = person.without(lambda each: each.kind == "email")
-        if email:
-            _require_free(roster, old, email)
-            person = person.adding(Identity("email", "address", email))
-            new_emails.append(email)
-    if listed:
+    if edit.email is not None and (email := _cleaned(edit.email).lower()) != old.email:
+        person = _with_email(roster, person, email)
+        new_emails.append(email)
+    person = _with_place_in_class(person, edit)
+    if person.listed:
         person = listing(roster, person, taken)
     people = (
         person if other is old else giving_up(other, new_ids, new_emails, taken)
         for other in roster.people
     )
     return Roster(tuple(people))
+
+
+def _with_email(roster: Roster, person: Person, email: str) -> Person:
+    """The person with this address in place of their others, or with none if it is empty."""
+    person = person.without(lambda each: each.kind == "email")
+    if not email:
+        return person
+    if "@" not in email:
+        raise UsageError(translate("people.bad_email", text=email))
+    _require_free(roster, person, email)
+    return person.adding(Identity("email", "address", email))
+
+
+def _with_place_in_class(person: Person, edit: PersonEdit) -> Person:
+    """The person in or out of the roster, and in their group. Only those in it have one."""
+    listed = person.listed if edit.listed is None else edit.listed
+    group = person.group if edit.group is None else _cleaned(edit.group)
+    if not listed and group not in ("", person.group):
+        raise UsageError(translate("people.group_unlisted", who=described(person)))
+    return replace(person, listed=listed, group=group if listed else "")
 
 
 def _cleaned(text: str) -> str:
@@ -87,7 +96,8 @@ def _require_free(roster: Roster, person: Person, label: str) -> None:
     """An id or an address may be taken over only from someone who left or no longer goes by it."""
     for other in roster.people:
         labels = other.shown_id, *other.current_ids, other.email
-        if other is not person and not other.dropped and id_key(label) in map(id_key, labels):
+        is_classmate = other.id not in person.ids and not other.dropped
+        if is_classmate and id_key(label) in map(id_key, filter(None, labels)):
             raise UsageError(translate("people.taken", text=label, who=described(other)))
 
 

@@ -126,26 +126,30 @@ def follow_worksheet(
     before, source = memberships(records, term.roster)
     if source is not Source.WORKSHEET:
         before = {}
-    old, new = ({group_key(group) for group in each.values()} for each in (before, said))
-    renamed: dict[str, str] = {}
-    for (now, was), _ in Counter((said[id], before.get(id)) for id in said).most_common():
-        gone = was and group_key(was) not in new and was not in renamed.values()
-        if was and gone and now and group_key(now) not in old:
-            renamed.setdefault(now, was)
+    renamed = _earlier_names(before, said)
     groups = {id: renamed.get(group, group) for id, group in said.items()}
     busy = {group_key(work.group) for work in term.allotment(records).works() if work.attempts}
-    moved = [
-        id
-        for id, group in groups.items()
-        if not regroup
-        and id in before
-        and len(both := {group_key(group), group_key(before[id])}) > 1
-        and both & busy
-    ]
+    moved = []
+    for id in groups.keys() & before.keys():
+        both = {group_key(groups[id]), group_key(before[id])}
+        if len(both) > 1 and both & busy and not regroup:
+            moved.append(id)
     if moved:
-        students = ", ".join(moved[:10])
+        students = ", ".join(sorted(moved)[:10])
         term.tell(translate("groups.worksheet_differs", name=records.name, students=students), True)
     set_groups(term, records, groups | {id: before[id] for id in moved}, Source.WORKSHEET)
+
+
+def _earlier_names(before: Mapping[str, str], now: Mapping[str, str]) -> dict[str, str]:
+    """The name that each renamed group had: that of the vanished group with most of its members."""
+    old, new = set(map(group_key, before.values())), set(map(group_key, now.values()))
+    moves = Counter((now[id], before[id]) for id in now if now[id] and id in before)
+    renamed: dict[str, str] = {}
+    for (name, earlier), _ in moves.most_common():
+        has_vanished = group_key(earlier) not in new and earlier not in renamed.values()
+        if has_vanished and group_key(name) not in old:
+            renamed.setdefault(name, earlier)
+    return renamed
 
 
 def explain_groups(term: Term, records: AssignmentRecords) -> None:

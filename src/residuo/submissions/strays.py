@@ -53,7 +53,7 @@ def explain_strays(term: Term, records: AssignmentRecords) -> None:
 def stray_owner(term: Term, records: AssignmentRecords, person: Person, attempt: Attempt) -> str:
     """The id for a stray file. Another file of the same name is not taken for a resubmission."""
     for earlier in records.attempts.values():
-        if (earlier.signed, earlier.origin) == (attempt.signed, attempt.origin):
+        if (earlier.signed, earlier.files) == (attempt.signed, attempt.files):
             return earlier.owner
     if not records.of(Attempt, *person.ids):
         return person.id

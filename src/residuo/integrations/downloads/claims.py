@@ -33,6 +33,8 @@ Sorted = Sequence[Claim | Skipped]
 
 @dataclass(frozen=True)
 class Expected:
+    """What the course knows that helps to read the names in one download."""
+
     assignment: str
     titles: Sequence[str]  # that an LMS may give it
     notebooks: Sequence[str]  # of an assignment written for nbgrader
