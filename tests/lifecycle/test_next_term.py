@@ -53,7 +53,7 @@ def test_her_work_goes_and_nothing_of_the_class_does(ours, her):
         for words in "First wording", "Names the lost degree":
             set_rubric(current(term, "quiz"), "why", [Item(NEW, -3, words)], True, "Tess Ayudante")
         urls = dict.fromkeys(["issuer", "login_url", "token_url", "keys_url"], "https://lms.test")
-        save_platform(term.store, client="client-77", audience="", deployments=[], **urls)
+        save_platform(term.store, client="client-77", audience="", **urls)
         secrets = [link["token"], term.store.token, own_keys(term.store)[0][40:80], "lms.test"]
         secrets += [str(current(term, "quiz").rubric("why").recorded.time())]
 

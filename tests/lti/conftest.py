@@ -2,6 +2,9 @@ import pytest
 import requests
 from bs4 import BeautifulSoup
 
+from residuo.server.links import visitor
+from residuo.server.lti.accounts import present_accounts
+from residuo.web.guards.access import cookie_name
 from tests.lti.platform import Platform
 from tests.waiting import until
 from tests.web.conftest import graded, graded_folder, open_site  # noqa: F401
@@ -45,6 +48,29 @@ class Linked:
         assert "Activity added" in browser.answer(picker, assignment="quiz").text
         [self.activity] = lms.activities
 
+    def confirm(self, **answers):
+        """Sends the form as the page fills it in, but for the `answers`, which are by subject."""
+        page = self.site.teacher.get("/lms")
+        with self.site.service.course_state as course_state:
+            ids = {each.subject: each.id for each in present_accounts(course_state.term.store)}
+        typed = {f"account-{ids[subject]}": answer for subject, answer in answers.items()}
+        return page.submit("/lms/accounts", **typed)
+
+    def suggested(self):
+        """The answer that the form starts from, by each account's name."""
+        rows = self.site.teacher.get("/lms").soup.select("#state li.pairs")
+        return {row.bdi.text: row.select_one("[selected]")["value"] for row in rows}
+
+    def signed_in_as(self, subject):
+        browser = Browser()
+        browser.open(self.lms.launch_url(subject, self.activity))
+        return self.visitor(browser)
+
+    def visitor(self, browser):
+        token = browser.cookies.get(cookie_name(self.site.app)) or ""
+        with self.site.service.course_state as course_state:
+            return visitor(course_state.term.store, token)
+
     def secret(self, **fields):
         me = self.site.teacher
         page = me.client.post("/lms/secret", data={"csrf_token": me.csrf_token, **fields}).text
@@ -73,10 +99,17 @@ class Linked:
         until(step)
 
     def grade(self, subject):
-        return self.lms.grade(self.activity, subject)
+        return self.activity.grade(subject)
 
 
 @pytest.fixture(params=["moodle", "canvas"])
-def linked(request, graded, open_site):  # noqa: F811
+def just_linked(request, graded, open_site):  # noqa: F811
     with listening(open_site(graded).service) as site, Platform(request.param) as lms:
         yield Linked(site, lms, graded)
+
+
+@pytest.fixture
+def linked(just_linked):
+    """With Ana, Eva and Flo confirmed."""
+    just_linked.confirm()
+    return just_linked

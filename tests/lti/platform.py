@@ -130,19 +130,20 @@ class Platform:
         self.tool = SimpleNamespace(login=login, launch=launch, keys=keys, deep_link=launch)
         vars(self.tool).update(redirects=[launch], scopes=SCOPES, custom={}, registration=None)
 
-    def course(self, id="c1"):
-        return self.courses.setdefault(id, Course(id, f"Course {id}"))
+    def course(self, id="1"):
+        return self.courses.setdefault(id, Course(id, f"Course {id}", self.deployment))
 
-    def enrol(self, sub, name, email=None, role="Learner", sourcedid=None, course="c1"):
+    def enrol(self, sub, name, email=None, role="Learner", sourcedid=None, course="1"):
+        """Adds a user to a course, or changes their profile. Their username never changes."""
         assert role in ROLES, role
-        self.course(course).members[sub] = Member(sub, name, email, role, sourcedid)
+        self.course(course).members[sub] = Member(sub, name, email, role, sourcedid, f"user-{sub}")
 
-    def add_activity(self, title, custom, maximum, course="c1", url=None):
+    def add_activity(self, title, custom, maximum, course="1", url=None):
         """An activity, with a line item unless `maximum` is None."""
         activity = Activity(str(len(self.activities) + 1), self.course(course), title, custom, url)
         if maximum is not None:
             activity.line_item = {
-                "id": self._services.address(activity.course, f"lineitems/{activity.id}"),
+                "id": self._services.address("line item", activity.course, activity.id),
                 "label": title,
                 "scoreMaximum": maximum,
                 "resourceLinkId": activity.id,
@@ -150,7 +151,19 @@ class Platform:
         self.activities.append(activity)
         return activity
 
-    def launch_url(self, sub, activity=None, course="c1", frame=False, tamper=None):
+    def duplicate(self, activity):
+        """A copy with the same content and a column of its own."""
+        maximum = activity.line_item["scoreMaximum"]
+        copy = self.add_activity(activity.title, activity.custom, maximum, activity.course.id)
+        copy.line_item = activity.line_item | copy.line_item
+        return copy
+
+    def point(self, activity, assignment):
+        """Gives an activity other content. Its column stays, with the grades in it."""
+        activity.custom = {"assignment": assignment}
+        activity.line_item["resourceId"] = assignment
+
+    def launch_url(self, sub, activity=None, course="1", frame=False, tamper=None):
         """A page that launches the activity in its own course, or else asks for a deep link."""
         where = activity.course if activity else self.courses[course]
         hint = secrets.token_urlsafe()
@@ -158,9 +171,6 @@ class Platform:
             member=where.members[sub], activity=activity, course=where, frame=frame, tamper=tamper
         )
         return f"{self.url}/start/{hint}"
-
-    def grade(self, activity, sub):
-        return activity.results[sub].grade if sub in activity.results else None
 
     def attempts(self, activity, sub):
         return activity.results[sub].attempts if sub in activity.results else 0
@@ -216,13 +226,14 @@ class Platform:
 
     def _start(self, hint):
         visit = self._launches.get(hint) or abort(404)
+        deployment = visit.course.deployment
         fields = {
             "iss": self.url,
             "client_id": self.client_id,
             "login_hint": visit.member.sub,
             "lti_message_hint": hint,
             "target_link_uri": self._target(visit.activity),
-            "lti_deployment_id" if self.kind == "moodle" else "deployment_id": self.deployment,
+            "lti_deployment_id" if self.kind == "moodle" else "deployment_id": deployment,
         }
         action = self.tool.login
         return render_template_string(FORM, action=action, fields=fields, frame=visit.frame)
@@ -253,10 +264,18 @@ class Platform:
         launch.set_launch_presentation_claim("iframe" if visit.frame else "window")
         launch.set_custom_parameters_claim(self.tool.custom | (activity.custom if activity else {}))
         lis = {"person_sourcedid": member.sourcedid} if member.sourcedid else {}
-        launch.set_extra_claims({f"{CLAIM}lis": lis})
-        launch.set_nrps(self._services.address(course, "members"))
+        extra = {
+            f"{CLAIM}lis": lis,
+            f"{CLAIM}deployment_id": course.deployment,
+            f"{CLAIM}tool_platform": {"guid": "simulated", "product_family_code": self.kind},
+        }
+        if self.kind == "moodle":
+            extra[f"{CLAIM}ext"] = {"user_username": member.username}
+        launch.set_extra_claims(extra)
+        if self.kind != "moodle" or any(each.course is course for each in self.activities):
+            launch.set_nrps(self._services.address("members", course))
         launch.set_ags(
-            self._services.address(course, "lineitems"),
+            self._services.address("line items", course),
             activity.line_item["id"] if activity and activity.line_item else None,
             allow_creating_lineitems=False,
             results_service_enabled=False,
@@ -272,7 +291,8 @@ class Platform:
         config = self.config().set_accepted_deeplinking_types(["ltiResourceLink"])
         items = config.validate_deeplinking_resp(request.form)
         claims = self._services.addressed(request.form["JWT"], self.url)
-        require(claims.get(f"{CLAIM}deployment_id") == self.deployment, "wrong deployment_id")
+        deployment = claims.get(f"{CLAIM}deployment_id")
+        require(deployment == visit.course.deployment, "wrong deployment_id")
         require(claims.get("https://purl.imsglobal.org/spec/lti-dl/claim/data") == hint, "no data")
         for item in items:
             wanted = item.get("lineItem") or {}
@@ -280,6 +300,8 @@ class Platform:
             title, custom = item.get("title"), item.get("custom") or {}
             require(all(isinstance(value, str) for value in custom.values()), "custom is not text")
             maximum = wanted.get("scoreMaximum")
+            if wanted and self.kind == "moodle":
+                require(maximum in range(1, 101), "Invalid grade value")
             activity = self.add_activity(title, custom, maximum, visit.course.id, item.get("url"))
             if wanted:
                 activity.line_item |= wanted

@@ -22,6 +22,20 @@ ROLES = {  # the role in the course, and the one in the institution
     "Instructor": ("Instructor", "Instructor"),
     "TeachingAssistant": ("Instructor", "Instructor"),
     "Mentor": ("Mentor", "Observer"),
+    "NonEditingTeacher": ("Instructor", "Instructor"),  # Moodle's
+    "TestStudent": ("Learner", "Student"),  # Canvas's
+}
+PATHS = {
+    "moodle": {
+        "members": "/mod/lti/services.php/CourseSection/<course>/bindings/1/memberships",
+        "line items": "/mod/lti/services.php/<course>/lineitems",
+        "line item": "/mod/lti/services.php/<course>/lineitems/<item>/lineitem",
+    },
+    "canvas": {
+        "members": "/api/lti/courses/<course>/names_and_roles",
+        "line items": "/api/lti/courses/<course>/line_items",
+        "line item": "/api/lti/courses/<course>/line_items/<item>",
+    },
 }
 
 Post = namedtuple("Post", "body status")
@@ -35,6 +49,7 @@ class Member:
     email: str | None
     role: str
     sourcedid: str | None
+    username: str
 
     def roles(self, kind):
         here, institution = ROLES[self.role]
@@ -42,12 +57,17 @@ class Member:
         if kind == "canvas":
             if self.role == "TeachingAssistant":
                 roles.append(f"{LIS}membership/Instructor#TeachingAssistant")
+            if self.role == "TestStudent":
+                roles.append("http://purl.imsglobal.org/vocab/lti/system/person#TestUser")
             roles.append(f"{LIS}institution/person#{institution}")
         return roles
 
     def listed(self, kind):
-        roles = [ROLES[self.role][0]] if kind == "moodle" else self.roles(kind)
         known = {"name": self.name, "email": self.email, "lis_person_sourcedid": self.sourcedid}
+        roles = self.roles(kind)
+        if kind == "moodle":
+            roles = ["Learner" if self.role == "NonEditingTeacher" else ROLES[self.role][0]]
+            known["ext_user_username"] = self.username
         return {"user_id": self.sub, "roles": roles} | {k: v for k, v in known.items() if v}
 
 
@@ -55,6 +75,7 @@ class Member:
 class Course:
     id: str
     title: str
+    deployment: str
     members: dict = field(default_factory=dict)
 
 
@@ -68,11 +89,23 @@ class Activity:
     line_item: dict | None = None
     published: bool = True
     results: dict = field(default_factory=dict)
+    locked: set = field(default_factory=set)  # these two are by subject
+    overrides: dict = field(default_factory=dict)
+
+    def grade(self, sub):
+        """What the gradebook shows."""
+        posted = self.results[sub].grade if sub in self.results else None
+        return self.overrides.get(sub, posted)
 
 
 def require(condition, message, status=400):
     if not condition:
         abort(make_response({"error": message}, status))
+
+
+def refuse_as_moodle(status):
+    """Moodle says nothing of why it refuses a score."""
+    abort(make_response("[]", status, {"Content-Type": "application/vnd.ims.lis.v1.score+json"}))
 
 
 def incoming(**query):
@@ -98,7 +131,7 @@ def timestamp_of(score):
 
 
 class Grades(AssignmentsGradesService):
-    create_lineitem = update_lineitem = delete_lineitem = get_results = None  # not offered
+    create_lineitem = update_lineitem = delete_lineitem = get_results = None  # not used
 
     def __init__(self, lms, course, **query):
         super().__init__(incoming(**query), lms.config(), request.base_url)
@@ -125,9 +158,12 @@ class Grades(AssignmentsGradesService):
         learner = member and member.role == "Learner"
         last = activity.results.get(score["userId"], Result(None, 0, 0, float("-inf")))
         if self.lms.kind == "moodle":
-            require(learner, "not a student of this course")
+            if not learner:
+                refuse_as_moodle(400)
             if now - last.received < 1 or int(timestamp) <= int(last.timestamp):
                 return UpdateScoreStatus.OLD_TIMESTAMP
+            if member.sub in activity.locked:
+                refuse_as_moodle(500)
             graded, attempt = score["gradingProgress"] == "FullyGraded", True
         else:
             require(activity.published, "the assignment is unpublished", 422)
@@ -165,14 +201,17 @@ class Services:
         app.before_request(self._gate)
         app.after_request(self._record)
         app.post("/token", endpoint="token")(self._token)
-        app.get("/courses/<course>/members")(self._members)
-        app.get("/courses/<course>/lineitems")(self._line_items)
-        app.get("/courses/<course>/lineitems/<item>")(self._line_item)
-        app.post("/courses/<course>/lineitems/<item>/scores", endpoint="score")(self._score)
+        paths = PATHS[self.lms.kind]
+        app.get(paths["members"])(self._members)
+        app.get(paths["line items"])(self._line_items)
+        app.get(paths["line item"])(self._line_item)
+        app.get(paths["line item"] + "/results")(self._results)
+        app.post(paths["line item"] + "/scores", endpoint="score")(self._score)
 
-    def address(self, course, path):
-        query = "?type_id=1" if self.lms.kind == "moodle" and path != "members" else ""
-        return f"{self.lms.url}/courses/{course.id}/{path}{query}"
+    def address(self, service, course, item=""):
+        path = PATHS[self.lms.kind][service].replace("<course>", course.id).replace("<item>", item)
+        query = "?type_id=1" if self.lms.kind == "moodle" and service != "members" else ""
+        return f"{self.lms.url}{path}{query}"
 
     def addressed(self, token, audience):
         """Check the claims that the library leaves out, once it has checked the signature."""
@@ -181,7 +220,7 @@ class Services:
         return jwt.decode(token, options=checks, audience=audience, issuer=self.lms.client_id)
 
     def _gate(self):
-        service = request.path.startswith("/courses/")
+        service = "course" in (request.view_args or {})
         if service or request.endpoint == "token":
             require(not self.lms.down, "down for maintenance", 503)
         if self.lms.kind == "canvas":
@@ -242,6 +281,17 @@ class Services:
     def _line_item(self, course, item):
         grades = Grades(self.lms, self._course(course))
         return self._answer(grades, grades.handle_get_lineitem, line_item_id=item)
+
+    def _results(self, course, item):
+        require(f"{AGS}result.readonly" in self.lms.tool.scopes, "not permitted", 401)
+        activity = Grades(self.lms, self._course(course)).graded.get(item) or abort(404)
+        found = []
+        for sub in {**activity.results, **activity.overrides}:
+            found.append({"id": f"{request.url}#{sub}", "userId": sub})
+            if activity.grade(sub) is not None:
+                maximum = activity.line_item["scoreMaximum"]
+                found[-1].update(resultScore=round(activity.grade(sub), 5), resultMaximum=maximum)
+        return found
 
     def _score(self, course, item):
         grades = Grades(self.lms, self._course(course))

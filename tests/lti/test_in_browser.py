@@ -36,6 +36,7 @@ def test_from_linking_an_assignment_to_its_grade_in_the_lms(tmp_path, browser, k
             with course_page.expect_popup() as opened:
                 course_page.frame_locator("iframe").get_by_role("link", name="Open Residuo").click()
             phone = opened.value
+            phone.set_default_timeout(90_000)
             phone.get_by_text("March 16, 2099").wait_for()
             for mistakes, words in (BY_N, "You divided by n."), (None, "Everything graded so far"):
                 notebook = write(tmp_path / "mine.ipynb", work(course, mistakes))
@@ -44,6 +45,10 @@ def test_from_linking_an_assignment_to_its_grade_in_the_lms(tmp_path, browser, k
                 phone.get_by_text(words).wait_for()
                 assert serious(phone, "feedback") == []
                 follow(phone, "← Quiz")
+            follow(tab, "LMS")
+            assert serious(tab, "confirming") == []
+            click(tab, "Confirm these students")
+            tab.get_by_text("Confirmed students").wait_for()
             lms.down = True
             follow(tab, "Assignments")
             follow(tab, "One answer to mark")
@@ -54,7 +59,7 @@ def test_from_linking_an_assignment_to_its_grade_in_the_lms(tmp_path, browser, k
             tab.get_by_text("Failed: 1").wait_for()
             lms.down = False
             tab.get_by_text("Sent: 1").wait_for()
-            assert lms.grade(activity, "s") == 9 and serious(tab, "lms") == []
+            assert activity.grade("s") == 9 and serious(tab, "lms") == []
             phone.reload()
             follow(phone, "See your feedback")
             assert "Your teacher gave this 3 points" in phone.inner_text("main")

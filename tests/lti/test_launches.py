@@ -4,10 +4,9 @@ import pytest
 
 from residuo.integrations.lti.platform import SPEC
 from tests.lti.conftest import Browser
-from tests.quiz import final
 
 pytestmark = pytest.mark.slow
-once = pytest.mark.parametrize("linked", ["moodle"], indirect=True)
+once = pytest.mark.parametrize("just_linked", ["moodle"], indirect=True)
 DEPLOYMENT = f"{SPEC}/lti/claim/deployment_id"
 
 
@@ -18,22 +17,26 @@ def test_each_comes_in_as_who_they_are(linked):
     assert "came through your teacher" in linked.launch("ua").text
     assert linked.launch("new").url.endswith("/work/quiz")
     assert "neither a student nor staff" in linked.launch("parent").text
-    assert set(linked.teacher.grades()) == {
-        "ana",
-        "bea",
-        "cai",
-        "dan",
-        "eva",
-        "flo",
-        "simulated-gil",
-    }
 
 
-@pytest.mark.parametrize("linked", ["canvas"], indirect=True)
-def test_an_assistant_there_is_an_assistant_here(linked):
-    linked.lms.enrol("ta", "Simulated Tess", role="TeachingAssistant")
-    page = linked.launch("ta").text
-    assert "Answers for a person" in page and "Save the dates" not in page
+@pytest.mark.parametrize("just_linked", ["canvas"], indirect=True)
+def test_canvas_brings_assistants_a_test_student_and_a_second_deployment(linked):
+    lms = linked.lms
+    lms.enrol("ta", "Simulated Tess", role="TeachingAssistant")
+    lms.enrol("view", "Test Student", role="TestStudent")
+    assert linked.signed_in_as("ta").role == "assistant"
+    assert "no student view" in linked.launch("view").text
+    linked.site.teacher.post("/lms/courses/1")
+    assert linked.suggested() == {}
+
+    lms.course("2").deployment = "8:another"
+    lms.enrol("t", "Simulated Teacher", role="Instructor", course="2")
+    lms.enrol("ua", "Simulated Ana", course="2")
+    browser = Browser()
+    picker = browser.answer(browser.open(lms.launch_url("t", course="2")), code=linked.secret())
+    assert "Activity added" in browser.answer(picker, assignment="quiz").text
+    browser.open(lms.launch_url("ua", lms.activities[-1]))
+    assert linked.visitor(browser).person == "ana"
 
 
 def test_a_launch_that_is_wrong_in_any_way_is_refused(linked):
@@ -42,7 +45,6 @@ def test_a_launch_that_is_wrong_in_any_way_is_refused(linked):
         "audience": lambda claims: claims | {"aud": "other", "azp": "other"},
         "party": lambda claims: claims | {"aud": [linked.lms.client_id, "other"], "azp": "other"},
         "issuer": lambda claims: claims | {"iss": "https://other.test"},
-        "deployment": lambda claims: claims | {DEPLOYMENT: "other"},
         "expiry": lambda claims: claims | {"exp": int(time.time()) - 5},
         "no expiry": lambda claims: {name: claims[name] for name in claims if name != "exp"},
         "nonce": lambda claims: claims | {"nonce": "other"},
@@ -51,6 +53,8 @@ def test_a_launch_that_is_wrong_in_any_way_is_refused(linked):
     for name, tamper in faults.items():
         reply = linked.launch("ua", tamper=tamper)
         assert reply.status_code == 400 and "could not be let in" in reply.text, name
+    reply = linked.launch("ua", tamper=lambda claims: claims | {DEPLOYMENT: "other"})
+    assert reply.status_code == 400 and "has not linked" in reply.text
 
 
 @once
@@ -70,8 +74,8 @@ def test_a_launch_is_good_once_and_only_in_the_browser_that_began_it(linked):
 @once
 def test_another_course_of_that_lms_lets_nobody_in(linked):
     for subject, role in ("t2", "Instructor"), ("ua", "Learner"):
-        linked.lms.enrol(subject, "Simulated Other", role=role, course="c2")
-    other = linked.lms.add_activity("Theirs", {"assignment": "quiz"}, 10, course="c2")
+        linked.lms.enrol(subject, "Simulated Other", role=role, course="2")
+    other = linked.lms.add_activity("Theirs", {"assignment": "quiz"}, 10, course="2")
     assert "has not linked" in linked.launch("ua", activity=other).text
     browser = Browser()
     asked = browser.open(linked.lms.launch_url("t2", other))
@@ -95,40 +99,7 @@ def test_a_platform_is_registered_by_hand_too(linked):
     lms.client_id = "by-hand"
     assert not linked.launch("t").ok
     fields = {name: getattr(lms, name) for name in ("login_url", "token_url", "keys_url")}
-    me.post("/lms/platform", issuer=lms.url, client="by-hand", deployments=lms.deployment, **fields)
+    me.post("/lms/platform", issuer=lms.url, client="by-hand", **fields)
     browser = Browser()
     asked = browser.open(lms.launch_url("t", linked.activity))
     assert browser.answer(asked, code=linked.secret()).url.endswith("/assignments/quiz")
-
-
-@once
-def test_a_doubtful_student_works_apart_until_the_teacher_says_who_they_are(linked):
-    linked.lms.enrol("ud", "Dan P. Simulated")
-    linked.teacher("score", "quiz", "dan", "why", "1")
-    linked.teacher("publish", "quiz")
-    assert "came through your teacher" not in linked.launch("ud").text
-    linked.flush(lambda: linked.grade("ue") == 6)
-    assert linked.grade("ud") is None
-    page = linked.site.teacher.get("/").follow("about the LMS")
-    assert "Is Simulated Dan" in page("#state")
-    assert "Dan P." not in page.submit("/accounts")("#state h2 ~ ul")
-    linked.flush(lambda: linked.grade("ud") == 4)
-    assert "See your feedback" in linked.launch("ud").text and len(linked.teacher.grades()) == 6
-
-
-@once
-def test_work_under_a_shorter_name_can_be_given_to_its_student(linked):
-    linked.teacher.download({"Flo Simul.ipynb": final(linked.teacher.course)}, "--on-time")
-    linked.teacher("publish", "quiz")
-    page = linked.site.teacher.get("/").follow("about the LMS")
-    form = next(
-        form
-        for form in page.soup.select("#state form")
-        if "Flo Simul" in form.label.contents[0].text
-    )
-    fields = {
-        "person": form.select_one("[name=person]")["value"],
-        "account": form.select("option")[1]["value"],
-    }
-    linked.site.teacher.post("/lms/accounts", **fields)
-    linked.flush(lambda: linked.grade("uf") == 6)

@@ -1,48 +1,57 @@
 import pytest
 
-from residuo.integrations.lti.matching import recognise
+from residuo.integrations.lti.matching import Matcher, suggestions
 from residuo.integrations.lti.members import VOCABULARY, Member
 from residuo.store.people import Identity, Person
 from residuo.store.roster import Roster
 
 ROSTER = Roster(
     (
-        Person("Ana Paz Ruiz", (Identity("email", "roster", "ana@x.test"),), ("a1",), True),
+        Person("Ana Paz Ruiz", (Identity("email", "roster", "ana@x.test"),), ("a1",)),
         Person("Bea Luna", (), ("bea-luna",)),
-        Person("Cai Sol", (), ("c1",), True),
-        Person("Cai Sol", (), ("c2",), True),
+        Person("Cai Sol", (), ("c1",)),
+        Person("Cai Sol", (), ("c2",)),
+        Person("", (), ("d1",)),
     )
 )
+ANA = Member("2", "Ana Paz Ruiz")
+
+
+def suggested(members, guarded=()):
+    resemblances = [Matcher(ROSTER).resemblance(member) for member in members]
+    return [person and person.id for person in suggestions(ROSTER, resemblances, guarded)]
 
 
 @pytest.mark.parametrize(
-    ("member", "classmates", "person", "doubts"),
+    ("member", "student"),
     [
-        (Member("1", "Anita Paz", "ana@x.test"), None, "a1", ()),
-        (Member("1", "Cai Sol", ids=("C2",)), None, "c2", ()),
-        (Member("1", "LUNA, Bea"), [], "bea-luna", ()),
-        (Member("1", "Bea Luna"), None, None, ("bea-luna",)),
-        (Member("1", "Bea Luna"), [Member("2", "Bea Luna")], None, ("bea-luna",)),
-        (Member("1", "Ana Paz Ruiz", "other@x.test"), [], None, ("a1",)),
-        (Member("1", "Ana Ruiz"), [], None, ("a1",)),
-        (Member("1", "Cai Sol"), [], None, ("c1", "c2")),
-        (Member("1", "Zoe Mar", ids=("c1",)), [], None, ("c1",)),
-        (Member("1", "Ana Sol", "ana@x.test", ("c1",)), [], None, ("a1", "c1")),
-        (Member("1"), [], None, ("a1", "bea-luna", "c1", "c2")),
-        (Member("1", "Zoe Mar", "zoe@x.test"), [], "zoe-mar", ()),
+        (Member("1", "Ana Paz", "ana@x.test"), "a1"),
+        (Member("1", "Cai Sol", id_number="C2"), "c2"),
+        (Member("1", "LUNA, Bea"), "bea-luna"),
+        (Member("1", "Dan Mar", id_number="d1"), "d1"),
+        (Member("1", "Ana Ruiz"), None),
+        (Member("1", "Cai Sol"), None),
+        (Member("1", "Zoe Mar Ruiz", id_number="a1"), None),
+        (Member("1", "Ana Paz Ruiz", id_number="a1", username="c1"), None),
+        (Member("1", "Bea Luna", "ana@x.test"), None),
+        (Member("1"), None),
     ],
 )
-def test_a_match_is_certain_or_is_left_to_the_teacher(member, classmates, person, doubts):
-    everyone = [] if classmates is None else [member, *classmates]
-    [found] = recognise(ROSTER, [member], [], everyone)
-    assert found.doubts == doubts
-    assert found.person == person if person else not ROSTER.called(found.person)
+def test_a_student_is_suggested_only_if_every_detail_points_to_them(member, student):
+    assert suggested([member]) == [student]
 
 
-def test_nobody_takes_over_a_person_who_has_an_account():
-    member = Member("2", "Ana Paz Ruiz", "ana@x.test")
-    [found] = recognise(ROSTER, [member], ["a1"], [member])
-    assert found.person != "a1" and not ROSTER.called(found.label)
+@pytest.mark.parametrize(
+    "classmate", [ANA, Member("2", "Ana Ruiz"), Member("2", "A", "ana@x.test")]
+)
+def test_a_student_whom_two_members_could_be_is_suggested_for_neither(classmate):
+    assert suggested([Member("1", "Ana Paz Ruiz", id_number="a1"), classmate]) == [None, None]
+
+
+def test_a_guarded_student_takes_evidence_that_cannot_be_edited():
+    edited = Member("1", "Ana Paz Ruiz", "ana@x.test", id_number="a1", username="zoe")
+    assert suggested([edited], guarded=["a1"]) == [None]
+    assert suggested([Member("1", "Ana Paz Ruiz", username="a1")], guarded=["a1"]) == ["a1"]
 
 
 @pytest.mark.parametrize(
@@ -59,4 +68,4 @@ def test_nobody_takes_over_a_person_who_has_an_account():
     ],
 )
 def test_only_the_role_in_the_course_counts(roles, role):
-    assert Member.read("1", {}, roles).role == role
+    assert Member.read({"user_id": "1", "roles": roles}).role == role

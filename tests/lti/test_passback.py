@@ -4,15 +4,20 @@ import pytest
 
 from residuo.integrations.lti import platform
 from residuo.server.lti.outbox import send_now
+from tests.lti.services import AGS
 from tests.quiz import ON_TIME, submit
 from tests.waiting import until
 
 pytestmark = pytest.mark.slow
-once = pytest.mark.parametrize("linked", ["moodle"], indirect=True)
+once = pytest.mark.parametrize("just_linked", ["moodle"], indirect=True)
 
 
-def told(linked):
+def summary(linked):
     return linked.site.teacher.get("/lms")("#grades")
+
+
+def details(linked):
+    return linked.site.teacher.get("/lms").follow("quiz")("tbody")
 
 
 def test_published_grades_arrive_and_follow_and_one_that_waits_erases_nothing(linked):
@@ -21,7 +26,10 @@ def test_published_grades_arrive_and_follow_and_one_that_waits_erases_nothing(li
     assert linked.lms.posts == []
     teacher("publish", "quiz")
     linked.flush(lambda: linked.grade("ue") == 6)
-    assert "Sent: 1 Waits: 1 Nothing to send: 1" in told(linked) and linked.grade("ua") is None
+    assert (
+        "Needs review: 1 Sent: 1 Nothing to send: 1" in summary(linked)
+        and linked.grade("ua") is None
+    )
     for points in "1", "0", "3":
         teacher("score", "quiz", "ana", "why", points)
         linked.flush()
@@ -30,7 +38,7 @@ def test_published_grades_arrive_and_follow_and_one_that_waits_erases_nothing(li
     teacher("grade", "quiz")
     teacher("total", "quiz", "flo", "0", "--reason", "Nothing came.")
     linked.flush(lambda: linked.grade("uf") == 0)
-    assert linked.grade("ua") == 9 and "No longer final: 1" in told(linked)
+    assert linked.grade("ua") == 9 and "needs review again" in details(linked)
     assert {post.status for post in linked.lms.posts} <= {200, 204}
     assert linked.lms.kind == "moodle" or linked.lms.attempts(linked.activity, "ua") <= 1
 
@@ -40,8 +48,8 @@ def test_it_outlasts_an_outage_an_expired_token_and_a_restart(linked, open_site)
     linked.teacher("publish", "quiz")
     linked.lms.down = True
     linked.flush()
-    assert "Failed: 1" in told(linked)
-    assert "503" in linked.site.teacher.get("/lms").follow("quiz")("tbody")
+    assert "Failed: 1" in summary(linked)
+    assert "503" in details(linked)
     linked.lms.down = False
     linked.flush(lambda: linked.grade("ue") == 6)
     linked.lms.expire_tokens()
@@ -58,15 +66,15 @@ def test_a_post_that_lands_after_we_gave_up_is_put_right(linked, monkeypatch):
     linked.teacher("publish", "quiz")
     linked.flush(lambda: linked.grade("ue") == 6)
     with monkeypatch.context() as patch:
-        patch.setattr(platform, "TIMEOUT", (5, 0.05))
+        patch.setattr(platform, "TIMEOUT", (5, 1))
         linked.lms.taking_scores.clear()
         linked.teacher("score", "quiz", "eva", "why", "4")
-        linked.flush(lambda: "Failed: 1" in told(linked))
+        linked.flush(lambda: "ReadTimeout" in details(linked))
     linked.lms.taking_scores.set()
     until(lambda: linked.grade("ue") == 10)
     linked.teacher("score", "quiz", "eva", "why", "auto")
     linked.flush(lambda: linked.grade("ue") == 6)
-    assert "Sent: 1" in told(linked)
+    assert "Sent: 1" in summary(linked)
 
 
 @once
@@ -74,7 +82,7 @@ def test_a_restored_course_brings_the_lms_back_into_line(linked, open_site, tmp_
     linked.teacher("publish", "quiz")
     linked.flush(lambda: linked.grade("ue") == 6)
     linked.teacher("backup", tmp_path / "copy.zip", status=0)
-    assert "Sent: 1" in told(linked)
+    assert "Sent: 1" in summary(linked)
     linked.teacher("score", "quiz", "eva", "why", "2")
     linked.flush(lambda: linked.grade("ue") == 8)
     open_site.stop()
@@ -83,7 +91,7 @@ def test_a_restored_course_brings_the_lms_back_into_line(linked, open_site, tmp_
     assert linked.grade("ue") == 6
 
 
-@pytest.mark.parametrize("linked", ["canvas"], indirect=True)
+@pytest.mark.parametrize("just_linked", ["canvas"], indirect=True)
 def test_an_unpublished_canvas_assignment_gets_its_grades_later(linked):
     linked.activity.published = False
     linked.teacher("publish", "quiz")
@@ -92,3 +100,53 @@ def test_an_unpublished_canvas_assignment_gets_its_grades_later(linked):
     linked.activity.published = True
     linked.flush(lambda: linked.grade("ue") == 6)
     assert "about the LMS" not in linked.site.teacher.get("/")()
+
+
+@once
+def test_a_locked_grade_is_explained_and_holds_up_no_other(linked):
+    linked.teacher("score", "quiz", "ana", "why", "1")
+    linked.teacher("total", "quiz", "flo", "0", "--reason", "Nothing came.")
+    linked.activity.locked.update(["ua", "ue"])
+    linked.teacher("publish", "quiz")
+    linked.flush()
+    assert linked.grade("uf") == 0 and details(linked).count("probably locked") == 2
+    linked.activity.locked.clear()
+    linked.flush(lambda: "Sent: 3" in summary(linked))
+
+
+@once
+def test_each_difference_in_the_lms_is_listed_with_its_cause(linked):
+    linked.teacher("score", "quiz", "ana", "why", "1")
+    linked.activity.overrides.update(ue=9.5, uf=3)
+    linked.teacher("publish", "quiz")
+    linked.flush()
+    linked.teacher("excuse", "quiz", "ana", "--reason", "Ill.")
+    ana, eva, flo = details(linked).split("Simulated ")[1:]
+    assert "7 / 10" in ana and "is excused here" in ana
+    assert "6 / 10 9.5 / 10" in eva and "overridden" in eva
+    assert "did not send" in flo
+    assert "3 things about the LMS" in linked.site.teacher.get("/")()
+    del linked.activity.overrides["ue"]
+    linked.flush()
+    assert "Differs in the LMS: 2 Sent: 1" in summary(linked)
+
+    linked.lms.tool.scopes.remove(f"{AGS}result.readonly")
+    linked.teacher("score", "quiz", "eva", "why", "1")
+    linked.flush(lambda: linked.grade("ue") == 7)
+    assert "Sent, not checked: 1" in summary(linked)
+
+
+@once
+def test_an_activity_with_other_content_neither_gets_nor_keeps_the_first_grades(linked):
+    lms, teacher = linked.lms, linked.teacher
+    teacher("new", "other")
+    unopened, opened = lms.duplicate(linked.activity), lms.duplicate(linked.activity)
+    linked.launch("t", activity=opened)
+    teacher("publish", "quiz")
+    linked.flush()
+    assert [each.grade("ue") for each in lms.activities] == [6, None, 6]
+    lms.point(unopened, "other")
+    lms.point(opened, "other")
+    teacher("score", "quiz", "ana", "why", "1")
+    linked.flush(lambda: opened.grade("ue") is None)
+    assert [each.grade("ua") for each in lms.activities] == [7, None, None]

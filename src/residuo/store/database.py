@@ -171,20 +171,10 @@ class Store:
         query = select(
             Account.person,
             Account.label,
-            Account.email,
-            Account.name,
             Account.active & Context.linked,
         )
-        return [
-            # One whose name is marked as apart must not be merged by their address either.
-            (
-                Person(
-                    label, (Identity("email", "", email),) * bool(email and label == name), (id,)
-                ),
-                bool(active),
-            )
-            for id, label, email, name, active in self.session.execute(query.join(Context))
-        ]
+        rows = self.session.execute(query.join(Context).where(Account.person != ""))
+        return [(Person(name=label, ids=(id,)), bool(active)) for id, label, active in rows]
 
     def people_changed(self) -> None:
         self.session.merge(Memo(key=PEOPLE, value=secrets.token_hex(8)))

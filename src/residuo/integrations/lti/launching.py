@@ -1,5 +1,6 @@
 """The two steps by which a platform sends someone here: the login, and then the launch."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -14,45 +15,54 @@ from .platform import SPEC, Platform, SecureSession, require_secure, talking
 from .tickets import Tickets
 
 TAG = "residuo"  # of the line items that we ask for
+PERCENT = 100
+MOODLE_LINE_ITEMS = re.compile(r"(.+/mod/lti/services\.php)/(\d+)/lineitems\?type_id=(\d+)")
 
 
 @dataclass(frozen=True)
 class Launch:
-    peer: Platform
+    """What a platform has signed about who is coming, and from where."""
+
+    platform: Platform
+    is_moodle: bool
     deployment: str
     context: str
     title: str
     member: Member
     assignment: str  # if the link is to one
     members_url: str
-    columns_url: str
-    column_url: str
-    picking: Mapping[str, Any] | None  # its settings, if it asks us to choose an assignment
+    line_items_url: str
+    line_item_url: str
+    deep_linking: Mapping[str, Any] | None  # its settings, if it asks us to choose an assignment
 
-    def picked(self, assignment: str, title: str, maximum: float, url: str) -> tuple[str, str]:
+    def column_maximum(self, points: float) -> float:
+        """What an assignment's column is out of. Moodle saves only whole numbers from 1 to 100."""
+        fits_moodle = points == int(points) and points <= PERCENT
+        if points and (fits_moodle or not self.is_moodle):
+            return points
+        return PERCENT
+
+    def picked(self, assignment: str, title: str, points: float, url: str) -> tuple[str, str]:
         """Where the browser takes the choice, and its signed message."""
-        assert self.picking
-        column = LineItem().set_tag(TAG).set_resource_id(assignment).set_label(title)
-        link = (
-            library.Link()
-            .set_url(url)
-            .set_title(title)
-            .set_custom_params({"assignment": assignment})
-        )
-        link.set_lineitem(column.set_score_maximum(maximum))
-        signer = DeepLink(self.peer.registration(), self.deployment, self.picking)  # type: ignore[arg-type]
-        return require_secure(self.picking["deep_link_return_url"]), signer.get_response_jwt([link])
+        assert self.deep_linking
+        line_item = LineItem().set_tag(TAG).set_resource_id(assignment).set_label(title)
+        line_item.set_score_maximum(self.column_maximum(points))
+        link = library.Link().set_url(url).set_title(title).set_lineitem(line_item)
+        link.set_custom_params({"assignment": assignment})
+        signer = DeepLink(self.platform.registration(), self.deployment, self.deep_linking)  # type: ignore[arg-type]
+        return_url = require_secure(self.deep_linking["deep_link_return_url"])
+        return return_url, signer.get_response_jwt([link])
 
 
 def login(
-    peers: Sequence[Platform], given: Mapping[str, str], tickets: Tickets, launch_url: str
+    platforms: Sequence[Platform], given: Mapping[str, str], tickets: Tickets, launch_url: str
 ) -> tuple[str, dict[str, str]]:
     """The platform's address to go to, and the cookies that must come back with the launch."""
-    jar = library.Jar({})
+    request, jar = library.Given(given), library.Jar({})
     with talking():
         step = library.Login(
-            request := library.Given(given),
-            library.Platforms(peers),
+            request,
+            library.Platforms(platforms),
             session_service=library.session(request, tickets),
             cookie_service=jar,
         )
@@ -60,20 +70,20 @@ def login(
 
 
 def launch(
-    peers: Sequence[Platform],
+    platforms: Sequence[Platform],
     given: Mapping[str, str],
     cookies: Mapping[str, str],
     tickets: Tickets,
 ) -> Launch:
-    """Raises `LtiFault` unless the state, nonce, signature, audience, time and deployment hold."""
-    known, request = library.Platforms(peers), library.Given(given)
-    with talking(), SecureSession() as line:
+    """Raises `LtiFault` unless the state, nonce, signature, audience and time hold."""
+    known, request = library.Platforms(platforms), library.Given(given)
+    with talking(), SecureSession() as session:
         message = library.Message(
             request,
             known,
             session_service=library.session(request, tickets),
             cookie_service=library.Jar(cookies),
-            requests_session=line,
+            requests_session=session,
         )
         message.tickets = tickets
         # A platform's clock may be a little ahead of ours; the nonce already proves it fresh.
@@ -81,31 +91,56 @@ def launch(
             {"verify_aud": False, "verify_iat": False, "require": ["exp"]}
         )
         claims: Mapping[str, Any] = message.validate().get_launch_data()
-        peer = known.peer(message.get_iss(), message.get_client_id())
-        if claims.get("azp", peer.client) != peer.client:
+        platform = known.find(message.get_iss(), message.get_client_id())
+        if claims.get("azp", platform.client) != platform.client:
             raise ValueError("the launch is meant for another client")
         if not (message.is_resource_launch() or message.is_deep_link_launch()):
             raise ValueError("this kind of message is not supported")
-        return _read(peer, claims, message.is_deep_link_launch())
+        return read_launch(platform, claims)
 
 
-def _read(peer: Platform, claims: Mapping[str, Any], picking: bool) -> Launch:
-    def claim(name: str, family: str = "lti") -> Any:
-        return claims.get(f"{SPEC}/{family}/claim/{name}") or {}
-
-    ids = claim("lis").get("person_sourcedid"), claim("ext").get("user_username")
-    member = Member.read(claims.get("sub"), claims, claim("roles"), *ids)
-    number, columns = str(claim("custom").get("canvas_user", "")), claim("endpoint", "lti-ags")
-    in_address = parse_qs(urlsplit(claim("target_link_uri") or "").query).get("assignment", [""])
+def read_launch(platform: Platform, claims: Mapping[str, Any]) -> Launch:
+    context, grades = _claim(claims, "context"), _claim(claims, "endpoint", "lti-ags")
+    line_items_url = grades.get("lineitems") or ""
+    members_url = _claim(claims, "namesroleservice", "lti-nrps").get("context_memberships_url")
+    target = urlsplit(_claim(claims, "target_link_uri") or "")
+    in_address = parse_qs(target.query).get("assignment", [""])[0]
+    is_deep_linking = _claim(claims, "message_type") == "LtiDeepLinkingRequest"
     return Launch(
-        peer,
-        str(claim("deployment_id")),
-        str(claim("context")["id"]),
-        str(claim("context").get("title") or claim("context")["id"])[:200],
-        replace(member, canvas=number if number.isdigit() else ""),
-        str(claim("custom").get("assignment") or in_address[0]),
-        claim("namesroleservice", "lti-nrps").get("context_memberships_url") or "",
-        columns.get("lineitems") or "",
-        columns.get("lineitem") or "",
-        claim("deep_linking_settings", "lti-dl") if picking else None,
+        platform=platform,
+        is_moodle=_claim(claims, "tool_platform").get("product_family_code") == "moodle",
+        deployment=str(_claim(claims, "deployment_id")),
+        context=str(context["id"]),
+        title=str(context.get("title") or context["id"])[:200],
+        member=_member(claims),
+        assignment=str(_claim(claims, "custom").get("assignment") or in_address),
+        members_url=members_url or _moodle_members_url(line_items_url),
+        line_items_url=line_items_url,
+        line_item_url=grades.get("lineitem") or "",
+        deep_linking=_claim(claims, "deep_linking_settings", "lti-dl") if is_deep_linking else None,
     )
+
+
+def _claim(claims: Mapping[str, Any], name: str, family: str = "lti") -> Any:
+    return claims.get(f"{SPEC}/{family}/claim/{name}") or {}
+
+
+def _member(claims: Mapping[str, Any]) -> Member:
+    as_listed = {
+        "user_id": claims.get("sub"),
+        "roles": _claim(claims, "roles"),
+        "lis_person_sourcedid": _claim(claims, "lis").get("person_sourcedid"),
+        "ext_user_username": _claim(claims, "ext").get("user_username"),
+    }
+    number = str(_claim(claims, "custom").get("canvas_user", ""))
+    member = Member.read({**claims, **as_listed})
+    return replace(member, canvas_id=number) if number.isdigit() else member
+
+
+def _moodle_members_url(line_items_url: str) -> str:
+    """Moodle serves a course's members at once, but says where only when it has an activity."""
+    found = MOODLE_LINE_ITEMS.fullmatch(line_items_url)
+    if not found:
+        return ""
+    services, course, tool = found.groups()
+    return f"{services}/CourseSection/{course}/bindings/{tool}/memberships"

@@ -21,6 +21,8 @@ KEYS_LAST = 300  # seconds for which a platform's public keys are not fetched ag
 
 
 class Given(Request):
+    """The fields of a request."""
+
     def __init__(self, fields: Mapping[str, str]) -> None:
         self.fields = fields
 
@@ -32,6 +34,8 @@ class Given(Request):
 
 
 class Jar(CookieService):
+    """The cookies that came with a request, and those to be set."""
+
     def __init__(self, cookies: Mapping[str, str]) -> None:
         self.cookies = dict(cookies)
 
@@ -69,12 +73,14 @@ def session(request: Request, tickets: Tickets) -> SessionService:
 
 
 class Platforms(ToolConfAbstract[Given]):
-    def __init__(self, peers: Sequence[Platform]) -> None:
-        self.peers = peers
+    """The registered platforms, as the library looks them up."""
 
-    def peer(self, issuer: str, client: str) -> Platform:
+    def __init__(self, platforms: Sequence[Platform]) -> None:
+        self.platforms = platforms
+
+    def find(self, issuer: str, client: str) -> Platform:
         """A login need not name its client."""
-        found = [p for p in self.peers if p.issuer == issuer and client in ("", p.client)]
+        found = [p for p in self.platforms if p.issuer == issuer and client in ("", p.client)]
         if len(found) != 1:
             raise ValueError(f"no platform is registered as {issuer} with the client id {client}")
         return found[0]
@@ -91,21 +97,25 @@ class Platforms(ToolConfAbstract[Given]):
     def find_registration_by_params(
         self, iss: str, client_id: str, *_: Any, **__: Any
     ) -> Registration:
-        return self.peer(iss, client_id).registration()
+        return self.find(iss, client_id).registration()
 
     def find_deployment_by_params(
         self, iss: str, deployment_id: str, client_id: str, *_: Any, **__: Any
     ) -> Deployment | None:
-        known = self.peer(iss, client_id).deployments
-        return Deployment() if not known or deployment_id in known else None
+        """Any will do here, because a context is linked together with its deployment."""
+        return Deployment()
 
 
 class Login(OIDCLogin[Any, Any, Any, Any, Any]):
+    """A login that gives the address to go to, and leaves the redirect to us."""
+
     def get_redirect(self, url: str) -> Any:
         return url
 
 
 class Message(MessageLaunch[Any, Any, Any, Any]):
+    """A launch, checked with the platform's public keys, which are kept for a while."""
+
     tickets: Tickets
 
     def _get_request_param(self, key: str) -> str:
@@ -121,6 +131,8 @@ class Message(MessageLaunch[Any, Any, Any, Any]):
 
 
 class Link(DeepLinkResource):
+    """The activity that we give a platform for a chosen assignment."""
+
     def to_dict(self) -> dict[str, object]:
         """In a window of its own, since Safari keeps no cookie in a frame."""
         return super().to_dict() | {"window": {"targetName": "_blank"}}

@@ -1,108 +1,122 @@
-"""Telling which known student a member of the LMS's course is, without ever guessing."""
+"""Suggesting which known student a member of the LMS's course is. Only a teacher decides."""
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 
 from ...store.people import Person
 from ...store.roster import Roster
-from ...text.names import Namer, plain, safe_id, spellings
+from ...text.names import Namer, plain, safe_id
 from .members import Member
 
-MOST_DOUBTS = 10
+MOST_CANDIDATES = 10
 
 
-class Recognised(NamedTuple):
-    member: Member
-    person: str
-    label: str = ""  # their name, if the person is new
-    doubts: tuple[str, ...] = ()
+@dataclass(frozen=True)
+class Resemblance:
+    """The ids of the known students whom one member resembles, by kind of evidence."""
+
+    by_login: frozenset[str]  # the username or Canvas's number, which a student cannot edit
+    by_profile: frozenset[str]  # the ID number or the email address
+    by_name: frozenset[str]
+    by_similar_name: frozenset[str]
+
+    @property
+    def claimed(self) -> frozenset[str]:
+        """Those whom the member's details point to. An id may tell two namesakes apart."""
+        by_id = self.by_login | self.by_profile
+        if by_id and by_id <= self.by_name:
+            return by_id
+        return by_id | self.by_name
+
+    @property
+    def candidates(self) -> list[str]:
+        """Everyone whom the member may be, the likeliest first."""
+        others = (self.by_name | self.by_similar_name) - self.claimed
+        return [*sorted(self.claimed), *sorted(others)][:MOST_CANDIDATES]
 
 
-def recognise(
-    roster: Roster, new: Sequence[Member], claimed: Collection[str], everyone: Sequence[Member]
-) -> Iterator[Recognised]:
-    """`claimed` are the people with an account. `everyone` is the whole class, if it is known.
+class Matcher:
+    """Compares members of the LMS with the students whom the course knows."""
 
-    People can change their own name in an LMS, so a name counts only if no classmate has it too.
-    """
-    taken, hits, left = {roster.person(id).id for id in claimed}, _hits(roster, new), []
-    wanted = Counter(id for found in hits.values() for id in found)
-    forms = Counter(form for member in everyone for form in spellings(member.name))
-    for member in sorted(new, key=lambda member: not hits[member]):
-        found = [roster.person(id) for id in hits[member]] or _namesakes(roster, member, forms)
-        person = found[0] if len(found) == 1 and found[0].id not in taken else None
-        if person and wanted[person.id] == len(hits[member]) and not _strangers(person, member):
-            taken.add(person.id)
-            yield Recognised(member, person.id)
-        else:
-            left.append(member)
-    yield from _newcomers(roster, left, taken, hits)
+    def __init__(self, roster: Roster, provisional: Collection[str] = ()) -> None:
+        """Those who are `provisional` only stand in for an account, so they match nobody."""
+        self.roster = roster
+        known = [person for person in roster.people if person.id not in provisional]
+        self._stems = {person.id: stems(person.name or person.id) for person in known}
+        self._by_id: dict[str, set[str]] = defaultdict(set)
+        self._by_canvas_id: dict[str, set[str]] = defaultdict(set)
+        for person in known:
+            for id in (*person.ids, *person.values("id"), *person.values("email")):
+                self._by_id[id.casefold()].add(person.id)
+            for number in person.values("canvas"):
+                self._by_canvas_id[number].add(person.id)
 
-
-def _hits(roster: Roster, members: Sequence[Member]) -> dict[Member, set[str]]:
-    """The people who have one of each member's ids, or their address."""
-    holders: dict[str, set[str]] = defaultdict(set)
-    for person in roster.people:
-        numbers = (f"canvas {number}" for number in person.values("canvas"))
-        for handle in (*person.ids, *person.values("id"), *person.values("email"), *numbers):
-            holders[handle.casefold()].add(person.id)
-    handles = {m: filter(None, (*m.ids, m.email, f"canvas {m.canvas}")) for m in members}
-    return {m: {id for handle in handles[m] for id in holders[handle.casefold()]} for m in members}
-
-
-def _namesakes(roster: Roster, member: Member, classmates: Counter[str]) -> list[Person]:
-    if " " not in member.name or any(classmates[form] != 1 for form in spellings(member.name)):
-        return []
-    named = roster.called(member.name)
-    return [] if any(_other_email(person, member) for person in named) else named
-
-
-def _newcomers(
-    roster: Roster, members: Sequence[Member], taken: set[str], hits: dict[Member, set[str]]
-) -> Iterator[Recognised]:
-    ids = Namer(id for person in roster.people for id in person.ids)
-    free = {p.id: stems(p.name or p.id) for p in roster.people if p.id not in taken}
-    called = [person.name for person in roster.people] + [member.name for member in members]
-    names = Counter(form for name in called for form in spellings(name))
-    for member in members:
-        words = stems(member.name)
-        alike = [id for id, own in free.items() if are_alike(own, words)]
-        doubts = tuple(dict.fromkeys([*sorted(hits[member]), *alike]))[:MOST_DOUBTS]
-        apart = doubts or not member.name or any(names[form] > 1 for form in spellings(member.name))
-        # The mark keeps a later roster or download from joining the two by their name.
-        mark = hashlib.sha256(member.subject.encode(errors="replace")).hexdigest()[:4]
-        label = f"{member.name} (LMS 0{mark})".strip() if apart else member.name
-        stem = safe_id(
-            member.ids[0] if member.ids and not apart else "-".join(plain(label).split())
+    def resemblance(self, member: Member) -> Resemblance:
+        by_login = self._with_id(member.username) | self._by_canvas_id[member.canvas_id]
+        named = self.roster.called(member.name) if member.name else []
+        own_stems = stems(member.name)
+        return Resemblance(
+            by_login=by_login,
+            by_profile=self._with_id(member.id_number) | self._with_id(member.email),
+            by_name=frozenset(person.id for person in named if person.id in self._stems),
+            by_similar_name=frozenset(
+                id for id, theirs in self._stems.items() if are_alike(theirs, own_stems)
+            ),
         )
-        yield Recognised(member, ids.claim(stem, f"{stem}-{{}}".format), label, doubts)
+
+    def _with_id(self, text: str) -> frozenset[str]:
+        return frozenset(self._by_id[text.casefold()] if text else ())
+
+
+def suggestions(
+    roster: Roster, resemblances: Sequence[Resemblance], guarded: Collection[str]
+) -> list[Person | None]:
+    """For each member, the one student whom all their details point to and nobody else's do.
+
+    A `guarded` student is suggested only on evidence that the member cannot have edited.
+    """
+    claims: Counter[str] = Counter()
+    for each in resemblances:
+        claims.update(each.claimed or each.by_similar_name)
+
+    def suggestion(resemblance: Resemblance) -> Person | None:
+        if len(resemblance.claimed) != 1:
+            return None
+        [id] = resemblance.claimed
+        person = roster.person(id)
+        is_contested = claims[id] > 1
+        lacks_proof = id in guarded and id not in resemblance.by_login
+        name_agrees = id in resemblance.by_name | resemblance.by_similar_name
+        if is_contested or lacks_proof or (has_name(person) and not name_agrees):
+            return None
+        return person
+
+    return [suggestion(each) for each in resemblances]
+
+
+def has_name(person: Person) -> bool:
+    return bool(person.name) and person.name not in person.ids
+
+
+def marked_name(member: Member) -> str:
+    """A name that no roster or download will take for someone else's."""
+    mark = hashlib.sha256(member.subject.encode(errors="replace")).hexdigest()[:4]
+    return f"{member.name} (LMS 0{mark})".strip()
+
+
+def new_id(wanted: str, taken: Namer) -> str:
+    """An id that is still free, from a username or a name."""
+    stem = safe_id(plain(wanted).replace(" ", "-") if " " in wanted else wanted)
+    return taken.claim(stem, lambda count: f"{stem}-{count}")
 
 
 def are_alike(first: set[str], second: set[str]) -> bool:
-    """Two of their words, or all of a shorter name's."""
+    """Whether two names share two words, or all the words of the shorter one."""
     return len(first & second) >= min(2, len(first), len(second))
 
 
 def stems(name: str) -> set[str]:
-    """So that Dani meets Daniel."""
+    """The beginnings of a name's words, so that Dani is like Daniel."""
     return {word[:4] for word in plain(name).split()}
-
-
-def _words(name: str) -> set[str]:
-    return set(plain(name).split())
-
-
-def _other_email(person: Person, member: Member) -> bool:
-    known = [email.casefold() for email in person.values("email")]
-    return bool(member.email and known and member.email not in known)
-
-
-def _strangers(person: Person, member: Member) -> bool:
-    """Two full names with no word in common, as when an id means something else in each system."""
-    return (
-        " " in person.name
-        and " " in member.name
-        and _words(person.name).isdisjoint(_words(member.name))
-    )

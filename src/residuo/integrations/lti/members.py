@@ -1,12 +1,13 @@
 """Someone as a platform describes them, and their role in one of its courses."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
 from ...store.facts import Role
 
 VOCABULARY = "http://purl.imsglobal.org/vocab/lis/v2/membership"
+TEST_USER = "http://purl.imsglobal.org/vocab/lti/system/person#TestUser"
 # Canvas calls an assistant an instructor too. A role in the institution or the system is none here.
 ROLES = {
     "Instructor#TeachingAssistant": Role.ASSISTANT,
@@ -18,28 +19,36 @@ ROLES = {
 
 @dataclass(frozen=True)
 class Member:
+    """A user of the LMS. Students may be able to edit their name, email and ID number there."""
+
     subject: str
     name: str = ""
     email: str = ""
-    ids: tuple[str, ...] = ()  # that the institution gave them
+    id_number: str = ""
+    username: str = ""
+    canvas_id: str = ""
     role: Role | None = None
-    canvas: str = ""  # their number there
+    is_test_student: bool = False  # the one of Canvas's Student View
 
     @classmethod
-    def read(
-        cls, subject: object, said: Mapping[str, Any], roles: Iterable[str], *ids: object
-    ) -> Self:
-        parts = (
-            said.get("name") or f"{said.get('given_name') or ''} {said.get('family_name') or ''}"
-        )
-        own = {role.removeprefix(VOCABULARY).lstrip("#/") for role in roles}
+    def read(cls, fields: Mapping[str, Any]) -> Self:
+        """From an entry of a list of members."""
+        roles = fields.get("roles") or ()
+        given, family = _text(fields.get("given_name")), _text(fields.get("family_name"))
         return cls(
-            str(subject or ""),
-            _text(parts),
-            _text(said.get("email")).casefold(),
-            tuple(filter(None, map(_text, ids))),
-            next((role for name, role in ROLES.items() if name in own), None),
+            subject=str(fields["user_id"] or ""),
+            name=_text(fields.get("name") or f"{given} {family}"),
+            email=_text(fields.get("email")).casefold(),
+            id_number=_text(fields.get("lis_person_sourcedid")),
+            username=_text(fields.get("ext_user_username")),
+            role=_role_in_course(roles),
+            is_test_student=TEST_USER in roles,
         )
+
+
+def _role_in_course(roles: Collection[str]) -> Role | None:
+    short_names = {role.removeprefix(VOCABULARY).lstrip("#/") for role in roles}
+    return next((role for name, role in ROLES.items() if name in short_names), None)
 
 
 def _text(value: object) -> str:

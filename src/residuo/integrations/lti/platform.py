@@ -1,8 +1,10 @@
 """A platform as we talk to it."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from enum import StrEnum
 from importlib.metadata import version
 from typing import Any
 from urllib.parse import urlsplit
@@ -17,21 +19,35 @@ from ...text.hosts import is_loopback
 
 TIMEOUT = 5, 20  # seconds to connect, and to answer
 SPEC = "https://purl.imsglobal.org/spec"
-SCORE, COLUMNS = (f"{SPEC}/lti-ags/scope/{name}" for name in ("score", "lineitem.readonly"))
-ALL_COLUMNS = f"{SPEC}/lti-ags/scope/lineitem"
-MEMBERS = f"{SPEC}/lti-nrps/scope/contextmembership.readonly"
+
+
+class Scope(StrEnum):
+    """What we ask a platform to let us do."""
+
+    SCORE = f"{SPEC}/lti-ags/scope/score"
+    RESULTS = f"{SPEC}/lti-ags/scope/result.readonly"
+    READ_LINE_ITEMS = f"{SPEC}/lti-ags/scope/lineitem.readonly"
+    LINE_ITEMS = f"{SPEC}/lti-ags/scope/lineitem"
+    MEMBERS = f"{SPEC}/lti-nrps/scope/contextmembership.readonly"
 
 
 class LtiFault(UsageError):
-    """`status` is the platform's; 0 if it gave none."""
+    """A platform failed or refused. `status` is that of its answer, or 0 if it gave none."""
 
     def __init__(self, text: str, status: int = 0) -> None:
         super().__init__(text)
         self.status = status
 
+    @property
+    def is_outage(self) -> bool:
+        """Whether the platform is out of service, as opposed to refusing this one request."""
+        return self.status in (0, 429) or self.status >= 500
+
 
 @dataclass(frozen=True)
 class Platform:
+    """A registered LMS, with the keys by which we sign our messages to it."""
+
     id: int
     issuer: str
     client: str
@@ -39,7 +55,6 @@ class Platform:
     token_url: str
     keys_url: str
     audience: str
-    deployments: tuple[str, ...]
     keys: tuple[str, str] = field(repr=False)  # our own: the private one, and the public one
 
     def registration(self) -> Registration:
@@ -50,7 +65,7 @@ class Platform:
 
 
 class SecureSession(requests.Session):
-    """It never waits for ever, never goes in the clear, and takes no redirect for a success."""
+    """An HTTP client that never waits for ever, never goes in the clear and follows no redirect."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -87,19 +102,16 @@ def talking() -> Iterator[None]:
         yield
     except LtiServiceException as error:
         reply = error.response
-        said = (
-            " ".join(reply.text[:300].split())
-            if "html" not in reply.headers.get("Content-Type", "")
-            else ""
-        )
-        raise LtiFault(
-            translate("lti.refused", status=reply.status_code, said=said).strip(), reply.status_code
-        ) from error
+        is_page = "html" in reply.headers.get("Content-Type", "")
+        body = "" if is_page else " ".join(reply.text[:300].split())
+        text = translate("lti.refused", status=reply.status_code, said=body.removeprefix("[]"))
+        raise LtiFault(text.strip(), reply.status_code) from error
     except (requests.Timeout, requests.ConnectionError) as error:
         raise LtiFault(translate("lti.silent", cause=type(error).__name__)) from error
     except LtiFault:
         raise
     except Exception as error:
+        logging.getLogger("residuo").info("An LMS's message is not valid", exc_info=True)
         raise LtiFault(
             translate("lti.odd", cause=str(error)[:200] or type(error).__name__), 400
         ) from error

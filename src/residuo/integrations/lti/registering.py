@@ -6,29 +6,22 @@ from urllib.parse import urlsplit
 
 from pylti1p3.dynamic_registration import DynamicRegistration
 
-from .platform import (
-    ALL_COLUMNS,
-    COLUMNS,
-    MEMBERS,
-    SCORE,
-    SPEC,
-    SecureSession,
-    require_secure,
-    talking,
-)
+from .platform import SPEC, Scope, SecureSession, require_secure, talking
 
 TOOL = f"{SPEC}/lti-tool-configuration"
 
 
 @dataclass
 class Registering(DynamicRegistration):
+    """One exchange in which a platform learns our addresses and gives us its own."""
+
     site: str
     name: str
     configuration_url: str
     token: str
 
     def run(self) -> dict[str, Any]:
-        """The fields of a `Platform`."""
+        """The fields of a `PlatformRegistration`."""
         with talking():
             return self.register()
 
@@ -43,16 +36,16 @@ class Registering(DynamicRegistration):
 
     def get_openid_configuration(self) -> dict[str, Any]:
         """Canvas serves it from each school's own host, so that need not be the issuer's."""
-        with SecureSession() as line:
+        with SecureSession() as session:
             bearer = {"Authorization": f"Bearer {self.token}"} if self.token else {}
-            reply = line.get(self.configuration_url, headers=bearer)
+            reply = session.get(self.configuration_url, headers=bearer)
         reply.raise_for_status()
         self.offered: dict[str, Any] = reply.json()
         return self.offered
 
     def lti_registration_data(self) -> dict[str, Any]:
         launch, offered = f"{self.site}/lti/launch", self.offered.get("scopes_supported")
-        wanted = [s for s in (SCORE, COLUMNS, ALL_COLUMNS, MEMBERS) if not offered or s in offered]
+        wanted = [scope for scope in Scope if not offered or scope in offered]
         picking = {"type": "LtiDeepLinkingRequest", "target_link_uri": launch}
         is_canvas = _is_canvas(self.offered)
         places = {"placements": ["assignment_selection", "link_selection"]} if is_canvas else {}
@@ -79,7 +72,6 @@ class Registering(DynamicRegistration):
         }
 
     def complete_registration(self, offered: dict[str, Any], given: dict[str, Any]) -> Any:
-        deployment = given[TOOL].get("deployment_id") or given.get("deployment_id")
         return {
             "issuer": str(offered["issuer"]),
             "client": str(given["client_id"]),
@@ -89,7 +81,6 @@ class Registering(DynamicRegistration):
             "audience": ""
             if _is_canvas(offered)
             else str(offered.get("authorization_server") or ""),
-            "deployments": [str(deployment)] if deployment else [],
         }
 
 

@@ -2,186 +2,206 @@
 
 import time
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import suppress
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import insert, select, update
+from sqlalchemy import update
 
 from ...course.folder import Course
-from ...integrations.lti import services
-from ...integrations.lti.platform import LtiFault, Platform
 from ...messages.staff import on_site
-from ...store.database import Store, database_file, open_store
-from ...store.lms import Context, SentScore
+from ...store.database import database_file, open_store
+from ...store.lms import SentScore
 from ...store.lock import is_held, lock_of
 from ..course_state import CourseState
-from .contexts import add_columns
-from .overview import Row, linked_columns, rows_of
-from .platforms import peers
+from .accounts import present_accounts
+from .comparing import Comparison, State, compare, linked_line_items
+from .confirming import strays, unconfirmed
+from .contexts import linked_contexts
+from .reading import read_line_items, read_results
+from .sending import not_before, send
 
-APART = timedelta(seconds=1.1)  # Moodle refuses a second score within one second
-OUTAGE_WAIT, REFUSAL_WAIT = 30, 900  # the longest, in seconds; each wait doubles up to it
-LOOK_AGAIN = 60  # seconds: for a missing column, and for an extension that has ended
+OUTAGE_WAIT = timedelta(seconds=10)
+LOOK_AGAIN = timedelta(minutes=1)  # for a missing column, and for an extension that has ended
+CHECK_AGAIN = timedelta(minutes=10)  # for what has been changed in the LMS
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What is to be done for one line item. It holds until `until`, or until `version` changes."""
+
+    version: object
+    until: datetime
+    due: list[Comparison]
+    problems: int
+
+
+@dataclass
+class Timer:
+    """Says when a kind of request may next be made of each context."""
+
+    wait: timedelta
+
+    def __post_init__(self) -> None:
+        self._started: dict[int, float] = {}
+
+    def start(self, context: int) -> None:
+        self._started[context] = time.monotonic()
+
+    def is_running(self, context: int) -> bool:
+        started = self._started.get(context)
+        return started is not None and time.monotonic() - started < self.wait.total_seconds()
+
+    def clear(self) -> None:
+        self._started.clear()
 
 
 class Outbox:
+    """Sends the grades that an LMS lacks, and reads back what it holds.
+
+    It holds the term only between requests, so a slow LMS keeps no page waiting.
+    """
+
     def __init__(self, course_state: CourseState) -> None:
         self.course_state, self._closed = course_state, False
-        self._planned: dict[int, tuple[object, float]] = {}  # by column: on what, and until when
-        self._searched: dict[int, float] = {}  # by classroom
+        self._plans: dict[int, Plan] = {}  # by line item
+        self._paused = Timer(OUTAGE_WAIT)
+        self._listed = Timer(LOOK_AGAIN)
+        self._checked = Timer(CHECK_AGAIN)
 
     def close(self) -> None:
         with self.course_state:
             self._closed = True
 
     def retry(self) -> None:
-        """At once, whatever each has left to wait."""
+        """Makes the next flush send and read everything, whatever it had left to wait."""
         with self.course_state as course_state:
             course_state.term.store.session.execute(update(SentScore).values(again=None))
             course_state.term.store.commit()
-            self._planned.clear()
-            self._searched.clear()
+            self._plans.clear()
+            for timer in self._paused, self._listed, self._checked:
+                timer.clear()
 
     def flush(self) -> None:
-        """It holds the term only between requests, so a slow LMS keeps no page waiting."""
         with self.course_state as course_state:
-            if self._closed or not (
-                known := {peer.id: peer for peer in peers(course_state.term.store)}
-            ):
+            if self._closed:
                 return
-            course_state.refresh()
+            contexts = [context.id for context in linked_contexts(course_state.term.store)]
+            if contexts:
+                course_state.refresh()
         with on_site(course_state.term.course.settings.language):
-            self._find_columns(known)
-            with course_state:
-                due = [] if self._closed else list(self._due())
-            silent = set()
-            for column, account in due:
-                if column.platform not in silent and not self._send(
-                    known[column.platform], column, account
-                ):
-                    silent.add(column.platform)
+            for context in contexts:
+                if not self._paused.is_running(context) and not self._update(context):
+                    self._paused.start(context)
+                    self._checked.clear()  # so that everything is read back after the outage
 
-    def rows(self, column: Any, only: int | None = None) -> Iterator[Row]:
-        if column.assignment in self.course_state.term.course.every_assignment:
-            grade_cache = self.course_state.grade_cache(column.assignment)
-            policy = grade_cache.term.policy(grade_cache.records)
-            yield from rows_of(grade_cache.records, policy, column, grade_cache.grade_of, only)
+    def comparisons(self, line_item: Any) -> list[Comparison]:
+        if line_item.assignment not in self.course_state.term.course.every_assignment:
+            return []
+        return compare(self.course_state.grade_cache(line_item.assignment), line_item)
 
-    def _find_columns(self, known: dict[int, Platform]) -> None:
-        """Of activities that nobody has opened yet."""
+    def attention(self) -> int:
+        """How many accounts and grades need the teacher."""
+        term = self.course_state.term
+        accounts = unconfirmed(present_accounts(term.store))
+        likely_strays = [person for person, alike in strays(term) if alike]
+        grades = sum(self._plan(line_item).problems for line_item in self._line_items())
+        return len(accounts) + len(likely_strays) + grades
+
+    def _update(self, context: int) -> bool:
+        """Does what is due in one course. Returns whether its LMS is up."""
+        is_check_due = not self._checked.is_running(context)
+        if not (is_check_due or self._due(context) or self._should_look_for_column(context)):
+            return True
+        # The list comes first, so that no grade goes to an activity that now has other content.
+        self._listed.start(context)
+        if self._closed or not read_line_items(self.course_state, context):
+            return False
+        due = self._due(context)
+        if not self._send(due):
+            return False
+        to_read = {each.line_item.id for each in due}
+        if is_check_due:
+            self._checked.start(context)
+            to_read.update(line_item.id for line_item in self._line_items(context=context))
+        for line_item in sorted(to_read):
+            if not self._closed:
+                read_results(self.course_state, line_item)
+        return True
+
+    def _send(self, due: list[Comparison]) -> bool:
+        """Returns whether it got to the end, which a refusal of one grade does not prevent."""
+        for each in due:
+            is_up = not self._closed and send(self.course_state, each.line_item.id, each.account.id)
+            self._plans.pop(each.line_item.id, None)
+            if not is_up:
+                return False
+        return True
+
+    def _line_items(self, **only: int) -> list[Any]:
+        """Those that are for one of the course's assignments."""
         with self.course_state as course_state:
-            have = {(c.classroom, c.assignment) for c in linked_columns(course_state.term.store)}
-            published = [
-                grade_cache.name
-                for grade_cache in course_state.grade_caches()
-                if grade_cache.records.published
-            ]
-            rooms = select(Context.__table__).where(Context.linked, Context.columns_url != "")
-            lacking = [
-                room
-                for room in course_state.term.store.session.execute(rooms).all()
-                if any((room.id, name) not in have for name in published)
-                and time.monotonic() > self._searched.get(room.id, 0)
-            ]
-        for room in lacking:
-            self._searched[room.id] = time.monotonic() + LOOK_AGAIN
-            with suppress(LtiFault):  # the page says that the assignment has no column
-                found = services.columns(known[room.platform], room.columns_url)
-                with course_state:
-                    add_columns(course_state.term, room.id, [] if self._closed else found)
+            if self._closed:
+                return []
+            found = linked_line_items(course_state.term.store, **only)
+            assignments = course_state.term.course.every_assignment
+            return [line_item for line_item in found if line_item.assignment in assignments]
 
-    def _due(self) -> Iterator[tuple[Any, int]]:
-        term, now = self.course_state.term, datetime.now(UTC)
-        for column in linked_columns(term.store):
-            if column.assignment not in term.course.every_assignment:
-                continue
-            under = (
-                len(self.course_state.grade_cache(column.assignment).records.news),
-                self.course_state.version,
-            )
-            planned, until = self._planned.get(column.id, (None, 0))
-            if planned == under and time.monotonic() < until:
-                continue
-            behind = [row for row in self.rows(column) if row.state in ("queued", "failed")]
-            waits = [(_not_before(row) - now).total_seconds() for row in behind]
-            self._planned[column.id] = under, time.monotonic() + min([LOOK_AGAIN, *waits])
-            yield from (
-                (column, row.account.id)
-                for row, wait in zip(behind, waits, strict=True)
-                if wait <= 0
-            )
-
-    def _send(self, peer: Platform, column: Any, account: int) -> bool:
-        """Whether the platform is answering. A try is recorded first: it may land with no reply."""
+    def _should_look_for_column(self, context: int) -> bool:
+        """Whether a published assignment may have an activity that nobody has opened yet."""
         with self.course_state as course_state:
-            store = course_state.term.store
-            still = not self._closed and column in linked_columns(store)
-            row = next(self.rows(column, account), None) if still else None
-            if not row or not row.wanted or not row.student_grade or row.state == "sent":
-                return True
-            last = row.delivery
-            now = max(datetime.now(UTC), last.tried + APART) if last else datetime.now(UTC)
-            failures, (score, maximum) = last.failures if last else 0, row.wanted
-            tried = {
-                "column": column.id,
-                "account": account,
-                "tried": now,
-                "score": score,
-                "maximum": maximum,
-            }
-            _record(store, tried, failures, error=last.error if last else "")
-        outcome, answers = partial(_record, store, tried, 0, confirmed=True), True
-        try:
-            services.put_score(
-                peer,
-                column.url,
-                row.account.subject,
-                row.wanted,
-                now,
-                row.student_grade.submitted_at,
-            )
-        except LtiFault as fault:
-            answers = 400 <= fault.status < 500 and fault.status != 429
-            wait = min(2 ** min(failures, 10), REFUSAL_WAIT if answers else OUTAGE_WAIT)
-            again = datetime.now(UTC) + timedelta(seconds=wait)
-            outcome = partial(_record, store, tried, failures + 1, again=again, error=str(fault))
-        with course_state:
-            if not self._closed and column in linked_columns(store):
-                outcome()
-        return answers
+            if self._closed or self._listed.is_running(context):
+                return False
+            placed = {line_item.assignment for line_item in self._line_items(context=context)}
+            unplaced = [each for each in course_state.grade_caches() if each.name not in placed]
+            return any(each.records.published for each in unplaced)
 
+    def _due(self, context: int) -> list[Comparison]:
+        """The grades to send now. Those that have failed come last, so they delay no other."""
+        with self.course_state:
+            plans = [self._plan(line_item) for line_item in self._line_items(context=context)]
+        due = [each for plan in plans for each in plan.due]
+        return sorted(due, key=lambda each: each.sent.failures if each.sent else 0)
 
-def _record(store: Store, tried: dict[str, Any], failures: int, **outcome: Any) -> None:
-    whole = tried | {"failures": failures, "confirmed": False, "again": None, "error": ""} | outcome
-    store.session.execute(insert(SentScore).prefix_with("or replace").values(whole))
-    store.commit()
-
-
-def _not_before(row: Row) -> datetime:
-    last = row.delivery
-    return (
-        max(last.tried + APART, last.again or last.tried)
-        if last
-        else datetime.min.replace(tzinfo=UTC)
-    )
+    def _plan(self, line_item: Any) -> Plan:
+        now = datetime.now(UTC)
+        records = self.course_state.grade_cache(line_item.assignment).records
+        version = len(records.news), self.course_state.version, tuple(line_item)
+        plan = self._plans.get(line_item.id)
+        if plan and plan.version == version and now < plan.until:
+            return plan
+        comparisons = self.comparisons(line_item)
+        behind = [each for each in comparisons if each.is_behind]
+        later = [not_before(each) for each in behind if not_before(each) > now]
+        plan = self._plans[line_item.id] = Plan(
+            version=version,
+            until=min([now + LOOK_AGAIN, *later]),
+            due=[each for each in behind if not_before(each) <= now],
+            problems=sum(each.state in (State.DIFFERS, State.FAILED) for each in comparisons),
+        )
+        return plan
 
 
 def send_now(folder: Path, assignment: str) -> list[str]:
-    """For a command. Returns what to tell the teacher."""
+    """Sends the grades once, for a command. Returns what to tell the teacher."""
     course = Course.open(folder)
     with open_store(database_file(course)) as store:
-        if not store.session.scalar(select(Context.id).where(Context.linked).limit(1)):
+        if not linked_contexts(store):
             return []
         if is_held(lock_of(course, "site")):
             return ["The site is sending the grades to the LMS. Its page LMS shows how that goes."]
         outbox = Outbox(CourseState(folder, course, store))
         outbox.flush()
-        own = (column for column in linked_columns(store) if column.assignment == assignment)
-        states = Counter(row.state for column in own for row in outbox.rows(column))
-    lines = [f"The LMS holds {states['sent']} of these grades."]
-    behind = states["queued"] + states["failed"]
-    return lines + [f"{behind} could not be sent; `residuo serve` keeps trying."] * bool(behind)
+        states: Counter[State] = Counter()
+        for line_item in linked_line_items(store):
+            if line_item.assignment == assignment:
+                states.update(each.state for each in outbox.comparisons(line_item))
+    lines = [f"The LMS holds {states[State.SENT]} of these grades."]
+    if unchecked := states[State.UNCHECKED]:
+        lines.append(f"It took {unchecked} more, which could not be read back.")
+    if unsent := states[State.QUEUED] + states[State.FAILED]:
+        lines.append(f"{unsent} could not be sent; `residuo serve` keeps trying.")
+    if need_teacher := states[State.DIFFERS] + states[State.UNCONFIRMED]:
+        lines.append(f"{need_teacher} need your attention, on the site's page LMS.")
+    return lines

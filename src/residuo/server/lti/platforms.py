@@ -9,7 +9,7 @@ from sqlalchemy import select
 
 from ...integrations.lti.platform import Platform
 from ...store.database import Store
-from ...store.lms import PlatformRegistration
+from ...store.lms import Context, PlatformRegistration
 from ..links import digest_of
 
 KEY = "lti key"
@@ -23,17 +23,26 @@ def own_keys(store: Store) -> tuple[str, str]:
     return private, public
 
 
-def peers(store: Store) -> list[Platform]:
-    return [
-        Platform(
-            *(p.id, p.issuer, p.client, p.login_url, p.token_url, p.keys_url, p.audience),
-            tuple(p.deployments),
-            own_keys(store),
-        )
-        for p in store.session.scalars(
-            select(PlatformRegistration).order_by(PlatformRegistration.id)
-        ).all()
-    ]
+def registered(store: Store) -> list[Platform]:
+    query = select(PlatformRegistration).order_by(PlatformRegistration.id)
+    return [_platform(store, registration) for registration in store.session.scalars(query).all()]
+
+
+def platform_of(store: Store, context: Context) -> Platform:
+    return _platform(store, store.session.get_one(PlatformRegistration, context.platform))
+
+
+def _platform(store: Store, registration: PlatformRegistration) -> Platform:
+    return Platform(
+        id=registration.id,
+        issuer=registration.issuer,
+        client=registration.client,
+        login_url=registration.login_url,
+        token_url=registration.token_url,
+        keys_url=registration.keys_url,
+        audience=registration.audience,
+        keys=own_keys(store),
+    )
 
 
 def save_platform(store: Store, **fields: Any) -> None:

@@ -4,7 +4,6 @@ from flask import Blueprint
 from flask.typing import ResponseReturnValue as Reply
 
 from ...course.confinement import way_out
-from ...server.lti.overview import attention
 from ...server.progress import progress
 from ...store.facts import Role
 from ..context import me, service
@@ -28,6 +27,6 @@ def home() -> Reply:
         "home",
         assignments=[*map(progress, grade_caches)],
         enrolled=len(roster.enrolled),
-        lms=attention(service.course_state.term),
+        lms=service.outbox.attention(),
         way_out=service.unconfined and way_out(service.unconfined),
     )
