@@ -73,8 +73,9 @@ def is_of_most_cars(
     z: np.ndarray, values: np.ndarray, sample: np.ndarray, cars: pd.DataFrame
 ) -> bool:
     """Outliers may have been left out, and so may listings that repeat."""
-    distinct = cars.dropna().drop(columns="Car_ID").drop_duplicates()
-    least = min(int(0.8 * len(sample)), len(distinct))
+    least = int(0.8 * len(sample))
+    if len(values) < least:
+        least = min(least, len(cars.dropna().drop(columns="Car_ID").drop_duplicates()))
     return are_quantiles(z, values, sample, least) and not is_sliced(values, cars)
 
 

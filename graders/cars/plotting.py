@@ -197,13 +197,13 @@ def other_matrices(tables: list[pd.DataFrame]) -> Iterator[pd.DataFrame]:
 @heatmap.check
 def shows_correlations(panels: Sequence[Panel], cars: pd.DataFrame, tables: list) -> None:
     panels = [panel for panel in panels if panel.grids]
-    numbers = versions(cars, tables) if panels else []
 
     def drawn(matrices: Iterable[pd.DataFrame | np.ndarray]) -> bool:
         return any(shows_matrix(panel, matrix) for matrix in matrices for panel in panels)
 
-    if drawn(table.corr() for table in numbers):
+    if panels and drawn(table.corr() for table in versions(cars, tables)):
         return
+    numbers = list(versions(cars, tables)) if panels else []
     if drawn(table.corr().to_numpy() for table in numbers):  # by the values, whatever their names
         raise Wrong(mistake="mislabelled")
     if drawn(other_matrices(numbers)):

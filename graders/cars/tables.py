@@ -1,7 +1,7 @@
 """The tables that answers are given, and those that they may have worked on."""
 
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import chain, combinations
 from typing import Any
 
 import numpy as np
@@ -69,14 +69,22 @@ def unsliced(tables: list[Any], cars: pd.DataFrame) -> list[pd.DataFrame]:
     ]
 
 
-def versions(cars: pd.DataFrame, tables: list[Any]) -> list[pd.DataFrame]:
+def versions(cars: pd.DataFrame, tables: list[Any]) -> Iterator[pd.DataFrame]:
     """The numbers of the cars as read, cleaned in each usual way, and in the student's tables."""
+    for table in chain(cleaned_versions(cars), own_versions(cars, tables)):
+        if len(table) >= ENOUGH_ROWS:
+            yield table.select_dtypes("number")
+
+
+def cleaned_versions(cars: pd.DataFrame) -> Iterator[pd.DataFrame]:
     gaps = list(cars.columns[cars.isna().any()])
     subsets = [gaps, [], cars[gaps].select_dtypes("number").columns, *combinations(gaps, 1)]
-    cleaned = [cars.dropna(subset=list(subset)) for subset in subsets]
-    cleaned += [table.drop_duplicates(cars.columns.drop("Car_ID")) for table in cleaned[:2]]
+    for subset in subsets:
+        yield cars.dropna(subset=list(subset))
+    for table in cars.dropna(), cars:
+        yield table.drop_duplicates(cars.columns.drop("Car_ID"))
+
+
+def own_versions(cars: pd.DataFrame, tables: list[Any]) -> Iterator[pd.DataFrame]:
     known = len(columns_of(cars))
-    theirs = [table for table in unsliced(tables, cars) if len(columns_of(cars, [table])) > known]
-    return [
-        table.select_dtypes("number") for table in cleaned + theirs if len(table) >= ENOUGH_ROWS
-    ]
+    yield from (table for table in unsliced(tables, cars) if len(columns_of(cars, [table])) > known)

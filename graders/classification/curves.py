@@ -50,7 +50,8 @@ def runs_along(drawn: np.ndarray, curve: np.ndarray) -> bool:
     # The curve of a part of the cases is very near, so only rounding earns any slack.
     slack = 0.0075 if np.allclose(xy, xy.round(2)) else 0.00075
     sampled = xy[:: 1 + len(xy) // 100]
-    return bool(distances(sampled, curve).max() < slack)
+    # A few of the points rule out most series, and are quicker to measure.
+    return all(distances(points, curve).max() < slack for points in (sampled[::20], sampled))
 
 
 def traced(panels: list[Panel], curve: np.ndarray) -> bool:

@@ -107,8 +107,13 @@ class LabelEvidence:
         return found
 
     def _from_data(self, panel: Panel) -> list[AxisNames]:
-        """The columns and variables whose values the panel shows."""
-        columns = list(_columns(self.given, self.tables()))
+        """The columns and variables whose values the panel shows, of those that a label names."""
+        labelled = meanings(panel.xlabel) | meanings(panel.ylabel)
+
+        def is_named(name: str) -> bool:
+            return any(meanings(text) & labelled for text in self._glossed([name]))
+
+        columns = list(_columns(self.given, self.tables(), is_named))
         categories = AxisNames(
             x=_holding_categories(panel.xticks, columns),
             y=_holding_categories(panel.yticks, columns),
@@ -172,13 +177,17 @@ def _names_in(argument: ast.expr) -> tuple[str, ...]:
     return ()
 
 
-def _columns(given: Mapping[str, Any], tables: Iterable[Any]) -> Iterator[tuple[str, pd.Series]]:
+def _columns(
+    given: Mapping[str, Any], tables: Iterable[Any], is_wanted: Callable[[str], bool]
+) -> Iterator[tuple[str, pd.Series]]:
     for name, value in given.items():
-        if isinstance(value, np.ndarray | pd.Series) and value.ndim == 1:
+        if isinstance(value, np.ndarray | pd.Series) and value.ndim == 1 and is_wanted(name):
             yield name, pd.Series(value)
     for table in (*given.values(), *tables):
         if isinstance(table, pd.DataFrame):
-            yield from ((str(name), column) for name, column in table.items())
+            for place, name in enumerate(map(str, table.columns)):
+                if is_wanted(name):
+                    yield name, table.iloc[:, place]
 
 
 def _holding(drawn: np.ndarray, columns: Iterable[tuple[str, pd.Series]]) -> tuple[str, ...]:

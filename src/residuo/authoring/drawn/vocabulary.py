@@ -84,10 +84,11 @@ def _as_words(text: str) -> str:
     return re.sub(r"[\W_]+", " ", bare)
 
 
-def glosses(name: str, handout: str) -> list[str]:
+@lru_cache(maxsize=1024)
+def glosses(name: str, handout: str) -> tuple[str, ...]:
     """What the handout says that a column or a variable is, as in "`lwt` (the mother's weight)"."""
     quoted = f"`{re.escape(name)}`"
     phrase = r"([^`.,;:|()\n]{2,60})"
     after = rf"{quoted} *(?:\(|:|\||—|–| - |\b(?:is|es|holds|contiene)\b) *{phrase}(?:[.,;|()\n]|$)"
     before = rf"((?:\w+ ){{1,2}})\({quoted}\)"
-    return re.findall(after, handout) + re.findall(before, handout)
+    return *re.findall(after, handout), *re.findall(before, handout)

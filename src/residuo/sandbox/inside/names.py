@@ -48,9 +48,14 @@ def bound_by(statement: ast.AST) -> tuple[str, ...]:
 
 def read_by(*statements: ast.stmt) -> set[str]:
     """The names that they read before defining them, in the bodies of their functions too."""
+    return set(_read_by(statements))
+
+
+@lru_cache(maxsize=1024)
+def _read_by(statements: tuple[ast.stmt, ...]) -> frozenset[str]:
     reader = _Reader()
     reader.visit_all(statements, set())
-    return reader.reads
+    return frozenset(reader.reads)
 
 
 class _Reader:

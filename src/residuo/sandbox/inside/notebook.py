@@ -26,6 +26,7 @@ from .obstacles import obstacles_in_code, obstacles_in_error, tables_meant_by, w
 from .older_libraries import OlderMeaning, imitate_older_libraries
 from .origins import Origins
 from .output import MAX_OUTPUT, Output, captured
+from .pictures import draw_text_unhinted
 from .replacements import Replacements
 from .rescue import reseed
 from .shadowing import ShadowedFunctions
@@ -42,6 +43,7 @@ DRAWING = -1  # the step that follows a cell's statements
 def figures() -> Figures:
     """The worker's own, which sees all that it draws from then on."""
     made = Figures()
+    draw_text_unhinted()
     for owner, name, hook in hooks(made):
         setattr(owner, name, hook)
     texts = shell().display_formatter.formatters["text/plain"]  # type: ignore[union-attr]

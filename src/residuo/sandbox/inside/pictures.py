@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import Any
 
+import matplotlib
 import numpy as np
 from matplotlib.axis import XAxis, YAxis
 from matplotlib.figure import Figure
@@ -37,6 +38,11 @@ def picture(figure: Figure) -> str:
     png = io.BytesIO()
     image.convert("RGB").save(png, "png", compress_level=2)
     return base64.b64encode(png.getvalue()).decode()
+
+
+def draw_text_unhinted() -> None:
+    """Fitting letters to the pixels takes a fifth of the time of a picture, and hardly shows."""
+    matplotlib.rcParams["text.hinting"] = "no_hinting"
 
 
 def _drawn_quickly(figure: Figure) -> Image.Image:
