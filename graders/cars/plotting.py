@@ -194,23 +194,28 @@ def other_matrices(tables: list[pd.DataFrame]) -> Iterator[pd.DataFrame]:
         yield from (table.cov(), table.corr("spearman"), table.corr("kendall"))
 
 
+def is_drawn(matrices: Iterable[pd.DataFrame | np.ndarray], panels: Sequence[Panel]) -> bool:
+    return any(shows_matrix(panel, matrix) for matrix in matrices for panel in panels)
+
+
 @heatmap.check
 def shows_correlations(panels: Sequence[Panel], cars: pd.DataFrame, tables: list) -> None:
     panels = [panel for panel in panels if panel.grids]
-
-    def drawn(matrices: Iterable[pd.DataFrame | np.ndarray]) -> bool:
-        return any(shows_matrix(panel, matrix) for matrix in matrices for panel in panels)
-
-    if panels and drawn(table.corr() for table in versions(cars, tables)):
+    if panels and is_drawn((table.corr() for table in versions(cars, tables)), panels):
         return
+    raise about_other_images(panels, cars, tables)
+
+
+def about_other_images(panels: Sequence[Panel], cars: pd.DataFrame, tables: list) -> Wrong:
     numbers = list(versions(cars, tables)) if panels else []
-    if drawn(table.corr().to_numpy() for table in numbers):  # by the values, whatever their names
-        raise Wrong(mistake="mislabelled")
-    if drawn(other_matrices(numbers)):
-        raise Wrong(mistake="other-matrix")
+    without_names = (table.corr().to_numpy() for table in numbers)
+    if is_drawn(without_names, panels):
+        return Wrong(mistake="mislabelled")
+    if is_drawn(other_matrices(numbers), panels):
+        return Wrong(mistake="other-matrix")
     if any(max(grid.shape) >= len(cars.dropna()) for panel in panels for grid in panel.grids):
-        raise Wrong(mistake="table-not-matrix")
-    raise Wrong(
+        return Wrong(mistake="table-not-matrix")
+    return Wrong(
         es="Ninguna imagen muestra la matriz de correlaciones de todos los autos.",
         en="No image shows the correlation matrix of all the cars.",
     )

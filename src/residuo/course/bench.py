@@ -1,7 +1,8 @@
 """Running a suite's handout and its plotting functions in the grader's own process.
 
-A suite is course code that the grader imports, and its functions take the handout's live objects.
-A solved notebook never runs here: see `course.solved.runner`.
+A suite's checks run in this process and take the handout's live objects, such as a fitted model,
+which could not cross the sandbox's boundary. Confining the handout would protect nothing either,
+since the same author's suite is imported here. A solved notebook never runs here.
 """
 
 import ast

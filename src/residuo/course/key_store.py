@@ -4,7 +4,7 @@ import hashlib
 import logging
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -29,10 +29,11 @@ class KeyStore:
 
     def __init__(self, assignment: Assignment, settings: Settings) -> None:
         self.assignment = assignment.whole
-        self.paths = _paths_in_reach(self.assignment)
-        self.on_disk = _files_digest(self.paths)
+        self.files = _files_in_reach(self.assignment)
+        self.times_written = _times_written(self.files)
+        on_disk = _files_digest(self.files, assignment.code.root)
         limits = settings.timeout, settings.memory_mb
-        facts = environment_digest(), _loaded_digest(self.assignment), self.on_disk, limits
+        facts = environment_digest(), _loaded_digest(self.assignment), on_disk, limits
         self.version = digest([repr(facts).encode()])
 
     def key(self, exercise: Exercise) -> AnswerKey:
@@ -50,7 +51,7 @@ class KeyStore:
             logger.info("The key of %s is too large to be stored.", exercise.id)
             return compute_results(exercise, seed)
         # A key that was computed while a file was being edited belongs to neither version.
-        if stored.has_news and _files_digest(self.paths) == self.on_disk:
+        if stored.has_news and _times_written(self.files) == self.times_written:
             stored.save()
         return _decoded(texts)
 
@@ -89,32 +90,39 @@ def _loaded_digest(assignment: Assignment) -> str:
     return digest([texts.encode(errors="backslashreplace"), *code.files.values()])
 
 
-def _paths_in_reach(assignment: Assignment) -> list[Path]:
+def _files_in_reach(assignment: Assignment) -> list[Path]:
     """What its code may yet import or open: the folders of course code, and any path in quotes."""
     root = assignment.code.root
     texts = [*assignment.code.sources.values(), *(block.source for block in assignment.blocks)]
-    paths = {root / folder for folder in FOLDERS}
-    for name in set(QUOTED_PATH.findall("\n".join(texts))).difference(NEVER_INPUTS):
+    quoted = set(QUOTED_PATH.findall("\n".join(texts))).difference(NEVER_INPUTS)
+    found = set()
+    for name in quoted.union(FOLDERS):
         path = Path(os.path.normpath(root / name))
-        if os.access(path, os.R_OK) and (path.is_file() or root in path.parents):
-            paths.add(path)
-    return sorted(paths)
+        found.add(path)
+        if root in path.parents:
+            found.update(_files_under(path))
+    return sorted(path for path in found if os.access(path, os.R_OK) and path.is_file())
 
 
-def _files_digest(paths: list[Path]) -> str:
+def _files_under(top: Path) -> Iterator[Path]:
+    for folder, folders, files in os.walk(top, followlinks=True):
+        folders[:] = [name for name in folders if not is_litter(Path(name))]
+        yield from (Path(folder, name) for name in files if not is_litter(Path(name)))
+
+
+def _files_digest(files: Sequence[Path], root: Path) -> str:
+    """It stays the same when the course is moved."""
     parts = []
-    for path in paths:
-        for file in sorted(_files_in(path)):
-            if os.access(file, os.R_OK) and file.is_file():
-                with file.open("rb") as opened:
-                    content = hashlib.file_digest(opened, "sha256").digest()
-                parts += [bytes(file.relative_to(path)), content]
+    for file in files:
+        name = file.relative_to(root) if file.is_relative_to(root) else file
+        with file.open("rb") as opened:
+            parts += [bytes(name), hashlib.file_digest(opened, "sha256").digest()]
     return digest(parts)
 
 
-def _files_in(path: Path) -> Iterator[Path]:
-    """The path itself, and all that lies under it but for litter."""
-    yield path
-    for folder, folders, files in os.walk(path, followlinks=True):
-        folders[:] = [name for name in folders if not is_litter(Path(name))]
-        yield from (Path(folder, name) for name in files if not is_litter(Path(name)))
+def _times_written(files: Sequence[Path]) -> list[int]:
+    """Empty if any of them is gone."""
+    try:
+        return [file.stat().st_mtime_ns for file in files]
+    except OSError:
+        return []

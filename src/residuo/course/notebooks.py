@@ -3,6 +3,7 @@
 import inspect
 import json
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from ..authoring import Dataset, Exercise
@@ -11,7 +12,10 @@ from ..messages import wording
 from .assignment import Assignment
 from .cells import as_bytes, cell, wrapped
 from .handout import HEADING, Block
+from .loader import CourseCode
 from .snippets import Snippet
+
+NamedFunctions = tuple[tuple[Code, str], ...]
 
 SELF_CHECK = """\
 import sys
@@ -123,23 +127,28 @@ def answer(assignment: Assignment, exercise: Exercise, code: Code, reusing: bool
             picked = exercise.runner.result_of(code)
         shown = sorted(picked) if isinstance(picked, set | frozenset) else picked
         return f"{exercise.names[0]} = {shown!r}"
-    known = _earlier_functions(assignment, exercise) if reusing else {}
+    known = _earlier_functions(assignment, exercise) if reusing else ()
     if exercise.kind is Kind.FUNCTION:
-        return Snippet(assignment.code, code, exercise.names[0], known).text
+        return _pasted(assignment.code, code, exercise.names[0], known)
     name = f"my_{exercise.id.replace('-', '_')}"
-    definition = Snippet(assignment.code, code, name, known).text
+    definition = _pasted(assignment.code, code, name, known)
     target = f"{', '.join(exercise.names)} = " if exercise.names else ""
     return f"{definition}\n\n{target}{name}({_arguments(assignment, exercise, code)})"
 
 
-def _earlier_functions(assignment: Assignment, exercise: Exercise) -> dict[Code, str]:
+@lru_cache(maxsize=512)
+def _pasted(course_code: CourseCode, code: Code, name: str, known: NamedFunctions) -> str:
+    return Snippet(course_code, code, name, dict(known)).text
+
+
+def _earlier_functions(assignment: Assignment, exercise: Exercise) -> NamedFunctions:
     """The references of the functions that students write before it, with their names there."""
     every = assignment.whole.exercises
-    return {
-        earlier.solutions[0]: earlier.names[0]
+    return tuple(
+        (earlier.solutions[0], earlier.names[0])
         for earlier in every[: every.index(exercise)]
         if earlier in assignment.exercises and earlier.kind is Kind.FUNCTION and not earlier.cell
-    }
+    )
 
 
 def _arguments(assignment: Assignment, exercise: Exercise, code: Code) -> str:

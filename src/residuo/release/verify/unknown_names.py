@@ -14,6 +14,19 @@ from .variants import place_of, variants
 
 
 def unknown_name_faults(assignment: Assignment) -> Iterator[str]:
+    yield from _unknown_in_refusals(assignment)
+    for exercise in assignment.exercises:
+        yield from _unknown_languages(exercise)
+        unknown = list(_unknown_parameters(exercise))
+        yield from unknown
+        if exercise.kind is Kind.CHOICE and not unknown:
+            picked = exercise.runner.result_of(exercise.solutions[0])
+            if not_an_option(picked, exercise.options):
+                yield f"{exercise.origin}: the answer {picked!r} is not among the options"
+
+
+def _unknown_in_refusals(assignment: Assignment) -> Iterator[str]:
+    """The mistakes and keywords that its checks give to `Wrong`."""
     mistakes = {id for exercise in assignment.whole.exercises for id in exercise.mistakes}
     for place, keywords in refusals(assignment):
         named = keywords.get("mistake")
@@ -21,17 +34,13 @@ def unknown_name_faults(assignment: Assignment) -> Iterator[str]:
             yield f"{place}: no exercise has a mistake {named.value!r}"
         for word in keywords.keys() - {"mistake", "credit", None, *LANGUAGES}:
             yield f"{place}: `Wrong` takes no `{word}=`"
-    for exercise in assignment.exercises:
-        texts = [(mistake.origin, mistake.hint) for mistake in exercise.hinted]
-        for place, text in (*texts, (exercise.origin, exercise.model_answer)):
-            for word in text.keys() - set(LANGUAGES):
-                yield f"{place}: `{word}=` is neither an option nor a language"
-        unknown = list(_unknown_parameters(exercise))
-        yield from unknown
-        if exercise.kind is Kind.CHOICE and not unknown:
-            picked = exercise.runner.result_of(exercise.solutions[0])
-            if not_an_option(picked, exercise.options):
-                yield f"{exercise.origin}: the answer {picked!r} is not among the options"
+
+
+def _unknown_languages(exercise: Exercise) -> Iterator[str]:
+    texts = [(mistake.origin, mistake.hint) for mistake in exercise.hinted]
+    for place, text in (*texts, (exercise.origin, exercise.model_answer)):
+        for word in text.keys() - set(LANGUAGES):
+            yield f"{place}: `{word}=` is neither an option nor a language"
 
 
 def _unknown_parameters(exercise: Exercise) -> Iterator[str]:

@@ -9,6 +9,8 @@ from ...authoring.exercises import Code
 
 @dataclass(frozen=True)
 class Variant:
+    """One solution or alternative, which must pass, or one form of a mistake, which must not."""
+
     exercise: Exercise
     code: Code
     mistake: str | None = None
