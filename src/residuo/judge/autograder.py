@@ -25,7 +25,7 @@ class Autograder(Protocol):
     """What the rest of Residuo needs of an assignment, whichever way it was written."""
 
     inputs: list[str]  # what `grader_digest` needs to know
-    reach: list[Path]  # the files and folders that its code may open
+    reach: list[Path]  # the files that its code may open
     digest: str
     imports: set[str]  # of the course's own code
     timeout: float
@@ -47,7 +47,7 @@ class SuiteAutograder:
         self.notebook_grader = NotebookGrader(course, load_assignment(course, name))
         self.assignment, self.blank = self.notebook_grader.assignment, self.notebook_grader.blank
         self.inputs, self.timeout = self.assignment.inputs, course.settings.timeout
-        self.reach = self.notebook_grader.key_store.paths
+        self.reach = self.notebook_grader.key_store.files
         self.digest = grader_digest(course, name, self.inputs)
         self.imports = imported_by(self.assignment.code.sources.values()) - set(FOLDERS)
 

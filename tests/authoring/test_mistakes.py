@@ -1,4 +1,4 @@
-"""An author's slip is reported with its file and line."""
+"""An author's mistake is reported with its file and line."""
 
 import pytest
 
@@ -9,7 +9,7 @@ from tests.verify.copies import edit
 GRADER, STATEMENT = "graders/toy.py", "assignments/toy.md"
 HOOK = "@scatter.check"
 SIGNED = f"{HOOK}\ndef shows_the_data(panels, x, y"
-SLIPS = {
+MISTAKES = {
     "unknown reference": (GRADER, "toy.spread", "toy.sprad", "sprad"),
     "unknown exercise": (GRADER, "@spread.inputs", "@sprad.inputs", "sprad"),
     "unknown module": (GRADER, "datasets.points", "datasets.pints", "datasets.pints"),
@@ -36,10 +36,10 @@ SLIPS = {
 }
 
 
-@pytest.mark.parametrize("slip", SLIPS)
-def test_a_slip_is_located(tmp_path, launcher, slip):
+@pytest.mark.parametrize("mistake", MISTAKES)
+def test_a_mistake_is_located(tmp_path, launcher, mistake):
     course = make_toy_course(tmp_path / "course")
-    *change, said = SLIPS[slip]
+    *change, said = MISTAKES[mistake]
     where = edit(course, *change)
     faults = verify(course, "toy", launcher, jobs=1).faults
     assert any(f"{where}:" in fault and said in fault for fault in faults), faults
