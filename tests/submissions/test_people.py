@@ -212,6 +212,13 @@ def test_merged_people_are_separated_later(teacher, id):
     assert len(roster.enrolled) == 3
 
 
+def test_an_id_that_has_changed_hands_is_separated_under_a_new_one(teacher):
+    load(teacher, DOUBTFUL["swapped ids"], "--answer", "2=s1", "--answer", "3=s2")
+    teacher("people", "separate", "s1", status=0)
+    found = {id: files for id, _, files in rows(teacher)}
+    assert found == {"s1": ["E"], "s2": [], "s3": [], "s1-2": ["A"]}
+
+
 def test_an_edit_cannot_take_a_classmates_id_or_address(teacher):
     assert "belongs to Eva" in teacher.refused("people", "edit", "s1", "--id", "S2")
     assert "belongs to Eva" in teacher.refused("people", "edit", "s1", "--email", "Eva@x.test")

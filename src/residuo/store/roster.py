@@ -38,7 +38,7 @@ class Roster:
             is_new = (assignment, owner) not in recorded
             if holder := roster.recipient(assignment, owner):
                 found[holder.id].append(folder)
-            elif is_new and (holder := roster._by_roster_id.get(owner)):  # the id has changed hands
+            elif is_new and (holder := roster.successor(owner)):
                 found[holder.id] += [folder, Identity("given", assignment, owner)]
             elif holder := roster._by_id.get(owner):
                 found[holder.id].append(folder)
@@ -58,10 +58,6 @@ class Roster:
     @property
     def listed(self) -> list[Person]:
         return [person for person in self.people if person.listed]
-
-    @cached_property
-    def _by_roster_id(self) -> dict[str, Person]:
-        return {person.roster_id: person for person in self.people if person.roster_id}
 
     @cached_property
     def _given(self) -> dict[str, dict[str, Person]]:
@@ -95,7 +91,7 @@ class Roster:
 
     def has_namesake(self, person: Person) -> bool:
         alike = (self._by_label.get(("name", form), {}) for form in person.spellings)
-        return any(id != person.id for found in alike for id in found)
+        return any(id not in person.ids for found in alike for id in found)
 
     def identify(self, seen: Sequence[Person]) -> tuple[Self, list[Person]]:
         """The roster with what a download or a worksheet teaches, and who each of `seen` is."""
@@ -106,9 +102,13 @@ class Roster:
         """The student to whom the teacher has given the work under this id, if any."""
         return self._given.get(assignment, {}).get(owner)
 
-    def has_changed_hands(self, id: str) -> bool:
-        """Whether the roster gives this id to one student, while another's records are under it."""
-        return id in self._by_roster_id
+    def successor(self, id: str) -> Person | None:
+        """The student who has this id now, if another student's earlier records are under it."""
+        earlier = self._by_id.get(id)
+        if not earlier or id in earlier.current_ids:
+            return None
+        holders = self._by_label.get(("label", id.casefold()), {}).values()
+        return next((person for person in holders if person is not earlier), None)
 
     def has_given_away(self, person: Person) -> bool:
         """Whether some work under the id that this person goes by is now someone else's."""
@@ -188,9 +188,11 @@ class Roster:
     def called(self, text: str) -> list[Person]:
         """Those who have this id, email address or full name."""
         text = unicodedata.normalize("NFC", text.strip())
-        if person := self._by_roster_id.get(text) or self._by_id.get(text):
+        if person := self.successor(text) or self._by_id.get(text):
             return [person]
         found = dict(self._by_label.get(("label", text.casefold()), {}))
+        if exact := [person for person in found.values() if person.roster_id == text]:
+            return exact
         for form in sorted(spellings(text)):
             found |= self._by_label.get(("name", form), {})
         return list(found.values())

@@ -82,13 +82,16 @@ def merged(first: Person, into: Person) -> Person:
 def separated(person: Person, leaver: Person) -> tuple[Person, Person]:
     """The person without the leaver's ids and identities, and the leaver. Nothing rejoins them."""
 
+    def is_under_leavers_id(identity: Identity) -> bool:
+        return identity.kind in ("id", "former", "folder", "given") and identity.value in leaver.ids
+
     def is_the_leavers(identity: Identity) -> bool:
-        if identity.kind in ("id", "former", "folder") and identity.value in leaver.ids:
-            return True
-        return identity in leaver.identities or identity == Identity("name", "", leaver.name)
+        is_their_name = identity == Identity("name", "", leaver.name)
+        return is_under_leavers_id(identity) or identity in leaver.identities or is_their_name
 
     ids = tuple(id for id in person.ids if id not in leaver.ids)
     stayer = replace(person.without(is_the_leavers), ids=ids)
     stayer = stayer.without(lambda identity: identity == Identity("former", "", stayer.id))
-    work = (each for each in person.identities if each.kind == "folder" and is_the_leavers(each))
+    moved = filter(is_under_leavers_id, person.identities)
+    work = (identity for identity in moved if identity.kind in ("folder", "given"))
     return stayer, leaver.adding(*work, Identity("apart", "", stayer.id))

@@ -117,10 +117,7 @@ def plan_separation(term: Term, id: str) -> Roster:
     person = term.roster.person(id)
     if len(person.ids) < 2:
         raise UsageError(translate("people.one_id", id=id))
-    leaver = before_merging(term.store, person, id)
-    if not leaver:
-        stayer, leaver = separated(person, _as_submitted(term, person, id))
-        return term.roster.replacing([person], [stayer, leaver])
+    leaver = before_merging(term.store, person, id) or _as_submitted(term, person, id)
     stayer, leaver = separated(person, leaver)
     earlier = before_merging(term.store, person, stayer.id)
     if earlier and person.id in leaver.ids:  # so the merged person had the leaver's details
@@ -132,7 +129,11 @@ def plan_separation(term: Term, id: str) -> Roster:
             was_listed=earlier.was_listed,
             roster_id=earlier.roster_id,
         )
-    return term.roster.replacing([person], [stayer, leaver])
+    # Neither may come to go by an id that the roster has since given to another student.
+    passed_on = [id_key(each) for each in person.ids if term.roster.successor(each)]
+    taken = taken_ids(term.roster.people)
+    parts = [giving_up(part, passed_on, [], taken) for part in (stayer, leaver)]
+    return term.roster.replacing([person], parts)
 
 
 def _as_submitted(term: Term, person: Person, id: str) -> Person:

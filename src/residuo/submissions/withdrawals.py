@@ -18,7 +18,7 @@ def counting_owners(term: Term, records: AssignmentRecords, who: str | None) -> 
     """`who` names one folder of submitted/, or else a student or a group. None means everyone."""
     if who is None:
         return list(records.current)
-    if records.counting(who) and not term.roster.has_changed_hands(who):
+    if records.counting(who) and not term.roster.successor(who):
         return [who]
     work = named(term, records, who)[0][0]
     if not work.attempts:
@@ -32,7 +32,7 @@ def withdrawn_owners(term: Term, records: AssignmentRecords, who: str | None) ->
     withdrawn = records.withdrawn
     if who is None:
         return list(withdrawn)
-    if who in withdrawn and not term.roster.has_changed_hands(who):
+    if who in withdrawn and not term.roster.successor(who):
         return [who]
     work = named(term, records, who)[0][0]
     group = Groups([work.group, work.person.group])
