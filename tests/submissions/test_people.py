@@ -108,6 +108,7 @@ def test_swapped_ids_are_settled_either_way(teacher, answers, ana, eva):
     assert everything(teacher) == before
 
 
+@pytest.mark.slow
 def test_ids_that_are_swapped_back_show_as_they_did(teacher):
     before = rows(teacher)
     load(teacher, DOUBTFUL["swapped ids"], "--answer", "2=s1", "--answer", "3=s2")
@@ -121,6 +122,7 @@ def test_two_rows_cannot_be_one_student(teacher):
 
 
 @pytest.mark.parametrize("by_folder", [True, False])
+@pytest.mark.slow
 def test_a_newcomer_with_a_dropped_students_id_gets_only_her_own_work(teacher, by_folder):
     load(teacher, HEADER + EVA)
     content = HEADER + EVA + "s1,Noa Supuesta,\n"
@@ -135,6 +137,7 @@ def test_a_newcomer_with_a_dropped_students_id_gets_only_her_own_work(teacher, b
     assert work(teacher, "hw2") == {"Eva Ficticia": [], "Noa Supuesta": ["N"]}
 
 
+@pytest.mark.slow
 def test_work_that_was_withdrawn_does_not_follow_its_id_to_a_newcomer(teacher):
     teacher("withdraw", "hw1", "s1")
     load(teacher, HEADER + EVA + "s1,Noa Supuesta,\n", "--answer", "3=none")
@@ -150,6 +153,7 @@ def test_the_first_ids_for_a_list_of_names_are_shown(tmp_path):
     assert rows(teacher) == [("s1", "Ana Simulada", [])]
 
 
+@pytest.mark.slow
 def test_a_corrected_id_shows_and_keeps_the_work(teacher):
     load(teacher, DOUBTFUL["a corrected id"], "--same")
     assert ("s10", "Ana Simulada", ["A"]) in rows(teacher)
@@ -179,6 +183,7 @@ def test_a_roster_file_that_is_missing_or_cut_short_drops_nobody(teacher, conten
         "give hw1 leonardo-i s3",
     ],
 )
+@pytest.mark.slow
 def test_each_change_is_undone_exactly(teacher, command):
     hand_in(teacher.course, {"tarea.ipynb": "T"})
     hand_in(teacher.course, {moodle("Leonardo I", 7): "L"})
@@ -189,6 +194,7 @@ def test_each_change_is_undone_exactly(teacher, command):
     assert everything(teacher) == before
 
 
+@pytest.mark.slow
 def test_undoing_a_roster_takes_back_its_groups_and_keeps_later_work(teacher):
     hand_in(teacher.course, {"Pair.ipynb": "P"}, "hw2")
     load(teacher, "id,name,group\ns1,Ana Simulada,Pair\ns2,Eva Ficticia,Pair\ns4,Noa Supuesta,\n")
@@ -212,6 +218,7 @@ def test_merged_people_are_separated_later(teacher, id):
     assert len(roster.enrolled) == 3
 
 
+@pytest.mark.slow
 def test_an_id_that_has_changed_hands_is_separated_under_a_new_one(teacher):
     load(teacher, DOUBTFUL["swapped ids"], "--answer", "2=s1", "--answer", "3=s2")
     teacher("people", "separate", "s1", status=0)
@@ -224,6 +231,7 @@ def test_an_edit_cannot_take_a_classmates_id_or_address(teacher):
     assert "belongs to Eva" in teacher.refused("people", "edit", "s1", "--email", "Eva@x.test")
 
 
+@pytest.mark.slow
 def test_a_stray_is_given_in_one_assignment_and_taken_back(teacher):
     for assignment in "hw1", "hw2":
         hand_in(teacher.course, {"tarea.ipynb": assignment}, assignment)
@@ -239,6 +247,7 @@ def test_a_stray_is_given_in_one_assignment_and_taken_back(teacher):
 
 
 @pytest.mark.parametrize(("name", "has_roster"), [("tarea", True), ("Untitled", False)])
+@pytest.mark.slow
 def test_two_files_with_one_name_are_two_submissions(tmp_path, name, has_roster):
     teacher = Teacher(make_course(tmp_path), None)
     if has_roster:

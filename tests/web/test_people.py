@@ -14,6 +14,7 @@ def answered(page, **answers):
     return page.visitor.get("/people/list", task=task, **answers)
 
 
+@pytest.mark.slow
 def test_a_roster_is_questioned_previewed_applied_and_undone(site, graded):
     before = graded.table("quiz")
     swapped = upload("list.csv", "id,name\nbea,Simulated Ana\nana,Simulated Bea\n" + OTHERS)
@@ -28,6 +29,7 @@ def test_a_roster_is_questioned_previewed_applied_and_undone(site, graded):
     assert graded.table("quiz") == before
 
 
+@pytest.mark.slow
 def test_a_preview_that_is_out_of_date_applies_nothing(site, graded):
     preview = site.teacher.get("/people/change", person="ana", into="flo")
     graded("people", "edit", "flo", "--name", "Simulated Florence")
@@ -42,6 +44,7 @@ def test_a_doubtful_edit_on_disk_waits_for_an_answer(site, graded):
     assert "has another name" in page.submit("/roster", on_disk="")()
 
 
+@pytest.mark.slow
 def test_a_stray_keeps_the_assignment_open_until_it_is_given(week):
     submit(week.course, "tarea", at=ON_TIME)
     week.teacher("grade", "quiz")
@@ -55,6 +58,7 @@ def test_a_stray_keeps_the_assignment_open_until_it_is_given(week):
     assert week.teacher.grades()["tarea"] == 10
 
 
+@pytest.mark.slow
 def test_group_work_is_asked_about_once(week):
     week.teacher.enrol("id,name,group\nana,Ana S,One\nbea,Bea S,One\n")
     week.ana.hand_in(final(week.course))
