@@ -48,6 +48,8 @@ def private_key(owner):
 
 
 class Signer(Registration):
+    """The platform's keys, with which it signs launches and tokens."""
+
     def get_kid(self):
         # From the public key, so that the private one need not be a PEM, which is slow to load.
         return self.get_jwks()[0]["kid"]
@@ -75,11 +77,15 @@ class Config(LTI1P3PlatformConfAbstract):
 
 
 class Launch(LTIAdvantageMessageLaunchAbstract):
+    """A launch whose fields we put into our own form."""
+
     def render_launch_form(self, launch_data, **_):
         return launch_data
 
 
 class Platform:
+    """A simulated Moodle or Canvas, which serves while it is entered."""
+
     def __init__(self, kind="moodle"):
         self.kind = kind
         self.client_id = secrets.token_hex(8)

@@ -44,6 +44,8 @@ Result = namedtuple("Result", "grade attempts timestamp received")
 
 @dataclass
 class Member:
+    """A user in one course, whom each kind of LMS describes in its own way."""
+
     sub: str
     name: str
     email: str | None
@@ -81,6 +83,8 @@ class Course:
 
 @dataclass
 class Activity:
+    """A link to the tool in a course, with its column of grades."""
+
     id: str
     course: Course
     title: str
@@ -131,6 +135,8 @@ def timestamp_of(score):
 
 
 class Grades(AssignmentsGradesService):
+    """The library's grade service, with each LMS's own rules for a score."""
+
     create_lineitem = update_lineitem = delete_lineitem = get_results = None  # not used
 
     def __init__(self, lms, course, **query):
@@ -179,6 +185,8 @@ class Grades(AssignmentsGradesService):
 
 
 class Roster(NamesRoleProvisioningService):
+    """One page of a course's members."""
+
     def __init__(self, lms, course, start, stop):
         super().__init__(incoming(), lms.config(), request.url)
         self.course = course
@@ -192,6 +200,8 @@ class Roster(NamesRoleProvisioningService):
 
 
 class Services:
+    """The routes that the tool calls with an access token."""
+
     def __init__(self, lms):
         self.lms = lms
         self.tokens, self._assertions = set(), set()
