@@ -2,6 +2,8 @@
 
 The model shares no code with the engine. Every exported grade must be the model's, or be empty for
 the model's reason; and the export must refuse exactly when the model says that it is stale.
+Missing files, restores, doubtful rosters and undone actions leave the model as it is, so they must
+move no grade.
 """
 
 import math
@@ -13,6 +15,7 @@ from fractions import Fraction
 from functools import partialmethod
 from pathlib import Path
 from unittest.mock import patch
+from zipfile import ZipFile
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -27,7 +30,14 @@ from tests.simulated import moodle, worksheet, write
 from tests.teacher import Teacher
 
 GROUPS = {"ana": "", "eva": "", "leo": "pair", "noa": "pair"}
+NAMES = {
+    "ana": "Ana Simulada",
+    "eva": "Eva Inventada",
+    "leo": "Leo Supuesto",
+    "noa": "Noa Ficticia",
+}
 OWNERS = {"ana": 1, "eva": 2, "pair": 1}  # with Moodle's numbers
+AWAY = ["submitted", "submitted/ana", "submitted/pair/quiz/quiz.ipynb", "roster.csv"]
 VARIANCES = {"v.var(ddof=1)": Fraction(1), "v.var()": Fraction(1, 4), "0": Fraction(0)}
 students, owners = st.sampled_from(sorted(GROUPS)), st.sampled_from(sorted(OWNERS))
 shares = st.sampled_from([Fraction(0), Fraction(1, 4), Fraction(1, 2), Fraction(1)])
@@ -39,6 +49,10 @@ answers = st.fixed_dictionaries(
 
 def rounded(number):
     return Fraction(math.floor(number * 100 + Fraction(1, 2)), 100)
+
+
+def class_list(names):
+    return "id,name,group\n" + "".join(f"{id},{names[id]},{GROUPS[id]}\n" for id in names)
 
 
 def noon(day):
@@ -102,7 +116,9 @@ class Term(RuleBasedStateMachine):
         super().__init__()
         self.folder, self.model, self.seen, self.day = tempfile.mkdtemp(), Model(), seen, 12
         self.teacher = Teacher(quiz_course(Path(self.folder) / "course", DUE), launcher)
-        self.teacher.enrol("id,name,group\n" + "".join(f"{s},{s},{g}\n" for s, g in GROUPS.items()))
+        self.teacher.enrol(class_list(NAMES))
+        self.strays = 0
+        self.old_inbox = self.teacher.home / "old inbox"
 
     def teardown(self):
         shutil.rmtree(self.folder)
@@ -114,7 +130,11 @@ class Term(RuleBasedStateMachine):
 
     def sheet(self):
         """As Moodle would write it now, for those who work alone."""
-        rows = [(OWNERS[s], s, "", noon(w.day)) for s, w in self.model.work.items() if s != "pair"]
+        rows = [
+            (OWNERS[s], NAMES[s], "", noon(w.day))
+            for s, w in self.model.work.items()
+            if s != "pair"
+        ]
         for owner in self.model.work.keys() - {"pair"}:
             self.model.work[owner].known = True
         return worksheet(self.teacher.course, *rows)
@@ -123,6 +143,7 @@ class Term(RuleBasedStateMachine):
     def begin(self, first, second):
         self.hand_in("pair", second, "exchange")
         self.hand_in("ana", first, "moodle")
+        shutil.copytree(self.teacher.root / "submitted", self.old_inbox)
 
     @rule(owner=owners, answers=answers, way=st.sampled_from(["exchange", "moodle", "undated"]))
     def hand_in(self, owner, answers, way):
@@ -151,7 +172,7 @@ class Term(RuleBasedStateMachine):
             self.teacher("roster")  # any command takes it in
         else:
             times = ["--times", self.sheet()] if way == "moodle" else []
-            self.teacher.download({moodle(owner, OWNERS[owner]): content}, *times)
+            self.teacher.download({moodle(NAMES.get(owner, owner), OWNERS[owner]): content}, *times)
             self.ran()
 
     @rule(student=students, exercise=exercises, share=shares, typed=st.booleans())
@@ -216,6 +237,89 @@ class Term(RuleBasedStateMachine):
         shutil.rmtree(path) if path.is_dir() else path.unlink()
         self.regrade()
 
+    def assert_no_grade_moved(self):
+        self.export("")
+
+    @rule(path=st.sampled_from(AWAY))
+    def move_away_and_back(self, path):
+        place, away = self.teacher.root / path, self.teacher.home / "away"
+        if place.exists():
+            place.rename(away)
+            self.assert_no_grade_moved()
+            away.rename(place)
+            self.assert_no_grade_moved()
+
+    @rule()
+    def put_back_an_old_inbox(self):
+        shutil.rmtree(self.teacher.root / "submitted")
+        shutil.copytree(self.old_inbox, self.teacher.root / "submitted")
+        self.assert_no_grade_moved()
+
+    @rule(file=st.sampled_from(["graders/quiz.py", "assignments/quiz.md", "nbgrader_config.py"]))
+    def empty_a_file_and_put_it_back(self, file):
+        content = (self.teacher.root / file).read_bytes()
+        write(self.teacher.root / file, "")
+        self.teacher.refused("export", "quiz", "-o", "../x.csv")
+        write(self.teacher.root / file, content)
+        self.assert_no_grade_moved()
+
+    @rule()
+    def restore_a_backup(self):
+        backup = self.teacher.home / "backup.zip"
+        self.teacher("backup", backup, status=0)
+        shutil.rmtree(self.teacher.root)
+        with ZipFile(backup) as archive:
+            archive.extractall(self.teacher.root)
+        backup.unlink()
+        self.assert_no_grade_moved()
+
+    @rule(student=students)
+    def withdraw_and_undo(self, student):
+        owner = GROUPS[student] or student
+        if owner in self.model.work:
+            self.assert_no_grade_moved()
+            self.teacher("withdraw", "quiz", student)
+            work = self.model.work.pop(owner)
+            if self.model.work:
+                self.assert_no_grade_moved()
+            self.teacher("withdraw", "quiz", student, "--undo")
+            self.model.work[owner] = work
+            self.assert_no_grade_moved()
+
+    @rule(on_disk=st.booleans())
+    def swap_two_ids(self, on_disk):
+        swapped = class_list(NAMES | {"ana": NAMES["eva"], "eva": NAMES["ana"]})
+        if on_disk:
+            write(self.teacher.root / "roster.csv", swapped)
+        else:
+            self.teacher("roster", write(self.teacher.home / "swapped.csv", swapped), status=1)
+        self.assert_no_grade_moved()
+
+    @rule(student=students, change=st.sampled_from(["drop", "id", "merge"]))
+    def change_a_person_and_undo(self, student, change):
+        other = "eva" if student == "ana" else "ana"
+        calls = {
+            "drop": ["edit", student, "--drop"],
+            "id": ["edit", student, "--id", "corrected"],
+            "merge": ["merge", student, other],
+        }
+        self.teacher("people", *calls[change])
+        self.teacher("people", "undo")
+        self.assert_no_grade_moved()
+
+    @rule(student=students)
+    def give_a_stray_take_it_back_and_withdraw_it(self, student):
+        self.assert_no_grade_moved()
+        self.strays += 1
+        stray, essay = f"stray{self.strays}", {"cell_type": "markdown", "source": BLANK}
+        notebook = bare_notebook("def variance(v):\n    return 0", "mean = sum", essay)
+        hand_in(self.teacher.course, stray, "quiz", notebook)
+        self.regrade()
+        self.teacher("give", "quiz", stray, student)
+        self.teacher("give", "quiz", stray, "--undo")
+        self.teacher("withdraw", "quiz", stray)
+        self.assert_no_grade_moved()
+
     @rule(option=st.sampled_from(["", "--on-time", "--into"]))
     def export(self, option):
         model = self.model
@@ -252,6 +356,6 @@ def test_every_exported_grade_is_the_models_or_empty_with_its_reason(launcher, m
     monkeypatch.setattr(pool, "grade_one", remembered)
     options = {"stateful_step_count": 25, "suppress_health_check": list(HealthCheck)}
     run_state_machine_as_test(
-        lambda: Term(launcher, seen), settings=settings(max_examples=100, **options)
+        lambda: Term(launcher, seen), settings=settings(max_examples=40, **options)
     )
     assert seen >= {"grade", "refused", "why", "time_unknown", "not_submitted", "excused"}

@@ -55,7 +55,7 @@ def restored_course(term: Term, grader: Grader) -> Course:
 
 
 def suite_files(course: Course, reach: Sequence[Path]) -> Iterator[tuple[str, bytes]]:
-    """The handouts, and the files within `reach` of a suite's code, by their paths in the course."""
+    """The handouts, and the files within `reach` of a suite's code, by their paths."""
     for place in {course.root / "assignments", *reach}:
         if not place.is_relative_to(course.root):
             continue

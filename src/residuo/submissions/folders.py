@@ -19,6 +19,7 @@ from ..store.files import DamagedFile
 from ..store.records import AssignmentRecords
 from ..term import Term
 from ..text.dates import parse_timestamp
+from .recording import Effect, record_attempt
 
 
 def take_folders(term: Term, records: AssignmentRecords) -> None:
@@ -31,13 +32,10 @@ def take_folders(term: Term, records: AssignmentRecords) -> None:
             attempt = before
         elif _is_new(records, owner, contents, stamp):
             attempt = _attempt_for(term, records, owner, contents, stamp)
-            records.add(Choice(owner=owner, attempt=attempt.id))
         else:
             _explain_ignored(term, records, owner, contents)
             continue
-        if stamp:
-            stamp.attempt = attempt.id
-            records.note_timing(stamp)
+        record_attempt(records, attempt, stamp, Effect.COUNTS)
 
 
 def _is_new(
@@ -78,9 +76,7 @@ def _attempt_for(
     if before and _corrects(records, before, stamp):
         term.tell(translate("intake.changed", owner=owner, name=records.name))
         return corrected(records, before, contents)
-    return records.add(
-        Attempt(owner=owner, signed=owner, files=contents.files, faults=contents.faults)
-    )
+    return Attempt(owner=owner, signed=owner, files=contents.files, faults=contents.faults)
 
 
 def _explain_ignored(

@@ -19,6 +19,7 @@ from ..store.policy import Policy
 from ..store.records import AssignmentRecords
 from ..store.student_grades import StudentGrade
 from ..term import Term
+from .recording import Effect, record_attempt
 from .rosters import take_groups
 
 MAX_MB, MAX_FILES = 25, 20  # of one submission
@@ -79,6 +80,12 @@ class SubmissionWindow:
         return self.could_have_seen_answers and not self.is_practice
 
     @property
+    def effect(self) -> Effect:
+        if self.needs_acceptance:
+            return Effect.NEEDS_ACCEPTANCE
+        return Effect.NONE if self.is_practice else Effect.COUNTS
+
+    @property
     def left(self) -> int | None:
         """An extension that is given when none is left brings one more."""
         if self.is_practice or not (limit := self.policy.attempts):
@@ -103,8 +110,7 @@ class SubmissionWindow:
     def warning(self) -> str:
         """What they must agree to first: that a late attempt may lower their grade."""
         replaces_work = self.has_work and not self.policy.best
-        counts_at_once = not self.is_practice and not self.needs_acceptance
-        if not (self.days_late and replaces_work and counts_at_once):
+        if not (self.days_late and replaces_work and self.effect is Effect.COUNTS):
             return ""
         share = f"{float(self.policy.share_off(self.days_late)) * 100:g}"
         return translate("handing.late_last", share=share)
@@ -208,22 +214,16 @@ def hand_in(
         raise refusal
     if state.warning and not agreed:
         raise Refusal("late", state.warning)
-    attempt = records.add(
-        Attempt(
-            owner=owner,
-            signed=work.attempts[-1].signed if work.attempts else owner,
-            files={name: term.store.keep(content) for name, content in files.items()},
-            layout=Source.SITE,
-            modified=now.timestamp(),
-            recorded=now,
-        )
+    attempt = Attempt(
+        owner=owner,
+        signed=work.attempts[-1].signed if work.attempts else owner,
+        files={name: term.store.keep(content) for name, content in files.items()},
+        layout=Source.SITE,
+        modified=now.timestamp(),
+        recorded=now,
     )
-    records.add(Timing(attempt=attempt.id, source=Source.SITE, at=now))
-    if state.needs_acceptance:
-        records.add(AttemptReview(owner=owner, attempt=attempt.id))
-    elif not state.is_practice:
-        records.add(Choice(owner=owner, attempt=attempt.id, placed=False))
-        take_groups(term, records)
+    record_attempt(records, attempt, Timing(attempt=0, source=Source.SITE, at=now), state.effect)
+    take_groups(term, records)
     records.enqueue(attempt, term.course.settings.timeout)
     return attempt
 

@@ -7,10 +7,11 @@ from pathlib import PurePosixPath
 
 from ..integrations.downloads.files import Skipped
 from ..messages.staff import translate
-from ..store.facts import Attempt, Choice, Flag, Source, Timing, Withdrawal
+from ..store.facts import Attempt, Flag, Timing, Withdrawal
 from ..store.lateness import when
 from ..store.policy import Policy
 from ..store.records import AssignmentRecords
+from .recording import Effect, record_attempt
 
 ZIP_CLOCK_STEP = 2  # seconds
 
@@ -34,34 +35,29 @@ def deposit(
     twin = next((attempt for attempt in twins if attempt.files == new.files), None)
     newer = current and _is_newer(records, policy, current, new, timing)
     if current and (current in twins or (newer is None and current.files == new.files)):
-        _note(records, current, timing)  # and whatever the teacher has put right in it stays
+        # Whatever the teacher has put right in it stays.
+        record_attempt(records, current, timing, Effect.COUNTS)
         return True, []
     if any(records.of(Withdrawal, attempt.id) for attempt in twins):
         return False, [Skipped(label, translate("intake.withdrawn"), attention=False)]
     if current and (newer is False or (newer is None and (twins or _is_in_doubt(new, current)))):
         if not twins:
-            _note(records, records.add(new), timing)
-        reason = translate(
-            "intake.site_counts" if newer is None and current.is_from_site else "intake.older"
-        )
-        if newer is None and not current.is_from_site:
-            reason += ". " + translate("intake.make_it_count", owner=new.owner, name=records.name)
-        return False, [
-            Skipped(label, reason, attention=newer is None and not (twins and current.is_from_site))
-        ]
-    attempt = twin or records.add(new)
+            record_attempt(records, new, timing, Effect.NONE)
+        return False, [_why_it_does_not_count(label, current, newer is None, bool(twins))]
     if current and when(records.of(Timing, current.id), policy).obstacle is Flag.DRAFT:
         timing.flag = timing.flag or Flag.DRAFT  # until a worksheet says that it was submitted
-    _note(records, attempt, timing)
-    records.add(Choice(owner=new.owner, attempt=attempt.id, placed=False))
+    record_attempt(records, twin or new, timing, Effect.COUNTS)
     return True, [Skipped(label, translate("intake.replaces"), False)] if current else []
 
 
-def _note(records: AssignmentRecords, attempt: Attempt, timing: Timing) -> None:
-    """Even with no time or flag, it says that the LMS still had these files."""
-    timing.attempt = attempt.id
-    dated_since = any(t.source is Source.WORKSHEET for t in records.of(Timing, attempt.id))
-    (records.add if dated_since else records.note_timing)(timing)
+def _why_it_does_not_count(label: str, current: Attempt, is_guess: bool, is_known: bool) -> Skipped:
+    """`is_guess` says that no LMS has told us which of the two is the newer."""
+    if not is_guess:
+        return Skipped(label, translate("intake.older"), attention=False)
+    if current.is_from_site:
+        return Skipped(label, translate("intake.site_counts"), attention=not is_known)
+    advice = translate("intake.make_it_count", owner=current.owner, name=current.assignment)
+    return Skipped(label, f"{translate('intake.older')}. {advice}", attention=True)
 
 
 def _is_newer(

@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Iterable
+from datetime import UTC, datetime
 from pathlib import Path
 
 from ..errors import UsageError
@@ -15,50 +16,45 @@ from .folders import aside_folder, place
 
 
 def counting_owners(term: Term, records: AssignmentRecords, who: str | None) -> list[str]:
-    """`who` names one folder of submitted/, or else a student or a group. None means everyone."""
+    """`who` names a student, a group or one of several folders. None means everyone."""
     if who is None:
         return list(records.current)
-    if records.counting(who) and not term.roster.successor(who):
-        return [who]
     work = named(term, records, who)[0][0]
-    if not work.attempts:
-        raise UsageError(translate("marking.no_work", who=who, name=records.name))
     # A group's identical copies count as one attempt, and must go together.
-    return sorted(owner for owner in work.owners if records.counting(owner))
+    owners = sorted(owner for owner in work.owners if records.counting(owner))
+    if not owners:
+        raise UsageError(translate("marking.no_work", who=who, name=records.name))
+    return [who] if who in owners and len(work.attempts) > 1 else owners
 
 
 def withdrawn_owners(term: Term, records: AssignmentRecords, who: str | None) -> list[str]:
-    """As `counting_owners`, among those whose work has been withdrawn."""
+    """Those of `who`, or of everyone, whose work the last such withdrawal took away."""
     withdrawn = records.withdrawn
-    if who is None:
-        return list(withdrawn)
-    if who in withdrawn and not term.roster.successor(who):
-        return [who]
-    work = named(term, records, who)[0][0]
-    group = Groups([work.group, work.person.group])
-    owners = [
-        owner
-        for owner, attempts in withdrawn.items()
-        if owner in work.owners or group.called(attempts[-1].signed)
-    ]
+    owners = list(withdrawn)
+    if who is not None:
+        work = named(term, records, who)[0][0]
+        group = Groups([work.group, work.person.group])
+        owners = [o for o in owners if o in work.owners or group.called(withdrawn[o][-1].signed)]
     if not owners:
-        raise UsageError(translate("withdraw.nothing", who=who, name=records.name))
-    return owners
+        raise UsageError(translate("withdraw.nothing", who=who or "anyone", name=records.name))
+    times = {owner: records.of(Choice, owner)[-1].recorded for owner in owners}
+    last = times.get(who or "") or max(times.values())
+    return [owner for owner in owners if times[owner] == last]
 
 
 def withdraw(term: Term, records: AssignmentRecords, owners: Iterable[str]) -> None:
     """Their work counts no more, even if a download or a folder brings the same files again."""
-    for owner in owners:
-        term.store.reserve()
-        records.refresh()
-        if not (attempt := records.counting(owner)):
-            continue
+    term.store.reserve()
+    records.refresh()
+    now, choices = datetime.now(UTC), []
+    for attempt in filter(None, map(records.counting, owners)):
         records.add(Withdrawal(attempt=attempt.id))
-        choice = records.add(Choice(owner=owner, attempt=None))
-        term.store.commit()
-        if folder := term.folders.get(records.name, {}).pop(owner, None):
+        choices.append(records.add(Choice(owner=attempt.owner, attempt=None, recorded=now)))
+    term.store.commit()
+    for choice in choices:
+        if folder := term.folders.get(records.name, {}).pop(choice.owner, None):
             _move(folder, aside_folder(term, choice))
-        term.tell(translate("withdraw.done", who=term.roster.name_of(owner)))
+        term.tell(translate("withdraw.done", who=term.roster.name_of(choice.owner)))
     if not records.current:  # so this undoes a download that was taken in under the wrong name
         everyone = (person.id for person in term.roster.people)
         term.learn(term.roster.unnumbered(records.name, everyone))
