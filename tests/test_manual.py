@@ -34,7 +34,9 @@ def code(page):
 
 
 def options(command):
-    return {name for each in command.params for name in (*each.opts, *each.secondary_opts)}
+    """With those of its subcommands."""
+    own = {name for each in command.params for name in (*each.opts, *each.secondary_opts)}
+    return own.union(*map(options, getattr(command, "commands", {}).values()))
 
 
 @pytest.mark.parametrize("page", [*MANUAL, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
@@ -58,7 +60,7 @@ def test_commands_and_their_options_exist(page):
 
 @every_page
 def test_options_that_stand_alone_exist(page):
-    known = options(PROGRAM).union(*map(options, PROGRAM.commands.values()))
+    known = options(PROGRAM)
     assert {span.split()[0] for span in code(page) if re.match(r"--\w", span)} <= known
 
 

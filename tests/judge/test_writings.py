@@ -7,7 +7,7 @@ import pytest
 from residuo.course.cells import as_bytes, cell
 from residuo.judge.autograder import grade_one, open_autograder
 from residuo.pages.feedback import render_feedback
-from residuo.store.student_grades import Standing
+from residuo.store.student_grades import StudentGrade
 from tests.courses import by_id, said
 from tests.pages.simulated import png
 from tests.quiz import quiz_course, work
@@ -16,7 +16,7 @@ PASTED = "data:image/png;base64," + "A" * 60_000
 
 
 def page(result):
-    return render_feedback(Standing.unrecorded("simulated", result), "en")
+    return render_feedback(StudentGrade.unrecorded("simulated", result), "en")
 
 
 def test_text_after_a_pasted_picture_stays_and_so_does_the_picture(toy, grade_toy):

@@ -141,7 +141,7 @@ def test_the_term_has_one_row_for_a_person_with_two_ids(teacher):
     homework.submit(teacher.course, "s1", {"double": homework.RIGHT})
     teacher("grade", "ps")
     teacher.download({moodle("Ana Simulada", 1): final(teacher.course)}, "--on-time")
-    teacher.enrol("id,name\ns1,Ana Simulada\n")
+    teacher("roster", write(teacher.home / "list.csv", "id,name\ns1,Ana Simulada\n"), "--same")
     assert [row["total"] for row in teacher.table().values()] == ["8"]
 
 

@@ -6,7 +6,7 @@ from residuo.errors import UsageError
 from residuo.store.policy import Policy
 from tests.simulated import make_course
 
-DUE = datetime(2027, 3, 16, 5, 59, tzinfo=UTC)
+DUE = datetime(2027, 3, 16, 5, 59, 59, tzinfo=UTC)  # the stated minute counts whole
 
 
 def due(tmp_path, text, **settings):
