@@ -16,8 +16,9 @@ def write_atomically(path: Path, content: bytes | str, durable: bool = False) ->
                 file.flush()
                 os.fsync(file.fileno())
         draft.replace(path)
-        for folder in path.parents[:2] if durable and os.name == "posix" else ():
-            os.fsync(handle := os.open(folder, os.O_RDONLY))  # its name must last too
-            os.close(handle)
+        if durable and os.name == "posix":
+            for folder in path.parents[:2]:
+                os.fsync(handle := os.open(folder, os.O_RDONLY))  # its name must last too
+                os.close(handle)
     finally:
         draft.unlink(missing_ok=True)

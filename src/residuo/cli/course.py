@@ -107,8 +107,10 @@ def _files(plan: Plan, dry_run: bool, diff: bool) -> None:
     if not plan.changes and not plan.unsettled:
         return
     for path, step in plan.steps.items():
-        show.say(f"{step.outcome:<10} {path}" + f": {step.reason}" * bool(step.reason))
-    for path in [*plan.changes, *plan.unsettled] if diff else ():
+        reason = f": {step.reason}" if step.reason else ""
+        show.say(f"{step.outcome:<10} {path}{reason}")
+    compared = [*plan.changes, *plan.unsettled] if diff else []
+    for path in compared:
         # For a file that is left as it was, the teacher has to bring in the upstream change.
         old, new = (plan.local, plan.after) if path in plan.changes else (plan.base, plan.upstream)
         texts = (normal(each.get(path, b"")).decode(errors="replace") for each in (old, new))
@@ -148,7 +150,9 @@ def _next_steps(course: Course, done: "Upgrade", dry_run: bool) -> None:
         )
     for name in plan.affected:
         is_due = name not in assignments_in(plan.local) or (course.stage("release") / name).is_dir()
-        commands = ["release"] * is_due + ["grade"] * (name in done.moves or name in done.untold)
+        commands = ["release"] if is_due else []
+        if name in done.moves or name in done.untold:
+            commands.append("grade")
         if commands:
             show.say(f"Run {', then '.join(f'`residuo {each} {name}`' for each in commands)}.")
 
@@ -164,7 +168,7 @@ def _undo(course: Course) -> bool:
     for path, earlier in sorted(done.left.items()):
         where = f"The earlier version is in {earlier}" if earlier else "The upgrade had added it"
         show.say(f"{path} stays as you have it, since you edited it afterwards. {where}.")
-    check = "`residuo verify`, then " * bool(done.merged or done.left)
+    check = "`residuo verify`, then " if done.merged or done.left else ""
     show.say(
         f"Took the last upgrade back. Run {check}`residuo release` and `residuo grade` again for "
         "any assignment that you have released or graded since."

@@ -67,15 +67,19 @@ def invite(
     if revoke and not people:
         raise UsageError("Name the people whose links are to end.")
     with opened(here()) as term:
-        for name in people if revoke and people else ():
-            links.revoke(term, name)
-        made = [] if revoke else links.invite(term, people or [], Role(role))
+        if revoke:
+            made = []
+            for name in people or ():
+                links.revoke(term, name)
+        else:
+            made = links.invite(term, people or [], Role(role))
     if json:
         print(json_text.dumps([each._asdict() for each in made], indent=1))
     elif revoke:
         show.say("Their links no longer work.")
-    for each in () if json else made:
-        show.say(f"{each.person} ({each.role}): {each.link}")
+    else:
+        for each in made:
+            show.say(f"{each.person} ({each.role}): {each.link}")
 
 
 @app.command()

@@ -20,11 +20,8 @@ def check(
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> list[Result]:
     pool = local_pool(open_autograder(course, assignment), launcher, jobs, pictures=False)
-    results = {}
-    for position, result in pool.grade(map(_submission, [path.absolute() for path in notebooks])):
-        results[position] = result
-        progress(len(results), len(notebooks))
-    return [results[position] for position in sorted(results)]
+    submissions = map(_submission, [path.absolute() for path in notebooks])
+    return pool.grade_in_order(submissions, lambda done: progress(done, len(notebooks)))
 
 
 def _submission(path: Path) -> Submission:

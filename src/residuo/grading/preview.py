@@ -36,18 +36,15 @@ def preview_moves(
 ) -> list[Move]:
     attempts = [each for each in counting_attempts(term, records) if records.done(each)]
     submissions = (read_submission(term, attempt, term.course) for attempt in attempts)
-    results = {}
-    for position, result in pool.grade(submissions):
-        results[attempts[position].id] = result
-        progress(len(results), len(attempts))
+    results = pool.grade_in_order(submissions, lambda done: progress(done, len(attempts)))
     # The runs are added and rolled back, so that marks, groups and penalties count as they will.
     term.store.reserve()
     try:
         supposed = AssignmentRecords(term.store, records.name)
         before = term.student_grades(supposed)
         supposed.add(grader_of(autograder))
-        for id, result in results.items():
-            run = supposed.enqueue(supposed.attempts[id], autograder.timeout)
+        for attempt, result in zip(attempts, results, strict=True):
+            run = supposed.enqueue(attempt, autograder.timeout)
             record_result(supposed, run, result, autograder.timeout)
         after = term.student_grades(supposed)
         return [

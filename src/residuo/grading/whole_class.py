@@ -100,7 +100,7 @@ def for_each_with_work(
 
 def summarise(term: Term, records: AssignmentRecords, grading: Grading) -> None:
     """As remarks: what changed, what is left to do, and each grade that needs a decision."""
-    student_grades, words = grading.student_grades, wording(term.course.settings.language)
+    student_grades = grading.student_grades
     explain_groups(term, records)
     explain_strays(term, records)
     unmarked = sum(any(id != each.review_reason for id in each.waiting) for each in student_grades)
@@ -117,17 +117,24 @@ def summarise(term: Term, records: AssignmentRecords, grading: Grading) -> None:
         term.tell(f"Nothing came from: {', '.join(missing)}.")
     if is_release_stale(term.course, records):
         term.tell(translate("release.stale", name=records.name))
-    causes = defaultdict(list)
+    names_by_cause = defaultdict(list)
     for each in student_grades:
-        if each.state in (State.NEEDS_REVIEW, State.UNREADABLE, State.DRAFT):
-            held = each.review_reason and each.state is not State.UNREADABLE
-            causes[f"{advice(each)}." if held else words(each.notes[0])].append(each.name)
-        for cause in beside_the_grade(each):
-            causes[cause].append(each.name)
-        for verdict in (v for v in each.result.exercises if v.crash and v.id in each.unmarked):
-            causes[f"The grader crashed at {verdict.crash}"].append(each.name)
-    for cause, names in causes.items():
+        for cause in _causes_for_attention(each, term.course.settings.language):
+            names_by_cause[cause].append(each.name)
+    for cause, names in names_by_cause.items():
         term.tell(f"{'; '.join(dict.fromkeys(names))}: {cause}", attention=True)
+
+
+def _causes_for_attention(grade: StudentGrade, language: str) -> Iterator[str]:
+    if grade.state in (State.NEEDS_REVIEW, State.UNREADABLE, State.DRAFT):
+        if grade.review_reason and grade.state is not State.UNREADABLE:
+            yield f"{advice(grade)}."
+        else:
+            yield wording(language)(grade.notes[0])
+    yield from beside_the_grade(grade)
+    for verdict in grade.result.exercises:
+        if verdict.crash and verdict.id in grade.unmarked:
+            yield f"The grader crashed at {verdict.crash}"
 
 
 def _last_run(records: AssignmentRecords, attempt: Attempt, best_counts: bool) -> Run | None:

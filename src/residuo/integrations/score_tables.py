@@ -41,13 +41,13 @@ def term_rows(
     students: Sequence[tuple[StudentGrade, Mapping[str, StudentGrade], TermGrade]], graded: bool
 ) -> Rows:
     """A row for each student, who is named as in the first grade. `graded` adds the grade."""
-    totals = ["total", "max_total", "waiting", "not_submitted", *["grade"] * graded]
+    totals = ["total", "max_total", "waiting", "not_submitted", *(["grade"] if graded else [])]
     rows: Rows = [["student", "name", *students[0][1], *totals, "excused", "dropped"]]
     for who, student_grades, term in students:
         rows.append(
             [who.shown_id, who.name, *(each.grade for each in student_grades.values())]
             + [term.total, term.maximum, " ".join(term.waiting), " ".join(term.missing)]
-            + [term.grade] * graded
+            + ([term.grade] if graded else [])
             + [" ".join(term.excused), " ".join(term.dropped)]
         )
     return _without_unused(rows, 2)

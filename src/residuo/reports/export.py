@@ -231,7 +231,7 @@ def _feedback(
         elif allotment.source is Source.WORKSHEET and (signed or attempt.layout != "Moodle"):
             cause = translate("export.no_group_files")
         else:
-            cause = translate("export.no_participant") * bool(uses and not number)
+            cause = translate("export.no_participant") if uses and not number else ""
         if cause:
             page = f"{each.student}/{records.name}.html"
             term.tell(

@@ -25,6 +25,8 @@ class Died(Exception):
 
 
 class Process:
+    """Runs functions in another process, which it starts when the first call comes."""
+
     def __init__(self, life: int) -> None:
         self.life = life  # in calls
         self._current: _Incarnation | None = None

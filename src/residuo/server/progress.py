@@ -26,6 +26,8 @@ class Question:
 
 @dataclass(frozen=True)
 class Progress:
+    """What the home page and an assignment's page show of it."""
+
     grade_cache: GradeCache
     due: datetime | None
     released: datetime | None
@@ -66,24 +68,14 @@ class Progress:
 
 
 def progress(grade_cache: GradeCache) -> Progress:
-    term, records, student_grades = (
-        grade_cache.term,
-        grade_cache.records,
-        grade_cache.student_grades,
-    )
+    term, records = grade_cache.term, grade_cache.records
+    student_grades = grade_cache.student_grades
     policy, archive = term.policy(records), term.course.stage("release") / f"{grade_cache.name}.zip"
     zone, due = policy.zone or UTC, class_due(records, policy)
     queued = sum(1 for _ in records.queue())
     ungraded = not queued and any(
         each.review_reason is ReviewReason.UNGRADED for each in student_grades
     )
-    unmarked = {id for each in student_grades for id in each.waiting}
-    questions = []
-    for verdict in records.grader.blank.exercises if records.grader else ():
-        if verdict.written or verdict.id in unmarked:
-            found = [a for a in grade_cache.answers(verdict.id).values() if a.is_open]
-            mine = [a for a in found if a.is_for_a_person]
-            questions += [Question(verdict, len(mine), sum(a.waits for a in mine))] * bool(mine)
     works = [each.work for each in student_grades if each.work]
     stray_attempts = strays(term.roster, grade_cache.name, works)
     return Progress(
@@ -99,12 +91,29 @@ def progress(grade_cache: GradeCache) -> Progress:
         outdated=ungraded,
         changed=has_changed(term.course, records),
         stale_release=is_release_stale(term.course, records),
-        questions=questions,
+        questions=_questions(grade_cache),
         held=[each for each in student_grades if is_held(each)],
         requests=sum(map(is_open, threads(records.every(RegradeRequest)))),
         strays=stray_attempts,
         possible_owners=_possible_owners(grade_cache) if stray_attempts else [],
     )
+
+
+def _questions(grade_cache: GradeCache) -> list[Question]:
+    """The exercises that have answers for a person."""
+    grader = grade_cache.records.grader
+    if not grader:
+        return []
+    unmarked = {id for each in grade_cache.student_grades for id in each.waiting}
+    questions = []
+    for verdict in grader.blank.exercises:
+        if verdict.written or verdict.id in unmarked:
+            answers = grade_cache.answers(verdict.id).values()
+            to_mark = [answer for answer in answers if answer.is_open and answer.is_for_a_person]
+            if to_mark:
+                waiting = sum(answer.waits for answer in to_mark)
+                questions.append(Question(verdict, answers=len(to_mark), waiting=waiting))
+    return questions
 
 
 def _possible_owners(grade_cache: GradeCache) -> list[StudentGrade]:

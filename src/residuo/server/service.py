@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import ExitStack, contextmanager
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
@@ -37,6 +37,8 @@ RETRY = 15  # seconds between two tries at queueing submissions that have no run
 
 
 class Service:
+    """The site's background work: grading, tasks, upkeep and sending grades to an LMS."""
+
     def __init__(self, course_state: CourseState, jobs: int, scheduler: str | None) -> None:
         self.course_state, self.jobs, self.turns = course_state, jobs, Turns()
         # Why students cannot hand in here. A cluster's workers answer for themselves.
@@ -79,9 +81,10 @@ class Service:
         self._catch_up(stopping=False)
         with self.course_state as course_state:
             course_state.refresh()
-            is_in_use = not self.unconfined and has_students(course_state.term.store)
+            takes_submissions = not self.unconfined and has_students(course_state.term.store)
+            grade_caches = course_state.grade_caches() if takes_submissions else []
             accepting = []
-            for grade_cache in course_state.grade_caches() if is_in_use else ():
+            for grade_cache in grade_caches:
                 records = grade_cache.records
                 if any(attempt.is_from_site for attempt in records.unqueued()):
                     self._queue_ungraded(records.name)
@@ -90,17 +93,14 @@ class Service:
             self.graders.keep_warm(accepting)
 
     def _catch_up(self, stopping: bool) -> list[Future[None]]:
+        """Has the mirror and the feedback files written, for assignments that have gone quiet."""
+        due = []
         with self.course_state as course_state:
-            due = [
-                name
-                for name, last in course_state.unsettled.items()
-                if stopping
-                or (
-                    time.monotonic() - last > QUIET and not self.task_runner.pending("upkeep", name)
-                )
-            ]
-            for name in due:
-                del course_state.unsettled[name]
+            for name, last_change in list(course_state.unsettled.items()):
+                is_quiet = time.monotonic() - last_change > QUIET
+                if stopping or (is_quiet and not self.task_runner.pending("upkeep", name)):
+                    due.append(name)
+                    del course_state.unsettled[name]
         return [self._unasked("upkeep", name, partial(tasks.catch_up, name)) for name in due]
 
     def _unasked(self, kind: str, name: str, work: Work) -> Future[None]:
@@ -109,10 +109,9 @@ class Service:
 
 
 def _is_open(grade_cache: GradeCache) -> bool:
-    policy, now = grade_cache.term.policy(grade_cache.records), datetime.now(UTC)
-    return is_released(grade_cache.term, grade_cache.name) and now < (
-        policy.closes or now + timedelta(1)
-    )
+    closes = grade_cache.term.policy(grade_cache.records).closes
+    has_closed = closes is not None and closes < datetime.now(UTC)
+    return is_released(grade_cache.term, grade_cache.name) and not has_closed
 
 
 @contextmanager
@@ -136,8 +135,8 @@ def open_service(folder: Path, jobs: int, scheduler: str | None = None) -> Itera
             with open_term(course):
                 pass
         course_state.refresh()
-        for fault in course_state.faults.values():
-            raise UsageError(fault)
+        if course_state.faults:
+            raise UsageError(next(iter(course_state.faults.values())))
         for grade_cache in course_state.grade_caches():
             # Asking now also spares the first page the wait.
             if progress(grade_cache).students or course_state.term.folders.get(grade_cache.name):

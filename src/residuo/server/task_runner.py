@@ -31,6 +31,8 @@ class Outcome:
 
 @dataclass
 class Task:
+    """One piece of slow work that the site has been asked for, and how it went."""
+
     kind: str
     subject: str  # an assignment; or nothing, for the course
     by: object  # who asked; None if nobody did
@@ -48,6 +50,8 @@ class Task:
 
 
 class TaskRunner:
+    """Runs tasks one after another, and remembers the latest so that pages can show them."""
+
     def __init__(self, folder: Path, after: Callable[[], None]) -> None:
         self.folder, self.after = folder, after
         self.tasks: deque[Task] = deque()

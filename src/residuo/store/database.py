@@ -79,6 +79,8 @@ def _upgrade(connection: Connection, file: Path) -> None:
 
 
 class Store:
+    """An open store: its database session, its files, and the people of the course."""
+
     def __init__(self, session: Session, files: Path) -> None:
         self.session, self.files = session, StoredFiles(files)
         # Tells the mirror's copies of this store from those of one that was lost.

@@ -141,6 +141,8 @@ class Link(Stored):
 
 
 class Fact(Stored):
+    """Something that was recorded about one assignment."""
+
     __abstract__ = True
 
     id: Mapped[int] = mapped_column(primary_key=True, init=False)

@@ -20,6 +20,8 @@ BY_ID = attrgetter("id")
 
 
 class AssignmentRecords:
+    """Finds one assignment's facts by kind and subject, and appends new ones."""
+
     def __init__(self, store: Store, name: str) -> None:
         self.store, self.name, self._session = store, name, store.session
         self.attempts: dict[int, Attempt] = {}

@@ -45,16 +45,25 @@ def _is_new(
     known = [attempt for attempt in records.of(Attempt, owner) if _is_part_of(contents, attempt)]
     if not known:
         return True
-    timings = records.of(Timing, *(attempt.id for attempt in known))
-    if stamp and stamp.at and all(timing.at != stamp.at for timing in timings):
+    times = {timing.at for timing in records.of(Timing, *(attempt.id for attempt in known))}
+    if stamp and stamp.at and stamp.at not in times:
         return True  # the same files, submitted again
     before = records.counting(owner)
     if not before:
-        return not any(records.of(Withdrawal, a.id) for a in records.withdrawn.get(owner, ()))
+        return not _is_withdrawn(records, owner)
     # Deleting one of two notebooks is how a teacher mends work that has no grade yet.
-    run = records.done(before)
-    is_ungraded = not run or not run.result or run.result.state is State.UNREADABLE
-    return is_ungraded and before in known and bool(contents.files)
+    return before in known and bool(contents.files) and not _has_grade(records, before)
+
+
+def _is_withdrawn(records: AssignmentRecords, owner: str) -> bool:
+    """By a teacher. Before format 4, work also stopped counting when its folder went missing."""
+    attempts = records.withdrawn.get(owner, [])
+    return any(records.of(Withdrawal, attempt.id) for attempt in attempts)
+
+
+def _has_grade(records: AssignmentRecords, attempt: Attempt) -> bool:
+    run = records.done(attempt)
+    return bool(run and run.result and run.result.state is not State.UNREADABLE)
 
 
 def _is_part_of(contents: FolderContents, attempt: Attempt) -> bool:

@@ -81,9 +81,9 @@ def migrate(course: Course, remarks: list[Remark]) -> list[str]:
             undated += _runs(term, records, name in dated)
     draft.replace(target)
     text = "Moved the course's records into results/store/. The earlier files stay, as a backup."
-    remarks.append(
-        Remark(text + f" {undated} graded hand-ins with no time stay on time." * bool(undated))
-    )
+    if undated:
+        text += f" {undated} graded hand-ins with no time stay on time."
+    remarks.append(Remark(text))
     return sorted(names)
 
 
@@ -220,7 +220,7 @@ def _result(file: Path) -> tuple[Result, str] | None:
         for verdict in stored["exercises"]:
             verdict["message"] = message(verdict["message"])
         for cell in cells:
-            cell["errors"] = [message(cell["error"])] * bool(cell["error"])
+            cell["errors"] = [message(cell["error"])] if cell["error"] else []
         faultless = all(verdict["status"] != Status.GRADER_ERROR for verdict in stored["exercises"])
         stored |= {
             "state": stored["status"],

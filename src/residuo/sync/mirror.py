@@ -99,7 +99,9 @@ def _split(term: Term, changed: Iterable[tuple[Work, Record, Entry]]) -> dict[st
     first: dict[tuple[str, str], float] = {}
     split = defaultdict(set)
     for work, record, now in changed:
-        for exercise, changes in _typed(term, record, now) if work.group else ():
+        if not work.group:
+            continue
+        for exercise, changes in _typed(term, record, now):
             score = changes.get("score")
             if score is not None and first.setdefault((work.group, exercise), score) != score:
                 split[work.group].add(exercise)

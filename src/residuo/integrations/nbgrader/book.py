@@ -146,6 +146,8 @@ def _aware(stored: datetime | None) -> datetime | None:
 
 
 class Book:
+    """One assignment in nbgrader's gradebook, within one transaction."""
+
     def __init__(self, db: sql.Connection, assignment: Any) -> None:
         self.db, self.id, self.name = db, assignment.id, assignment.name
         self.due = _aware(assignment.duedate)

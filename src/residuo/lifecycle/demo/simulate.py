@@ -29,7 +29,8 @@ def simulated_class(assignment: Assignment, size: int) -> Iterator[tuple[str, by
         rng = random.Random(f"{assignment.name} {number}")
         skill = random.Random(number).betavariate(5, 1.6)
         answers = {}
-        for id in reference if number % 30 != 13 else ():  # one in thirty hands in the blank
+        attempted = [] if number % 30 == 13 else list(reference)  # one in thirty submits the blank
+        for id in attempted:
             luck = rng.random()
             if luck < skill or (not wrong[id] and luck < 0.95):
                 answers[id] = rng.choice(right[id])

@@ -51,7 +51,9 @@ def carry_over(term: Term, home: Path, folder: Path) -> NextTerm:
             entry.rename(target / entry.name)
     copied = {entry.name for entry in target.iterdir()} - {"results"}
     left = (entry for entry in old.root.iterdir() if not is_litter(Path(entry.name)))
-    files_left = sorted(e.name + "/" * e.is_dir() for e in left if e.name not in copied)
+    files_left = sorted(
+        f"{e.name}/" if e.is_dir() else e.name for e in left if e.name not in copied
+    )
     return NextTerm(Course.open(target), rubrics, settings_left, files_left)
 
 

@@ -7,6 +7,7 @@ from itertools import zip_longest
 from ...authoring.exercises import Kind
 from ...course.cells import as_bytes
 from ...course.notebooks import answer, notebook, reference_answers
+from ...grading.pool import Pool
 from ...judge.notebook_grader import NotebookGrader
 from ...judge.results import Result, Status, Verdict
 from ...messages import wording
@@ -94,11 +95,8 @@ class TrialRun:
             content = as_bytes(notebook(self.assignment, answers))
             return self.notebook_grader.grade(self.launcher, content, pictures=False, follow=follow)
 
-        pool = ThreadPoolExecutor(self.jobs)
-        try:
-            return list(pool.map(grade, answer_sets))
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
+        pool = Pool(ThreadPoolExecutor(self.jobs), grade, self.jobs)
+        return pool.grade_in_order(list(answer_sets))
 
 
 def _faults(tried: Sequence[Variant], result: Result) -> Iterator[tuple[Variant, str]]:

@@ -23,7 +23,9 @@ pages = Blueprint("review", __name__, url_prefix="/assignments/<name>")
 @allow(*STAFF)
 def groups(name: str) -> Reply:
     grade_cache, exercises = grade_cache_of(name), []
-    for verdict in grade_cache.records.grader.blank.exercises if grade_cache.records.grader else ():
+    grader = grade_cache.records.grader
+    verdicts = grader.blank.exercises if grader else ()
+    for verdict in verdicts:
         alike: dict[str, list[Answer]] = defaultdict(list)
         for each in grade_cache.answers(verdict.id).values():
             if each.fault and each.is_open:

@@ -70,7 +70,8 @@ def _merged(now: Rubric | None, base: Rubric | None, most: float) -> list[Item]:
     for row in (field.removeprefix("text-") for field in form if field.startswith("text-new")):
         if form[f"text-{row}"].strip() or form.get(f"points-{row}", "").strip():
             new = _typed(row, NEW, most)
-            items += [new] * all((new.points, new.text) != (i.points, i.text) for i in items)
+            if all((new.points, new.text) != (item.points, item.text) for item in items):
+                items.append(new)
     return items
 
 
