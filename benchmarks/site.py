@@ -24,6 +24,7 @@ from residuo.course.scaffold import make_course
 from residuo.grading.pool import Pool
 from residuo.grading.whole_class import grade_class
 from residuo.judge.autograder import SuiteAutograder, grade_one
+from residuo.judge.reading import Submission
 from residuo.judge.results import Result
 from residuo.lifecycle.demo.simulate import simulated_class
 from residuo.sync.opening import current, open_term
@@ -59,7 +60,7 @@ def _distinct(result: Result, id: str) -> Result:
 
 def _record(course: Course, autograder: SuiteAutograder, results: Iterator[Result]) -> None:
     with open_term(course) as term:
-        pool = Pool(ThreadPoolExecutor(1), lambda _: next(results), 1)
+        pool = Pool[Submission](ThreadPoolExecutor(1), lambda _: next(results), 1)
         grade_class(term, current(term, autograder.assignment.name), autograder, pool)
 
 

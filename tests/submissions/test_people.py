@@ -116,6 +116,13 @@ def test_ids_that_are_swapped_back_show_as_they_did(teacher):
     assert rows(teacher) == before
 
 
+def test_an_old_download_gives_nobody_a_classmates_work_after_ids_are_swapped(teacher):
+    load(teacher, DOUBTFUL["swapped ids"], "--answer", "2=s1", "--answer", "3=s2")
+    before = rows(teacher)
+    hand_in(teacher.course, {"s1.ipynb": "A", "s2.ipynb": "E"})
+    assert rows(teacher) == before
+
+
 def test_two_rows_cannot_be_one_student(teacher):
     answers = "--answer", "2=s1", "--answer", "3=s1"
     assert "cannot both be" in load(teacher, DOUBTFUL["swapped ids"], *answers, status=2).err

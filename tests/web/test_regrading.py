@@ -23,6 +23,7 @@ def test_an_edit_on_disk_moves_no_grade_until_it_is_previewed_and_asked_for(week
     before = grades(week)
     assert before[0] == before[2] == 3
 
+    assert "regrade it first" in teacher.post(f"{QUIZ}/release")() and grades(week) == before
     page = teacher.get(QUIZ)
     assert "The assignment has changed" in page("#regrade")
     preview = page.submit("/regrade")
@@ -61,5 +62,15 @@ def test_a_withdrawal_is_undone_from_the_list_of_students(week):
     week.ana.hand_in(week.wrong)
     week.site.teacher.post(f"{QUIZ}/student/withdraw", owner="ana")
     assert grades(week) == [None, None, None]
+    assert "has withdrawn your submission" in week.ana.get("/work/quiz")()
     week.site.teacher.get(f"{QUIZ}/students").submit("/withdraw", undo="")
     assert grades(week) == [3, None, None]
+
+
+def test_a_regrade_with_other_data_releases_that_data(week):
+    week.ana.hand_in(week.right)
+    edit(week.course, "datasets/sample.csv", "2", "3")
+    preview = week.site.teacher.get(QUIZ).submit("/regrade")
+    preview.submit("/regrade", version=preview.soup.select_one("[name=version]")["value"])
+    assert "3" in (week.course.stage("release") / "quiz" / "sample.csv").read_text()
+    assert grades(week) == [6, None, None]

@@ -89,7 +89,7 @@ def grade(
     with ExitStack() as stack:
         launcher = None if scheduler else stack.enter_context(launcher_for(course))
         from ..grading.whole_class import for_each_with_work
-        from ..judge.autograder import open_autograder
+        from ..judge.autograder import load_autograder, open_autograder
         from ..submissions.receiving import Upload
 
         call = GradeCall(
@@ -100,7 +100,8 @@ def grade(
             shows_table=not json,
         )
         # A grader that does not load stops us before the store is opened.
-        autograder = open_autograder(course, assignment) if assignment else None
+        load = load_autograder if dry_run else open_autograder
+        autograder = load(course, assignment) if assignment else None
         term = stack.enter_context(opened(course))
         if not autograder:
             student_grades = for_each_with_work(

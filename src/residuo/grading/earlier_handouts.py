@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import datetime
 from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import Any
@@ -37,6 +38,14 @@ class Handout:
     grader: str  # its digest
     tasks: Mapping[str, Task]  # by exercise
     traces: frozenset[str]  # what a notebook that was made from it holds
+    data: frozenset[str] | None  # the digests of its data files; None if they were not recorded
+    since: datetime
+
+    def has_other_data(self, other: "Handout") -> bool:
+        return None not in (self.data, other.data) and self.data != other.data
+
+    def is_same(self, other: "Handout") -> bool:
+        return self.traces == other.traces and not self.has_other_data(other)
 
     def likeness(self, traces: frozenset[str]) -> int:
         return len(self.traces & traces) - len(self.traces - traces)
@@ -50,13 +59,12 @@ def review_changed_exercises(
         return result
     versions = [_handout(grader) for grader in records.every(Grader)]
     now = versions[-1]
-    if all(version.traces == now.traces for version in versions):
+    if all(version.is_same(now) for version in versions):
         return result
-    traces = _traces(_submitted_cells(records, attempt))
-    had = max(versions, key=lambda version: version.likeness(traces))
-    if had.traces == now.traces:
+    had = _version_used(records, attempt, versions)
+    if had.is_same(now):
         return result
-    graders = {version.grader for version in versions if version.traces == had.traces}
+    graders = {version.grader for version in versions if version.is_same(had)}
     before = _verdicts_under(records, attempt, graders)
     verdicts = tuple(
         _for_review(verdict) if _may_be_ours(verdict, before.get(verdict.id), had, now) else verdict
@@ -81,6 +89,17 @@ def is_release_stale(course: Course, records: AssignmentRecords) -> bool:
     return [cell.source.strip() for cell in released] != [cell["source"].strip() for cell in graded]
 
 
+def _version_used(
+    records: AssignmentRecords, attempt: Attempt, versions: Sequence[Handout]
+) -> Handout:
+    """The one most like the notebook. Cells do not show the data, so the time decides on that."""
+    traces = _traces(_submitted_cells(records, attempt))
+    likest = max(versions, key=lambda version: version.likeness(traces))
+    alike = [each for each in versions if each.traces == likest.traces]
+    earlier = [each for each in alike if each.since < attempt.recorded]
+    return earlier[-1] if earlier else likest
+
+
 def _may_be_ours(verdict: Verdict, before: Verdict | None, had: Handout, now: Handout) -> bool:
     """`before` is what this work got when its own handout was the one being graded, if it was."""
     if not _lost_points(verdict):
@@ -94,7 +113,8 @@ def _may_be_ours(verdict: Verdict, before: Verdict | None, had: Handout, now: Ha
         return False
     # New wording alone, with the same solution, leaves the right answer as it was.
     asks_otherwise = old.guide.question != new.guide.question and old.guide.model != new.guide.model
-    return asks_otherwise or old.given != new.given or old.starter != new.starter
+    starts_otherwise = old.given != new.given or old.starter != new.starter
+    return asks_otherwise or starts_otherwise or had.has_other_data(now)
 
 
 def _lost_points(verdict: Verdict) -> bool:
@@ -142,7 +162,25 @@ def _handout(grader: Grader) -> Handout:
             if not is_test:
                 id = grading.get("grade_id", "")
                 cells.append(SubmittedCell(cell["cell_type"], cell["source"], id))
-    return Handout(grader.digest, tasks, _traces(cells))
+    return Handout(
+        grader=grader.digest,
+        tasks=tasks,
+        traces=_traces(cells),
+        data=_data_digests(grader),
+        since=grader.recorded,
+    )
+
+
+def _data_digests(grader: Grader) -> frozenset[str] | None:
+    if not grader.snapshot:
+        return None
+    files = grader.snapshot.files
+    return frozenset(files[path] for path in grader.inputs if path in files and _is_data(path))
+
+
+def _is_data(path: str) -> bool:
+    """A module in datasets/ generates data, and one beside a solved notebook is handed out."""
+    return path.startswith(("datasets/", "assignments/")) and not path.endswith(".ipynb")
 
 
 def _tasks(cells: Sequence[dict[str, Any]]) -> Iterator[tuple[str, Task]]:

@@ -11,6 +11,7 @@ from ..store.student_grades import ReviewReason, StudentGrade
 from ..submissions.files import read_submission
 from ..term import Term
 from .queue import counting_attempts, grader_of, record_result
+from .snapshots import take_snapshot
 
 if TYPE_CHECKING:
     from ..judge.autograder import Autograder
@@ -37,12 +38,14 @@ def preview_moves(
     attempts = [each for each in counting_attempts(term, records) if records.done(each)]
     submissions = (read_submission(term, attempt, term.course) for attempt in attempts)
     results = pool.grade_in_order(submissions, lambda done: progress(done, len(attempts)))
+    grader = grader_of(autograder)
+    grader.snapshot = take_snapshot(term, records.name, autograder.reach)
     # The runs are added and rolled back, so that marks, groups and penalties count as they will.
     term.store.reserve()
     try:
         supposed = AssignmentRecords(term.store, records.name)
         before = term.student_grades(supposed)
-        supposed.add(grader_of(autograder))
+        supposed.add(grader)
         for attempt, result in zip(attempts, results, strict=True):
             run = supposed.enqueue(attempt, autograder.timeout)
             record_result(supposed, run, result, autograder.timeout)
@@ -77,8 +80,9 @@ def _points(score: Score | None) -> str:
 
 
 def _total(found: StudentGrade) -> str:
-    return f"{found.points if found.so_far is None else found.so_far:g}/{found.maximum:g}"
+    points = f"{found.points if found.so_far is None else found.so_far:g}/{found.maximum:g}"
+    return translate("regrade.so_far", points=points) if found.waiting else points
 
 
 def _label(found: StudentGrade) -> str:
-    return found.name if found.name == found.student else f"{found.name} ({found.student})"
+    return found.name if found.name == found.shown_id else f"{found.name} ({found.shown_id})"

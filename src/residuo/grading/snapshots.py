@@ -49,8 +49,6 @@ def restored_course(term: Term, grader: Grader) -> Course:
     if not root.is_dir():
         _restore(term, snapshot, root)
     config = Config(snapshot.config)
-    if (root / "assignments").is_dir():  # a suite's release is written after its snapshot
-        config.CourseDirectory.release_directory = str(term.course.stage("release"))
     return Course(root, Settings(**config.Residuo), config)
 
 

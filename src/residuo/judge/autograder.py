@@ -75,12 +75,18 @@ class SuiteAutograder:
         return self.notebook_grader.grade(launcher, content, pictures)
 
 
-def open_autograder(course: Course, name: str) -> Autograder:
+def load_autograder(course: Course, name: str) -> Autograder:
     course.require(name)
     if name not in course.assignments:
         return ClassicAutograder(course, name)
-    autograder = SuiteAutograder(course, name)
-    autograder.require_released_data()
+    return SuiteAutograder(course, name)
+
+
+def open_autograder(course: Course, name: str) -> Autograder:
+    """Loads one to record grades with, which must have the data that students were given."""
+    autograder = load_autograder(course, name)
+    if isinstance(autograder, SuiteAutograder):
+        autograder.require_released_data()
     return autograder
 
 

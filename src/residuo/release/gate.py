@@ -13,6 +13,7 @@ from ..errors import Faults, UsageError
 from ..judge.autograder import SuiteAutograder
 from ..messages.staff import translate
 from ..sandbox.launcher import Launcher
+from ..sync.opening import current
 from ..term import Term
 from .bundle import write_release
 from .verify.proof import is_proven, prove
@@ -63,6 +64,10 @@ def _written(term: Term, autograder: SuiteAutograder) -> list[str]:
     """Writes the release, and says where it is and which data it has."""
     assignment = autograder.assignment
     lines = [translate("release.done", path=write_release(term, autograder))]
+    records = current(term, assignment.name)
+    runs = map(records.done, records.current.values())
+    if any(run and run.grader != autograder.digest for run in runs):
+        lines.append(translate("release.outdates", name=assignment.name))
     if not assignment.solution_notebook:  # its data may be a synthetic stand-in
         for file in assignment.files:
             if dataset := find_dataset(assignment.code, file.partition(".")[0]):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ..course.confinement import launcher_for
 from ..errors import UsageError
-from ..grading.declaring import autograder_in_force, complete_grader, declare
+from ..grading.declaring import autograder_in_force, complete_grader, declare, has_changed
 from ..grading.preview import Move, preview_moves
 from ..grading.queue import has_current_result, queue_class
 from ..integrations.submitted import FolderContents
@@ -16,6 +16,7 @@ from ..sandbox.launcher import Launcher
 from ..store.facts import Attempt
 from ..submissions import withdrawals
 from ..submissions.folders import corrected
+from ..submissions.on_site import is_released
 from ..submissions.receiving import Upload, receive
 from ..submissions.rosters import explain_groups
 from ..submissions.strays import explain_strays
@@ -73,7 +74,13 @@ def preview_regrade(name: str, jobs: int, term: Term) -> Preview:
 
 
 def regrade(name: str, previewed: str, jobs: int, term: Term) -> None:
-    """Puts the assignment on disk in force, if it is still the version that was previewed."""
+    """Puts the assignment on disk in force, if it is still the version that was previewed.
+
+    One that students can download is released again, so that they get what will be graded.
+    """
+    from ..judge.autograder import SuiteAutograder
+    from ..release.bundle import write_release
+
     records = current(term, name)
     with launcher_for(term.course, own_code=True) as launcher:
         autograder = _verified(term, name, launcher, jobs)
@@ -81,17 +88,20 @@ def regrade(name: str, previewed: str, jobs: int, term: Term) -> None:
         raise UsageError(translate("regrade.changed_again"))
     declare(term, records, autograder)
     _tell_queued(term, len(queue_class(term, records, autograder.timeout)))
+    if isinstance(autograder, SuiteAutograder) and is_released(term, name):
+        write_release(term, autograder)
+        term.tell(translate("regrade.released"))
 
 
 def _verified(term: Term, name: str, launcher: Launcher, jobs: int) -> "Autograder":
-    from ..judge.autograder import SuiteAutograder, open_autograder
+    from ..judge.autograder import SuiteAutograder, load_autograder
     from ..release.gate import faults_of
 
-    autograder = open_autograder(term.course, name)
-    if isinstance(autograder, SuiteAutograder) and (
-        faults := faults_of(launcher, jobs, autograder)
-    ):
-        raise UsageError("\n".join([translate("regrade.refused", name=name), *faults]))
+    autograder = load_autograder(term.course, name)
+    if isinstance(autograder, SuiteAutograder):
+        faults = faults_of(launcher, jobs, autograder)
+        if faults:
+            raise UsageError("\n".join([translate("regrade.refused", name=name), *faults]))
     return autograder
 
 
@@ -135,6 +145,9 @@ def _mended_files(term: Term, attempt: Attempt, only: str | Path) -> dict[str, s
 def release(name: str, jobs: int, term: Term) -> Path:
     from ..release import gate
 
+    records = current(term, name)
+    if has_changed(term.course, records) and any(map(records.done, records.current.values())):
+        raise UsageError(translate("regrade.before_release"))
     with launcher_for(term.course, own_code=True) as launcher:
         [(lines, written)] = gate.release(term, [name], launcher, jobs)
     if not written:

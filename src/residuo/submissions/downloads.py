@@ -104,8 +104,13 @@ def _record(
     term.store.reserve()
     records.refresh()  # a student may have submitted on the site meanwhile
     policy, taken, said = term.policy(records), set(), []
+    known = {_fingerprint(attempt): attempt.owner for attempt in records.attempts.values()}
     for person, claim, attempt, timing, remarks in arrivals:
-        owner = attempt.owner = _owner(term, records, expected, person, attempt)
+        # A known file stays its owner's, even if its name has become a classmate's id.
+        earlier_owner = (
+            known.get(_fingerprint(attempt)) if attempt.layout in NAMED_BY_HAND else None
+        )
+        owner = attempt.owner = earlier_owner or _owner(term, records, expected, person, attempt)
         counts, outcome = deposit(records, policy, attempt, timing, claim.file.label)
         said += outcome
         if counts:
@@ -113,10 +118,16 @@ def _record(
             counting = records.counting(owner)
             if counting and counting.files == attempt.files:  # or the teacher has corrected them
                 said += remarks
-            said += _doubts(expected, term.roster, person, claim, owner)
+            if not term.roster.recipient(records.name, owner):
+                said += _doubts(expected, term.roster, person, claim, owner)
     take_groups(term, records)
     term.store.commit()
     return taken, said
+
+
+def _fingerprint(attempt: Attempt) -> tuple[str, frozenset[tuple[str, str]]]:
+    """Equal for the same files under the same name."""
+    return attempt.signed, frozenset(attempt.files.items())
 
 
 def _owner(
@@ -125,7 +136,7 @@ def _owner(
     """The id to record an attempt under: that of the work which it follows, if there is any."""
     is_named_by_hand = attempt.layout in NAMED_BY_HAND and not expected.groups.called(person.name)
     if is_named_by_hand and is_stray(term.roster, person, records.name):
-        return stray_owner(term, records, person, attempt)
+        return stray_owner(term, records, person)
     ids = term.roster.within(records.name).person(person.id).ids
     return next((id for id in ids if records.counting(id)), person.id)
 

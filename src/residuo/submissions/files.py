@@ -30,7 +30,7 @@ def read_submission(term: Term, attempt: Attempt, version: Course) -> Submission
     try:
         if attempt.assignment in version.assignments:
             notebook = term.store.files.of_attempt(
-                term.course, attempt, _notebook(version, attempt)
+                term.course, attempt, _notebook(term.course, attempt)
             )
             return {"notebook": read_file(notebook)}
         return _classic_files(term, attempt, version)

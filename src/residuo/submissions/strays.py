@@ -50,11 +50,8 @@ def explain_strays(term: Term, records: AssignmentRecords) -> None:
         term.tell(text, attention=any(not work.attempts for work in works))
 
 
-def stray_owner(term: Term, records: AssignmentRecords, person: Person, attempt: Attempt) -> str:
+def stray_owner(term: Term, records: AssignmentRecords, person: Person) -> str:
     """The id for a stray file. Another file of the same name is not taken for a resubmission."""
-    for earlier in records.attempts.values():
-        if (earlier.signed, earlier.files) == (attempt.signed, attempt.files):
-            return earlier.owner
     if not records.of(Attempt, *person.ids):
         return person.id
     id = taken_ids(term.roster.people).claim(person.id, lambda count: f"{person.id}-{count}")

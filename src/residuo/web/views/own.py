@@ -42,6 +42,8 @@ def assignment(name: str) -> Reply:
         state=state,
         attempts=[(n, a, receipt(a), as_seen(grade_cache.records, state, a)) for n, a in numbered],
         has_page=has_page(state.student_grade),
+        is_withdrawn=not work.attempts
+        and not work.owners.isdisjoint(grade_cache.records.withdrawn),
         is_suite=name in grade_cache.term.course.assignments,
         threads=regrade_requests.threads(grade_cache.records.of(RegradeRequest, *work.person.ids)),
         unconfined=service.unconfined,
