@@ -123,6 +123,12 @@ def test_an_old_download_gives_nobody_a_classmates_work_after_ids_are_swapped(te
     assert rows(teacher) == before
 
 
+def test_answering_all_at_once_gives_a_newcomer_nobodys_work(teacher):
+    before = everything(teacher)
+    load(teacher, HEADER + EVA + LEO + "s1,Noa Supuesta,\n", "--same", status=1)
+    assert everything(teacher) == before
+
+
 def test_two_rows_cannot_be_one_student(teacher):
     answers = "--answer", "2=s1", "--answer", "3=s1"
     assert "cannot both be" in load(teacher, DOUBTFUL["swapped ids"], *answers, status=2).err

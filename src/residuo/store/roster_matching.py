@@ -115,7 +115,7 @@ class RowMatcher:
         cause = Cause.SEVERAL if others else self._conflict(row, first)
         if not cause:
             return Finding(people=(first,))
-        holders |= {person.id: person for person in self._namesakes(row)}
+        holders = {person.id: person for person in self._namesakes(row)} | holders
         cause = Cause.SEVERAL if len(holders) > 1 else cause
         return Finding(candidates=tuple(holders.values()), cause=cause)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from ..errors import UsageError
 from ..messages.staff import translate
-from .people import Identity, Person, id_key, index_by, merge, new_id
+from .people import Identity, Person, have_unrelated_names, id_key, index_by, merge, new_id
 from .roster import Roster
 from .roster_edits import giving_up, listing, taken_ids, with_id
 from .roster_matching import Cause, Finding, RowMatcher
@@ -64,9 +64,12 @@ def plan_roster(
 
 
 def obvious_answers(questions: Sequence[Question]) -> dict[int, str]:
-    """Answers each question that has a single candidate with that one."""
-    single = (question for question in questions if len(question.candidates) == 1)
-    return {question.number: question.candidates[0].shown_id for question in single}
+    """Answers each question that has one candidate, unless that one has a wholly other name."""
+    return {
+        each.number: each.candidates[0].shown_id
+        for each in questions
+        if len(each.candidates) == 1 and not have_unrelated_names(each.row, each.candidates[0])
+    }
 
 
 def _chosen(number: int, finding: Finding, answer: str) -> tuple[Person, ...]:
