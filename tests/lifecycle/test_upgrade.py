@@ -19,8 +19,8 @@ KILLED = """
 import itertools, os, sys
 from pathlib import Path
 from residuo.course import bundled
-from residuo.workflows.upgrade import journal
-from residuo.workflows.upgrade.plan import Plan
+from residuo.lifecycle.upgrade import journal
+from residuo.lifecycle.upgrade.plan import Plan
 bundled.BUNDLED, count, write = Path(sys.argv[1]), itertools.count(1), journal.write_atomically
 def dying(*arguments, **options):
     next(count) == int(sys.argv[2]) and os._exit(9)
@@ -206,7 +206,7 @@ def test_it_says_whose_scores_would_move_and_records_nothing(ours, her, monkeypa
     assert tree(her.root / "results") == before
 
     edit(ours, GRADER, '"why", points=4', '"why", points=5')
-    assert "why: the mark by hand (4/4) would wait again" in her("upgrade", "--dry-run").out
+    assert "why: the manual score (4/4) would need review again" in her("upgrade", "--dry-run").out
     edit(ours, GRADER, '"why", points=5', '"why", points=4')
     monkeypatch.setattr(upgrading, "missing_confinement", lambda: "macos")
     out = her("upgrade", status=0).out

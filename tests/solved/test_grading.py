@@ -44,7 +44,7 @@ def test_right_answers_in_another_style_pass(homework):
         ),
         ("gaps", ".notna()", " > 15", "rows, and should have 87"),
         ("monthly", ".mean()", ".median()", "Your code uses `median`"),
-        ("best", ".iloc[::-1]", "", "not in the order that is asked"),
+        ("best", ".iloc[::-1]", "", "not sorted by `price`"),
         ("groups", "KMeans(2", "KMeans(3", "`KMeans` has `n_clusters=3`"),
         ("chart", "monthly)", "monthly**2)", "lacks one of the expected series"),
     ],

@@ -20,7 +20,8 @@ def test_a_coloured_cell_in_the_last_row_costs_no_grid(tmp_path):
     book.save(tmp_path / "list.xlsx")
     tracemalloc.start()
     try:
-        assert [person.name for person in read_roster(tmp_path / "list.xlsx")] == ["Ana Simulada"]
+        [person] = read_roster(tmp_path / "list.xlsx").values()
+    assert person.name == "Ana Simulada"
         assert tracemalloc.get_traced_memory()[1] < 50e6
     finally:
         tracemalloc.stop()
