@@ -21,7 +21,7 @@ def test_a_coloured_cell_in_the_last_row_costs_no_grid(tmp_path):
     tracemalloc.start()
     try:
         [person] = read_roster(tmp_path / "list.xlsx").values()
-    assert person.name == "Ana Simulada"
+        assert person.name == "Ana Simulada"
         assert tracemalloc.get_traced_memory()[1] < 50e6
     finally:
         tracemalloc.stop()
