@@ -95,6 +95,7 @@ def test_a_hidden_line_behind_a_magic_is_not_quoted(tmp_path, launcher):
     assert scores(result) == [0] and "8642" not in repr(result)
 
 
+@pytest.mark.slow
 def test_a_notebook_may_run_another(tmp_path, launcher):
     cells = [cell("code", "%run lib.ipynb", "lib"), *doubling("assert double(3) == SIX")]
     course = make_course(tmp_path, {NAME: cells, "lib": [cell("code", "SIX = 6", "six")]})
@@ -128,6 +129,7 @@ def test_an_old_gradebook_is_told_to_upgrade(tmp_path, launcher):
     assert "nbgrader db upgrade" in Teacher(course, launcher).refused("grade", NAME)
 
 
+@pytest.mark.slow
 def test_a_program_that_the_config_starts_does_not_break_json(tmp_path):
     course = make_course(
         tmp_path / "course", doubling(), settings="import os\nos.system('echo hello')"

@@ -100,6 +100,7 @@ def test_whose_timeout_counts(tmp_path, line, option, seconds):
     assert open_autograder(course, NAME).timeout == seconds
 
 
+@pytest.mark.slow
 def test_nbgraders_timeout_is_applied_and_a_longer_one_regrades(tmp_path, launcher):
     course = make_course(tmp_path, doubling(), settings="c.Execute.timeout = 0.3")
     submit(course, "ana", {"double": "import time\ndouble = lambda x: time.sleep(1.5) or 2 * x"})

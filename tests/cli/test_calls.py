@@ -63,6 +63,7 @@ def test_export_loads_no_scientific_library_nor_nbgrader(graded, tmp_path):
     assert "Wrote" in done.stdout and not loaded & {"numpy", "nbgrader", "alembic"}
 
 
+@pytest.mark.slow
 def test_scores_print_whatever_the_encoding_of_the_output(graded):
     windows = os.environ | {"PYTHONIOENCODING": "cp1252"}
     assert "✓" in residuo(graded.root, "grade", "quiz", env=windows).stdout

@@ -25,6 +25,7 @@ def course(tmp_path, monkeypatch, launcher):
     return course
 
 
+@pytest.mark.slow
 def test_canvas(course, tmp_path, capsys):
     download = {
         "simuladaana_11_901_quiz.ipynb": work(course),

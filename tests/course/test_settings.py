@@ -39,6 +39,7 @@ def test_an_exercise_leaves_with_its_text_and_numbers_close_up(tmp_path):
     assert "## 6. Why (3 points)" in text and [item.points for item in why.rubric] == [1.5, 1.5]
 
 
+@pytest.mark.slow
 def test_one_that_others_need_stays_solved_and_old_notebooks_lose_nothing_by_it(tmp_path, launcher):
     course = course_with(
         tmp_path / "c", SALES, {"sales.csv": sales()}, setting("hw", drop=["gaps"])

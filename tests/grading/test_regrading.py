@@ -51,6 +51,7 @@ def test_only_changed_work_is_graded_again(teacher, course, launcher):
     assert grades(teacher) == [10, 7.2]
 
 
+@pytest.mark.slow
 def test_whatever_a_result_depends_on_stops_the_export_and_grades_everyone(
     teacher, course, launcher
 ):

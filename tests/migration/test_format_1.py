@@ -59,6 +59,7 @@ def assert_exports_as_before(teacher):
     assert ZipFile(teacher.home / "now.zip").namelist() == listed
 
 
+@pytest.mark.slow
 def test_the_exports_are_the_same_before_and_after_and_once_regraded(teacher):
     assert_exports_as_before(teacher)
     for name, count in ("quiz", 7), ("ps", 2):

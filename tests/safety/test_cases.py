@@ -21,6 +21,7 @@ def assert_all_met(subtests, cases, grade):
 
 
 @pytest.mark.parametrize("kind", [failures, environments, names, cells])
+@pytest.mark.slow
 def test_an_accident_costs_only_what_it_broke(kind, toy, grade_toy, subtests):
     assert_all_met(subtests, kind(toy), grade_toy)
 
@@ -35,6 +36,7 @@ def test_heavy_cells_cost_no_answer(toy, toy_course, launcher, subtests):
     assert_all_met(subtests, heavy(toy), lambda c: grade_one(autograder, launcher, {"": c}))
 
 
+@pytest.mark.slow
 def test_misbehaviour_earns_nothing(toy, toy_course, grade_toy, subtests):
     assert_all_met(subtests, misbehaviour(toy, toy_course).items(), grade_toy)
 

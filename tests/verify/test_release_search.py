@@ -183,6 +183,7 @@ def test_a_figure_may_be_there_to_be_found_in_a_printout_or_copied(leaks, grader
     assert leaks(in_text(f"It is {SPREAD:.3f}.")) == []
 
 
+@pytest.mark.slow
 def test_public_examples_that_vary_an_earlier_answer_are_found(grader, monkeypatch):
     monkeypatch.setattr(grader.assignment.exercises[4], "examples", None)  # as the hidden ones
     careless = NotebookGrader(grader.course, replace(grader.assignment, seed=8))

@@ -63,6 +63,7 @@ def test_every_route_lets_in_just_its_roles(site):
     assert list(walk(site)) == []
 
 
+@pytest.mark.slow
 def test_a_route_that_declares_no_role_is_closed_and_fails_the_walk(site):
     site.app._got_first_request = False
     site.app.add_url_rule("/forgotten", "forgotten", lambda: "secret")
