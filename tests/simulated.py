@@ -6,6 +6,7 @@ from io import BytesIO
 
 from residuo.course.folder import Course
 from residuo.judge.results import Result, State, Status, Verdict
+from residuo.store.roster_plan import plan_roster
 from residuo.store.scores import Score
 from residuo.store.student_grades import StudentGrade
 from residuo.submissions import downloads, rosters
@@ -63,7 +64,9 @@ def hand_in(course, files, assignment="hw1", notebooks=(), **options):
 
 def import_roster(course, file, answers=None):
     with open_term(course) as term:
-        rosters.import_roster(term, file, answers)
+        plan = plan_roster(term.roster, rosters.read_class_list(file), answers)
+        if not plan.questions:
+            rosters.apply_roster(term, plan.roster)
     return roster_of(course)
 
 

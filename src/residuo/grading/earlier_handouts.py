@@ -22,7 +22,7 @@ IMPORTS = ast.Import, ast.ImportFrom
 
 
 @dataclass(frozen=True)
-class Task:
+class ExerciseSetup:
     """What one handout gives a student for one exercise."""
 
     given: tuple[str, ...]  # the statements of the code above it
@@ -36,7 +36,7 @@ class Handout:
     """One version of an assignment, as students saw it."""
 
     grader: str  # its digest
-    tasks: Mapping[str, Task]  # by exercise
+    tasks: Mapping[str, ExerciseSetup]  # by exercise
     traces: frozenset[str]  # what a notebook that was made from it holds
     data: frozenset[str] | None  # the digests of its data files; None if they were not recorded
     since: datetime
@@ -183,7 +183,7 @@ def _is_data(path: str) -> bool:
     return path.startswith(("datasets/", "assignments/")) and not path.endswith(".ipynb")
 
 
-def _tasks(cells: Sequence[dict[str, Any]]) -> Iterator[tuple[str, Task]]:
+def _tasks(cells: Sequence[dict[str, Any]]) -> Iterator[tuple[str, ExerciseSetup]]:
     """By the id of each cell that has points."""
     given: tuple[str, ...] = ()
     answer_cell, starter = "", given
@@ -195,7 +195,7 @@ def _tasks(cells: Sequence[dict[str, Any]]) -> Iterator[tuple[str, Task]]:
         elif not grading.get("grade") and cell["id"] != "self-check":
             given += statements
         if "points" in grading:
-            yield grading["grade_id"], Task(given, answer_cell, starter, Guide())
+            yield grading["grade_id"], ExerciseSetup(given, answer_cell, starter, Guide())
 
 
 def _traces(cells: Sequence[SubmittedCell]) -> frozenset[str]:

@@ -35,7 +35,7 @@ class Cause(Enum):
 
 
 @dataclass(frozen=True)
-class Finding:
+class RowFinding:
     """What is known of who one row is. With a cause, the teacher picks a candidate or none."""
 
     people: tuple[Person, ...] = ()  # whom it certainly is
@@ -64,13 +64,13 @@ class RowMatcher:
         self._uses = Counter(label for row in rows for label in _labels(row))
         self._compares_ids = not self.has_row_numbers and self._has_known_kind_of_id()
 
-    def findings(self) -> list[Finding]:
+    def findings(self) -> list[RowFinding]:
         """One for each row."""
         found = [self._by_labels(row) for row in self.rows]
         for search in self._by_same_name, self._by_similar_name:
             claimed = {person.id for finding in found for person in finding.people}
             for place, row in enumerate(self.rows):
-                if found[place] == Finding():
+                if found[place] == RowFinding():
                     found[place] = search(row, claimed)
         found = list(_without_rivals(found))
         outside = list(matches(self.outsiders, self.rows))
@@ -102,7 +102,7 @@ class RowMatcher:
         exact = [person for person in found if value in (*person.current_ids, *person.values(kind))]
         return exact or found
 
-    def _by_labels(self, row: Person) -> Finding:
+    def _by_labels(self, row: Person) -> RowFinding:
         holders: dict[str, Person] = {}
         for kind, _, value in row.identities:
             is_row_number = kind == "id" and self.has_row_numbers
@@ -110,14 +110,14 @@ class RowMatcher:
             if not is_row_number and not is_shared_address:
                 holders |= {person.id: person for person in self._holders(kind, value)}
         if not holders:
-            return Finding()
+            return RowFinding()
         first, *others = holders.values()
         cause = Cause.SEVERAL if others else self._conflict(row, first)
         if not cause:
-            return Finding(people=(first,))
+            return RowFinding(people=(first,))
         holders = {person.id: person for person in self._namesakes(row)} | holders
         cause = Cause.SEVERAL if len(holders) > 1 else cause
-        return Finding(candidates=tuple(holders.values()), cause=cause)
+        return RowFinding(candidates=tuple(holders.values()), cause=cause)
 
     def _conflict(self, row: Person, member: Person) -> Cause | None:
         """What speaks against a row's being the member whose id or address it has."""
@@ -136,22 +136,22 @@ class RowMatcher:
         places = {index for form in _names(row) for index in self._by_name[form]}
         return [self.members[index] for index in sorted(places)]
 
-    def _by_same_name(self, row: Person, claimed: set[str]) -> Finding:
+    def _by_same_name(self, row: Person, claimed: set[str]) -> RowFinding:
         found = tuple(person for person in self._namesakes(row) if person.id not in claimed)
         numbers = set(row.values("moodle"))
         numbered = tuple(person for person in found if numbers & set(person.values("moodle")))
         found = numbered or found
         if not found:
-            return Finding()
+            return RowFinding()
         if len(found) > 1:
-            return Finding(candidates=found, cause=Cause.SEVERAL)
+            return RowFinding(candidates=found, cause=Cause.SEVERAL)
         if self.changes_id(row, found[0]):
-            return Finding(candidates=found, cause=Cause.ID)
+            return RowFinding(candidates=found, cause=Cause.ID)
         if _changes_email(row, found[0]):
-            return Finding(candidates=found, cause=Cause.EMAIL)
-        return Finding(people=found)
+            return RowFinding(candidates=found, cause=Cause.EMAIL)
+        return RowFinding(people=found)
 
-    def _by_similar_name(self, row: Person, claimed: set[str]) -> Finding:
+    def _by_similar_name(self, row: Person, claimed: set[str]) -> RowFinding:
         """Someone with another id and another name is another person, however alike the names."""
         missing = (person for person in self.members if person.listed and person.id not in claimed)
         found = tuple(
@@ -159,11 +159,11 @@ class RowMatcher:
             for person in missing
             if not (person.values("id") and self.changes_id(row, person)) and _alike(row, person)
         )
-        return Finding(candidates=found, cause=Cause.ALIKE) if found else Finding()
+        return RowFinding(candidates=found, cause=Cause.ALIKE) if found else RowFinding()
 
     def _with_outsiders(
-        self, row: Person, finding: Finding, match: Match, wanted: Counter[int]
-    ) -> Finding:
+        self, row: Person, finding: RowFinding, match: Match, wanted: Counter[int]
+    ) -> RowFinding:
         """Adds those who are known only by their work. Where that joins work to work, it asks."""
         members = finding.people or finding.candidates
         has_work = any(member.has_work for member in members)
@@ -193,15 +193,15 @@ class RowMatcher:
                 yield index
 
 
-def _without_rivals(found: Sequence[Finding]) -> Iterator[Finding]:
+def _without_rivals(found: Sequence[RowFinding]) -> Iterator[RowFinding]:
     """A member whom two rows claim is certain for neither, and one who is certain is no choice."""
     claims = Counter(person.id for finding in found for person in finding.people)
     for finding in found:
         if any(claims[person.id] > 1 for person in finding.people):
-            yield Finding(candidates=finding.people, cause=Cause.SEVERAL)
+            yield RowFinding(candidates=finding.people, cause=Cause.SEVERAL)
         else:
             free = tuple(person for person in finding.candidates if claims[person.id] != 1)
-            yield replace(finding, candidates=free) if free else Finding(people=finding.people)
+            yield replace(finding, candidates=free) if free else RowFinding(people=finding.people)
 
 
 def _are_numbered(rows: Sequence[Person]) -> bool:

@@ -8,7 +8,7 @@ from ..messages.staff import translate
 from .people import Identity, Person, have_unrelated_names, id_key, index_by, merge, new_id
 from .roster import Roster
 from .roster_edits import giving_up, listing, taken_ids, with_id
-from .roster_matching import Cause, Finding, RowMatcher
+from .roster_matching import Cause, RowFinding, RowMatcher
 
 NOBODY = "none"  # the answer that a row is none of its candidates
 
@@ -72,7 +72,7 @@ def obvious_answers(questions: Sequence[Question]) -> dict[int, str]:
     }
 
 
-def _chosen(number: int, finding: Finding, answer: str) -> tuple[Person, ...]:
+def _chosen(number: int, finding: RowFinding, answer: str) -> tuple[Person, ...]:
     """The known people whom a row is, given the teacher's answer."""
     picked = [person for person in finding.candidates if person.shown_id == answer]
     if not picked and answer != NOBODY:

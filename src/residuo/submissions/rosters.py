@@ -17,7 +17,6 @@ from ..store.people import Person
 from ..store.people_history import difference, record_change
 from ..store.records import AssignmentRecords
 from ..store.roster import Roster
-from ..store.roster_plan import RosterPlan, plan_roster
 from ..store.roster_wording import change_lines, described
 from ..term import ROSTER, Remark, Term
 from ..text.names import spellings
@@ -30,14 +29,6 @@ def read_class_list(file: Path) -> dict[int, Person]:
     if not rows:
         raise UsageError(translate("roster.empty", file=file.name))
     return rows
-
-
-def import_roster(term: Term, file: Path, answers: Mapping[int, str] | None = None) -> RosterPlan:
-    """Makes the file the roster, unless the plan that it returns has questions."""
-    plan = plan_roster(term.roster, read_class_list(file), answers)
-    if not plan.questions:
-        apply_roster(term, plan.roster)
-    return plan
 
 
 def apply_roster(term: Term, roster: Roster) -> list[str]:

@@ -28,7 +28,7 @@ CHECK_AGAIN = timedelta(minutes=10)  # for what has been changed in the LMS
 
 
 @dataclass(frozen=True)
-class Plan:
+class SendingPlan:
     """What is to be done for one line item. It holds until `until`, or until `version` changes."""
 
     version: object
@@ -65,7 +65,7 @@ class Outbox:
 
     def __init__(self, course_state: CourseState) -> None:
         self.course_state, self._closed = course_state, False
-        self._plans: dict[int, Plan] = {}  # by line item
+        self._plans: dict[int, SendingPlan] = {}  # by line item
         self._paused = Timer(OUTAGE_WAIT)
         self._listed = Timer(LOOK_AGAIN)
         self._checked = Timer(CHECK_AGAIN)
@@ -164,7 +164,7 @@ class Outbox:
         due = [each for plan in plans for each in plan.due]
         return sorted(due, key=lambda each: each.sent.failures if each.sent else 0)
 
-    def _plan(self, line_item: Any) -> Plan:
+    def _plan(self, line_item: Any) -> SendingPlan:
         now = datetime.now(UTC)
         records = self.course_state.grade_cache(line_item.assignment).records
         version = len(records.news), self.course_state.version, tuple(line_item)
@@ -174,7 +174,7 @@ class Outbox:
         comparisons = self.comparisons(line_item)
         behind = [each for each in comparisons if each.is_behind]
         later = [not_before(each) for each in behind if not_before(each) > now]
-        plan = self._plans[line_item.id] = Plan(
+        plan = self._plans[line_item.id] = SendingPlan(
             version=version,
             until=min([now + LOOK_AGAIN, *later]),
             due=[each for each in behind if not_before(each) <= now],
