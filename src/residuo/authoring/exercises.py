@@ -28,6 +28,7 @@ class Kind(Enum):
     VARIABLE = auto()
     CHOICE = auto()
     PLOT = auto()
+    RESULT = auto()  # what its own cells show, print or assign, under any name or none
     WRITTEN = auto()
 
 
@@ -111,6 +112,7 @@ class Exercise:
     rubric: tuple[RubricItem, ...] = ()
     plots: tuple[str, ...] | None = None  # the exercises whose figures a written answer is about
     typed: bool = False  # its value may be typed in, with nothing that computes or shows it
+    manual: str = ""  # why a person grades this code, if one does
     compare_options: CompareOptions = field(default_factory=CompareOptions)
     cell: SolvedCell | None = None
     runner: ReferenceRunner = field(init=False, repr=False)  # set when its assignment is loaded

@@ -117,6 +117,7 @@ class NotebookGrader:
         followed = [name for exercise in self.automatic for name in exercise.follows]
         code = [cell for cell in notebook.layout.cells if cell["cell_type"] == "code"]
         variables = [exercise for exercise in self.automatic if exercise.kind is Kind.VARIABLE]
+        has_results = any(exercise.kind is Kind.RESULT for exercise in self.automatic)
         return Script(
             cells=tuple(notebook.code),
             functions=assignment.names(Kind.FUNCTION),
@@ -125,6 +126,7 @@ class NotebookGrader:
             data=tuple(assignment.files),
             pictures=pictures,
             ruled_out=tuple(call for exercise in variables for call in exercise.ruled_out),
+            result_cells=tuple(sorted(notebook.own_cells)) if has_results else (),
         )
 
     def _judge(

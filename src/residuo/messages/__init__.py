@@ -13,17 +13,14 @@ from .phrases import Wording
 
 Language = Literal["es", "en"]
 LANGUAGES = get_args(Language)
-STUDENT_TOPICS = "values", "plots", "hints", "selfcheck", "nbgrader"
 
 
 @cache
 def wording(language: str, *parts: str) -> Wording:
     """`parts` add what only staff are told (`staff`), and the site's own pages (`site`)."""
     folder, ending = files(__name__), f"{language}.toml"
-    sources = [folder / ending, *(folder / f"{topic}.{ending}" for topic in STUDENT_TOPICS)]
-    for part in parts:
-        topics = (folder / f"{part}_texts").iterdir()
-        sources += [topic for topic in topics if topic.name.endswith(ending)]
+    folders = [folder, *(folder / f"{part}_texts" for part in parts)]
+    sources = [topic for each in folders for topic in each.iterdir() if topic.name.endswith(ending)]
     tables = (tomllib.loads(source.read_text("utf-8")) for source in sources)
     return Wording(language, dict(entry for table in tables for entry in _entries(table, "")))
 

@@ -40,6 +40,7 @@ class Script:
     ruled_out: tuple[str, ...] = ()  # library calls that some variable may not come from
     stop: int = -1  # the first cell that is not run, so that its edits can be
     older_libraries: bool = False  # pandas 2 is imitated
+    result_cells: tuple[int, ...] = ()  # those that report the values that they show and assign
 
 
 @dataclass(frozen=True)
@@ -89,6 +90,17 @@ class Statement:
 
 
 @dataclass(frozen=True)
+class Shown:
+    """A value that a statement displayed, printed or assigned."""
+
+    step: int  # the statement of its cell
+    value: str  # encoded
+    how: str  # "displayed", "printed", "assigned", or "computed" for one that was then dropped
+    code: str = ""  # the expression that gave it, or the variable that took it
+    label: str = ""  # the words that were printed before it
+
+
+@dataclass(frozen=True)
 class CellRun:
     """What running one cell showed, printed and drew, with the trace of its statements."""
 
@@ -99,6 +111,7 @@ class CellRun:
     panels: tuple[Panel, ...] = ()
     notes: tuple[str, ...] = ()  # keys of the message catalogue
     statements: tuple[Statement, ...] = ()
+    shown: tuple[Shown, ...] = ()
 
     @property
     def binds(self) -> set[str]:

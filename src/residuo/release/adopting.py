@@ -2,22 +2,18 @@
 
 import shutil
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
-from urllib.parse import unquote
 
 from ..atomic import write_atomically
 from ..course.bundled import copy_folder
-from ..course.cells import as_bytes, cell, wrapped
 from ..course.data import keep_replaced
 from ..course.folder import Course
 from ..course.loader import FOLDERS
 from ..course.scaffold import STARTERS, require_free
-from ..course.solved.data import data_files
-from ..course.solved.notebook import SolutionNotebook, read_document, read_solution
-from ..course.solved.runner import SolutionRunner
+from ..course.solved.copying import course_copy
+from ..course.solved.notebook import read_document
 from ..errors import Faults, UsageError
 from ..sandbox.launcher import Launcher
 from ..text.names import module_of
@@ -43,7 +39,7 @@ def adopt(course: Course, name: str, source: Path, launcher: Launcher, jobs: int
         require_free(course, name, own_suite=True)
     place = f"assignments/{name}/{name}.ipynb"
     try:
-        files = _files(course, source, place)
+        files = course_copy(course, read_document(source, str(source)), source, place)
     except Faults as error:
         return Adoption(Proof(name, error.faults))
     suite = f"graders/{module_of(name)}"
@@ -72,41 +68,3 @@ def _verified_in_a_copy(
         if not proof.faults:
             shutil.copytree(trial.root / ".residuo", course.root / ".residuo", dirs_exist_ok=True)
     return proof
-
-
-def _files(course: Course, source: Path, place: str) -> dict[str, bytes]:
-    """By their places in the course. The notebook comes last, since it lists the others."""
-    document = read_document(source, str(source))
-    cells = read_solution(document, str(source), {}).cells
-    code = [each.source for each in cells if each.kind == "code"]
-    text = [each.source for each in cells if each.kind == "markdown"]
-    data, moved = data_files(source.parent, code, text)
-    copy = wrapped([_bare(each, number, moved) for number, each in enumerate(document["cells"])])
-    for name in _unread(course, read_solution(copy, str(source), data), [*code, *text]):
-        del data[name]
-    copy["metadata"]["residuo"] = {"files": list(data)}
-    beside = place.rpartition("/")[0]
-    return {f"{beside}/{name}": content for name, content in data.items()} | {place: as_bytes(copy)}
-
-
-def _unread(course: Course, notebook: SolutionNotebook, cells: Sequence[str]) -> set[str]:
-    """The files that were only guessed, and that a run does not read.
-
-    A path that code fills in, such as f"{year}.csv", may also fit files that are private.
-    """
-    written = unquote("\n".join(cells))
-    data = [name for name in notebook.files if not name.endswith(".py")]
-    guessed = {name for name in data if Path(name).name not in written}
-    return guessed - SolutionRunner(course, notebook).files_read() if guessed else set()
-
-
-def _bare(original: Mapping[str, Any], number: int, moved: Mapping[str, str]) -> dict[str, Any]:
-    """The cell with no outputs, and with the data's paths as students will have them."""
-    source = original["source"]
-    for path in sorted(moved, key=len, reverse=True):
-        escaped = path.replace("\\", "\\\\")
-        source = source.replace(escaped, moved[path]).replace(path, moved[path])
-    made = cell(original["cell_type"], source, f"cell-{number}")
-    if original.get("attachments"):
-        made["attachments"] = original["attachments"]
-    return made

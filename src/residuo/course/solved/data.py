@@ -5,6 +5,7 @@ import glob
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path, PurePosixPath
+from typing import Any
 from urllib.parse import unquote
 
 from ...errors import UsageError
@@ -39,6 +40,20 @@ def data_files(
     if sum(file.stat().st_size for file in found.values()) > MAX_MB * 10**6:
         raise UsageError(f"The files that the notebook reads take more than {MAX_MB} MB.")
     return {name: file.read_bytes() for name, file in sorted(found.items())}, moved
+
+
+def listed_files(document: Mapping[str, Any], root: Path, place: str) -> dict[str, bytes]:
+    """Those that the course's copy of a notebook lists, which stand beside it."""
+    files = {}
+    for name in document["metadata"].get("residuo", {}).get("files", []):
+        # Each is also written under that name, into a worker's folder.
+        if Path(name).anchor or ".." in Path(name).parts:
+            raise UsageError(f"{place} lists the file {name}, which is not in its folder.")
+        path = (root / place).parent / name
+        if not path.is_file():
+            raise UsageError(f"{place} reads {name}, which is no longer beside it.")
+        files[name] = path.read_bytes()
+    return files
 
 
 def _is_within(path: str) -> bool:

@@ -17,13 +17,11 @@ from ..code import parsed
 from ..loader import CourseCode
 from .answers import answer_of, result_of
 from .cell_runner import CellRunner
-from .examples import Examples, shareable_arguments
-from .functions import SolvedFunction
-from .inputs import Inputs
+from .function_exercises import add_public_examples, set_function
 from .notebook import SolutionCell, SolutionNotebook
 from .options import compare_options_of
 from .runner import Plan, SolutionRunner
-from .steps import SolutionStep, plain, plain_values
+from .steps import SolutionStep, plain_values
 from .tags import Tag
 
 
@@ -33,7 +31,7 @@ def exercises_of(runner: SolutionRunner, code: CourseCode, language: str) -> dic
     builder.read_cells()
     builder.leave_later_answers_out()
     builder.allow_results_without_side_effects()
-    builder.add_public_examples()
+    add_public_examples(runner, builder.exercises)
     return {exercise.id: exercise for exercise in builder.exercises.values()}
 
 
@@ -88,20 +86,6 @@ class _Builder:
             if snapshot(result) != snapshot(exercise.cell.results[0]):
                 exercise.cell = replace(exercise.cell, results=(*exercise.cell.results, result))
 
-    def add_public_examples(self) -> None:
-        if not any(exercise.draw for exercise in self.exercises.values()):
-            return
-        blanks = dict.fromkeys(self.exercises, "")
-        unsolved = self.runner.play(Plan(edits=blanks, with_handout=True))
-        given = [value.plain() for step in unsolved for value in step.after.values()]
-        solved = [exercise.cell for exercise in self.exercises.values() if exercise.cell]
-        graded = [result for cell in solved for result in cell.results]
-        for cell in self.notebook.code:
-            exercise = self.exercises.get(cell.number)
-            if exercise and isinstance(exercise.draw, Inputs):
-                shareable = shareable_arguments(self.notebook, cell, exercise.names[0], given)
-                exercise.examples = Examples(exercise.draw, self.notebook, shareable, graded)
-
     def _read(self, cell: SolutionCell, step: SolutionStep | None) -> None:
         """A text cell has no step. Raises ValueError with what is wrong."""
         source = parsed(cell.source if step else "")
@@ -125,7 +109,7 @@ class _Builder:
         _require_fitting(tag, kind, names)
         exercise = Exercise(kind, tag.id, tag.points, names, options=tag.options)
         if kind is Kind.FUNCTION:
-            results = self._set_function(exercise, step)
+            results = set_function(self.runner, exercise, step)
         else:
             results = self._set_value(exercise, step)
         _require_comparable(exercise, results)
@@ -153,27 +137,6 @@ class _Builder:
         exercise.solutions = [lambda: result]
         exercise.given = partial(plain_values, inputs)
         return [result]
-
-    def _set_function(self, exercise: Exercise, step: SolutionStep) -> list[Any]:
-        """Gives a function its solution and its inputs, and returns the results of its calls."""
-        [name] = exercise.names
-        recorded = step.functions[name]
-        function = SolvedFunction(self.runner, step, name)
-        calls = [case for case in recorded.calls if isinstance(plain(case), tuple)]
-        inputs = Inputs(function.result, calls, function.constants)
-        if not recorded.count:
-            raise ValueError(
-                f"`{name}` is never called, so it has no inputs. Call it on an example"
-            )
-        if not inputs.own:
-            cause = recorded.obstacle or "fails on a copy of its arguments"
-            raise ValueError(
-                f"`{name}` {cause}, so it cannot be tried on other inputs. Put a result of it in a "
-                "variable, and name that with `answer=`"
-            )
-        exercise.solutions = [function]
-        exercise.draw = inputs
-        return [result for (result,) in inputs.own.values()]
 
     def _rule_out(self, exercise: Exercise, cell: SolutionCell, call: str) -> None:
         """As `Exercise.rule_out`, which would import the name into this process to check it."""

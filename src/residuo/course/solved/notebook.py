@@ -9,6 +9,7 @@ from typing import Any
 from ...errors import Faults, UsageError
 from ..code import parsed
 from ..handout import Block
+from .data import listed_files
 from .tags import Tag, split_tag
 
 
@@ -21,6 +22,8 @@ class SolutionCell:
     source: str  # without its tag
     tag: Tag | None = None
     attachments: dict[str, Any] = field(default_factory=dict)
+    starter: str | None = None  # what students get in its place, unless that is our usual stub
+    alternatives: tuple[str, ...] = ()  # other right solutions
 
 
 @dataclass(frozen=True)
@@ -68,16 +71,7 @@ class SolutionNotebook:
 def open_solution(root: Path, place: str) -> SolutionNotebook:
     """Reads the course's copy, which lists the files beside it that go to students."""
     document = read_document(root / place, place)
-    files = {}
-    for name in document["metadata"].get("residuo", {}).get("files", []):
-        # Each is also written under that name, into a worker's folder.
-        if Path(name).anchor or ".." in Path(name).parts:
-            raise UsageError(f"{place} lists the file {name}, which is not in its folder.")
-        path = (root / place).parent / name
-        if not path.is_file():
-            raise UsageError(f"{place} reads {name}, which is no longer beside it.")
-        files[name] = path.read_bytes()
-    return read_solution(document, place, files)
+    return read_solution(document, place, listed_files(document, root, place))
 
 
 def read_document(path: Path, place: str) -> dict[str, Any]:

@@ -181,7 +181,8 @@ class SolutionRunner:
         if not self._launcher:
             self._launcher = self._resources.enter_context(shared_launcher(self.course))
         cells = tuple(plan.edits.get(cell.number, cell.source) for cell in self._cells(plan))
-        script = Script(cells, data=tuple(self.notebook.files), pictures=False)
+        marked = tuple(at for at, cell in enumerate(self._cells(plan)) if cell.tag)
+        script = Script(cells, data=tuple(self.notebook.files), pictures=False, result_cells=marked)
         self._worker = Worker(self._launcher, self.notebook.files, script)
         replies, size = [], 0
         for question in questions:

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, InstanceOf
 
 from ...protocol.encoding import Malformed, decode
 from ...protocol.projections import Opaque, Panel
+from ...protocol.records import Shown
 from .notebook import SolutionCell
 
 
@@ -18,6 +19,7 @@ class Reply(BaseModel):
 class CellReply(Reply):
     error: str = Field(default="", max_length=1000)  # the first, in one line
     panels: tuple[InstanceOf[Panel], ...] = ()
+    shown: tuple[InstanceOf[Shown], ...] = ()
     drew_at_random: bool = False  # from a generator that the whole process shares
 
 

@@ -50,6 +50,8 @@ class Tag(BaseModel):
     by_part: bool | None = None
     labelled: bool = False
     typed: bool = False
+    any_name: bool = False
+    manual: bool = False
 
     def items(self, language: str) -> list[RubricItem]:
         """Those of its rubric. Raises ValueError with what is wrong."""

@@ -76,6 +76,7 @@ class SolutionRun:
         return {
             "error": _worded(run.failures[0]) if run.failures else "",
             "panels": run.panels,
+            "shown": run.shown,
             "drew_at_random": state != global_random_state(),
         }
 
