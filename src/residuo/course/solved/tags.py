@@ -3,6 +3,7 @@
 import difflib
 import re
 import shlex
+from collections.abc import Mapping
 from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
@@ -15,6 +16,10 @@ START = rf"[ \t]*(?:{'|'.join(WORDS)})[ \t]*:"
 TAGS = {
     "code": re.compile(rf"(?i)\A\s*#+{START}(.*)\n?"),
     "markdown": re.compile(rf"(?is)\A\s*<!--\s*{START}(.*?)-->\s*"),
+}
+ALTERNATIVES = {
+    "code": re.compile(r"(?i)\A\s*#+[ \t]*alternativ[ea][ \t]*:(.*)\n?"),
+    "markdown": re.compile(r"(?is)\A\s*<!--\s*alternativ[ea][ \t]*:(.*?)-->\s*"),
 }
 # Taken for part of the handout, such a cell would give its solution away.
 MISPLACED = re.compile(
@@ -74,6 +79,50 @@ def split_tag(kind: str, source: str) -> tuple[Tag | None, str]:
         form = "# exercise: ID points=2" if kind == "code" else "<!-- exercise: ID points=2 -->"
         raise ValueError(f"a mark must be the first line of a cell of its own, and read `{form}`")
     return (_read_tag(found[1]) if found else None), rest
+
+
+def split_alternative(kind: str, source: str) -> tuple[list[str], str]:
+    """The words after `# alternative:` on a cell's first line, if any, and the rest of it."""
+    found = ALTERNATIVES[kind].match(source)
+    return (found[1].lower().split(), source[found.end() :]) if found else ([], source)
+
+
+def with_tag(kind: str, entries: Mapping[str, Any], source: str) -> str:
+    """A cell's source under a tag with these entries. Raises ValueError with what is wrong."""
+    written = [_entry(name, value) for name, value in entries.items() if name != "id"]
+    text = " ".join([_quoted(entries["id"]), *filter(None, written)])
+    _read_tag(text)
+    if kind == "code":
+        return f"# exercise: {text}\n{source}"
+    if "-->" in text:
+        raise ValueError("the mark of a text cell cannot hold `-->`")
+    return f"<!-- exercise: {text} -->\n{source}"
+
+
+def entries_of(tag: Tag) -> dict[str, Any]:
+    """What the tag states, without the defaults."""
+    return tag.model_dump(exclude_unset=True)
+
+
+def _entry(name: str, value: Any) -> str:
+    """One entry as a tag has it. An empty one, and one that is off anyway, is not written."""
+    is_off_anyway = name in Tag.model_fields and Tag.model_fields[name].default is False
+    if value is True:
+        return name
+    if value is False:
+        return "" if is_off_anyway else f"{name}=no"
+    if isinstance(value, tuple | list):
+        value = ",".join(value)
+    if isinstance(value, float):
+        value = f"{value:.15g}"
+    return "" if value in (None, "") else f"{name}={_quoted(str(value))}"
+
+
+def _quoted(text: str) -> str:
+    if re.fullmatch(r"[\w.,-]+", text):
+        return text
+    on_one_line = " ".join(text.translate(PLAIN_QUOTES_AND_SPACES).split())
+    return '"' + re.sub(r'(["\\])', r"\\\1", on_one_line) + '"'
 
 
 def _is_meant(kind: str, opening: str, word: str) -> bool:

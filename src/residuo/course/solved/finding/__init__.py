@@ -1,0 +1,1 @@
+"""Finding the exercises of a teacher's notebook, without running it."""
