@@ -13,16 +13,20 @@ from .runner import SolutionRunner
 
 
 def course_copy(
-    course: Course, document: Mapping[str, Any], source: Path, place: str
+    course: Course,
+    document: Mapping[str, Any],
+    source: Path,
+    place: str,
+    within: Path | None = None,
 ) -> dict[str, bytes]:
     """The files for a tagged `document` that came from `source`, by their places in the course.
 
-    The notebook comes last, since it lists the others.
+    The notebook comes last, since it lists the others. No file is taken from outside `within`.
     """
     cells = read_solution(document, str(source), {}).cells
     code = [each.source for each in cells if each.kind == "code"]
     text = [each.source for each in cells if each.kind == "markdown"]
-    data, moved = data_files(source.parent, code, text)
+    data, moved = data_files(source.parent, code, text, within)
     copy = wrapped([_bare(each, number, moved) for number, each in enumerate(document["cells"])])
     for name in _unread(course, read_solution(copy, str(source), data), [*code, *text]):
         del data[name]

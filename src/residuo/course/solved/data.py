@@ -26,13 +26,15 @@ Variables = Mapping[str, ast.expr]  # those that may hold a path, with what they
 
 
 def data_files(
-    folder: Path, code: Sequence[str], text: Sequence[str]
+    folder: Path, code: Sequence[str], text: Sequence[str], within: Path | None = None
 ) -> tuple[dict[str, bytes], dict[str, str]]:
     """The files, by the names that students get them under; and the paths that must change."""
     found: dict[str, Path] = {}
     moved: dict[str, str] = {}
     for path in _mentioned(code, text):
         for name, file in _files_meant(folder, path).items():
+            if within and not file.resolve().is_relative_to(within.resolve()):
+                continue
             if found.setdefault(name, file) != file:
                 raise UsageError(f"The notebook reads two files called {name}. Rename one.")
             if "*" not in path and not _is_within(path):
