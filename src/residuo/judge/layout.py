@@ -3,9 +3,10 @@
 import ast
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from typing import Any
 
 from ..authoring.exercises import Kind
 from ..course.assignment import Assignment
@@ -13,9 +14,11 @@ from ..course.cells import is_tracked
 from ..course.handout import HEADING
 from ..course.notebooks import notebook
 from ..messages import LANGUAGES, wording
+from .landmarks import Landmarks, Line, lines_in
 from .reading import SubmittedCell
 
 FENCE = re.compile(r"^ *```\w* *$", re.MULTILINE)
+ANSWER_ID = re.compile(r"(.+)-answer(?:-\d+)?")
 LONGEST_CACHED = 4000  # characters
 TELLING = 8  # a line with more characters than this can tell one cell from another
 # A heading's points and number may change after the release.
@@ -47,6 +50,56 @@ class Layout:
         self.places = _places_of_lines(released)
         self.written = [each.id for each in assignment.exercises if each.kind is Kind.WRITTEN]
         self.question_at = self._questions_by_place()
+        self.exercise_at = self._exercises_by_place()
+        self.places_of: dict[str, list[int]] = {}
+        for place, exercise in self.exercise_at.items():
+            self.places_of.setdefault(exercise, []).append(place)
+
+    @cached_property
+    def lines_at(self) -> list[list[Line]]:
+        """The lines of each place, without the points that we add to headings."""
+        return [
+            lines_in(cell["cell_type"], POINTS.sub(r"\1", cell["source"])) for cell in self.cells
+        ]
+
+    @cached_property
+    def landmarks(self) -> Landmarks:
+        """The lines by which places are known. What many answer cells have tells of none."""
+        counts = Counter(line for lines in self.lines_at for line in set(lines))
+        telling = []
+        for place, cell in enumerate(self.cells):
+            lines = self.lines_at[place]
+            if place in self.exercise_at:
+                telling += [(place, line) for line in lines if counts[line] == 1]
+            elif cell["id"] != "self-check" and not is_tracked(cell):
+                telling += [(place, line) for line in lines]
+        return Landmarks(telling)
+
+    def has_landmarks(self, place: int) -> bool:
+        return any(landmark.place == place for landmark in self.landmarks.all)
+
+    def next_answer(self, place: int) -> int | None:
+        """The first place for an answer, at or below this one."""
+        return next((each for each in self.exercise_at if each >= place), None)
+
+    def answer_places_like(self, exercise: str) -> list[int]:
+        """The places of all written answers if it is written, and else of all code answers."""
+        is_written = exercise in self.written
+        return [at for at, id in self.exercise_at.items() if (id in self.written) == is_written]
+
+    def section_of(self, exercise: str) -> range:
+        """The places around its answer, as far as its own heading, the next, or another answer."""
+        others = set(self.answer_places_like(exercise)).difference(self.places_of[exercise])
+        start, stop = self.places_of[exercise][0], self.places_of[exercise][-1] + 1
+        while start > 0 and start - 1 not in others and not _has_heading(self.cells[start]):
+            start -= 1
+        while stop < len(self.cells) and stop not in others and not _has_heading(self.cells[stop]):
+            stop += 1
+        return range(start, stop)
+
+    def is_marked(self, cells: Sequence[SubmittedCell]) -> bool:
+        """Whether a notebook has the ids or the self-checks of our release."""
+        return any(self.answer_cells(cells, exercise) for exercise in self.places_of)
 
     def likeness(self, cells: Sequence[SubmittedCell]) -> int:
         """How many lines of the release a notebook has."""
@@ -62,13 +115,22 @@ class Layout:
         """Whether the student wrote or changed it."""
         return bool(cell.source.strip()) and squeezed(cell.source) not in self._sources
 
-    def answer_cell(self, cells: Sequence[SubmittedCell], exercise: str) -> int | None:
-        """Where the answer was meant to go: its own cell, or the one before its self-check."""
-        found = [at for at, cell in enumerate(cells) if cell.id == f"{exercise}-answer"]
-        if not found:
-            check = f'self_check("{exercise}")'
-            found = [at for at, below in enumerate(cells[1:]) if below.source.strip() == check]
-        return max(found, key=lambda at: self.is_own(cells[at]), default=None)
+    def answer_cells(self, cells: Sequence[SubmittedCell], exercise: str) -> list[int]:
+        """Where the answer was meant to go: its own cells, or the one before its self-check."""
+        found = []
+        for place in self.places_of.get(exercise, ()):
+            id = self.cells[place]["id"]
+            copies = [at for at, cell in enumerate(cells) if cell.id == id]
+            found += self._first_own(cells, copies)
+        if found:
+            return found
+        check = f'self_check("{exercise}")'
+        checked = [at for at, below in enumerate(cells[1:]) if below.source.strip() == check]
+        return self._first_own(cells, checked)
+
+    def _first_own(self, cells: Sequence[SubmittedCell], copies: Sequence[int]) -> list[int]:
+        """Of the copies of one cell, the first that the student changed, or else the first."""
+        return sorted(copies, key=lambda at: not self.is_own(cells[at]))[:1]
 
     def around(self, cells: Sequence[SubmittedCell], at: int) -> list[int]:
         """An answer's cell, with the student's own that stand next to it."""
@@ -93,7 +155,7 @@ class Layout:
             return source
         if not self.is_own(cell):
             return None
-        if cell.id.endswith("-answer"):
+        if ANSWER_ID.fullmatch(cell.id):
             return source
         try:
             statements = ast.parse(re.sub(r"(?m)^[%!].*", "", source)).body
@@ -105,14 +167,25 @@ class Layout:
 
     def _is_boundary(self, cell: SubmittedCell) -> bool:
         """Whether it is another answer's cell, or a text of the handout."""
-        return cell.id.endswith("-answer") or (cell.kind != "code" and not self.is_own(cell))
+        is_given_text = cell.kind != "code" and not self.is_own(cell)
+        return is_given_text or bool(ANSWER_ID.fullmatch(cell.id))
+
+    def _exercises_by_place(self) -> dict[int, str]:
+        """Each exercise, at the places of its answer cells."""
+        exercises = {}
+        for place, cell in enumerate(self.cells):
+            if cell["id"] in self.written:
+                exercises[place] = cell["id"]
+            elif answer := ANSWER_ID.fullmatch(cell["id"]):
+                exercises[place] = answer[1]
+        return exercises
 
     def _questions_by_place(self) -> dict[int, str]:
         """Each written exercise, at the places from its heading to its answer cell."""
         questions: dict[int, str] = {}
         start = 0
         for place, cell in enumerate(self.cells):
-            if cell["cell_type"] == "markdown" and HEADING.search(cell["source"]):
+            if _has_heading(cell):
                 start = place
             if cell["id"] in self.written:
                 questions |= dict.fromkeys(range(start, place + 1), cell["id"])
@@ -159,6 +232,10 @@ _squeezed_cached = lru_cache(maxsize=4096)(_squeezed)  # most of a notebook is t
 def lines_of(text: str) -> list[str]:
     """Its lines that are not blank, squeezed."""
     return [kept for line in text.split("\n") if (kept := squeezed(line))]
+
+
+def _has_heading(cell: Mapping[str, Any]) -> bool:
+    return cell["cell_type"] == "markdown" and bool(HEADING.search(cell["source"]))
 
 
 def _lines_in(texts: Iterable[str]) -> set[str]:
