@@ -87,12 +87,17 @@ def data(
 def new(
     assignment: Assignment,
     notebook: Annotated[
-        Path | None, typer.Option("--from", metavar="NOTEBOOK", help="Solved, with marked cells.")
+        Path | None, typer.Option("--from", metavar="NOTEBOOK", help="Your solved notebook.")
+    ] = None,
+    handout: Annotated[
+        Path | None, typer.Option(metavar="NOTEBOOK", help="The blank one that your class has.")
     ] = None,
     jobs: Jobs = JOBS,
 ) -> None:
     """Make an assignment from your solved notebook, or else from an example."""
     course = here()
+    if handout and not notebook:
+        raise UsageError("--handout goes with --from, which names your solved notebook.")
     if not notebook:
         for path in make_assignment(course, assignment):
             show.say(f"Wrote {path}")
@@ -104,12 +109,14 @@ def new(
     ):
         from ..release.adopting import adopt
 
-        adoption = adopt(course, assignment, notebook, launcher, jobs)
+        adoption = adopt(course, assignment, notebook, launcher, jobs, handout)
+    proofs.answers(adoption)
     proofs.details(adoption.proof)
     for path in adoption.written:
         show.say(f"Wrote {path}")
     show.say(
-        f"It verifies. `residuo release {assignment}` writes the students' notebook."
+        f"It verifies. Check that each answer above is what its task asks for. Then `residuo "
+        f"release {assignment}` writes the students' notebook."
         if adoption.written
         else "Nothing was written. Mend that, and run this again."
     )

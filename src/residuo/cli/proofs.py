@@ -1,15 +1,20 @@
 """What `verify` and `new` print."""
 
+import textwrap
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from ..messages import wording
 from . import show
 
 if TYPE_CHECKING:
+    from ..release.adopting import Adoption
     from ..release.verify.proof import Proof
     from ..release.verify.strength import Strength
 
 MOST_SHOWN = 4  # passing changes of one exercise
+LONGEST_LINE = 160  # characters of a task or a value
+MOST_VALUES = 6  # lines of one answer
 
 
 def summary(proofs: Sequence["Proof"]) -> None:
@@ -20,6 +25,28 @@ def summary(proofs: Sequence["Proof"]) -> None:
             for p in proofs
         ],
     )
+
+
+def answers(adoption: "Adoption") -> None:
+    """Shows what was taken for each answer, so that no guess goes unseen."""
+    words = wording("en", "staff")
+    for found in adoption.answers:
+        points = words.say("page.points", n=f"{found.points:g}")
+        last_paragraph = found.task.strip().rpartition("\n\n")[2]
+        show.say(f"{found.id} ({points})  {_shortened(last_paragraph)}")
+        reason = f": {words(found.manual)}" if found.manual else ""
+        show.say(f"    {words(found.answer)}{reason}")
+        values = "\n".join(map(words, found.values)).splitlines()
+        for line in values[:MOST_VALUES]:
+            show.say(f"        {_shortened(line)}")
+        if more := len(values[MOST_VALUES:]):
+            show.say(f"        and {more} more")
+    if adoption.answers:
+        show.say(f"Students get: {', '.join(['the handout', *adoption.given])}")
+
+
+def _shortened(text: str) -> str:
+    return textwrap.shorten(text, LONGEST_LINE, placeholder="…")
 
 
 def details(proof: "Proof") -> None:

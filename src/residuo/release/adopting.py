@@ -1,23 +1,34 @@
 """Making an assignment from a teacher's solved notebook, or bringing in her changes to it."""
 
+import json
 import shutil
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from ..atomic import write_atomically
+from ..course.assignment import load_assignment
 from ..course.bundled import copy_folder
+from ..course.cells import as_bytes
 from ..course.data import keep_replaced
 from ..course.folder import Course
 from ..course.loader import FOLDERS
 from ..course.scaffold import STARTERS, require_free
 from ..course.solved.copying import course_copy
-from ..course.solved.notebook import read_document
+from ..course.solved.finding.tagging import tagged
+from ..course.solved.notebook import read_document, read_solution
+from ..course.solved.retagging import retagged
+from ..course.solved.written_cells import notes_of, rewritten, source_of
 from ..errors import Faults, UsageError
+from ..judge.notebook_grader import NotebookGrader
+from ..messages.phrases import Message, say
 from ..sandbox.launcher import Launcher
 from ..text.names import module_of
-from .verify.proof import Proof, verify
+from .overview import FoundAnswer, found_answers
+from .verify.proof import Proof, prove, refused
+from .verify.unsound import Unsound
 
 
 @dataclass(frozen=True)
@@ -25,46 +36,119 @@ class Adoption:
     """What came of `residuo new --from`."""
 
     proof: Proof
+    answers: tuple[FoundAnswer, ...] = ()  # none if the notebook could not be run
+    given: tuple[str, ...] = ()  # the files that students get beside the notebook
     written: tuple[Path, ...] = ()  # none if there were faults
 
 
-def adopt(course: Course, name: str, source: Path, launcher: Launcher, jobs: int) -> Adoption:
+def place_of_copy(name: str) -> str:
+    """Where a course keeps the solved notebook of that assignment."""
+    return f"assignments/{name}/{name}.ipynb"
+
+
+def require_adoptable(course: Course, name: str) -> None:
+    """Stops unless the name is free, or is that of a solved notebook, which is then replaced."""
+    if name not in course.assignments or course.statement(name).endswith(".md"):
+        require_free(course, name, own_suite=True)
+
+
+def adopt(
+    course: Course,
+    name: str,
+    source: Path,
+    launcher: Launcher,
+    jobs: int,
+    handout: Path | None = None,
+) -> Adoption:
     """Copies the notebook and its data into the course, as the assignment `name`.
 
     Nothing changes unless it verifies, so a class is never graded with a half-made edit.
     """
-    if not source.is_file():
-        raise UsageError(f"There is no file {source}.")
-    if name not in course.assignments or course.statement(name).endswith(".md"):
-        require_free(course, name, own_suite=True)
-    place = f"assignments/{name}/{name}.ipynb"
+    for path in filter(None, (source, handout)):
+        if not path.is_file():
+            raise UsageError(f"There is no file {path}.")
+    require_adoptable(course, name)
+    place = place_of_copy(name)
+    blank = read_document(handout, str(handout)) if handout else None
     try:
-        files = course_copy(course, read_document(source, str(source)), source, place)
+        document = tagged(read_document(source, str(source)), blank, str(source))
+        files = course_copy(course, document, source, place)
     except Faults as error:
-        return Adoption(Proof(name, error.faults))
-    suite = f"graders/{module_of(name)}"
-    if not (course.root / suite).is_dir() and not (course.root / f"{suite}.py").exists():
-        files = {f"{suite}.py": (STARTERS / "additions.txt").read_bytes()} | files
-    proof = _verified_in_a_copy(course, name, files, launcher, jobs).naming(place, str(source))
-    if proof.faults:
-        return Adoption(proof)
+        return Adoption(refused(name, error))
+    with tempfile.TemporaryDirectory(prefix="residuo-") as folder:
+        trial = trial_course(course, Path(folder), files)
+        adoption = settle(trial, name, launcher, jobs)
+        adoption = replace(adoption, proof=adoption.proof.naming(place, str(source)))
+        if adoption.proof.faults:
+            return adoption
+        return replace(adoption, written=install(trial, course, name, files))
+
+
+def trial_course(course: Course, folder: Path, files: Mapping[str, bytes]) -> Course:
+    """A course in `folder` with the same settings and code, and with only those files."""
+    trial = replace(course, root=folder.resolve())
+    for part in FOLDERS:
+        copy_folder(course.root / part, trial.root / part)
     for file, content in files.items():
+        write_atomically(trial.root / file, content)
+    return trial
+
+
+def settle(trial: Course, name: str, launcher: Launcher, jobs: int) -> Adoption:
+    """Verifies the assignment, and tags `manual` each exercise that cannot be graded soundly."""
+    _start_additions(trial, name)
+    copy = trial.root / place_of_copy(name)
+    while True:
+        try:
+            notebook_grader = NotebookGrader(trial, load_assignment(trial, name))
+        except UsageError as error:
+            return Adoption(refused(name, error))
+        proof = prove(notebook_grader, launcher, jobs)
+        document = json.loads(copy.read_bytes())
+        settled = _left_to_a_person(document, proof.unsound)
+        if settled == document:
+            answers = found_answers(notebook_grader, manual_reasons(document))
+            return Adoption(proof, answers=answers, given=tuple(notebook_grader.assignment.files))
+        write_atomically(copy, as_bytes(settled))
+
+
+def install(trial: Course, course: Course, name: str, files: Iterable[str]) -> tuple[Path, ...]:
+    """Brings a verified assignment into the course, with its keys and the record of verifying."""
+    written = [*_start_additions(course, name)]
+    for file in files:
+        content = (trial.root / file).read_bytes()
         keep_replaced(course.root, course.root / file, content)
         write_atomically(course.root / file, content)
-    return Adoption(proof, tuple(course.root / file for file in files))
+        written.append(course.root / file)
+    shutil.copytree(trial.root / ".residuo", course.root / ".residuo", dirs_exist_ok=True)
+    return tuple(written)
 
 
-def _verified_in_a_copy(
-    course: Course, name: str, files: Mapping[str, bytes], launcher: Launcher, jobs: int
-) -> Proof:
-    """If it verifies there, the course keeps the record of that, and the stored keys."""
-    with tempfile.TemporaryDirectory(prefix="residuo-") as folder:
-        trial = replace(course, root=Path(folder).resolve())
-        for part in FOLDERS:
-            copy_folder(course.root / part, trial.root / part)
-        for file, content in files.items():
-            write_atomically(trial.root / file, content)
-        proof = verify(trial, name, launcher, jobs, strength=True)
-        if not proof.faults:
-            shutil.copytree(trial.root / ".residuo", course.root / ".residuo", dirs_exist_ok=True)
-    return proof
+def manual_reasons(document: Mapping[str, Any]) -> dict[str, Message]:
+    """Why verifying left some exercises of the course's copy to a person, by their ids."""
+    stored = (notes_of(cell).get("unsound") for cell in document["cells"])
+    return {each["exercise"]: say(each["reason"], **each["details"]) for each in stored if each}
+
+
+def _left_to_a_person(document: dict[str, Any], faults: Iterable[Unsound]) -> dict[str, Any]:
+    """Each exercise is tagged `manual`, and its cell keeps the first of its reasons."""
+    reasons = {fault.exercise: fault.reason for fault in reversed(list(faults))}
+    for id in reasons:
+        document = retagged(document, id, manual=True)
+    cells = list(document["cells"])
+    for cell in read_solution(document, "", {}).cells:
+        if cell.tag and (reason := reasons.get(cell.tag.id)):
+            note = {"exercise": cell.tag.id, "reason": reason.code, "details": dict(reason.details)}
+            written = cells[cell.number - 1]
+            cells[cell.number - 1] = rewritten(written, source_of(written), unsound=note)
+    return document | {"cells": cells}
+
+
+def _start_additions(course: Course, name: str) -> list[Path]:
+    """Writes the file for the teacher's own mistakes and checks, unless she has one."""
+    suite = course.root / "graders" / module_of(name)
+    file = suite.with_suffix(".py")
+    if suite.is_dir() or file.exists():
+        return []
+    write_atomically(file, (STARTERS / "additions.txt").read_bytes())
+    return [file]

@@ -2,7 +2,6 @@
 
 import hashlib
 import logging
-from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -20,6 +19,7 @@ from .sweep import sweep
 from .texts import translation_faults
 from .trial import TrialRun
 from .unknown_names import unknown_name_faults
+from .unsound import Fault, Unsound
 from .variants import variants
 
 log = logging.getLogger("residuo")
@@ -38,6 +38,7 @@ class Proof:
     remarks: tuple[str, ...] = ()
     strengths: tuple[Strength, ...] = ()
     answers: tuple[tuple[str, float, str], ...] = ()  # each exercise's id, points and what it asks
+    unsound: tuple[Unsound, ...] = ()  # those faults that end if a person grades the exercise
 
     def naming(self, place: str, name: str) -> "Proof":
         """With another name for one file."""
@@ -52,7 +53,7 @@ class Proof:
 class _Findings:
     """Filled in step by step, so that a step that crashes loses none of the earlier ones."""
 
-    faults: list[str]
+    faults: list[Fault]
     remarks: list[str] = field(default_factory=list)
     strengths: list[Strength] = field(default_factory=list)
 
@@ -63,11 +64,12 @@ def verify(
     try:
         notebook_grader = NotebookGrader(course, load_assignment(course, name))
     except UsageError as error:
-        return _refused(name, error)
+        return refused(name, error)
     return prove(notebook_grader, launcher, jobs, seeds, strength)
 
 
-def _refused(name: str, error: UsageError) -> Proof:
+def refused(name: str, error: UsageError) -> Proof:
+    """The proof of an assignment that could not even be loaded."""
     return Proof(name, error.faults if isinstance(error, Faults) else (str(error),))
 
 
@@ -87,12 +89,15 @@ def prove(
         for language in languages - {assignment.language}:
             load_assignment(course, assignment.name, language)
     except UsageError as error:
-        return _refused(assignment.name, error)
+        return refused(assignment.name, error)
     found = _Findings(faults=list(translation_faults(assignment, languages)))
     try:
         if _can_be_graded(notebook_grader, found):
             found.faults += leak_faults(notebook_grader)
-            found.faults += _trial_faults(TrialRun(notebook_grader, launcher, jobs), brief)
+            trial = TrialRun(notebook_grader, launcher, jobs)
+            found.faults += trial.faults()
+            if not found.faults and not brief:
+                found.faults += trial.follow_through_faults()
             found.faults += sweep(assignment, seeds, jobs)
         if strength and not found.faults:
             found.strengths += strengths(notebook_grader, launcher, jobs)
@@ -110,23 +115,19 @@ def _can_be_graded(notebook_grader: NotebookGrader, found: _Findings) -> bool:
     """Looks for the author's mistakes that would make grading anything pointless."""
     assignment = notebook_grader.assignment
     with assignment.code.running():
-        faults = list(unknown_name_faults(assignment))
+        faults: list[Fault] = list(unknown_name_faults(assignment))
     if assignment.solution_notebook and not faults:
         soundness = Soundness(notebook_grader, assignment.solution_notebook)
-        faults = soundness.faults()
-        found.remarks += soundness.remarks()
+        with soundness.runner.keeping("soundness"):  # verifying again then repeats no run
+            faults = soundness.faults()
+            found.remarks += soundness.remarks()
     found.faults += faults
-    return not faults
-
-
-def _trial_faults(trial: TrialRun, brief: bool) -> Iterable[str]:
-    faults = list(trial.faults())
-    return faults if faults or brief else trial.follow_through_faults()
+    return all(isinstance(fault, Unsound) for fault in faults)
 
 
 def _summary(course: Course, assignment: Assignment, found: _Findings) -> Proof:
     exercises = assignment.exercises
-    faults = (fault.removeprefix(str(course.root)).lstrip("/\\") for fault in found.faults)
+    faults = (str(fault).removeprefix(str(course.root)).lstrip("/\\") for fault in found.faults)
     tried = [variant for exercise in exercises for variant in variants(exercise)]
     return Proof(
         assignment=assignment.name,
@@ -141,6 +142,7 @@ def _summary(course: Course, assignment: Assignment, found: _Findings) -> Proof:
             (each.id, each.points, f"{each.kind.name.lower()} {', '.join(each.names)}".strip())
             for each in exercises
         ),
+        unsound=tuple(fault for fault in found.faults if isinstance(fault, Unsound)),
     )
 
 

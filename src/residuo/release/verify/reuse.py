@@ -11,6 +11,7 @@ from ...judge.results import Result, Status
 from ...messages import wording
 from ...protocol.records import CellRun
 from ...sandbox.dependencies import DependencyGraph
+from .unsound import Fault, Unsound
 from .variants import place_of
 
 
@@ -23,15 +24,26 @@ class Reuse:
     place: str
     blank: bool
 
-    def faults(self, result: Result) -> Iterator[str]:
-        ids = [exercise.id for exercise in self.spoilt]
+    def faults(self, result: Result) -> Iterator[Fault]:
+        ids = {exercise.id: exercise for exercise in self.spoilt}
         how = f"{'a blank' if self.blank else 'this mistake in'} {', '.join(ids)}"
         for verdict in (verdict for verdict in result.exercises if not verdict.written):
             if verdict.id in ids and self.blank and verdict.score:
-                yield f"{self.place}: {verdict.id} earns points though the student leaves it blank"
+                yield self._earned_blank(ids[verdict.id])
             elif verdict.id not in ids and verdict.status is not Status.PASSED:
                 said = verdict.crash or wording("en")(verdict.message)
                 yield f"{self.place}: {how} also costs {verdict.id}: {said}"
+
+    def _earned_blank(self, exercise: Exercise) -> Fault:
+        if exercise.cell:
+            return Unsound.of(exercise, "blank_passes")
+        return f"{self.place}: {exercise.id} earns points though the student leaves it blank"
+
+
+def automatic(assignment: Assignment) -> list[Exercise]:
+    """The exercises that no person has to grade."""
+    code = (each for each in assignment.exercises if each.kind is not Kind.WRITTEN)
+    return [exercise for exercise in code if not exercise.manual]
 
 
 def reuses(assignment: Assignment, runs: Mapping[str, CellRun]) -> Iterator[Reuse]:
@@ -39,12 +51,12 @@ def reuses(assignment: Assignment, runs: Mapping[str, CellRun]) -> Iterator[Reus
     right = reference_answers(assignment, reusing=True)
     built_on = _built_on(assignment, runs)
     left_blank_together = []
-    for exercise in assignment.exercises:
+    for exercise in automatic(assignment):
         if exercise in built_on:
             yield from _with_each_mistake(assignment, right, exercise)
         if exercise in built_on or exercise.kind is Kind.PLOT:  # one plot could pass for another
             yield _with_blanks(assignment, right, [exercise])
-        elif exercise.kind is not Kind.WRITTEN:
+        else:
             left_blank_together.append(exercise)
     if left_blank_together:
         yield _with_blanks(assignment, right, left_blank_together)
@@ -53,12 +65,12 @@ def reuses(assignment: Assignment, runs: Mapping[str, CellRun]) -> Iterator[Reus
 def _built_on(assignment: Assignment, runs: Mapping[str, CellRun]) -> list[Exercise]:
     """The exercises whose results some later answer uses."""
     graph, cell_ids = DependencyGraph(list(runs.values())), list(runs)
-    automatic = [each for each in assignment.exercises if each.kind is not Kind.WRITTEN]
+    exercises = automatic(assignment)
     found = []
-    for at, exercise in enumerate(automatic):
+    for at, exercise in enumerate(exercises):
         made = *exercise.names, *(exercise.cell.others if exercise.cell else ())
         reached = {cell_ids[place.cell] for place in graph.downstream(made)}
-        if any(f"{later.id}-answer" in reached for later in automatic[at + 1 :]):
+        if any(f"{later.id}-answer" in reached for later in exercises[at + 1 :]):
             found.append(exercise)
     return found
 

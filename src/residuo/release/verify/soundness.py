@@ -18,6 +18,7 @@ from ...course.solved.runner import Plan, SolutionRunner
 from ...course.solved.steps import SolutionStep
 from ...judge.notebook_grader import NotebookGrader
 from .leaks import leaking
+from .unsound import Fault, Unsound
 
 OTHER_SEEDS = 3
 SEED = re.compile(
@@ -39,12 +40,15 @@ class Soundness:
         self.answer_names = set(notebook_grader.assignment.whole.names())
         cells = {cell.tag.id: cell for cell in notebook.code if cell.tag}
         exercises = [each for each in notebook_grader.assignment.exercises if each.cell]
-        self.marked = [(cells[exercise.id], exercise) for exercise in exercises]
-        self.keys = {exercise.id: notebook_grader.key(exercise) for exercise in exercises}
+        self.solved = [(cells[exercise.id], exercise) for exercise in exercises]
+        self.marked = [(cell, exercise) for cell, exercise in self.solved if not exercise.manual]
+        self.keys = {exercise.id: notebook_grader.key(exercise) for _, exercise in self.marked}
 
-    def faults(self) -> list[str]:
-        found = [*self._given_away(), *self._left_undefined(), *self._guessable()]
-        return found + (list(self._unseeded()) or list(self._secret_seeds()))
+    def faults(self) -> list[Fault]:
+        found: list[Fault] = [*self._given_away(), *self._left_undefined(), *self._guessable()]
+        unseeded = self._unseeded()
+        secret_seeds = (fault for fault in self._secret_seeds() if fault.exercise not in unseeded)
+        return [*found, *unseeded.values(), *secret_seeds]
 
     def remarks(self) -> Iterator[str]:
         """What is fair only if the task's text makes it so."""
@@ -63,7 +67,7 @@ class Soundness:
                 f"it also changes `{name}`, which is not graded here. If the task asks for that, "
                 "add it to `answer=`"
             )
-        if exercise.compare_options.clusters and self._depends_on(cell, _seeds_in(cell)):
+        if exercise.compare_options.clusters and exercise in self._depending(cell, _seeds_in(cell)):
             yield (
                 "other starts give other clusters, so give every option in the task exactly, "
                 "`n_init` too"
@@ -89,58 +93,49 @@ class Soundness:
     def _steps(self) -> list[SolutionStep]:
         return self.runner.play(Plan(with_handout=True))
 
-    def _unseeded(self) -> Iterator[str]:
-        """The first answer that changes with the generators that the notebook does not seed."""
+    def _unseeded(self) -> dict[str, Unsound]:
+        """By id, the answers that change with the generators that the notebook does not seed."""
+        found: dict[str, Unsound] = {}
         for seed in range(1, OTHER_SEEDS + 1):
             steps, changed = self._replay(Plan(seed=seed))
-            if changed:
-                yield self._unseeded_fault(steps, changed[0])
-            if changed or not any(step.ran.drew_at_random for step in steps):
-                return
+            for cell, exercise in self.marked:
+                if exercise in changed:
+                    found.setdefault(exercise.id, _unseeded_fault(steps, cell, exercise))
+            if not changed and not any(step.ran.drew_at_random for step in steps):
+                break
+        return found
 
-    def _unseeded_fault(self, steps: Sequence[SolutionStep], cell: SolutionCell) -> str:
-        drew = [s for s in steps if s.ran.drew_at_random and s.cell.number <= cell.number]
-        # Plots draw at random for their jitter and their bands, which seldom reach an answer.
-        suspects = [step.cell for step in drew if not step.ran.panels]
-        place = self.notebook.at(suspects[-1] if suspects else cell)
-        cause = "draws random numbers with no seed" if drew else "is not repeatable"
-        return (
-            f"{place}: it {cause}, so the answer in cell {cell.number} changes from run to run. "
-            "Set a seed or `random_state`, and give it in the task"
-        )
-
-    def _secret_seeds(self) -> Iterator[str]:
-        """A seed that only a solution has, and on which an answer depends."""
-        lines = filter(ABOUT_SEEDS.search, self.notebook.handout.split("\n"))
-        known = {seed for line in lines for seed in re.findall(r"\d+", line)}
-        for cell, _ in self.marked:
+    def _secret_seeds(self) -> Iterator[Unsound]:
+        """The answers that depend on a seed that only a solution has."""
+        starters = [cell.starter or "" for cell in self.notebook.code]
+        lines = "\n".join([self.notebook.handout, *starters]).split("\n")
+        about_seeds = filter(ABOUT_SEEDS.search, lines)
+        known = {seed for line in about_seeds for seed in re.findall(r"\d+", line)}
+        for cell, _ in self.solved:
             secret = _seeds_in(cell) - known
-            if self._depends_on(cell, secret):
-                yield (
-                    f"{self.notebook.at(cell)}: its answer depends on the random seed "
-                    f"{min(secret)}, which students are not told. Give it in the task"
-                )
+            for exercise in self._depending(cell, secret):
+                yield Unsound.of(exercise, "secret_seed", seed=min(secret), cell=cell.number)
 
-    def _depends_on(self, cell: SolutionCell, seeds: Collection[str]) -> bool:
-        """Whether the cell's answer changes with these seeds of its own."""
-        if not seeds:
-            return False
+    def _depending(self, cell: SolutionCell, seeds: Collection[str]) -> list[Exercise]:
+        """The exercises whose answers change with these seeds of that cell."""
+        can_matter = seeds and any(later.number >= cell.number for later, _ in self.marked)
+        if not can_matter:
+            return []
+        found: list[Exercise] = []
         for shift in range(1, OTHER_SEEDS + 1):
             _, changed = self._replay(Plan(edits={cell.number: _reseeded(cell, seeds, shift)}))
-            if cell in changed:
-                return True
-        return False
+            found += [exercise for exercise in changed if exercise not in found]
+        return found
 
-    def _replay(self, plan: Plan) -> tuple[list[SolutionStep], list[SolutionCell]]:
-        """Another run, and the cells whose answers in it would not pass."""
-        with self.runner.keeping():
-            steps = self.runner.play(plan)
-            by_number = {step.cell.number: step for step in steps}
-            changed = [
-                cell
-                for cell, exercise in self.marked
-                if not self._passes(exercise, by_number.get(cell.number), plan)
-            ]
+    def _replay(self, plan: Plan) -> tuple[list[SolutionStep], list[Exercise]]:
+        """Another run, and the exercises whose answers in it would not pass."""
+        steps = self.runner.play(plan)
+        by_number = {step.cell.number: step for step in steps}
+        changed = [
+            exercise
+            for cell, exercise in self.marked
+            if not self._passes(exercise, by_number.get(cell.number), plan)
+        ]
         return steps, changed
 
     def _passes(self, exercise: Exercise, step: SolutionStep | None, plan: Plan) -> bool:
@@ -157,7 +152,7 @@ class Soundness:
         return not assess(key, results).refusals
 
     def _given_away(self) -> Iterator[str]:
-        for cell, exercise in self.marked:
+        for cell, exercise in self.solved:
             for other in leaking(self.notebook, self._steps, cell, exercise):
                 yield (
                     f"{self.notebook.at(other)}: it holds the solution of {exercise.id} (cell "
@@ -182,23 +177,28 @@ class Soundness:
                     "it in an unmarked cell"
                 )
 
-    def _guessable(self) -> Iterator[str]:
+    def _guessable(self) -> Iterator[Unsound]:
         """A function for which a constant would pass, and a sentence that nobody could match."""
-        for cell, exercise in self.marked:
+        for _, exercise in self.marked:
             key = self.keys[exercise.id]
             first = key.rights[0][0]
             constant = [first] * len(key.cases)
             if exercise.kind is Kind.FUNCTION and not assess(key, constant).refusals:
-                yield (
-                    f"{self.notebook.at(cell)}: a constant would pass for `{exercise.names[0]}`. "
-                    "Call it on an example that gives another result"
-                )
+                yield Unsound.of(exercise, "constant", name=exercise.names[0])
             is_text = exercise.kind is Kind.VARIABLE and exercise.typed and isinstance(first, str)
             if is_text and len(first.split()) >= PROSE:
-                yield (
-                    f"{self.notebook.at(cell)}: its answer is a sentence, which no student would "
-                    "match word for word. Give it `options=`, or make it a marked text cell"
-                )
+                yield Unsound.of(exercise, "sentence")
+
+
+def _unseeded_fault(
+    steps: Sequence[SolutionStep], cell: SolutionCell, exercise: Exercise
+) -> Unsound:
+    drew = [step for step in steps if step.ran.drew_at_random and step.cell.number <= cell.number]
+    if not drew:
+        return Unsound.of(exercise, "unrepeatable")
+    # Plots draw at random for their jitter and their bands, which seldom reach an answer.
+    suspects = [step.cell for step in drew if not step.ran.panels] or [cell]
+    return Unsound.of(exercise, "unseeded", cell=suspects[-1].number)
 
 
 def _seeds_in(cell: SolutionCell) -> set[str]:

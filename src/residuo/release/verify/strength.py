@@ -19,6 +19,7 @@ from ...judge.notebook_grader import NotebookGrader
 from ...protocol.edit_kinds import REARRANGING
 from ...protocol.records import Trial
 from ...sandbox.launcher import Launcher
+from .reuse import automatic
 
 # Calls and options that only convert, name or tune.
 HARMLESS = re.compile(
@@ -40,7 +41,7 @@ class Strength:
 
 def strengths(notebook_grader: NotebookGrader, launcher: Launcher, jobs: int) -> list[Strength]:
     kinds = Kind.FUNCTION, Kind.VARIABLE, Kind.PLOT
-    exercises = [each for each in notebook_grader.assignment.exercises if each.kind in kinds]
+    exercises = [each for each in automatic(notebook_grader.assignment) if each.kind in kinds]
     with ThreadPoolExecutor(jobs) as pool:
         return list(pool.map(partial(_strength, notebook_grader, launcher), exercises))
 

@@ -10,10 +10,11 @@ from ...course.notebooks import answer, notebook, reference_answers
 from ...grading.pool import Pool
 from ...judge.notebook_grader import NotebookGrader
 from ...judge.results import Result, Status, Verdict
-from ...messages import wording
+from ...messages.staff import worded
 from ...protocol.records import Script
 from ...sandbox.launcher import Launcher
-from .reuse import reuses
+from .reuse import automatic, reuses
+from .unsound import Fault, Unsound
 from .variants import Variant, untold_faults, variants
 
 
@@ -23,10 +24,10 @@ class TrialRun:
     def __init__(self, notebook_grader: NotebookGrader, launcher: Launcher, jobs: int) -> None:
         self.notebook_grader, self.launcher, self.jobs = notebook_grader, launcher, jobs
         self.assignment = notebook_grader.assignment
-        self.automatic = [e for e in self.assignment.exercises if e.kind is not Kind.WRITTEN]
+        self.automatic = automatic(self.assignment)
         self.reference = reference_answers(self.assignment)
 
-    def faults(self) -> Iterator[str]:
+    def faults(self) -> Iterator[Fault]:
         for exercise in self.automatic:
             yield from untold_faults(exercise, self.notebook_grader.key(exercise).untold)
         solved, blank = self._grade([self.reference, {}])
@@ -40,7 +41,7 @@ class TrialRun:
         for _, fault in self._try(suspects):
             yield fault
 
-    def follow_through_faults(self) -> Iterator[str]:
+    def follow_through_faults(self) -> Iterator[Fault]:
         """Where a right answer that builds on a mistake would be charged for it again."""
         made = notebook(self.assignment, reference_answers(self.assignment, reusing=True))
         code = {cell["id"]: cell["source"] for cell in made["cells"] if cell["cell_type"] == "code"}
@@ -50,18 +51,28 @@ class TrialRun:
         for reuse, result in zip(tried, self._grade(r.answers for r in tried), strict=True):
             yield from reuse.faults(result)
 
-    def _solved_faults(self, solved: Result) -> Iterator[str]:
+    def _solved_faults(self, solved: Result) -> Iterator[Fault]:
+        verdicts = {verdict.id: verdict for verdict in solved.exercises}
         solutions = [Variant(exercise, exercise.solutions[0]) for exercise in self.automatic]
-        for _, fault in _faults(solutions, solved):
-            yield fault
+        for variant, fault in _faults(solutions, solved):
+            if variant.exercise.cell:
+                message = _said(verdicts[variant.exercise.id])
+                yield Unsound.of(variant.exercise, "solution_fails", message=message)
+            else:
+                yield fault
         for made, cell in zip(notebook(self.assignment)["cells"], solved.cells, strict=True):
             if cell.errors:
-                error = wording("en")(cell.errors[0])
+                error = worded(cell.errors[0])
                 yield f"{self._place(made['id'])}: a cell fails in the solved notebook: {error}"
 
-    def _blank_faults(self, blank: Result) -> Iterator[str]:
+    def _blank_faults(self, blank: Result) -> Iterator[Fault]:
+        solved = {exercise.id: exercise for exercise in self.automatic if exercise.cell}
         for verdict in blank.exercises:
             if verdict.status is Status.NOT_ATTEMPTED:
+                continue
+            if exercise := solved.get(verdict.id):
+                cause = "blank_passes" if verdict.score else "blank_attempted"
+                yield Unsound.of(exercise, cause, message=_said(verdict))
                 continue
             said = "the handout's own cells give its answer" if verdict.score else _said(verdict)
             place = self._place(f"{verdict.id}-answer")
@@ -108,4 +119,4 @@ def _faults(tried: Sequence[Variant], result: Result) -> Iterator[tuple[Variant,
 
 
 def _said(verdict: Verdict) -> str:
-    return verdict.crash or wording("en")(verdict.message)
+    return verdict.crash or worded(verdict.message)
