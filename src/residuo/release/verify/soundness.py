@@ -17,6 +17,7 @@ from ...course.solved.notebook import SolutionCell, SolutionNotebook
 from ...course.solved.runner import Plan, SolutionRunner
 from ...course.solved.steps import SolutionStep
 from ...judge.notebook_grader import NotebookGrader
+from ...messages.staff import translate
 from .leaks import leaking
 from .unsound import Fault, Unsound
 
@@ -45,38 +46,31 @@ class Soundness:
         self.keys = {exercise.id: notebook_grader.key(exercise) for _, exercise in self.marked}
 
     def faults(self) -> list[Fault]:
-        found: list[Fault] = [*self._given_away(), *self._left_undefined(), *self._guessable()]
+        faults: list[Fault] = [*self._given_away(), *self._left_undefined(found=False)]
+        faults += self._guessable()
         unseeded = self._unseeded()
         secret_seeds = (fault for fault in self._secret_seeds() if fault.exercise not in unseeded)
-        return [*found, *unseeded.values(), *secret_seeds]
+        return [*faults, *unseeded.values(), *secret_seeds]
 
     def remarks(self) -> Iterator[str]:
         """What is fair only if the task's text makes it so."""
         for cell, exercise in self.marked:
             for remark in self._remarks_on(cell, exercise):
                 yield f"{self.notebook.at(cell)}: {remark}"
+        yield from self._left_undefined(found=True)
 
     def _remarks_on(self, cell: SolutionCell, exercise: Exercise) -> Iterator[str]:
         if exercise.kind is not Kind.PLOT and DRAWS_AT_RANDOM.search(cell.source):
-            yield (
-                "its result depends on which random draws are made, and in what order. Give them "
-                "in the task, or make them in an unmarked cell"
-            )
+            yield translate("soundness.draws")
         for name in self._ungraded_changes(cell, exercise):
-            yield (
-                f"it also changes `{name}`, which is not graded here. If the task asks for that, "
-                "add it to `answer=`"
-            )
+            yield translate("soundness.also_changes", name=name)
         if exercise.compare_options.clusters and exercise in self._depending(cell, _seeds_in(cell)):
-            yield (
-                "other starts give other clusters, so give every option in the task exactly, "
-                "`n_init` too"
-            )
+            yield translate("soundness.clusters")
         value = self.keys[exercise.id].rights[0][0]
         if exercise.kind is not Kind.FUNCTION and isinstance(value, float) and not exercise.typed:
             for number in NUMBER.findall(self.notebook.handout):
                 if np.isclose(float(number), value, rtol=5e-4, atol=0):
-                    yield f"the text gives its answer, {number}"
+                    yield translate("soundness.in_text", number=number)
 
     def _ungraded_changes(self, cell: SolutionCell, exercise: Exercise) -> Iterator[str]:
         """The students' tables whose number of rows the solution changes on its way."""
@@ -154,28 +148,30 @@ class Soundness:
     def _given_away(self) -> Iterator[str]:
         for cell, exercise in self.solved:
             for other in leaking(self.notebook, self._steps, cell, exercise):
-                yield (
-                    f"{self.notebook.at(other)}: it holds the solution of {exercise.id} (cell "
-                    f"{cell.number}), and students get it. Delete it, or change it"
-                )
+                fault = translate("soundness.given_away", id=exercise.id, cell=cell.number)
+                yield f"{self.notebook.at(other)}: {fault}"
 
-    def _left_undefined(self) -> Iterator[str]:
-        """What the handout uses, and only a solution defines on its way."""
+    def _left_undefined(self, found: bool) -> Iterator[str]:
+        """What the handout uses, and only a solution defines on its way.
+
+        With `found`, that solution is one whose result may have any name; otherwise it is not.
+        """
         private: dict[str, SolutionCell] = {}
         students_names = set(self.answer_names)
         for cell in self.notebook.code:
             source = parsed(cell.source)
             if cell.tag:
-                asked_for = words_of(*re.findall(r"`[^`]+`", self.notebook.task(cell)))
-                private |= dict.fromkeys(source.binds - students_names - asked_for, cell)
+                quoted = re.findall(r"`[^`]+`", self.notebook.task(cell))
+                asked_for = words_of(*quoted, cell.starter or "")
+                students_names |= source.binds & asked_for
+                private |= dict.fromkeys(source.binds - students_names, cell)
                 continue
             students_names |= source.binds
             for name in sorted(source.needs & (private.keys() - students_names)):
-                yield (
-                    f"{self.notebook.at(cell)}: it uses `{name}`, which only the solution in cell "
-                    f"{private[name].number} defines. Add it to that cell's `answer=`, or define "
-                    "it in an unmarked cell"
-                )
+                solution = private.pop(name)
+                if solution.tag and solution.tag.any_name == found:
+                    fault = translate("soundness.undefined", name=name, cell=solution.number)
+                    yield f"{self.notebook.at(cell)}: {fault}"
 
     def _guessable(self) -> Iterator[Unsound]:
         """A function for which a constant would pass, and a sentence that nobody could match."""
