@@ -29,6 +29,7 @@ class Kind(Enum):
     CHOICE = auto()
     PLOT = auto()
     RESULT = auto()  # what its own cells show, print or assign, under any name or none
+    PARTS = auto()  # several answers in one cell, each an exercise of its own
     WRITTEN = auto()
 
 
@@ -113,6 +114,8 @@ class Exercise:
     plots: tuple[str, ...] | None = None  # the exercises whose figures a written answer is about
     typed: bool = False  # its value may be typed in, with nothing that computes or shows it
     manual: str = ""  # why a person grades this code, if one does
+    parts: tuple["Exercise", ...] = ()  # which share its cell and its points
+    stub: str = ""  # what students start from, where the kind of answer does not tell
     compare_options: CompareOptions = field(default_factory=CompareOptions)
     cell: SolvedCell | None = None
     runner: ReferenceRunner = field(init=False, repr=False)  # set when its assignment is loaded
@@ -155,6 +158,11 @@ class Exercise:
         if option not in self.options:
             raise ValueError(f"{option!r} is not among the options of exercise {self.id!r}")
         self.option_hints[option] = Mistake(f"option-{option}", credit=0, hint=hint, forms=[])
+
+    @property
+    def judged_parts(self) -> tuple["Exercise", ...]:
+        """The exercises that have an answer key: its parts, or else itself."""
+        return self.parts or (self,)
 
     @property
     def hinted(self) -> list[Mistake]:

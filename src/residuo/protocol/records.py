@@ -139,6 +139,19 @@ class Version:
 
 
 @dataclass(frozen=True)
+class Probe:
+    """The teacher's code, which uses an answer in a way that no single call can.
+
+    It comes first in a case. The values that follow it there are its inputs.
+    """
+
+    name: str  # by which the code knows the answer
+    code: str
+    inputs: tuple[str, ...] = ()  # the names of those values
+    borrowed: tuple[str, ...] = ()  # the student's earlier answers, which it uses too
+
+
+@dataclass(frozen=True)
 class Returned:
     value: str  # encoded
     printed: bool = False

@@ -50,6 +50,9 @@ class Tag(BaseModel):
     options: Names = ()
     rule_out: Names = ()
     rubric: str = ""
+    hidden: str = ""  # the file on which a model is scored, and which students never get
+    target: str = ""  # the column of that file which the model predicts
+    metric: str = ""
     tolerance: Annotated[float, Number, Field(gt=0, lt=1)] = RTOL
     ordered: bool | None = None
     by_part: bool | None = None
