@@ -1,0 +1,95 @@
+"""What the text of a task, in English or Spanish, leaves free about its plot."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from ...authoring.drawn.freedoms import Freedom
+from .notebook import SolutionCell, SolutionNotebook
+
+# Each pattern matches from the start of a word. A task that names some members of a family has
+# chosen those, and one that names none leaves them all free.
+FAMILIES = (
+    {
+        Freedom.BARS: r"bar(s|h|ras?|plot|chart|graph)?\b|count ?plot|column chart",
+        Freedom.PIE: r"pie(chart|plot)?\b|do(ugh)?nut|pastel|t[ao]rta|circular|de sectores",
+    },
+    {
+        Freedom.HISTOGRAM: r"hist(\b|ogram|plot)|bins\b",
+        Freedom.DENSITY: r"kde|densi(ty|dad)\b(?! hist)(?<!histograma de densidad)",
+        Freedom.BOX: r"box|whisker|cajas?\b|bigotes",
+        Freedom.VIOLIN: r"viol[ií]n",
+        Freedom.STRIP: r"strip|swarm|jitter|enjambre|dot ?plot|scatter|de dispersi[oó]n",
+        Freedom.CUMULATIVE: r"e?cdf|cumulative|acumulad",
+        Freedom.QUANTILES: r"q-? ?q|probplot|probability plot|quantile.quantile|cuantil.cuantil",
+    },
+    {
+        Freedom.SCATTER: r"scatter|regplot|lmplot|de dispersi[oó]n|nube de puntos",
+        Freedom.CELLS: r"hex|hist2d|(2-?d|bivariate) hist",
+        Freedom.CONTOURS: r"kde|contour|contorno|curvas de nivel",
+    },
+)
+WITH = r"(using|use|with|in|usando|us[ae]|utili\w+|con|en)\W+(the |la |el )?(\w+ (de )?)?\W*"
+LIBRARIES = {
+    Freedom.MATPLOTLIB: rf"{WITH}(matplotlib|pyplot)|or \W*(matplotlib|pyplot)|plt\.",
+    Freedom.PANDAS: rf"{WITH}pandas|or \W*pandas|\w+\.plot\b(?<!plt\.plot)",
+    Freedom.SEABORN: r"seaborn|sns\.",
+    Freedom.PLOTLY: r"plotly|px\.",
+}
+# A task that has these words asks for the thing that the freedom would let a student change.
+ASKS = {
+    Freedom.SHARES: r"count|number of|how many|total|proportion|percent|share|fraction|relative"
+    r"|n[uú]mero de|cantidad|cu[aá]nt[oa]s|conteo|recuento|proporci|porcent|relativ",
+    Freedom.NO_MARGINS: r"joint|pair ?(plot|grid)|scatter.?(plot )?matrix|margin|diagonal|hist"
+    r"|distribu|densi|matriz de",
+    Freedom.NO_LINE: r"line|fit|regres|trend|curv|predic|model|smooth|lo[w]?ess|overla|reg\b"
+    r"|regplot|lmplot|l[ií]nea|recta|ajust|tendencia|suaviz|superp",
+    Freedom.NO_GROUPS: r"colou?r|hue|group|categor|by\b|each|per\b|separa|distin|differ|class"
+    r"|cluster|mark|highlight|legend|grupo|agrup|seg[uú]n|por\b|cada|difer|clase|marca|leyenda",
+}
+PLACES_AXES = (
+    r"against|function of|[xy]\W{0,3}ax[ie]s|(horizontal|vertical)\W+ax|[xy] ?=|(as|on) \W?[xy]\b"
+    r"|(in)?dependent|explanatory|response|regression of|residual"
+    r"|en funci[oó]n de|frente a|contra\b|eje \W?([xy]\b|horizontal|vertical)|abscisa|ordenadas"
+    r"|(in)?dependiente|explicativa|regresi[oó]n de|residuo"
+)
+VERSUS = r"vs\b|versus|v/s"
+OPENS_DATA = (
+    r"of your (own )?cho|your (own|favou?rite)|(choose|pick|select) (a|an|one|any|two|some)\b"
+    r"|(for|of) (a single|any|one) (?!figure|plot|graph|ax)|explore\b|you (like|want|find|prefer)"
+    r"|(a|de) [st]u (elecci|prefer|gusto)|cualquier|eli[gj][ae]n?\b|esco[gj][ae]n?\b|explor[ae]n?\b"
+    r"|que (prefier|quier|dese)"
+)
+COMMENT = re.compile(r"(?m)^\s*#(.*)")
+
+
+def plot_freedoms_of(notebook: SolutionNotebook, cell: SolutionCell) -> tuple[str, ...]:
+    """The freedoms that the exercise's text and the comments of its starter leave."""
+    comments = "\n".join(COMMENT.findall(cell.starter or ""))
+    return freedoms_in(comments, notebook.task(cell))
+
+
+def freedoms_in(*texts: str) -> tuple[str, ...]:
+    """The text that is nearest to the answer comes first, and has the first word on its kind."""
+    whole = "\n".join(texts)
+    freedoms: list[Freedom] = []
+    for family in (*FAMILIES, LIBRARIES):
+        freedoms += _chosen(family, texts) or family
+    if not whole.strip():  # the task is somewhere else, and may ask for anything
+        return tuple(freedoms)
+    freedoms += [freedom for freedom, words in ASKS.items() if not _says(words, whole)]
+    if not _says(PLACES_AXES, whole):
+        freedoms.append(Freedom.UNCLEAR_AXES if _says(VERSUS, whole) else Freedom.AXES)
+    if _says(OPENS_DATA, whole):
+        freedoms.append(Freedom.DATA)
+    return tuple(freedoms)
+
+
+def _chosen(family: Mapping[Freedom, str], texts: Sequence[str]) -> list[Freedom]:
+    for text in texts:
+        if named := [freedom for freedom, words in family.items() if _says(words, text)]:
+            return named
+    return []
+
+
+def _says(words: str, text: str) -> bool:
+    return bool(re.search(rf"(?i)\b({words})", text))
