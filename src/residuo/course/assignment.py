@@ -10,7 +10,9 @@ from pathlib import Path
 
 from ..authoring import Dataset, Exercise
 from ..authoring.exercises import MARKED, Kind
+from ..contents import Content
 from ..errors import Faults, UsageError
+from ..sandbox.work_folders import Files, KeptBack
 from ..text.names import module_of
 from .code import parsed
 from .dropping import without
@@ -36,7 +38,7 @@ class Assignment:
     language: str
     every_block: tuple[Block, ...]  # in all languages
     exercises: tuple[Exercise, ...]  # in the handout's order
-    files: dict[str, bytes]  # the data that students get
+    files: dict[str, Content]  # the data that students get
     seed: int
     code: CourseCode
     solution_notebook: SolutionNotebook | None = None  # if it is a solved notebook
@@ -75,6 +77,12 @@ class Assignment:
         chosen = (e for e in self.exercises if not kinds or e.kind in kinds)
         return tuple(dict.fromkeys(name for exercise in chosen for name in exercise.names))
 
+    @property
+    def worker_files(self) -> Files:
+        """Those of a run of a student's notebook, whose second runs may need the solution's."""
+        kept_back = self.solution_notebook.kept_back if self.solution_notebook else {}
+        return self.files | {name: KeptBack(content) for name, content in kept_back.items()}
+
     def data_file(self, name: str) -> str:
         """Where the course keeps one of `files`."""
         return f"assignments/{self.name}/{name}" if self.solution_notebook else f"datasets/{name}"
@@ -92,6 +100,7 @@ class Assignment:
                 paths.add(f"datasets/{file.name}")
         if self.solution_notebook:
             paths.add(f"graders/{module_of(self.name)}.py")
+            paths.update(map(self.data_file, self.solution_notebook.every_file))
         else:
             paths.update(f"datasets/{Path(name).stem}.py" for name in self.files)
         return sorted(paths)
@@ -151,7 +160,7 @@ def _from_notebook(course: Course, bare: Assignment) -> Assignment:
     """Of a solved notebook. It runs in the sandbox, unless what it gives is stored."""
     notebook = open_solution(course.root, bare.place)
     runner = SolutionRunner(course, notebook)
-    bare.code.files |= notebook.files
+    bare.code.files |= notebook.every_file
     with runner.keeping("notebook"):
         exercises = exercises_of(runner, bare.code, bare.language)
         _load_additions(bare, exercises)
@@ -251,7 +260,7 @@ def _named_in(names: Iterable[str], texts: Sequence[str]) -> list[str]:
     return [name for name in names if re.search(rf"(?<![\w-]){re.escape(name)}\b", text)]
 
 
-def _content(code: CourseCode, file: str, place: str) -> bytes:
+def _content(code: CourseCode, file: str, place: str) -> Content:
     path = code.root / "datasets" / file
     if dataset := find_dataset(code, path.stem):
         return dataset.content()

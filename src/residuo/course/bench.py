@@ -22,6 +22,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 
+from ..contents import Content
 from ..protocol.projections import Panel
 from ..sandbox.inside.figures import Figures, hooks
 from ..sandbox.inside.output import Output
@@ -105,7 +106,7 @@ class Bench:
 
 
 @contextmanager
-def open_bench(files: Mapping[str, bytes] | None) -> Iterator[Bench]:
+def open_bench(files: Mapping[str, Content] | None) -> Iterator[Bench]:
     """In a folder with these files, or else where we are. It leaves the libraries as they were."""
     with PROCESS, ExitStack() as stack:
         if files is not None:

@@ -1,6 +1,5 @@
 """The answer keys of an assignment, computed once and then kept in `.residuo/keys/`."""
 
-import hashlib
 import logging
 import os
 import re
@@ -10,6 +9,7 @@ from pathlib import Path
 
 from ..authoring import Exercise
 from ..compare.matching import AnswerKey
+from ..contents import digest_of, read_content
 from ..protocol.encoding import TooBig, decode, encode
 from ..text.names import is_litter
 from .assignment import Assignment
@@ -115,8 +115,7 @@ def _files_digest(files: Sequence[Path], root: Path) -> str:
     parts = []
     for file in files:
         name = file.relative_to(root) if file.is_relative_to(root) else file
-        with file.open("rb") as opened:
-            parts += [bytes(name), hashlib.file_digest(opened, "sha256").digest()]
+        parts += [bytes(name), digest_of(read_content(file))]
     return digest(parts)
 
 

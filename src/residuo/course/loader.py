@@ -15,6 +15,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from ..contents import Content
 from ..errors import Faults, UsageError
 from .scratch import PROCESS, in_scratch
 
@@ -30,7 +31,7 @@ class CourseCode:
         self.prefix = f"_residuo_course_{next(_numbers)}."
         self.modules: dict[str, ModuleType] = {}
         self.sources: dict[str, str] = {}  # of all that has been imported, by dotted name
-        self.files: dict[str, bytes] = {}  # the data that it may open by name
+        self.files: dict[str, Content] = {}  # the data that it may open by name
 
     @contextmanager
     def running(self) -> Iterator[None]:

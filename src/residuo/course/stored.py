@@ -13,6 +13,7 @@ from functools import cache
 from pathlib import Path
 
 from ..atomic import write_atomically
+from ..contents import Content, digest_of
 
 ENGINE = Path(__file__).resolve().parents[1]
 # The code that a reply depends on.
@@ -72,9 +73,8 @@ def stored_in(root: Path, assignment: str) -> Path:
     return root / ".residuo" / "keys" / assignment
 
 
-def digest(parts: Iterable[bytes]) -> str:
-    hashes = (hashlib.sha256(part).digest() for part in parts)
-    return hashlib.sha256(b"".join(hashes)).hexdigest()
+def digest(parts: Iterable[Content]) -> str:
+    return hashlib.sha256(b"".join(map(digest_of, parts))).hexdigest()
 
 
 def environment_digest() -> str:

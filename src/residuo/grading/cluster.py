@@ -130,7 +130,7 @@ def _deliver(client: Any, plugin: Parcel, name: str) -> None:
 def _pack(kind: type[Parcel], course: Course, autograder: Autograder) -> Parcel:
     assignment = autograder.blank.assignment
     is_suite = assignment in course.assignments
-    files = dict(suite_files(course, autograder.reach)) if is_suite else {}
+    files = dict(suite_files(course, assignment, autograder.reach)) if is_suite else {}
     digests = judging_digest(), autograder.digest
     settings = course.settings, dict(course.config.Residuo)
     return kind(assignment, *settings, zipped(files), None if is_suite else autograder, digests)

@@ -13,6 +13,7 @@ from typing import Any
 from traitlets.config import Config
 
 from ..atomic import write_atomically
+from ..contents import Content, FileOnDisk, read_content
 from ..course.classic.settings import cell_timeout, setting, student_files
 from ..course.classic.source import read_support
 from ..course.folder import Course, Settings
@@ -33,7 +34,7 @@ def take_snapshot(term: Term, name: str, reach: Sequence[Path]) -> Snapshot:
     written = Settings(**course.config.Residuo).model_dump(mode="json", exclude_unset=True)
     config: dict[str, Any] = {"Residuo": written}
     if name in course.assignments:
-        files = suite_files(course, reach)
+        files = suite_files(course, name, reach)
     else:
         files = _classic_files(course, name)
         config |= _classic_config(course, name)
@@ -52,18 +53,26 @@ def restored_course(term: Term, grader: Grader) -> Course:
     return Course(root, Settings(**config.Residuo), config)
 
 
-def suite_files(course: Course, reach: Sequence[Path]) -> Iterator[tuple[str, bytes]]:
-    """The handouts, and the files within `reach` of a suite's code, by their paths."""
-    for place in {course.root / "assignments", *reach}:
+def suite_files(course: Course, name: str, reach: Sequence[Path]) -> Iterator[tuple[str, Content]]:
+    """The handouts, and the files within `reach` of a suite's code, by their paths.
+
+    Other assignments only help to recognise a wrong submission, so their large files are left out.
+    """
+    assignments = course.root / "assignments"
+    for place in {assignments, *reach}:
         if not place.is_relative_to(course.root):
             continue
         for file in (place, *place.rglob("*")):
             path = file.relative_to(course.root)
-            if file.is_file() and not is_litter(path):
-                yield path.as_posix(), file.read_bytes()
+            if not file.is_file() or is_litter(path):
+                continue
+            content = read_content(file)
+            is_of_another = place == assignments and path.parts[1] != name
+            if isinstance(content, bytes) or not is_of_another:
+                yield path.as_posix(), content
 
 
-def _classic_files(course: Course, name: str) -> Iterator[tuple[str, bytes]]:
+def _classic_files(course: Course, name: str) -> Iterator[tuple[str, Content]]:
     for path, content in read_support(course, name).items():
         yield f"source/{name}/{path}", content
     for stage in "source", "release":
@@ -105,7 +114,7 @@ def _restore(term: Term, snapshot: Snapshot, root: Path) -> None:
             # For a damaged one the course's own may do. The grader's digest is checked on loading.
             copy = term.store.files.find(digest) or term.course.root / path
             if copy.is_file():
-                write_atomically(draft / path, copy.read_bytes())
+                write_atomically(draft / path, FileOnDisk(copy))
         with suppress(OSError):  # another process has just restored it
             draft.rename(root)
     for earlier in root.parent.glob("[!.]*"):

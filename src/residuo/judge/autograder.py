@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Protocol
 
+from ..contents import holds
 from ..course.assignment import load_assignment
 from ..course.folder import Course
 from ..course.loader import FOLDERS
@@ -55,7 +56,7 @@ class SuiteAutograder:
         name = self.assignment.name
         for file, content in self.assignment.files.items():
             released = self.notebook_grader.course.stage("release") / name / file
-            if released.is_file() and released.read_bytes() != content:
+            if released.is_file() and not holds(released, content):
                 root, own = self.assignment.code.root, self.assignment.data_file(file)
                 copy = shlex.quote(os.path.relpath(released, root))
                 raise UsageError(

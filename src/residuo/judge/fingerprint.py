@@ -11,6 +11,7 @@ from importlib.machinery import PathFinder
 from importlib.metadata import packages_distributions, version
 from pathlib import Path
 
+from ..contents import Content, digest_of, read_contents
 from ..course.classic.settings import cell_timeout, student_files
 from ..course.classic.source import read_notebooks, read_support
 from ..course.folder import Course, Settings
@@ -26,8 +27,8 @@ IMPORT = re.compile(r"\bfrom +(\w+)[\w.]* +import\b|\bimport +([\w., ]+)")
 _distributions = cache(packages_distributions)
 
 
-def files_digest(files: Mapping[str, bytes]) -> str:
-    listed = sorted((name, hashlib.sha256(content).digest()) for name, content in files.items())
+def files_digest(files: Mapping[str, Content]) -> str:
+    listed = sorted((name, digest_of(content)) for name, content in files.items())
     return hashlib.sha256(repr(listed).encode()).hexdigest()[:32]
 
 
@@ -40,6 +41,7 @@ def grader_digest(course: Course, name: str, inputs: Iterable[str]) -> str:
     settings = Settings(**course.config.Residuo)
     course = Course(course.root, settings, course.config)
     facts: list[object]
+    files: Mapping[str, Content]
     if name in course.assignments:
         files = _suite_files(course, name, inputs)
         facts = [settings.language, settings.seed, settings.timeout]
@@ -50,18 +52,17 @@ def grader_digest(course: Course, name: str, inputs: Iterable[str]) -> str:
     else:
         files = read_support(course, name)
         facts = [read_notebooks(course, name), student_files(course, name), cell_timeout(course)]
-    return files_digest(files | {"": repr((facts, settings.memory_mb)).encode()})
+    return files_digest({**files, "": repr((facts, settings.memory_mb)).encode()})
 
 
-def _suite_files(course: Course, name: str, inputs: Iterable[str]) -> dict[str, bytes]:
+def _suite_files(course: Course, name: str, inputs: Iterable[str]) -> dict[str, Content]:
     root = course.root
     files = [root / path for path in (*inputs, course.statement(name))]
     for file in (root / "graders" / module_of(name)).rglob("*"):
         if not is_litter(file.relative_to(root)):
             files.append(file)
-    return {
-        file.relative_to(root).as_posix(): file.read_bytes() for file in files if file.is_file()
-    }
+    paths = {file.relative_to(root).as_posix(): file for file in files if file.is_file()}
+    return read_contents(paths)
 
 
 @cache

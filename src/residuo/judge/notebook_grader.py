@@ -109,7 +109,7 @@ class NotebookGrader:
             yield session, question
 
     def session(self, launcher: Launcher, script: Script) -> Session:
-        files = self.assignment.files | SILENT_SELF_CHECK
+        files = {**self.assignment.worker_files, **SILENT_SELF_CHECK}
         return Session(launcher, script, files, self.course.settings.timeout)
 
     def _script(self, notebook: SubmittedNotebook, pictures: bool) -> Script:

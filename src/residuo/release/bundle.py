@@ -1,11 +1,13 @@
 """Writing an assignment's release, and declaring it to nbgrader."""
 
-from collections.abc import Collection
+import tempfile
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from zipfile import ZipFile, is_zipfile
 
-from ..archives import zipped
+from ..archives import write_zip
 from ..atomic import write_atomically
+from ..contents import Content
 from ..course.notebooks import solved_notebook
 from ..grading.declaring import declare
 from ..judge.autograder import SuiteAutograder
@@ -29,9 +31,17 @@ def write_release(term: Term, autograder: SuiteAutograder) -> Path:
     source = assignment.files | {f"{name}.ipynb": solved_notebook(assignment)}
     for file, content in source.items():
         write_atomically(course.stage("source") / name / file, content)
-    in_folder = {f"{name}/{file}": content for file, content in files.items()}
-    write_atomically(archive, zipped(in_folder))
+    _write_archive(archive, {f"{name}/{file}": content for file, content in files.items()})
     return archive
+
+
+def _write_archive(archive: Path, files: Mapping[str, Content]) -> None:
+    """It appears whole or not at all, and is never held in memory."""
+    with tempfile.TemporaryDirectory(dir=archive.parent, prefix=".") as folder:
+        draft = Path(folder) / archive.name
+        with draft.open("wb") as file:
+            write_zip(file, files)
+        draft.replace(archive)
 
 
 def _withdraw(archive: Path, keep: Collection[str]) -> None:
@@ -40,6 +50,7 @@ def _withdraw(archive: Path, keep: Collection[str]) -> None:
     if is_zipfile(archive):
         with ZipFile(archive) as earlier:
             released = earlier.namelist()
-        for file in folder.glob("*"):
-            if f"{folder.name}/{file.name}" in released and file.name not in keep:
+        for file in list(folder.rglob("*")):
+            name = file.relative_to(folder).as_posix()
+            if f"{folder.name}/{name}" in released and name not in keep:
                 file.unlink()

@@ -1,5 +1,6 @@
 """The files that students get. Releasing writes them, and verifying searches them for leaks."""
 
+from ..contents import Content
 from ..course.cells import as_bytes
 from ..course.notebooks import notebook
 from ..judge.notebook_grader import NotebookGrader
@@ -9,7 +10,7 @@ from .selfcheck import grading_versions, pack_self_check
 SELF_CHECK_FILE = "selfcheck.pyz"
 
 
-def release_files(notebook_grader: NotebookGrader) -> dict[str, bytes]:
+def release_files(notebook_grader: NotebookGrader) -> dict[str, Content]:
     """The data, the self-check, the blank notebook and the instructions, by name."""
     assignment = notebook_grader.assignment
     say, blank = wording(assignment.language).say, f"{assignment.name}.ipynb"

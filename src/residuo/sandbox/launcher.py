@@ -18,6 +18,8 @@ from typing import Any, Self
 import platformdirs
 import psutil
 
+from .work_folders import WorkFolders
+
 PACKAGE = Path(__file__).resolve().parents[1]
 # What interpreters, and numerical libraries on some processors, do not work without.
 INHERITED = ("SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
@@ -43,6 +45,7 @@ class Launcher:
         self.confinement = "+".join(guards) or "none"
         self.memory_mb = memory_mb
         self.scratch = Path(tempfile.mkdtemp(prefix="residuo-")).resolve()
+        self.folders = WorkFolders(self.scratch, can_share="landlock" in guards)
         self.log = tempfile.TemporaryFile()  # noqa: SIM115
         secret = [str(path.resolve()) for path in (*hidden, PACKAGE, self.scratch)]
         self.setup = {"guards": list(guards), "hidden": secret, "memory_mb": memory_mb}

@@ -59,7 +59,7 @@ def measure(memory: int, threads: int, scratch: Path) -> Usage:
             with os.scandir(folder) as entries:
                 for entry in entries:
                     files += 1
-                    stored += entry.stat(follow_symlinks=False).st_size
+                    stored += entry.stat().st_size  # so a shared file may be written anew
                     if entry.is_dir(follow_symlinks=False):
                         folders.append(entry.path)
                     if files > 10 * MAX_FILES:
@@ -69,3 +69,12 @@ def measure(memory: int, threads: int, scratch: Path) -> Usage:
     except OSError:  # a folder made unreadable, or nested too deep to name, could hide anything
         files = 10 * MAX_FILES
     return Usage(memory, threads, stored, files)
+
+
+def links_in(scratch: Path) -> list[Path]:
+    """The links to shared files that a worker was given. A confined one cannot make any."""
+    links = []
+    for folder, folders, files in os.walk(scratch):
+        paths = (Path(folder, name) for name in (*folders, *files))
+        links += [path for path in paths if path.is_symlink()]
+    return links

@@ -16,6 +16,7 @@ from .dependencies import DependencyGraph
 from .launcher import Launcher
 from .limits import Ended, Limit
 from .run_log import RunLog
+from .work_folders import Files
 from .worker import Request, Worker
 
 BUDGET_IN_TIMEOUTS, MIN_BUDGET = 10, 60
@@ -37,7 +38,7 @@ class Session:
         self,
         launcher: Launcher,
         script: Script,
-        files: Mapping[str, bytes],
+        files: Files,
         timeout: float,
         secret_cells: Mapping[int, str] | None = None,
     ) -> None:

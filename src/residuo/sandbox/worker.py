@@ -2,11 +2,9 @@
 
 import shutil
 import sys
-import tempfile
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 import psutil
@@ -17,6 +15,7 @@ from .channel import Channel
 from .launcher import Launcher, kill_tree
 from .limits import MAX_DISK_BYTES, Ended, Limit, Usage, measure
 from .steps import SIZE, last_step, step_file
+from .work_folders import Files, KeptBack, needed_by
 
 TICK = 0.05  # seconds between two looks at a worker
 SLACK = 1.25  # a worker checks the limits itself, which blames the right statement
@@ -29,21 +28,24 @@ Request = tuple[Any, ...]
 
 
 class Worker:
-    """The grader's handle on one worker, which has its own folder with a copy of `files`."""
+    """The grader's handle on one worker, which has its own folder with `files` in it."""
 
-    def __init__(self, launcher: Launcher, files: Mapping[str, bytes], script: Script) -> None:
+    def __init__(self, launcher: Launcher, files: Files, script: Script) -> None:
         self.launcher = launcher
         self.asked = 1  # how many requests the last batch had
         self.turn = 0
         self.step = 0
         self.spent = 0.0  # the seconds charged to it so far
         self.deadline = 0.0
-        self.scratch = _folder_with(files, launcher.scratch)
+        files = needed_by(script, files)
+        kept_back = tuple(name for name, file in files.items() if isinstance(file, KeptBack))
+        self.scratch = launcher.folders.make(files)
+        step_file(self.scratch).write_bytes(bytes(SIZE))
         self.link, self.process = launcher.launch(self.scratch)
         self.channel = Channel(self.link)
         self.link.settimeout(None)
         try:
-            self.channel.send(script)
+            self.channel.send((script, kept_back))
             self.channel.receive()
             with self.process.oneshot():
                 self.usage_at_start = self._usage()
@@ -117,13 +119,3 @@ class Worker:
             raise Ended(Limit.DISK)
         if self.spent > self.deadline:
             raise Ended(Limit.TIME)
-
-
-def _folder_with(files: Mapping[str, bytes], parent: Path) -> Path:
-    """A new scratch folder, and beside it the file in which its worker notes its step."""
-    folder = Path(tempfile.mkdtemp(dir=parent))
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
-    step_file(folder).write_bytes(bytes(SIZE))
-    return folder

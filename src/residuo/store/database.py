@@ -24,6 +24,7 @@ from sqlalchemy import (
 from sqlalchemy.orm import Session
 from sqlalchemy.pool import StaticPool
 
+from ..contents import Content
 from ..course.folder import Course
 from ..errors import UsageError
 from .facts import Attempt, Choice, Handle, Memo, Name
@@ -123,7 +124,7 @@ class Store:
         self.commit()
         return value
 
-    def keep(self, content: bytes) -> str:
+    def keep(self, content: Content) -> str:
         """Stores a file, and returns its digest."""
         return self.files.keep(content)
 

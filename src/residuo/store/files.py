@@ -1,12 +1,12 @@
 """The submitted files, each kept under its SHA-256 and checked whenever it is kept or read."""
 
-import hashlib
 import logging
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from ..atomic import write_atomically
+from ..contents import Content, digest_of, read_content
 from ..course.folder import Course
 from ..errors import UsageError
 from ..messages.staff import translate
@@ -28,9 +28,9 @@ class StoredFiles:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
-    def keep(self, content: bytes) -> str:
+    def keep(self, content: Content) -> str:
         """Stores the content, or mends the stored copy of it, and returns its digest."""
-        digest = hashlib.sha256(content).hexdigest()
+        digest = digest_of(content).hex()
         if not self.find(digest):
             write_atomically(self._path(digest), content, durable=True)
         return digest
@@ -75,6 +75,5 @@ def _digest_of(path: Path) -> str | None:
     """None if there is no such file, or it cannot be read."""
     with suppress(OSError):
         if path.is_file():
-            with path.open("rb") as file:
-                return hashlib.file_digest(file, "sha256").hexdigest()
+            return digest_of(read_content(path)).hex()
     return None

@@ -4,10 +4,12 @@ import ast
 import glob
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from enum import StrEnum
 from pathlib import Path, PurePosixPath
 from typing import Any
 from urllib.parse import unquote
 
+from ...contents import Content, read_contents
 from ...errors import UsageError
 from ...text.names import is_litter
 from ..code import parsed
@@ -44,18 +46,34 @@ def data_files(
     return {name: file.read_bytes() for name, file in sorted(found.items())}, moved
 
 
-def listed_files(document: Mapping[str, Any], root: Path, place: str) -> dict[str, bytes]:
+class Audience(StrEnum):
+    """Whom a file is for. Each value is the key of its list in the notebook's metadata."""
+
+    STUDENTS = "files"
+    SOLUTIONS = "kept_back"
+    TESTS = "test_data"
+
+
+def listed_files(
+    document: Mapping[str, Any], root: Path, place: str
+) -> dict[Audience, dict[str, Content]]:
     """Those that the course's copy of a notebook lists, which stand beside it."""
+    lists = document["metadata"].get("residuo", {})
     files = {}
-    for name in document["metadata"].get("residuo", {}).get("files", []):
-        # Each is also written under that name, into a worker's folder.
-        if Path(name).anchor or ".." in Path(name).parts:
-            raise UsageError(f"{place} lists the file {name}, which is not in its folder.")
-        path = (root / place).parent / name
-        if not path.is_file():
-            raise UsageError(f"{place} reads {name}, which is no longer beside it.")
-        files[name] = path.read_bytes()
+    for audience in Audience:
+        paths = {name: _beside(root, place, name) for name in lists.get(audience, [])}
+        files[audience] = read_contents(paths)
     return files
+
+
+def _beside(root: Path, place: str, name: str) -> Path:
+    # Each is also written under that name, into a worker's folder.
+    if Path(name).anchor or ".." in Path(name).parts:
+        raise UsageError(f"{place} lists the file {name}, which is not in its folder.")
+    path = (root / place).parent / name
+    if not path.is_file():
+        raise UsageError(f"{place} reads {name}, which is no longer beside it.")
+    return path
 
 
 def _is_within(path: str) -> bool:

@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ...contents import start_of
 from ...protocol.encoding import decode, encode
 from ..code import parsed
 from .inputs import Inputs
@@ -93,7 +94,7 @@ class Examples:
             return True
         # One of many texts from a data file, whose digits a variation changes.
         if isinstance(value, str) and self._is_mapped and re.search("[1-9]", value):
-            return any(value.encode() in content for content in self.notebook.files.values())
+            return any(value.encode() in start_of(file) for file in self.notebook.files.values())
         return False
 
     def _quotes_solution(self, real: Sequence[Any], example: Sequence[Any]) -> bool:

@@ -2,14 +2,15 @@
 
 import ast
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from ...contents import Content
 from ...errors import Faults, UsageError
 from ..code import parsed
 from ..handout import Block
-from .data import listed_files
+from .data import Audience, listed_files
 from .tags import Tag, split_tag
 
 
@@ -32,7 +33,13 @@ class SolutionNotebook:
 
     place: str  # its path, as messages give it
     cells: tuple[SolutionCell, ...]
-    files: Mapping[str, bytes]  # the data that students get
+    files: Mapping[str, Content]  # the data that students get
+    kept_back: Mapping[str, Content] = field(default_factory=dict)  # what only solutions use
+    test_data: Mapping[str, Content] = field(default_factory=dict)  # kept from second runs too
+
+    @property
+    def every_file(self) -> dict[str, Content]:
+        return {**self.files, **self.kept_back, **self.test_data}
 
     @property
     def name(self) -> str:
@@ -69,9 +76,11 @@ class SolutionNotebook:
 
 
 def open_solution(root: Path, place: str) -> SolutionNotebook:
-    """Reads the course's copy, which lists the files beside it that go to students."""
+    """Reads the course's copy, which lists the files beside it."""
     document = read_document(root / place, place)
-    return read_solution(document, place, listed_files(document, root, place))
+    listed = listed_files(document, root, place)
+    notebook = read_solution(document, place, listed[Audience.STUDENTS])
+    return replace(notebook, kept_back=listed[Audience.SOLUTIONS], test_data=listed[Audience.TESTS])
 
 
 def read_document(path: Path, place: str) -> dict[str, Any]:
@@ -84,7 +93,7 @@ def read_document(path: Path, place: str) -> dict[str, Any]:
 
 
 def read_solution(
-    document: Mapping[str, Any], place: str, files: Mapping[str, bytes]
+    document: Mapping[str, Any], place: str, files: Mapping[str, Content]
 ) -> SolutionNotebook:
     """Raises `Faults` with every tag that is wrong."""
     cells, faults = [], []

@@ -10,6 +10,7 @@ import pandas as pd
 from ...authoring import Exercise
 from ...authoring.exercises import Kind
 from ...compare.options import CompareOptions
+from ...contents import start_of
 from ...protocol.encoding import decode
 from ..code import parsed, words_of
 from .inputs import Inputs
@@ -109,7 +110,7 @@ def _unnamed(notebook: SolutionNotebook, new_columns: set[str]) -> tuple[str, ..
 
     A task that asks for "the mean and the median" says what to compute, and not what to call it.
     """
-    headers = [content[:5000].decode(errors="ignore") for content in notebook.files.values()]
+    headers = [start_of(file, 5000).decode(errors="ignore") for file in notebook.files.values()]
     known = _in_words(" | ".join([*QUOTED.findall(notebook.handout), *headers]))
     return tuple(sorted(name for name in new_columns if _in_words(name) not in known))
 

@@ -152,8 +152,8 @@ class SolutionRunner:
         """The digest of all that a reply depends on, besides its question."""
         limits = self.seconds, self.course.settings.memory_mb, missing_confinement()
         code = [cell.source for cell in self.notebook.code]
-        facts = environment_digest(), limits, code, list(self.notebook.files)
-        return digest([repr(facts).encode(), *self.notebook.files.values()])
+        facts = environment_digest(), limits, code, list(self.notebook.every_file)
+        return digest([repr(facts).encode(), *self.notebook.every_file.values()])
 
     def _cells(self, plan: Plan) -> list[SolutionCell]:
         cells = self.notebook.code
@@ -182,8 +182,10 @@ class SolutionRunner:
             self._launcher = self._resources.enter_context(shared_launcher(self.course))
         cells = tuple(plan.edits.get(cell.number, cell.source) for cell in self._cells(plan))
         marked = tuple(at for at, cell in enumerate(self._cells(plan)) if cell.tag)
-        script = Script(cells, data=tuple(self.notebook.files), pictures=False, result_cells=marked)
-        self._worker = Worker(self._launcher, self.notebook.files, script)
+        script = Script(
+            cells, data=tuple(self.notebook.every_file), pictures=False, result_cells=marked
+        )
+        self._worker = Worker(self._launcher, self.notebook.every_file, script)
         replies, size = [], 0
         for question in questions:
             replies.append(self._ask(question.request))

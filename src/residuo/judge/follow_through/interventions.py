@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from ...authoring.exercises import Kind
 from ...protocol.records import Replacement, Script
 from ...sandbox.session import Session
+from ...sandbox.work_folders import for_solutions_only
 from ..answers import judge
 from ..questions import Judged
 from ..results import Status
@@ -129,7 +130,8 @@ def carry_mistake_forward(
     if script is None:
         return None
     runs.discard()
-    session = Session(runs.first.launcher, script, runs.first.files, runs.first.timeout)
+    files = for_solutions_only(runs.first.files)
+    session = Session(runs.first.launcher, script, files, runs.first.timeout)
     session.budget = runs.budget
     with session:
         carried = carried_question(session, question)

@@ -15,6 +15,7 @@ from pathlib import Path
 import pyseccomp
 from py_landlock.prctl import set_no_new_privs
 
+from ..limits import links_in
 from .file_rules import FileRules
 
 MAX_FILE_BYTES = 100_000_000
@@ -69,7 +70,8 @@ class Confinement:
             # Address space runs ahead of memory in use, which the trusted side holds to the limit.
             space = pages * resource.getpagesize() + 2 * memory_mb * 2**20 + 2**30
             _limit(resource.RLIMIT_AS, space)
-            _limit(resource.RLIMIT_FSIZE, MAX_FILE_BYTES)
+            shared = sum(link.stat().st_size for link in links_in(scratch))
+            _limit(resource.RLIMIT_FSIZE, MAX_FILE_BYTES + shared)
             _limit(resource.RLIMIT_CORE, 0)
         set_no_new_privs()
         if self.files:

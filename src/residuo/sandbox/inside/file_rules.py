@@ -16,6 +16,8 @@ from py_landlock import landlock_sys
 from py_landlock.abi import get_supported_fs
 from py_landlock.flags import AccessFs
 
+from ..limits import links_in
+
 SYSTEM = """
     /lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /usr/share/fonts /usr/share/zoneinfo
     /etc/ld.so.cache /etc/localtime /etc/mime.types /dev/urandom /proc/cpuinfo /proc/meminfo
@@ -44,8 +46,15 @@ class FileRules:
             self._prepare()
 
     def apply(self, scratch: Path) -> None:
+        """Keeps this process to its own folder, and to reading what the links there lead to."""
+        targets = [link.readlink() for link in links_in(scratch)]
+        linked = [(path, READ if path.is_dir() else AccessFs.READ_FILE) for path in targets]
         own = (scratch, OWN), (Path("/proc/self/maps"), AccessFs.READ_FILE)
-        for ruleset in self.shared, self._ruleset([*self.whole, *own]):
+        shared = self.shared
+        if not all(path.is_relative_to(self.scratch) for path in targets):
+            os.close(shared)  # it does not reach a teacher's own folder
+            shared = self._ruleset([*self.shared_rules, *linked])
+        for ruleset in shared, self._ruleset([*self.whole, *own, *linked]):
             landlock_sys.restrict_self(ruleset, None)
             os.close(ruleset)
 
@@ -55,7 +64,8 @@ class FileRules:
         self.watched = [*roots, *(path for path, access in rules if access == AccessFs.READ_DIR)]
         self.stamps = _stamps(self.watched)
         self.whole = [null, *(rule for root in roots for rule in _around(root, {self.scratch}))]
-        self.shared = self._ruleset([*rules, null, (self.scratch, OWN), (Path("/proc"), READ)])
+        self.shared_rules = [*rules, null, (self.scratch, OWN), (Path("/proc"), READ)]
+        self.shared: landlock_sys.RulesetFd = self._ruleset(self.shared_rules)
 
     def _ruleset(self, rules: Iterable[Rule]) -> landlock_sys.RulesetFd:
         attributes, rule = landlock_sys.RulesetAttr(), landlock_sys.PathBeneathAttr()

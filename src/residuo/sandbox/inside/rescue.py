@@ -23,6 +23,8 @@ import numpy as np
 import pandas as pd
 import requests
 
+from .own_folder import full_path
+
 
 class NoKeyboard(Exception):
     """`input()` was called."""
@@ -39,7 +41,7 @@ def seeded(default_rng: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def install_rescues(data: Collection[str], notes: set[str]) -> None:
-    files = {name: Path(name).resolve() for name in data}
+    files = {name: Path(name).absolute() for name in data}
     if files:
         _redirect_readers(files, notes)
     _imitate_colab(files, notes)
@@ -96,7 +98,7 @@ def _meant(path: Any, files: dict[str, Path]) -> Path | None:
 
 
 def _is_local(path: str | Path) -> bool:
-    return Path(path).resolve().is_relative_to(os.environ["HOME"])
+    return Path(full_path(path)).is_relative_to(os.environ["HOME"])
 
 
 def _redirect_readers(files: dict[str, Path], notes: set[str]) -> None:

@@ -14,6 +14,7 @@ from ..limits import Ended
 from ..steps import step_writer
 from .diagnosis.searches import Searches
 from .notebook import Notebook
+from .own_folder import copy_before_writing, remove_kept_back
 from .refusals import note_refusals
 from .rescue import install_rescues
 from .solution import SolutionRun
@@ -47,8 +48,10 @@ def serve(
         confinement.apply(scratch, memory_mb)
     link.setblocking(True)
     channel = Channel(link)
-    script = channel.receive()
+    script, kept_back = channel.receive()
+    copy_before_writing(scratch)
     notebook = Notebook(script, usage_check(scratch, memory_mb))
+    remove_kept_back(scratch, kept_back)
     install_rescues(script.data, notebook.notes)
     if script.like_jupyter and confinement:
         note_refusals(notebook.notes)
