@@ -36,6 +36,7 @@ class CompareOptions(NamedTuple):
     tails: bool = False  # a tiny number is a p-value, and no rounding error
     own_columns: bool = False  # the table grows through the notebook, and may have more columns
     unnamed: tuple[str, ...] = ()  # columns whose names the handout does not give
+    plot_freedoms: tuple[str, ...] = ()  # how a plot may differ from the solution's
     choices: tuple[str, ...] = ()  # the options of a multiple choice, which must not be merged
     formatted: bool = False  # numbers may be given as text, formatted for display
     first_rows: bool = False  # a sorted table is cut short, perhaps between rows that tie

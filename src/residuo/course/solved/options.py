@@ -15,6 +15,7 @@ from ...protocol.encoding import decode
 from ..code import parsed, words_of
 from .inputs import Inputs
 from .notebook import SolutionNotebook
+from .plot_tasks import plot_freedoms_of
 from .steps import SolutionStep
 from .tags import Tag
 
@@ -72,6 +73,7 @@ def compare_options_of(
         signs=bool(used & COMPONENTS),
         own_columns=bool(columns) and adds_columns,
         unnamed=_unnamed(notebook, set().union(*columns).difference(*input_columns)),
+        plot_freedoms=plot_freedoms_of(notebook, step.cell) if exercise.kind is Kind.PLOT else (),
         formatted=exercise.kind is Kind.VARIABLE and not used & MAY_CONVERT,
         first_rows=bool(used & SORTS and used & CUTS),
     )
