@@ -68,6 +68,7 @@ class SolvedCell:
     results: tuple[Any, ...] = ()  # the right ones, unless it defines a function
     held: tuple[str, ...] = ()  # those of its names that students have before it
     others: tuple[str, ...] = ()  # what else it defines or changes, but for later answers
+    task: str = ""  # what students are told of it
 
 
 class ReferenceRunner(Protocol):

@@ -10,6 +10,7 @@ from .functions import judge_function
 from .plots import judge_plot
 from .questions import Judged, Question
 from .results import Status
+from .shown import judge_shown
 from .variables import judge_variable
 
 
@@ -18,6 +19,8 @@ def judge(session: Session, question: Question, released: Collection[str]) -> Ju
     kind = question.exercise.kind
     if kind is Kind.PLOT:
         return judge_plot(session, question, released)
+    if kind is Kind.RESULT:
+        return judge_shown(session, question)
     judge_names = judge_function if kind is Kind.FUNCTION else judge_variable
     judged = judge_names(session, question)
     if judged and judged.verdict.status is not Status.NOT_ATTEMPTED:
@@ -42,6 +45,8 @@ def answer_statements(session: Session, question: Question, judged: Judged) -> s
     if question.exercise.kind is Kind.PLOT and not question.touched:
         return set(graph.in_cells(cells)) | _stray_drawing(session, question)
     in_cells = set(graph.in_cells(cells))
+    if question.exercise.kind is Kind.RESULT:
+        return in_cells
     setting_it = in_cells & graph.changers_of(question.exercise.names)
     return setting_it.union(judged.places) or in_cells
 

@@ -140,8 +140,9 @@ class NotebookJudge:
         if causes:
             following = FollowThrough(runs, answer, causes)
             verdict, obstacle = following.verdict() or first.verdict, following.obstacle
+            doubt = following.private_doubt
         else:
-            verdict = first.verdict
+            verdict, doubt = first.verdict, first.private_doubt
             obstacle = obstacle_behind(self.session, self.notebook, question, first)
         if verdict.status is Status.PASSED:
             return verdict
@@ -149,6 +150,8 @@ class NotebookJudge:
             return _held_by(obstacle, first.verdict)
         if first.overwritten:
             self.found.private_doubts[answer.id] = say("overwritten", names=quoted(answer.names))
+        elif doubt:
+            self.found.private_doubts[answer.id] = doubt
         elif saved_output_is_right(self.session, self.notebook, question, first):
             self.found.private_doubts[answer.id] = say("saved-right")
         return verdict

@@ -52,6 +52,7 @@ class Judged:
     outcomes: Sequence[Any] = ()  # the values or errors that were compared, one for each case
     obstacles: tuple[Obstacle, ...] = ()  # met while its function was called
     overwritten: bool = False  # its name had a right value too, but that one does not count
+    private_doubt: Message = ()  # a reason for review that tells something of the expected value
     doubt: Message = ()  # why the difference that the comparison found may mean nothing
 
     @property

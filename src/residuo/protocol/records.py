@@ -89,15 +89,27 @@ class Statement:
         return self.writes + self.mutates
 
 
+class How:
+    """The ways in which a cell gives a value."""
+
+    DISPLAYED = "displayed"
+    PRINTED = "printed"  # an object that is neither a text nor a number
+    TEXT = "text"  # all the rest of what one statement printed
+    PREVIEWED = "previewed"  # a variable, by a method such as `head`
+    ASSIGNED = "assigned"
+    COMPUTED = "computed"  # by an expression whose value was dropped
+
+
 @dataclass(frozen=True)
 class Shown:
     """A value that a statement displayed, printed or assigned."""
 
     step: int  # the statement of its cell
     value: str  # encoded
-    how: str  # "displayed", "printed", "assigned", or "computed" for one that was then dropped
-    code: str = ""  # the expression that gave it, or the variable that took it
+    how: str  # one of `How`
+    name: str = ""  # of the variable
     label: str = ""  # the words that were printed before it
+    rows: int = 0  # of a long table that `value` summarises; -1 if it holds its first rows
 
 
 @dataclass(frozen=True)

@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..protocol.records import CellRun, Obstacle, Raised, Statement
+from ..protocol.records import CellRun, Obstacle, Raised, Shown, Statement
 
 MAX_PICTURE_BYTES = 32_000_000
 MAX_DRAWN = 5_000_000  # numbers
 MAX_TEXT = 20_000
 MAX_TRACED = 2_000_000  # characters of the names in the whole trace
 MAX_FAILURES = 21
+MAX_SHOWN = 48_000_000  # characters of the values that the cells showed and assigned
+SMALL_SHOWN = 20_000  # so few more are kept of each cell, even past that
 
 
 class RunLog:
@@ -17,7 +19,7 @@ class RunLog:
 
     def __init__(self) -> None:
         self.runs: list[CellRun] = []
-        self.picture_bytes = self.drawn = self.traced = 0
+        self.picture_bytes = self.drawn = self.traced = self.shown = 0
 
     def append(self, run: CellRun) -> None:
         self.picture_bytes += sum(map(len, run.images))
@@ -33,11 +35,24 @@ class RunLog:
                 failures=tuple(map(_bounded_failure, run.failures[:MAX_FAILURES])),
                 notes=tuple(note[:40] for note in run.notes[:20]),
                 statements=statements,
+                shown=self._bounded_shown(run.shown),
             )
         )
         self.drawn += sum(panel.size for panel in run.panels)
         if self.drawn > MAX_DRAWN:
             self._drop_largest_panels()
+
+    def _bounded_shown(self, values: Sequence[Shown]) -> tuple[Shown, ...]:
+        """The smallest are kept first, so that large tables do not cost a later answer."""
+        room = max(MAX_SHOWN - self.shown, SMALL_SHOWN)
+        kept = set()
+        for each in sorted(values, key=lambda each: len(each.value)):
+            size = 100 + len(each.value) + len(each.name) + len(each.label)
+            if size <= room:
+                room -= size
+                self.shown += size
+                kept.add(each)
+        return tuple(each for each in values if each in kept)
 
     def _drop_largest_panels(self) -> None:
         """So that dense plots do not cost a later one."""

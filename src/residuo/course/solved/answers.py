@@ -1,43 +1,58 @@
-"""What a marked cell's answer is: a function, a figure or some variables."""
+"""What a marked cell's answer is: functions, a figure, some variables, or what it shows."""
 
 import ast
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ...authoring.exercises import Kind
 from ...protocol.projections import Named
 from ..code import parsed, words_of
+from .definitions import asked_definitions, is_named_to_students
+from .notebook import SolutionNotebook
+from .results import parts_of, shows_a_result
 from .steps import SolutionStep
 
 CHANGING_METHODS = "append", "extend", "fit", "sort"
-FIGURE_WORDS = "figure", "plot"  # in `answer=`, unless the cell has a variable so named
+# In `answer=`, unless the cell has a variable so named.
+FIGURE_WORDS = "figure", "plot"
+SHOWN_WORD = "shown"
+LEFT_TO_FILL = re.compile(r"(?m)^([\w, ]+)=(?!=) *(?:.*\.\.\..*|None|_+)? *(?:#.*)?$")
 
 
-def answer_of(step: SolutionStep) -> tuple[Kind, tuple[str, ...]]:
-    """The kind of the answer, and its names. Raises ValueError with what is wrong."""
+class WrongTag(ValueError):
+    """The tag asks for what its cell does not have. Only the teacher can say what was meant."""
+
+
+def answer_of(notebook: SolutionNotebook, step: SolutionStep) -> tuple[Kind, tuple[str, ...]]:
+    """The kind of the answer, and its names. Raises `WrongTag`."""
     tag = step.cell.tag
     assert tag
-    if step.ran.panels and _asks_for_figure(step):
+    definitions = asked_definitions(notebook, step)
+    if step.ran.panels and _asks_for_figure(step, definitions):
         return Kind.PLOT, ()
-    names = tag.answer or _last_function(step) or _last_assigned(step)
-    if not names:
-        raise ValueError(
-            "it defines no function, draws nothing and assigns no variable. Put its result in a "
-            "variable, and name that in the task"
-        )
-    if missing := [name for name in names if name not in step.after]:
-        raise ValueError(f"its answer is `{missing[0]}`, which the cell does not define")
-    if any(name in step.functions for name in names):
-        if len(names) > 1:
-            raise ValueError("a function is an answer by itself. Give each one a marked cell")
+    if tag.answer == (SHOWN_WORD,) and SHOWN_WORD not in step.after:
+        return Kind.RESULT, ()
+    if missing := [name for name in tag.answer if name not in step.after]:
+        raise WrongTag(f"its answer is `{missing[0]}`, which the cell does not define")
+    if definitions:
+        if set(tag.answer) - set(definitions):
+            raise WrongTag("its answer has both functions and variables. Give each a marked cell")
+        return Kind.FUNCTION, definitions
+    if tag.options:
+        return Kind.CHOICE, tag.answer or _last_assigned(step, conclusions=True)
+    names = tag.answer or _asked_variables(notebook, step)
+    if len(names) == 1 and names[0] in step.functions:  # made by a call, or another's alias
         return Kind.FUNCTION, names
-    return Kind.CHOICE if tag.options else Kind.VARIABLE, names
+    return (Kind.VARIABLE, names) if names else (Kind.RESULT, ())
 
 
 def result_of(step: SolutionStep, kind: Kind, names: Sequence[str]) -> Any:
     """The answer that a cell left, in the form in which a student's is compared with it."""
     if kind is Kind.PLOT:
         return list(step.ran.panels)
+    if kind is Kind.RESULT:
+        return parts_of(step)
     values = [step.after[name].plain() if name in step.after else None for name in names]
     if kind is Kind.CHOICE and isinstance(values[0], list | tuple):
         return set(values[0])
@@ -59,25 +74,54 @@ def assigned(statements: Sequence[ast.stmt], in_loop: bool = False) -> Iterator[
             yield from assigned(inner, in_loop or isinstance(node, ast.For | ast.While))
 
 
-def _asks_for_figure(step: SolutionStep) -> bool:
+def _asked_variables(notebook: SolutionNotebook, step: SolutionStep) -> tuple[str, ...]:
+    """Those that students must use by name. There are none if any name will do."""
+    cell = step.cell
+    assert cell.tag
+    made = [name for names in _assignments(step) for name in names]
+    new = [name for name in dict.fromkeys(made) if name not in step.before]
+    if cell.tag.any_name:
+        to_fill = words_of(*LEFT_TO_FILL.findall(cell.starter or ""))
+        if cell.starter is None:  # our stub must give the names that the handout goes on to use
+            later = [each for each in notebook.code if each.number > cell.number and not each.tag]
+            to_fill = {name for each in later for name in parsed(each.source).inputs} & set(new)
+        return tuple(name for name in dict.fromkeys(made) if name in to_fill)
+    last = _last_assigned(step, conclusions=False) or _last_assigned(step, conclusions=True)
+    quoted = words_of(*re.findall(r"`[^`]+`", notebook.task(cell)))
+    if (named := tuple(name for name in new if name in quoted)) and not quoted & {*last} - {*named}:
+        return named
+    is_named = any(is_named_to_students(notebook, cell, name) for name in last)
+    return last if is_named or not shows_a_result(step) else ()
+
+
+def _asks_for_figure(step: SolutionStep, definitions: Sequence[str]) -> bool:
     assert step.cell.tag
     if named := step.cell.tag.answer:
         value = step.after.get(named[0])
         return value.is_drawing if value else named[0] in FIGURE_WORDS
-    return not any(_returns_data(step, name) for name in _last_function(step))
+    return not any(_returns_data(step, name) for name in definitions)
 
 
-def _last_function(step: SolutionStep) -> tuple[str, ...]:
-    defined = [getattr(node, "name", "") for node in parsed(step.cell.source).statements]
-    return tuple(name for name in defined if name in step.functions)[-1:]
+def _assignments(step: SolutionStep) -> list[tuple[str, ...]]:
+    """The names that each statement gives a value which could be an answer."""
 
-
-def _last_assigned(step: SolutionStep) -> tuple[str, ...]:
     def can_be_answer(name: str) -> bool:
-        return name in step.after and (step.after[name].is_data or name in step.functions)
+        value = step.after.get(name)
+        return bool(value and not value.is_drawing and (value.is_data or name in step.functions))
 
-    for names in reversed(list(assigned(parsed(step.cell.source).statements))):
-        if names and all(map(can_be_answer, names)):
+    every = assigned(parsed(step.cell.source).statements)
+    return [names for names in every if names and all(map(can_be_answer, names))]
+
+
+def _last_assigned(step: SolutionStep, conclusions: bool) -> tuple[str, ...]:
+    """A conclusion is a text that the code spells out, such as "reject H0"."""
+
+    def is_conclusion(name: str) -> bool:
+        value = step.after[name]
+        return value.type_name == "str" and str(value.plain()) in step.cell.source
+
+    for names in reversed(_assignments(step)):
+        if conclusions or not all(map(is_conclusion, names)):
             return names
     return ()
 

@@ -41,13 +41,13 @@ def is_named_to_students(notebook: SolutionNotebook, cell: SolutionCell, name: s
     if re.search(rf"(?m)^(def|class) +{name}\b|^{name} *=", starter):
         return True
     comments = re.findall(r"#.*", starter)
-    if _is_spelled_as_code(name, "\n".join([notebook.task(cell), *comments])):
+    if is_spelled_as_code(name, "\n".join([notebook.task(cell), *comments])):
         return True
     later = [each for each in notebook.code if each.number > cell.number and not each.tag]
     return any(name in parsed(each.source).needs for each in later)
 
 
-def _is_spelled_as_code(name: str, text: str) -> bool:
+def is_spelled_as_code(name: str, text: str) -> bool:
     """A name that is an ordinary word, such as `mean`, may stand in a task by chance."""
     is_ordinary_word = name.isalpha() and name[1:] == name[1:].lower()
     if not is_ordinary_word:

@@ -9,17 +9,19 @@ from typing import Any
 from ...authoring import Exercise, written
 from ...authoring.drawn.likeness import features
 from ...authoring.exercises import Kind, Mistake, SolvedCell
+from ...authoring.shown.parts import Need
 from ...errors import Faults
 from ...protocol.projections import Model, Opaque
 from ...sandbox.inside.answers import snapshot
 from ...sandbox.inside.origins import Origins
 from ..code import parsed
 from ..loader import CourseCode
-from .answers import answer_of, result_of
+from .answers import WrongTag, answer_of, result_of
 from .cell_runner import CellRunner
 from .function_exercises import add_public_examples, set_function
 from .notebook import SolutionCell, SolutionNotebook
 from .options import compare_options_of
+from .results import mark_repeated_parts
 from .runner import Plan, SolutionRunner
 from .steps import SolutionStep, plain_values
 from .tags import Tag
@@ -31,6 +33,7 @@ def exercises_of(runner: SolutionRunner, code: CourseCode, language: str) -> dic
     builder.read_cells()
     builder.leave_later_answers_out()
     builder.allow_results_without_side_effects()
+    mark_repeated_parts(builder.exercises.values())
     add_public_examples(runner, builder.exercises)
     return {exercise.id: exercise for exercise in builder.exercises.values()}
 
@@ -80,7 +83,9 @@ class _Builder:
             return
         for step in self.runner.play(Plan(undone=self.side_effects)):
             exercise = self.exercises.get(step.cell.number)
-            if step.ran.error or not exercise or not exercise.cell or not exercise.cell.results:
+            if step.ran.error or not exercise or not exercise.cell or exercise.manual:
+                continue
+            if not exercise.cell.results:
                 continue
             result = result_of(step, exercise.kind, exercise.names)
             if snapshot(result) != snapshot(exercise.cell.results[0]):
@@ -105,8 +110,25 @@ class _Builder:
         self.students_names.update(exercise.names)
 
     def _of_code(self, step: SolutionStep, tag: Tag) -> Exercise:
-        kind, names = answer_of(step)
+        """What cannot be graded soundly is left to a person."""
+        if tag.manual:
+            return self._for_a_person(step, tag, "its mark says `manual`")
+        kind, names = answer_of(self.notebook, step)
         _require_fitting(tag, kind, names)
+        try:
+            exercise = self._automatic(step, tag, kind, names)
+        except WrongTag:
+            raise
+        except ValueError as error:
+            return self._for_a_person(step, tag, str(error))
+        for call in tag.rule_out:
+            self._rule_out(exercise, step.cell, call)
+        return exercise
+
+    def _automatic(
+        self, step: SolutionStep, tag: Tag, kind: Kind, names: tuple[str, ...]
+    ) -> Exercise:
+        """Raises ValueError with why its answer cannot be compared."""
         exercise = Exercise(kind, tag.id, tag.points, names, options=tag.options)
         if kind is Kind.FUNCTION:
             results = set_function(self.runner, exercise, step)
@@ -116,17 +138,25 @@ class _Builder:
         exercise.compare_options = compare_options_of(self.notebook, step, exercise, results)
         exercise.by_part = len(names) > 1 if tag.by_part is None else tag.by_part
         if exercise.by_part and not isinstance(results[0], tuple | dict):
-            raise ValueError("`by_part` is for several variables, a tuple or a dict")
+            raise WrongTag("`by_part` is for several variables, a tuple or a dict")
         exercise.labelled = tag.labelled
-        exercise.typed = tag.typed or self.origins.typed >= set(names)
+        is_typed = self.origins.typed >= set(names or parsed(step.cell.source).binds or [""])
+        exercise.typed = tag.typed or is_typed
         exercise.cell = SolvedCell(
             source=step.cell.source,
             results=() if kind is Kind.FUNCTION else tuple(results),
             held=tuple(name for name in names if name in self.students_names),
             others=_by_products(step),
+            task=step.task,
         )
-        for call in tag.rule_out:
-            self._rule_out(exercise, step.cell, call)
+        return exercise
+
+    def _for_a_person(self, step: SolutionStep, tag: Tag, reason: str) -> Exercise:
+        """Its solution still stands in for the student's code when later answers are judged."""
+        exercise = Exercise(Kind.RESULT, tag.id, tag.points, manual=reason)
+        exercise.solutions = [tuple]
+        exercise.rubric = tuple(tag.items(self.language))
+        exercise.cell = SolvedCell(step.cell.source, results=((),), others=_by_products(step))
         return exercise
 
     def _set_value(self, exercise: Exercise, step: SolutionStep) -> list[Any]:
@@ -164,8 +194,8 @@ def _of_text(cell: SolutionCell, tag: Tag, language: str) -> Exercise:
 
 
 def _require_fitting(tag: Tag, kind: Kind, names: Sequence[str]) -> None:
-    if tag.options and (kind is not Kind.CHOICE or len(names) > 1):
-        raise ValueError("`options` are for an answer that is one variable")
+    if tag.options and (kind is not Kind.CHOICE or len(names) != 1):
+        raise WrongTag("`options` are for an answer that is one variable")
     if tag.rubric:
         raise ValueError("a `rubric` is for a text cell, which a person grades")
     if tag.rule_out and kind not in (Kind.FUNCTION, Kind.VARIABLE):
@@ -193,6 +223,10 @@ def _in_full(call: str, notebook: SolutionNotebook) -> str:
 
 
 def _require_comparable(exercise: Exercise, results: Sequence[Any]) -> None:
+    if exercise.kind is Kind.RESULT:
+        if all(part.need == Need.WORKING for part in results[0]):
+            raise ValueError("it shows and assigns nothing that can be compared")
+        return
     if exercise.kind is Kind.PLOT:
         if not any(map(features, results[0])):
             raise ValueError(

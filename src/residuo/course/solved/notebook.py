@@ -1,6 +1,7 @@
 """A solved notebook as it is written: its cells, their tags and its data files."""
 
 import ast
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -73,6 +74,11 @@ class SolutionNotebook:
         start = max((each.number for each in earlier if each.tag), default=0)
         between = [each for each in earlier if each.number > start]
         return "\n".join(each.source for each in between if each.kind == "markdown")
+
+    def wording(self, cell: SolutionCell) -> str:
+        """All that students are told of an exercise: its task, and its starter's comments."""
+        comments = re.findall(r"#(.*)", cell.starter or "")
+        return "\n".join([self.task(cell), *comments]) if cell.tag else ""
 
 
 def open_solution(root: Path, place: str) -> SolutionNotebook:

@@ -54,7 +54,7 @@ def compare_options_of(
     """What the exercise leaves free, and what it insists on."""
     tag = step.cell.tag
     assert tag
-    task = notebook.task(step.cell)
+    task = step.task
     nodes = [node for each in parsed(step.cell.source).statements for node in ast.walk(each)]
     input_types, input_columns = _inputs(step, exercise)
     used = {getattr(node, field, None) or "" for node in nodes for field in ("id", "attr", "arg")}
@@ -96,12 +96,15 @@ def _columns_of(values: Sequence[Any]) -> list[set[str]]:
     return [set(map(str, part.columns)) for part in parts if isinstance(part, pd.DataFrame)]
 
 
+def asks_for_order(task: str) -> bool:
+    return bool(ASKS_FOR_ORDER.search(task)) and not LEAVES_ORDER.search(task)
+
+
 def _order(tag: Tag, task: str, used: set[str], nodes: Sequence[ast.AST]) -> str:
     """Rows must be in order if the mark says so, or if the task asks and the solution sorts."""
     is_ordered = tag.ordered
     if is_ordered is None:
-        is_asked = ASKS_FOR_ORDER.search(task) and not LEAVES_ORDER.search(task)
-        is_ordered = bool(is_asked and used & SORTS)
+        is_ordered = asks_for_order(task) and bool(used & SORTS)
     if not is_ordered:
         return "free"
     return "kept" if any(map(_sorts_by_several, nodes)) else "ties"

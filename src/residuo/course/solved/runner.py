@@ -102,7 +102,10 @@ class SolutionRunner:
         questions = list(self._questions(plan))
         steps: dict[int, SolutionStep] = {}
         for question, reply in zip(questions, self._answers(plan, questions), strict=False):
-            step = steps.setdefault(question.cell.number, SolutionStep(question.cell))
+            cell = question.cell
+            if cell.number not in steps:
+                steps[cell.number] = SolutionStep(cell, task=self.notebook.wording(cell))
+            step = steps[cell.number]
             if isinstance(reply, str):
                 step.ran = CellReply(error=self._worded(reply))
             elif reply is not None:

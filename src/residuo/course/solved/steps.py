@@ -64,6 +64,7 @@ class SolutionStep:
     """One cell of a run."""
 
     cell: SolutionCell
+    task: str = ""  # the text and the comments that ask for it
     ran: CellReply = field(default_factory=CellReply)
     before: dict[str, Value] = field(default_factory=dict)  # the data that it names
     after: dict[str, Value] = field(default_factory=dict)  # all that it names

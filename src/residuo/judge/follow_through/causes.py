@@ -46,9 +46,8 @@ class Answer:
     @property
     def is_charged(self) -> bool:
         """Whether it has lost points that no review will give back."""
-        return (
-            self.verdict.score not in (None, self.verdict.max_score) and not self.first.overwritten
-        )
+        is_doubtful = self.first.overwritten or bool(self.first.private_doubt)
+        return self.verdict.score not in (None, self.verdict.max_score) and not is_doubtful
 
     @property
     def is_undecided(self) -> bool:

@@ -34,6 +34,7 @@ class FollowThrough:
         self.retrials: list[Retrial] = []
         self.obstacle: Message = ()  # what still stands in its way once the causes are replaced
         self.uses_own_names = False
+        self.private_doubt = answer.first.private_doubt
 
     def verdict(self) -> Verdict | None:
         """None if the first verdict stands."""
@@ -49,6 +50,8 @@ class FollowThrough:
             )
             ids = tuple(cause.answer.id for cause in self.wrong_causes or self.causes)
             return replace(held, mistake=None, example=None, public=None, follows_from=ids)
+        if best and best.judged.private_doubt:
+            self.private_doubt = best.judged.private_doubt
         return self._charged(best) if best else None
 
     def _intervene(self) -> None:

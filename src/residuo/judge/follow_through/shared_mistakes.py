@@ -34,6 +34,9 @@ class SharedMistakes:
         failing = [answer for answer in answers if _has_wrong_values(answer)]
         if len(failing) < 2:
             return
+        for answer in answers:  # its cells are replaced as a whole
+            if answer.question.exercise.kind is Kind.RESULT:
+                self.answering |= answer.roots
         users = Counter(helper for answer in failing for helper in self._helpers_of(answer))
         shared = {helper for helper, count in users.items() if count > 1}
         sharing = [answer for answer in failing if self._helpers_of(answer) & shared]

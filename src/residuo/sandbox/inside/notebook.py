@@ -17,7 +17,7 @@ from typing import Any
 from ...inspection.errors import described
 from ...inspection.ruled_out import watching
 from ...protocol.encoding import as_text, decode, encode
-from ...protocol.records import CellRun, Raised, Returned, Script, Statement
+from ...protocol.records import CellRun, Raised, Returned, Script, Shown, Statement
 from ..limits import Ended, Limit
 from .answers import Answers
 from .figures import MAX_PICTURES, Figures, hooks
@@ -31,6 +31,7 @@ from .replacements import Replacements
 from .rescue import reseed
 from .shadowing import ShadowedFunctions
 from .shell import shell
+from .shown import ShownValues
 from .source import Source, parse
 from .testing import testing
 from .tracing import StatementTrace
@@ -62,6 +63,8 @@ class RunningCell:
     failures: list[Raised] = field(default_factory=list)
     trace: list[Statement] = field(default_factory=list)
     ruled_out: set[str] = field(default_factory=set)  # the calls that its last statement made
+    values: tuple[Shown, ...] = ()
+    shown: ShownValues | None = None  # if its results may be an answer
 
     @property
     def file(self) -> str:
@@ -111,8 +114,10 @@ class Notebook:
         source = self.source(cell)
         is_test = cell in self.script.tests
         tested = testing(self.shell, source.text, self.script.answers) if is_test else nullcontext()
-        with captured() as output, self.shell.builtin_trap, tested:
-            running = RunningCell(cell, source, output)
+        shown = ShownValues(self.shell) if cell in self.script.result_cells else None
+        watched = shown.watching() if shown else nullcontext()
+        with captured() as output, self.shell.builtin_trap, tested, watched:
+            running = RunningCell(cell, source, output, shown=shown)
             self._run_statements(running, skip, announce)
             if self.figures.fresh:
                 announce(DRAWING)
@@ -128,6 +133,7 @@ class Notebook:
             panels=tuple(self.figures.panels),
             notes=self._notes_on(running),
             statements=tuple(running.trace),
+            shown=running.values,
         )
 
     def call(
@@ -192,8 +198,11 @@ class Notebook:
             cell.trace.append(unrun)
             cell.failures.append(self._describe(source.error, cell.number))
             self.lost |= dict.fromkeys(source.meant, cell.failures[-1])
+        if cell.shown:
+            cell.values = cell.shown.close()
         if self.script.replacements:
-            self.replacements.after_cell(cell.number)
+            if renamed := self.replacements.after_cell(cell.number):
+                cell.trace.append(Statement(writes=tuple(sorted(renamed))))
             self.answers.record(cell.number, len(source.statements))
 
     def _run_like_jupyter(
@@ -213,6 +222,9 @@ class Notebook:
         tracing = StatementTrace(statement, self.namespace)
         self.warned.clear()
         cell.ruled_out = set()
+        printed_before = cell.output.tell()
+        if cell.shown:
+            cell.shown.begin(step)
         failure = self._attempt(cell, statement, limit)
         obstacles = [*self.warned, *obstacles_in_code(statement, cell.source, self.namespace)]
         if failure:
@@ -226,6 +238,9 @@ class Notebook:
         if copies := self.replacements.after_statement(cell.number, bound_by(statement)):
             traced = replace(traced, writes=(*traced.writes, *sorted(copies)))
         cell.trace.append(traced)
+        if cell.shown:
+            changed = () if failure or traced.is_import else traced.changes
+            cell.shown.finish(statement, cell.output.getvalue()[printed_before:], changed)
         self.answers.record(
             cell.number,
             step,
@@ -261,6 +276,8 @@ class Notebook:
         is_last = statement is cell.source.statements[-1]
         if is_last and value is not None and not cell.source.is_silenced:
             cell.value = self._shown(value)
+        elif cell.shown:
+            cell.shown.note_dropped(value)
         if computed is not None:
             shown = cell.output.getvalue()[printed_before:] + cell.value
             # The handout's own values are the data, and count only where it shows them.

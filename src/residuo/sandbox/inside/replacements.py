@@ -12,6 +12,7 @@ import pandas as pd
 from ...protocol.encoding import decode
 from ...protocol.records import Replacement, Script
 from .answers import copied, snapshot
+from .counterparts import counterparts
 from .mutation import GENERATORS, global_random_state, set_global_random_state
 from .rescue import reseed
 
@@ -80,7 +81,9 @@ class Replacements:
                 self._set_variables(replacement)
         return self.copies
 
-    def after_cell(self, cell: int) -> None:
+    def after_cell(self, cell: int) -> set[str]:
+        """Gives the student's own names that took one of the solution's values."""
+        self.copies = set()
         for replacement in self.states:
             if cell not in replacement.cells:
                 continue
@@ -91,6 +94,7 @@ class Replacements:
             if replacement.whole_state:
                 self._set_the_rest(replacement)
         self.bound_in_cell.clear()
+        return self.copies
 
     def _set_function(self, name: str, is_here: bool) -> None:
         """Elsewhere the student may have given its name to a result, which must stay."""
@@ -131,9 +135,21 @@ class Replacements:
                     if column not in of_the_data and table[column].equals(values):
                         table[column] = np.asarray(right)
 
+    def _set_counterparts(self, state: RightState) -> None:
+        """Where any name will do, the student may have the solution's values under others."""
+        names = (self.bound_in_cell & self.namespace.keys()) - state.scope.keys()
+        own = {name: self.namespace[name] for name in sorted(names)}
+        lacking = {name: v for name, v in state.values.items() if name not in self.bound_in_cell}
+        with suppress(Exception):  # the student's values may be of any shape
+            for name, right in counterparts(own, lacking).items():
+                self.namespace[name] = copied(right)
+                self.copies.add(name)
+
     def _set_the_rest(self, replacement: Replacement) -> None:
         """What the solution makes on its way, and the state in which it leaves the generators."""
         state = self.states[replacement]
+        if not replacement.names:
+            self._set_counterparts(state)
         for name in state.values.keys() - set(replacement.names):
             self.namespace[name] = copied(state.values[name])
         if state.random_state:

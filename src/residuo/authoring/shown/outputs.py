@@ -1,0 +1,232 @@
+"""Reading what some cells showed and assigned as single values and columns, whatever held them."""
+
+import ast
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ...protocol.encoding import Malformed, decode
+from ...protocol.projections import Model, Named, opaque_parts
+from ...protocol.records import How, Shown
+from .figures import NUMBER, numbers_in, single
+
+FEW = 4  # so few members of a list are each a value by itself
+MOST_ITEMS = 600  # of a table whose cells are also looked at one by one
+MOST_COLUMNS = 200
+VISIBLE = How.DISPLAYED, How.PRINTED, How.TEXT, How.PREVIEWED
+
+Single = float | str | None
+Labels = tuple[Single, ...]
+
+
+class Item(NamedTuple):
+    """One number or text, with the words that name it."""
+
+    label: str
+    value: float | str
+    is_field: bool = False  # of a library's result, such as a test's
+    is_typed: bool = False  # no code computed it
+    is_name: bool = False  # of a row
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Values that belong together, with each way in which their rows may be named."""
+
+    name: str
+    values: tuple[Single, ...]
+    labellings: Sequence[Labels] = ()
+    beside: Sequence[str] = ()  # the names of all the columns of its table
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        return not any(isinstance(value, str) for value in self.values)
+
+
+@dataclass(frozen=True, eq=False)
+class Output:
+    """One value that a statement showed or assigned."""
+
+    cell: int
+    shown: Shown
+    value: Any
+    words: str = ""  # the texts that the code of its cell spells out, in lower case
+    is_literal: bool = False  # its statement computes nothing
+
+    @property
+    def is_visible(self) -> bool:
+        return self.shown.how in VISIBLE
+
+    @property
+    def is_table(self) -> bool:
+        """Whether it is a collection of like values, and not a few results side by side."""
+        if isinstance(self.value, pd.DataFrame):
+            return len(self.value) != 1
+        if isinstance(self.value, pd.Series):
+            return len(self.value) > 1
+        is_model = isinstance(self.value, Model)
+        return is_model or sum(len(column.values) for column in self.columns) > FEW
+
+    @cached_property
+    def items(self) -> list[Item]:
+        if self.shown.rows:
+            return []
+        if self.shown.how == How.TEXT:
+            typed = set(NUMBER.findall(self.words))
+            return [
+                Item(label, value, is_typed=self.is_literal or digits in typed)
+                for label, digits, value in islice(numbers_in(str(self.value)), MOST_ITEMS)
+            ]
+        items = islice(_items(self.value, self.shown.label or self.shown.name), MOST_ITEMS)
+        return [item._replace(is_typed=self.is_literal) for item in items]
+
+    @cached_property
+    def columns(self) -> list[Column]:
+        return list(_columns(self.value, self.shown.label or self.shown.name))[:MOST_COLUMNS]
+
+    @cached_property
+    def rows(self) -> list[Column]:
+        """Those of a small table, which may be another's columns."""
+        is_small = isinstance(self.value, pd.DataFrame) and self.value.size <= MOST_ITEMS
+        return list(_columns(self.value.T, "")) if is_small and not self.shown.rows else []
+
+
+def outputs_of(
+    cell: int, shown: Sequence[Shown], statements: Sequence[ast.stmt], is_literal: Sequence[bool]
+) -> list[Output]:
+    """Those that can be read. `is_literal` says which of the cell's statements compute nothing."""
+    words = " | ".join(texts_in(statements)).casefold()
+    outputs = []
+    for each in shown:
+        if not 0 <= each.step < len(statements):
+            continue
+        try:
+            value = decode(each.value)
+        except Malformed:
+            continue
+        if isinstance(value, str) and each.how != How.ASSIGNED and _is_sentence(value):
+            each = replace(each, how=How.TEXT)
+        outputs.append(Output(cell, each, value, words, is_literal[each.step]))
+    return outputs
+
+
+def texts_in(statements: Sequence[ast.stmt]) -> list[str]:
+    """The words that the code spells out, without the fields that formatting fills in."""
+    nodes = [node for statement in statements for node in ast.walk(statement)]
+    specs = [node.format_spec for node in nodes if isinstance(node, ast.FormattedValue)]
+    in_specs = {node for spec in specs if spec for node in ast.walk(spec)}
+    constants = [node for node in nodes if isinstance(node, ast.Constant) and node not in in_specs]
+    texts = [node.value for node in constants if isinstance(node.value, str)]
+    return [part for text in texts for part in re.split(r"\{[^{}]*\}|%[\d.,]*[a-z]", text)]
+
+
+def is_readable(output: Output) -> bool:
+    """Whether it is plain data throughout, unlike the bars and counts that `plt.hist` returns."""
+    return not any(opaque_parts(output.value))
+
+
+def _is_sentence(text: str) -> bool:
+    return len(text.split()) > FEW and bool(NUMBER.search(text))
+
+
+def _items(value: Any, label: str) -> Iterator[Item]:
+    if isinstance(value, Model):
+        value = value.coefficients
+    if isinstance(value, Named):
+        for field, part in zip(value.fields, value, strict=False):
+            yield from (item._replace(is_field=True) for item in _items(part, field))
+    elif isinstance(value, pd.DataFrame | pd.Series | Mapping):
+        if getattr(value, "size", len(value)) <= MOST_ITEMS:
+            is_lone = isinstance(value, pd.Series) and len(value) == 1
+            for name, part in value.items():
+                yield from _items(part, label if is_lone else _name(name))
+        if not isinstance(value, Mapping) and len(value) == 1:
+            names = (name for labels in _labellings(value.index) for name in labels)
+            yield from (Item("", name, is_name=True) for name in names if name is not None)
+    elif isinstance(value, np.ndarray):
+        if value.size <= MOST_ITEMS:
+            yield from _items(value.ravel().tolist(), label)
+    elif isinstance(value, list | tuple | set | frozenset):
+        for part in list(value)[:MOST_ITEMS]:
+            yield from _items(part, label)
+    elif not any(opaque_parts(value)) and (plain := single(value)) is not None:
+        yield Item(label, plain)
+
+
+def _columns(value: Any, name: str) -> Iterator[Column]:
+    if isinstance(value, Model):
+        yield Column("coefficients", _singles(value.coefficients))
+    elif isinstance(value, pd.DataFrame):
+        yield from _table_columns(value)
+    elif isinstance(value, pd.Series):
+        own_name = name if value.name is None else _name(value.name)
+        yield Column(own_name, _singles(value), _labellings(value.index))
+    elif isinstance(value, np.ndarray) and value.ndim > 1 and value.size:
+        table = value.squeeze() if 1 in value.shape else value.reshape(len(value), -1)
+        parts = table.T if table.ndim == 2 else [table.ravel()]
+        yield from (Column(name, _singles(part)) for part in parts[:MOST_COLUMNS])
+    elif isinstance(value, Mapping):
+        if any(map(_is_collection, value.values())):
+            for key, part in value.items():
+                yield from _columns(part, _name(key))
+        else:
+            yield Column(name, _singles(value.values()), [_singles(value)])
+    elif _is_collection(value):
+        members = list(value)
+        if any(map(_is_collection, members)):
+            yield from _nested_columns(members, name)
+        elif not isinstance(value, Named):
+            yield Column(name, _singles(members))
+
+
+def _nested_columns(members: Sequence[Any], name: str) -> Iterator[Column]:
+    """A list of pairs is a table by rows. Any other list holds results side by side."""
+    are_rows = all(type(each) in (tuple, list) and len(each) == len(members[0]) for each in members)
+    if are_rows and len(members) > 2:
+        yield from _table_columns(pd.DataFrame(members))
+        return
+    for member in members[:MOST_COLUMNS]:
+        yield from _columns(member, name)
+
+
+def _table_columns(table: pd.DataFrame) -> Iterator[Column]:
+    table = table.iloc[:, :MOST_COLUMNS]
+    names = [_name(name) for name in table.columns]
+    values = [_singles(column) for _, column in table.items()]
+    keys = [each for each in values if len(set(each)) == len(each)]
+    labellings = [*_labellings(table.index), *keys]
+    for name, column in zip(names, values, strict=True):
+        yield Column(name, column, labellings, names)
+
+
+def _labellings(index: pd.Index) -> list[Labels]:
+    """An index that only numbers the rows names none."""
+    levels = [index.get_level_values(level) for level in range(index.nlevels)]
+    if len(levels) == 1:
+        is_numbering = index.name is None and index.dtype.kind in "iu"
+        return [] if is_numbering else [_singles(index)]
+    rows = zip(*map(_singles, levels), strict=True)
+    joined = tuple(" ".join(sorted(map(str, row))) for row in rows)
+    return [joined, *map(_singles, levels)]
+
+
+def _singles(values: Any) -> tuple[Single, ...]:
+    if getattr(values, "dtype", np.dtype(object)).kind in "biuf":
+        numbers = np.asarray(values, float).tolist()
+        return tuple(number if number == number else None for number in numbers)
+    return tuple(map(single, values))
+
+
+def _is_collection(value: Any) -> bool:
+    is_array = isinstance(value, np.ndarray) and value.ndim > 0
+    return is_array or isinstance(value, list | tuple | set | pd.Series | pd.DataFrame)
+
+
+def _name(label: Any) -> str:
+    return " ".join(map(str, label)) if isinstance(label, tuple) else str(label)

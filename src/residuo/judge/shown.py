@@ -1,0 +1,253 @@
+"""Judging what an exercise's own cells display, print or assign, under any name or none."""
+
+import hashlib
+import re
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+from ..authoring.shown.figures import ROUNDS, Leeway
+from ..authoring.shown.outputs import Output
+from ..authoring.shown.parts import Need, Part, parts_from
+from ..authoring.shown.search import Search, Sighting
+from ..compare.explaining import joined
+from ..course.code import parsed, words_of
+from ..course.shown import read_outputs
+from ..messages.phrases import Message, say, verbatim
+from ..sandbox.dependencies import Place
+from ..sandbox.inside.origins import Origins
+from ..sandbox.session import Session
+from .questions import Judged, Question, failed, for_review
+from .results import Status, Verdict
+from .shown_hints import explain_missing
+
+DOUBTS = {
+    Sighting.TYPED: say("shown.typed"),
+    Sighting.BURIED: say("shown.buried"),
+    Sighting.SUPERSEDED: say("shown.superseded"),
+}
+STATISTICAL_TEST = re.compile(
+    r"\w*(?<!train_)test(_\w+)?(?<!_split)|shapiro|anderson|mannwhitneyu|wilcoxon|kruskal|levene"
+    r"|bartlett|f_oneway|chi2_contingency|chisquare|fisher_exact|jarque_bera|ranksums|probplot"
+)
+
+_outputs: WeakKeyDictionary[Session, list[list[Output]]] = WeakKeyDictionary()
+
+
+def judge_shown(session: Session, question: Question) -> Judged:
+    """By the right result that the student's comes nearest to."""
+    answer = _Answer(session, question)
+    if question.exercise.manual:
+        return answer.for_a_person()
+    attempts = [answer.attempt(parts_from(right)) for [right] in question.key.rights]
+    best = max(attempts, key=lambda each: (each.credit, bool(each.doubt)))
+    return answer.passed(best) if best.credit == 1 else answer.refused(best)
+
+
+def outputs_in(session: Session, cells: Iterable[int]) -> list[Output]:
+    """What those cells showed and assigned, in order."""
+    if session not in _outputs:
+        origins, watched = Origins({}), set(session.script.result_cells)
+        _outputs[session] = [
+            read_outputs(cell, code if cell in watched else "", run.shown, origins)
+            for cell, (code, run) in enumerate(zip(session.script.cells, session.runs, strict=True))
+        ]
+    return [output for cell in sorted(cells) for output in _outputs[session][cell]]
+
+
+@dataclass(frozen=True)
+class _Attempt:
+    """How the answer compares with one right result."""
+
+    search: Search
+    found: Sequence[Part]  # of the parts that count
+    missing: Sequence[Part]
+    doubt: Message = ()
+
+    @property
+    def credit(self) -> float:
+        return len(self.found) / max(len(self.found) + len(self.missing), 1)
+
+
+class _Answer:
+    """The cells that answer one exercise in one run."""
+
+    def __init__(self, session: Session, question: Question) -> None:
+        self.session, self.question = session, question
+        with_code = {cell for cell in question.own if self._has_work(cell)}
+        self.home = with_code.intersection(question.near or ())
+        self.unclaimed = with_code.difference(self.home, question.elsewhere)
+        self.claimed = with_code - self.home - self.unclaimed
+        self.blank = replace(question.blank, cell=max(self.home, default=question.cell))
+
+    def attempt(self, parts: Sequence[Part]) -> _Attempt:
+        search = self._search(self.home, parts)
+        sightings = {part: search.sighting(part) for part in search.results}
+        if self.question.solution.is_typed:
+            typed = [part for part, seen in sightings.items() if seen is Sighting.TYPED]
+            sightings |= dict.fromkeys(typed, Sighting.FOUND)
+        found, missing = _counted(search, sightings)
+        doubts = {part: DOUBTS.get(sightings[part], ()) for part in missing}
+        for part in missing:
+            if self._is_answered_elsewhere(search, part, sightings[part]):
+                sightings[part] = Sighting.FOUND
+            elif not doubts[part] and self._is_shown_elsewhere(search, part):
+                doubts[part] = say("shown.elsewhere")
+        found, missing = _counted(search, sightings)
+        for part in missing:
+            may_be_unasked = found and part.need != Need.ASKED and not search.is_contradicted(part)
+            doubts[part] = doubts.get(part) or (say("shown.less") if may_be_unasked else ())
+        is_doubtful = bool(missing) and all(doubts[part] for part in missing)
+        return _Attempt(search, found, missing, doubts[missing[0]] if is_doubtful else ())
+
+    def passed(self, attempt: _Attempt) -> Judged:
+        verdict = replace(
+            self.blank, status=Status.PASSED, score=self.blank.max_score, message=say("passed")
+        )
+        return Judged(verdict, places=self._places)
+
+    def refused(self, attempt: _Attempt) -> Judged:
+        if not self.home and not attempt.found:
+            doubt = attempt.doubt
+            if self.question.near is None and self.unclaimed:
+                doubt = doubt or say("shown.unplaced")
+            return Judged(self.blank, private_doubt=doubt)
+        failure = self._failure()
+        if failure and not attempt.found:
+            is_blank = failure.verdict.status is Status.NOT_ATTEMPTED
+            return replace(failure, private_doubt=() if is_blank else attempt.doubt)
+        verdict = self._scored(attempt)
+        if failure:
+            verdict = replace(verdict, message=joined(verdict.message, failure.verdict.message))
+        doubt = attempt.doubt
+        if not doubt and not verdict.mistake and self._answers_another_way(attempt):
+            doubt = say("shown.other-way")
+        return Judged(
+            verdict,
+            places=self._places,
+            explained=bool(verdict.mistake),
+            outcomes=[output.value for output in attempt.search.presented],
+            private_doubt=doubt,
+        )
+
+    def for_a_person(self) -> Judged:
+        blank = replace(self.blank, written=True)
+        if not self.home and self.question.near is not None:
+            return Judged(blank)
+        return Judged(for_review(blank, say("manual")), places=self._places)
+
+    def _scored(self, attempt: _Attempt) -> Verdict:
+        credit, message = attempt.credit, explain_missing(attempt.search, attempt.missing)
+        if attempt.found:
+            total = len(attempt.found) + len(attempt.missing)
+            message = say("shown.some", n=len(attempt.missing), total=total) + message
+        mistake = self._listed_mistake()
+        if mistake:
+            listed = self.question.exercise.mistakes[mistake]
+            credit, message = max(credit, listed.credit), verbatim(listed.hint) or message
+        values = "\n".join(output.shown.value for output in attempt.search.presented)
+        return replace(
+            self.blank,
+            status=Status.PARTIAL if credit else Status.WRONG,
+            score=round(self.blank.max_score * credit, 4),
+            message=message,
+            mistake=mistake,
+            signature=hashlib.sha256(values.encode()).hexdigest()[:16] if values else None,
+        )
+
+    def _listed_mistake(self) -> str | None:
+        listed = self.question.key.mistakes
+        ids = {id for id, [result] in listed if self.attempt(parts_from(result)).credit == 1}
+        return ids.pop() if len(ids) == 1 else None
+
+    def _is_answered_elsewhere(self, search: Search, part: Part, at_home: Sighting) -> bool:
+        """A result counts in any cell, if no other exercise has it and no other stands here."""
+        if (not part.is_unique and self.question.near is not None) or _is_guessable(part):
+            return False
+        others = [self._search([cell], search.parts) for cell in self.unclaimed | self.claimed]
+        if at_home is Sighting.TYPED:  # it was read off what another cell shows
+            return any(each.sighting(part) >= Sighting.BURIED for each in others)
+        has_other_parts = any(search.sighting(each) is Sighting.FOUND for each in search.results)
+        if search.is_contradicted(part) or (search.rivals(part) and not has_other_parts):
+            return False
+        showing = [each for each in others if each.sighting(part) is Sighting.FOUND]
+        if not showing or has_other_parts:
+            return bool(showing)
+        # Many guesses in as many cells are no answer either.
+        return self._search(self.unclaimed, search.parts).sighting(part) is not Sighting.BURIED or (
+            self.question.near is None
+        )
+
+    def _is_shown_elsewhere(self, search: Search, part: Part) -> bool:
+        if not part.is_unique or _is_guessable(part):
+            return False
+        others = (self._search([cell], search.parts) for cell in self.unclaimed | self.claimed)
+        return any(each.sighting(part) is Sighting.FOUND for each in others)
+
+    def _answers_another_way(self, attempt: _Attempt) -> bool:
+        """With a figure alone, or with another test where the task names none."""
+        if attempt.found:
+            return False
+        draws = any(self.session.runs[cell].panels for cell in self.home)
+        if draws and not any(map(attempt.search.rivals, attempt.missing)):
+            return True
+        assert self.question.exercise.cell
+        own, wanted = _tests_in(self._code), _tests_in(self.question.solution.code)
+        is_named = bool(wanted & words_of(self.question.exercise.cell.task))
+        return bool(own - wanted) and bool(wanted) and not is_named
+
+    def _failure(self) -> Judged | None:
+        for cell in sorted(self.home):
+            for failure in self.session.runs[cell].failures:
+                return failed(self.question, cell, failure)
+        return None
+
+    def _search(self, cells: Collection[int], parts: Sequence[Part]) -> Search:
+        code = "\n".join(self.session.script.cells[cell] for cell in cells)
+        rtol = self.question.key.compare_options.rtol
+        leeway = Leeway(rtol, student_rounds=bool(ROUNDS.search(code)))
+        return Search(outputs_in(self.session, cells), parts, leeway)
+
+    def _has_work(self, cell: int) -> bool:
+        """Whether it holds more than comments."""
+        source = parsed(self.session.script.cells[cell])
+        return bool(source.statements or source.error)
+
+    @cached_property
+    def _code(self) -> str:
+        return "\n".join(self.session.script.cells[cell] for cell in sorted(self.home))
+
+    @cached_property
+    def _places(self) -> tuple[Place, ...]:
+        return tuple(self.session.graph.in_cells(self.home))
+
+
+def _counted(search: Search, sightings: dict[Part, Sighting]) -> tuple[list[Part], list[Part]]:
+    """The parts that count, as those that are found and those that are not.
+
+    Of the spare parts of one output, any one will do, unless some have other values.
+    """
+    counted = [part for part in search.results if part.need != Need.SPARE]
+    for source in dict.fromkeys(part.source for part in search.results):
+        spares = [p for p in search.results if p.source == source and p.need == Need.SPARE]
+        unseen = [part for part in spares if sightings[part] is not Sighting.FOUND]
+        if contradicted := [part for part in unseen if search.is_contradicted(part)]:
+            counted += contradicted
+        elif spares and not any(part.source == source for part in counted):
+            counted.append(max(spares, key=sightings.__getitem__))
+    found = [part for part in counted if sightings[part] is Sighting.FOUND]
+    return found, [part for part in counted if part not in found]
+
+
+def _is_guessable(part: Part) -> bool:
+    """Whether any cell may give it by chance."""
+    if part.is_column:
+        return len(set(part.values)) < 2
+    [value] = part.values
+    return not isinstance(value, float) or (value.is_integer() and abs(value) <= 12)
+
+
+def _tests_in(code: str) -> set[str]:
+    called = re.findall(r"(\w+)\(", code)
+    return {name for name in called if STATISTICAL_TEST.fullmatch(name)}
