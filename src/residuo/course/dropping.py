@@ -21,9 +21,7 @@ def without(
     for at in reversed(range(len(blocks))):
         if blocks[at].exercise in dropped:
             handout.drop(at)
-    left = [
-        block for block in handout.edited if block.source or block.exercise or block.solution_of
-    ]
+    left = [block for block in handout.edited if block.source or _holds_an_answer(block)]
     return renumbered(left, blocks)
 
 
@@ -52,6 +50,15 @@ class _Handout:
                 self._rewrite(place, unnumbered(self.edited[place].source))
         else:
             self._remove(at, end, headings)
+        self._give_parts(exercise.id)
+
+    def _give_parts(self, id: str) -> None:
+        """An exercise's earlier cells become given code, or go if nothing relies on them."""
+        for place, block in enumerate(self.edited):
+            if block.part_of == id:
+                is_used = self._is_needed(parsed(block.solved).changes(), self.edited[place + 1 :])
+                source = block.solved if is_used else ""
+                self.edited[place] = replace(block, source=source, part_of=None)
 
     def _remove(self, at: int, end: int, headings: Sequence[int]) -> None:
         """The exercise's text above it, and its cells up to `end`."""
@@ -95,7 +102,7 @@ class _Handout:
     def _only_shows(self, place: int) -> bool:
         """Whether it is a cell that tries an answer out, and leaves nothing that is used."""
         block = self.edited[place]
-        if block.kind != "code" or block.exercise or block.solution_of:
+        if block.kind != "code" or _holds_an_answer(block):
             return False
         return not self._is_needed(parsed(block.source).binds, self.edited[place + 1 :])
 
@@ -113,11 +120,15 @@ class _Handout:
             exercise = self.exercises.get(block.exercise or block.solution_of or "")
             if exercise and not exercise.cell and asked_for(exercise) & live:
                 return True
-            code = parsed(exercise.cell.source if exercise and exercise.cell else block.source)
+            code = parsed(exercise.cell.source if exercise and exercise.cell else block.as_solved)
             if live & code.inputs:
                 return True
             live -= code.binds
         return False
+
+
+def _holds_an_answer(block: Block) -> bool:
+    return bool(block.exercise or block.solution_of or block.part_of)
 
 
 def _is_plain_text(block: Block) -> bool:

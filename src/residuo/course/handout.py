@@ -20,8 +20,16 @@ class Block:
     language: str | None = None
     exercise: str | None = None  # whose answer goes here
     solution_of: str | None = None  # a dropped exercise, whose answer is given here
+    part_of: str | None = None  # an exercise whose answer starts here, and ends in a later block
+    solved: str = ""  # what such a part holds in the solved notebook
+    stays_empty: bool = False  # the teacher's handout has nothing here, so it gets no stub
     cell: int = 0  # its number in the solved notebook, if there is one
     attachments: dict[str, Any] = field(default_factory=dict, compare=False)
+
+    @property
+    def as_solved(self) -> str:
+        """What a block that is not an exercise's last holds in the solved notebook."""
+        return self.solved if self.part_of else self.source
 
 
 def read_handout(text: str, place: str) -> tuple[tuple[Block, ...], list[str] | None]:

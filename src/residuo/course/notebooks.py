@@ -2,6 +2,8 @@
 
 import inspect
 import json
+import re
+from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
@@ -17,6 +19,7 @@ from .snippets import Snippet
 
 NamedFunctions = tuple[tuple[Code, str], ...]
 
+STATED_POINTS = re.compile(r"(?i)(\d+(?:[.,]\d+)?) *(?:points?|pts?|marks?|puntos?|ptos?)\b")
 SELF_CHECK = """\
 import sys
 
@@ -33,14 +36,21 @@ def notebook(assignment: Assignment, answers: Mapping[str, str] = {}) -> dict[st
     exercises = {exercise.id: exercise for exercise in assignment.exercises}
     cells: list[dict[str, Any]] = []
     has_self_check = False
+    parts: Counter[str] = Counter()
     for number, block in enumerate(assignment.blocks):
         if block.kind == "code" and not has_self_check:
             cells.append(_self_check_cell(assignment.language))
             has_self_check = True
         if block.exercise:
             exercise = exercises[block.exercise]
-            source = answers.get(exercise.id) or block.source or stub(exercise, assignment.language)
-            cells += _exercise_cells(exercise, source)
+            source = answers.get(exercise.id) or _blank(block, exercise, assignment.language)
+            cells += _exercise_cells(exercise, source, assignment.language)
+        elif block.part_of:
+            parts[block.part_of] += 1
+            id = f"{block.part_of}-answer-{parts[block.part_of] + 1}"
+            is_answered = answers.get(block.part_of)
+            source = block.solved if is_answered else _blank(block, None, assignment.language)
+            cells.append(cell("code", source, id))
         else:
             cells.append(_given(assignment, block, f"given-{number}"))
     _show_points(cells, assignment.language)
@@ -55,12 +65,24 @@ def _self_check_cell(language: str) -> dict[str, Any]:
     return cell("code", SELF_CHECK.format(missing=missing), "self-check")
 
 
-def _exercise_cells(exercise: Exercise, source: str) -> list[dict[str, Any]]:
+def _blank(block: Block, exercise: Exercise | None, language: str) -> str:
+    """What students find in the place of an exercise's answer, or of an earlier part of one."""
+    if block.source or block.stays_empty:
+        return block.source
+    return stub(exercise, language) if exercise else f"# {wording(language).say('your-code')}"
+
+
+def _exercise_cells(exercise: Exercise, source: str, language: str) -> list[dict[str, Any]]:
+    """The cell to answer in, and for code the one that carries its points in nbgrader."""
     if exercise.kind is Kind.WRITTEN:
         return [cell("markdown", source, exercise.id, exercise.points, solution=True)]
+    if exercise.kind is Kind.RESULT or exercise.manual:  # the self-check has nothing to look at
+        closing = f"# {exercise.id}: {worth(exercise.points, language)}"
+    else:
+        closing = f'self_check("{exercise.id}")'
     return [
         cell("code", source, f"{exercise.id}-answer", solution=True),
-        cell("code", f'self_check("{exercise.id}")', exercise.id, exercise.points),
+        cell("code", closing, exercise.id, exercise.points),
     ]
 
 
@@ -90,8 +112,10 @@ def _show_points(cells: list[dict[str, Any]], language: str) -> None:
         if "points" in grading:
             below.append(grading["points"])
         elif made["cell_type"] == "markdown" and below and HEADING.search(text):
-            end = list(HEADING.finditer(text))[-1].end()
-            made["source"] = f"{text[:end].rstrip()} ({worth(sum(below), language)}){text[end:]}"
+            heading = list(HEADING.finditer(text))[-1]
+            if not STATED_POINTS.search(heading[0]):
+                above, rest = text[: heading.end()].rstrip(), text[heading.end() :]
+                made["source"] = f"{above} ({worth(sum(below), language)}){rest}"
             below = []
 
 

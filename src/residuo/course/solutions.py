@@ -71,7 +71,7 @@ def _solved_cells(assignment: Assignment) -> Iterator[tuple[Exercise | None, str
         if exercise and exercise.kind is not Kind.WRITTEN:
             yield exercise, answer(assignment, exercise, exercise.solutions[0])
         elif not exercise and block.kind == "code":
-            yield None, block.source
+            yield None, block.as_solved
 
 
 def _solution(

@@ -1,8 +1,7 @@
 """A solved notebook as it is written: its cells, their tags and its data files."""
 
 import ast
-import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -12,12 +11,20 @@ from ...errors import Faults, UsageError
 from ..code import parsed
 from ..handout import Block
 from .data import Audience, listed_files
-from .tags import Tag, split_tag
+from .delimiters import split_hidden, starter_code, starter_text, without_prompts
+from .joining import joined
+from .statements import comments_in
+from .tags import Tag, merged, split_alternative, split_tag
+from .written_cells import WrittenCell, is_withheld, kind_of, source_of, starter_of
 
 
 @dataclass(frozen=True)
 class SolutionCell:
-    """A cell with a tag is an exercise's solution. Any other is part of the handout."""
+    """A cell with a tag is an exercise's solution. Most others are part of the handout.
+
+    Of an exercise's several cells only the last has the tag, and it holds the code of those
+    that no other code parts from it. The earlier ones are its *parts*.
+    """
 
     number: int  # from 1, counting text cells too
     kind: str  # "code" or "markdown"
@@ -26,6 +33,18 @@ class SolutionCell:
     attachments: dict[str, Any] = field(default_factory=dict)
     starter: str | None = None  # what students get in its place, unless that is our usual stub
     alternatives: tuple[str, ...] = ()  # other right solutions
+    part_of: str | None = None  # the exercise of which it is an earlier cell
+    withheld: bool = False  # it runs here, but has no place in the release: a hidden test
+
+    @property
+    def is_given(self) -> bool:
+        """Whether students get it as it is."""
+        return not (self.tag or self.part_of or self.withheld)
+
+    @property
+    def released(self) -> str:
+        """What students get of it."""
+        return self.source if self.is_given else self.starter or ""
 
 
 @dataclass(frozen=True)
@@ -62,23 +81,30 @@ class SolutionNotebook:
     @property
     def handout(self) -> str:
         """All the text and code that students get."""
-        return "\n".join(cell.source for cell in self.cells if not cell.tag)
+        return "\n".join(cell.released for cell in self.cells if cell.released)
 
     @property
     def blocks(self) -> tuple[Block, ...]:
-        return tuple(map(_block, self.cells))
+        return tuple(_block(cell) for cell in self.cells if not cell.withheld)
 
     def task(self, cell: SolutionCell) -> str:
-        """The text between the previous exercise and this one."""
-        earlier = [each for each in self.cells if each.number < cell.number]
-        start = max((each.number for each in earlier if each.tag), default=0)
-        between = [each for each in earlier if each.number > start]
-        return "\n".join(each.source for each in between if each.kind == "markdown")
+        """The text between the previous exercise and this one, and its starter's comments.
+
+        Exercises that follow one another with no text between them share the text above.
+        """
+        own = [each for each in self.cells if cell.tag and each.part_of == cell.tag.id]
+        comments = [comments_in(each.released) for each in (*own, cell) if each.kind == "code"]
+        texts: list[str] = []
+        for each in reversed([each for each in self.cells if each.number < cell.number]):
+            if each.tag and texts:
+                break
+            if each.kind == "markdown" and each.is_given:
+                texts.insert(0, each.source)
+        return "\n".join(filter(None, [*texts, *comments]))
 
     def wording(self, cell: SolutionCell) -> str:
         """All that students are told of an exercise: its task, and its starter's comments."""
-        comments = re.findall(r"#(.*)", cell.starter or "")
-        return "\n".join([self.task(cell), *comments]) if cell.tag else ""
+        return self.task(cell) if cell.tag else ""
 
 
 def open_solution(root: Path, place: str) -> SolutionNotebook:
@@ -108,14 +134,7 @@ def read_solution(
             cells.append(_cell(number, written))
         except ValueError as error:
             faults.append(f"{place}, cell {number}: {error}")
-    notebook = SolutionNotebook(place, tuple(c for c in cells if c.tag or c.source.strip()), files)
-    ids: set[str] = set()
-    for cell in notebook.cells:
-        if not cell.tag:
-            continue
-        if cell.tag.id in ids:
-            faults.append(f"{notebook.at(cell)}: an earlier exercise has the same id")
-        ids.add(cell.tag.id)
+    ids = list(dict.fromkeys(cell.tag.id for cell in cells if cell.tag))
     if not ids and not faults:
         faults.append(
             f"{place} marks no exercise. Start each cell that students are to write with a line "
@@ -123,17 +142,109 @@ def read_solution(
         )
     if faults:
         raise Faults(faults)
-    return notebook
+    alternatives = {cell.number: id for cell in cells if (id := _alternative_to(cell, ids))}
+    faults += _alternatives_faults(cells, alternatives, place)
+    kept = [cell for cell in cells if cell.number not in alternatives and _has_content(cell)]
+    for id in ids:
+        others = [cell for cell in cells if alternatives.get(cell.number) == id]
+        try:
+            kept = _with_one_solution(kept, id, others)
+        except ValueError as error:
+            last = max(cell.number for cell in cells if cell.tag and cell.tag.id == id)
+            faults.append(f"{place}, cell {last} ({id}): {error}")
+    if faults:
+        raise Faults(faults)
+    return SolutionNotebook(place, tuple(kept), files)
 
 
-def _cell(number: int, written: Mapping[str, Any]) -> SolutionCell:
-    kind = "code" if written["cell_type"] == "code" else "markdown"
-    tag, source = split_tag(kind, "".join(written["source"]).replace("\r\n", "\n"))
-    attachments = written.get("attachments") or {}
-    return SolutionCell(number, kind, source.strip("\n"), tag=tag, attachments=attachments)
+def _cell(number: int, written: WrittenCell) -> SolutionCell:
+    kind = kind_of(written)
+    tag, source = split_tag(kind, source_of(written))
+    source, _ = split_hidden(source)
+    starter = starter_of(written)
+    if tag and starter is None:
+        starter = starter_code(source) if kind == "code" else starter_text(source)
+    return SolutionCell(
+        number=number,
+        kind=kind,
+        source=without_prompts(source).strip("\n"),
+        tag=tag,
+        attachments=written.get("attachments") or {},
+        starter=starter if tag else None,
+        withheld=is_withheld(written) and not tag,
+    )
+
+
+def _has_content(cell: SolutionCell) -> bool:
+    """A remark that students do not get is of no use to us either."""
+    is_remark = cell.withheld and cell.kind != "code"
+    return bool(cell.tag or (cell.source.strip() and not is_remark))
+
+
+def _alternative_to(cell: SolutionCell, ids: Sequence[str]) -> str | None:
+    """The id after `# alternative:`. A comment such as `# Alternative: use a loop` has none."""
+    words, _ = split_alternative(cell.kind, cell.source)
+    if cell.tag or not words:
+        return None
+    return words[0] if words[0] in ids or len(words) == 1 else None
+
+
+def _alternatives_faults(
+    cells: Sequence[SolutionCell], alternatives: Mapping[int, str], place: str
+) -> Iterator[str]:
+    kinds = {cell.tag.id: cell.kind for cell in cells if cell.tag}
+    for number, id in alternatives.items():
+        start = f"{place}, cell {number}: it is an alternative to `{id}`"
+        if id not in kinds:
+            yield f"{start}, and no exercise has that id. They are: {', '.join(kinds)}"
+        elif kinds[id] != "code":
+            yield f"{start}, which a person grades. Add it to that exercise's model answer"
+        elif cells[number - 1].kind != "code":
+            yield f"{start}, so it must be a code cell"
+
+
+def _with_one_solution(
+    cells: Sequence[SolutionCell], id: str, alternatives: Sequence[SolutionCell]
+) -> list[SolutionCell]:
+    """Leaves the tag on the last of an exercise's cells, and makes parts of the others."""
+    own = [cell for cell in cells if cell.tag and cell.tag.id == id]
+    *parts, last = own
+    if any(part.kind != last.kind for part in parts):
+        raise ValueError("a code cell and a text cell have the same id. Give each its own")
+    if last.kind == "code":
+        others = [cell for cell in cells if cell.kind == "code" and cell not in own]
+        start = max((cell.number for cell in others if cell.number < last.number), default=0)
+        source = joined([cell.source for cell in own if cell.number > start])
+        changed = {
+            part.number: replace(
+                part, tag=None, part_of=id, source=part.source if part.number < start else ""
+            )
+            for part in parts
+        }
+    else:  # a written answer has one place
+        source = "\n\n".join(cell.source for cell in own)
+        changed = {
+            part.number: replace(part, tag=None, source=part.starter or "") for part in parts
+        }
+    changed[last.number] = replace(
+        last,
+        source=source,
+        tag=merged([cell.tag for cell in own if cell.tag]),
+        alternatives=tuple(split_alternative("code", cell.source)[1] for cell in alternatives),
+    )
+    every = [changed.get(cell.number, cell) for cell in cells]
+    return [cell for cell in every if cell.source or not cell.is_given]
 
 
 def _block(cell: SolutionCell) -> Block:
-    if cell.tag:
-        return Block("code", "", exercise=cell.tag.id, cell=cell.number)
-    return Block(cell.kind, cell.source, cell=cell.number, attachments=cell.attachments)
+    if cell.is_given:
+        return Block(cell.kind, cell.source, cell=cell.number, attachments=cell.attachments)
+    return Block(
+        kind="code",
+        source=cell.released,
+        exercise=cell.tag.id if cell.tag else None,
+        part_of=cell.part_of,
+        solved=cell.source if cell.part_of else "",
+        stays_empty=cell.starter == "",
+        cell=cell.number,
+    )

@@ -58,7 +58,7 @@ def as_exercise(document: Document, number: int, id: str | None = None) -> dict[
     entries: dict[str, Any] = {"id": id or free_id(taken)}
     entries["any_name"] = kind_of(cell) == "code" and id not in taken
     source = with_tag(kind_of(cell), entries, source_of(cell))
-    cells[number - 1] = rewritten(cell, source, given=None)
+    cells[number - 1] = rewritten(cell, source, given=None, withheld=None)
     return {**document, "cells": cells}
 
 

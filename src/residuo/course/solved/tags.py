@@ -3,7 +3,7 @@
 import difflib
 import re
 import shlex
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
@@ -105,6 +105,26 @@ def with_tag(kind: str, entries: Mapping[str, Any], source: str) -> str:
 def entries_of(tag: Tag) -> dict[str, Any]:
     """What the tag states, without the defaults."""
     return tag.model_dump(exclude_unset=True)
+
+
+def as_id(name: str, taken: Collection[str]) -> str:
+    """An id that is not taken, for an exercise that another grader calls by this name."""
+    stem = re.sub(r"[^a-z0-9_-]+", "-", name.lower()).strip("_-")[:45] or "question"
+    id, number = stem, 1
+    while id in taken:
+        number += 1
+        id = f"{stem}-{number}"
+    return id
+
+
+def merged(tags: Sequence[Tag]) -> Tag:
+    """What the tags on an exercise's cells state together. Raises ValueError if they disagree."""
+    entries: dict[str, Any] = {}
+    for tag in tags:
+        for name, value in entries_of(tag).items():
+            if entries.setdefault(name, value) != value:
+                raise ValueError(f"an earlier cell has the same id, with another `{name}`")
+    return tags[0].model_copy(update=entries)
 
 
 def _entry(name: str, value: Any) -> str:

@@ -21,6 +21,11 @@ def starter_of(cell: WrittenCell) -> str | None:
     return starter if isinstance(starter, str) else None
 
 
+def is_withheld(cell: WrittenCell) -> bool:
+    """Whether students get nothing in its place, as for a hidden test or a teacher's remark."""
+    return bool(notes_of(cell).get("withheld"))
+
+
 def notes_of(cell: WrittenCell) -> dict[str, Any]:
     """What Residuo keeps in the cell's metadata."""
     notes = cell.get("metadata", {}).get("residuo")

@@ -1,11 +1,87 @@
 """From a teacher's notebook, as it is, to one in which every exercise has a tag."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from textwrap import dedent
 from typing import Any
+
+from ....errors import Faults
+from ...code import parsed
+from ..delimiters import has_delimiters, split_hidden
+from ..statements import definitions_in
+from .differences import compared
+from .drafts import Draft, Role, drafts_of, plain_drafts_of
+from .first_halves import tag_first_halves
+from .grouping import name_exercises
+from .nbgrader_source import is_nbgrader_source, read_nbgrader_source
+from .otter import is_otter_master, read_otter_master
+from .proposing import proposed, with_labelled_answers
 
 
 def tagged(
     solved: Mapping[str, Any], handout: Mapping[str, Any] | None, place: str
 ) -> dict[str, Any]:
-    """The solved notebook with a tag on each exercise. It runs no code."""
-    return dict(solved)
+    """The solved notebook with a tag on each exercise. It runs no code.
+
+    Raises `Faults` if a tag is wrong, or if there is no exercise.
+    """
+    drafts = drafts_of(solved, place)
+    has_tags = any(draft.role is Role.SOLUTION for draft in drafts)
+    if is_otter_master(drafts):
+        read_otter_master(drafts)
+    elif is_nbgrader_source(drafts):
+        drafts = read_nbgrader_source(drafts)
+    elif handout is not None:
+        drafts = compared(list(_with_tests_apart(drafts)), plain_drafts_of(handout))
+    elif has_tags:
+        tag_first_halves(drafts)
+    elif any(has_delimiters(draft.source) for draft in drafts if draft.is_code):
+        drafts = with_labelled_answers(drafts)
+    else:
+        drafts = proposed(list(_with_tests_apart(drafts)))
+    drafts = list(_with_tests_apart(drafts))
+    if handout is None:  # a handout has the delimiters of the tasks that were left unsolved
+        _take_delimited(drafts)
+    _drop_idle_tests(drafts)
+    name_exercises(drafts)
+    if not any(draft.role is Role.SOLUTION for draft in drafts):
+        raise Faults([_nothing_found(place, has_handout=handout is not None)])
+    return {**solved, "cells": [draft.written() for draft in drafts]}
+
+
+def _with_tests_apart(drafts: Sequence[Draft]) -> Iterator[Draft]:
+    """Moves each cell's hidden tests to a cell of their own, and drops its mark scheme."""
+    for draft in drafts:
+        draft.source, hidden = split_hidden(draft.source)
+        yield draft
+        tests = dedent(hidden)
+        if draft.is_code and tests.strip() and not parsed(tests).error:
+            yield Draft("code", tests, role=Role.WITHHELD)
+
+
+def _take_delimited(drafts: Sequence[Draft]) -> None:
+    """A cell that marks a solution inside it is one."""
+    for draft in drafts:
+        if draft.role is Role.GIVEN and has_delimiters(draft.source):
+            draft.role, draft.states_task = Role.SOLUTION, True
+
+
+def _drop_idle_tests(drafts: Sequence[Draft]) -> None:
+    """A test is kept for its calls of an exercise's function, which give us inputs to try."""
+    solutions = [draft.source for draft in drafts if draft.is_solution_code]
+    functions = {name for source in solutions for name in definitions_in(source)}
+    needed: set[str] = set()
+    for draft in reversed(drafts):
+        if draft.role is Role.WITHHELD and draft.is_code:
+            test = parsed(draft.source)
+            if test.needs & functions or test.binds & needed:
+                needed |= test.inputs
+            else:
+                draft.source = ""
+
+
+def _nothing_found(place: str, has_handout: bool) -> str:
+    cause = "does not differ from the handout" if has_handout else "marks no exercise"
+    return (
+        f"{place} {cause}, and no solution was found in it. Start each cell that students are "
+        "to write with a line such as `# exercise: cleaning points=2`"
+    )

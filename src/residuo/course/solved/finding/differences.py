@@ -1,0 +1,183 @@
+"""Finding the solutions as what differs between a solved notebook and its handout."""
+
+import ast
+import re
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+
+from ...code import parsed
+from ...handout import HEADING
+from ..statements import comments_in, is_setup
+from .aligning import GAP, aligned, has_gap
+from .drafts import Draft, Role
+from .prose import (
+    ANSWER_LABEL,
+    INVITATION,
+    asks_for_an_edit,
+    asks_for_words,
+    has_placeholder,
+    is_placeholder,
+    is_request,
+)
+
+MENDED = 0.7  # how alike a given statement and its mended form are, at the least
+
+
+def compared(solved: Sequence[Draft], handout: Sequence[Draft]) -> list[Draft]:
+    """The solved notebook's cells with their roles. Its texts are those of the handout."""
+    reader = _Comparison(solved, handout)
+    for blank, cell in aligned(handout, solved):
+        reader.read(blank, cell)
+    reader.settle_unasked()
+    return reader.drafts
+
+
+class _Comparison:
+    """Goes through the pairs from the top, and remembers the task that they stand under."""
+
+    def __init__(self, solved: Sequence[Draft], handout: Sequence[Draft]) -> None:
+        self.drafts: list[Draft] = []
+        self.task = ""  # the handout's latest run of text
+        self.is_under_text = False  # no code has come since that text
+        self.has_place = False  # the handout has had a place for code since that text
+        self.unasked: list[Draft] = []
+        self.handout_text = _squeezed("".join(each.source for each in handout if not each.is_code))
+        same = {_squeezed(each.source) for each in solved}
+        changed = [each for each in handout if each.is_code and _squeezed(each.source) not in same]
+        self.changed_steps = {step for each in changed for step in _steps(each.source)}
+        self.handout_code = {_squeezed(each.source) for each in handout if each.is_code}
+
+    def read(self, blank: Draft | None, cell: Draft | None) -> None:
+        if cell is None:
+            assert blank
+            self._deleted(blank)
+        elif cell.role is Role.SOLUTION and blank and cell.starter is None:
+            cell.starter = blank.source
+        elif cell.role is Role.GIVEN and cell.source.strip():
+            self._read_untagged(blank, cell)
+        if cell:
+            self.drafts.append(cell)
+        if blank and not blank.is_code and not is_placeholder(blank.source):
+            self.task = f"{self.task}\n{blank.source}" if self.is_under_text else blank.source
+            self.is_under_text, self.has_place = True, False
+        elif any(each and each.is_code for each in (blank, cell)):
+            self.is_under_text = False
+
+    def settle_unasked(self) -> None:
+        """Code that no task asks for goes, unless a later cell relies on it."""
+        for cell in reversed(self.unasked):
+            at = self.drafts.index(cell)
+            source = parsed(cell.source)
+            made = source.binds | source.changes()
+            later = [each for each in self.drafts[at + 1 :] if each.is_code]
+            users = [each for each in later if made & parsed(each.source).inputs]
+            is_only_setup = all(map(is_setup, source.statements))
+            if is_only_setup and (not users or any(each.is_given_code for each in users)):
+                continue
+            if users:
+                cell.role, cell.starter, cell.only_prepares = Role.SOLUTION, "", True
+            else:
+                cell.source = ""
+
+    def _read_untagged(self, blank: Draft | None, cell: Draft) -> None:
+        if blank and cell.is_code:
+            self._changed_code(blank.source, cell)
+        elif blank:
+            self._changed_text(blank, cell)
+        elif cell.is_code:
+            self._added_code(cell)
+        else:
+            self._added_text(cell)
+
+    def _deleted(self, blank: Draft) -> None:
+        """The handout's texts and comments stay. Its code goes, as the solution runs without it."""
+        above = self.drafts[-1] if self.drafts else None
+        if not blank.source.strip():
+            self.has_place |= blank.is_code
+        elif not blank.is_code and is_placeholder(blank.source) and re.search(r"\w", blank.source):
+            self.drafts.append(Draft(blank.kind, "", role=Role.SOLUTION, starter=blank.source))
+        elif not blank.is_code or not parsed(blank.source).statements:
+            self.drafts.append(blank)
+        elif has_gap(blank.source) and above and above.is_solution_code:
+            above.starter = f"{above.starter or ''}\n\n{blank.source}".strip("\n")
+
+    def _changed_text(self, blank: Draft, cell: Draft) -> None:
+        before, after = _squeezed(blank.source), _squeezed(cell.source)
+        is_extended = before in after and before != after
+        has_new_label = ANSWER_LABEL.search(cell.source) and not ANSWER_LABEL.search(blank.source)
+        is_answered = has_new_label or (is_extended and asks_for_words(blank.source))
+        is_filled_in = before != after and has_placeholder(blank.source)
+        is_a_place = is_placeholder(blank.source) and (before or after)
+        if is_a_place or is_filled_in or is_answered:
+            cell.role, cell.starter = Role.SOLUTION, blank.source
+        else:
+            cell.source, cell.original = blank.source, blank.original
+
+    def _added_text(self, cell: Draft) -> None:
+        body = HEADING.sub("", cell.source)
+        is_new = _squeezed(body) not in self.handout_text
+        is_asked = asks_for_words(self.task) or ANSWER_LABEL.search(body)
+        is_answer = is_new and is_asked and not is_request(body)
+        cell.role = Role.SOLUTION if is_answer else Role.WITHHELD
+
+    def _changed_code(self, blank: str, cell: Draft) -> None:
+        is_empty = not parsed(blank).statements and not parsed(blank).error
+        if _steps(blank) == _steps(cell.source) and not parsed(blank).error:
+            is_answer = is_empty and _squeezed(blank) != _squeezed(cell.source)
+            if is_answer and asks_for_words(f"{self.task}\n{comments_in(blank)}"):
+                cell.entries["manual"] = True  # it is answered in comments
+                self._solves(blank, cell)
+            else:
+                cell.source = blank
+        elif is_empty or not self._is_mended(blank, cell.source):
+            self._solves(blank, cell)
+
+    def _solves(self, blank: str, cell: Draft) -> None:
+        cell.role, cell.starter = Role.SOLUTION, blank.strip("\n")
+        comments = [line for line in comments_in(blank).split("\n") if not is_placeholder(line)]
+        cell.states_task = bool(comments or parsed(blank).statements)
+        self.has_place = True
+
+    def _is_mended(self, blank: str, code: str) -> bool:
+        """Whether a given cell was only made to run, with another path or a newer call."""
+        gone = "\n".join(line for line in blank.split("\n") if line.strip() not in code)
+        is_open = GAP.search(gone) or INVITATION.search(blank)
+        task = self.task if self.is_under_text else ""
+        if is_open or parsed(blank).error or asks_for_an_edit(f"{task}\n{comments_in(blank)}"):
+            return False
+        before, after = list(_work(blank)), list(_work(code))
+        new = [step for step in after if step not in before]
+        old = [step for step in before if step not in after]
+        return len(new) <= len(old) and all(
+            any(SequenceMatcher(None, each, step).ratio() >= MENDED for each in old) for step in new
+        )
+
+    def _added_code(self, cell: Draft) -> None:
+        steps = _steps(cell.source)
+        is_split_off = bool(steps) and set(steps) <= self.changed_steps
+        is_asked = self.has_place or is_request(self.task)
+        follows_solution = any(each.is_solution_code for each in self.drafts[-1:])
+        was_moved = _squeezed(cell.source) in self.handout_code and not is_asked
+        if was_moved or (is_split_off and not follows_solution):
+            return
+        if not steps and not parsed(cell.source).error:
+            cell.source = ""
+        elif is_asked:
+            cell.role, cell.starter = Role.SOLUTION, ""
+        else:
+            self.unasked.append(cell)
+
+
+def _steps(code: str) -> list[str]:
+    return [ast.unparse(statement) for statement in parsed(code).statements]
+
+
+def _work(code: str) -> Iterator[str]:
+    """The lines of a cell that do more than set it up, each written in one way."""
+    for statement in parsed(code).statements:
+        if not is_setup(statement):
+            yield from ast.unparse(statement).split("\n")
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.split())
