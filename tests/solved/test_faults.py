@@ -29,7 +29,7 @@ MARK = "# exercise: x\n"
         (f"{MARK}m = iter(v)", "which cannot be compared"),
         (f"{MARK}m = 'It grows as the square does'", "its answer is a sentence"),
         (f"{MARK}m = w", "cell 2 (x): run from the top, it stops with NameError"),
-        (f"{MARK}m = v\n---\n{MARK}n = v", "cell 3 (x): an earlier exercise has the same id"),
+        (f"{MARK}m = v\n---\n:<!-- exercise: x -->", "cell 3 (x): a code cell and a text cell"),
         ("# exercise: x answer=n\nm = v", "its answer is `n`"),
         ("# exercise: x options=a,b\nm = 'c'", "not among the options"),
         ("# exercise: x rule_out=np.nothing\nm = v", "it rules out `np.nothing`"),

@@ -39,6 +39,11 @@ def has_delimiters(source: str) -> bool:
     return any(BEGIN.match(line) or END.match(line) or SOLUTION_LINE.match(line) for line in lines)
 
 
+def text_has_delimiters(text: str) -> bool:
+    """A hint may quote `START CODE HERE`, so in a text only a grader's delimiters count."""
+    return any(BEGIN.match(line) and GRADERS_WORD.search(line) for line in text.split("\n"))
+
+
 def starter_code(source: str) -> str | None:
     """The code around the cell's solutions. None if it marks none, or the rest would not parse."""
     if not has_delimiters(source):
@@ -54,7 +59,7 @@ def starter_code(source: str) -> str | None:
 
 def starter_text(source: str) -> str | None:
     """The text around a text cell's solutions, if it marks some and has any other."""
-    if not has_delimiters(source):
+    if not text_has_delimiters(source):
         return None
     return "\n".join(_without_regions(source.split("\n"), "", "")).strip() or None
 

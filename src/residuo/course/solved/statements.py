@@ -15,6 +15,7 @@ SETS_UP = re.compile(
 )
 PATH = re.compile(r"\w+ = (?:(?:os\.path\.join|Path)\(.*|'[^']*(?:/[^' ]*|\.[a-z]{2,7})')$")
 PREVIEW = re.compile(r"(?:(?:print|display)\()?\w+\.(?:head|tail|info)\(\)\)?$")
+GLANCE = re.compile(r"\w+(?:\.(?:shape|columns|dtypes|(?:describe|keys|head)\(\d*\)))?$")
 UNFITTED = re.compile(
     r"\w+ = (?:\w+\.)*(?!DataFrame|Series|Counter|Table|Categorical|Time|Decimal|Fraction)"
     r"[A-Z]\w+\((?:[^()]|\([^()]*\))*\)$"
@@ -51,6 +52,18 @@ def is_setup(statement: ast.stmt) -> bool:
 def is_preview(statement: ast.stmt) -> bool:
     """Whether it only takes a look at a table, as `df.head()` does."""
     return bool(PREVIEW.match(ast.unparse(statement)))
+
+
+def is_glance(statement: ast.stmt) -> bool:
+    """Whether it shows a variable, or its size, its columns or its summary."""
+    return bool(GLANCE.match(ast.unparse(statement)))
+
+
+def is_constant(statement: ast.stmt) -> bool:
+    """Whether it assigns a value that is typed in."""
+    if not isinstance(statement, ast.Assign):
+        return False
+    return not any(isinstance(node, ast.Name) for node in ast.walk(statement.value))
 
 
 def only_prepares(code: str) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ...code import parsed
+from ...code import parsed, words_of
 from .drafts import Draft
 from .prose import INVITATION, is_placeholder
 
@@ -12,6 +12,7 @@ GAP = re.compile(
     r"(?m)\.\.\.|___|NotImplementedError|^\s*(?:pass|return)\s*(?:#.*)?$"
     r"|(?:=|return) *(?:None|0|0\.0?|''|\"\"|\[\]|\{\}|\(\))?\s*(?:#.*)?$"
 )
+PATH = re.compile(r"""(["'])[^"'\n]*[/\\][^"'\n]*\1""")  # it differs from one computer to another
 # How well two cells of one kind pair, when their words say nothing.
 PLACE_FOR_AN_ANSWER, ANY_TEXT = 0.3, 0.05
 LEAST_FOR_CODE = 0.3  # the likeness under which two cells of finished code are not a pair
@@ -64,7 +65,7 @@ def aligned(
 def _words(draft: Draft) -> _Words:
     return _Words(
         kind=draft.kind,
-        words=frozenset(re.findall(r"\w+", draft.source.lower())),
+        words=frozenset(words_of(PATH.sub("", draft.source.lower()))),
         is_open=has_gap(draft.source) if draft.is_code else is_placeholder(draft.source),
     )
 

@@ -3,9 +3,8 @@
 import ast
 import re
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
 
-from ...code import parsed
+from ...code import parsed, words_of
 from ...handout import HEADING
 from ..statements import comments_in, is_setup
 from .aligning import GAP, aligned, has_gap
@@ -20,7 +19,7 @@ from .prose import (
     is_request,
 )
 
-MENDED = 0.7  # how alike a given statement and its mended form are, at the least
+MENDED = 0.6  # the share of its words that a given cell under a task keeps when it is mended
 
 
 def compared(solved: Sequence[Draft], handout: Sequence[Draft]) -> list[Draft]:
@@ -140,17 +139,15 @@ class _Comparison:
 
     def _is_mended(self, blank: str, code: str) -> bool:
         """Whether a given cell was only made to run, with another path or a newer call."""
-        gone = "\n".join(line for line in blank.split("\n") if line.strip() not in code)
-        is_open = GAP.search(gone) or INVITATION.search(blank)
-        task = self.task if self.is_under_text else ""
-        if is_open or parsed(blank).error or asks_for_an_edit(f"{task}\n{comments_in(blank)}"):
-            return False
+        kept = set(map(str.strip, code.split("\n")))
+        gone = "\n".join(line for line in blank.split("\n") if line.strip() not in kept)
+        task = f"{self.task if self.is_under_text else ''}\n{comments_in(blank)}"
+        is_open = GAP.search(gone) or INVITATION.search(blank) or parsed(blank).error
         before, after = list(_work(blank)), list(_work(code))
-        new = [step for step in after if step not in before]
-        old = [step for step in before if step not in after]
-        return len(new) <= len(old) and all(
-            any(SequenceMatcher(None, each, step).ratio() >= MENDED for each in old) for step in new
-        )
+        if is_open or asks_for_an_edit(task) or len(after) > len(before):
+            return False
+        old, new = words_of(*before), words_of(*after)
+        return not is_request(task) or len(old & new) >= MENDED * len(old | new)
 
     def _added_code(self, cell: Draft) -> None:
         steps = _steps(cell.source)

@@ -14,8 +14,9 @@ from ...handout import HEADING
 from ..statements import (
     comments_in,
     definitions_in,
+    is_constant,
+    is_glance,
     is_preview,
-    is_setting,
     is_setup,
     loads_data,
 )
@@ -34,6 +35,7 @@ FENCED = re.compile(r"(?ms)^ *```.*?^ *```")
 FINDINGS = re.compile(
     r"(?i)#+ +(?:analysis|conclusions?|observations|findings|análisis|conclusi\w+|observaciones)\W*"
 )
+EXAMPLE = re.compile(r"(?i)#+ +(?:.*\((?:example|ejemplo)\)|(?:example|ejemplo)\b)")
 OPENING_COMMENTS = re.compile(r"(?:[ \t]*(?:#.*)?\n)*")
 
 
@@ -54,7 +56,7 @@ def with_labelled_answers(drafts: Sequence[Draft]) -> list[Draft]:
     """Makes a written exercise of each text that calls itself an answer."""
     cells = []
     for draft in drafts:
-        is_labelled = draft.is_given_text and ANSWER_LABEL.search(draft.source)
+        is_labelled = draft.is_given_text and ANSWER_LABEL.search(_prose_of(draft.source))
         pieces = list(_pieces(draft)) if is_labelled else [draft]
         for piece in pieces:
             if is_labelled and ANSWER_LABEL.match(piece.source):
@@ -67,13 +69,15 @@ class _Proposal:
     """Goes through the cells from the top, and remembers the task that they stand under."""
 
     def __init__(self, cells: Sequence[Draft]) -> None:
-        texts = [cell.source for cell in cells if not cell.is_code]
-        self.numbers_its_tasks = sum(bool(TASK_LABEL.search(text)) for text in texts) > 1
-        self.has_begun = False  # the first task that has a number, or else the first code
+        labelled = [cell.source for cell in cells if not cell.is_code and _is_labelled(cell.source)]
+        self.labels_its_tasks = len(labelled) > 1  # as in "Question 3"
+        self.task_level = max((_level(text) for text in labelled), default=0)
+        self.is_between_tasks = self.labels_its_tasks
+        self.has_code = False
+        self.text = ""  # the given text just above, if no code has come since
         self.task = ""  # the text that asks for what follows, if any does
-        self.is_solved = False  # that task has code under it already
-        self.is_given = False  # the text above says that the code is provided
-        self.heading = ""  # of the cell just above, if that is all that it holds
+        self.is_solved = False  # that task has a solution under it already
+        self.is_given = False  # the code here comes with the handout
 
     def read_text(self, cell: Draft, leads_to_code: bool) -> None:
         text = cell.source.strip()
@@ -81,38 +85,36 @@ class _Proposal:
             is_asked = asks_for_words(self.task) or not self.task or ANSWER_LABEL.match(text)
             cell.role = Role.SOLUTION if is_asked else Role.WITHHELD
             return
-        is_only_heading = not HEADING.sub("", text).strip()
-        self.heading = text if is_only_heading else ""
-        self.has_begun |= bool(TASK_LABEL.search(text))
-        if HEADING.match(text) or self.is_solved:
-            self.task, self.is_solved, self.is_given = "", False, False
-        is_asking = is_request(GIVES_CODE.sub("x", text))
-        is_example = bool(GIVES_CODE.search(text.partition("\n")[0])) and text.startswith("#")
-        self.is_given = is_example or (bool(GIVES_CODE.search(text)) and not is_asking)
-        if is_asking:
+        if _is_labelled(text):
+            self.is_between_tasks = False
+        elif 0 < _level(text) <= self.task_level:
+            self.is_between_tasks = True
+        if HEADING.match(text) or not self.text:
+            self.task, self.is_solved = "", False
+        if is_request(GIVES_CODE.sub("x", text)):
             self.task += f"\n{text}"
+        is_narration = self.is_between_tasks and bool(HEADING.sub("", text).strip())
+        is_said_to_be_given = is_narration or bool(GIVES_CODE.search(text))
+        self.is_given = bool(EXAMPLE.match(text)) or (is_said_to_be_given and not self.task)
+        self.text = text
 
     def read_code(self, cell: Draft) -> None:
         source = parsed(cell.source)
         opening = _opening_comments(cell.source)
-        self.heading = ""
-        is_introduction = self.numbers_its_tasks and not self.has_begun and not self.task
-        self.has_begun |= not self.numbers_its_tasks
-        is_looking = not self.task or any(map(loads_data, source.statements))
-        only_sets_up = not source.error and all(
-            is_setup(each) or (is_looking and is_preview(each)) for each in source.statements
-        )
-        is_answer_in_comments = not source.statements and self.task and not is_request(opening)
-        if is_answer_in_comments and comments_in(cell.source).strip() and not source.error:
-            cell.source = ""
-        if only_sets_up or is_introduction or self.is_given:
-            self.is_given &= not self.task
-            return
-        cell.role = Role.SOLUTION
-        if not self.task and comments_in(opening).strip():
-            cell.states_task = True
-            cell.starter = None if definitions_in(cell.source) else opening.strip("\n")
-        self.is_solved = True
+        follows_setup = self.has_code and not (self.text or self.task or self.is_solved)
+        loads = any(map(loads_data, source.statements))
+        is_asked = bool(self.task) or (is_request(comments_in(opening)) and not loads)
+        self.text, self.has_code = "", True
+        if not source.statements and not source.error:
+            if self.task:  # its comments may be an answer
+                cell.source = ""
+        elif not self.is_given and not _only_sets_up(cell.source, is_asked, follows_setup):
+            cell.role, self.is_solved = Role.SOLUTION, True
+            if not self.task and comments_in(opening).strip():
+                cell.states_task = True
+                cell.starter = None if definitions_in(cell.source) else opening.strip("\n")
+        elif self.is_between_tasks and not self.is_solved:
+            self.task = ""  # it was an introduction
 
     def _is_answer(self, text: str, leads_to_code: bool) -> bool:
         """Whether the text belongs to the solution, as an answer or as a remark."""
@@ -120,13 +122,35 @@ class _Proposal:
             return True
         if HEADING.match(text) or is_request(text) or not re.search(r"\w", text):
             return False
-        if FINDINGS.fullmatch(self.heading):
+        if FINDINGS.fullmatch(self.text):
             return not ADDRESSES_STUDENT.search(text)
         if ADDRESSES_STUDENT.search(text) and not CONCLUDES.search(text):
             return False
         if self.is_solved:
             return not leads_to_code or bool(CONCLUDES.search(text))
-        return self.has_begun and asks_for_words(self.task)
+        return (self.has_code or _is_labelled(self.task)) and asks_for_words(self.task)
+
+
+def _only_sets_up(code: str, is_asked: bool, follows_setup: bool) -> bool:
+    """Whether the cell imports and loads data, and at most types some in or looks at it."""
+    source = parsed(code)
+    work = [each for each in source.statements if not is_setup(each)]
+    loads = any(map(loads_data, source.statements))
+    if is_asked:
+        return not source.error and all(loads and is_preview(each) for each in work)
+    may_look = loads or follows_setup
+    return not source.error and all(
+        is_preview(each) or is_constant(each) or (may_look and is_glance(each)) for each in work
+    )
+
+
+def _is_labelled(text: str) -> bool:
+    return bool(TASK_LABEL.search(text))
+
+
+def _level(text: str) -> int:
+    """That of the heading with which the text starts, or 0."""
+    return len(text) - len(text.lstrip("#"))
 
 
 def _pieces(draft: Draft) -> Iterator[Draft]:
@@ -143,7 +167,7 @@ def _pieces(draft: Draft) -> Iterator[Draft]:
 
 def _text_cuts(text: str) -> Iterator[int]:
     """Where an answer may start or end: at its label, and around a heading that asks."""
-    prose = FENCED.sub(lambda found: "x" * len(found[0]), text)
+    prose = _prose_of(text)
     labels = [found.start() for found in ANSWER_LABEL.finditer(prose)]
     yield from labels
     if labels:
@@ -156,12 +180,17 @@ def _text_cuts(text: str) -> Iterator[int]:
             yield heading.end()
 
 
+def _prose_of(text: str) -> str:
+    """The text with its blocks of code blotted out, since a comment looks like a heading."""
+    return FENCED.sub(lambda found: "x" * len(found[0]), text)
+
+
 def _code_cuts(code: str) -> Iterator[int]:
     """After the lines that load the data, if the cell goes on to work with it."""
     source = parsed(code)
     setup = list(takewhile(is_setup, source.statements))
     rest = source.statements[len(setup) :]
-    has_work = not all(is_preview(each) or is_setting(each) for each in rest)
+    has_work = not all(is_preview(each) or is_setup(each) or is_constant(each) for each in rest)
     if has_work and any(map(loads_data, setup)) and rest[0].lineno != setup[-1].end_lineno:
         yield len("\n".join(code.split("\n")[: setup[-1].end_lineno]))
 

@@ -65,7 +65,6 @@ GIVES_CODE = re.compile(
     r"(?i)\b(?:run|execute|ejecut\w+) (?:\w+ ){1,3}(?:cells?|code|celdas?|código)\b"
     r"|\b(?:(?:is|are) (?:given|provided)|we (?:provide|give|have (?:provided|written))|se da"
     r"|(?:cell|code) below (?:\w+s|will)|(?:next|following) cell (?:\w+s|will))\b"
-    r"|^#+ .*\b(?:example|ejemplo)\b"
 )
 CONCLUDES = re.compile(
     r"(?i)\b(?:so|therefore|thus|hence|because|since|reject\w*|significant\w*|conclu\w+|yes"

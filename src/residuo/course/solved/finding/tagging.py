@@ -6,7 +6,7 @@ from typing import Any
 
 from ....errors import Faults
 from ...code import parsed
-from ..delimiters import has_delimiters, split_hidden
+from ..delimiters import has_delimiters, split_hidden, text_has_delimiters
 from ..statements import definitions_in
 from .differences import compared
 from .drafts import Draft, Role, drafts_of, plain_drafts_of
@@ -61,7 +61,8 @@ def _with_tests_apart(drafts: Sequence[Draft]) -> Iterator[Draft]:
 def _take_delimited(drafts: Sequence[Draft]) -> None:
     """A cell that marks a solution inside it is one."""
     for draft in drafts:
-        if draft.role is Role.GIVEN and has_delimiters(draft.source):
+        is_delimited = has_delimiters if draft.is_code else text_has_delimiters
+        if draft.role is Role.GIVEN and is_delimited(draft.source):
             draft.role, draft.states_task = Role.SOLUTION, True
 
 
