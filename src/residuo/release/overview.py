@@ -13,6 +13,7 @@ from ..authoring.exercises import Kind
 from ..compare.showing import shown
 from ..course.assignment import Assignment
 from ..course.solved.results import described
+from ..course.solved.results import described
 from ..judge.notebook_grader import NotebookGrader
 from ..messages.phrases import Message, say, verbatim
 
@@ -72,6 +73,8 @@ def _values(notebook_grader: NotebookGrader, exercise: Exercise) -> tuple[Messag
         return (say("answer.tried", n=len(notebook_grader.key(exercise).cases)),)
     if exercise.kind is Kind.RESULT:
         return tuple(map(_as_it_is, described(exercise).split("\n")))
+    if exercise.kind is Kind.RESULT:
+        return (_as_it_is(described(exercise)),)
     result = exercise.cell.results[0]
     if exercise.kind is Kind.PLOT:
         kinds = Counter(feature.kind for panel in result for feature in features(panel))
