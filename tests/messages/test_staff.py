@@ -36,6 +36,8 @@ def code_of(key):
 
 def codes(argument):
     match argument:
+        case ast.Attribute(attr="code"):  # of a stored message
+            return []
         case ast.Constant(code):
             return [code]
         case ast.IfExp(_, either, other):
@@ -75,14 +77,16 @@ def test_no_entry_hides_one_that_students_see():
 
 
 def test_every_call_has_an_entry_and_every_entry_a_call(calls):
-    assert {code_of(key) for key in entries("en") if not key.startswith("site.")} == calls.keys()
-    assert set(map(code_of, entries("en"))) == calls.keys()
+    stored = "unsound.", "answer."  # kept as messages, and worded when they are shown
+    keys = [key for key in entries("en") if not key.startswith(stored)]
+    assert {code_of(key) for key in keys if not key.startswith("site.")} == calls.keys()
+    assert set(map(code_of, keys)) == calls.keys()
 
 
 def test_every_call_gives_what_its_entry_and_the_twin_need(calls):
     for key, text in entries("en").items():
         needed = placeholders(text) | ({"n"} if key.endswith((".one", ".other")) else set())
-        assert all(needed <= given for given in calls[code_of(key)]), key
+        assert all(needed <= given for given in calls.get(code_of(key), ())), key
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
