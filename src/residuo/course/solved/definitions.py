@@ -43,7 +43,7 @@ def is_named_to_students(notebook: SolutionNotebook, cell: SolutionCell, name: s
     comments = re.findall(r"#.*", starter)
     if is_spelled_as_code(name, "\n".join([notebook.task(cell), *comments])):
         return True
-    later = [each for each in notebook.code if each.number > cell.number and not each.tag]
+    later = [each for each in notebook.code if each.number > cell.number and each.is_given]
     return any(name in parsed(each.source).needs for each in later)
 
 

@@ -137,7 +137,9 @@ def shareable_arguments(
 
 
 def _typed_arguments(notebook: SolutionNotebook, name: str) -> Iterator[Any]:
-    for node in (node for statement in notebook.statements for node in ast.walk(statement)):
+    cells = [cell for cell in notebook.code if not cell.withheld]  # hidden tests stay hidden
+    statements = [statement for cell in cells for statement in parsed(cell.source).statements]
+    for node in (node for statement in statements for node in ast.walk(statement)):
         if isinstance(node, ast.Call) and getattr(node.func, "id", "") == name:
             for argument in (*node.args, *(keyword.value for keyword in node.keywords)):
                 with suppress(ValueError, TypeError):  # it is computed
@@ -150,7 +152,7 @@ def _feeds_an_answer(notebook: SolutionNotebook, cell: SolutionCell, name: str) 
     for later in notebook.code[notebook.code.index(cell) + 1 :]:
         source = parsed(later.source)
         if derived & source.needs:
-            if later.tag:
+            if later.tag or later.part_of:
                 return True
             derived |= source.changes()
     return False

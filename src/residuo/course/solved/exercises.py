@@ -96,8 +96,9 @@ class _Builder:
         source = parsed(cell.source if step else "")
         for statement in source.statements:
             self.origins.note(statement)
-        if not cell.tag:
+        if cell.is_given:
             self.students_names |= source.binds
+        if not cell.tag:
             return
         if step:
             exercise = self._of_code(step, cell.tag)

@@ -35,7 +35,7 @@ def add_public_examples(runner: SolutionRunner, exercises: Mapping[int, Exercise
     """`exercises` go by the numbers of their cells."""
     if not any(exercise.draw for exercise in exercises.values()):
         return
-    blanks = dict.fromkeys(exercises, "")
+    blanks = {cell.number: "" for cell in runner.notebook.code if not cell.is_given}
     unsolved = runner.play(Plan(edits=blanks, with_handout=True))
     given = [value.plain() for step in unsolved for value in step.after.values()]
     solved = [exercise.cell for exercise in exercises.values() if exercise.cell]

@@ -28,7 +28,7 @@ def leaking(
     """The handout's cells that repeat the exercise's solution, or compute its answer."""
     has_computed_value = exercise.kind is Kind.VARIABLE and not exercise.typed
     computing = list(_computing(steps, cell, exercise)) if has_computed_value else []
-    handout = [other for other in notebook.cells if not other.tag]
+    handout = [other for other in notebook.cells if other.is_given]
     return [other for other in handout if other in computing or _repeats(other, cell.source)]
 
 
@@ -85,7 +85,7 @@ def _computing(
         source = parsed(step.cell.source)
         if step.cell is cell or derived & (source.needs - source.binds):
             derived |= source.binds.union(exercise.names)
-        elif not step.cell.tag and any(value.encoded in answers for value in step.after.values()):
+        elif step.cell.is_given and any(value.encoded in answers for value in step.after.values()):
             yield step.cell
 
 

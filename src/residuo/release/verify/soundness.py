@@ -74,7 +74,7 @@ class Soundness:
 
     def _ungraded_changes(self, cell: SolutionCell, exercise: Exercise) -> Iterator[str]:
         """The students' tables whose number of rows the solution changes on its way."""
-        given = [parsed(other.source).binds for other in self.notebook.code if not other.tag]
+        given = [parsed(other.source).binds for other in self.notebook.code if other.is_given]
         students_names = self.answer_names.union(*given).difference(exercise.names)
         for step in (step for step in self._steps if step.cell is cell):
             for name in sorted(students_names & step.before.keys() & step.after.keys()):
@@ -160,6 +160,8 @@ class Soundness:
         students_names = set(self.answer_names)
         for cell in self.notebook.code:
             source = parsed(cell.source)
+            if cell.withheld or cell.part_of:  # students do not get its code
+                continue
             if cell.tag:
                 quoted = re.findall(r"`[^`]+`", self.notebook.task(cell))
                 asked_for = words_of(*quoted, cell.starter or "")
