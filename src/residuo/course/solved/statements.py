@@ -21,6 +21,7 @@ UNFITTED = re.compile(
     r"[A-Z]\w+\((?:[^()]|\([^()]*\))*\)$"
 )
 DRAWS = re.compile(r"\b(?:plt|sns|px|ax|axes|axs|fig)\b[.\[]|\.(?:\w*plot\w*|hist|imshow)\b")
+CHANGES_IN_PLACE = re.compile(r"inplace=True|\.(?:fit|append|extend|insert|update|sort|add)\(")
 GIVES_NOTHING = re.compile(r"(?:print|display|pprint)\(|.*(?:inplace=True|\.(?:info|append)\()")
 
 
@@ -101,6 +102,16 @@ def shows_its_value(statement: ast.stmt) -> bool:
 
 def is_definition(statement: ast.stmt) -> bool:
     return isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef)
+
+
+def made_by(code: str) -> set[str]:
+    """The names that the cell defines or changes. Most calls of a method change nothing."""
+    acting = [
+        each
+        for each in parsed(code).statements
+        if not isinstance(each, ast.Expr) or CHANGES_IN_PLACE.search(ast.unparse(each))
+    ]
+    return {name for each in acting for name in parsed(ast.unparse(each)).changes()}
 
 
 def definitions_in(code: str) -> set[str]:

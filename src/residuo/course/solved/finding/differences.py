@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from ...code import parsed, words_of
 from ...handout import HEADING
-from ..statements import comments_in, is_setup
+from ..statements import comments_in, is_setup, loads_data, made_by
 from .aligning import GAP, aligned, has_gap
 from .drafts import Draft, Role
 from .prose import (
@@ -19,6 +19,7 @@ from .prose import (
     is_request,
 )
 
+FILE_NAME = re.compile(r"\w\.[a-z]{2,7}$")
 MENDED = 0.6  # the share of its words that a given cell under a task keeps when it is mended
 
 
@@ -67,7 +68,7 @@ class _Comparison:
         for cell in reversed(self.unasked):
             at = self.drafts.index(cell)
             source = parsed(cell.source)
-            made = source.binds | source.changes()
+            made = source.binds | made_by(cell.source)
             later = [each for each in self.drafts[at + 1 :] if each.is_code]
             users = [each for each in later if made & parsed(each.source).inputs]
             is_only_setup = all(map(is_setup, source.statements))
@@ -132,7 +133,7 @@ class _Comparison:
             self._solves(blank, cell)
 
     def _solves(self, blank: str, cell: Draft) -> None:
-        cell.role, cell.starter = Role.SOLUTION, blank.strip("\n")
+        cell.role, cell.starter = Role.SOLUTION, _with_paths_of(cell.source, blank).strip("\n")
         comments = [line for line in comments_in(blank).split("\n") if not is_placeholder(line)]
         cell.states_task = bool(comments or parsed(blank).statements)
         self.has_place = True
@@ -163,6 +164,26 @@ class _Comparison:
             cell.role, cell.starter = Role.SOLUTION, ""
         else:
             self.unasked.append(cell)
+
+
+def _with_paths_of(code: str, starter: str) -> str:
+    """The starter code, reading its files from where the solved cell does."""
+    mended = _files_named_in(code)
+    for name, path in _files_named_in(starter).items():
+        starter = starter.replace(path, mended.get(name, path))
+    return starter
+
+
+def _files_named_in(code: str) -> dict[str, str]:
+    """Each file's path, as it is spelled, by the variable that gets the path or the data."""
+    source = parsed(code)
+    return {
+        ast.unparse(each.targets[0]): ast.get_source_segment(source.text, node) or ""
+        for each in source.statements
+        if isinstance(each, ast.Assign) and loads_data(each)
+        for node in ast.walk(each.value)
+        if isinstance(node, ast.Constant) and FILE_NAME.search(str(node.value))
+    }
 
 
 def _steps(code: str) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from ...code import parsed, words_of
 from ...handout import HEADING
-from ..statements import is_definition, is_setup
+from ..statements import is_definition, is_setup, made_by
 from ..written_cells import notes_of
 from .drafts import Draft, Role
 from .prose import GIVES_CODE, is_request
@@ -32,9 +32,9 @@ def _is_first_half(cell: Draft, above: Sequence[Draft], below: Sequence[Draft]) 
     if not is_request(task) or GIVES_CODE.search(task) or is_said_to_be_given:
         return False
     source = parsed(cell.source)
-    known = {name for each in above if each.is_code for name in parsed(each.source).changes()}
+    known = {name for each in above if each.is_code for name in made_by(each.source)}
     work = [each for each in source.statements if _works_out(each, known)]
-    made = {name for each in work for name in parsed(ast.unparse(each)).changes()}
+    made = {name for each in work for name in made_by(ast.unparse(each))}
     id = below[0].entries["id"]
     own = [each for each in below if each.entries.get("id") == id]
     others = [each for each in below if each.is_code and each.entries.get("id") != id]

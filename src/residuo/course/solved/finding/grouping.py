@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ...code import parsed
 from ...handout import HEADING
 from ..retagging import free_id
-from ..statements import definitions_in, draws, only_prepares, shows_something
+from ..statements import definitions_in, draws, made_by, only_prepares, shows_something
 from .drafts import Draft, Role
 
 NUMBERED_ITEM = re.compile(r"(?m)^\W*(?:\d+|[a-z])[.)] ")
@@ -68,7 +68,7 @@ def _continues(group: Group, cell: Draft, is_set_apart: bool) -> bool:
     if "id" in cell.entries and _id_of(group):
         return cell.entries["id"] == _id_of(group)
     above = group[-1].source
-    made = {name for each in group for name in parsed(each.source).changes()}
+    made = {name for each in group for name in made_by(each.source)}
     if made & parsed(cell.source).inputs:
         return True
     if definitions_in(above) and definitions_in(cell.source):

@@ -33,7 +33,8 @@ from .prose import (
 
 FENCED = re.compile(r"(?ms)^ *```.*?^ *```")
 FINDINGS = re.compile(
-    r"(?i)#+ +(?:analysis|conclusions?|observations|findings|análisis|conclusi\w+|observaciones)\W*"
+    r"(?i)#+ +(?:analysis|análisis|findings|results|resultados|summary|.*\b(?:insights|observable trends)"
+    r"|(?:conclusi|observa[tc]i|interpreta[tc]i|discus|expl[ai][nc]a[tc]i|comm?ent)\w*)\W*"
 )
 EXAMPLE = re.compile(r"(?i)#+ +(?:.*\((?:example|ejemplo)\)|(?:example|ejemplo)\b)")
 OPENING_COMMENTS = re.compile(r"(?:[ \t]*(?:#.*)?\n)*")
@@ -48,7 +49,7 @@ def proposed(drafts: Sequence[Draft]) -> list[Draft]:
         if cell.is_code:
             reader.read_code(cell)
         else:
-            reader.read_text(cell, leads_to_code=bool(below and below.is_code))
+            reader.read_text(cell, below)
     return pieces
 
 
@@ -79,9 +80,9 @@ class _Proposal:
         self.is_solved = False  # that task has a solution under it already
         self.is_given = False  # the code here comes with the handout
 
-    def read_text(self, cell: Draft, leads_to_code: bool) -> None:
+    def read_text(self, cell: Draft, below: Draft | None) -> None:
         text = cell.source.strip()
-        if self._is_answer(text, leads_to_code):
+        if self._is_answer(text, below):
             is_asked = asks_for_words(self.task) or not self.task or ANSWER_LABEL.match(text)
             cell.role = Role.SOLUTION if is_asked else Role.WITHHELD
             return
@@ -116,18 +117,22 @@ class _Proposal:
         elif self.is_between_tasks and not self.is_solved:
             self.task = ""  # it was an introduction
 
-    def _is_answer(self, text: str, leads_to_code: bool) -> bool:
+    def _is_answer(self, text: str, below: Draft | None) -> bool:
         """Whether the text belongs to the solution, as an answer or as a remark."""
         if ANSWER_LABEL.match(text):
             return True
-        if HEADING.match(text) or is_request(text) or not re.search(r"\w", text):
+        concludes = bool(CONCLUDES.search(text))
+        is_for_students = ADDRESSES_STUDENT.search(text) and not concludes
+        if is_for_students or _is_labelled(text) or not re.search(r"\w", HEADING.sub("", text)):
             return False
-        if FINDINGS.fullmatch(self.text):
-            return not ADDRESSES_STUDENT.search(text)
-        if ADDRESSES_STUDENT.search(text) and not CONCLUDES.search(text):
+        # A task has something under it, so what ends a section is none, whatever its words.
+        ends_section = not below or (not below.is_code and _starts_section(below.source))
+        if HEADING.match(text):
+            return self.is_solved and ends_section and concludes and not is_request(text)
+        if is_request(text) and (asks_for_words(text) or not ends_section):
             return False
-        if self.is_solved:
-            return not leads_to_code or bool(CONCLUDES.search(text))
+        if self.is_solved or FINDINGS.fullmatch(self.text):
+            return concludes or not (below and below.is_code)
         return (self.has_code or _is_labelled(self.task)) and asks_for_words(self.task)
 
 
@@ -148,6 +153,10 @@ def _is_labelled(text: str) -> bool:
     return bool(TASK_LABEL.search(text))
 
 
+def _starts_section(text: str) -> bool:
+    return bool(HEADING.match(text.lstrip())) or _is_labelled(text)
+
+
 def _level(text: str) -> int:
     """That of the heading with which the text starts, or 0."""
     return len(text) - len(text.lstrip("#"))
@@ -166,14 +175,17 @@ def _pieces(draft: Draft) -> Iterator[Draft]:
 
 
 def _text_cuts(text: str) -> Iterator[int]:
-    """Where an answer may start or end: at its label, and around a heading that asks."""
+    """Where an answer may start or end: at its label, after a question, around a heading."""
     prose = _prose_of(text)
     labels = [found.start() for found in ANSWER_LABEL.finditer(prose)]
     yield from labels
+    questions = re.match(r"(?s).*\?[*_]* *\n", prose)
+    if questions and CONCLUDES.search(prose, questions.end()):
+        yield questions.end()
     if labels:
         yield from (found.start() for found in TASK_LABEL.finditer(prose))
     for heading in HEADING.finditer(prose):
-        is_answered_below = heading[0].rstrip().endswith("?") or FINDINGS.fullmatch(heading[0])
+        is_answered_below = asks_for_words(heading[0]) or FINDINGS.fullmatch(heading[0])
         if is_answered_below or labels or not HEADING.match(prose.lstrip()):
             yield heading.start()
         if is_answered_below:

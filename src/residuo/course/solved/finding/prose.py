@@ -39,6 +39,8 @@ BEFORE_AN_ORDER = (
     r"(?:^|[.:;,!?)] |\b(?:please|you (?:should|must|will|need to|have to)|task is to|debes?"
     r"|se pide) )[\W\d_]*(?:(?:now|then|next|first|finally|also|and|briefly|ahora|luego|y) )*"
 )
+# In "Sample size is large" the first word is no order.
+STATES_A_FACT = r" (?!the |an? |that |if |wh|how )(?:[\w-]+ ){0,2}(?:is|are|was|were|has|shows?|=) "
 QUESTION = re.compile(r"\?(?![\w=])")
 OPEN_QUESTION = re.compile(
     r"(?i)\b(?:why|in (?:your own )?words|what (?:do|does|can|would)|por qué|qué (?:observ|signif)"
@@ -52,6 +54,7 @@ ANSWER_WORD = r"(?:(?:your|model|sample|tu|su) )?(?:answers?|solutions?|respuest
 ANSWER_LABEL = re.compile(
     rf"(?im)^[ \t>#*_]*(?:(?:{ANSWER_WORD}|a|r|ans)[*_ ]*:|{ANSWER_WORD}[*_. ]*$"
     rf"|{ANSWER_WORD}\.?[*_]{{2}})[*_]*"
+    rf"|[*_]{{2}}(?:{ANSWER_WORD}|a):[*_]{{2}}"
 )
 INVITATION = re.compile(
     r"(?i)\b(?:your|tu|su)s? (?:\w+ ){1,3}(?:here|aqu[ií])\b|\b(?:answer|code|write|type) here\b"
@@ -67,7 +70,7 @@ GIVES_CODE = re.compile(
     r"|(?:cell|code) below (?:\w+s|will)|(?:next|following) cell (?:\w+s|will))\b"
 )
 CONCLUDES = re.compile(
-    r"(?i)\b(?:so|therefore|thus|hence|because|since|reject\w*|significant\w*|conclu\w+|yes"
+    r"(?i)\b(?:so|therefore|thus|hence|because|since|reject\w*|significant\w*|conclu\w+|yes|can see"
     r"|por (?:lo )?tanto|porque|rechaz\w+|sí)\b|\d[.,]\d"
 )
 
@@ -105,4 +108,4 @@ def has_placeholder(text: str) -> bool:
 
 def _orders(verbs: str, text: str) -> bool:
     plain = re.sub(r"</?\w[^>]*>|[*_]{2}", "", text)
-    return bool(re.search(rf"(?im){BEFORE_AN_ORDER}(?:{verbs})\b", plain))
+    return bool(re.search(rf"(?im){BEFORE_AN_ORDER}(?:{verbs})\b(?!{STATES_A_FACT})", plain))

@@ -1,0 +1,99 @@
+"""With no handout, each task that has code under it is an exercise, unless tags say otherwise."""
+
+import pytest
+
+from residuo.course.solved.finding.tagging import tagged
+from tests.solved.finding.reading import START, exercise, found, solutions
+from tests.solved.homework import SALES, document
+
+
+@pytest.mark.parametrize(
+    "task",
+    [
+        ":Compute the mean height.\n---\n",
+        ":Calcula la altura media.\n---\n",
+        ":## Mean height\n---\n",
+        ":**Question 1.** The mean height.\n---\n",
+        ":We would like to know the mean height.\n---\n",
+        ":Run the cell above, and then compute the mean.\n---\n",
+        "# Exercise: compute the mean height\n",
+        "",
+    ],
+)
+def test_code_under_a_task_is_an_exercise_and_loading_stays_given(task):
+    notebook = found(f"{START}{task}trees.height.mean()")
+    assert list(solutions(notebook)) == ["q1"]
+    assert "read_csv" in notebook.handout
+    assert "height.mean" not in notebook.handout
+
+
+def test_a_cell_that_loads_and_then_works_is_cut():
+    notebook = found(":Count them.\n---\nimport pandas as pd\nd = pd.read_csv('d.csv')\nlen(d)")
+    assert solutions(notebook) == {"q1": "len(d)"}
+    assert "read_csv" in notebook.handout
+
+
+def test_code_that_the_text_gives_stays_given():
+    given = ":Run the next cell to drop the gaps.\n---\ntrees = trees.dropna()\n---\n"
+    assert solutions(found(f"{START}{given}:Count them.\n---\nlen(trees)")) == {"q1": "len(trees)"}
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ":Which is tallest?\n---\n:Oaks are.",
+        ":Which is tallest?\n---\n:Sample size is small. Oaks are.\n---\n:Why?",
+        ":Which is tallest?\n---\n:Oaks are. To be sure, use more trees.",
+        ":**Which is tallest?**\nOaks are. They reach 30.5 m.",
+        ":### Which is tallest?\nOaks are.",
+        ":Name the tallest.\n\n**Answer:** Oaks are.",
+        ":Plot them, and comment.\n---\ntrees.plot()\n---\n:Oaks are.\n\n## The end",
+        ":Which is tallest?\n---\n:As you can see, Oaks are.",
+        ":Plot them.\n---\ntrees.plot()\n---\n:## Conclusion\nOaks are.",
+        ":Plot them.\n---\ntrees.plot()\n---\n:### Solution\nOaks are.",
+    ],
+)
+def test_a_text_that_answers_is_a_written_exercise(cells):
+    notebook = found(START + cells)
+    assert any("Oaks are." in source for source in solutions(notebook).values())
+    assert "Oaks" not in notebook.handout
+
+
+def test_a_figure_and_a_number_under_one_task_are_graded_apart():
+    notebook = found(
+        f"{START}:Plot ages, and give their mean.\n---\ntrees.hist()\n---\ntrees.mean()"
+    )
+    assert solutions(notebook) == {"q1": "trees.hist()", "q2": "trees.mean()"}
+
+
+def test_a_tagged_notebook_stays_as_it_is():
+    copy = tagged(document(SALES), None, "hw.ipynb")
+    assert copy["cells"] == document(SALES)["cells"]
+
+
+HALVES = (
+    START + ":{task}\n---\n{first}\n---\n# exercise: mean\nmean = oaks.height.mean()\n---\n{later}"
+)
+OAKS = "oaks = trees[trees.kind == 'oak']"
+
+
+def test_the_untagged_first_half_of_a_solution_is_part_of_it():
+    notebook = found(HALVES.format(task="Compute the mean height of oaks.", first=OAKS, later=""))
+    assert exercise(notebook, "mean").source.startswith(OAKS)
+    assert OAKS not in notebook.handout
+
+
+@pytest.mark.parametrize(
+    ("task", "first", "later"),
+    [
+        ("Compute the mean height of `oaks`.", OAKS, ""),
+        ("Run the next cell. Compute the mean height.", OAKS, ""),
+        ("Compute the mean height.", f"# Given\n{OAKS}", ""),
+        ("Compute the mean height.", OAKS, "oaks.head()"),
+        ("Compute the mean height.", "oaks = pd.read_csv('oaks.csv')", ""),
+        ("Compute the mean height.", "oaks = pd.DataFrame({'height': [1, 2]})", ""),
+        ("## The data", OAKS, ""),
+    ],
+)
+def test_code_that_is_given_on_purpose_stays_given(task, first, later):
+    assert first in found(HALVES.format(task=task, first=first, later=later)).handout
