@@ -33,7 +33,8 @@ from .prose import (
 
 FENCED = re.compile(r"(?ms)^ *```.*?^ *```")
 FINDINGS = re.compile(
-    r"(?i)#+ +(?:analysis|análisis|findings|results|resultados|summary|.*\b(?:insights|observable trends)"
+    r"(?i)#+ +(?:analysis|análisis|findings|results|resultados|summary"
+    r"|.*\b(?:insights|observable trends)"
     r"|(?:conclusi|observa[tc]i|interpreta[tc]i|discus|expl[ai][nc]a[tc]i|comm?ent)\w*)\W*"
 )
 EXAMPLE = re.compile(r"(?i)#+ +(?:.*\((?:example|ejemplo)\)|(?:example|ejemplo)\b)")
