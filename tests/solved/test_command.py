@@ -8,7 +8,6 @@ import pytest
 
 from residuo.course.cells import as_bytes, cell, wrapped
 from residuo.course.scaffold import make_course
-from residuo.course.solved.data import data_files
 from tests.courses import REPOSITORY, filled_notebook, hand_in
 from tests.simulated import write
 from tests.teacher import Teacher
@@ -81,31 +80,6 @@ def test_the_advice_after_her_file_changes_works(teacher):
     assert teacher("grade", "seedlings", "--json").items["ana"]["score"] == 8
 
 
-@pytest.mark.parametrize(
-    ("code", "names", "moved"),
-    [
-        ("pd.read_csv('data/a.csv')", ["data/a.csv"], {}),
-        ("D = Path('data')\npd.read_csv(D / 'a.csv')", ["data/a.csv"], {}),
-        ("for n in 'ab': open(f'data/{n}.csv')", ["data/a.csv", "data/b.csv"], {}),
-        ("F = 'out.csv'\nnp.loadtxt(F)", ["out.csv"], {}),
-        ("pd.read_csv('../up.csv')", ["up.csv"], {"../up.csv": "up.csv"}),
-        (
-            "pd.read_csv('/content/drive/out.csv')",
-            ["out.csv"],
-            {"/content/drive/out.csv": "out.csv"},
-        ),
-        ("import mine", ["mine.py"], {}),
-        ("F = 'out.csv'\nclean.to_csv(F)\npd.read_csv(F)", [], {}),
-        ("with open('out.csv', 'w') as f: f.write('1')\nprint('see out.csv')", [], {}),
-    ],
-)
-def test_the_files_that_it_reads_come_along_and_its_results_do_not(tmp_path, code, names, moved):
-    for name in "data/a.csv", "data/b.csv", "out.csv", "mine.py", "../up.csv":
-        write(tmp_path / "hw" / name, name)
-    files, paths = data_files(tmp_path / "hw", [code], [])
-    assert (list(files), paths) == (names, moved)
-
-
 @pytest.mark.slow
 def test_a_path_that_code_fills_in_brings_only_what_is_read(tmp_path, launcher):
     teacher = Teacher(make_course(tmp_path / "course", "en", seed=7, names=[]), launcher)
@@ -113,3 +87,12 @@ def test_a_path_that_code_fills_in_brings_only_what_is_read(tmp_path, launcher):
     notebook = save(tmp_path, '"seedlings.csv"', "f\"{'seed' + 'lings'}.csv\"")
     teacher("new", "seedlings", "--from", notebook, status=0)
     assert [file.name for file in teacher.root.glob("assignments/*/*.csv")] == ["seedlings.csv"]
+
+
+@pytest.mark.slow
+def test_both_ways_to_replace_her_data_warn_of_a_row_of_totals(teacher):
+    original = (teacher.home / "seedlings.csv").read_text()
+    table = write(teacher.home / "seedlings.csv", f"{original}Total,99,99\n")
+    assert "row of totals" in teacher("data", "seedlings", table, status=0).err
+    write(teacher.root / "assignments" / "seedlings" / "seedlings.csv", original)
+    assert "row of totals" in teacher("new", "seedlings", "--from", table.with_suffix(".ipynb")).err

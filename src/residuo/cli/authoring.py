@@ -75,7 +75,7 @@ def data(
         if synthetic:
             data.uninstall(course, dataset)
         elif file:
-            data.install(course, dataset, file)
+            show.remarks(data.install(course, dataset, file))
         else:
             data.download(course, dataset)
     show.out.print(data.describe(dataset))

@@ -43,6 +43,9 @@ def answers(adoption: "Adoption") -> None:
             show.say(f"        and {more} more")
     if adoption.answers:
         show.say(f"Students get: {', '.join(['the handout', *adoption.given])}")
+    if adoption.kept_back:
+        show.say(words(adoption.kept_back))
+    show.remarks(adoption.warnings)
 
 
 def _shortened(text: str) -> str:

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 
 import pandas as pd
@@ -10,12 +11,14 @@ import pooch
 
 from ..atomic import write_atomically
 from ..authoring import Dataset
+from ..contents import Content, digest_of, holds, read_content, start_of
 from ..errors import UsageError
 from ..messages.staff import translate
 from ..text.names import is_litter
 from ..text.numbers import read_number
 from ..text.tables import Table, read_table
 from .assignment import find_dataset
+from .data_changes import warnings_about
 from .folder import Course
 from .loader import CourseCode
 from .solved.data import MAX_MB as MAX_OWN_MB
@@ -72,18 +75,23 @@ def describe(dataset: Dataset) -> str:
 
 def released_with_other(course: Course, dataset: Dataset) -> list[str]:
     """The assignments whose release has another version of the file."""
-    return [name for name, copy in _released(course, dataset).items() if copy != dataset.content()]
+    content = _content(dataset)
+    return [name for name, copy in _released(course, dataset).items() if not holds(copy, content)]
 
 
-def _released(course: Course, dataset: Dataset) -> dict[str, bytes]:
-    """Its content in each release that has it, by assignment."""
+def _content(dataset: Dataset) -> Content:
+    return read_content(dataset.path) if dataset.path.exists() else dataset.content()
+
+
+def _released(course: Course, dataset: Dataset) -> dict[str, Path]:
+    """Its copy in each release that has it, by assignment."""
     folder, *parts = Path(os.path.relpath(dataset.path, course.root)).parts
     if folder == "assignments":  # it belongs to one solved notebook
         names = [parts.pop(0)]
     else:
         names = [name for name in course.assignments if course.statement(name).endswith(".md")]
     copies = {name: course.stage("release").joinpath(name, *parts) for name in names}
-    return {name: copy.read_bytes() for name, copy in copies.items() if copy.is_file()}
+    return {name: copy for name, copy in copies.items() if copy.is_file()}
 
 
 def download(course: Course, dataset: Dataset) -> None:
@@ -104,29 +112,46 @@ def download(course: Course, dataset: Dataset) -> None:
         install(course, dataset, Path(file))
 
 
-def install(course: Course, dataset: Dataset, file: Path) -> None:
-    """Puts a file in the dataset's place. A table saved in another way becomes a clean CSV."""
+def install(course: Course, dataset: Dataset, file: Path) -> list[str]:
+    """Puts a file in the dataset's place, and returns any warnings about what has changed.
+
+    A table that was saved in another way becomes a clean CSV.
+    """
     if not file.is_file():
         raise UsageError(f"There is no file {file}.")
     most = MAX_MB if dataset.synthetic else MAX_OWN_MB
     if file.stat().st_size > most * 10**6:
         raise UsageError(f"{file.name} is larger than {most} MB.")
-    content = file.read_bytes()
-    is_published = hashlib.sha256(content).hexdigest() == dataset.sha256
-    if not is_published and content not in _released(course, dataset).values():
+    content = read_content(file)
+    is_published = digest_of(content).hex() == dataset.sha256
+    was_released = any(holds(copy, content) for copy in _released(course, dataset).values())
+    if not is_published and not was_released:
         model = _table_to_imitate(dataset, content)
         if model is not None:
             content = _cleaned(file, model).to_csv(index=False, lineterminator="\n").encode()
+    warnings = warnings_about(dataset.path.name, _content(dataset), content)
     keep_replaced(course.root, dataset.path, content)
     write_atomically(dataset.path, content)
+    return warnings
 
 
-def _table_to_imitate(dataset: Dataset, new: bytes) -> pd.DataFrame | None:
+def replacement_warnings(course: Course, files: Mapping[str, Content]) -> list[str]:
+    """Those about putting these files in the place of the course's own, by their places."""
+    warnings = []
+    for place, content in files.items():
+        file = course.root / place
+        if file.is_file() and not holds(file, content):
+            warnings += warnings_about(file.name, read_content(file), content)
+    return warnings
+
+
+def _table_to_imitate(dataset: Dataset, new: Content) -> pd.DataFrame | None:
     """None keeps the new file as it is: its mess may be the task, which the solution handles."""
     if dataset.synthetic:
         return dataset.synthetic()
-    has_same_titles = new.splitlines()[:1] == dataset.content().splitlines()[:1]
-    is_utf8 = new.decode(errors="ignore").encode() == new
+    start = new if isinstance(new, bytes) else start_of(new).rpartition(b"\n")[0]
+    has_same_titles = start.splitlines()[:1] == start_of(_content(dataset)).splitlines()[:1]
+    is_utf8 = start.decode(errors="ignore").encode() == start
     if dataset.path.suffix.lower() != ".csv" or (has_same_titles and is_utf8):
         return None
     try:
@@ -144,10 +169,11 @@ def uninstall(course: Course, dataset: Dataset) -> None:
     dataset.path.unlink(missing_ok=True)
 
 
-def keep_replaced(root: Path, file: Path, new: bytes | None) -> None:
+def keep_replaced(root: Path, file: Path, new: Content | None) -> None:
     """Keeps a copy of a data file that is about to be replaced or deleted."""
-    if file.exists() and (content := file.read_bytes()) != new:
-        name = f"{hashlib.sha256(content).hexdigest()[:8]}-{file.name}"
+    if file.exists() and (new is None or not holds(file, new)):
+        content = read_content(file)
+        name = f"{digest_of(content).hex()[:8]}-{file.name}"
         write_atomically(root / "results" / "replaced-data" / name, content)
 
 

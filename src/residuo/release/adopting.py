@@ -9,14 +9,15 @@ from pathlib import Path
 from typing import Any
 
 from ..atomic import write_atomically
+from ..contents import Content, read_content
 from ..course.assignment import load_assignment
 from ..course.bundled import copy_folder
 from ..course.cells import as_bytes
-from ..course.data import keep_replaced
+from ..course.data import keep_replaced, replacement_warnings
 from ..course.folder import Course
 from ..course.loader import FOLDERS
 from ..course.scaffold import STARTERS, require_free
-from ..course.solved.copying import course_copy
+from ..course.solved.copying import course_copy, kept_back_report
 from ..course.solved.finding.tagging import tagged
 from ..course.solved.notebook import read_document, read_solution
 from ..course.solved.retagging import retagged
@@ -38,6 +39,8 @@ class Adoption:
     proof: Proof
     answers: tuple[FoundAnswer, ...] = ()  # none if the notebook could not be run
     given: tuple[str, ...] = ()  # the files that students get beside the notebook
+    kept_back: Message = ()  # which files they do not get
+    warnings: tuple[str, ...] = ()  # about data that takes the place of earlier data
     written: tuple[Path, ...] = ()  # none if there were faults
 
 
@@ -79,12 +82,13 @@ def adopt(
         trial = trial_course(course, Path(folder), files)
         adoption = settle(trial, name, launcher, jobs)
         adoption = replace(adoption, proof=adoption.proof.naming(place, str(source)))
+        adoption = replace(adoption, warnings=tuple(replacement_warnings(course, files)))
         if adoption.proof.faults:
             return adoption
         return replace(adoption, written=install(trial, course, name, files))
 
 
-def trial_course(course: Course, folder: Path, files: Mapping[str, bytes]) -> Course:
+def trial_course(course: Course, folder: Path, files: Mapping[str, Content]) -> Course:
     """A course in `folder` with the same settings and code, and with only those files."""
     trial = replace(course, root=folder.resolve())
     for part in FOLDERS:
@@ -108,7 +112,10 @@ def settle(trial: Course, name: str, launcher: Launcher, jobs: int) -> Adoption:
         settled = _left_to_a_person(document, proof.unsound)
         if settled == document:
             answers = found_answers(notebook_grader, manual_reasons(document))
-            return Adoption(proof, answers=answers, given=tuple(notebook_grader.assignment.files))
+            assignment = notebook_grader.assignment
+            assert assignment.solution_notebook
+            kept_back = kept_back_report(assignment.solution_notebook)
+            return Adoption(proof, answers, given=tuple(assignment.files), kept_back=kept_back)
         write_atomically(copy, as_bytes(settled))
 
 
@@ -116,7 +123,7 @@ def install(trial: Course, course: Course, name: str, files: Iterable[str]) -> t
     """Brings a verified assignment into the course, with its keys and the record of verifying."""
     written = [*_start_additions(course, name)]
     for file in files:
-        content = (trial.root / file).read_bytes()
+        content = read_content(trial.root / file)
         keep_replaced(course.root, course.root / file, content)
         write_atomically(course.root / file, content)
         written.append(course.root / file)

@@ -13,7 +13,6 @@ from ..authoring.exercises import Kind
 from ..compare.showing import shown
 from ..course.assignment import Assignment
 from ..course.solved.results import described
-from ..course.solved.results import described
 from ..judge.notebook_grader import NotebookGrader
 from ..messages.phrases import Message, say, verbatim
 

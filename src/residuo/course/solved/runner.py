@@ -139,18 +139,6 @@ class SolutionRunner:
         question = _Question(cell, ("solution-resolves", dotted_name))
         return self._answers(Plan(last=0), [question]) == [True]
 
-    def files_read(self) -> set[str]:
-        """Those of the notebook's files that it opens to read, before it has written them."""
-        first, files = self.notebook.cells[0], set(self.notebook.files)
-        questions = [
-            _Question(first, ("solution-watch-files", sorted(files))),
-            *self._questions(AS_WRITTEN),
-            _Question(first, ("solution-files-read",)),
-        ]
-        read = self._answers(AS_WRITTEN, questions)[-1]
-        # A run that was stopped says nothing of its files. Verifying it will give the cause.
-        return {name for name in files if not isinstance(read, tuple) or name in read}
-
     def _version(self) -> str:
         """The digest of all that a reply depends on, besides its question."""
         limits = self.seconds, self.course.settings.memory_mb, missing_confinement()

@@ -39,10 +39,12 @@ def full_path(file: Any) -> str:
 def _make_own(link: Path, keeps_content: bool) -> None:
     if not link.is_symlink():  # the notebook has removed or replaced it
         return
-    target = link.readlink()
-    link.unlink()
     if keeps_content:
-        shutil.copyfile(target, link)
+        draft = link.with_name(f".{link.name}.part")
+        shutil.copyfile(link.readlink(), draft)
+        draft.replace(link)
+    else:
+        link.unlink()
 
 
 def remove_kept_back(scratch: Path, names: Iterable[str]) -> None:

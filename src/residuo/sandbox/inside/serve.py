@@ -14,6 +14,7 @@ from ..limits import Ended
 from ..steps import step_writer
 from .diagnosis.searches import Searches
 from .notebook import Notebook
+from .opened_files import OpenedFiles
 from .own_folder import copy_before_writing, remove_kept_back
 from .refusals import note_refusals
 from .rescue import install_rescues
@@ -66,6 +67,7 @@ def serve(
         "tables": notebook.answers.tables,
         "names": lambda: tuple(name for name in notebook.namespace if name.isidentifier())[:2000],
         **SolutionRun(notebook).requests,
+        **OpenedFiles(scratch).requests,
     }
     # Until here an error is ours, and reaches the trusted side's log; from here on nothing does.
     _close_standard_streams()

@@ -6,12 +6,9 @@ checks their replies.
 
 import inspect
 import json
-import os
 import pkgutil
-import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from pathlib import Path
 from types import FunctionType
 from typing import Any
 
@@ -41,8 +38,6 @@ class SolutionRun:
         self.namespace = notebook.namespace
         self.recorders: dict[tuple[int, str], Recorder] = {}  # by cell and name
         self.saved: dict[str, Any] = {}
-        self.first_opened: dict[Path, int] = {}  # with the flags of that opening
-        self.files: dict[str, Path] = {}
 
     @property
     def requests(self) -> dict[str, Callable[..., Any]]:
@@ -55,8 +50,6 @@ class SolutionRun:
             "solution-function": self.function,
             "solution-call": self.call,
             "solution-resolves": resolves,
-            "solution-watch-files": self.watch_files,
-            "solution-files-read": self.files_read,
         }
 
     def run(self, cell: int, watched: Sequence[str]) -> dict[str, Any]:
@@ -134,22 +127,6 @@ class SolutionRun:
         if len(json.dumps(encoded)) > MAX_RECORDED:
             return {"error": "a result that is too large"}
         return {"encoded": encoded, "changed_arguments": _differs(arguments, before)}
-
-    def watch_files(self, names: Sequence[str]) -> None:
-        def note_opening(event: str, details: tuple[Any, ...]) -> None:
-            if event == "open" and isinstance(details[0], str | Path):
-                self.first_opened.setdefault(Path(details[0]).absolute(), details[2])
-
-        self.files = {name: Path(name).absolute() for name in names}
-        sys.addaudithook(note_opening)
-
-    def files_read(self) -> tuple[str, ...]:
-        """The watched files that were opened to be read, before they had been written."""
-        return tuple(
-            name
-            for name, path in self.files.items()
-            if path in self.first_opened and not self.first_opened[path] & os.O_WRONLY
-        )
 
     def _is_own_function(self, value: Any) -> bool:
         return type(value) is FunctionType and value.__globals__ is self.namespace

@@ -1,0 +1,1 @@
+"""Finding the files that a teacher's notebook needs, and deciding which of them students get."""
