@@ -63,7 +63,7 @@ def test_it_holds_no_solution_hidden_input_or_seed(release):
     notebook_grader, folder = release
     inside = packed(folder)
     exercises = decode(inside["selfcheck/examples.json"])["exercises"]
-    facts = {id: decode(encoded) for id, encoded in exercises.items()}
+    facts = {id: decode(encoded)["parts"][0] for id, encoded in exercises.items()}
     cells = nbformat.read(folder / f"{folder.name}.ipynb", 4).cells
     texts = [cell.source for cell in cells] + [each.get("check", "") for each in facts.values()]
     texts += [content.decode(errors="ignore") for content in (tree(folder) | inside).values()]

@@ -14,6 +14,8 @@ from ..authoring import Exercise
 from ..authoring.drawn.likeness import shows_as
 from ..authoring.exercises import Code, Inputs, Kind
 from ..compare.matching import AnswerKey, assess
+from ..errors import Faults
+from ..inspection.probes import split_case
 from ..protocol.encoding import decode, encode
 from ..protocol.records import Raised
 from .suite_runner import changed_by, fresh
@@ -61,7 +63,7 @@ def key_from(exercise: Exercise, results: Results) -> AnswerKey:
     cases: list[dict[str, Any]]
     if exercise.kind is Kind.FUNCTION:
         signature = inspect.signature(exercise.solutions[0])
-        cases = [signature.bind(*decode(case)).arguments for case in results.arguments]
+        cases = [_named_inputs(signature, case) for case in results.arguments]
     else:
         cases = [{name: fresh(value) for name, value in exercise.given().items()}]
         options = options._replace(choices=exercise.options)
@@ -79,6 +81,13 @@ def key_from(exercise: Exercise, results: Results) -> AnswerKey:
         untold=results.untold,
         in_place=results.in_place,
     )
+
+
+def _named_inputs(signature: inspect.Signature, case: str) -> dict[str, Any]:
+    probe, values = split_case(decode(case))
+    if probe and probe.inputs:
+        return dict(zip(probe.inputs, values, strict=True))
+    return signature.bind(*values).arguments
 
 
 def hidden_key(exercise: Exercise, seed: int) -> AnswerKey:
@@ -158,10 +167,13 @@ def _draw(exercise: Exercise, draw: Inputs | None, *entropy: int) -> list[str]:
 
 def _function_results(exercise: Exercise, arguments: Sequence[str]) -> Results:
     rights, mistakes = _forms(exercise)
+    has_additions = rights[1:] or mistakes or exercise.alternatives
+    if has_additions and split_case(decode(arguments[0]))[0]:  # a probe runs only in the sandbox
+        fault = "it is not judged by plain calls, so graders/ can add no other answers to it"
+        raise Faults([f"{exercise.origin}: {fault}"])
+    results = [[_call(code, case, convention) for case in arguments] for code, convention in rights]
     return Results(
-        rights=[
-            [_call(code, case, convention) for case in arguments] for code, convention in rights
-        ],
+        rights=results + [[result] for result in exercise.runner.other_results()],
         mistakes=[
             (id, outcomes(code, arguments, convention)) for id, (code, convention) in mistakes
         ],

@@ -1,4 +1,4 @@
-"""Judging a function, by calling it on the key's inputs."""
+"""Judging a function, a class or a model, by trying it on the key's inputs."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,14 +10,18 @@ from ..compare.explaining import explain_call, joined
 from ..compare.matching import Finding, wrong_parts
 from ..compare.showing import pasteable, shown
 from ..course.keys import replace_cases
+from ..course.solved.best_model import Features
+from ..course.solved.inputs import Inputs
 from ..messages.phrases import say, verbatim
 from ..protocol.records import Raised, Returned, Version
 from ..sandbox.dependencies import Place
 from ..sandbox.session import Session
 from .assessing import assessed
 from .candidates import Candidate, judge_the_answer
+from .probed import as_probed, borrowed_by
 from .questions import Judged, Question, scored, unless_ruled_out
 from .results import Example, Public, Status, Verdict
+from .typed_values import unless_typed
 
 Reply = Returned | Raised
 
@@ -32,8 +36,14 @@ def call_on_public_examples(session: Session, question: Question) -> None:
     written = [n for n, version in enumerate(versions) if not version.value and not version.empty]
     at_home = [number for number in written if versions[number].cell in (question.near or ())]
     if written:
-        cases = [key.arguments[case] for case in key.public]
+        cases = key.arguments if _is_one_value(question) else [key.arguments[n] for n in key.public]
         session.rehearse(name, (at_home or written)[-1], cases, list(question.exercise.ruled_out))
+
+
+def _is_one_value(question: Question) -> bool:
+    """Whether the function takes no arguments. Its case is then no secret, and its result is."""
+    inputs = question.exercise.draw
+    return isinstance(inputs, Inputs) and inputs.is_one_value
 
 
 def judge_function(session: Session, question: Question) -> Judged | None:
@@ -65,8 +75,10 @@ def _version(session: Session, question: Question, number: int) -> Judged:
     name = exercise.names[0]
     version = session.versions(name)[number]
     blank = replace(question.blank, cell=version.cell)
+    is_model = isinstance(exercise.draw, Features)
     if version.value:
-        return Judged(replace(blank, status=Status.WRONG, message=say("not-a-function", name=name)))
+        message = say("model.not-a-model" if is_model else "not-a-function", name=name)
+        return Judged(replace(blank, status=Status.WRONG, message=message))
     if version.empty:
         return Judged(blank)
     replies: list[Reply] = []
@@ -77,14 +89,28 @@ def _version(session: Session, question: Question, number: int) -> Judged:
             verdict = replace(blank, status=Status.ERROR, message=say("left-over"))
             return Judged(verdict, uses=(), error=reply)
         replies.append(reply)
+    judged = _from_replies(session, question, number, replies)
+    if not judged.passed and version.cell == question.cell and not question.touched:
+        return Judged(blank)  # it is the starter code
     judged = replace(
-        _from_replies(session, question, number, replies),
-        uses=version.uses,
+        _unless_typed(session, question, judged, version, replies[0]),
+        # A model depends on the statements that go on to fit it, as a variable does.
+        uses=None if is_model else (*version.uses, *borrowed_by(question)),
         places=(_place(version),),
         obstacles=tuple(obstacle for reply in replies for obstacle in reply.obstacles[:1]),
     )
     calls = [call for reply in replies if isinstance(reply, Returned) for call in reply.ruled_out]
     return unless_ruled_out(question, judged, calls)
+
+
+def _unless_typed(
+    session: Session, question: Question, judged: Judged, version: Version, reply: Reply
+) -> Judged:
+    """With no inputs to vary, a typed-in result would pass."""
+    if not _is_one_value(question) or not isinstance(reply, Returned):
+        return judged
+    as_variable = {question.exercise.names[0]: replace(version, value=reply.value)}
+    return unless_typed(session, question, judged, as_variable)
 
 
 def _is_the_stubs(error: Raised, name: str) -> bool:
@@ -103,8 +129,12 @@ def _from_replies(
     verdict, case = _explained(question, version, finding, outcomes, replies)
     calls = [(name, number, key.arguments[case]) for case in key.public]
     rehearsed = [session.rehearsed[call] for call in calls if call in session.rehearsed]
-    public = _public(question, version, finding, outcomes, rehearsed[: len(outcomes)])
-    return Judged(
+    public: Public | None = _public(
+        question, version, finding, outcomes, rehearsed[: len(outcomes)]
+    )
+    if _is_one_value(question) and (name, number, key.arguments[0]) in session.rehearsed:
+        public = None  # it has held no secret, so it is disclosed as a variable is
+    judged = Judged(
         replace(verdict, public=public),
         lead=(number, case),
         error=outcomes[case] if isinstance(outcomes[case], Raised) else None,
@@ -113,6 +143,7 @@ def _from_replies(
         outcomes=outcomes,
         doubt=finding.doubt,
     )
+    return as_probed(question, judged, finding)
 
 
 def _explained(

@@ -15,6 +15,7 @@ from ..course.folder import Course
 from ..course.handout import HEADING
 from ..course.key_store import KeyStore
 from ..course.solutions import Solution, solutions_of
+from ..course.solved.parts import whole_id
 from ..messages.phrases import Message, say
 from ..protocol.records import Script
 from ..sandbox.launcher import Launcher, LaunchError
@@ -24,6 +25,7 @@ from .layout import layouts
 from .notebook_verdicts import NotebookJudge, NotebookVerdicts, grader_error
 from .obstacles import held_for_a_version
 from .other_homework import OtherHomework
+from .parts import solution_of_part, under_whole_ids, verdict_of_whole
 from .questions import Question
 from .reading import read_cells
 from .results import Cell, Public, Result, State, Status, Verdict
@@ -42,7 +44,9 @@ class NotebookGrader:
         self.layouts = layouts(assignment)
         self.other_homework = OtherHomework(course, assignment)
         # Dropped exercises are judged too, since later answers may be built on them.
-        self.automatic = [e for e in assignment.whole.exercises if e.kind is not Kind.WRITTEN]
+        self.wholes = {exercise.id: exercise for exercise in assignment.whole.exercises}
+        parts = [part for whole in self.wholes.values() for part in whole.judged_parts]
+        self.automatic = [part for part in parts if part.kind is not Kind.WRITTEN]
         self.key_store = KeyStore(assignment, course.settings)
         self.keys: dict[str, AnswerKey] = {}
         self.solutions: dict[str, Solution] = {}
@@ -57,7 +61,9 @@ class NotebookGrader:
     def solution(self, exercise: Exercise) -> Solution:
         with self.lock:
             self.solutions = self.solutions or solutions_of(self.assignment.whole)
-            return self.solutions[exercise.id]
+        whole = self.wholes[whole_id(exercise.id)]
+        solution = self.solutions[whole.id]
+        return solution if exercise is whole else solution_of_part(whole, solution, exercise)
 
     @property
     def blank(self) -> Result:
@@ -149,8 +155,9 @@ class NotebookGrader:
         return found
 
     def _question(self, exercise: Exercise, notebook: SubmittedNotebook) -> Question:
-        cell = notebook.answer_cell(exercise.id)
-        others = [other.id for other in self.automatic if other is not exercise]
+        id = whole_id(exercise.id)
+        cell = notebook.answer_cell(id)
+        others = {whole_id(other.id) for other in self.automatic} - {id}
         solution = self.solution(exercise)
         return Question(
             exercise=exercise,
@@ -159,7 +166,7 @@ class NotebookGrader:
             cell=cell,
             touched=cell in notebook.own_cells,
             own=notebook.own_cells,
-            near=notebook.cells_near(exercise.id),
+            near=notebook.cells_near(id),
             elsewhere={cell for other in others for cell in notebook.cells_near(other) or ()},
             turn=self._turn(exercise, solution),
             handout=self._handout_text,
@@ -179,22 +186,32 @@ class NotebookGrader:
         written = writings(notebook.layout, notebook.submitted, transcript)
         for exercise in self.assignment.exercises:
             if exercise.kind is Kind.WRITTEN:
-                verdict = written[exercise.id].verdict(self._blank(exercise))
+                yield self._with_public(written[exercise.id].verdict(self._blank(exercise)), found)
+                continue
+            by_part = {}
+            for part in exercise.judged_parts:
+                verdict = self._with_public(_placed(found.verdicts[part.id], notebook), found)
+                by_part[part] = under_whole_ids(verdict)
+            if exercise.parts:
+                yield verdict_of_whole(self._blank(exercise), by_part)
             else:
-                verdict = _placed(found.verdicts[exercise.id], notebook)
-            if exercise.id in found.withheld:
-                public = Public(found.withheld[exercise.id], withheld=True)
-            else:
-                public = self._discloser.public(verdict)
-            verdict = replace(verdict, public=public)
-            doubt = found.private_doubts.get(exercise.id)
-            yield held_in_private(verdict, doubt) if doubt else verdict
+                yield by_part[exercise]
+
+    def _with_public(self, verdict: Verdict, found: NotebookVerdicts) -> Verdict:
+        """With what may be shown of it before publication."""
+        if verdict.id in found.withheld:
+            public = Public(found.withheld[verdict.id], withheld=True)
+        else:
+            public = self._discloser.public(verdict)
+        verdict = replace(verdict, public=public)
+        doubt = found.private_doubts.get(verdict.id)
+        return held_in_private(verdict, doubt) if doubt else verdict
 
     def _blank(self, exercise: Exercise) -> Verdict:
-        titles = self.assignment.titles
+        id = whole_id(exercise.id)
         return Verdict(
             id=exercise.id,
-            title=titles.get(exercise.id) or self.assignment.whole.titles[exercise.id],
+            title=self.assignment.titles.get(id) or self.assignment.whole.titles[id],
             status=Status.NOT_ATTEMPTED,
             score=0,
             max_score=exercise.points,

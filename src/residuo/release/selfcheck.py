@@ -17,6 +17,7 @@ from ..compare.tables import is_keyed
 from ..course.keys import replace_cases
 from ..course.notebooks import worth
 from ..course.snippets import Snippet
+from ..course.solved.parts import whole_id
 from ..errors import UsageError
 from ..judge.fingerprint import BASE, imported_by, library_versions
 from ..judge.notebook_grader import NotebookGrader
@@ -50,7 +51,7 @@ def pack_self_check(notebook_grader: NotebookGrader) -> bytes:
         "words": sorted(notebook_grader.layouts[0].words),
         "versions": grading_versions(notebook_grader),
         "exercises": {
-            exercise.id: encode(_public_facts(notebook_grader, exercise))
+            exercise.id: encode(_facts_by_part(notebook_grader, exercise))
             for exercise in assignment.exercises
             if exercise.kind is not Kind.WRITTEN
         },
@@ -76,6 +77,11 @@ def grading_versions(notebook_grader: NotebookGrader) -> dict[str, tuple[str, st
     return {PYTHON: (PYTHON, platform.python_version()), **libraries}
 
 
+def _facts_by_part(notebook_grader: NotebookGrader, exercise: Exercise) -> dict[str, Any]:
+    parts = [_public_facts(notebook_grader, part) for part in exercise.judged_parts]
+    return {"points": worth(exercise.points, notebook_grader.assignment.language), "parts": parts}
+
+
 def _public_facts(notebook_grader: NotebookGrader, exercise: Exercise) -> dict[str, Any]:
     """Only functions have examples: the expected value of a variable is the graded answer."""
     key = notebook_grader.key(exercise)
@@ -83,12 +89,12 @@ def _public_facts(notebook_grader: NotebookGrader, exercise: Exercise) -> dict[s
     language, cells = notebook_grader.assignment.language, notebook_grader.layouts[0].cells
     # A name that the notebook already had says nothing of whether this was answered.
     held = exercise.cell.held if exercise.cell else ()
+    answer_id = f"{whole_id(exercise.id)}-answer"
     facts = {
         "names": [name for name in exercise.names if name not in held],
         "options": exercise.options,
         "arguments": arguments,
-        "points": worth(exercise.points, language),
-        "stub": next(cell["source"] for cell in cells if cell["id"] == f"{exercise.id}-answer"),
+        "stub": next(cell["source"] for cell in cells if cell["id"] == answer_id),
         "ruled_out": {
             call: rule.hint.get(language, "") for call, rule in exercise.ruled_out.items()
         },

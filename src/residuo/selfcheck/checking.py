@@ -9,7 +9,7 @@ import pkgutil
 import sys
 import textwrap
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -21,8 +21,11 @@ from ..compare.matching import AnswerKey, assess
 from ..compare.options import CompareOptions
 from ..compare.problems import Problem
 from ..compare.showing import pasteable, shown
+from ..inspection.classes import is_stub
 from ..inspection.errors import described
-from ..inspection.functions import data_read, globals_of, is_empty, is_unchanged, returns_a_value
+from ..inspection.functions import data_read, globals_of, is_unchanged, returns_a_value
+from ..inspection.predicting import can_predict
+from ..inspection.probes import result_in_case
 from ..inspection.ruled_out import watching
 from ..messages.phrases import Wording
 from ..protocol.encoding import TooBig, decode, encode
@@ -60,7 +63,7 @@ def self_check(exercise: str) -> None:
     """Tries your answer on public examples. It never changes your grade."""
     words, namespace = packed_wording(), sys._getframe(1).f_globals
     facts = decode(packed()["exercises"][exercise])
-    report = _check(facts, namespace, words)
+    report = _check_parts(facts["parts"], namespace, words)
     first, *rest = report.text.split("\n")
     print(report.sign, "\n".join([f"{first} ({facts['points']})", *rest]))
     if warning := version_warning(packed()["versions"], namespace, words):
@@ -68,6 +71,20 @@ def self_check(exercise: str) -> None:
     # nbgrader's Validate button looks only for errors.
     if os.environ.get("NBGRADER_VALIDATING") and not report.is_done:
         raise AssertionError(first)
+
+
+def _check_parts(parts: Sequence[Facts], namespace: dict[str, Any], words: Wording) -> Report:
+    """Parts of which different things are said come each under its name."""
+    named = [facts for facts in parts if facts["names"]] or parts
+    reports = [_check(facts, namespace, words) for facts in named]
+    if len(set(reports)) == 1:
+        return reports[0]
+    lines = [
+        f"{words.say('part.named', names=quoted(facts['names']))} {report.text}"
+        for facts, report in zip(named, reports)  # noqa: B905
+    ]
+    sign = WRONG if any(report.sign == WRONG for report in reports) else UNKNOWN
+    return Report(sign, "\n".join(lines), is_done=all(report.is_done for report in reports))
 
 
 def _check(facts: Facts, namespace: dict[str, Any], words: Wording) -> Report:
@@ -82,13 +99,13 @@ def _check(facts: Facts, namespace: dict[str, Any], words: Wording) -> Report:
         return Report(UNKNOWN, words.say("not-attempted"))
     if not facts["arguments"]:
         return _check_variable(facts, namespace[names[0]], words)
-    if not callable(namespace[names[0]]):
+    if not callable(namespace[names[0]]) and not can_predict(namespace[names[0]]):
         return Report(WRONG, words.say("selfcheck-not-a-function", name=names[0]))
     return _check_function(facts, namespace, words)
 
 
 def _is_blank(value: Any, stub: str) -> bool:
-    return value is None or value is ... or is_empty(value) or is_unchanged(value, stub)
+    return value is None or value is ... or is_stub(value) or is_unchanged(value, stub)
 
 
 def _check_variable(facts: Facts, value: Any, words: Wording) -> Report:
@@ -186,6 +203,7 @@ def _labelled(label: str, value: Any) -> str:
 def _call(name: str, namespace: Mapping[str, Any], arguments: str) -> Any:
     """The function's result as grading would read it, or the error that it raised."""
     try:
-        return decode(encode(namespace[name](*decode(arguments)), lambda: decode(arguments)[0]))
+        value = result_in_case(namespace[name], decode(arguments), namespace)
+        return decode(encode(value, lambda: decode(arguments)[0]))
     except (Exception, SystemExit) as error:
         return described(error, lambda frame: frame.f_globals is namespace)

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Sequence
 
 from ...sandbox.inside.names import bound_by, read_by
 from ..code import parsed
@@ -35,13 +36,40 @@ def asked_definitions(notebook: SolutionNotebook, step: SolutionStep) -> tuple[s
     return ()
 
 
+def asked_model(notebook: SolutionNotebook, step: SolutionStep) -> tuple[str, ...]:
+    """The model or function that a cell with hidden test data is scored by, if it leaves one.
+
+    It is the last that students are told of, or else the last of all.
+    """
+    cell = step.cell
+    assert cell.tag
+    bound = [name for statement in parsed(cell.source).statements for name in bound_by(statement)]
+    left = [name for name in cell.tag.answer or bound if name in step.after]
+    models = [name for name in left if name in step.functions or step.after[name].can_predict]
+    known = [name for name in models if is_named_to_students(notebook, cell, name)]
+    return tuple((known or models)[-1:])
+
+
+def in_order_of_use(cell: SolutionCell, names: Sequence[str]) -> list[str]:
+    """These definitions of a cell, each after those that it uses, so that a mistake costs once."""
+    definitions = _definitions(cell.source)
+    uses = {
+        name: read_by(definitions[name]) & set(names) - {name} if name in definitions else set()
+        for name in names
+    }
+    ordered: list[str] = []
+    while waiting := [name for name in names if name not in ordered]:
+        ready = [name for name in waiting if uses[name].issubset(ordered)]
+        ordered.append((ready or waiting)[0])
+    return ordered
+
+
 def is_named_to_students(notebook: SolutionNotebook, cell: SolutionCell, name: str) -> bool:
     """Whether the starter code, the task or a later cell of the handout has the name."""
     starter = cell.starter or ""
     if re.search(rf"(?m)^(def|class) +{name}\b|^{name} *=", starter):
         return True
-    comments = re.findall(r"#.*", starter)
-    if is_spelled_as_code(name, "\n".join([notebook.task(cell), *comments])):
+    if is_spelled_as_code(name, notebook.task(cell)):
         return True
     later = [each for each in notebook.code if each.number > cell.number and each.is_given]
     return any(name in parsed(each.source).needs for each in later)

@@ -59,7 +59,7 @@ class Examples:
                 return
             if result is None or _comes_near(_summary(result[0]), secrets):
                 continue
-            yield decode(case)
+            yield self.inputs.to_send(case)
             found += 1
             if found == EXAMPLES:
                 return

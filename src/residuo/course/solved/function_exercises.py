@@ -1,47 +1,132 @@
-"""Giving an exercise whose answer is a function its solution, its inputs and its examples."""
+"""Giving an exercise whose answer is a function, a class or a model its solution and inputs."""
 
+import inspect
 from collections.abc import Mapping
 from typing import Any
 
 from ...authoring import Exercise
+from ...inspection.probes import INPUTS, OBSERVE
+from ...protocol.encoding import decode, encode
+from ...protocol.projections import opaque_parts
+from ...protocol.records import Probe
+from .best_model import set_model
+from .definitions import is_named_to_students
 from .examples import Examples, shareable_arguments
 from .functions import SolvedFunction
 from .inputs import Inputs
-from .runner import Plan, SolutionRunner
-from .steps import SolutionStep, plain
+from .probing.making import probed_inputs
+from .probing.members import Members
+from .runner import LimitReached, Plan, SolutionRunner
+from .steps import RecordedFunction, SolutionStep, plain
+
+FIRST_ITEMS = 25  # of an endless generator, which are compared
+ENDLESS = 1000  # items, or more
 
 
 def set_function(runner: SolutionRunner, exercise: Exercise, step: SolutionStep) -> list[Any]:
-    """Gives a function its solution and its inputs, and returns the results of its calls."""
+    """Gives the exercise its solution and its inputs, and returns the solution's own results.
+
+    Raises ValueError, with the reason, if it cannot be graded soundly.
+    """
     [name] = exercise.names
-    recorded = step.functions[name]
+    cell, recorded = step.cell, step.functions.get(name)
+    if cell.starter is not None and not is_named_to_students(runner.notebook, cell, name):
+        raise ValueError(f"the handout never gives the name `{name}`. Put it in the task")
     function = SolvedFunction(runner, step, name)
-    calls = [case for case in recorded.calls if isinstance(plain(case), tuple)]
-    inputs = Inputs(function.result, calls, function.constants)
-    if not recorded.count:
-        raise ValueError(f"`{name}` is never called, so it has no inputs. Call it on an example")
-    if not inputs.own:
-        cause = recorded.obstacle or "fails on a copy of its arguments"
-        raise ValueError(
-            f"`{name}` {cause}, so it cannot be tried on other inputs. Put a result of it in a "
-            "variable, and name that with `answer=`"
-        )
     exercise.solutions = [function]
+    try:
+        if cell.tag and cell.tag.hidden:
+            return set_model(exercise, function, cell.tag)
+        inputs = _called_inputs(function, recorded) if recorded else None
+        if inputs is None:
+            members = Members(runner.notebook, cell, name)
+            inputs = probed_inputs(function, members)
+            exercise.stub = members.stub(inputs.probe.code if inputs.probe else "")
+    except LimitReached as error:
+        raise ValueError(f"`{name}` reaches a limit when it is tried again") from error
     exercise.draw = inputs
+    exercise.examples = _no_examples
+    exercise.typed = bool(recorded and recorded.is_typed)
     return [result for (result,) in inputs.own.values()]
 
 
 def add_public_examples(runner: SolutionRunner, exercises: Mapping[int, Exercise]) -> None:
     """`exercises` go by the numbers of their cells."""
-    if not any(exercise.draw for exercise in exercises.values()):
+    parts = [(number, part) for number, each in exercises.items() for part in each.judged_parts]
+    functions = [(n, part, part.draw) for n, part in parts if isinstance(part.draw, Inputs)]
+    graded = [result for _, part in parts if part.cell for result in part.cell.results]
+    graded += [list(inputs.own.values()) for _, _, inputs in functions if inputs.is_one_value]
+    # A probe of the notebook's uses is the teacher's code, so it stays hidden.
+    shown = [each for each in functions if not each[2].is_one_value and not each[2].repeats_uses]
+    if not shown:
         return
     blanks = {cell.number: "" for cell in runner.notebook.code if not cell.is_given}
     unsolved = runner.play(Plan(edits=blanks, with_handout=True))
     given = [value.plain() for step in unsolved for value in step.after.values()]
-    solved = [exercise.cell for exercise in exercises.values() if exercise.cell]
-    graded = [result for cell in solved for result in cell.results]
-    for cell in runner.notebook.code:
-        exercise = exercises.get(cell.number)
-        if exercise and isinstance(exercise.draw, Inputs):
-            shareable = shareable_arguments(runner.notebook, cell, exercise.names[0], given)
-            exercise.examples = Examples(exercise.draw, runner.notebook, shareable, graded)
+    cells = {cell.number: cell for cell in runner.notebook.code}
+    for number, exercise, inputs in shown:
+        shareable = shareable_arguments(runner.notebook, cells[number], exercise.names[0], given)
+        exercise.examples = Examples(inputs, runner.notebook, shareable, graded)
+
+
+def _no_examples(_rng: object) -> tuple[()]:
+    return ()
+
+
+def _called_inputs(function: SolvedFunction, recorded: RecordedFunction) -> Inputs | None:
+    """From the notebook's calls. None if they do not take and give plain data."""
+    calls = [case for case in recorded.calls if isinstance(plain(case), tuple)]
+    if not recorded.count:
+        calls = [_call_with_nothing(function)]
+    if recorded.is_generator and any(_is_endless(function, case) for case in calls[:1]):
+        first_items = f"{OBSERVE}(list({_cut(function, FIRST_ITEMS)}))"
+        inputs = function.inputs(calls, _call_probe(function, first_items))
+    else:
+        inputs = function.inputs(calls)
+    results = [result for (result,) in inputs.own.values()]
+    if not results or any(opaque_parts(results)):
+        return None
+    if all(result is None for result in results):
+        return _in_place_inputs(function, inputs)
+    return inputs
+
+
+def _call_with_nothing(function: SolvedFunction) -> str:
+    """The one case of a function that the notebook never calls."""
+    parameters = inspect.signature(function).parameters.values()
+    if any(parameter.default is parameter.empty for parameter in parameters):
+        name = function.__name__
+        raise ValueError(f"`{name}` is never called, so it has no inputs. Call it on an example")
+    return encode(())
+
+
+def _is_endless(function: SolvedFunction, case: str) -> bool:
+    counting = f"{OBSERVE}(sum(1 for _ in {_cut(function, ENDLESS)}))"
+    try:
+        return function.result(case, _call_probe(function, counting)) == (ENDLESS,)
+    except LimitReached:
+        return True
+
+
+def _in_place_inputs(function: SolvedFunction, inputs: Inputs) -> Inputs:
+    """A function that returns nothing is judged by what it leaves in its arguments."""
+    call = f"{function.__name__}(*{INPUTS})"
+    all_arguments = _call_probe(function, f"{call}\n{OBSERVE}({INPUTS})")
+    changed = set()
+    for case in inputs.own:
+        for after in function.result(case, all_arguments) or ():
+            pairs = enumerate(zip(decode(case), after, strict=True))
+            changed |= {place for place, (old, new) in pairs if encode(old) != encode(new)}
+    if not changed:
+        raise ValueError(f"`{function.__name__}` returns None, and changes none of its arguments")
+    lines = [call, *(f"{OBSERVE}({INPUTS}[{place}])" for place in sorted(changed))]
+    return function.inputs(inputs.calls, _call_probe(function, "\n".join(lines)))
+
+
+def _cut(function: SolvedFunction, items: int) -> str:
+    return f"__import__('itertools').islice({function.__name__}(*{INPUTS}), {items})"
+
+
+def _call_probe(function: SolvedFunction, code: str) -> Probe:
+    """One whose inputs are the arguments of a call."""
+    return Probe(function.__name__, code)

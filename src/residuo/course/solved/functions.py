@@ -1,13 +1,17 @@
-"""A function of a solved notebook, as the grader calls it from outside the sandbox."""
+"""A function or a class of a solved notebook, as the grader calls it from outside the sandbox."""
 
 import ast
 import inspect
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from ...errors import Faults
-from ...protocol.encoding import encode
+from ...protocol.encoding import decode, encode
+from ...protocol.records import Probe
 from ..code import parsed
+from .inputs import Inputs
 from .runner import AS_WRITTEN, Plan, SolutionRunner
 from .steps import CallReply, Parameter, SolutionStep, plain
 
@@ -22,7 +26,7 @@ class SolvedFunction:
         self.cell = step.cell
         self.plan = plan
         self.__name__ = name
-        parameters = step.functions[name].parameters
+        parameters = step.functions[name].parameters if name in step.functions else ()
         self.__signature__ = inspect.Signature([_parameter(each) for each in parameters])
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
@@ -32,9 +36,13 @@ class SolvedFunction:
             raise Faults([f"{self.runner.notebook.at(self.cell)}: {fault}"])
         return plain(reply.encoded)
 
-    def result(self, case: str) -> tuple[Any] | None:
+    def inputs(self, calls: Sequence[str], probe: Probe | None = None) -> Inputs:
+        """Draws cases like these, for a call or for the probe."""
+        return Inputs(partial(self.result, probe=probe), calls, self.constants, probe)
+
+    def result(self, case: str, probe: Probe | None = None) -> tuple[Any] | None:
         """None where it fails, since no task says what a function is to do there."""
-        reply = self._reply(case, {})
+        reply = self._reply(encode((probe, *decode(case))) if probe else case, {})
         return None if reply.error else (plain(reply.encoded),)
 
     def changes_arguments(self, case: str) -> bool:

@@ -12,6 +12,7 @@ import pandas as pd
 
 from ...compare.showing import shown
 from ...protocol.encoding import decode, encode
+from ...protocol.records import Probe
 from .runner import LimitReached
 from .varying import varied
 
@@ -32,20 +33,43 @@ class Inputs:
         result_of: Callable[[str], Result | None],
         calls: Sequence[str],
         constants: Collection[Any] = (),
+        probe: Probe | None = None,
     ) -> None:
-        """`result_of` gives None where the solution fails. `constants` are those in its code."""
+        """`result_of` gives None where the solution fails. `constants` are those in its code.
+
+        With a `probe`, the arguments are its inputs.
+        """
+        self.probe = probe
         self.result_of = result_of
         self.calls = calls
         self.constants = constants
 
     def __call__(self, rng: np.random.Generator) -> Iterator[tuple[Any, ...]]:
+        return map(self.to_send, self.cases(rng))
+
+    def to_send(self, case: str) -> tuple[Any, ...]:
+        """The case as a worker gets it."""
+        return (self.probe, *decode(case)) if self.probe else decode(case)
+
+    @property
+    def is_one_value(self) -> bool:
+        """Whether the function is given no arguments, so that its result is the whole answer."""
+        return list(self.calls) == [encode(())]
+
+    @property
+    def repeats_uses(self) -> bool:
+        """Whether its probe is made of the notebook's own code."""
+        return bool(self.probe and self.probe.inputs)
+
+    def cases(self, rng: np.random.Generator) -> list[str]:
+        """The notebook's own come first."""
         spare = [case for case in self.calls if case not in self.own]
         if len(spare) >= PLENTY:
             drawn = [spare[at] for at in rng.choice(len(spare), VARIED, replace=False)]
             others = [case for case in drawn if self.result_of(case)]
         else:
             others = self._varied(rng)
-        return map(decode, [*self.own, *others])
+        return [*self.own, *others]
 
     @cached_property
     def own(self) -> dict[str, Result]:

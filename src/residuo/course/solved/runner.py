@@ -45,6 +45,8 @@ class Plan:
     last: int | None = None  # the cell after which it stops
     undone: Mapping[int, Sequence[str]] = field(default_factory=dict)  # put back after the cell
     also_before: Mapping[int, Sequence[str]] = field(default_factory=dict)  # reported in full
+    # By cell and then by statement, the names whose values are reported as it leaves them.
+    wanted: Mapping[int, Mapping[int, Sequence[str]]] = field(default_factory=dict)
     with_handout: bool = False  # what the handout's cells define is reported too
 
 
@@ -235,7 +237,8 @@ def _about_cell(plan: Plan, at: int, cell: SolutionCell) -> Iterator[_Question]:
         yield _Question(cell, ("solution-value", name, name in in_full), "before", name)
     if undone:
         yield _Question(cell, ("solution-save", undone))
-    yield _Question(cell, ("solution-cell", at, _watched(plan, cell)), "ran")
+    wanted = plan.wanted.get(cell.number, {})
+    yield _Question(cell, ("solution-cell", at, _watched(plan, cell), wanted), "ran")
     for name in sorted(after):
         yield _Question(cell, ("solution-value", name, False), "after", name)
     if undone:
@@ -243,8 +246,10 @@ def _about_cell(plan: Plan, at: int, cell: SolutionCell) -> Iterator[_Question]:
 
 
 def _watched(plan: Plan, cell: SolutionCell) -> list[str]:
-    """The names under which an exercise's cell may define its function."""
-    return sorted(parsed(plan.edits.get(cell.number, cell.source)).binds) if cell.tag else []
+    """The names under which an exercise's cell may define its function, class or model."""
+    if not cell.tag:
+        return []
+    return sorted(parsed(plan.edits.get(cell.number, cell.source)).binds.union(cell.tag.answer))
 
 
 def _fill(step: SolutionStep, question: _Question, reply: Any) -> None:

@@ -16,7 +16,16 @@ class Reply(BaseModel):
     model_config = ConfigDict(frozen=True, strict=True, extra="forbid")
 
 
+class StatementReply(Reply):
+    """How one statement left the names that it has."""
+
+    changes: tuple[str, ...]  # those that it assigned or changed in place
+    objects: tuple[str, ...]  # those that then held anything but plain data
+    values: dict[str, str]  # encoded, of those that were asked for
+
+
 class CellReply(Reply):
+    statements: tuple[StatementReply, ...] = ()
     error: str = Field(default="", max_length=1000)  # the first, in one line
     panels: tuple[InstanceOf[Panel], ...] = ()
     shown: tuple[InstanceOf[Shown], ...] = ()
@@ -30,6 +39,7 @@ class Value(Reply):
     type_name: str
     is_data: bool  # not a function, a class or a module
     is_drawing: bool
+    can_predict: bool  # it is a model, and not a class of models
     shape: tuple[int, ...] | None  # of a table, a series or an array
     columns: tuple[str, ...] | None  # of a table
 
@@ -50,7 +60,8 @@ class RecordedFunction(Reply):
     parameters: tuple[Parameter, ...]
     calls: tuple[str, ...]  # the arguments of each, encoded
     count: int  # with the calls that were not recorded
-    obstacle: str = Field(max_length=1000)  # why some call could not be made on a student's
+    is_generator: bool  # it gives its results one by one, perhaps without end
+    is_typed: bool  # it returns a value that no code computed
 
 
 class CallReply(Reply):

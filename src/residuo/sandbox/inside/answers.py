@@ -6,16 +6,19 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from itertools import pairwise
-from types import FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ...inspection.functions import data_read, globals_of, is_empty, returns_a_value
+from ...inspection.classes import functions_in, is_stub
+from ...inspection.functions import data_read, globals_of, returns_a_value
+from ...inspection.predicting import can_predict
 from ...protocol.encoding import MAX_BYTES, TooBig, encode
 from ...protocol.projections import Opaque
 from ...protocol.records import Version
+from .typed_functions import returns_typed_value
 
 MAX_FUNCTIONS, MAX_VALUES = 6, 30  # versions of one name: the first ones and the last
 MAX_VALUE_BYTES = MAX_BYTES // 8
@@ -25,7 +28,7 @@ UNSET = object()
 
 @dataclass
 class Defined:
-    """A function, and what each global that it uses first meant once it was defined."""
+    """A function, a class or a model, and what each global that it uses first meant."""
 
     function: Any
     cell: int
@@ -45,6 +48,7 @@ class Answers:
         self.values: dict[str, list[Version]] = {name: [] for name in variables}
         self.held: dict[str, Any] = {}  # the object that each variable last named
         self.drawn_from: dict[tuple[int, Any], pd.DataFrame] = {}
+        self.typed: Collection[str] = ()  # the names whose values no code computed
 
     def keep_tables(self) -> None:
         """After a cell that drew: the tables of that moment, under whatever names."""
@@ -63,9 +67,11 @@ class Answers:
         step: int,
         assigned: Collection[str] = (),
         touched: Collection[str] = (),
-        typed: Collection[str] = (),
+        typed: Collection[str] | None = None,
     ) -> None:
         """After each statement. It may have changed a variable in place that it only `touched`."""
+        if typed is not None:
+            self.typed = typed
         for name in self.functions:
             self._record_function(name, cell, step)
         for name, versions in self.values.items():
@@ -80,15 +86,16 @@ class Answers:
                 continue
             # Typing in a value that was just computed does not make it a typed one.
             was_computed = is_same_value and not versions[-1].typed
-            is_typed = name in typed and not was_computed
+            is_typed = name in (typed or ()) and not was_computed
             versions.append(Version(cell=cell, step=step, value=encoded, typed=is_typed))
             _make_room(versions)
 
     def _record_function(self, name: str, cell: int, step: int) -> None:
         history = self.functions[name]
         value = self.namespace.get(name, UNSET)
-        # A value that is not callable is kept only to tell the student that it is not.
-        is_worth_keeping = callable(value) or (not history and value is not UNSET)
+        # A value that cannot be tried is kept only to tell the student so.
+        is_placeholder = value is UNSET or value is ...
+        is_worth_keeping = can_be_tried(value) or not (history or is_placeholder)
         is_known = bool(history) and history[-1].function is value
         if is_worth_keeping and not is_known:
             history[MAX_FUNCTIONS - 1 :] = [Defined(value, cell, step)]
@@ -103,15 +110,16 @@ class Answers:
 
     def _version(self, defined: Defined, meaning: dict[str, Any]) -> Version:
         function, used = defined.function, self._uses(defined.function, meaning)
-        codes = [f.__code__ for f in (function, *used.values()) if self._is_own(f)]
+        codes = self._own_codes(function, *used.values())
         return Version(
             cell=defined.cell,
             step=defined.step,
-            value="" if callable(function) else snapshot(function),
+            value="" if can_be_tried(function) else snapshot(function),
             reads=data_read(function, used),
-            empty=is_empty(function),
+            empty=is_stub(function),
             uses=tuple(sorted(set().union(*map(globals_of, codes)))),
             returns=returns_a_value(function),
+            typed=returns_typed_value(function, self.typed),
         )
 
     def parts(self, name: str, version: int) -> tuple[Any, dict[str, Any]]:
@@ -144,8 +152,14 @@ class Answers:
             self.namespace.clear()
             self.namespace.update(before)
 
-    def _is_own(self, value: Any) -> bool:
-        return isinstance(value, FunctionType) and value.__globals__ is self.namespace
+    def globals_used_by(self, function: Any) -> dict[str, Any]:
+        """As they are now."""
+        return self._uses(function, {})
+
+    def _own_codes(self, *values: Any) -> list[CodeType]:
+        """Those of the notebook's own functions and methods that these values are made of."""
+        functions = (function for value in values for function in functions_in(value))
+        return [each.__code__ for each in functions if each.__globals__ is self.namespace]
 
     def _candidates(self, name: str) -> list[tuple[Defined, dict[str, Any]]]:
         """Each version as it was when defined and, if that differs, as the notebook left it."""
@@ -163,16 +177,16 @@ class Answers:
         for name, value in self._uses(defined.function, defined.first_meaning).items():
             shadows_builtin = not callable(value) and hasattr(builtins, name)
             defined.first_meaning[name] = getattr(builtins, name) if shadows_builtin else value
-        own = filter(self._is_own, (defined.function, *defined.first_meaning.values()))
-        defined.settled = all(globals_of(f.__code__) <= defined.first_meaning.keys() for f in own)
+        codes = self._own_codes(defined.function, *defined.first_meaning.values())
+        defined.settled = all(globals_of(code) <= defined.first_meaning.keys() for code in codes)
 
     def _uses(self, function: Any, meaning: dict[str, Any]) -> dict[str, Any]:
         """The globals that a function reads, itself or through the student's other functions."""
         found: dict[str, Any] = {}
         pending = [function]
         for current in pending:
-            if self._is_own(current):
-                for name in globals_of(current.__code__) - found.keys():
+            for code in self._own_codes(current):
+                for name in globals_of(code) - found.keys():
                     value = meaning[name] if name in meaning else self._now(name)
                     if value is not UNSET:
                         found[name] = value
@@ -187,6 +201,11 @@ def _make_room(versions: list[Version]) -> None:
             at for at, (one, later) in enumerate(pairwise(versions)) if one.cell == later.cell
         ]
         del versions[replaced[0] if replaced else -2]
+
+
+def can_be_tried(value: Any) -> bool:
+    """Whether it is a function, a class or a model, which stays in the worker."""
+    return callable(value) or can_predict(value)
 
 
 def is_data(value: Any) -> bool:

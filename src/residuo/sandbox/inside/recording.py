@@ -2,7 +2,7 @@
 
 import inspect
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import wraps
 from typing import Any
 
@@ -10,7 +10,6 @@ from ...protocol.encoding import MAX_BYTES, TooBig, encode
 
 FIRST_CALLS = 500  # later ones are sampled, ever more sparsely
 MAX_RECORDED = MAX_BYTES * 7 // 8  # they all travel in one message
-TOO_MUCH = "is given more data than can be sent to a student's function"
 
 
 class Recorder:
@@ -20,7 +19,7 @@ class Recorder:
         self.function = function
         self.signature = inspect.signature(function)
         self.calls: dict[str, None] = {}  # the arguments of each, encoded
-        self.obstacle = ""  # why some call could not be made on a student's function
+        self.is_generator = inspect.isgeneratorfunction(function)
         self.count = 0
         self.size = 0
         self.listening = True
@@ -35,6 +34,7 @@ class Recorder:
                 result = function(*args, **kwargs)
             finally:
                 self.listening = True
+            self.is_generator |= isinstance(result, Iterator)
             if case:
                 self._keep(case)
             return result
@@ -42,7 +42,7 @@ class Recorder:
         self.stand_in = stand_in
 
     def _case(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> str | None:
-        """The call's arguments by position, encoded. None if it is not to be recorded."""
+        """The call's arguments by position, encoded. None unless they can be sent as they are."""
         self.count += 1
         stride = (1 + self.count // FIRST_CALLS) ** 2
         if self.count % stride or self.size > MAX_RECORDED:
@@ -50,25 +50,28 @@ class Recorder:
         bound = self.signature.bind(*args, **kwargs)
         passed = set(bound.arguments)
         bound.apply_defaults()
-        if named := [name for name in bound.kwargs if name in passed or name in kwargs]:
-            self.obstacle = f"takes `{named[0]}` by keyword only"
+        if any(name in passed or name in kwargs for name in bound.kwargs):  # by keyword only
             return None
         last = max((at for at, name in enumerate(bound.arguments, 1) if name in passed), default=0)
+        arguments = bound.args[: max(last, len(args))]
+        if any(map(_cannot_be_copied, arguments)):
+            return None
         try:
-            case = encode(bound.args[: max(last, len(args))])
+            case = encode(arguments)
         except TooBig:
-            self.obstacle = TOO_MUCH
             return None
-        if '["Opaque",' in case or '["Model",' in case:
-            self.obstacle = "is given a function, a model or another object that is not plain data"
-            return None
-        return case
+        return None if '["Opaque",' in case or '["Model",' in case else case
 
     def _keep(self, case: str) -> None:
         if case in self.calls:
             return
         self.size += len(json.dumps(case))
-        if self.size > MAX_RECORDED:
-            self.obstacle = TOO_MUCH
-        else:
+        if self.size <= MAX_RECORDED:
             self.calls[case] = None
+
+
+def _cannot_be_copied(value: Any) -> bool:
+    """Reading an iterator would use it up, and the notebook's own object would lose its class."""
+    members = value[:1] if isinstance(value, list | tuple) else []
+    is_own = any(type(each).__module__ == "__main__" for each in (value, *members))
+    return is_own or isinstance(value, Iterator)

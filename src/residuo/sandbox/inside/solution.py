@@ -4,27 +4,33 @@ They are only sent to a worker that runs no student's work. `course.solved.steps
 checks their replies.
 """
 
+import ast
 import inspect
 import json
 import pkgutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from types import FunctionType
+from functools import partial
 from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 
+from ...inspection.classes import functions_in
 from ...inspection.errors import described
+from ...inspection.predicting import can_predict
+from ...inspection.probes import is_plain, result_in_case
 from ...protocol.encoding import TooBig, as_text, decode, encode
 from ...protocol.records import Raised
 from ..limits import Ended, Limit
 from .answers import copied, is_data, snapshot
 from .mutation import global_random_state
+from .names import bound_by, read_by
 from .notebook import Notebook
 from .recording import MAX_RECORDED, Recorder
 from .rescue import reseed
+from .typed_functions import returns_typed_value
 
 TABLES = (pd.DataFrame, pd.Series, np.ndarray)
 MAX_COLUMNS = 2_000
@@ -37,6 +43,7 @@ class SolutionRun:
         self.notebook = notebook
         self.namespace = notebook.namespace
         self.recorders: dict[tuple[int, str], Recorder] = {}  # by cell and name
+        self.left: dict[tuple[int, str], Any] = {}  # what each watched name held after its cell
         self.saved: dict[str, Any] = {}
 
     @property
@@ -52,21 +59,29 @@ class SolutionRun:
             "solution-resolves": resolves,
         }
 
-    def run(self, cell: int, watched: Sequence[str]) -> dict[str, Any]:
-        """Runs a cell. Functions that it defines under the `watched` names are recorded."""
-        earlier = {value for value in self.namespace.values() if type(value) is FunctionType}
+    def run(
+        self, cell: int, watched: Sequence[str], wanted: Mapping[int, Sequence[str]]
+    ) -> dict[str, Any]:
+        """Runs a cell. Functions that it defines under the `watched` names are recorded.
 
-        def record_new_functions(_step: int = 0) -> None:
-            for name in watched:
-                value = self.namespace.get(name)
-                if self._is_own_function(value) and value not in earlier:
-                    recorder = self.recorders[cell, name] = Recorder(self.namespace[name])
-                    self.namespace[name] = recorder.stand_in
+        `wanted` holds, by statement, the names whose values are reported as it leaves them.
+        """
+        earlier = [value for value in self.namespace.values() if callable(value)]
+        statements = self.notebook.source(cell).statements
+        states: list[dict[str, Any]] = []
+
+        def before_statement(step: int) -> None:
+            self._record_new_functions(cell, watched, earlier)
+            if len(states) < step:
+                states.append(self._state_after(statements[step - 1], wanted.get(step - 1, ())))
 
         state = global_random_state()
-        run = self.notebook.run(cell, {}, record_new_functions)
-        record_new_functions()
+        run = self.notebook.run(cell, {}, before_statement)
+        before_statement(len(statements))
+        self.left |= {(cell, name): self.namespace.get(name) for name in watched}
+        traces = zip(states, run.statements, strict=False)
         return {
+            "statements": tuple(each | {"changes": trace.changes} for each, trace in traces),
             "error": _worded(run.failures[0]) if run.failures else "",
             "panels": run.panels,
             "shown": run.shown,
@@ -85,6 +100,7 @@ class SolutionRun:
             "type_name": type(value).__name__,
             "is_data": is_data(value),
             "is_drawing": type(value).__module__.startswith(("matplotlib", "seaborn")),
+            "can_predict": is_data(value) and can_predict(value),
             "shape": value.shape if is_table else None,
             "columns": tuple(map(str, value.columns[:MAX_COLUMNS])) if is_frame else None,
         }
@@ -104,17 +120,24 @@ class SolutionRun:
             "parameters": tuple(map(_parameter, recorder.signature.parameters.values())),
             "calls": tuple(recorder.calls),
             "count": recorder.count,
-            "obstacle": recorder.obstacle,
+            "is_generator": recorder.is_generator,
+            "is_typed": returns_typed_value(recorder.function, self.notebook.origins.typed),
         }
 
     def call(self, cell: int, name: str, case: str, keywords: str, seed: int) -> dict[str, Any]:
+        """As a student's is called: on copies of the globals, so that no call changes the next."""
         for recorder in self.recorders.values():
             recorder.listening = False
+        recorded, answers = self.recorders.get((cell, name)), self.notebook.answers
+        answer = recorded.function if recorded else self.left[cell, name]
         arguments = decode(case)
         before = encode(arguments)
         reseed(seed)
         try:
-            value = self.recorders[cell, name].function(*arguments, **decode(keywords))
+            with answers.apart(answers.globals_used_by(answer)):
+                if named := decode(keywords):
+                    answer = partial(answer, **named)
+                value = result_in_case(answer, arguments, self.namespace)
             # A second copy, because the function may have changed the first in place.
             encoded = encode(value, lambda: decode(case)[0])
         except MemoryError:
@@ -128,8 +151,22 @@ class SolutionRun:
             return {"error": "a result that is too large"}
         return {"encoded": encoded, "changed_arguments": _differs(arguments, before)}
 
-    def _is_own_function(self, value: Any) -> bool:
-        return type(value) is FunctionType and value.__globals__ is self.namespace
+    def _record_new_functions(self, cell: int, names: Sequence[str], known: list[Any]) -> None:
+        """Puts a recorder's stand-in in the place of each, and adds it to those `known`."""
+        for name in names:
+            value = self.namespace.get(name)
+            is_own = any(each.__globals__ is self.namespace for each in functions_in(value))
+            if is_own and not isinstance(value, type) and all(value is not each for each in known):
+                recorder = self.recorders[cell, name] = Recorder(self.namespace[name])
+                self.namespace[name] = recorder.stand_in
+                known.append(recorder.stand_in)
+
+    def _state_after(self, statement: ast.stmt, wanted: Sequence[str]) -> dict[str, Any]:
+        named = sorted(self.namespace.keys() & {*bound_by(statement), *read_by(statement)})
+        return {
+            "objects": tuple(name for name in named if not is_plain(self.namespace[name])),
+            "values": {name: _in_full(self.namespace.get(name)) for name in wanted},
+        }
 
 
 def resolves(dotted_name: str) -> bool:

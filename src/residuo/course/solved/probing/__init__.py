@@ -1,0 +1,1 @@
+"""Making a probe of the way in which a solved notebook uses one of its classes or functions."""

@@ -1,0 +1,78 @@
+"""What is particular to the verdict on an answer that a probe has tried, and found wrong."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from ..compare.comparison import same
+from ..compare.matching import Finding, is_identical
+from ..course.solved.best_model import Features
+from ..course.solved.inputs import Inputs
+from ..course.solved.probing.observing import is_text_label
+from ..messages.phrases import Message, say
+from ..protocol.projections import Named
+from ..protocol.records import Raised
+from .questions import Judged, Question
+from .results import Public
+
+
+def borrowed_by(question: Question) -> tuple[str, ...]:
+    """The student's earlier answers that its probe uses too."""
+    inputs = question.exercise.draw
+    return inputs.probe.borrowed if isinstance(inputs, Inputs) and inputs.probe else ()
+
+
+def as_probed(question: Question, judged: Judged, finding: Finding) -> Judged:
+    """It stays as it is if the answer was judged by plain calls."""
+    inputs, verdict = question.exercise.draw, judged.verdict
+    if isinstance(inputs, Features):
+        return _of_model(question, judged, finding)
+    if not isinstance(inputs, Inputs) or not inputs.probe:
+        return judged
+    if inputs.repeats_uses:
+        assert verdict.example
+        code = ("probe", f'"""\n{inputs.probe.code}\n"""')
+        example = replace(verdict.example, inputs=(*verdict.example.inputs, code))
+        doubt = judged.doubt or _doubt(finding, judged.outcomes)
+        return replace(judged, verdict=replace(verdict, example=example), doubt=doubt)
+    if question.key.in_place and verdict.public:
+        hint = say("probe.in-place")
+        public = replace(verdict.public, message=verdict.public.message + hint)
+        return replace(
+            judged, verdict=replace(verdict, message=verdict.message + hint, public=public)
+        )
+    return judged
+
+
+def _of_model(question: Question, judged: Judged, finding: Finding) -> Judged:
+    """The hidden rows are never shown, and no edit is sought: many models are right."""
+    public = judged.verdict.public
+    assert public
+    if finding.refusals.keys().isdisjoint(question.key.public):
+        has_score = all(
+            getattr(each, "code", "") == "model.score" for each in finding.refusals.values()
+        )
+        public = Public(say("model.short" if has_score else "model.fails"))
+    verdict = replace(judged.verdict, example=None, public=replace(public, example=None))
+    return replace(judged, verdict=verdict, explained=True, lead=None)
+
+
+def _doubt(finding: Finding, outcomes: Sequence[Any]) -> Message:
+    """Why the answer may be right after all. The first case is the notebook's own use."""
+    if all(
+        _differs_only_in_text(outcomes[case], finding.expected[case]) for case in finding.refusals
+    ):
+        return say("probe.doubt-text")
+    results = [each for each in outcomes if not isinstance(each, Raised)]
+    is_constant = len(results) > 1 and all(is_identical(each, results[0]) for each in results)
+    if 0 not in finding.refusals and not is_constant:  # a variation may have left the task's range
+        return say("probe.doubt-varied")
+    return ()
+
+
+def _differs_only_in_text(got: Any, expected: Any) -> bool:
+    """A task seldom says exactly how an object is to be written."""
+    if not isinstance(expected, Named) or not isinstance(got, Named) or len(got) != len(expected):
+        return False
+    parts = zip(expected.fields, got, expected, strict=True)
+    return all(is_text_label(label) or same(mine, wanted) for label, mine, wanted in parts)
