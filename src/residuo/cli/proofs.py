@@ -1,5 +1,6 @@
 """What `verify` and `new` print."""
 
+import re
 import textwrap
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 MOST_SHOWN = 4  # passing changes of one exercise
 LONGEST_LINE = 160  # characters of a task or a value
 MOST_VALUES = 6  # lines of one answer
+SENTENCE = 5  # words
 
 
 def summary(proofs: Sequence["Proof"]) -> None:
@@ -32,8 +34,7 @@ def answers(adoption: "Adoption") -> None:
     words = wording("en", "staff")
     for found in adoption.answers:
         points = words.say("page.points", n=f"{found.points:g}")
-        last_paragraph = found.task.strip().rpartition("\n\n")[2]
-        show.say(f"{found.id} ({points})  {_shortened(last_paragraph)}")
+        show.say(f"{found.id} ({points})  {_shortened(_gist(found.task))}")
         reason = f": {words(found.manual)}" if found.manual else ""
         show.say(f"    {words(found.answer)}{reason}")
         values = "\n".join(map(words, found.values)).splitlines()
@@ -46,6 +47,13 @@ def answers(adoption: "Adoption") -> None:
     if adoption.kept_back:
         show.say(words(adoption.kept_back))
     show.remarks(adoption.warnings)
+
+
+def _gist(task: str) -> str:
+    """The task from its last heading on, or else its last paragraph that has a sentence."""
+    _, *sections = re.split(r"(?m)^#+ ", task)
+    paragraphs = [text for text in task.split("\n\n") if len(text.split()) >= SENTENCE]
+    return (sections or paragraphs or [task])[-1]
 
 
 def _shortened(text: str) -> str:

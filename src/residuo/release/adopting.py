@@ -107,7 +107,7 @@ def settle(trial: Course, name: str, launcher: Launcher, jobs: int) -> Adoption:
             notebook_grader = NotebookGrader(trial, load_assignment(trial, name))
         except UsageError as error:
             return Adoption(refused(name, error))
-        proof = prove(notebook_grader, launcher, jobs)
+        proof = prove(notebook_grader, launcher, jobs, brief=True)
         document = json.loads(copy.read_bytes())
         settled = _left_to_a_person(document, proof.unsound)
         if settled == document:

@@ -56,7 +56,9 @@ def faults_of(launcher: Launcher, jobs: int, autograder: SuiteAutograder | Refus
         return ()
     code = [path for path in assignment.inputs if path.endswith(".py")]
     # Our own tests have proved the follow-through of what is just as we ship it.
-    brief = not assignment.uncut and is_as_shipped(course.root, [assignment.place, *code])
+    is_shipped = not assignment.uncut and is_as_shipped(course.root, [assignment.place, *code])
+    # That of a solved notebook takes minutes, and is left to `residuo verify`.
+    brief = is_shipped or assignment.solution_notebook is not None
     return prove(autograder.notebook_grader, launcher, jobs, brief=brief).faults
 
 
