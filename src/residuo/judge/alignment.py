@@ -41,8 +41,9 @@ class Alignment:
         self._certain: set[int] = set()  # those whose anchor cannot be the student's own words
         self._passages: list[Passage] = []
         chain = in_order(possible)
-        # Any two notebooks may share their imports, and the numbers of their tasks.
-        self.is_copy = sum(anchor.is_sure for anchor in chain) >= SURE_LINES_OF_A_COPY
+        self.sure_lines = sum(anchor.is_sure for anchor in chain)
+        whole = sum(landmark.weight for landmark in layout.landmarks.all)
+        self.share = sum(anchor.weight for anchor in chain) / (whole or 1)  # that it repeats
         self._add([(anchor, anchor.place) for anchor in chain])
         self._add(list(self._out_of_order(possible)))
 
@@ -58,6 +59,11 @@ class Alignment:
         if found := self._cells_of(exercise, self._passages):
             return found
         return set() if self._is_found(exercise) else None
+
+    def text_in_place_of_code(self) -> set[int]:
+        """The cells with text of the student's own, where an exercise that has no code stands."""
+        blank = (id for id in self.layout.automatic if not self.code_of(id))
+        return {position for id in blank for position in self.text_of(id) or ()}
 
     def starters_of(self, exercise: str) -> list[int]:
         """The cells that have some of the exercise's starter code or comments."""
@@ -117,21 +123,41 @@ class Alignment:
         return self._anchored[after - 1] if after else TOP
 
     def _cells_of(self, exercise: str, passages: Sequence[Passage]) -> set[int]:
-        cells: set[int] = set()
-        for place in self.layout.places_of[exercise]:
-            start = self._anchored_above(place)
-            below = [passage for passage in passages if passage.place == start]
-            if start != place and start in self.layout.exercise_at:
-                # The cell with another exercise's starter is that one's, unless there is no other.
-                below = [passage for passage in below if not passage.holds_anchor] or below
-            cells.update(passage.position for passage in below)
-        return cells or self._strays_in_section(exercise, passages)
+        """Those in its own place or, failing that, a little further away."""
+        places = self.layout.places_of[exercise]
+        found = [passage for place in places for passage in self._at(place, passages)]
+        found = found or self._strays_near(exercise, passages)
+        found = found or self._in_next_answer(places[-1], passages)
+        return {passage.position for passage in found}
 
-    def _strays_in_section(self, exercise: str, passages: Sequence[Passage]) -> set[int]:
-        """What stands under the exercise's heading, where the handout expects no answer."""
+    def _at(self, place: int, passages: Sequence[Passage]) -> list[Passage]:
+        start = self._anchored_above(place)
+        below = [passage for passage in passages if passage.place == start]
+        if start == place or start not in self.layout.exercise_at:
+            return below
+        # The cell with another exercise's starter is that one's, unless there is no other.
+        return [passage for passage in below if not passage.holds_anchor] or below
+
+    def _strays_near(self, exercise: str, passages: Sequence[Passage]) -> list[Passage]:
+        """What stands between its neighbours' answers, where the handout expects none.
+
+        A given cell that was changed counts only under the exercise's own heading.
+        """
         taken = set(map(self._anchored_above, self.layout.answer_places_like(exercise)))
-        free = set(self.layout.section_of(exercise)) - taken
-        return {passage.position for passage in passages if passage.place in free}
+        strays = [passage for passage in passages if passage.place not in taken]
+        section, gap = self.layout.section_of(exercise), self.layout.gap_around(exercise)
+        in_section = [passage for passage in strays if passage.place in section]
+        return in_section or [
+            each for each in strays if each.place in gap and not each.holds_anchor
+        ]
+
+    def _in_next_answer(self, place: int, passages: Sequence[Passage]) -> list[Passage]:
+        """Where a starter is gone, its task may have been merged with the one right below."""
+        following = self._stretch(place).stop
+        is_gone = self.layout.has_landmarks(place) and place not in self._anchored
+        if is_gone and following in self.layout.exercise_at:
+            return self._at(following, passages)
+        return []
 
     def _is_found(self, exercise: str) -> bool:
         """Whether the notebook has the exercise's starter, or the text that leads to it."""
@@ -143,6 +169,15 @@ class Alignment:
         if start in self.layout.section_of(exercise):
             return True
         return not any(map(self.layout.has_landmarks, skipped))
+
+
+def aligned(layout: Layout, cells: Sequence[SubmittedCell]) -> Alignment | None:
+    """None if the notebook did not grow from the handout, or if our ids tell its cells apart."""
+    if layout.is_marked(cells):
+        return None
+    alignment = Alignment(layout, cells)
+    # Any two notebooks may share their imports, and the numbers of their tasks.
+    return alignment if alignment.sure_lines >= SURE_LINES_OF_A_COPY else None
 
 
 def _is_setup(line: Line) -> bool:

@@ -54,6 +54,7 @@ class Layout:
         self.places_of: dict[str, list[int]] = {}
         for place, exercise in self.exercise_at.items():
             self.places_of.setdefault(exercise, []).append(place)
+        self.automatic = [id for id in self.places_of if id not in self.written]
 
     @cached_property
     def lines_at(self) -> list[list[Line]]:
@@ -87,14 +88,21 @@ class Layout:
         is_written = exercise in self.written
         return [at for at, id in self.exercise_at.items() if (id in self.written) == is_written]
 
+    def gap_around(self, exercise: str) -> range:
+        """The places between the answer of its kind that comes before it, and the next."""
+        first, last = self.places_of[exercise][0], self.places_of[exercise][-1]
+        answers = self.answer_places_like(exercise)
+        before = max((place for place in answers if place < first), default=-1)
+        after = min((place for place in answers if place > last), default=len(self.cells))
+        return range(before + 1, after)
+
     def section_of(self, exercise: str) -> range:
-        """The places around its answer, as far as its own heading, the next, or another answer."""
-        others = set(self.answer_places_like(exercise)).difference(self.places_of[exercise])
-        start, stop = self.places_of[exercise][0], self.places_of[exercise][-1] + 1
-        while start > 0 and start - 1 not in others and not _has_heading(self.cells[start]):
-            start -= 1
-        while stop < len(self.cells) and stop not in others and not _has_heading(self.cells[stop]):
-            stop += 1
+        """The part of that gap from the exercise's own heading to the next."""
+        first, last = self.places_of[exercise][0], self.places_of[exercise][-1]
+        gap = self.gap_around(exercise)
+        headings = [place for place in gap if _has_heading(self.cells[place])]
+        start = max((place for place in headings if place <= first), default=gap.start)
+        stop = min((place for place in headings if place > last), default=gap.stop)
         return range(start, stop)
 
     def is_marked(self, cells: Sequence[SubmittedCell]) -> bool:
@@ -146,8 +154,12 @@ class Layout:
             found.append(below)
         return [number for number in found if self.is_own(cells[number])]
 
-    def retyped(self, cell: SubmittedCell, code: str) -> str | None:
-        """The code that a text cell holds by accident. `code` is that of all the code cells."""
+    def retyped(self, cell: SubmittedCell, code: str, may_be_meant: bool) -> str | None:
+        """The code that a text cell holds by accident. `code` is that of all the code cells.
+
+        Code that `may_be_meant` as text, to quote it or to switch it off, is run only if an answer
+        would be lost without it.
+        """
         if cell.id in self.written:
             return None
         source = FENCE.sub("", cell.source)
@@ -163,7 +175,8 @@ class Layout:
             return None
         names = self.assignment.names()
         has_lost_answer = any(defines(source, name) and not defines(code, name) for name in names)
-        return source if has_lost_answer or any(map(_is_surely_code, statements)) else None
+        is_accident = not may_be_meant and any(map(_is_surely_code, statements))
+        return source if has_lost_answer or is_accident else None
 
     def _is_boundary(self, cell: SubmittedCell) -> bool:
         """Whether it is another answer's cell, or a text of the handout."""

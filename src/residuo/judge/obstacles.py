@@ -1,6 +1,6 @@
 """A zero needs evidence that the student was wrong. This finds the causes that may be ours."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from importlib.metadata import version
 
 from ..authoring.exercises import Kind
@@ -15,9 +15,10 @@ from .answers import answer_statements
 from .fingerprint import BASE
 from .questions import Judged, Question, is_ruled_out
 from .results import Status, Verdict
+from .saved_results import seems_the_same_data
 from .submitted_notebook import SubmittedNotebook
 
-GENERAL_OBSTACLES = "library", "refused", "chart"
+GENERAL_OBSTACLES = "library", "refused", "chart", "other-file"
 VERSION_OBSTACLES = "version", "position", "object-dtype", "chained-assignment"
 # We read every kind of result that these have, so any other object of theirs is not a result.
 KNOWN_LIBRARIES = {"", "__main__", "builtins", *BASE}
@@ -48,11 +49,11 @@ def obstacle_behind(
     obstacles += judged.obstacles
     # Those of a version come first, since imitating the older one may settle the matter.
     for obstacle in sorted(obstacles, key=lambda each: each.kind not in VERSION_OBSTACLES):
-        is_relevant = obstacle.kind != "chart" or question.exercise.kind is Kind.PLOT
+        is_relevant = _is_relevant(obstacle, session, notebook, question)
         if is_relevant and (message := _worded(obstacle, notebook.own_lines)):
             return message
-    if any(_failures_only_here(session, notebook, behind)):
-        return say("obstacle.ran-there")
+    if failure := _failure_only_here(session, notebook, behind):
+        return failure
     return _unreadable_value(question, judged) or judged.doubt
 
 
@@ -64,6 +65,14 @@ def held_for_a_version(verdicts: Collection[Verdict]) -> list[str]:
     codes = {f"obstacle.{kind}" for kind in (*VERSION_OBSTACLES, "ran-there")}
     held = {each.id for each in verdicts if codes & {phrase.code for phrase in each.message}}
     return [each.id for each in verdicts if held & {each.id, *each.follows_from}]
+
+
+def _is_relevant(
+    obstacle: Obstacle, session: Session, notebook: SubmittedNotebook, question: Question
+) -> bool:
+    if obstacle.kind == "other-file":
+        return not seems_the_same_data(notebook, session.runs)
+    return obstacle.kind != "chart" or question.exercise.kind is Kind.PLOT
 
 
 def _worded(obstacle: Obstacle, own_lines: Collection[str]) -> Message:
@@ -80,17 +89,20 @@ def _worded(obstacle: Obstacle, own_lines: Collection[str]) -> Message:
     return cause
 
 
-def _failures_only_here(
+def _failure_only_here(
     session: Session, notebook: SubmittedNotebook, places: Collection[Place]
-) -> Iterator[Place]:
-    """The statements that failed for us, in cells that the file shows running without an error."""
+) -> Message:
+    """Why one of these statements may have failed for us and not for the student; or nothing."""
     for place in places:
-        failures = session.runs[place.cell].failures
+        failures, saved = session.runs[place.cell].failures, notebook.saved(place.cell)
         number = session.graph.statements[place].failure
-        if 0 <= number < len(failures) and notebook.saved(place.cell).ran_cleanly:
-            failure = failures[number]
-            if failure.kind not in STUDENTS_OWN_ERRORS and not failure.missing:
-                yield place
+        if not 0 <= number < len(failures) or failures[number].missing:
+            continue
+        if saved.ran_cleanly and failures[number].kind not in STUDENTS_OWN_ERRORS:
+            return say("obstacle.ran-there")
+        if failures[number].kind == "FileNotFoundError" and not saved.has_failed:
+            return say("obstacle.missing-file")
+    return ()
 
 
 def _unreadable_value(question: Question, judged: Judged) -> Message:

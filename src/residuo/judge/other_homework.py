@@ -11,6 +11,8 @@ from .layout import defines
 from .results import Verdict
 from .submitted_notebook import SubmittedNotebook
 
+SHARE_OF_A_COPY = 0.4  # of the handout's words; two homeworks seldom have so much in common
+
 
 class OtherHomework:
     """Compares the names that a notebook defines with those that each assignment asks for."""
@@ -20,9 +22,12 @@ class OtherHomework:
 
     def suspicion(self, notebook: SubmittedNotebook, verdicts: Sequence[Verdict]) -> Message:
         """Empty if it looks like this assignment."""
+        if notebook.alignment and notebook.alignment.share >= SHARE_OF_A_COPY:
+            return ()
         code, names = "\n".join(notebook.code), self.assignment.names()
         defined = _count_defined(code, names)
-        if 2 * defined >= len(names):
+        is_told_by_ids = notebook.layout.is_marked(notebook.submitted)
+        if 2 * defined >= len(names) and (names or is_told_by_ids):
             return ()
         counts = {other: _count_defined(code, asked) for other, asked in self._others.items()}
         likeliest = max(counts, key=counts.__getitem__, default=None)
@@ -33,6 +38,8 @@ class OtherHomework:
         shown = [verdict for verdict in verdicts if verdict.public and not verdict.public.withheld]
         if any(verdict.score for verdict in shown) and 4 * defined >= len(names):
             return ()
+        if not names:
+            return say("note-not-the-handout")
         return say("note-few-names" if defined else "note-no-names")
 
     @cached_property

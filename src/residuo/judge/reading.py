@@ -7,7 +7,7 @@ import json
 import re
 import zlib
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
@@ -45,6 +45,8 @@ class SavedOutput:
 
     text: str = ""
     ran_cleanly: bool = False
+    has_failed: bool = False
+    count: int = 0  # Jupyter's number for its last run, or 0
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,7 @@ class SubmittedCell:
     pictures: tuple[str, ...] = ()  # pasted into a text cell, as data URLs
     cut: bool = False  # its text or its pictures were past the limit
     saved: SavedOutput = SavedOutput()
+    is_python_2: bool = False
 
 
 def read_file(path: Path) -> bytes:
@@ -70,7 +73,8 @@ def read_file(path: Path) -> bytes:
 
 def read_cells(content: bytes) -> list[SubmittedCell]:
     """The cells of a notebook file. Raises `Unreadable` if there are none that can be graded."""
-    entries = _entries(_document(content))
+    document = _document(content)
+    entries = _entries(document)
     if len(entries) > MAX_CELLS:
         raise Unreadable("cells", limit=MAX_CELLS)
     cells = [_cell(entry) for entry in entries if isinstance(entry, dict)]
@@ -81,7 +85,14 @@ def read_cells(content: bytes) -> list[SubmittedCell]:
         raise Unreadable("code", limit=MAX_CODE)
     if any(map(_has_merge_conflict, code)):
         raise Unreadable("conflict")
+    if _is_python_2(document):
+        return [replace(cell, is_python_2=cell.kind == "code") for cell in cells]
     return cells
+
+
+def _is_python_2(document: dict[str, Any]) -> bool:
+    language = _as_dict(_as_dict(document.get("metadata")).get("language_info"))
+    return "worksheets" in document or str(language.get("version")).startswith("2.")
 
 
 def _entries(document: dict[str, Any]) -> list[Any]:
@@ -101,8 +112,7 @@ def _document(content: bytes) -> dict[str, Any]:
         raise Unreadable("nesting")
     text = content.decode(json.detect_encoding(content), errors="replace")
     try:
-        # No number's value is needed, and a very long one would be slow to convert.
-        document = json.loads(text, strict=False, parse_float=len, parse_int=len)
+        document = json.loads(text, strict=False, parse_float=len, parse_int=_short_int)
     except RecursionError:
         raise Unreadable("nesting") from None
     except json.JSONDecodeError as error:
@@ -110,6 +120,11 @@ def _document(content: bytes) -> dict[str, Any]:
     if not isinstance(document, dict):
         raise Unreadable("other")
     return document
+
+
+def _short_int(digits: str) -> int:
+    """Only execution counts are needed, and a very long number would be slow to convert."""
+    return int(digits[:9])
 
 
 def _cause(text: str, error: json.JSONDecodeError) -> str:
@@ -167,11 +182,14 @@ def _saved_output(entry: dict[str, Any]) -> SavedOutput:
         text = data.get("text/plain") if isinstance(data, dict) else output.get("text")
         pieces += text if isinstance(text, list) else [text]
         pieces.append("\n")
-    has_run = bool(outputs or entry.get("execution_count"))
+    count = entry.get("execution_count", entry.get("prompt_number"))
+    has_run = bool(outputs or count)
     has_failed = any(output.get("output_type") == "error" for output in outputs)
     return SavedOutput(
         text="".join(piece for piece in pieces if isinstance(piece, str))[:MAX_TEXT],
         ran_cleanly=has_run and not has_failed,
+        has_failed=has_failed,
+        count=count if isinstance(count, int) else 0,
     )
 
 

@@ -4,7 +4,7 @@ Anyone can edit a saved output, so this may send an answer to review, and never 
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ import pandas as pd
 from ..authoring.exercises import Kind
 from ..compare.formatted import readings
 from ..protocol.projections import Model
+from ..protocol.records import CellRun
 from ..sandbox.session import Session
 from .answers import answer_cells
 from .questions import Judged, Question
@@ -38,6 +39,28 @@ def saved_output_is_right(
         return False
     own = _numbers([judged.outcomes, *readings(judged.outcomes)])
     return any(_shows(saved, ours, own, right) for [right] in question.key.rights)
+
+
+def cells_as_saved(notebook: SubmittedNotebook, runs: Sequence[CellRun]) -> set[int]:
+    """The cells that show us most of the numbers that they showed the student."""
+    agreeing = set()
+    for cell, run in enumerate(runs):
+        saved = _rounded(_figures(notebook.saved(cell).text))
+        ours = _rounded(_figures(f"{run.output}\n{run.value}"))
+        if saved and len(saved & ours) >= EXPLAINED_SHARE * len(saved):
+            agreeing.add(cell)
+    return agreeing
+
+
+def seems_the_same_data(notebook: SubmittedNotebook, runs: Sequence[CellRun]) -> bool:
+    """Whether most of the cells that showed the student numbers show us the same."""
+    showing = sum(bool(FIGURE.search(notebook.saved(cell).text)) for cell in range(len(runs)))
+    return 2 * len(cells_as_saved(notebook, runs)) > showing
+
+
+def _rounded(figures: set[Figure]) -> set[str]:
+    """To as many digits as another version of a library would still give."""
+    return {f"{value:.5g}" for value, _ in figures}
 
 
 def _cells_that_may_show(session: Session, question: Question, judged: Judged) -> list[int]:

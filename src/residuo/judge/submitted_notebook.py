@@ -1,42 +1,64 @@
 """A student's notebook, laid over the handout: what to run, and which cells are whose."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
-from .alignment import Alignment
+from ..messages.phrases import Message
+from .alignment import aligned
 from .layout import Layout
+from .python_2 import in_python_3
 from .reading import SavedOutput, SubmittedCell
 
 SELF_CHECK = re.compile(r'self_check\("[\w-]+"\)')  # a cell that need not run at all
 
 
 class SubmittedNotebook:
-    """A *position* counts all of its cells. A *cell* counts only those that are run."""
+    """A *position* counts all of its cells. A *cell* counts those that are run, in that order."""
 
-    def __init__(self, submitted: Sequence[SubmittedCell], layouts: Sequence[Layout]) -> None:
+    def __init__(
+        self,
+        submitted: Sequence[SubmittedCell],
+        layouts: Sequence[Layout],
+        runnable: Mapping[int, str] | None = None,
+    ) -> None:
+        """`runnable` is the code to run by position, if that is not the notebook as it stands."""
         self.submitted = submitted
         self.layout = max(layouts, key=lambda layout: layout.likeness(submitted))
-        typed = "\n".join(each.source for each in submitted if each.kind == "code")
-        self.positions: list[int] = []  # of each cell
-        self.code: list[str] = []
-        for position, each in enumerate(submitted):
-            source = each.source if each.kind == "code" else self.layout.retyped(each, typed)
-            if source is not None:
-                self.positions.append(position)
-                self.code.append("" if SELF_CHECK.fullmatch(source) else source)
+        self.alignment = aligned(self.layout, submitted)
+        runnable = runnable or self._runnable()
+        self.repairs: list[Message] = []  # what the student is told of `runnable`
+        self.positions = list(runnable)  # of each cell
+        self.code = list(runnable.values())
         self._cell_at = {position: cell for cell, position in enumerate(self.positions)}
+        if self.has_retyped_cells:
+            as_run = list(submitted)
+            for position, code in runnable.items():
+                as_run[position] = SubmittedCell("code", code, submitted[position].id)
+            self.alignment = self.alignment and aligned(self.layout, as_run)
 
-    @cached_property
-    def alignment(self) -> Alignment | None:
-        """How it lies over the handout, if it grew from that and our ids cannot tell."""
-        if self.layout.is_marked(self.submitted):
-            return None
-        cells = list(self.submitted)
-        for position, code in zip(self.positions, self.code, strict=True):
-            cells[position] = SubmittedCell("code", code)  # it may be in a text cell by accident
-        alignment = Alignment(self.layout, cells)
-        return alignment if alignment.is_copy else None
+    def repaired(
+        self, order: Iterable[int], code: Sequence[str], note: Message
+    ) -> "SubmittedNotebook":
+        """The same notebook, with this code for each cell, to be run in this order of its cells."""
+        runnable = {self.positions[cell]: code[cell] for cell in order}
+        repaired = SubmittedNotebook(self.submitted, [self.layout], runnable)
+        repaired.repairs = [*self.repairs, note]
+        return repaired
+
+    def _runnable(self) -> dict[int, str]:
+        """The code at each position that has some, be it in a text cell by accident."""
+        typed = "\n".join(each.source for each in self.submitted if each.kind == "code")
+        lacking_code = self.alignment.text_in_place_of_code() if self.alignment else None
+        runnable = {}
+        for position, each in enumerate(self.submitted):
+            source: str | None = in_python_3(each.source) if each.is_python_2 else each.source
+            if each.kind != "code":
+                may_be_meant = lacking_code is not None and position not in lacking_code
+                source = self.layout.retyped(each, typed, may_be_meant)
+            if source is not None:
+                runnable[position] = "" if SELF_CHECK.fullmatch(source) else source
+        return runnable
 
     @cached_property
     def own_cells(self) -> set[int]:
@@ -53,6 +75,12 @@ class SubmittedNotebook:
     @property
     def has_retyped_cells(self) -> bool:
         return any(self.submitted[position].kind != "code" for position in self.positions)
+
+    @property
+    def numbers(self) -> list[int]:
+        """Each cell's number, from 1, as the student would count the code from the top."""
+        from_the_top = {at: number for number, at in enumerate(sorted(self.positions), 1)}
+        return [from_the_top[position] for position in self.positions]
 
     def saved(self, cell: int) -> SavedOutput:
         return self.submitted[self.positions[cell]].saved
@@ -80,8 +108,7 @@ class SubmittedNotebook:
 
     @cached_property
     def _near(self) -> dict[str, set[int] | None]:
-        automatic = (id for id in self.layout.places_of if id not in self.layout.written)
-        return {exercise: self._find_near(exercise) for exercise in automatic}
+        return {exercise: self._find_near(exercise) for exercise in self.layout.automatic}
 
     def _find_near(self, exercise: str) -> set[int] | None:
         if self.alignment:

@@ -12,6 +12,7 @@ from .results import Cell
 MAX_ERROR_NOTES = 5
 RESCUES = """
     skipped-install skipped-shell colab foreign-path output-cut figures-cut mended restored
+    other-file foreign-folder
 """
 
 
@@ -22,18 +23,23 @@ def transcribed(source: str, own: bool, run: CellRun, cause: Message = ()) -> Ce
 
 
 def notes_of(
-    runs: Sequence[CellRun], unexplained: Collection[int] = (), blamed: Collection[int] = ()
+    runs: Sequence[CellRun],
+    unexplained: Collection[int] = (),
+    blamed: Collection[int] = (),
+    numbers: Sequence[int] = (),
 ) -> list[Message]:
     """The rescues that applied, and the failures that are not some earlier one's doing.
 
     Outside the `unexplained` cells, only those that a student would not meet on their own.
+    `numbers` are the cells' own, where they did not run from top to bottom.
     """
     noted = dict.fromkeys(note for run in runs for note in run.notes)
     failures = []
     for cell, run in enumerate(runs):
         news = [failure for failure in run.failures if _is_news(failure, cell in unexplained)]
         if news and cell not in blamed:
-            failures.append(say("in-cell", number=cell + 1) + explain_error(news[0]))
+            number = numbers[cell] if numbers else cell + 1
+            failures.append(say("in-cell", number=number) + explain_error(news[0]))
     rescues = [say(f"note-{note}") for note in noted if note in RESCUES.split()]
     return rescues + failures[:MAX_ERROR_NOTES]
 

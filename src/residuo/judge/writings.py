@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ..messages.phrases import say
-from .layout import TELLING, Layout, defines, lines_of, squeezed
+from .alignment import Alignment, aligned
+from .layout import ANSWER_ID, TELLING, Layout, defines, lines_of, squeezed
 from .reading import SubmittedCell
 from .results import Cell, Status, Verdict
 
@@ -40,6 +41,10 @@ def writings(
 
     A question is not attempted only if its placeholder is untouched, or no text could answer it.
     """
+    if not layout.written:
+        return {}
+    if alignment := aligned(layout, cells):
+        return _aligned_writings(alignment, cells, ran)
     parts: dict[str | None, list[Writing]] = {}  # by question; None has the stray ones
     untouched = set()
     for number, question in enumerate(_questions_of(layout, cells)):
@@ -47,14 +52,41 @@ def writings(
         if layout.placeholders.intersection(lines_of(cell.source)):
             untouched.add(question)
         if text := _own_text(layout, cell, in_question=question is not None):
-            drawn = [f"data:image/png;base64,{png}" for png in ran[number].images if question]
-            part = Writing(text=text, cell=number, pictures=(*cell.pictures, *drawn), cut=cell.cut)
-            parts.setdefault(question, []).append(part)
+            images = ran[number].images if question else ()
+            parts.setdefault(question, []).append(_part(text, number, cell, images))
     stray = _joined(parts.get(None, []) + _trailing(layout, parts, untouched))
     return {
         question: _answer_to(question, parts, stray, is_untouched=question in untouched)
         for question in layout.written
     }
+
+
+def _aligned_writings(
+    alignment: Alignment, cells: Sequence[SubmittedCell], ran: Sequence[Cell]
+) -> dict[str, Writing]:
+    """In a notebook made from the teacher's own handout, where a cell may answer several."""
+    layout = alignment.layout
+    homes = {question: alignment.text_of(question) for question in layout.written}
+    coded = {number for id in layout.automatic for number in alignment.code_of(id) or ()}
+    parts: dict[str | None, list[Writing]] = {}
+    for number, cell in enumerate(cells):
+        questions: list[str | None] = [id for id, home in homes.items() if number in (home or ())]
+        in_question = bool(questions) and number not in coded
+        if text := _own_text(layout, cell, in_question):
+            part = _part(text, number, cell, ran[number].images if in_question else ())
+            for question in questions or [None]:
+                parts.setdefault(question, []).append(part)
+    stray = _joined(parts.get(None, []))
+    return {
+        question: _answer_to(question, parts, stray, is_untouched=home is not None)
+        for question, home in homes.items()
+    }
+
+
+def _part(text: str, number: int, cell: SubmittedCell, images: Sequence[str]) -> Writing:
+    """One cell's text, with its pasted pictures and the `images` that it drew."""
+    drawn = [f"data:image/png;base64,{png}" for png in images]
+    return Writing(text=text, cell=number, pictures=(*cell.pictures, *drawn), cut=cell.cut)
 
 
 def _questions_of(layout: Layout, cells: Sequence[SubmittedCell]) -> Iterator[str | None]:
@@ -126,7 +158,7 @@ def _text_in_code(layout: Layout, cell: SubmittedCell, in_question: bool) -> str
 
 def _answers_an_exercise(layout: Layout, cell: SubmittedCell) -> bool:
     names = layout.assignment.names()
-    return cell.id.endswith("-answer") or any(defines(cell.source, name) for name in names)
+    return bool(ANSWER_ID.fullmatch(cell.id)) or any(defines(cell.source, name) for name in names)
 
 
 def _fenced(code: str) -> str:

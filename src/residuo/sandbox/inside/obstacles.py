@@ -18,7 +18,9 @@ import pandas as pd
 
 from ...protocol.records import Obstacle, Raised
 from .names import nodes_in, root_name, seemingly_mutated_by
-from .older_libraries import is_part_of_variable, replaced_statistics
+from .older_libraries.arguments import KEYWORDS, VALUES
+from .older_libraries.meaning import is_part_of_variable, replaced_statistics
+from .older_libraries.names import REMOVED_NAMES
 from .source import Source
 
 HAS_PANDAS_3 = int(pd.__version__.partition(".")[0]) >= 3
@@ -28,7 +30,7 @@ INDEXERS = "at", "iat", "iloc", "loc"
 MISSING_LIBRARY = re.compile(
     r"ModuleNotFoundError|optional dependency|Import \w+. failed|find plotting backend"
 )
-# What each library once accepted, by the error that it gives now.
+# What each library once accepted, by the error that it gives now, besides the tables of old names.
 REMOVED = {
     "pandas": re.compile(
         r"""no[ ]attribute[ ]'(append|applymap|backfill|bool|first|iteritems|ix|last|mad|pad
@@ -39,14 +41,16 @@ REMOVED = {
         | Invalid[ ]value[ ].*[ ]for[ ]dtype
         | invalid[ ]error[ ]value
         | drop\(\)[ ]takes[ ]from[ ]1[ ]to[ ]2[ ]positional
+        | Cannot[ ]subset[ ]columns[ ]with[ ]a[ ]tuple
         | assignment[ ]destination[ ]is[ ]read-only""",
         re.VERBOSE,
     ),
-    "numpy": re.compile(r"'(in1d|product|row_stack|trapz)'|only 0-dimensional arrays can be"),
-    "scipy": re.compile(r"'(binom_test|cumtrapz|simps|trapz)'|keyword argument 'alpha'"),
-    "sklearn": re.compile(r"argument '(multi_class|normalize|sparse|squared)'|'plot_\w+'"),
-    "matplotlib": re.compile(r"'get_cmap'|argument '(labels|normed)'|'seaborn[\w-]*' is not"),
-    "statsmodels": re.compile(r"keyword argument '(freq|unbiased)'"),
+    "numpy": re.compile(r"only 0-dimensional arrays can be"),
+    "scipy": re.compile(r"required positional argument: 'confidence'"),
+    "sklearn": re.compile(r"argument '(normalize|squared)'|'plot_\w+'"),
+    "matplotlib": re.compile(r"'seaborn[\w-]*' is not"),
+    "seaborn": re.compile(r"takes from 0 to 1 positional|multiple values for argument 'data'"),
+    "statsmodels": re.compile(r"keyword argument 'unbiased'"),
 }
 SAYS_REMOVED = re.compile(r"(was|has been) removed|no longer supported|deprecated alias")
 
@@ -56,6 +60,8 @@ def obstacles_in_error(
 ) -> tuple[Obstacle, ...]:
     """At most one: a missing library, a refusal of the sandbox, or a change in a library."""
     text = f"{raised.kind}: {raised.text}"
+    if isinstance(error, ModuleNotFoundError) and _is_removed_module(error.name or ""):
+        return (Obstacle("version", raised.line, str(error.name).partition(".")[0]),)
     if MISSING_LIBRARY.search(text):
         return (Obstacle("library", raised.line),)
     if _is_refusal(error, raised):
@@ -63,9 +69,25 @@ def obstacles_in_error(
     if HAS_PANDAS_3 and _takes_label_for_position(error):
         return (Obstacle("position", raised.line, "pandas"),)
     for library in _libraries_behind(error, raised, namespace):
-        if library in REMOVED and (REMOVED[library].search(text) or SAYS_REMOVED.search(text)):
+        if _tells_of_a_change(text, library):
             return (Obstacle("version", raised.line, library),)
     return ()
+
+
+def _is_removed_module(module: str) -> bool:
+    return "." in module and any(f"{old}.".startswith(f"{module}.") for old in REMOVED_NAMES)
+
+
+def _tells_of_a_change(error: str, library: str) -> bool:
+    """Whether an error's text is what that library now says of something that it once had."""
+    names = [old.rpartition(".")[2] for old in REMOVED_NAMES if old.startswith(f"{library}.")]
+    keywords = [old for path, old in (*KEYWORDS, *VALUES) if path.startswith(f"{library}.")]
+    if not names:
+        return False
+    signs = [f"{lack} '{name}'" for name in names for lack in ("no attribute", "import name")]
+    signs += [f"keyword argument '{keyword}'" for keyword in keywords]
+    is_listed = library in REMOVED and REMOVED[library].search(error)
+    return bool(is_listed or SAYS_REMOVED.search(error) or any(sign in error for sign in signs))
 
 
 def _is_refusal(error: BaseException, raised: Raised) -> bool:
@@ -180,19 +202,25 @@ def tables_meant_by(statement: ast.stmt, cell: Source) -> set[str]:
 
 @cache
 def warned_obstacles() -> list[Obstacle]:
-    """A list that gets pandas' next warning of chained assignment, filtered or not."""
+    """A list that gets the next obstacle that is met in passing, such as a filtered warning."""
     found: list[Obstacle] = []
     original = warnings.warn
 
     def warn(
         message: Any, category: Any = None, stacklevel: int = 1, *more: Any, **options: Any
     ) -> None:
-        if getattr(category, "__name__", "") == "ChainedAssignmentError" and not found:
-            found.append(Obstacle("chained-assignment", _running_line(), "pandas"))
+        if getattr(category, "__name__", "") == "ChainedAssignmentError":
+            note_obstacle("chained-assignment", "pandas")
         original(message, category, max(stacklevel, 1) + 1, *more, **options)
 
     warnings.warn = warn
     return found
+
+
+def note_obstacle(kind: str, library: str = "") -> None:
+    """Records it at the student's line that is running, unless one is recorded already."""
+    if not warned_obstacles():
+        warned_obstacles().append(Obstacle(kind, _running_line(), library))
 
 
 def _running_line() -> str:

@@ -2,6 +2,7 @@
 
 import ast
 import re
+import sys
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass
@@ -63,18 +64,33 @@ class Source:
 def parse(cell: str, transform: Callable[[str], str], data: Collection[str]) -> Source:
     """`transform` turns IPython's syntax into Python."""
     with suppress(*UNPARSABLE):  # most cells are plain Python, and transforming them is slow
-        return Source(cell, ast.parse(cell).body)
+        return Source(cell, _statements(cell))
     cell = WRAPPER.sub(r"\1", BARE_INSTALL.sub(r"\1!\2", cell))
     failed = None
     for attempt in cell, _mend(cell, data):
         text = attempt
         try:
             text = transform(attempt)
-            return Source(text, ast.parse(text).body, mended=attempt != cell)
+            return Source(text, _statements(text), mended=attempt != cell)
         except UNPARSABLE as error:
             failed = failed or Source(text, _before(text, error), error)
     assert failed
     return failed
+
+
+def _statements(text: str) -> list[ast.stmt]:
+    """An import lists last what is not here, so that it still gives the rest before it fails."""
+    statements = ast.parse(text).body
+    for statement in statements:
+        if isinstance(statement, ast.Import):
+            _put_known_first(statement.names, sys.modules)
+        elif isinstance(statement, ast.ImportFrom) and statement.module in sys.modules:
+            _put_known_first(statement.names, dir(sys.modules[statement.module]))
+    return statements
+
+
+def _put_known_first(aliases: list[ast.alias], known: Collection[str]) -> None:
+    aliases.sort(key=lambda alias: alias.name not in known)
 
 
 def _mend(cell: str, data: Collection[str]) -> str:
