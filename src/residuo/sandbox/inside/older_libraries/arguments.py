@@ -112,7 +112,7 @@ def _with_values(keyword: str, values: dict[Any, Any], function: Function) -> Fu
 def _with_x_and_y_first(plot: Function) -> Function:
     def call(*args: Any, **options: Any) -> Any:
         # Today the first is the table, which an old call names, or does without.
-        is_x = "x" not in options and ("data" in options or np.ndim(options.get("y")) > 0)
+        is_x = "x" not in options and ("data" in options or np.ndim(options.get("y", "")) > 0)
         if len(args) > 1 or is_x:
             return plot(**dict(zip(("x", "y", "hue", "data"), args, strict=False)), **options)
         return plot(*args, **options)
