@@ -111,7 +111,7 @@ CASES = {
     ),
     "sns.kdeplot(t.y, fill=True)": (
         ["sns.kdeplot(t.y)"],
-        {"sns.kdeplot(t.y[:30], fill=True)": "line"},
+        {"sns.kdeplot(t.y[:30], fill=True)": "some-rows"},
     ),
     "sns.boxplot(t, x='g', y='y')": (
         [
@@ -146,9 +146,9 @@ CASES = {
     ),
     "sns.violinplot(t, x='g', y='y')": (
         ["sns.violinplot(t, x='g', y='y', order=[*'cab'], bw_adjust=0.9)"],
-        {"sns.violinplot(t[:45], x='g', y='y')": "shapes"},
+        {"sns.violinplot(t[:45], x='g', y='y')": "some-rows"},
     ),
-    "plt.pie(means)": (["means[::-1].plot.pie()"], {"plt.pie([1, 2, 3])": "shapes"}),
+    "plt.pie(means)": (["means[::-1].plot.pie()"], {"plt.pie([1, 2, 3])": "shares"}),
 }
 
 

@@ -15,7 +15,8 @@ from graders.cars.normality import shows_the_six
 from graders.cars.plotting import shows_correlations
 from reference.cars import VARIABLES
 from residuo.authoring import Wrong, columns_of, shows_box, shows_histogram, shows_scatter
-from residuo.sandbox.inside.figures import Figures, sampling
+from residuo.sandbox.inside.figures import Figures
+from residuo.sandbox.inside.samples import sampling
 
 RECORDER = []
 NOISE = np.random.default_rng(0).normal(size=(2, 100))
@@ -35,7 +36,7 @@ def recorded():
     """Samples are noted as in a worker, where the hooks stay for good."""
     made = Figures()
     with pytest.MonkeyPatch.context() as patch:
-        for owner, name, hook in sampling(made):
+        for owner, name, hook in sampling(lambda: made.samples):
             patch.setattr(owner, name, hook)
         RECORDER.append(made)
         yield

@@ -49,8 +49,8 @@ def test_a_heat_map_knows_the_tick_beside_each_row_and_column(code, rows, column
     [
         ("[1, 2, 3]", [3]),
         ("[[1, 2, 3], [4, 5]]", [3, 2]),
-        ("np.ones((5, 2))", [5, 5]),
-        ("pd.DataFrame(np.ones((5, 2)))", [5, 5]),
+        ("np.eye(5, 2)", [5, 5]),
+        ("pd.DataFrame(np.eye(5, 2))", [5, 5]),
         ("pd.Series([[1, 2, 3], [4, 5]])", [3, 2]),
         ("{'a': [1, 2, 3], 'b': [4, 5]}.values()", [3, 2]),
     ],

@@ -7,14 +7,13 @@ from difflib import SequenceMatcher
 from itertools import takewhile
 from typing import NamedTuple
 
-from ..authoring.drawn.likeness import features
+from ..authoring.drawn.likeness import MISREPRESENTATIONS, features
 from ..compare.matching import AnswerKey, Finding, assess
 from ..protocol.projections import Panel
 from ..sandbox.session import Session
 from .questions import Question
 
 RETOUCHED = 0.8  # the share of its words that a cell of the handout still has
-MISREPRESENTATIONS = {"plot-mislabelled", "plot-shifted", "plot-paired"}
 
 
 class Drawing(NamedTuple):

@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 
 from ..authoring.drawn.axis_labels import LabelEvidence, is_labelled
+from ..authoring.drawn.likeness import shows_with
 from ..authoring.drawn.plotted import turned
 from ..compare.explaining import explain_refusal, joined
 from ..compare.matching import AnswerKey, assess
@@ -82,6 +83,8 @@ def _key(session: Session, question: Question) -> AnswerKey:
     }
     wants_tables = key.check and "tables" in inspect.signature(key.check).parameters
     tables = session.tables if wants_tables else []
+    if not question.exercise.custom_check:
+        key = replace(key, check=partial(shows_with, key.compare_options.plot_freedoms))
     return replace(key, cases=[{"tables": tables, **key.cases[0], "own": own}])
 
 
@@ -113,7 +116,7 @@ def _refused(
                 question.blank, message=joined(question.blank.message, is_news and message)
             )
             return absent(session, question, stub, released)
-    return Judged(scored(question, cell, best.finding, [], message))
+    return Judged(scored(question, cell, best.finding, [], message), doubt=best.finding.doubt)
 
 
 def _passed(session: Session, question: Question, key: AnswerKey, best: Attempt) -> Judged:

@@ -100,6 +100,14 @@ class Panel:
     yplaces: tuple[float, ...] = ()
     row_names: tuple[str, ...] = ()  # the tick beside each row of the first grid, or ""
     column_names: tuple[str, ...] = ()
+    smoothed: tuple[np.ndarray, ...] = ()  # each (n, 1): values behind a density or a violin
+    counted_pairs: tuple[np.ndarray, ...] = ()  # each (n, 2): those behind hexagons or squares
+    smoothed_pairs: tuple[np.ndarray, ...] = ()  # each (n, 2): those behind contours
+    slices: tuple[float, ...] = ()  # each one's share of a pie
+    slice_names: tuple[str, ...] = ()  # each one's label, or ""
+    legend: tuple[str, ...] = ()
+    legend_means: tuple[float, ...] = ()  # the mean height of what each entry names
+    library: str = ""  # "matplotlib", "pandas", "seaborn" or "plotly", if that is known
 
     @property
     def arrays(self) -> tuple[np.ndarray, ...]:
@@ -111,21 +119,27 @@ class Panel:
             *self.grids,
             *self.groups,
             *self.samples,
+            *self.smoothed,
+            *self.counted_pairs,
+            *self.smoothed_pairs,
         )
 
     @property
     def size(self) -> int:
         """Roughly how many numbers it takes to hold."""
         texts = self.title, self.xlabel, self.ylabel, *self.xticks, *self.yticks
-        texts += self.row_names + self.column_names
+        texts += self.row_names + self.column_names + self.slice_names + self.legend
         return sum(array.size + 45 for array in self.arrays) + sum(map(len, texts)) + 900
 
     def __post_init__(self) -> None:
         widths = [
             (2, self.points + self.lines + self.shapes + self.groups),
+            (2, self.counted_pairs + self.smoothed_pairs),
             (4, self.bars),
-            (1, self.samples),
+            (1, self.samples + self.smoothed),
         ]
         odd = any(array.shape[1:] != (width,) for width, arrays in widths for array in arrays)
         if odd or any(grid.ndim != 2 for grid in self.grids):
             raise ValueError("a panel's arrays do not have their documented shapes")
+        if len(self.slices) != len(self.slice_names) or len(self.legend) != len(self.legend_means):
+            raise ValueError("a panel's names do not match its values")

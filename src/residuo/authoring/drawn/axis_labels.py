@@ -11,8 +11,9 @@ import pandas as pd
 from ...compare.labels import plain
 from ...protocol.projections import Panel
 from . import plotted
-from .features import is_binned_in
+from .freedoms import Freedom
 from .likeness import features
+from .spreads import X, is_binned_in, spreads
 from .units import TELLING, readings
 from .vocabulary import glosses, meanings
 
@@ -32,10 +33,12 @@ class AxisNames(NamedTuple):
 
 def is_labelled(panel: Panel) -> bool:
     """Names in the ticks are a label too, and one axis says enough of a distribution."""
+    if panel.slices:
+        return any(panel.slice_names)
     x_is_named = bool(panel.xlabel.strip()) or any(map(_is_name, panel.xticks))
     y_is_named = bool(panel.ylabel.strip()) or any(map(_is_name, panel.yticks))
     is_histogram = bool(panel.samples) and not panel.points
-    if is_histogram or any(plotted.boxes(panel)):
+    if is_histogram or panel.smoothed or any(plotted.boxes(panel)):
         return x_is_named or y_is_named
     return x_is_named and y_is_named
 
@@ -100,7 +103,7 @@ class LabelEvidence:
         found = []
         for reference in references:
             labels = AxisNames(x=(reference.xlabel,), y=(reference.ylabel,))
-            same_way = _lies_down(reference) == _lies_down(panel)
+            same_way = _has_values_across(reference) == _has_values_across(panel)
             found.append(labels if same_way else labels.swapped())
         if len(self.references) <= 1 and not _summarises(panel):
             found += _plotted_in(self.solution)
@@ -139,7 +142,13 @@ def _count_fitting_labels(panel: Panel, names: Sequence[AxisNames]) -> int:
 
 
 def _summarises(panel: Panel) -> bool:
-    return bool(panel.bars) or any(plotted.boxes(panel))
+    return bool(panel.bars or panel.smoothed) or any(plotted.boxes(panel))
+
+
+def _has_values_across(panel: Panel) -> bool:
+    """Whether the values that it sums up run along the horizontal axis."""
+    drawn = [each for each in spreads(panel) if each.kind is not Freedom.STRIP or panel.yticks]
+    return drawn[0].axis == X if drawn else _lies_down(panel)
 
 
 def _lies_down(panel: Panel) -> bool:

@@ -129,7 +129,8 @@ def _layers(panel: Panel) -> Iterator[_Bars]:
         yield from layers
         if len(layers) > 1 and len({len(rectangles) for rectangles in sets}) == 1:
             starts, ends, heights = np.stack(layers, axis=1)
-            yield _Bars(starts.min(axis=0), ends.max(axis=0), heights.sum(axis=0))
+            for each in (heights.sum(axis=0), *heights):  # which may share each bin side by side
+                yield _Bars(starts.min(axis=0), ends.max(axis=0), each)
 
 
 def _line_steps(panel: Panel) -> Iterator[_Bars]:

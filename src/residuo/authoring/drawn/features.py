@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
@@ -11,13 +11,15 @@ import numpy as np
 from ...compare.drawn import same_points
 from ...protocol.projections import Panel
 from . import plotted
-from .distributions import share_binned, shows_histogram
+from .distributions import share_binned
 from .grids import NamedGrid, distinct_cells, is_mislabelled, named_grids
 from .plotted import finite, point_sets, sorted_values, traces
 from .rows import NEARLY_ALL, is_part
 from .series import NEAR, Placing, from_left_to_right, is_scaled, placings, same_series
+from .spreads import X, Y, is_binned_in, is_box_of, is_same_sample, name_at
 from .units import POWERS, TELLING
 
+CAPPED_BAR = 8  # points: the two ends of each of three pieces, and two gaps
 LONGEST_ROW = 60  # of evenly spaced points that are taken for a series
 
 
@@ -60,7 +62,7 @@ class Series(Feature):
                 return "plot-other-x"
             if len(values) > 2 and is_scaled(np.sort(values), np.sort(wanted)):
                 return "plot-order"
-            if fault := _fault_of_rows(values, wanted):
+            if fault := fault_of_rows(values, wanted):
                 return fault
         return None
 
@@ -88,7 +90,7 @@ class Points(Feature):
     def fault_in(self, panel: Panel) -> str | None:
         clouds = sorted(_clouds(panel), key=len, reverse=True)
         for xy in clouds:
-            if fault := _fault_of_rows(xy, self.xy) or self._fault_of_axes(xy):
+            if fault := fault_of_rows(xy, self.xy) or self._fault_of_axes(xy):
                 return fault
         return "plot-other-points" if clouds else None
 
@@ -131,13 +133,17 @@ def _has_parts(panel: Panel, whole: np.ndarray, parts: Sequence[np.ndarray]) -> 
         spread = np.ptp(candidate, axis=0)
         scale = np.divide(np.ptp(whole, axis=0), spread, out=np.ones(2), where=spread > 0)
         shift = whole.min(axis=0) - scale * candidate.min(axis=0)
+        centre_gap = np.abs(scale * candidate.mean(axis=0) + shift - whole.mean(axis=0))
+        if (centre_gap > NEAR * np.ptp(whole, axis=0) + 1e-9).any():  # which is quick to see
+            continue
         converted = [scale * xy + shift for xy in (candidate, *sets)]
         if all(any(same_points(xy, *part.T) for xy in converted) for part in parts):
             return True
     return False
 
 
-def _fault_of_rows(drawn: np.ndarray, wanted: np.ndarray) -> str | None:
+def fault_of_rows(drawn: np.ndarray, wanted: np.ndarray) -> str | None:
+    """The key of a message, if either has only some of the other's rows."""
     if is_part(drawn, wanted):
         return "plot-some-rows"
     return "plot-more-rows" if is_part(wanted, drawn) else None
@@ -160,9 +166,16 @@ class ManyLines(Feature):
 
 def data_lines(panel: Panel) -> list[np.ndarray]:
     """The lines that are not guides: level, upright or the diagonal."""
-    lines = [xy for xy in map(finite, panel.lines) if len(xy) > 1]
+    lines = [finite(xy) for xy in panel.lines if not _is_error_bar(xy)]
+    lines = [xy for xy in lines if len(xy) > 1]
     slanted = [xy for xy in lines if np.ptp(xy, axis=0).all()]
     return [xy for xy in slanted if not np.allclose(xy[:, 0], xy[:, 1])]
+
+
+def _is_error_bar(xy: np.ndarray) -> bool:
+    """Seaborn draws one with its caps as a single line, in level and upright pieces."""
+    steps = finite(np.diff(xy, axis=0))
+    return len(xy) == CAPPED_BAR and len(steps) == 3 and not steps.all(axis=1).any()
 
 
 @dataclass(frozen=True, eq=False)
@@ -230,13 +243,24 @@ class Histogram(Feature):
 
     def is_in(self, panel: Panel) -> bool:
         if not panel.samples:  # its bars were counted by other means
-            return bool(self.reference.bars and panel.bars) and Bars(self.reference).is_in(panel)
+            return self._is_counted_in(panel)
         return any(
-            is_scaled(_pooled(samples), self.values)
+            is_same_sample(_pooled(samples), self.values, panel, self.reference)
             and is_binned_in(panel, samples)
             and not self._is_cut_short(panel, _pooled(samples))
             for samples in _sample_choices(panel)
         )
+
+    def _is_counted_in(self, panel: Panel) -> bool:
+        """In the solution's bins, in others, or with a bar for each distinct value."""
+        if not panel.bars:
+            return False
+        if self.reference.bars and Bars(self.reference).is_in(panel):
+            return True
+        _, counts = np.unique(self.values, return_counts=True)
+        if is_scaled(_lengths(panel), np.sort(counts)):
+            return True
+        return share_binned(panel, self.values) > NEARLY_ALL
 
     def _is_cut_short(self, panel: Panel, sample: np.ndarray) -> bool:
         """Whether the range of its bins leaves out many values that the solution's take in."""
@@ -250,7 +274,7 @@ class Histogram(Feature):
         largest = max(map(_pooled, binned), key=len)
         if is_scaled(largest, self.values) and self._is_cut_short(panel, largest):
             return "plot-some-rows"
-        return _fault_of_rows(largest, self.values) or "plot-other-histogram"
+        return fault_of_rows(largest, self.values) or "plot-other-histogram"
 
 
 def _sample_choices(panel: Panel) -> list[Sequence[np.ndarray]]:
@@ -263,12 +287,6 @@ def _sample_choices(panel: Panel) -> list[Sequence[np.ndarray]]:
 
 def _pooled(samples: Sequence[np.ndarray]) -> np.ndarray:
     return sorted_values(np.concatenate(samples))
-
-
-def is_binned_in(panel: Panel, samples: Sequence[np.ndarray]) -> bool:
-    """Whether the panel is a histogram of these, among all the samples that its cell binned."""
-    columns = [("", sample.ravel()) for sample in samples if np.isfinite(sample).any()]
-    return shows_histogram(replace(panel, samples=tuple(samples)), columns)
 
 
 @dataclass(frozen=True, eq=False)
@@ -290,10 +308,10 @@ class OneBox(Feature):
             return "plot-mislabelled"
         drawn = [sorted_values(sample) for sample in panel.samples]
         boxed = [
-            values for values in drawn if any(_is_box_of(values, b) for b in plotted.boxes(panel))
+            values for values in drawn if any(is_box_of(values, b) for b in plotted.boxes(panel))
         ]
         for wanted in map(sorted_values, self.reference.samples):
-            if _is_box_of(wanted, self.box) and any(is_part(values, wanted) for values in boxed):
+            if is_box_of(wanted, self.box) and any(is_part(values, wanted) for values in boxed):
                 return "plot-some-rows"
         return None
 
@@ -302,13 +320,7 @@ class OneBox(Feature):
 
 
 def _name_of(box: plotted.Box, panel: Panel) -> str:
-    """Boxes that were given no names are numbered by their places, which names nothing."""
-    name = plotted.category_at(panel, box.place, box.lies_down)
-    return "" if name == f"{box.place:g}" else name
-
-
-def _is_box_of(values: np.ndarray, box: plotted.Box) -> bool:
-    return len(values) > 0 and np.allclose(np.percentile(values, [25, 50, 75]), box.quartiles)
+    return name_at(panel, box.place, axis=X if box.lies_down else Y)
 
 
 @dataclass(frozen=True, eq=False)
@@ -358,29 +370,18 @@ def _rounding_between(cells: np.ndarray, wanted: np.ndarray) -> int | None:
 
 @dataclass(frozen=True, eq=False)
 class Shapes(Feature):
-    """Outlines, known by each one's share of the area, as in a pie, and by their height."""
+    """Outlines of a kind that we do not know, told by each one's share of the area and height."""
 
     kind = "shapes"
     reference: Panel
 
     def is_in(self, panel: Panel) -> bool:
         drawn, wanted = outlines(panel), outlines(self.reference)
-        if len(drawn) != len(wanted) or self._has_other_inner_boxes(panel):
+        if len(drawn) != len(wanted):
             return False
         same_shares = np.allclose(_shares_of_area(drawn), _shares_of_area(wanted), atol=0.01)
         height, wanted_height = (np.ptp(np.vstack(each)[:, 1]) for each in (drawn, wanted))
         return same_shares and bool(np.isclose(height, wanted_height, rtol=0.25))
-
-    def _has_other_inner_boxes(self, panel: Panel) -> bool:
-        """Libraries smooth violins differently, but the boxes that they draw inside are exact."""
-        drawn, wanted = _segment_lengths(panel), _segment_lengths(self.reference)
-        have_medians = len(panel.points) == len(self.reference.points) > 0
-        return have_medians and len(drawn) == len(wanted) > 0 and not is_scaled(drawn, wanted)
-
-
-def _segment_lengths(panel: Panel) -> np.ndarray:
-    segments = [xy for xy in map(finite, panel.lines) if len(xy) == 2]
-    return np.sort([np.hypot(*(end - start)) for start, end in segments])
 
 
 def outlines(panel: Panel) -> list[np.ndarray]:

@@ -33,6 +33,3 @@ class Freedom(StrEnum):
     PANDAS = auto()
     SEABORN = auto()
     PLOTLY = auto()
-
-
-LIBRARIES = frozenset({Freedom.MATPLOTLIB, Freedom.PANDAS, Freedom.SEABORN, Freedom.PLOTLY})

@@ -151,6 +151,8 @@ def turned(panel: Panel) -> Panel:
         points=tuple(xy[:, ::-1] for xy in panel.points),
         lines=tuple(xy[:, ::-1] for xy in panel.lines),
         groups=tuple(xy[:, ::-1] for xy in panel.groups),
+        counted_pairs=tuple(xy[:, ::-1] for xy in panel.counted_pairs),
+        smoothed_pairs=tuple(xy[:, ::-1] for xy in panel.smoothed_pairs),
         xticks=panel.yticks,
         yticks=panel.xticks,
         xplaces=panel.yplaces,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from ...authoring.drawn.freedoms import Freedom
-from .notebook import SolutionCell, SolutionNotebook
+from .notebook import SolutionCell, SolutionNotebook, comments_in
 
 # Each pattern matches from the start of a word. A task that names some members of a family has
 # chosen those, and one that names none leaves them all free.
@@ -30,7 +30,8 @@ FAMILIES = (
 )
 WITH = r"(using|use|with|in|usando|us[ae]|utili\w+|con|en)\W+(the |la |el )?(\w+ (de )?)?\W*"
 LIBRARIES = {
-    Freedom.MATPLOTLIB: rf"{WITH}(matplotlib|pyplot)|or \W*(matplotlib|pyplot)|plt\.",
+    Freedom.MATPLOTLIB: rf"{WITH}(matplotlib|pyplot)|or \W*(matplotlib|pyplot)"
+    r"|plt\.(bar|box|hist|pie|plot|scat)",
     Freedom.PANDAS: rf"{WITH}pandas|or \W*pandas|\w+\.plot\b(?<!plt\.plot)",
     Freedom.SEABORN: r"seaborn|sns\.",
     Freedom.PLOTLY: r"plotly|px\.",
@@ -59,21 +60,24 @@ OPENS_DATA = (
     r"|(a|de) [st]u (elecci|prefer|gusto)|cualquier|eli[gj][ae]n?\b|esco[gj][ae]n?\b|explor[ae]n?\b"
     r"|que (prefier|quier|dese)"
 )
-COMMENT = re.compile(r"(?m)^\s*#(.*)")
+SUGGESTION = re.compile(
+    r"(?i)\b(hint|tip|you (can|may|might|could)|e\.g|for example|such as|pista|sugerencia|ayuda"
+    r"|puede[sn]?|por ejemplo)\b.*"
+)
 
 
 def plot_freedoms_of(notebook: SolutionNotebook, cell: SolutionCell) -> tuple[str, ...]:
     """The freedoms that the exercise's text and the comments of its starter leave."""
-    comments = "\n".join(COMMENT.findall(cell.starter or ""))
-    return freedoms_in(comments, notebook.task(cell))
+    return freedoms_in(comments_in(cell.starter or ""), notebook.task(cell))
 
 
 def freedoms_in(*texts: str) -> tuple[str, ...]:
     """The text that is nearest to the answer comes first, and has the first word on its kind."""
     whole = "\n".join(texts)
     freedoms: list[Freedom] = []
-    for family in (*FAMILIES, LIBRARIES):
+    for family in FAMILIES:
         freedoms += _chosen(family, texts) or family
+    freedoms += _chosen(LIBRARIES, [SUGGESTION.sub("", text) for text in texts]) or LIBRARIES
     if not whole.strip():  # the task is somewhere else, and may ask for anything
         return tuple(freedoms)
     freedoms += [freedom for freedom, words in ASKS.items() if not _says(words, whole)]

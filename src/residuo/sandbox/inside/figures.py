@@ -1,30 +1,24 @@
 """Capturing every figure that a notebook draws: its data for checks, its picture for feedback."""
 
+import logging
 import weakref
-from contextlib import suppress
-from dataclasses import replace
-from functools import wraps
 from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
-from matplotlib import cbook
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ...protocol.projections import Panel
 from .panels import MAX_TICK_LABEL, MAX_TICKS, project
 from .pictures import picture
+from .samples import Hook, Samples, sampling
 
 MAX_FIGURES = 60  # in one cell
 MAX_NUMBERS = 900_000  # in one cell
-MAX_SAMPLES = 100  # in one cell
-MAX_SAMPLE_SIZE = 20_000  # of all the samples of one cell together
 MAX_STYLED = 10_000  # cells of a table
 MAX_PICTURES = 24  # in one notebook
 MAX_CELL_PICTURES = 8
-
-Hook = tuple[Any, str, Any]  # an object, the name of one of its attributes, and its stand-in
 
 
 class Figures:
@@ -44,7 +38,7 @@ class Figures:
         self.pictures = min(pictures, MAX_CELL_PICTURES)
         self.images: list[str] = []
         self.panels: list[Panel] = []
-        self.samples: list[np.ndarray] = []
+        self.samples = Samples(recording)
         self.count = 0
         self.cut = False  # some pictures were left out
         self.lost = False  # some data was left out, or could not be read
@@ -84,10 +78,12 @@ class Figures:
         try:
             panel = project(axes)
         except Exception:  # whatever the cause, a person must then look at the plot
+            logging.getLogger("residuo").debug("A panel could not be read.", exc_info=True)
             self.lost = True
             return
-        may_summarise = panel.bars or panel.lines or panel.shapes
-        self._keep(replace(panel, samples=tuple(self.samples)) if may_summarise else panel)
+        has_photograph = len(axes.images) > len(panel.grids)
+        self.lost |= axes.name == "3d" or has_photograph or self.samples.lost
+        self._keep(self.samples.added_to(panel, axes))
 
     def _keep(self, panel: Panel) -> None:
         """Past the limit the largest go, since a dense plot is seldom the one asked for."""
@@ -96,15 +92,6 @@ class Figures:
         while sum(each.size for each in self.panels) > MAX_NUMBERS:
             self.panels.remove(max(self.panels, key=lambda each: each.size))
             self.lost = True
-
-    def note_sample(self, values: Any) -> None:
-        """Keeps the values behind a histogram or a box, which the drawing no longer shows."""
-        if not self.recording or len(self.samples) >= MAX_SAMPLES:
-            return
-        room = MAX_SAMPLE_SIZE - sum(map(len, self.samples))
-        with suppress(Exception):  # they are no numbers; the bars or boxes are read all the same
-            if 0 < np.size(values) <= room:
-                self.samples.append(np.array(values, float).reshape(-1, 1))
 
     def styled(self, styler: Any, printer: Any, _: bool) -> None:
         """IPython's way to show a styled table as text."""
@@ -157,33 +144,5 @@ def hooks(figures: Figures) -> list[Hook]:
         (Figure, "clear", capture_and_clear),
         (Figure, "show", lambda *_: None),
         (plt, "show", lambda *_, **__: figures.show()),  # a function: pyplot sets attributes on it
-        *sampling(figures),
+        *sampling(lambda: figures.samples),
     ]
-
-
-def sampling(figures: Figures) -> list[Hook]:
-    """Stand-ins for the functions with which every plotting library bins and boxes values."""
-    histogram, boxplot_stats = np.histogram, cbook.boxplot_stats
-
-    @wraps(histogram)
-    def note_and_bin(a: Any, *args: Any, **kwargs: Any) -> Any:
-        figures.note_sample(a)
-        return histogram(a, *args, **kwargs)
-
-    @wraps(boxplot_stats)
-    def box_and_note(X: Any, *args: Any, **kwargs: Any) -> Any:
-        summaries = boxplot_stats(X, *args, **kwargs)
-        for values in _values_of_each_box(X, boxes=len(summaries)):
-            figures.note_sample(values)
-        return summaries
-
-    return [(np, "histogram", note_and_bin), (cbook, "boxplot_stats", box_and_note)]
-
-
-def _values_of_each_box(data: Any, boxes: int) -> list[Any]:
-    """Matplotlib draws a box for each column of a table, or for each item of a list of lists."""
-    if boxes == 1:
-        return [data]
-    if getattr(data, "ndim", None) == 2:
-        return list(np.asarray(data).T)
-    return list(data)

@@ -1,6 +1,6 @@
 """What one matplotlib Axes shows, as plain data."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ from matplotlib.container import BarContainer
 from matplotlib.lines import Line2D
 
 from ...protocol.projections import Panel
+from .legends import colour_of, means_by_name, names_by_colour
 
 MAX_COLOURS = 12  # more than these are a scale, and not groups
 MAX_TICKS = 200
@@ -40,6 +41,8 @@ def project(axes: Axes) -> Panel:
     scatters = [each for each in axes.collections if isinstance(each, collections.PathCollection)]
     grids = list(_grids(axes))
     xticks, yticks = _ticks(axes.xaxis), _ticks(axes.yaxis)
+    wedges = [patch for patch in axes.patches if isinstance(patch, patches.Wedge)][:MAX_TICKS]
+    legend = means_by_name(axes)
     return Panel(
         points=_as_floats([*markers, *(scatter.get_offsets() for scatter in scatters)]),
         groups=_as_floats(group for scatter in scatters for group in _by_colour(scatter)),
@@ -58,7 +61,22 @@ def project(axes: Axes) -> Panel:
         yscale=axes.get_yscale(),
         row_names=_names_between(grids[0].row_edges, yticks) if grids else (),
         column_names=_names_between(grids[0].column_edges, xticks) if grids else (),
+        slices=tuple(float(abs(wedge.theta2 - wedge.theta1)) / 360 for wedge in wedges),
+        slice_names=_slice_names(wedges, axes),
+        legend=tuple(name[:MAX_TICK_LABEL] for name in legend),
+        legend_means=tuple(legend.values()),
     )
+
+
+def _slice_names(wedges: Sequence[patches.Wedge], axes: Axes) -> tuple[str, ...]:
+    """The legend names those that have no label beside them."""
+    in_legend = names_by_colour(axes) if wedges else {}
+    beside = {text.get_text() for text in axes.texts}
+    names = []
+    for wedge in wedges:
+        label = str(wedge.get_label())
+        names.append(label if label and label in beside else in_legend.get(colour_of(wedge), ""))
+    return tuple(name[:MAX_TICK_LABEL] for name in names)
 
 
 def _in_data_coordinates(line: Line2D, axes: Axes) -> Any:
