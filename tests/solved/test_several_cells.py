@@ -1,5 +1,7 @@
 """An exercise over several cells, its alternatives, and changing tags."""
 
+import re
+
 import pytest
 
 from residuo.course.assignment import load_assignment
@@ -87,6 +89,15 @@ def test_each_cell_has_a_place_in_the_release_and_runs_in_the_solution(tmp_path)
 def test_cells_that_do_not_fit_their_exercise_are_refused(cell, fault):
     with pytest.raises(Faults, match=fault):
         read(document(f"{PARTED}---\n{cell}"))
+
+
+@pytest.mark.slow
+def test_a_dropped_exercise_goes_with_all_its_cells(tmp_path):
+    settings = '\nc.Residuo.assignments = {"hw": {"drop": ["mean"]}}'
+    course = course_with(tmp_path / "course", PARTED, settings=settings)
+    release = "\n".join(cell["source"] for cell in notebook(load_assignment(course, "hw"))["cells"])
+    assert "Why?" in release
+    assert not re.search("total|share|Your code", release)
 
 
 def test_entries_of_a_tag_are_set_and_removed():

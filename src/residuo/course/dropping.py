@@ -62,9 +62,12 @@ class _Handout:
 
     def _remove(self, at: int, end: int, headings: Sequence[int]) -> None:
         """The exercise's text above it, and its cells up to `end`."""
+        id = self.original[at].exercise
         for place in range(at, end):
             self.edited[place] = replace(self.edited[place], source="", exercise=None)
         start = headings[0] if headings else at
+        while not headings and start and self.original[start - 1].part_of == id:
+            start -= 1
         while not headings and start and _is_plain_text(self.original[start - 1]):
             start -= 1
         for place in range(start, at):

@@ -17,6 +17,7 @@ from tests.solved.homework import SALES, document
         ":We would like to know the mean height.\n---\n",
         ":Run the cell above, and then compute the mean.\n---\n",
         "# Exercise: compute the mean height\n",
+        "# Alternative: pandas\n",
         "",
     ],
 )

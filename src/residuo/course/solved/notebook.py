@@ -128,33 +128,39 @@ def read_solution(
     document: Mapping[str, Any], place: str, files: Mapping[str, Content]
 ) -> SolutionNotebook:
     """Raises `Faults` with every tag that is wrong."""
+    cells = _cells(document, place)
+    ids = list(dict.fromkeys(cell.tag.id for cell in cells if cell.tag))
+    alternatives = {cell.number: id for cell in cells if (id := _alternative_to(cell, ids))}
+    faults = list(_alternatives_faults(cells, alternatives, place))
+    kept = [cell for cell in cells if cell.number not in alternatives and _has_content(cell)]
+    for id in ids:
+        own = [cell for cell in cells if cell.tag and cell.tag.id == id]
+        others = [cell for cell in cells if alternatives.get(cell.number) == id]
+        try:
+            kept = _with_one_solution(kept, own, others)
+        except ValueError as error:
+            faults.append(f"{place}, cell {own[-1].number} ({id}): {error}")
+    if faults:
+        raise Faults(faults)
+    return SolutionNotebook(place, tuple(kept), files)
+
+
+def _cells(document: Mapping[str, Any], place: str) -> list[SolutionCell]:
+    """Every cell by itself. Raises `Faults` if a tag cannot be read, or if there is none."""
     cells, faults = [], []
     for number, written in enumerate(document["cells"], 1):
         try:
             cells.append(_cell(number, written))
         except ValueError as error:
             faults.append(f"{place}, cell {number}: {error}")
-    ids = list(dict.fromkeys(cell.tag.id for cell in cells if cell.tag))
-    if not ids and not faults:
+    if not faults and not any(cell.tag for cell in cells):
         faults.append(
             f"{place} marks no exercise. Start each cell that students are to write with a line "
             "such as `# exercise: cleaning points=2`"
         )
     if faults:
         raise Faults(faults)
-    alternatives = {cell.number: id for cell in cells if (id := _alternative_to(cell, ids))}
-    faults += _alternatives_faults(cells, alternatives, place)
-    kept = [cell for cell in cells if cell.number not in alternatives and _has_content(cell)]
-    for id in ids:
-        others = [cell for cell in cells if alternatives.get(cell.number) == id]
-        try:
-            kept = _with_one_solution(kept, id, others)
-        except ValueError as error:
-            last = max(cell.number for cell in cells if cell.tag and cell.tag.id == id)
-            faults.append(f"{place}, cell {last} ({id}): {error}")
-    if faults:
-        raise Faults(faults)
-    return SolutionNotebook(place, tuple(kept), files)
+    return cells
 
 
 def _cell(number: int, written: WrittenCell) -> SolutionCell:
@@ -204,36 +210,38 @@ def _alternatives_faults(
 
 
 def _with_one_solution(
-    cells: Sequence[SolutionCell], id: str, alternatives: Sequence[SolutionCell]
+    cells: Sequence[SolutionCell], own: Sequence[SolutionCell], alternatives: Sequence[SolutionCell]
 ) -> list[SolutionCell]:
-    """Leaves the tag on the last of an exercise's cells, and makes parts of the others."""
-    own = [cell for cell in cells if cell.tag and cell.tag.id == id]
-    *parts, last = own
-    if any(part.kind != last.kind for part in parts):
+    """Leaves the tag on the last of an exercise's `own` cells, with all that it can hold."""
+    if len({cell.kind for cell in own}) > 1:
         raise ValueError("a code cell and a text cell have the same id. Give each its own")
-    if last.kind == "code":
-        others = [cell for cell in cells if cell.kind == "code" and cell not in own]
-        start = max((cell.number for cell in others if cell.number < last.number), default=0)
-        source = joined([cell.source for cell in own if cell.number > start])
-        changed = {
-            part.number: replace(
-                part, tag=None, part_of=id, source=part.source if part.number < start else ""
-            )
-            for part in parts
-        }
-    else:  # a written answer has one place
-        source = "\n\n".join(cell.source for cell in own)
-        changed = {
-            part.number: replace(part, tag=None, source=part.starter or "") for part in parts
-        }
-    changed[last.number] = replace(
-        last,
-        source=source,
-        tag=merged([cell.tag for cell in own if cell.tag]),
-        alternatives=tuple(split_alternative("code", cell.source)[1] for cell in alternatives),
-    )
+    tag = merged([cell.tag for cell in own if cell.tag])
+    *parts, last = _code_joined(cells, own, tag.id) if own[0].kind == "code" else _text_joined(own)
+    others = tuple(split_alternative("code", cell.source)[1] for cell in alternatives)
+    changed = {part.number: replace(part, tag=None) for part in parts}
+    changed[last.number] = replace(last, tag=tag, alternatives=others)
     every = [changed.get(cell.number, cell) for cell in cells]
     return [cell for cell in every if cell.source or not cell.is_given]
+
+
+def _code_joined(
+    cells: Sequence[SolutionCell], own: Sequence[SolutionCell], id: str
+) -> list[SolutionCell]:
+    """The last cell takes the code of those above it, up to any that is not the exercise's."""
+    *parts, last = own
+    foreign = [cell for cell in cells if cell.kind == "code" and cell not in own]
+    start = max((cell.number for cell in foreign if cell.number < last.number), default=0)
+    staying = [replace(part, part_of=id) for part in parts if part.number < start]
+    emptied = [replace(part, part_of=id, source="") for part in parts[len(staying) :]]
+    source = joined([cell.source for cell in own[len(staying) :]])
+    return [*staying, *emptied, replace(last, source=source)]
+
+
+def _text_joined(own: Sequence[SolutionCell]) -> list[SolutionCell]:
+    """A written answer has one place. Of the earlier cells, only what students get stays."""
+    *parts, last = own
+    model = "\n\n".join(cell.source for cell in own)
+    return [*(replace(part, source=part.released) for part in parts), replace(last, source=model)]
 
 
 def _block(cell: SolutionCell) -> Block:

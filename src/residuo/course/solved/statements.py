@@ -25,6 +25,11 @@ CHANGES_IN_PLACE = re.compile(r"inplace=True|\.(?:fit|append|extend|insert|updat
 GIVES_NOTHING = re.compile(r"(?:print|display|pprint)\(|.*(?:inplace=True|\.(?:info|append)\()")
 
 
+def has_code(cell: str) -> bool:
+    """Whether it has more than comments, even if that does not parse."""
+    return bool(parsed(cell).statements or parsed(cell).error)
+
+
 def is_import(statement: ast.stmt) -> bool:
     return isinstance(statement, ast.Import | ast.ImportFrom)
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...code import parsed, words_of
-from .drafts import Draft
+from ..statements import has_code
+from .drafts import Draft, Role
 from .prose import INVITATION, is_placeholder
 
 GAP = re.compile(
@@ -29,9 +30,8 @@ class _Words:
 
 def has_gap(code: str) -> bool:
     """Whether starter code leaves something to be written."""
-    source = parsed(code)
     ends_in_comment = code.rstrip().rpartition("\n")[2].lstrip().startswith("#")
-    is_unfinished = source.error or not source.statements or ends_in_comment
+    is_unfinished = parsed(code).error or not has_code(code) or ends_in_comment
     return bool(is_unfinished or GAP.search(code) or INVITATION.search(code))
 
 
@@ -63,9 +63,11 @@ def aligned(
 
 
 def _words(draft: Draft) -> _Words:
+    can_be_paired = draft.role in (Role.GIVEN, Role.SOLUTION)
+    text = PATH.sub("", draft.source.lower()) if can_be_paired else ""
     return _Words(
         kind=draft.kind,
-        words=frozenset(words_of(PATH.sub("", draft.source.lower()))),
+        words=frozenset(words_of(text)),
         is_open=has_gap(draft.source) if draft.is_code else is_placeholder(draft.source),
     )
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from ...code import parsed, words_of
 from ...handout import HEADING
-from ..statements import comments_in, is_setup, loads_data, made_by
+from ..statements import comments_in, has_code, is_setup, loads_data, made_by
 from .aligning import GAP, aligned, has_gap
 from .drafts import Draft, Role
 from .prose import (
@@ -48,19 +48,16 @@ class _Comparison:
         self.handout_code = {_squeezed(each.source) for each in handout if each.is_code}
 
     def read(self, blank: Draft | None, cell: Draft | None) -> None:
-        if cell is None:
-            assert blank
-            self._deleted(blank)
-        elif cell.role is Role.SOLUTION and blank and cell.starter is None:
-            cell.starter = blank.source
-        elif cell.role is Role.GIVEN and cell.source.strip():
-            self._read_untagged(blank, cell)
+        """Either is None where the other notebook has no such cell."""
         if cell:
+            self._read_solved(blank, cell)
             self.drafts.append(cell)
+        elif blank:
+            self._deleted(blank)
         if blank and not blank.is_code and not is_placeholder(blank.source):
             self.task = f"{self.task}\n{blank.source}" if self.is_under_text else blank.source
             self.is_under_text, self.has_place = True, False
-        elif any(each and each.is_code for each in (blank, cell)):
+        elif any(each.is_code for each in (blank, cell) if each):
             self.is_under_text = False
 
     def settle_unasked(self) -> None:
@@ -79,7 +76,11 @@ class _Comparison:
             else:
                 cell.source = ""
 
-    def _read_untagged(self, blank: Draft | None, cell: Draft) -> None:
+    def _read_solved(self, blank: Draft | None, cell: Draft) -> None:
+        if cell.role is Role.SOLUTION and blank and cell.starter is None:
+            cell.starter = blank.source
+        if cell.role is not Role.GIVEN or not cell.source.strip():
+            return
         if blank and cell.is_code:
             self._changed_code(blank.source, cell)
         elif blank:
@@ -96,7 +97,7 @@ class _Comparison:
             self.has_place |= blank.is_code
         elif not blank.is_code and is_placeholder(blank.source) and re.search(r"\w", blank.source):
             self.drafts.append(Draft(blank.kind, "", role=Role.SOLUTION, starter=blank.source))
-        elif not blank.is_code or not parsed(blank.source).statements:
+        elif not blank.is_code or not has_code(blank.source):
             self.drafts.append(blank)
         elif has_gap(blank.source) and above and above.is_solution_code:
             above.starter = f"{above.starter or ''}\n\n{blank.source}".strip("\n")
@@ -107,8 +108,7 @@ class _Comparison:
         has_new_label = ANSWER_LABEL.search(cell.source) and not ANSWER_LABEL.search(blank.source)
         is_answered = has_new_label or (is_extended and asks_for_words(blank.source))
         is_filled_in = before != after and has_placeholder(blank.source)
-        is_a_place = is_placeholder(blank.source) and (before or after)
-        if is_a_place or is_filled_in or is_answered:
+        if is_placeholder(blank.source) or is_filled_in or is_answered:
             cell.role, cell.starter = Role.SOLUTION, blank.source
         else:
             cell.source, cell.original = blank.source, blank.original
@@ -121,21 +121,23 @@ class _Comparison:
         cell.role = Role.SOLUTION if is_answer else Role.WITHHELD
 
     def _changed_code(self, blank: str, cell: Draft) -> None:
-        is_empty = not parsed(blank).statements and not parsed(blank).error
-        if _steps(blank) == _steps(cell.source) and not parsed(blank).error:
-            is_answer = is_empty and _squeezed(blank) != _squeezed(cell.source)
-            if is_answer and asks_for_words(f"{self.task}\n{comments_in(blank)}"):
-                cell.entries["manual"] = True  # it is answered in comments
+        is_empty = not has_code(blank)
+        if is_empty and not has_code(cell.source):
+            has_new_comments = _squeezed(blank) != _squeezed(cell.source)
+            if has_new_comments and asks_for_words(f"{self.task}\n{comments_in(blank)}"):
+                cell.entries["manual"] = True
                 self._solves(blank, cell)
             else:
                 cell.source = blank
+        elif _steps(blank) == _steps(cell.source) and not parsed(blank).error:
+            cell.source = blank  # without the comments that were added
         elif is_empty or not self._is_mended(blank, cell.source):
             self._solves(blank, cell)
 
     def _solves(self, blank: str, cell: Draft) -> None:
         cell.role, cell.starter = Role.SOLUTION, _with_paths_of(cell.source, blank).strip("\n")
         comments = [line for line in comments_in(blank).split("\n") if not is_placeholder(line)]
-        cell.states_task = bool(comments or parsed(blank).statements)
+        cell.states_task = bool(comments) or has_code(blank)
         self.has_place = True
 
     def _is_mended(self, blank: str, code: str) -> bool:
@@ -158,7 +160,7 @@ class _Comparison:
         was_moved = _squeezed(cell.source) in self.handout_code and not is_asked
         if was_moved or (is_split_off and not follows_solution):
             return
-        if not steps and not parsed(cell.source).error:
+        if not has_code(cell.source):
             cell.source = ""
         elif is_asked:
             cell.role, cell.starter = Role.SOLUTION, ""

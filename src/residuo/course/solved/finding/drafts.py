@@ -11,8 +11,10 @@ from ...cells import cell as new_cell
 from ..tags import entries_of, split_alternative, split_tag, with_tag
 from ..written_cells import WrittenCell, is_withheld, kind_of, rewritten, source_of, starter_of
 
-# `# Exercise: plot the heights` states a task. It was not meant as a tag.
-TASK_LIKE_A_TAG = re.compile(r"(?im)^([ \t]*#+[ \t]*(?:exercise|ejercicio))[ \t]*:(?=[^=\n]*$)")
+# In a notebook with no tags, `# Exercise: plot the heights` was not meant as one.
+COMMENT_LIKE_A_TAG = re.compile(
+    r"(?im)^([ \t]*#+[ \t]*(?:exercise|ejercicio|(?-i:A)lternativ[ea]))[ \t]*:(?! *q\d)(?=[^=\n]*$)"
+)
 OTTERS_OWN_LINE = re.compile(
     r"(?m)^(?:# Initialize Otter|import otter|grader = otter\.Notebook\(.*\)|grader\.\w+\(.*\))"
     r"[ \t]*$\n?"
@@ -85,14 +87,14 @@ def drafts_of(document: Mapping[str, Any], place: str) -> list[Draft]:
 def plain_drafts_of(document: Mapping[str, Any]) -> list[Draft]:
     """The cells of a handout, in which nothing is a tag."""
     return [
-        Draft(kind_of(cell), _without_sentence_tags(_own_source(cell)), original=cell)
+        Draft(kind_of(cell), _without_false_tags(_own_source(cell)), original=cell)
         for cell in document["cells"]
     ]
 
 
 def _draft(cell: WrittenCell, has_tags: bool) -> Draft:
     kind, source = kind_of(cell), _own_source(cell)
-    tag, source = split_tag(kind, source if has_tags else _without_sentence_tags(source))
+    tag, source = split_tag(kind, source if has_tags else _without_false_tags(source))
     draft = Draft(kind, source, original=cell, starter=starter_of(cell))
     alternative_to, _ = split_alternative(kind, source)
     if tag:
@@ -110,8 +112,8 @@ def _own_source(cell: WrittenCell) -> str:
     return OTTERS_OWN_LINE.sub("", source) if kind_of(cell) == "code" else source
 
 
-def _without_sentence_tags(source: str) -> str:
-    return TASK_LIKE_A_TAG.sub(r"\1 -", source)
+def _without_false_tags(source: str) -> str:
+    return COMMENT_LIKE_A_TAG.sub(r"\1 -", source)
 
 
 def _has_tag(cell: WrittenCell) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from ...code import parsed, words_of
 from ...handout import HEADING
+from ..delimiters import starter_code
 from ..statements import is_definition, is_setup, made_by
 from ..written_cells import notes_of
 from .drafts import Draft, Role
@@ -28,24 +29,33 @@ def tag_first_halves(drafts: Sequence[Draft]) -> None:
 
 def _is_first_half(cell: Draft, above: Sequence[Draft], below: Sequence[Draft]) -> bool:
     task = _task_over(above)
-    is_said_to_be_given = SAYS_GIVEN.search(cell.source) or notes_of(cell.original).get("given")
-    if not is_request(task) or GIVES_CODE.search(task) or is_said_to_be_given:
+    if not is_request(task) or GIVES_CODE.search(task) or _says_it_is_given(cell):
         return False
-    source = parsed(cell.source)
-    known = {name for each in above if each.is_code for name in made_by(each.source)}
-    work = [each for each in source.statements if _works_out(each, known)]
-    made = {name for each in work for name in made_by(ast.unparse(each))}
-    id = below[0].entries["id"]
-    own = [each for each in below if each.entries.get("id") == id]
-    others = [each for each in below if each.is_code and each.entries.get("id") != id]
+    known = _made_in([each.source for each in above if each.is_code])
+    statements = parsed(cell.source).statements
+    made = _made_in([ast.unparse(each) for each in statements if _works_out(each, known)])
+    own = [each for each in below if each.entries.get("id") == below[0].entries["id"]]
+    others = [each for each in below if each not in own and each.role is not Role.ALTERNATIVE]
     # Students can only build on a given value if the task, or their starter code, names it.
-    named = words_of(*AS_CODE.findall(task), *(each.starter or "" for each in own))
-    new = made - known
-    is_needed = any(made & parsed(each.source).inputs for each in own)
-    is_shared = any(
-        new & parsed(each.source).inputs for each in others if each.role is not Role.ALTERNATIVE
-    )
-    return is_needed and not is_shared and not new & named
+    named = words_of(*AS_CODE.findall(task), *map(_starter_of, own))
+    is_for_others = (made - known) & (named | _read_in(others))
+    return bool(made & _read_in(own)) and not is_for_others
+
+
+def _says_it_is_given(cell: Draft) -> bool:
+    return bool(SAYS_GIVEN.search(cell.source) or notes_of(cell.original).get("given"))
+
+
+def _starter_of(cell: Draft) -> str:
+    return cell.starter or starter_code(cell.source) or ""
+
+
+def _made_in(cells: Sequence[str]) -> set[str]:
+    return {name for code in cells for name in made_by(code)}
+
+
+def _read_in(cells: Sequence[Draft]) -> set[str]:
+    return {name for cell in cells if cell.is_code for name in parsed(cell.source).inputs}
 
 
 def _task_over(above: Sequence[Draft]) -> str:

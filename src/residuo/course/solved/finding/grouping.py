@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ...code import parsed
 from ...handout import HEADING
 from ..retagging import free_id
-from ..statements import definitions_in, draws, made_by, only_prepares, shows_something
+from ..statements import definitions_in, draws, has_code, made_by, only_prepares, shows_something
 from .drafts import Draft, Role
 
 NUMBERED_ITEM = re.compile(r"(?m)^\W*(?:\d+|[a-z])[.)] ")
@@ -19,7 +19,7 @@ Group = list[Draft]
 
 def name_exercises(drafts: Sequence[Draft]) -> None:
     """Gives every cell of a solution its id. Those that had none are q1, q2... in order."""
-    groups = _with_preparations_joined(_groups(drafts))
+    groups = _with_preparations_joined(_Grouping(drafts).groups)
     taken = {draft.entries["id"] for draft in drafts if "id" in draft.entries}
     found = [group for group in groups if not _id_of(group)]
     for group in groups:
@@ -33,49 +33,65 @@ def name_exercises(drafts: Sequence[Draft]) -> None:
     _share_stated_points(drafts, [group[0] for group in found])
 
 
-def _groups(drafts: Sequence[Draft]) -> list[Group]:
-    """The cells of each task's solution. Its code and its written answer are two exercises."""
-    groups: list[Group] = []
-    code: Group = []
-    text: Group = []
-    lists_tasks = has_remark = False
-    for draft in drafts:
-        is_written = draft.role in (Role.SOLUTION, Role.WITHHELD) and not draft.is_code
-        if draft.is_given_text or (is_written and HEADING.match(draft.source)):
-            code, text = [], []
-            lists_tasks = len(NUMBERED_ITEM.findall(draft.source)) > 1
-        if draft.is_given_code and parsed(draft.source).statements:
-            code = []
-        if draft.is_solution_code:
-            if not _continues(code, draft, is_set_apart=lists_tasks or has_remark):
-                groups.append(code := [])
-            code.append(draft)
-            text = []
-        elif draft.role is Role.SOLUTION:
-            if not text or draft.starter is not None or draft.entries or _id_of(text):
-                groups.append(text := [])
-            text.append(draft)
-        if is_written and HEADING.search(draft.source):
-            code = []
-        has_remark = is_written
-    return groups
+class _Grouping:
+    """Gathers the cells of each task's solution. Its code and its text are two exercises."""
 
+    def __init__(self, drafts: Sequence[Draft]) -> None:
+        self.groups: list[Group] = []
+        self.code: Group = []  # the solution that the next cell may go on with
+        self.text: Group = []  # the written answer that it may go on with
+        self.lists_tasks = False  # the text above has several numbered items
+        self.follows_remark = False
+        for draft in drafts:
+            if draft.source.strip() or draft.role is Role.SOLUTION:
+                self._read(draft)
 
-def _continues(group: Group, cell: Draft, is_set_apart: bool) -> bool:
-    """Whether the cell goes on with the solution above it, under the same text."""
-    if not group or cell.states_task or group[-1].entries.get("manual"):
-        return False
-    if "id" in cell.entries and _id_of(group):
-        return cell.entries["id"] == _id_of(group)
-    above = group[-1].source
-    made = {name for each in group for name in made_by(each.source)}
-    if made & parsed(cell.source).inputs:
-        return True
-    if definitions_in(above) and definitions_in(cell.source):
-        return False
-    # An exercise has one kind of answer, so a figure and a number are graded apart.
-    is_another_result = is_set_apart or draws(above) != draws(cell.source)
-    return not (is_another_result and shows_something(above) and shows_something(cell.source))
+    def _read(self, draft: Draft) -> None:
+        if draft.is_given_text:
+            self.code, self.text = [], []
+            self.lists_tasks = len(NUMBERED_ITEM.findall(draft.source)) > 1
+        elif draft.is_given_code and has_code(draft.source):
+            self.code = []
+        elif draft.is_solution_code:
+            self._add_code(draft)
+        elif not draft.is_code:
+            self._add_text(draft)
+        self.follows_remark = not draft.is_code and not draft.is_given_text
+
+    def _add_code(self, draft: Draft) -> None:
+        if not self._continues_code(draft):
+            self.code = []
+            self.groups.append(self.code)
+        self.code.append(draft)
+        self.text = []
+
+    def _add_text(self, draft: Draft) -> None:
+        """A written answer or a remark. A heading in it starts another task."""
+        if HEADING.search(draft.source):
+            self.code, self.text = [], []
+        if draft.role is not Role.SOLUTION:
+            return
+        has_own_place = draft.starter is not None or draft.entries
+        if not self.text or has_own_place or _id_of(self.text):
+            self.text = []
+            self.groups.append(self.text)
+        self.text.append(draft)
+
+    def _continues_code(self, cell: Draft) -> bool:
+        if not self.code or cell.states_task or self.code[-1].entries.get("manual"):
+            return False
+        if "id" in cell.entries and _id_of(self.code):
+            return cell.entries["id"] == _id_of(self.code)
+        made = {name for each in self.code for name in made_by(each.source)}
+        builds_on_it = made & parsed(cell.source).inputs
+        return bool(builds_on_it) or not self._are_two_answers(self.code[-1].source, cell.source)
+
+    def _are_two_answers(self, above: str, below: str) -> bool:
+        """An exercise has one kind of answer, so a figure and a number are graded apart."""
+        if definitions_in(above) and definitions_in(below):
+            return True
+        is_set_apart = self.lists_tasks or self.follows_remark or draws(above) != draws(below)
+        return is_set_apart and shows_something(above) and shows_something(below)
 
 
 def _with_preparations_joined(groups: Sequence[Group]) -> list[Group]:

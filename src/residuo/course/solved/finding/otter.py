@@ -90,16 +90,9 @@ def _questions(drafts: Sequence[Draft]) -> list[_Question]:
 
 def _read_question(question: _Question, taken: set[str]) -> None:
     """A question with both code and text to write is two exercises, which share its points."""
-    cells = [cell for cell in question.solution if cell.role is Role.GIVEN]
-    code = [cell for cell in cells if cell.is_code]
-    code = [cell for cell in code if has_delimiters(cell.source)] or code
-    text = [cell for cell in cells if not cell.is_code]
     is_manual = bool(MANUAL.search(question.settings))
-    if code and not is_manual:
-        for remark in text:
-            remark.role = Role.WITHHELD
-        text = []
-    if text and len(question.prompt) == 1 and not question.prompt[0].is_code:
+    code, text = _answers_of(question, is_manual)
+    if text and [cell.kind for cell in question.prompt] == ["markdown"]:
         text[-1].starter, question.prompt[0].source = question.prompt[0].source, ""
     name = NAME.search(question.settings)
     exercises = [each for each in (code, text) if each]
@@ -111,6 +104,19 @@ def _read_question(question: _Question, taken: set[str]) -> None:
         own[0].entries["points"] = _points(question) / len(exercises)
     if code:
         code[0].entries |= {"any_name": True, "manual": is_manual}
+
+
+def _answers_of(question: _Question, is_manual: bool) -> tuple[list[Draft], list[Draft]]:
+    """The code and the text that students write. Text beside tested code is only a remark."""
+    cells = [cell for cell in question.solution if cell.role is Role.GIVEN]
+    code = [cell for cell in cells if cell.is_code]
+    code = [cell for cell in code if has_delimiters(cell.source)] or code
+    text = [cell for cell in cells if not cell.is_code]
+    if is_manual or not code:
+        return code, text
+    for remark in text:
+        remark.role = Role.WITHHELD
+    return code, []
 
 
 def _points(question: _Question) -> float:

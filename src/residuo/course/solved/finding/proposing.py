@@ -4,6 +4,7 @@ In doubt a cell is taken for a solution: the teacher can still give it to studen
 cannot take back one that was released.
 """
 
+import ast
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -14,6 +15,7 @@ from ...handout import HEADING
 from ..statements import (
     comments_in,
     definitions_in,
+    has_code,
     is_constant,
     is_glance,
     is_preview,
@@ -75,7 +77,7 @@ class _Proposal:
         self.labels_its_tasks = len(labelled) > 1  # as in "Question 3"
         self.task_level = max((_level(text) for text in labelled), default=0)
         self.is_between_tasks = self.labels_its_tasks
-        self.has_code = False
+        self.has_met_code = False
         self.text = ""  # the given text just above, if no code has come since
         self.task = ""  # the text that asks for what follows, if any does
         self.is_solved = False  # that task has a solution under it already
@@ -83,70 +85,86 @@ class _Proposal:
 
     def read_text(self, cell: Draft, below: Draft | None) -> None:
         text = cell.source.strip()
-        if self._is_answer(text, below):
-            is_asked = asks_for_words(self.task) or not self.task or ANSWER_LABEL.match(text)
-            cell.role = Role.SOLUTION if is_asked else Role.WITHHELD
-            return
+        if ANSWER_LABEL.match(text):
+            cell.role = Role.SOLUTION
+        elif _may_be_an_answer(text) and self._is_answer(text, below):
+            is_remark = self.task and not asks_for_words(self.task)
+            cell.role = Role.WITHHELD if is_remark else Role.SOLUTION
+        else:
+            self._read_given_text(text)
+
+    def read_code(self, cell: Draft) -> None:
+        if not has_code(cell.source):
+            if self.task:  # its comments may be an answer
+                cell.source = ""
+        elif not self.is_given and not self._only_sets_up(cell.source):
+            self._take_as_solution(cell)
+        elif self.is_between_tasks and not self.is_solved:
+            self.task = ""  # it was an introduction
+        self.text, self.has_met_code = "", True
+
+    def _read_given_text(self, text: str) -> None:
         if _is_labelled(text):
             self.is_between_tasks = False
         elif 0 < _level(text) <= self.task_level:
             self.is_between_tasks = True
         if HEADING.match(text) or not self.text:
             self.task, self.is_solved = "", False
-        if is_request(GIVES_CODE.sub("x", text)):
+        if is_request(GIVES_CODE.sub("code", text)):  # "Run the next cell" is no task
             self.task += f"\n{text}"
         is_narration = self.is_between_tasks and bool(HEADING.sub("", text).strip())
         is_said_to_be_given = is_narration or bool(GIVES_CODE.search(text))
         self.is_given = bool(EXAMPLE.match(text)) or (is_said_to_be_given and not self.task)
         self.text = text
 
-    def read_code(self, cell: Draft) -> None:
-        source = parsed(cell.source)
+    def _take_as_solution(self, cell: Draft) -> None:
+        """Where no text asks for it, its opening comments are its task."""
+        cell.role, self.is_solved = Role.SOLUTION, True
         opening = _opening_comments(cell.source)
-        follows_setup = self.has_code and not (self.text or self.task or self.is_solved)
+        if not self.task and comments_in(opening).strip():
+            cell.states_task = True
+            cell.starter = None if definitions_in(cell.source) else opening.strip("\n")
+
+    def _only_sets_up(self, code: str) -> bool:
+        """Whether the cell imports and loads data, and at most types some in or looks at it."""
+        source = parsed(code)
+        work = [each for each in source.statements if not is_setup(each)]
         loads = any(map(loads_data, source.statements))
-        is_asked = bool(self.task) or (is_request(comments_in(opening)) and not loads)
-        self.text, self.has_code = "", True
-        if not source.statements and not source.error:
-            if self.task:  # its comments may be an answer
-                cell.source = ""
-        elif not self.is_given and not _only_sets_up(cell.source, is_asked, follows_setup):
-            cell.role, self.is_solved = Role.SOLUTION, True
-            if not self.task and comments_in(opening).strip():
-                cell.states_task = True
-                cell.starter = None if definitions_in(cell.source) else opening.strip("\n")
-        elif self.is_between_tasks and not self.is_solved:
-            self.task = ""  # it was an introduction
+        if source.error:
+            return False
+        if self.task:
+            return not work or (loads and all(map(is_preview, work)))
+        if work and not loads and is_request(comments_in(_opening_comments(code))):
+            return False
+        follows_setup = self.has_met_code and not self.text and not self.is_solved
+        return _only_looks(work, is_at_new_data=loads or follows_setup)
 
     def _is_answer(self, text: str, below: Draft | None) -> bool:
         """Whether the text belongs to the solution, as an answer or as a remark."""
-        if ANSWER_LABEL.match(text):
-            return True
         concludes = bool(CONCLUDES.search(text))
-        is_for_students = ADDRESSES_STUDENT.search(text) and not concludes
-        if is_for_students or _is_labelled(text) or not re.search(r"\w", HEADING.sub("", text)):
-            return False
+        leads_to_code = below is not None and below.is_code
         # A task has something under it, so what ends a section is none, whatever its words.
-        ends_section = not below or (not below.is_code and _starts_section(below.source))
-        if HEADING.match(text):
-            return self.is_solved and ends_section and concludes and not is_request(text)
-        if is_request(text) and (asks_for_words(text) or not ends_section):
+        is_task = is_request(text) and (asks_for_words(text) or not _ends_section(below))
+        if is_task:
             return False
+        if HEADING.match(text):
+            return self.is_solved and concludes and _ends_section(below)
         if self.is_solved or FINDINGS.fullmatch(self.text):
-            return concludes or not (below and below.is_code)
-        return (self.has_code or _is_labelled(self.task)) and asks_for_words(self.task)
+            return concludes or not leads_to_code
+        is_introduction = not self.has_met_code and not _is_labelled(self.task)
+        return asks_for_words(self.task) and not is_introduction
 
 
-def _only_sets_up(code: str, is_asked: bool, follows_setup: bool) -> bool:
-    """Whether the cell imports and loads data, and at most types some in or looks at it."""
-    source = parsed(code)
-    work = [each for each in source.statements if not is_setup(each)]
-    loads = any(map(loads_data, source.statements))
-    if is_asked:
-        return not source.error and all(loads and is_preview(each) for each in work)
-    may_look = loads or follows_setup
-    return not source.error and all(
-        is_preview(each) or is_constant(each) or (may_look and is_glance(each)) for each in work
+def _may_be_an_answer(text: str) -> bool:
+    is_for_students = ADDRESSES_STUDENT.search(text) and not CONCLUDES.search(text)
+    has_words = bool(re.search(r"\w", HEADING.sub("", text)))
+    return has_words and not is_for_students and not _is_labelled(text)
+
+
+def _only_looks(work: Sequence[ast.stmt], is_at_new_data: bool) -> bool:
+    return all(
+        is_preview(each) or is_constant(each) or (is_at_new_data and is_glance(each))
+        for each in work
     )
 
 
@@ -154,8 +172,11 @@ def _is_labelled(text: str) -> bool:
     return bool(TASK_LABEL.search(text))
 
 
-def _starts_section(text: str) -> bool:
-    return bool(HEADING.match(text.lstrip())) or _is_labelled(text)
+def _ends_section(below: Draft | None) -> bool:
+    """Whether the cell under a text is none, or starts another section."""
+    if below is None:
+        return True
+    return not below.is_code and bool(HEADING.match(below.source) or _is_labelled(below.source))
 
 
 def _level(text: str) -> int:
