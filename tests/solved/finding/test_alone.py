@@ -18,6 +18,7 @@ from tests.solved.homework import SALES, document
         ":Run the cell above, and then compute the mean.\n---\n",
         "# Exercise: compute the mean height\n",
         "# Alternative: pandas\n",
+        ":Compute the mean.\n---\n:**Solution:**\n---\n",
         "",
     ],
 )

@@ -33,7 +33,7 @@ def test_a_handout_may_have_no_cell_to_answer_in():
 
 
 def test_tasks_may_stand_in_comments_that_the_solution_drops():
-    handout = f"{START}# Count the trees\n---\n# Show the tallest"
+    handout = f"{START}# TODO: Count the trees\n---\n# TODO: Show the tallest"
     notebook = found(f"{START}len(trees)\n---\ntrees.height.max()", handout)
     assert solutions(notebook) == {"q1": "len(trees)", "q2": "trees.height.max()"}
     assert notebook.task(exercise(notebook, "q2")).endswith("Show the tallest")
@@ -43,6 +43,8 @@ def test_tasks_may_stand_in_comments_that_the_solution_drops():
     ("given", "mended"),
     [
         ("d = pd.read_csv('https://example.org/a/b/c/d.csv')", "d = pd.read_csv('d.csv')"),
+        ("# trees.plot()", "trees.plot()"),
+        ("d = pd.read_csv('d.csv')", "d = pd.read_csv('d.csv')\nd.head()"),
         ("trees.corr()", "trees.corr(numeric_only=True)"),
         ("!wget example.org/d.csv\nd = trees.copy()", "d = trees.copy()"),
         ("a = trees.age\nb = a * 2", "a = trees.age\n---\nb = a * 2"),
@@ -89,6 +91,21 @@ def test_a_text_that_answers_is_an_exercise_for_a_person(blank, filled):
     assert "Oaks are old." in cell.source
     assert cell.kind == "markdown" or cell.tag.manual
     assert "Oaks" not in notebook.handout
+
+
+@pytest.mark.parametrize(
+    ("blank", "filled"),
+    [
+        (":How many?\n---\n", ":How many?\n---\nlen(trees)\n---\n:There are nine."),
+        (":How many?\n---\n", ":How many?\n---\n:There are nine.\n---\nlen(trees)"),
+        (":Count.\n---\n:**Answer:**\n---\n", ":Count.\n---\n:**Answer:**\n---\nlen(trees)"),
+        (":Your name here\n---\n:Count.\n---\n", ":Your name here\n---\n:Count.\n---\nlen(trees)"),
+    ],
+)
+def test_students_owe_no_text_where_code_answers_the_task(blank, filled):
+    notebook = found(START + filled, START + blank)
+    assert solutions(notebook) == {"q1": "len(trees)"}
+    assert "nine" not in notebook.handout
 
 
 def test_remarks_and_code_that_nothing_asks_for_are_left_out():

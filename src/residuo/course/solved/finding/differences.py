@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from ...code import parsed, words_of
 from ...handout import HEADING
-from ..statements import comments_in, has_code, is_setup, loads_data, made_by
+from ..statements import comments_in, has_code, is_preview, is_setup, loads_data, made_by
 from .aligning import GAP, aligned, has_gap
 from .drafts import Draft, Role
 from .prose import (
@@ -14,6 +14,7 @@ from .prose import (
     INVITATION,
     asks_for_an_edit,
     asks_for_words,
+    asks_to_explain,
     has_placeholder,
     is_placeholder,
     is_request,
@@ -39,7 +40,8 @@ class _Comparison:
         self.drafts: list[Draft] = []
         self.task = ""  # the handout's latest run of text
         self.is_under_text = False  # no code has come since that text
-        self.has_place = False  # the handout has had a place for code since that text
+        self.has_place = False  # for code, since that text
+        self.replies: list[Draft] = []  # added texts that are remarks if code answers the task
         self.unasked: list[Draft] = []
         self.handout_text = _squeezed("".join(each.source for each in handout if not each.is_code))
         same = {_squeezed(each.source) for each in solved}
@@ -56,7 +58,7 @@ class _Comparison:
             self._deleted(blank)
         if blank and not blank.is_code and not is_placeholder(blank.source):
             self.task = f"{self.task}\n{blank.source}" if self.is_under_text else blank.source
-            self.is_under_text, self.has_place = True, False
+            self.is_under_text, self.has_place, self.replies = True, False, []
         elif any(each.is_code for each in (blank, cell) if each):
             self.is_under_text = False
 
@@ -95,7 +97,7 @@ class _Comparison:
         above = self.drafts[-1] if self.drafts else None
         if not blank.source.strip():
             self.has_place |= blank.is_code
-        elif not blank.is_code and is_placeholder(blank.source) and re.search(r"\w", blank.source):
+        elif not blank.is_code and self._awaits_words(blank.source):
             self.drafts.append(Draft(blank.kind, "", role=Role.SOLUTION, starter=blank.source))
         elif not blank.is_code or not has_code(blank.source):
             self.drafts.append(blank)
@@ -108,17 +110,29 @@ class _Comparison:
         has_new_label = ANSWER_LABEL.search(cell.source) and not ANSWER_LABEL.search(blank.source)
         is_answered = has_new_label or (is_extended and asks_for_words(blank.source))
         is_filled_in = before != after and has_placeholder(blank.source)
-        if is_placeholder(blank.source) or is_filled_in or is_answered:
+        if is_filled_in or is_answered or self._awaits_words(blank.source):
             cell.role, cell.starter = Role.SOLUTION, blank.source
         else:
             cell.source, cell.original = blank.source, blank.original
 
+    def _awaits_words(self, blank: str) -> bool:
+        """Whether a text that the teacher left blank is a place to answer, and no mere label."""
+        return is_placeholder(blank) and bool(
+            INVITATION.search(blank) or asks_to_explain(self.task)
+        )
+
     def _added_text(self, cell: Draft) -> None:
+        """The handout has no place for it, so students owe it only if the task says so."""
         body = HEADING.sub("", cell.source)
-        is_new = _squeezed(body) not in self.handout_text
-        is_asked = asks_for_words(self.task) or ANSWER_LABEL.search(body)
-        is_answer = is_new and is_asked and not is_request(body)
-        cell.role = Role.SOLUTION if is_answer else Role.WITHHELD
+        is_new = _squeezed(body) not in self.handout_text and not is_placeholder(body)
+        cell.role = Role.WITHHELD
+        if not is_new or is_request(body):
+            return
+        if asks_to_explain(self.task):
+            cell.role = Role.SOLUTION
+        elif not self.has_place and is_request(self.task):
+            cell.role = Role.SOLUTION
+            self.replies.append(cell)
 
     def _changed_code(self, blank: str, cell: Draft) -> None:
         is_empty = not has_code(blank)
@@ -131,6 +145,8 @@ class _Comparison:
                 cell.source = blank
         elif _steps(blank) == _steps(cell.source) and not parsed(blank).error:
             cell.source = blank  # without the comments that were added
+        elif _was_uncommented(blank, cell.source):
+            return
         elif is_empty or not self._is_mended(blank, cell.source):
             self._solves(blank, cell)
 
@@ -138,7 +154,12 @@ class _Comparison:
         cell.role, cell.starter = Role.SOLUTION, _with_paths_of(cell.source, blank).strip("\n")
         comments = [line for line in comments_in(blank).split("\n") if not is_placeholder(line)]
         cell.states_task = bool(comments) or has_code(blank)
+        self._note_code_answer()
+
+    def _note_code_answer(self) -> None:
         self.has_place = True
+        for reply in self.replies:
+            reply.role = Role.WITHHELD
 
     def _is_mended(self, blank: str, code: str) -> bool:
         """Whether a given cell was only made to run, with another path or a newer call."""
@@ -164,8 +185,16 @@ class _Comparison:
             cell.source = ""
         elif is_asked:
             cell.role, cell.starter = Role.SOLUTION, ""
+            self._note_code_answer()
         else:
             self.unasked.append(cell)
+
+
+def _was_uncommented(blank: str, code: str) -> bool:
+    """Whether all its code stands in the handout, where some was commented out."""
+    lines = {line.strip("# \t") for line in blank.split("\n")}
+    written = [line.strip("# \t") for line in code.split("\n") if line.strip()]
+    return len(_steps(code)) > len(_steps(blank)) and lines.issuperset(written)
 
 
 def _with_paths_of(code: str, starter: str) -> str:
@@ -193,9 +222,9 @@ def _steps(code: str) -> list[str]:
 
 
 def _work(code: str) -> Iterator[str]:
-    """The lines of a cell that do more than set it up, each written in one way."""
+    """The lines of a cell that do more than set up and preview, each written in one way."""
     for statement in parsed(code).statements:
-        if not is_setup(statement):
+        if not is_setup(statement) and not is_preview(statement):
             yield from ast.unparse(statement).split("\n")
 
 

@@ -30,6 +30,8 @@ from .prose import (
     GIVES_CODE,
     TASK_LABEL,
     asks_for_words,
+    asks_to_explain,
+    is_placeholder,
     is_request,
 )
 
@@ -86,7 +88,7 @@ class _Proposal:
     def read_text(self, cell: Draft, below: Draft | None) -> None:
         text = cell.source.strip()
         if ANSWER_LABEL.match(text):
-            cell.role = Role.SOLUTION
+            cell.role = _role_of_labelled(text, below, self.task)
         elif _may_be_an_answer(text) and self._is_answer(text, below):
             is_remark = self.task and not asks_for_words(self.task)
             cell.role = Role.WITHHELD if is_remark else Role.SOLUTION
@@ -153,6 +155,15 @@ class _Proposal:
             return concludes or not leads_to_code
         is_introduction = not self.has_met_code and not _is_labelled(self.task)
         return asks_for_words(self.task) and not is_introduction
+
+
+def _role_of_labelled(text: str, below: Draft | None, task: str) -> Role:
+    """A label such as "Solution:" may only introduce the code under it."""
+    if below is None or not below.is_code:
+        return Role.SOLUTION
+    if is_placeholder(text):
+        return Role.SOLUTION if asks_to_explain(task) else Role.WITHHELD
+    return Role.SOLUTION if asks_for_words(task) or not task else Role.WITHHELD
 
 
 def _may_be_an_answer(text: str) -> bool:

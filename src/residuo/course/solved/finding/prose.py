@@ -43,8 +43,8 @@ BEFORE_AN_ORDER = (
 STATES_A_FACT = r" (?!the |an? |that |if |wh|how )(?:[\w-]+ ){0,2}(?:is|are|was|were|has|shows?|=) "
 QUESTION = re.compile(r"\?(?![\w=])")
 OPEN_QUESTION = re.compile(
-    r"(?i)\b(?:why|in (?:your own )?words|what (?:do|does|can|would)|por qué|qué (?:observ|signif)"
-    rf"|(?:and|y|e) (?:{EXPLAINING})\b)"
+    r"(?i)\b(?:why|in (?:your own )?words|what (?:(?:do|can|would) (?:you|we)|does (?:this|that|it))"
+    rf"|por qué|qué (?:observ|signif)|(?:and|y|e) (?:{EXPLAINING})\b)"
 )
 TASK_LABEL = re.compile(
     r"(?im)^[\W_]*(?:(?:question|exercise|problem|task|step|pregunta|ejercicio|problema|tarea|paso)"
@@ -57,8 +57,9 @@ ANSWER_LABEL = re.compile(
     rf"|[*_]{{2}}(?:{ANSWER_WORD}|a):[*_]{{2}}"
 )
 INVITATION = re.compile(
-    r"(?i)\b(?:your|tu|su)s? (?:\w+ ){1,3}(?:here|aqu[ií])\b|\b(?:answer|code|write|type) here\b"
-    r"|\b(?:escrib|respond|complet)\w+ aqu[ií]|(?-i:\bTO ?DO\b|FIXME)|double.click (?:here )?to"
+    r"(?i)\b(?:\w+ ){0,3}(?:(?:your|tu|su)s? (?!name|nombre)(?:\w+ ){1,3}|answer |code |type )"
+    r"(?:here|aqu[ií])\b(?:, replacing this text)?|\b(?:escrib|respond|complet)\w+ aqu[ií]"
+    r"(?: [ts]us? \w+)?|(?-i:\bTO ?DO\b|FIXME)|double.click (?:here )?to.*"
 )
 ADDRESSES_STUDENT = re.compile(
     r"(?i)\b(?:you|your|hints?|note|tip|below|following|expected output|congratulations"
@@ -84,7 +85,12 @@ def is_request(text: str) -> bool:
 
 def asks_for_words(text: str) -> bool:
     """Whether a text below it may well be its answer."""
-    return bool(QUESTION.search(text) or OPEN_QUESTION.search(text)) or _orders(EXPLAINING, text)
+    return bool(QUESTION.search(text)) or asks_to_explain(text)
+
+
+def asks_to_explain(text: str) -> bool:
+    """Whether code alone would not answer it."""
+    return bool(OPEN_QUESTION.search(text)) or _orders(EXPLAINING, text)
 
 
 def asks_for_an_edit(text: str) -> bool:
@@ -94,16 +100,16 @@ def asks_for_an_edit(text: str) -> bool:
 
 def is_placeholder(text: str) -> bool:
     """Whether it holds nothing but a place for an answer."""
-    lines = [line for line in text.split("\n") if not INVITATION.search(line)]
     is_a_rule = re.fullmatch(r"\s*(?:-{3,}|\*{3,})\s*", text)
-    return not is_a_rule and not re.search(r"[^\W_]", ANSWER_LABEL.sub("", "\n".join(lines)))
+    rest = ANSWER_LABEL.sub("", INVITATION.sub("", text.replace("_", "*")))
+    return not is_a_rule and not re.search(r"\w", rest)
 
 
 def has_placeholder(text: str) -> bool:
-    """Whether some line of it is a place for an answer."""
+    """Whether some part of it is a place for an answer."""
     lines = [line for line in text.split("\n") if re.search(r"[^\W_]", line)]
     has_blank = re.search(r"(?m)\w.*(?:_{4,}|\| +\|)|: *(?:\.\.\.|…) *$", text)
-    return bool(has_blank) or any(map(is_placeholder, lines))
+    return bool(has_blank or INVITATION.search(text)) or any(map(is_placeholder, [text, *lines]))
 
 
 def _orders(verbs: str, text: str) -> bool:
