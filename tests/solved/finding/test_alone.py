@@ -61,6 +61,11 @@ def test_a_text_that_answers_is_a_written_exercise(cells):
     assert "Oaks" not in notebook.handout
 
 
+def test_the_options_of_a_question_are_no_answer():
+    notebook = found(f"{START}:Which is tallest?\nA: oak\nB: elm\n---\ntallest = 'A'")
+    assert "A: oak" in notebook.handout
+
+
 def test_a_figure_and_a_number_under_one_task_are_graded_apart():
     notebook = found(
         f"{START}:Plot ages, and give their mean.\n---\ntrees.hist()\n---\ntrees.mean()"

@@ -62,6 +62,18 @@ def test_starter_code_gets_the_path_that_was_mended():
     assert exercise(notebook, "q1").starter == "d = pd.read_csv('d.csv')\nmean = ..."
 
 
+def test_loading_that_the_handout_leaves_to_students_is_an_exercise():
+    blank = "import pandas as pd\n# Load the trees"
+    notebook = found(f"{blank}\ntrees = pd.read_csv('trees.csv')", blank)
+    assert notebook.handout == exercise(notebook, "q1").starter == blank
+
+
+def test_a_cell_that_was_added_under_given_code_is_no_exercise():
+    cells = ":Load them.\n---\nd = pd.read_csv('d.csv')\n---\n{}:Count them.\n---\n{}\n---\n:Bye."
+    notebook = found(cells.format("d.shape\n---\n", "len(d)"), cells.format("", ""))
+    assert solutions(notebook) == {"q1": "len(d)"}
+
+
 def test_a_mistake_that_students_are_to_fix_is_an_exercise():
     task = f"{START}:Fix the mistake.\n---\n"
     notebook = found(f"{task}trees.age.sum() / len(trees)", f"{task}trees.age.sum() * len(trees)")

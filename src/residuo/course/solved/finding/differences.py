@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from ...code import parsed, words_of
 from ...handout import HEADING
+from ..delimiters import has_delimiters
 from ..statements import comments_in, has_code, is_preview, is_setup, loads_data, made_by
 from .aligning import GAP, aligned, has_gap
 from .drafts import Draft, Role
@@ -40,13 +41,15 @@ class _Comparison:
         self.drafts: list[Draft] = []
         self.task = ""  # the handout's latest run of text
         self.is_under_text = False  # no code has come since that text
-        self.has_place = False  # for code, since that text
+        self.is_solved = False  # in code, since that text
+        self.is_at_place = False  # for code, with no given cell since
         self.replies: list[Draft] = []  # added texts that are remarks if code answers the task
         self.unasked: list[Draft] = []
         self.handout_text = _squeezed("".join(each.source for each in handout if not each.is_code))
         same = {_squeezed(each.source) for each in solved}
         changed = [each for each in handout if each.is_code and _squeezed(each.source) not in same]
         self.changed_steps = {step for each in changed for step in _steps(each.source)}
+        self.marks_places = any(has_gap(each.source) for each in handout[:-1] if each.is_code)
         self.handout_code = {_squeezed(each.source) for each in handout if each.is_code}
 
     def read(self, blank: Draft | None, cell: Draft | None) -> None:
@@ -58,9 +61,12 @@ class _Comparison:
             self._deleted(blank)
         if blank and not blank.is_code and not is_placeholder(blank.source):
             self.task = f"{self.task}\n{blank.source}" if self.is_under_text else blank.source
-            self.is_under_text, self.has_place, self.replies = True, False, []
+            self.is_under_text, self.is_solved, self.is_at_place = True, False, False
+            self.replies = []
         elif any(each.is_code for each in (blank, cell) if each):
             self.is_under_text = False
+        if blank and cell and cell.is_given_code:
+            self.is_at_place = False
 
     def settle_unasked(self) -> None:
         """Code that no task asks for goes, unless a later cell relies on it."""
@@ -81,6 +87,8 @@ class _Comparison:
     def _read_solved(self, blank: Draft | None, cell: Draft) -> None:
         if cell.role is Role.SOLUTION and blank and cell.starter is None:
             cell.starter = blank.source
+        if cell.is_solution_code:
+            self._note_code_answer()
         if cell.role is not Role.GIVEN or not cell.source.strip():
             return
         if blank and cell.is_code:
@@ -96,7 +104,7 @@ class _Comparison:
         """The handout's texts and comments stay. Its code goes, as the solution runs without it."""
         above = self.drafts[-1] if self.drafts else None
         if not blank.source.strip():
-            self.has_place |= blank.is_code
+            self.is_at_place |= blank.is_code
         elif not blank.is_code and self._awaits_words(blank.source):
             self.drafts.append(Draft(blank.kind, "", role=Role.SOLUTION, starter=blank.source))
         elif not blank.is_code or not has_code(blank.source):
@@ -117,9 +125,8 @@ class _Comparison:
 
     def _awaits_words(self, blank: str) -> bool:
         """Whether a text that the teacher left blank is a place to answer, and no mere label."""
-        return is_placeholder(blank) and bool(
-            INVITATION.search(blank) or asks_to_explain(self.task)
-        )
+        is_asked = bool(INVITATION.search(blank)) or asks_to_explain(self.task)
+        return is_asked and is_placeholder(blank)
 
     def _added_text(self, cell: Draft) -> None:
         """The handout has no place for it, so students owe it only if the task says so."""
@@ -130,7 +137,7 @@ class _Comparison:
             return
         if asks_to_explain(self.task):
             cell.role = Role.SOLUTION
-        elif not self.has_place and is_request(self.task):
+        elif not self.is_solved and is_request(self.task):
             cell.role = Role.SOLUTION
             self.replies.append(cell)
 
@@ -157,18 +164,15 @@ class _Comparison:
         self._note_code_answer()
 
     def _note_code_answer(self) -> None:
-        self.has_place = True
+        self.is_solved = self.is_at_place = True
         for reply in self.replies:
             reply.role = Role.WITHHELD
 
     def _is_mended(self, blank: str, code: str) -> bool:
         """Whether a given cell was only made to run, with another path or a newer call."""
-        kept = set(map(str.strip, code.split("\n")))
-        gone = "\n".join(line for line in blank.split("\n") if line.strip() not in kept)
         task = f"{self.task if self.is_under_text else ''}\n{comments_in(blank)}"
-        is_open = GAP.search(gone) or INVITATION.search(blank) or parsed(blank).error
         before, after = list(_work(blank)), list(_work(code))
-        if is_open or asks_for_an_edit(task) or len(after) > len(before):
+        if _fills_a_gap(blank, code) or asks_for_an_edit(task) or len(after) > len(before):
             return False
         old, new = words_of(*before), words_of(*after)
         return not is_request(task) or len(old & new) >= MENDED * len(old | new)
@@ -176,7 +180,8 @@ class _Comparison:
     def _added_code(self, cell: Draft) -> None:
         steps = _steps(cell.source)
         is_split_off = bool(steps) and set(steps) <= self.changed_steps
-        is_asked = self.has_place or is_request(self.task)
+        may_answer_task = self.is_under_text or not self.marks_places
+        is_asked = self.is_at_place or (may_answer_task and is_request(self.task))
         follows_solution = any(each.is_solution_code for each in self.drafts[-1:])
         was_moved = _squeezed(cell.source) in self.handout_code and not is_asked
         if was_moved or (is_split_off and not follows_solution):
@@ -188,6 +193,15 @@ class _Comparison:
             self._note_code_answer()
         else:
             self.unasked.append(cell)
+
+
+def _fills_a_gap(blank: str, code: str) -> bool:
+    if INVITATION.search(blank) or parsed(blank).error or has_delimiters(code):
+        return True
+    kept = set(map(str.strip, code.split("\n")))
+    gone = "\n".join(line for line in blank.split("\n") if line.strip() not in kept)
+    has_grown = len(_steps(code)) > len(_steps(blank))
+    return bool(GAP.search(gone)) or (has_gap(blank) and has_grown)
 
 
 def _was_uncommented(blank: str, code: str) -> bool:

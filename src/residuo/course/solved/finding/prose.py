@@ -37,13 +37,14 @@ DOING = "|".join(
 # Where a verb is an order: at the start of a sentence or a clause, or after "you should".
 BEFORE_AN_ORDER = (
     r"(?:^|[.:;,!?)] |\b(?:please|you (?:should|must|will|need to|have to)|task is to|debes?"
-    r"|se pide) )[\W\d_]*(?:(?:now|then|next|first|finally|also|and|briefly|ahora|luego|y) )*"
+    r"|se pide) )[\W\d_]{0,20}(?:(?:now|then|next|first|finally|also|and|briefly|ahora|luego|y) )*"
 )
 # In "Sample size is large" the first word is no order.
 STATES_A_FACT = r" (?!the |an? |that |if |wh|how )(?:[\w-]+ ){0,2}(?:is|are|was|were|has|shows?|=) "
 QUESTION = re.compile(r"\?(?![\w=])")
 OPEN_QUESTION = re.compile(
-    r"(?i)\b(?:why|in (?:your own )?words|what (?:(?:do|can|would) (?:you|we)|does (?:this|that|it))"
+    r"(?i)\b(?:why|in (?:your own )?words|what (?:(?:do|can|would) (?:you|we)"
+    r"|does (?:this|that|it))"
     rf"|por qué|qué (?:observ|signif)|(?:and|y|e) (?:{EXPLAINING})\b)"
 )
 TASK_LABEL = re.compile(
@@ -51,10 +52,11 @@ TASK_LABEL = re.compile(
     r"\W*\d|q\d|q[*_]*:)"
 )
 ANSWER_WORD = r"(?:(?:your|model|sample|tu|su) )?(?:answers?|solutions?|respuestas?|soluci[oó]n)"
+INITIAL = r"(?-i:[AR])(?!.*\n\W*B\W)"  # but not the first of the options A, B...
 ANSWER_LABEL = re.compile(
-    rf"(?im)^[ \t>#*_]*(?:(?:{ANSWER_WORD}|a|r|ans)[*_ ]*:|{ANSWER_WORD}[*_. ]*$"
+    rf"(?im)^[ \t>#*_]*(?:(?:{ANSWER_WORD}|ans|{INITIAL})[*_ ]*:|{ANSWER_WORD}[*_. ]*$"
     rf"|{ANSWER_WORD}\.?[*_]{{2}})[*_]*"
-    rf"|[*_]{{2}}(?:{ANSWER_WORD}|a):[*_]{{2}}"
+    rf"|[*_]{{2}}(?:{ANSWER_WORD}|{INITIAL}):[*_]{{2}}"
 )
 INVITATION = re.compile(
     r"(?i)\b(?:\w+ ){0,3}(?:(?:your|tu|su)s? (?!name|nombre)(?:\w+ ){1,3}|answer |code |type )"
@@ -108,7 +110,7 @@ def is_placeholder(text: str) -> bool:
 def has_placeholder(text: str) -> bool:
     """Whether some part of it is a place for an answer."""
     lines = [line for line in text.split("\n") if re.search(r"[^\W_]", line)]
-    has_blank = re.search(r"(?m)\w.*(?:_{4,}|\| +\|)|: *(?:\.\.\.|…) *$", text)
+    has_blank = re.search(r"(?m)\w.{0,80}(?:_{4,}|\| +\|)|: *(?:\.\.\.|…) *$", text)
     return bool(has_blank or INVITATION.search(text)) or any(map(is_placeholder, [text, *lines]))
 
 
