@@ -6,7 +6,7 @@ import pytest
 from sqlalchemy.orm import Session
 
 from residuo.course.folder import Course
-from residuo.server import jobs, tasks
+from residuo.server import draft_tasks, jobs, tasks
 from residuo.server.grade_cache import GradeCache
 from residuo.server.process import Process
 from residuo.server.service import Service, open_service
@@ -77,7 +77,7 @@ def open_site(monkeypatch, launcher):
     monkeypatch.setattr(Service, "_repeat", lambda *_: None)
     monkeypatch.setattr(jobs, "_launchers", [])
     monkeypatch.setattr(jobs, "_autograders", {})
-    for module in jobs, tasks:
+    for module in draft_tasks, jobs, tasks:
         monkeypatch.setattr(module, "launcher_for", lambda *_, **__: nullcontext(launcher))
     with ExitStack() as stack:
 

@@ -3,7 +3,7 @@
 import json
 import shutil
 import tempfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -25,10 +25,12 @@ from ..course.solved.written_cells import notes_of, rewritten, source_of
 from ..errors import Faults, UsageError
 from ..judge.notebook_grader import NotebookGrader
 from ..messages.phrases import Message, say
+from ..messages.staff import translate
 from ..sandbox.launcher import Launcher
 from ..text.names import module_of
 from .overview import FoundAnswer, found_answers
 from .verify.proof import Proof, prove, refused
+from .verify.soundness import has_handout
 from .verify.unsound import Unsound
 
 
@@ -78,14 +80,25 @@ def adopt(
         files = course_copy(course, document, source, place)
     except Faults as error:
         return Adoption(refused(name, error))
+    add_notes(files, name, has_handout=bool(handout) or has_handout(document))
     with tempfile.TemporaryDirectory(prefix="residuo-") as folder:
         trial = trial_course(course, Path(folder), files)
         adoption = settle(trial, name, launcher, jobs)
         adoption = replace(adoption, proof=adoption.proof.naming(place, str(source)))
-        adoption = replace(adoption, warnings=tuple(replacement_warnings(course, files)))
+        warnings = *replacement_warnings(course, files), *_edits_replaced(course, name)
+        adoption = replace(adoption, warnings=warnings)
         if adoption.proof.faults:
             return adoption
         return replace(adoption, written=install(trial, course, name, files))
+
+
+def add_notes(files: dict[str, Content], name: str, **notes: object) -> None:
+    """Puts those that say something in the metadata of the notebook among the files."""
+    copy = files[place_of_copy(name)]
+    assert isinstance(copy, bytes)
+    document = json.loads(copy)
+    document["metadata"]["residuo"] |= {key: value for key, value in notes.items() if value}
+    files[place_of_copy(name)] = as_bytes(document)
 
 
 def trial_course(course: Course, folder: Path, files: Mapping[str, Content]) -> Course:
@@ -98,7 +111,13 @@ def trial_course(course: Course, folder: Path, files: Mapping[str, Content]) -> 
     return trial
 
 
-def settle(trial: Course, name: str, launcher: Launcher, jobs: int) -> Adoption:
+def settle(
+    trial: Course,
+    name: str,
+    launcher: Launcher,
+    jobs: int,
+    has_run: Callable[[], None] = lambda: None,
+) -> Adoption:
     """Verifies the assignment, and tags `manual` each exercise that cannot be graded soundly."""
     _start_additions(trial, name)
     copy = trial.root / place_of_copy(name)
@@ -107,6 +126,7 @@ def settle(trial: Course, name: str, launcher: Launcher, jobs: int) -> Adoption:
             notebook_grader = NotebookGrader(trial, load_assignment(trial, name))
         except UsageError as error:
             return Adoption(refused(name, error))
+        has_run()
         proof = prove(notebook_grader, launcher, jobs, brief=True)
         document = json.loads(copy.read_bytes())
         settled = _left_to_a_person(document, proof.unsound)
@@ -149,6 +169,16 @@ def _left_to_a_person(document: dict[str, Any], faults: Iterable[Unsound]) -> di
             written = cells[cell.number - 1]
             cells[cell.number - 1] = rewritten(written, source_of(written), unsound=note)
     return document | {"cells": cells}
+
+
+def _edits_replaced(course: Course, name: str) -> list[str]:
+    """A warning if the course's version has changes that were made on the site."""
+    copy = course.root / place_of_copy(name)
+    try:
+        has_edits = "edits" in notes_of(read_document(copy, name))
+    except UsageError:  # there is none yet, or it is damaged
+        return []
+    return [translate("upload.edits_replaced", name=name)] if has_edits else []
 
 
 def _start_additions(course: Course, name: str) -> list[Path]:

@@ -47,6 +47,12 @@ def keep(files: Sequence[FileStorage], folder: Path) -> list[Path]:
     return paths
 
 
+def is_busy_with(subject: str) -> bool:
+    """Whether a task that someone asked for, about that assignment, has yet to end."""
+    tasks = list(service.task_runner.tasks)
+    return any(task.subject == subject and task.by and not task.outcome for task in tasks)
+
+
 def asked_for(kind: str) -> Task | None:
     """The visitor's own task of this kind that the address names, while it is remembered."""
     wanted = request.args.get("task"), kind, me()

@@ -1,8 +1,9 @@
 """What in a solved notebook cannot be graded fairly, each with its cell."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -13,9 +14,10 @@ from ...course.code import parsed, words_of
 from ...course.keys import outcomes
 from ...course.solved.answers import result_of
 from ...course.solved.functions import SolvedFunction
-from ...course.solved.notebook import SolutionCell, SolutionNotebook
+from ...course.solved.notebook import SolutionCell, SolutionNotebook, read_document
 from ...course.solved.runner import Plan, SolutionRunner
 from ...course.solved.steps import SolutionStep
+from ...course.solved.written_cells import notes_of
 from ...judge.notebook_grader import NotebookGrader
 from ...messages.staff import translate
 from .leaks import leaking
@@ -32,12 +34,19 @@ NUMBER = re.compile(r"\d+\.\d+|\d{4,}")
 PROSE = 5  # words
 
 
+def has_handout(copy: Mapping[str, Any]) -> bool:
+    """Whether the cells that a course's copy gives are those of the teacher's own handout."""
+    return bool(notes_of(copy).get("has_handout"))
+
+
 class Soundness:
     """Runs a solved notebook again, with other seeds, and reads it as a student would."""
 
     def __init__(self, notebook_grader: NotebookGrader, notebook: SolutionNotebook) -> None:
         self.notebook = notebook
         self.runner = SolutionRunner(notebook_grader.course, notebook)
+        copy = read_document(notebook_grader.course.root / notebook.place, notebook.place)
+        self.has_handout = has_handout(copy)  # then the class has its given cells already
         self.answer_names = set(notebook_grader.assignment.whole.names())
         cells = {cell.tag.id: cell for cell in notebook.code if cell.tag}
         exercises = [each for each in notebook_grader.assignment.exercises if each.cell]
@@ -46,7 +55,8 @@ class Soundness:
         self.keys = {exercise.id: notebook_grader.key(exercise) for _, exercise in self.marked}
 
     def faults(self) -> list[Fault]:
-        faults: list[Fault] = [*self._given_away(), *self._left_undefined(found=False)]
+        faults: list[Fault] = [] if self.has_handout else [*self._given_away()]
+        faults += self._left_undefined(found=False)
         faults += self._guessable()
         unseeded = self._unseeded()
         secret_seeds = (fault for fault in self._secret_seeds() if fault.exercise not in unseeded)
@@ -58,6 +68,8 @@ class Soundness:
             for remark in self._remarks_on(cell, exercise):
                 yield f"{self.notebook.at(cell)}: {remark}"
         yield from self._left_undefined(found=True)
+        if self.has_handout:
+            yield from self._given_away()
 
     def _remarks_on(self, cell: SolutionCell, exercise: Exercise) -> Iterator[str]:
         if exercise.kind is not Kind.PLOT and DRAWS_AT_RANDOM.search(cell.source):
@@ -148,7 +160,11 @@ class Soundness:
     def _given_away(self) -> Iterator[str]:
         for cell, exercise in self.solved:
             for other in leaking(self.notebook, self._steps, cell, exercise):
-                fault = translate("soundness.given_away", id=exercise.id, cell=cell.number)
+                fault = translate(
+                    "soundness.resembles" if self.has_handout else "soundness.given_away",
+                    id=exercise.id,
+                    cell=cell.number,
+                )
                 yield f"{self.notebook.at(other)}: {fault}"
 
     def _left_undefined(self, found: bool) -> Iterator[str]:

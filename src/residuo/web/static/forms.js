@@ -83,8 +83,10 @@ function refuse(form, submitter, { error, version, next }) {
 async function send(form, submitter) {
   const data = new FormData(form, submitter);
   const chooser = form.querySelector("input[type=file]");
-  const size = [...(chooser?.files ?? [])].reduce((sum, file) => sum + file.size, 0);
-  if (size > chooser?.dataset.largest) return { error: form.dataset.large ?? words.large };
+  const files = [...data.values()].filter((value) => value instanceof File);
+  const size = files.reduce((sum, file) => sum + file.size, 0);
+  const isTooMuch = size > chooser?.dataset.largest || files.length > form.dataset.mostFiles;
+  if (isTooMuch) return { error: form.dataset.large ?? words.large };
   if (size) notify(form, "manual busy", words.sending);
   try {
     const reply = await fetch(form.action, {
@@ -135,6 +137,28 @@ document.addEventListener("input", ({ target }) => {
   }
 });
 
+// The files of a dropped folder are named by their paths.
+async function filesIn(entry) {
+  if (entry.isFile) {
+    const file = await new Promise((resolve, reject) => entry.file(resolve, reject));
+    return [new File([file], entry.fullPath.slice(1))];
+  }
+  const reader = entry.createReader();
+  const files = [];
+  for (;;) {
+    const batch = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
+    if (!batch.length) return files;
+    const visible = batch.filter(({ name }) => !name.startsWith("."));
+    files.push(...(await Promise.all(visible.map(filesIn))).flat());
+  }
+}
+
+async function dropped({ items, files }, takesFolders) {
+  const entries = [...items].map((item) => item.webkitGetAsEntry());
+  if (!takesFolders || !entries.some((entry) => entry?.isDirectory)) return [...files];
+  return (await Promise.all(entries.filter(Boolean).map(filesIn))).flat();
+}
+
 for (const zone of document.querySelectorAll(".drop")) {
   const chooser = zone.querySelector("input");
   zone.ondragleave = () => zone.classList.remove("over");
@@ -142,11 +166,12 @@ for (const zone of document.querySelectorAll(".drop")) {
     event.preventDefault();
     zone.classList.add("over");
   };
-  zone.ondrop = (event) => {
+  zone.ondrop = async (event) => {
     event.preventDefault();
     zone.classList.remove("over");
     const all = new DataTransfer(); // a download and its worksheet may be dropped one by one
-    const files = [...(chooser.multiple ? chooser.files : []), ...event.dataTransfer.files];
+    const fresh = await dropped(event.dataTransfer, zone.closest("[data-folders]"));
+    const files = [...(chooser.multiple ? chooser.files : []), ...fresh];
     for (const file of new Map(files.map((each) => [each.name, each])).values()) all.items.add(file);
     chooser.files = all.files;
   };

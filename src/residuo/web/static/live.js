@@ -10,6 +10,8 @@ async function refresh() {
   const reply = await fetch(location.href);
   if (!reply.ok) throw new Error(reply.statusText);
   const page = new DOMParser().parseFromString(await reply.text(), "text/html");
+  // A page that only waits is loaded anew, since the one that follows it has forms.
+  if (document.querySelector("[data-waits]") && !page.querySelector("[data-waits]")) location.reload();
   localise(page);
   for (const part of document.querySelectorAll("[data-live]")) {
     const fresh = page.getElementById(part.id);

@@ -4,6 +4,7 @@ from flask import Blueprint
 from flask.typing import ResponseReturnValue as Reply
 
 from ...course.confinement import way_out
+from ...release.drafts.draft import unreleased_drafts
 from ...server.progress import progress
 from ...store.facts import Role
 from ..context import me, service
@@ -26,6 +27,7 @@ def home() -> Reply:
     return show(
         "home",
         assignments=[*map(progress, grade_caches)],
+        drafts=unreleased_drafts(service.course_state.term.course),
         enrolled=len(roster.enrolled),
         lms=service.outbox.attention(),
         way_out=service.unconfined and way_out(service.unconfined),

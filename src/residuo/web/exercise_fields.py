@@ -1,0 +1,76 @@
+"""Reading what a teacher changes in the exercises of a draft."""
+
+import keyword
+
+from flask import request
+
+from ..errors import UsageError
+from ..release.drafts.edits import ANSWER_FIELDS, CODE_KINDS, TAG_FIELDS, TEXT_KINDS, Edit
+from ..release.drafts.review import Review, Row
+from ..text.numbers import read_number, read_points
+from .context import said
+
+MOST_POINTS = 10_000
+
+
+def edits_from_form(review: Review) -> list[Edit]:
+    """All the edits that the draft has once the form is saved."""
+    edits = []
+    for row in review.rows:
+        if f"{row.edit.number}.undo" in request.form:
+            continue
+        changes = _changes(row)
+        if changes or row.is_edited:
+            edits.append(row.edit.model_copy(update={"changes": row.edit.changes | changes}))
+    handout = [*(cell for row in review.rows for cell in row.before), *review.closing]
+    offered = [cell.edit for cell in handout if cell.edit]
+    return edits + [edit for edit in offered if f"{edit.number}.exercise" in request.form]
+
+
+def _changes(row: Row) -> dict[str, str]:
+    """The fields that differ from what the page showed."""
+    names = *ANSWER_FIELDS, *TAG_FIELDS
+    typed = {name: request.form.get(f"{row.edit.number}.{name}", "").strip() for name in names}
+    changes = {name: typed[name] for name in names if typed[name] != row.fields[name]}
+    if "points" in changes:
+        changes["points"] = _points(row, typed["points"])
+    if changes.get("tolerance"):
+        changes["tolerance"] = _tolerance(row, typed["tolerance"])
+    if changes.keys() & ANSWER_FIELDS:
+        _require_answer(row, typed)
+        changes |= {name: typed[name] for name in ANSWER_FIELDS}
+    return changes
+
+
+def _points(row: Row, text: str) -> str:
+    points = read_points(text, 0, MOST_POINTS)
+    if points is None:
+        raise _refusal(row, said("draft.bad_points", text=text[:20]))
+    return f"{points:g}"
+
+
+def _tolerance(row: Row, text: str) -> str:
+    try:
+        tolerance = float(read_number(text, "decimals"))
+    except ValueError:
+        tolerance = 0
+    if not 0 < tolerance < 1:
+        raise _refusal(row, said("draft.bad_tolerance"))
+    return f"{tolerance:g}"
+
+
+def _require_answer(row: Row, typed: dict[str, str]) -> None:
+    kind = typed["kind"]
+    if kind not in (TEXT_KINDS if row.is_text else CODE_KINDS):
+        raise _refusal(row, said("draft.no_kind"))
+    names = [name.strip() for name in typed["names"].split(",")]
+    are_names = all(name.isidentifier() and not keyword.iskeyword(name) for name in names)
+    if kind in ("variable", "function", "choice") and not are_names:
+        raise _refusal(row, said("draft.bad_names"))
+    options = [option for option in typed["options"].split(",") if option.strip()]
+    if kind == "choice" and len(options) < 2:
+        raise _refusal(row, said("draft.bad_options"))
+
+
+def _refusal(row: Row, fault: str) -> UsageError:
+    return UsageError(f"{row.id or said('draft.cell', n=row.edit.number)}: {fault}")
