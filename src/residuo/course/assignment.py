@@ -72,9 +72,14 @@ class Assignment:
                 titles[id] = f"{title} ({id})"
         return {None: self.name, **titles}
 
+    @property
+    def judged_parts(self) -> list[Exercise]:
+        """The exercises, with any that is made of parts replaced by those."""
+        return [part for exercise in self.exercises for part in exercise.judged_parts]
+
     def names(self, *kinds: Kind) -> tuple[str, ...]:
         """Those of the answers of these kinds, or of all."""
-        chosen = (e for e in self.exercises if not kinds or e.kind in kinds)
+        chosen = (e for e in self.judged_parts if not kinds or e.kind in kinds)
         return tuple(dict.fromkeys(name for exercise in chosen for name in exercise.names))
 
     @property

@@ -124,6 +124,10 @@ def stub(exercise: Exercise, language: str) -> str:
     words = wording(language).catalogue
     if exercise.kind is Kind.WRITTEN:
         return words["your-answer"]
+    if exercise.parts:
+        return "\n\n\n".join(dict.fromkeys(stub(part, language) for part in exercise.parts))
+    if exercise.stub:
+        return f"# {words['your-code']}\n{exercise.stub}"
     if exercise.kind is Kind.FUNCTION:
         parameters = inspect.signature(exercise.solutions[0]).parameters.values()
         listed = ", ".join(str(each.replace(annotation=each.empty)) for each in parameters)

@@ -58,7 +58,8 @@ def solutions_of(assignment: Assignment) -> dict[str, Solution]:
             open_cells.append(code)
     for exercise in assignment.exercises:
         # Such a function's hidden inputs come from the notebook's own calls.
-        if isinstance(exercise.draw, Inputs) and exercise.names[0] in secrecy.called_on_secrets:
+        called = [part.names[0] for part in exercise.judged_parts if isinstance(part.draw, Inputs)]
+        if secrecy.called_on_secrets.intersection(called):
             solutions[exercise.id] = replace(solutions[exercise.id], is_secret=True)
     return solutions
 

@@ -55,6 +55,8 @@ def _task(assignment: Assignment, exercise: Exercise) -> str:
 
 
 def _answer(exercise: Exercise) -> Message:
+    if exercise.parts:
+        return tuple(phrase for part in exercise.parts for phrase in _answer(part))
     kind = "manual" if exercise.manual else exercise.kind.name.lower()
     return say(f"answer.{kind}", names=", ".join(f"`{name}`" for name in exercise.names))
 
@@ -68,6 +70,8 @@ def _why_manual(exercise: Exercise, reasons: Mapping[str, Message]) -> Message:
 def _values(notebook_grader: NotebookGrader, exercise: Exercise) -> tuple[Message, ...]:
     if exercise.manual or not exercise.cell:
         return ()
+    if exercise.parts:
+        return tuple(value for part in exercise.parts for value in _values(notebook_grader, part))
     if exercise.kind is Kind.FUNCTION:
         return (say("answer.tried", n=len(notebook_grader.key(exercise).cases)),)
     if exercise.kind is Kind.RESULT:

@@ -8,7 +8,7 @@ from typing import Any
 from ...authoring.exercises import Kind
 from ...protocol.projections import Named
 from ..code import parsed, words_of
-from .definitions import asked_definitions, is_named_to_students
+from .definitions import asked_definitions, asked_model, is_named_to_students
 from .notebook import SolutionNotebook
 from .results import parts_of, shows_a_result
 from .steps import SolutionStep
@@ -28,6 +28,10 @@ def answer_of(notebook: SolutionNotebook, step: SolutionStep) -> tuple[Kind, tup
     """The kind of the answer, and its names. Raises `WrongTag`."""
     tag = step.cell.tag
     assert tag
+    if tag.hidden or tag.target or tag.metric:
+        if not tag.hidden or not (model := asked_model(notebook, step)):
+            raise WrongTag("scoring needs `hidden`, and a function or an object with `predict`")
+        return Kind.FUNCTION, model
     definitions = asked_definitions(notebook, step)
     if step.ran.panels and _asks_for_figure(step, definitions):
         return Kind.PLOT, ()

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import product
 from typing import Any
 
 from ...authoring import Exercise, written
@@ -18,9 +19,11 @@ from ..code import parsed
 from ..loader import CourseCode
 from .answers import WrongTag, answer_of, result_of
 from .cell_runner import CellRunner
+from .definitions import in_order_of_use
 from .function_exercises import add_public_examples, set_function
 from .notebook import SolutionCell, SolutionNotebook
 from .options import compare_options_of
+from .parts import part_tag, whole_of
 from .results import mark_repeated_parts
 from .runner import Plan, SolutionRunner
 from .steps import SolutionStep, plain_values
@@ -105,8 +108,9 @@ class _Builder:
             self._note_side_effects(step, exercise)
         else:
             exercise = _of_text(cell, cell.tag, self.language)
-        exercise.origin = self.notebook.at(cell)
-        exercise.runner = CellRunner(exercise, cell, self.runner, self.code)
+        for each in exercise, *exercise.parts:
+            each.origin = self.notebook.at(cell)
+            each.runner = CellRunner(each, cell, self.runner, self.code)
         self.exercises[cell.number] = exercise
         self.students_names.update(exercise.names)
 
@@ -117,13 +121,18 @@ class _Builder:
         kind, names = answer_of(self.notebook, step)
         _require_fitting(tag, kind, names)
         try:
-            exercise = self._automatic(step, tag, kind, names)
+            if kind is Kind.FUNCTION and len(names) > 1:
+                ordered = in_order_of_use(step.cell, names)
+                parts = [self._automatic(step, part_tag(tag, n), kind, (n,)) for n in ordered]
+                exercise = whole_of(tag, parts)
+            else:
+                exercise = self._automatic(step, tag, kind, names)
         except WrongTag:
             raise
         except ValueError as error:
             return self._for_a_person(step, tag, str(error))
-        for call in tag.rule_out:
-            self._rule_out(exercise, step.cell, call)
+        for part, call in product(exercise.judged_parts, tag.rule_out):
+            self._rule_out(part, step.cell, call)
         return exercise
 
     def _automatic(
@@ -142,7 +151,7 @@ class _Builder:
             raise WrongTag("`by_part` is for several variables, a tuple or a dict")
         exercise.labelled = tag.labelled
         is_typed = self.origins.typed >= set(names or parsed(step.cell.source).binds or [""])
-        exercise.typed = tag.typed or is_typed
+        exercise.typed |= tag.typed or is_typed
         exercise.cell = SolvedCell(
             source=step.cell.source,
             results=() if kind is Kind.FUNCTION else tuple(results),

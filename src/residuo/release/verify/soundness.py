@@ -51,7 +51,8 @@ class Soundness:
         cells = {cell.tag.id: cell for cell in notebook.code if cell.tag}
         exercises = [each for each in notebook_grader.assignment.exercises if each.cell]
         self.solved = [(cells[exercise.id], exercise) for exercise in exercises]
-        self.marked = [(cell, exercise) for cell, exercise in self.solved if not exercise.manual]
+        automatic = [(cell, exercise) for cell, exercise in self.solved if not exercise.manual]
+        self.marked = [(cell, part) for cell, each in automatic for part in each.judged_parts]
         self.keys = {exercise.id: notebook_grader.key(exercise) for _, exercise in self.marked}
 
     def faults(self) -> list[Fault]:
@@ -150,7 +151,7 @@ class Soundness:
         key = self.keys[exercise.id]
         if exercise.kind is not Kind.FUNCTION:
             results = [result_of(step, exercise.kind, exercise.names)]
-        elif exercise.names[0] in step.functions:
+        elif exercise.names[0] in step.after:
             function = SolvedFunction(self.runner, step, exercise.names[0], plan)
             results = outcomes(function, key.arguments)
         else:
@@ -197,7 +198,8 @@ class Soundness:
             key = self.keys[exercise.id]
             first = key.rights[0][0]
             constant = [first] * len(key.cases)
-            if exercise.kind is Kind.FUNCTION and not assess(key, constant).refusals:
+            has_inputs = exercise.kind is Kind.FUNCTION and any(key.cases) and not key.check
+            if has_inputs and not assess(key, constant).refusals:
                 yield Unsound.of(exercise, "constant", name=exercise.names[0])
             is_text = exercise.kind is Kind.VARIABLE and exercise.typed and isinstance(first, str)
             if is_text and len(first.split()) >= PROSE:

@@ -41,7 +41,8 @@ class Strength:
 
 def strengths(notebook_grader: NotebookGrader, launcher: Launcher, jobs: int) -> list[Strength]:
     kinds = Kind.FUNCTION, Kind.VARIABLE, Kind.PLOT
-    exercises = [each for each in automatic(notebook_grader.assignment) if each.kind in kinds]
+    parts = [part for each in automatic(notebook_grader.assignment) for part in each.judged_parts]
+    exercises = [part for part in parts if part.kind in kinds]
     with ThreadPoolExecutor(jobs) as pool:
         return list(pool.map(partial(_strength, notebook_grader, launcher), exercises))
 

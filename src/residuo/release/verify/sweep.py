@@ -32,7 +32,7 @@ def _share(root: Path, name: str, seeds: range) -> list[str]:
 
 
 def seed_faults(assignment: Assignment, seeds: range) -> Iterator[str]:
-    for exercise in assignment.exercises:
+    for exercise in assignment.judged_parts:
         if exercise.kind is not Kind.FUNCTION or not seeds:
             continue
         with assignment.code.running(), exercise.runner.session():

@@ -28,8 +28,8 @@ class TrialRun:
         self.reference = reference_answers(self.assignment)
 
     def faults(self) -> Iterator[Fault]:
-        for exercise in self.automatic:
-            yield from untold_faults(exercise, self.notebook_grader.key(exercise).untold)
+        for part in (part for exercise in self.automatic for part in exercise.judged_parts):
+            yield from untold_faults(part, self.notebook_grader.key(part).untold)
         solved, blank = self._grade([self.reference, {}])
         yield from self._solved_faults(solved)
         yield from self._blank_faults(blank)

@@ -15,7 +15,7 @@ from .variants import place_of, variants
 
 def unknown_name_faults(assignment: Assignment) -> Iterator[str]:
     yield from _unknown_in_refusals(assignment)
-    for exercise in assignment.exercises:
+    for exercise in assignment.judged_parts:
         yield from _unknown_languages(exercise)
         unknown = list(_unknown_parameters(exercise))
         yield from unknown

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from ...authoring import Exercise
+from ...course.solved.parts import whole_id
 from ...messages.phrases import Phrase
 from ...messages.staff import translate
 
@@ -19,7 +20,7 @@ class Unsound:
     def of(cls, exercise: Exercise, cause: str, **details: object) -> "Unsound":
         texts = tuple((name, str(value)) for name, value in details.items())
         reason = Phrase(f"unsound.{cause}", texts)
-        return cls(exercise=exercise.id, place=exercise.origin, reason=reason)
+        return cls(exercise=whole_id(exercise.id), place=exercise.origin, reason=reason)
 
     def __str__(self) -> str:
         return f"{self.place}: {translate(self.reason.code, **dict(self.reason.details))}"

@@ -15,6 +15,7 @@ from functools import cache
 from typing import Any
 
 from ...inspection.errors import described
+from ...inspection.probes import result_in_case
 from ...inspection.ruled_out import watching
 from ...protocol.encoding import as_text, decode, encode
 from ...protocol.records import CellRun, Raised, Returned, Script, Shown, Statement
@@ -146,7 +147,7 @@ class Notebook:
                 with self.answers.isolated(name, version) as function:
                     inputs = decode(arguments)
                     with watching(ruled_out, self.namespace, function) as used:
-                        value = function(*inputs)
+                        value = result_in_case(function, inputs, self.namespace)
                 return Returned(
                     # A second copy, because the function may have changed the first in place.
                     value=encode(value, lambda: decode(arguments)[0]),
@@ -270,7 +271,8 @@ class Notebook:
         try:
             value = self._evaluate(cell, statement)
         finally:
-            computed = self.origins.note(statement) if self.script.variables else None
+            has_named_answers = self.script.variables or self.script.functions
+            computed = self.origins.note(statement) if has_named_answers else None
         if self.shell.shown_errors:
             raise self.shell.shown_errors[0]
         is_last = statement is cell.source.statements[-1]

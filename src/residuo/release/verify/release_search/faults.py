@@ -30,7 +30,7 @@ def leak_faults(notebook_grader: NotebookGrader) -> Iterator[str]:
             files += files_with_choice(exercise, notebook_grader.key(exercise), release)
         for file in dict.fromkeys(files):
             yield f"{exercise.origin}: the release holds the solution of {exercise.id}, in {file}"
-    if variables := [each for each in assignment.exercises if each.kind is Kind.VARIABLE]:
+    if variables := [each for each in assignment.judged_parts if each.kind is Kind.VARIABLE]:
         values = ValueSearch(notebook_grader, release)
         for exercise in variables:
             for file in values.files_with(exercise):

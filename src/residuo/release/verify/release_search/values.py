@@ -70,7 +70,7 @@ class ValueSearch:
     def _given_variables(self) -> Iterator[Column]:
         """What each solution starts from, but for the results of earlier ones."""
         solved: set[str] = set()
-        for exercise in self.notebook_grader.assignment.exercises:
+        for exercise in self.notebook_grader.assignment.judged_parts:
             if exercise.kind in (Kind.VARIABLE, Kind.PLOT):
                 for name, value in self.notebook_grader.key(exercise).cases[0].items():
                     if name not in solved:
@@ -81,7 +81,7 @@ class ValueSearch:
         """The numbers that the public examples give, and were not given."""
         arguments: list[Column] = []
         results: list[Column] = []
-        for exercise in self.notebook_grader.assignment.exercises:
+        for exercise in self.notebook_grader.assignment.judged_parts:
             if exercise.kind is Kind.FUNCTION:
                 key = self.notebook_grader.key(exercise)
                 public = replace_cases(key, key.public)

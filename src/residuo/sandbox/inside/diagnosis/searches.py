@@ -6,6 +6,8 @@ from contextlib import suppress
 from functools import lru_cache, partial
 from types import FunctionType
 
+from ....inspection.classes import functions_in
+from ....inspection.probes import result_in_case
 from ....protocol.encoding import decode, encode
 from ....protocol.records import Trial
 from ..answers import is_data, snapshot
@@ -52,12 +54,14 @@ class Searches:
         """Its statement and those of helpers that answer no other exercise; and its global data."""
         function, used = self.answers.parts(name, version)
         helpers = [value for other, value in used.items() if other not in self.answers.functions]
-        own = dict.fromkeys(filter(self._is_own_function, (function, *helpers)))
+        # One method leads to the statement of its whole class.
+        firsts = (self._own_functions(value)[:1] for value in (function, *helpers))
+        own = dict.fromkeys(each for first in firsts for each in first)
         data = {other for other, value in used.items() if is_data(value)}
         return [self._definition(each) for each in own], data
 
-    def _is_own_function(self, value: object) -> bool:
-        return isinstance(value, FunctionType) and value.__globals__ is self.namespace
+    def _own_functions(self, value: object) -> list[FunctionType]:
+        return [each for each in functions_in(value) if each.__globals__ is self.namespace]
 
     def _definition(self, function: FunctionType) -> Unit:
         code = function.__code__
@@ -75,7 +79,8 @@ class Searches:
 
         def result(case: str) -> str:
             edited = self.namespace.get(own) if own.isidentifier() else self.namespace[name]
-            return encode((edited or function)(*decode(case)), lambda: decode(case)[0])
+            value = result_in_case(edited or function, decode(case), self.namespace)
+            return encode(value, lambda: decode(case)[0])
 
         isolated = partial(self.answers.isolated, name, version)
         return Search(units, self.namespace, data, isolated, result)
