@@ -110,7 +110,7 @@ def names(toy):
     keeps = "seen = []\ndef squares(v, also=[]):\n    seen.extend(v); also.extend(v)\n"
     yield "keeps-state", Case(toy(squares=keeps + "    return np.dot(seen, also)"))
     early = toy(table="table = pd.read_csv(where)", last="where = 'points.csv'")
-    yield "out-of-order", Case(early, {"table": "error"}, "top to bottom")
+    yield "out-of-order", Case(early, says="another order")
     late = toy(squares="def squares(v):\n    return dot(v)", last="def dot(v): return v @ v")
     yield "helper-further-down", Case(late)
     lazy = "from __future__ import annotations\ndef squares(v: Vector):\n    return v @ v"

@@ -28,6 +28,7 @@ from .other_homework import OtherHomework
 from .parts import solution_of_part, under_whole_ids, verdict_of_whole
 from .questions import Question
 from .reading import read_cells
+from .repairs import best_run
 from .results import Cell, Public, Result, State, Status, Verdict
 from .submitted_notebook import SubmittedNotebook
 from .transcript import imports_of, notes_of, transcribed
@@ -75,12 +76,15 @@ class NotebookGrader:
         self, launcher: Launcher, content: bytes, pictures: bool, follow: bool = True
     ) -> Result:
         """Raises `Unreadable`, or `LaunchError` if no worker starts."""
-        notebook = SubmittedNotebook(read_cells(content), self.layouts)
-        script = self._script(notebook, pictures)
-        with self.session(launcher, script) as session:
+
+        def session_of(notebook: SubmittedNotebook) -> Session:
+            return self.session(launcher, self._script(notebook, pictures))
+
+        submitted = SubmittedNotebook(read_cells(content), self.layouts)
+        with best_run(submitted, session_of) as (notebook, session):
             found = self._judge(session, notebook, follow)
         if held := held_for_a_version(found.verdicts.values()):
-            older = replace(script, older_libraries=True, pictures=False)
+            older = replace(session.script, older_libraries=True, pictures=False)
             with self.session(launcher, older) as imitation:
                 found.take_from(self._judge(imitation, notebook, follow), held)
         transcript = _transcript(notebook, session, found)
@@ -130,6 +134,7 @@ class NotebookGrader:
             variables=(*assignment.names(Kind.VARIABLE, Kind.CHOICE), *followed),
             given=tuple(cell["source"] for cell in code if not is_tracked(cell)),
             data=tuple(assignment.files),
+            may_guess_files=True,
             pictures=pictures,
             ruled_out=tuple(call for exercise in variables for call in exercise.ruled_out),
             result_cells=tuple(sorted(notebook.own_cells)) if has_results else (),
@@ -262,7 +267,7 @@ def _run_notes(
     """What happened in the run that no verdict tells."""
     failed = Status.ERROR, Status.TIMEOUT
     explained = {verdict.cell for verdict in found.verdicts.values() if verdict.status in failed}
-    notes = notes_of(session.runs, notebook.own_cells - explained, found.blamed)
+    notes = notes_of(session.runs, notebook.own_cells - explained, found.blamed, notebook.numbers)
     if notebook.has_retyped_cells:
         notes.append(say("note-retyped"))
-    return notes
+    return notebook.repairs + notes

@@ -32,6 +32,7 @@ class Script:
     variables: tuple[str, ...] = ()
     given: tuple[str, ...] = ()  # released cells, to stand in for those that the student deleted
     data: tuple[str, ...] = ()  # files in the scratch folder that foreign paths are led to
+    may_guess_files: bool = False  # an unknown file's name may stand for one of those
     pictures: bool = True
     like_jupyter: bool = False  # a cell ends at its first error
     tests: tuple[int, ...] = ()  # the cells that an instructor wrote to test answers

@@ -86,7 +86,7 @@ class Notebook:
         self.replacements = Replacements(script, self.namespace, self._run_solution)
         self.shadowed = ShadowedFunctions(self.namespace, self.replacements.functions)
         if script.older_libraries:
-            imitate_older_libraries()
+            imitate_older_libraries(script.cells)
         self.lost: dict[str, Raised] = {}  # each failure, by the names that it left undefined
         self.given = list(script.given)  # those that have not been run in place of a deleted one
         self.flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT

@@ -32,7 +32,7 @@ def seeded(default_rng: Callable[..., Any]) -> Callable[..., Any]:
     return lambda seed=None: default_rng(np.random.randint(2**31) if seed is None else seed)
 
 
-def install_rescues(data: Collection[str], notes: set[str], may_guess: bool = False) -> None:
+def install_rescues(data: Collection[str], notes: set[str], may_guess: bool) -> None:
     """`may_guess` is as in `ForeignFiles`. A teacher must be told of a file that is missing."""
     foreign = ForeignFiles(data, notes, may_guess)
     redirect_files(foreign)

@@ -53,7 +53,7 @@ def serve(
     copy_before_writing(scratch)
     notebook = Notebook(script, usage_check(scratch, memory_mb))
     remove_kept_back(scratch, kept_back)
-    install_rescues(script.data, notebook.notes)
+    install_rescues(script.data, notebook.notes, script.may_guess_files)
     if script.like_jupyter and confinement:
         note_refusals(notebook.notes)
     searches, turn = Searches(notebook), 0

@@ -15,7 +15,7 @@ from .tables import imitate_older_pandas
 __all__ = ["OlderMeaning", "imitate_older_libraries"]
 
 
-def imitate_older_libraries(cells: Sequence[str] = ()) -> None:
+def imitate_older_libraries(cells: Sequence[str]) -> None:
     """Only what the cells mention is brought back, so that no library is imported in vain."""
     code = "\n".join(cells)
     words = set(re.findall(r"\w+", code))
