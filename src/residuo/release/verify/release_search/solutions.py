@@ -23,8 +23,11 @@ class SolutionSearch:
     def __init__(self, assignment: Assignment, release: Mapping[str, Contents]) -> None:
         self.assignment = assignment
         self.texts = {file: _squeezed("\n".join(each.texts)) for file, each in release.items()}
-        if assignment.solution_notebook:  # `leaks.py` searches its cells, and can say which
-            del self.texts[f"{assignment.name}.ipynb"]
+        self.starters = ""  # the self-check holds them too, and they are no secret
+        if notebook := assignment.solution_notebook:
+            del self.texts[f"{assignment.name}.ipynb"]  # `leaks.py` searches it, and names the cell
+            starters = (parsed(cell.starter or "").statements for cell in notebook.code)
+            self.starters = _squeezed("\n".join(step for each in starters for step in _steps(each)))
 
     def files_with(self, exercise: Exercise) -> Iterator[str]:
         solutions = [[_squeezed(part) for part in parts] for parts in self._solutions(exercise)]
@@ -38,7 +41,8 @@ class SolutionSearch:
             for answer in exercise.model_answer.values():
                 yield re.split(r"(?<=[.;:])\s", answer)
         if exercise.cell:
-            yield _steps(parsed(exercise.cell.source).statements)
+            steps = _steps(parsed(exercise.cell.source).statements)
+            yield [step for step in steps if _squeezed(step) not in self.starters]
         for function in exercise.solutions:
             # Any other stands for a notebook's cell, or for an option that is given as it is.
             if inspect.isfunction(function) and function.__qualname__.isidentifier():
