@@ -53,7 +53,7 @@ def computed(monkeypatch):
 def opened(course, **changes):
     """A function from an exercise's id to its key, as a new command would have it."""
     assignment = replace(load_assignment(course, "quiz"), **changes)
-    store = KeyStore(assignment, course.settings)
+    store = KeyStore(assignment, course)
     return lambda id: store.key(next(each for each in assignment.exercises if each.id == id))
 
 
@@ -106,7 +106,7 @@ def test_only_what_bears_on_a_key_has_it_computed_again(course, computed, monkey
     total(course)
     assert len(computed) == 1
     write(tmp_path / "site" / "numpy-99.dist-info" / "METADATA", "")
-    monkeypatch.setattr(stored.site, "getusersitepackages", lambda: tmp_path / "site")
+    monkeypatch.setattr(stored, "OWN", replace(stored.OWN, folders=(str(tmp_path / "site"),)))
     total(course)
     assert len(computed) == 2
 

@@ -97,7 +97,7 @@ def test_an_upgrade_regrades_what_it_affects(teacher, course, launcher, monkeypa
     submit(course, "eva", BY_N, mean="import not_yet_installed\nmean = lambda v: v.mean()")
     grade(course, launcher)
     installed = {"unrelated": "1.0"}
-    monkeypatch.setattr(fingerprint, "_installed", lambda module: installed.get(module, ""))
+    monkeypatch.setattr(fingerprint, "_installed", lambda _, module: installed.get(module, ""))
     assert grade(course, launcher).graded == 0
     installed["not_yet_installed"] = "1.0"
     assert grade(course, launcher).graded == 1
@@ -110,7 +110,7 @@ def test_the_engines_digest_covers_all_code_that_judging_imports():
     used = grimp.build_graph("residuo", cache_dir=None).find_upstream_modules(
         "residuo.judge.autograder"
     )
-    harmless = {"atomic", "errors", "messages"}  # they change no verdict
+    harmless = {"atomic", "contents", "errors", "messages"}  # they change no verdict
     assert {module.split(".")[1] for module in used} - harmless <= set(fingerprint.JUDGING)
 
 

@@ -80,7 +80,7 @@ def beyond(answer, t, ddof):
 
 def keys_of(course, seed=7):
     assignment = replace(load_assignment(course, "hw"), seed=seed)
-    keys = map(KeyStore(assignment, course.settings).key, assignment.exercises)
+    keys = map(KeyStore(assignment, course).key, assignment.exercises)
     return [(key.arguments, encode(key.rights), list(key.public)) for key in keys]
 
 
@@ -215,8 +215,8 @@ def test_an_added_mistake_that_fails_is_reported_with_its_line(tmp_path, launche
 def test_with_no_launcher_open_and_no_confinement_it_starts_its_own(course, monkeypatch):
     spawned = []
 
-    def spawning(*details):
-        spawned.append(Launcher(*details, spawn=True))
+    def spawning(*details, **options):
+        spawned.append(Launcher(*details, **options, spawn=True))
         return spawned[-1]
 
     monkeypatch.setattr(confinement, "_started", [])

@@ -28,14 +28,19 @@ def shared_launcher(course: Course) -> Iterator[Launcher]:
 
     Starting one takes seconds, and most commands have done so before they load an assignment.
     """
-    memory_mb = course.settings.memory_mb
     with _lock:
-        suitable = [each for each in _started if each.alive and each.memory_mb == memory_mb]
+        suitable = [each for each in _started if suits(each, course)]
     if suitable:
         yield suitable[-1]
     else:
         with _start(course, own_code=True) as launcher:
             yield launcher
+
+
+def suits(launcher: Launcher, course: Course) -> bool:
+    """Whether it is running, with the course's Python and its limit of memory."""
+    has_same_memory = launcher.memory_mb == course.settings.memory_mb
+    return launcher.alive and has_same_memory and launcher.environment == course.environment
 
 
 def way_out(lack: Lack) -> str:
@@ -49,4 +54,7 @@ def _start(course: Course, own_code: bool) -> Launcher:
         raise UsageError(translate("unconfined.refusal", way_out=way_out(missing), file=CONFIG))
     folders = ("graders", "reference", "datasets", "results", "submitted")
     hidden = [course.root, *(course.root / folder for folder in folders)]
-    return Launcher(() if missing else GUARDS, hidden, course.settings.memory_mb)
+    if course.settings.python:
+        course.environment.require_libraries()
+    guards = () if missing else GUARDS
+    return Launcher(guards, hidden, course.settings.memory_mb, environment=course.environment)

@@ -18,6 +18,7 @@ from ..atomic import write_atomically
 from ..errors import UsageError
 from ..messages import Language
 from ..messages.staff import translate
+from ..sandbox.environment import OWN, Environment, environment_at
 from .bundled import RECORD
 from .scratch import PROCESS, importing_from
 
@@ -57,6 +58,7 @@ class Settings(BaseModel):
     timeout: float = Field(30, gt=0)
     memory_mb: int = Field(2048, ge=64)
     allow_unconfined: bool = False
+    python: str | None = None  # a full path, once the course has been opened
     timezone: str | None = None
     due: dict[str, str] = {}
     late_penalty_per_day: Share = 0
@@ -93,6 +95,9 @@ class Course:
         if Path(config.CourseDirectory.get("directory_structure", LAYOUT)) != Path(LAYOUT):
             raise UsageError(f"{CONFIG}: c.CourseDirectory.directory_structure must be {LAYOUT}.")
         root = (folder / config.CourseDirectory.get("root", ".")).resolve()
+        if settings.python:
+            python = folder / Path(settings.python).expanduser()
+            settings = settings.model_copy(update={"python": str(python)})
         if root != folder or _sets_nothing(config):
             return cls(root, settings, config)
         return cls(root, settings, config, source=source)
@@ -113,6 +118,11 @@ class Course:
     def work(self, stage: Stage, student: str, assignment: str) -> Path:
         """The folder of one student's work on one assignment, at that stage."""
         return self.stage(stage) / student / assignment
+
+    @property
+    def environment(self) -> Environment:
+        """The Python in which its notebooks run."""
+        return environment_at(self.settings.python) if self.settings.python else OWN
 
     @property
     def course_id(self) -> str:

@@ -13,7 +13,7 @@ from ..contents import digest_of, read_content
 from ..protocol.encoding import TooBig, decode, encode
 from ..text.names import is_litter
 from .assignment import Assignment
-from .folder import Settings
+from .folder import Course
 from .keys import Results, compute_results, key_from
 from .loader import FOLDERS
 from .stored import StoredReplies, digest, environment_digest, stored_in
@@ -27,13 +27,14 @@ logger = logging.getLogger("residuo")
 class KeyStore:
     """Gives each exercise its key. Make it as soon as the assignment has been loaded."""
 
-    def __init__(self, assignment: Assignment, settings: Settings) -> None:
+    def __init__(self, assignment: Assignment, course: Course) -> None:
         self.assignment = assignment.whole
         self.files = _files_in_reach(self.assignment)
         self.times_written = _times_written(self.files)
         on_disk = _files_digest(self.files, assignment.code.root)
-        limits = settings.timeout, settings.memory_mb
-        facts = environment_digest(), _loaded_digest(self.assignment), on_disk, limits
+        limits = course.settings.timeout, course.settings.memory_mb
+        environment = environment_digest(course.environment)
+        facts = environment, _loaded_digest(self.assignment), on_disk, limits
         self.version = digest([repr(facts).encode()])
 
     def key(self, exercise: Exercise) -> AnswerKey:

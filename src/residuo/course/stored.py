@@ -6,14 +6,13 @@ The files are a cache. One that is missing, damaged or out of date is simply mad
 import hashlib
 import json
 import logging
-import site
-import sys
 from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 
 from ..atomic import write_atomically
 from ..contents import Content, digest_of
+from ..sandbox.environment import OWN, Environment
 
 ENGINE = Path(__file__).resolve().parents[1]
 # The code that a reply depends on.
@@ -77,11 +76,13 @@ def digest(parts: Iterable[Content]) -> str:
     return hashlib.sha256(b"".join(map(digest_of, parts))).hexdigest()
 
 
-def environment_digest() -> str:
-    """Of the engine, of Python and of every installed library, since course code may import any."""
-    folders = [*site.getsitepackages(), site.getusersitepackages()]
-    libraries = sorted(found.name for folder in folders for found in Path(folder).glob("*-info"))
-    return digest([_engine_digest().encode(), sys.version.encode(), repr(libraries).encode()])
+def environment_digest(environment: Environment) -> str:
+    """Of the engine, of Python and of every installed library, since course code may import any.
+
+    Notebooks run in that environment, and graders in Residuo's own.
+    """
+    installed = [(each.python_version, each.listing()) for each in (OWN, environment)]
+    return digest([_engine_digest().encode(), repr(installed).encode()])
 
 
 @cache

@@ -23,7 +23,7 @@ from ..course.folder import Course, Settings
 from ..course.loader import FOLDERS
 from ..errors import UsageError
 from ..judge.autograder import Autograder, grade_one, open_autograder
-from ..judge.fingerprint import files_digest, judging_digest
+from ..judge.fingerprint import BASE, files_digest, judging_digest, library_versions
 from ..judge.reading import Submission
 from ..judge.results import Result
 from ..sandbox.launcher import Launcher
@@ -60,10 +60,10 @@ class Parcel:
         """Left to the first task, because `setup` must not keep the worker's event loop waiting."""
         with self.lock:
             if not self.opened or not self.opened[1].alive:
-                if judging_digest() != self.digests[0]:
+                course = Course(self.root, self.settings, Config({"Residuo": self.written}))
+                if _versions(course) != self.digests[0]:
                     raise UsageError(f"A worker differs from this machine. {SAME_VERSIONS}")
                 zipfile.ZipFile(io.BytesIO(self.archive)).extractall(self.root)
-                course = Course(self.root, self.settings, Config({"Residuo": self.written}))
                 launcher = self.stack.enter_context(launcher_for(course))
                 autograder = self.classic or open_autograder(course, self.assignment)
                 if autograder.digest != self.digests[1]:
@@ -131,9 +131,14 @@ def _pack(kind: type[Parcel], course: Course, autograder: Autograder) -> Parcel:
     assignment = autograder.blank.assignment
     is_suite = assignment in course.assignments
     files = dict(suite_files(course, assignment, autograder.reach)) if is_suite else {}
-    digests = judging_digest(), autograder.digest
+    digests = _versions(course), autograder.digest
     settings = course.settings, dict(course.config.Residuo)
     return kind(assignment, *settings, zipped(files), None if is_suite else autograder, digests)
+
+
+def _versions(course: Course) -> str:
+    """Of the engine, and of the usual libraries in the environment in which notebooks run."""
+    return judging_digest() + repr(library_versions(course.environment, BASE))
 
 
 def _grade(plugin: str, submission: Submission) -> Result:

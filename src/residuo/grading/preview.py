@@ -48,7 +48,7 @@ def preview_moves(
         supposed.add(grader)
         for attempt, result in zip(attempts, results, strict=True):
             run = supposed.enqueue(attempt, autograder.timeout)
-            record_result(supposed, run, result, autograder.timeout)
+            record_result(term.course, supposed, run, result, autograder.timeout)
         after = term.student_grades(supposed)
         return [
             Move(student=_label(old), before=_total(old), after=_total(new), causes=causes)

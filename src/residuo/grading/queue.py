@@ -5,6 +5,7 @@ Commands and the site both add to it, work through it and record results with th
 
 from typing import TYPE_CHECKING
 
+from ..course.folder import Course
 from ..judge.fingerprint import engine_digest
 from ..judge.results import Result
 from ..store.facts import Attempt, Grader, Run
@@ -52,7 +53,9 @@ def queue_class(
     for attempt in dict.fromkeys([*counting_attempts(term, records), *unanswered]):
         run = records.queued(attempt)
         is_asked_for = force or attempt.owner == only
-        if not run and (is_asked_for or not has_current_result(records, attempt, timeout)):
+        if not run and (
+            is_asked_for or not has_current_result(term.course, records, attempt, timeout)
+        ):
             run = records.enqueue(attempt, timeout)
         if run and only in (None, attempt.owner):
             queue.append((attempt, run))
@@ -60,17 +63,21 @@ def queue_class(
     return queue
 
 
-def has_current_result(records: AssignmentRecords, attempt: Attempt, timeout: float) -> bool:
+def has_current_result(
+    course: Course, records: AssignmentRecords, attempt: Attempt, timeout: float
+) -> bool:
     run = records.done(attempt)
     if not records.grader or not run or not run.result or run.result.retry:
         return False
-    now = records.grader.digest, timeout, engine_digest(run.result.imports)
+    now = records.grader.digest, timeout, engine_digest(course, run.result.imports)
     return (run.grader, run.timeout, run.engine) == now
 
 
-def record_result(records: AssignmentRecords, run: Run, result: Result, timeout: float) -> Result:
+def record_result(
+    course: Course, records: AssignmentRecords, run: Run, result: Result, timeout: float
+) -> Result:
     """Returns the result as it was recorded. The caller commits."""
     result = review_changed_exercises(records, records.attempts[run.attempt], result)
     run.timeout = timeout
-    records.finish(run, result, engine_digest(result.imports))
+    records.finish(run, result, engine_digest(course, result.imports))
     return result

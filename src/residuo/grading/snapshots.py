@@ -50,7 +50,9 @@ def restored_course(term: Term, grader: Grader) -> Course:
     if not root.is_dir():
         _restore(term, snapshot, root)
     config = Config(snapshot.config)
-    return Course(root, Settings(**config.Residuo), config)
+    # Like the libraries in it, the environment belongs to the machine and not to the version.
+    settings = Settings(**{**config.Residuo, "python": term.course.settings.python})
+    return Course(root, settings, config)
 
 
 def suite_files(course: Course, name: str, reach: Sequence[Path]) -> Iterator[tuple[str, Content]]:

@@ -67,7 +67,7 @@ def grade_class(
             records.refresh()
             if run.engine is None:  # or the site has graded a student's submission first
                 earlier = _last_run(records, attempt, policy.best)
-                result = record_result(records, run, result, autograder.timeout)
+                result = record_result(term.course, records, run, result, autograder.timeout)
                 changes += _changes(attempt, earlier, result)
             term.store.commit()
             # `write_copies` would write them too, but on one core and with the others idle.

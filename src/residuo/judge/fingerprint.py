@@ -1,20 +1,18 @@
 """Digests of all that a result depends on. None of them loads a grader or a scientific library."""
 
 import hashlib
-import platform
 import re
-import site
 import sys
 from collections.abc import Iterable, Mapping
 from functools import cache
-from importlib.machinery import PathFinder
-from importlib.metadata import packages_distributions, version
+from importlib.metadata import version
 from pathlib import Path
 
 from ..contents import Content, digest_of, read_contents
 from ..course.classic.settings import cell_timeout, student_files
 from ..course.classic.source import read_notebooks, read_support
 from ..course.folder import Course, Settings
+from ..sandbox.environment import OWN, Environment
 from ..text.names import is_litter, module_of
 
 ENGINE = Path(__file__).resolve().parents[1]
@@ -23,8 +21,6 @@ JUDGING = ("authoring", "compare", "course", "inspection", "judge", "protocol", 
 BASE = {name: name for name in ("matplotlib", "numpy", "pandas", "patsy", "scipy", "seaborn")}
 BASE |= {"IPython": "ipython", "sklearn": "scikit-learn", "statsmodels": "statsmodels"}
 IMPORT = re.compile(r"\bfrom +(\w+)[\w.]* +import\b|\bimport +([\w., ]+)")
-
-_distributions = cache(packages_distributions)
 
 
 def files_digest(files: Mapping[str, Content]) -> str:
@@ -73,11 +69,17 @@ def judging_digest() -> str:
     return files_digest(files | {name: version(name).encode() for name in BASE.values()})
 
 
-def engine_digest(imports: Iterable[str]) -> str:
-    """Of those, of Python, and of the other libraries that a result asked for."""
-    others = sorted(set(imports) - BASE.keys() - sys.stdlib_module_names - {"residuo"})
-    installed = [(name, found) for name in others if (found := _installed(name))]
-    return files_digest({judging_digest(): repr([platform.python_version(), installed]).encode()})
+def engine_digest(course: Course, imports: Iterable[str]) -> str:
+    """Of those, of Python, and of the other libraries that a result asked for.
+
+    Notebooks run in the course's environment, and graders in Residuo's own.
+    """
+    modules = sorted({*BASE, *imports} - sys.stdlib_module_names - {"residuo"})
+    facts = []
+    for environment in OWN, course.environment:
+        versions = [(name, found) for name in modules if (found := _installed(environment, name))]
+        facts.append((environment.python_version, versions))
+    return files_digest({judging_digest(): repr(facts).encode()})
 
 
 def imported_by(code: Iterable[str]) -> set[str]:
@@ -89,28 +91,23 @@ def imported_by(code: Iterable[str]) -> set[str]:
     return modules
 
 
-def library_versions(modules: Iterable[str]) -> dict[str, tuple[str, str]]:
-    """For each of these modules that a library provides, that library's name and version."""
+def library_versions(
+    environment: Environment, modules: Iterable[str]
+) -> dict[str, tuple[str, str]]:
+    """For each of these modules that a library there provides, that library's name and version."""
     found = {}
     for module in modules:
-        libraries = [BASE[module]] if module in BASE else _libraries(module)
-        if libraries:
-            found[module] = min(libraries), version(min(libraries))
+        if libraries := _libraries(environment, module):
+            found[module] = min(libraries), environment.version(min(libraries))
     return found
 
 
 @cache
-def _installed(module: str) -> str:
-    if not _is_in_site_packages(module):
-        return ""
-    return repr(sorted(map(version, _libraries(module))))
+def _installed(environment: Environment, module: str) -> str:
+    return " ".join(sorted(map(environment.version, _libraries(environment, module))))
 
 
-def _libraries(module: str) -> list[str]:
-    """Listing them all is slow, so it is not done for a module that no library can provide."""
-    return _distributions().get(module, []) if _is_in_site_packages(module) else []
-
-
-def _is_in_site_packages(module: str) -> bool:
-    folders = [*site.getsitepackages(), site.getusersitepackages()]
-    return PathFinder.find_spec(module, folders) is not None
+def _libraries(environment: Environment, module: str) -> list[str]:
+    if module in BASE:
+        return [BASE[module]] if environment.has(module) else []
+    return environment.libraries_of(module)

@@ -48,7 +48,7 @@ class NotebookGrader:
         self.wholes = {exercise.id: exercise for exercise in assignment.whole.exercises}
         parts = [part for whole in self.wholes.values() for part in whole.judged_parts]
         self.automatic = [part for part in parts if part.kind is not Kind.WRITTEN]
-        self.key_store = KeyStore(assignment, course.settings)
+        self.key_store = KeyStore(assignment, course)
         self.keys: dict[str, AnswerKey] = {}
         self.solutions: dict[str, Solution] = {}
         self.lock = threading.Lock()

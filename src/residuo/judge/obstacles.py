@@ -1,7 +1,6 @@
 """A zero needs evidence that the student was wrong. This finds the causes that may be ours."""
 
 from collections.abc import Collection
-from importlib.metadata import version
 
 from ..authoring.exercises import Kind
 from ..compare.explaining import joined
@@ -50,7 +49,7 @@ def obstacle_behind(
     # Those of a version come first, since imitating the older one may settle the matter.
     for obstacle in sorted(obstacles, key=lambda each: each.kind not in VERSION_OBSTACLES):
         is_relevant = _is_relevant(obstacle, session, notebook, question)
-        if is_relevant and (message := _worded(obstacle, notebook.own_lines)):
+        if is_relevant and (message := _worded(obstacle, notebook.own_lines, session)):
             return message
     if failure := _failure_only_here(session, notebook, behind):
         return failure
@@ -75,13 +74,14 @@ def _is_relevant(
     return obstacle.kind != "chart" or question.exercise.kind is Kind.PLOT
 
 
-def _worded(obstacle: Obstacle, own_lines: Collection[str]) -> Message:
+def _worded(obstacle: Obstacle, own_lines: Collection[str], session: Session) -> Message:
     """In our words and the student's own: a worker's are not trusted."""
     if obstacle.kind in GENERAL_OBSTACLES:
         cause = say(f"obstacle.{obstacle.kind}")
     elif obstacle.kind in VERSION_OBSTACLES and obstacle.library in BASE:
         library = BASE[obstacle.library]
-        cause = say(f"obstacle.{obstacle.kind}", library=f"{library} {version(library)}")
+        version = session.launcher.environment.version(library)
+        cause = say(f"obstacle.{obstacle.kind}", library=f"{library} {version}")
     else:
         return ()
     if obstacle.line and any(line[:200] == obstacle.line for line in own_lines):

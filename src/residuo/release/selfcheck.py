@@ -1,6 +1,5 @@
 """Packing selfcheck.pyz: the engine's own comparison code, and public examples to use it on."""
 
-import platform
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -73,8 +72,9 @@ def grading_versions(notebook_grader: NotebookGrader) -> dict[str, tuple[str, st
     """The name and version of Python, of the usual libraries and of those the handout imports."""
     cells = notebook_grader.layouts[0].cells
     imported = imported_by(cell["source"] for cell in cells if cell["cell_type"] == "code")
-    libraries = library_versions(sorted((imported | BASE.keys()) - {"IPython"}))
-    return {PYTHON: (PYTHON, platform.python_version()), **libraries}
+    environment = notebook_grader.course.environment
+    libraries = library_versions(environment, sorted((imported | BASE.keys()) - {"IPython"}))
+    return {PYTHON: (PYTHON, environment.python_version), **libraries}
 
 
 def _facts_by_part(notebook_grader: NotebookGrader, exercise: Exercise) -> dict[str, Any]:

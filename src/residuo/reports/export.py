@@ -112,7 +112,9 @@ def require_current(term: Term, records: AssignmentRecords, found: Sequence[Stud
             translate("export.stale", n=n, student=who, more=n - 1, name=name, again=again)
         )
     runs = filter(None, map(records.done, records.current.values()))
-    if any(run.result and run.engine != engine_digest(run.result.imports) for run in runs):
+    if any(
+        run.result and run.engine != engine_digest(term.course, run.result.imports) for run in runs
+    ):
         term.tell(translate("export.upgraded", name=name))
 
 

@@ -12,15 +12,19 @@ import tempfile
 import threading
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Self
 
 import platformdirs
 import psutil
 
+from .environment import OWN, Environment
 from .work_folders import WorkFolders
 
 PACKAGE = Path(__file__).resolve().parents[1]
+START = PACKAGE / "sandbox" / "inside" / "start.py"
+LENT = "psutil", "py_landlock", "pyseccomp"  # what a course's own Python need not have
 # What interpreters, and numerical libraries on some processors, do not work without.
 INHERITED = ("SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
 
@@ -41,7 +45,9 @@ class Launcher:
         hidden: Iterable[Path],
         memory_mb: int,
         spawn: bool = sys.platform != "linux",
+        environment: Environment = OWN,
     ) -> None:
+        self.environment = environment
         self.confinement = "+".join(guards) or "none"
         self.memory_mb = memory_mb
         self.scratch = Path(tempfile.mkdtemp(prefix="residuo-")).resolve()
@@ -130,17 +136,13 @@ class Launcher:
         self, module: str, setup: dict[str, Any], handles: Sequence[int] = ()
     ) -> subprocess.Popen[bytes]:
         """A fresh interpreter: a fork of this process would hand students its memory."""
-        start = (
-            f"import gc, sys; gc.disable(); sys.path.append({str(PACKAGE.parent)!r}); "
-            f"from residuo.sandbox.inside.{module} import main; sys.path[-1] = ''; main()"
-        )
         child = subprocess.Popen(
-            [sys.executable, "-P", "-X", "utf8", "-c", start],
+            [self.environment.python, "-P", "-X", "utf8", START, module, json.dumps(_lent())],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=self.log,
             cwd=self.scratch,
-            env=self._environment(),
+            env=self._variables(),
             pass_fds=handles,
             start_new_session=True,
         )
@@ -151,7 +153,7 @@ class Launcher:
         child.stdin.flush()
         return child
 
-    def _environment(self) -> dict[str, str]:
+    def _variables(self) -> dict[str, str]:
         """All that a worker gets, so that none of the teacher's own variables reaches it."""
         threads = ("OMP", "OPENBLAS", "MKL", "NUMEXPR")
         return {
@@ -168,6 +170,16 @@ class Launcher:
             "PYTHONHASHSEED": "0",
             "PYTHONUSERBASE": site.getuserbase(),
         }
+
+
+def _lent() -> dict[str, str]:
+    """The folder that holds each package of which the sandbox is made."""
+    folders = {"residuo": str(PACKAGE.parent)}
+    for name in LENT:
+        if (found := find_spec(name)) and found.origin:
+            is_package = found.submodule_search_locations is not None
+            folders[name] = str(Path(found.origin).parents[1 if is_package else 0])
+    return folders
 
 
 def _interpreter_pid(child: subprocess.Popen[bytes]) -> int:

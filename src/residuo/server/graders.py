@@ -136,7 +136,7 @@ class Graders:
                 records = grade_cache.records
                 run = records.queued(records.attempts[attempt.id])
                 if run and run.id == waiting.run:  # or a command has done it, or queued another
-                    record_result(records, run, done.result, done.timeout)
+                    record_result(job.course, records, run, done.result, done.timeout)
             self.stalls.pop(name, None)
         except Exception as error:
             logging.getLogger("residuo").debug("Grading %s stalled.", name, exc_info=True)

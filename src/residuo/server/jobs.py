@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..course.confinement import launcher_for
+from ..course.confinement import launcher_for, suits
 from ..course.folder import Course
 from ..errors import UsageError
 from ..judge.reading import Submission
@@ -121,7 +121,7 @@ def _with_settings(course: Course, **changes: object) -> Course:
 def _launcher(course: Course) -> Launcher:
     if missing_confinement() and not course.settings.allow_unconfined:
         launcher_for(course)  # which says why not
-    if _launchers and _launchers[0].alive and _launchers[0].memory_mb == course.settings.memory_mb:
+    if _launchers and suits(_launchers[0], course):
         return _launchers[0]
     held.close()
     _launchers[:] = [held.enter_context(launcher_for(course))]

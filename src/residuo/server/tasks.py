@@ -126,7 +126,9 @@ def make_count(name: str, id: int, only: str | Path | None, term: Term) -> None:
     if only:
         attempt = corrected(records, attempt, FolderContents(_mended_files(term, attempt, only)))
     withdrawals.make_count(term, records, attempt)
-    if not records.queued(attempt) and not has_current_result(records, attempt, timeout):
+    if not records.queued(attempt) and not has_current_result(
+        term.course, records, attempt, timeout
+    ):
         records.enqueue(attempt, timeout)
     term.store.commit()
     write_copies(term, records)

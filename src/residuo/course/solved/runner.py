@@ -19,6 +19,7 @@ from ..code import parsed
 from ..confinement import shared_launcher
 from ..folder import CONFIG, Course, Settings
 from ..stored import StoredReplies, digest, environment_digest, stored_in
+from .missing_libraries import with_advice
 from .notebook import SolutionCell, SolutionNotebook
 from .steps import CallReply, CellReply, RecordedFunction, SolutionStep, Value
 
@@ -113,6 +114,9 @@ class SolutionRunner:
             elif reply is not None:
                 with self._checking(question.cell):
                     _fill(step, question, reply)
+        for step in steps.values():
+            error = with_advice(step.ran.error, self.course.environment)
+            step.ran = step.ran.model_copy(update={"error": error})
         return list(steps.values())
 
     def call(
@@ -145,7 +149,8 @@ class SolutionRunner:
         """The digest of all that a reply depends on, besides its question."""
         limits = self.seconds, self.course.settings.memory_mb, missing_confinement()
         code = [cell.source for cell in self.notebook.code]
-        facts = environment_digest(), limits, code, list(self.notebook.every_file)
+        environment = environment_digest(self.course.environment)
+        facts = environment, limits, code, list(self.notebook.every_file)
         return digest([repr(facts).encode(), *self.notebook.every_file.values()])
 
     def _cells(self, plan: Plan) -> list[SolutionCell]:

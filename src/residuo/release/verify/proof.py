@@ -157,7 +157,7 @@ def _stamp(course: Course, name: str) -> Path:
 
 
 def _proven(course: Course, assignment: Assignment) -> str:
-    engine = engine_digest(imported_by(assignment.code.sources.values()))
+    engine = engine_digest(course, imported_by(assignment.code.sources.values()))
     grader = grader_digest(course, assignment.name, assignment.inputs)
     parts = grader, engine, sorted(_languages(course))
     return hashlib.sha256(repr(parts).encode()).hexdigest()

@@ -5,6 +5,7 @@ import gc
 import importlib
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from ...protocol.encoding import decode, encode
@@ -42,7 +43,8 @@ PRIVATE_MEMORY = re.compile(r"(?m)^(\w+)-(\w+) rw-p \w+ 00:00 0 *(?:\[heap\])?$"
 
 def warm_up() -> None:
     for name in LIBRARIES.split():
-        importlib.import_module(name)
+        with suppress(ModuleNotFoundError):  # a course's own environment may do without it
+            importlib.import_module(name)
     _rehearse()
     gc.freeze()  # the collector would otherwise make every child copy every page
     gc.enable()
