@@ -171,7 +171,7 @@ def test_polars_tables_cross_as_those_of_pandas():
     pd.testing.assert_frame_equal(decode(encode(table)), pd.DataFrame(columns))
     series = polars_like("Series", shape=(2,), name="n", to_list=lambda _: [1, 2])
     pd.testing.assert_series_equal(decode(encode(series)), pd.Series([1, 2], name="n"))
-    assert decode(encode(polars_like("LazyFrame"))) == Opaque("LazyFrame", "polars")
+    assert decode(encode(polars_like("Expr"))) == Opaque("Expr", "polars")
     with pytest.raises(TooBig):
         encode(polars_like("DataFrame", shape=(10**6, 9)))
 

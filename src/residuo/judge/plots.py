@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 
 from ..authoring.drawn.axis_labels import LabelEvidence, is_labelled
+from ..authoring.drawn.freedoms import Freedom
 from ..authoring.drawn.likeness import shows_with
 from ..authoring.drawn.plotted import turned
 from ..compare.explaining import explain_refusal, joined
@@ -116,7 +117,11 @@ def _refused(
                 question.blank, message=joined(question.blank.message, is_news and message)
             )
             return absent(session, question, stub, released)
-    return Judged(scored(question, cell, best.finding, [], message), doubt=best.finding.doubt)
+    doubt = best.finding.doubt
+    may_answer_otherwise = Freedom.NO_PLOT in question.key.compare_options.plot_freedoms
+    if may_answer_otherwise and not doubt and not best.drawings:
+        doubt = say("doubt-plot-unasked")
+    return Judged(scored(question, cell, best.finding, [], message), doubt=doubt)
 
 
 def _passed(session: Session, question: Question, key: AnswerKey, best: Attempt) -> Judged:

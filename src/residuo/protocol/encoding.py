@@ -19,8 +19,9 @@ import pandas as pd
 
 from . import projections, records
 from .builders import BUILDERS
+from .formulas import from_sympy
 from .limits import MAX_BYTES, Budget, TooBig
-from .models import project_model
+from .models import libraries_of, project_model
 from .parts import Tagged, taken_apart
 from .projections import Opaque
 
@@ -96,7 +97,7 @@ class _Encoder:
 
 
 def _as_builtin(value: Any) -> Any:
-    """A library's number, text or missing value as Python's own. Anything else is left alone."""
+    """A library's number, text, formula or missing value as plain data. All else is left alone."""
     if isinstance(value, (np.datetime64, np.timedelta64)):
         value = pd.Series([value])[0]
     if value is pd.NA or value is pd.NaT:
@@ -109,7 +110,7 @@ def _as_builtin(value: Any) -> Any:
         return int(value)
     if isinstance(value, (numbers.Real, Decimal)):
         return float(value)
-    return value
+    return from_sympy(value) if "sympy" in libraries_of(value) else value
 
 
 def _built(tree: Any, depth: int, budget: Budget) -> Any:

@@ -43,7 +43,7 @@ def _converted(value: Any) -> Any:
     if isinstance(value, (pd.Index, pd.api.extensions.ExtensionArray)):
         return value.to_numpy()
     if "polars" in libraries_of(value):
-        return _from_polars(value)
+        return from_polars(value)
     if type(value).__name__ == "Styler" and "pandas" in libraries_of(value):
         return _styled_table(value)
     if hasattr(type(value), "toarray"):  # a sparse matrix
@@ -67,9 +67,16 @@ def _styled_table(styler: Any) -> pd.DataFrame:
     return table
 
 
-def _from_polars(value: Any) -> Any:
-    """By way of lists, because its own `to_pandas` needs pyarrow."""
+def from_polars(value: Any) -> Any:
+    """A table or a column of polars as one of pandas. Anything else is left alone.
+
+    It goes by way of lists, because polars' own `to_pandas` needs pyarrow.
+    """
+    if "polars" not in libraries_of(value):
+        return value
     classes = {base.__name__ for base in type(value).__mro__}
+    if "LazyFrame" in classes:
+        return from_polars(value.head(MAX_NUMBERS + 1).collect())
     if "DataFrame" in classes:
         _check_size(value.shape)
         return pd.DataFrame(value.to_dict(as_series=False))
@@ -93,8 +100,14 @@ def _collection(value: Any) -> Tagged | None:
     if isinstance(value, (set, frozenset)):
         return "set", value
     if isinstance(value, Mapping):
-        return "dict", itertools.chain.from_iterable(value.items())
+        entries = ((_key(key), member) for key, member in value.items())
+        return "dict", itertools.chain.from_iterable(entries)
     return None
+
+
+def _key(key: Any) -> Any:
+    """Sympy gives a solution by symbol, which is as good as by name."""
+    return key if type(key) is str or "sympy" not in libraries_of(key) else str(key)
 
 
 def _single(value: Any) -> Tagged | None:

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+FORMULA_POINTS = 13
+
 
 class Named(tuple):
     """A named tuple's values, with its field names."""
@@ -76,6 +78,24 @@ class Model:
     def __post_init__(self) -> None:
         if any(np.ndim(each) != 1 for each in (self.coefficients, self.predictions, self.response)):
             raise ValueError("a model's arrays are not flat")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Formula:
+    """A sympy expression, as its values at fixed points. They are NaN where it is undefined."""
+
+    text: str  # to be shown, and never parsed
+    symbols: tuple[str, ...]
+    real: np.ndarray
+    imaginary: np.ndarray
+    is_equation: bool = False  # the values are those of its left side less its right side
+
+    def __post_init__(self) -> None:
+        if not self.real.shape == self.imaginary.shape == (FORMULA_POINTS,):
+            raise ValueError("a formula does not have one value for each point")
+
+    def __repr__(self) -> str:
+        return self.text
 
 
 @dataclass(frozen=True, eq=False)

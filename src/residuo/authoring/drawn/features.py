@@ -16,7 +16,7 @@ from .grids import NamedGrid, distinct_cells, is_mislabelled, named_grids
 from .plotted import finite, point_sets, sorted_values, traces
 from .rows import NEARLY_ALL, is_part
 from .series import NEAR, Placing, from_left_to_right, is_scaled, placings, same_series
-from .spreads import X, Y, is_binned_in, is_box_of, is_same_sample, name_at
+from .spreads import X, Y, box_spread, is_binned_in, is_box_of, is_same_sample, name_at
 from .units import POWERS, TELLING
 
 CAPPED_BAR = 8  # points: the two ends of each of three pieces, and two gaps
@@ -316,7 +316,17 @@ class OneBox(Feature):
         return None
 
     def _equals_in(self, panel: Panel) -> list[plotted.Box]:
-        return [box for box in plotted.boxes(panel) if is_scaled(box.quartiles, self.box.quartiles)]
+        boxes = [
+            box for box in plotted.boxes(panel) if is_scaled(box.quartiles, self.box.quartiles)
+        ]
+        return [box for box in boxes if not self._has_other_ends(box, panel)]
+
+    def _has_other_ends(self, box: plotted.Box, panel: Panel) -> bool:
+        """Whether its sample lacks an outlier of the solution's, or has one more."""
+        drawn, wanted = box_spread(box, panel), box_spread(self.box, self.reference)
+        if not drawn or not wanted:
+            return False
+        return not is_scaled(drawn.values[[0, -1]], wanted.values[[0, -1]])
 
 
 def _name_of(box: plotted.Box, panel: Panel) -> str:

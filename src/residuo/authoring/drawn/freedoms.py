@@ -27,6 +27,7 @@ class Freedom(StrEnum):
     AXES = auto()  # either variable of a scatter may go on either axis
     UNCLEAR_AXES = auto()  # "a vs b" is read both ways, so a person decides
     DATA = auto()  # the student chooses what to plot, so a person decides
+    NO_PLOT = auto()  # the task does not ask for one, so a person judges any other answer
 
     # Libraries that the task does not rule out by asking for another.
     MATPLOTLIB = auto()

@@ -4,7 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 
 from ...authoring.drawn.freedoms import Freedom
-from .notebook import SolutionCell, SolutionNotebook, comments_in
+from ...authoring.drawn.vocabulary import meanings
+from ...protocol.projections import Panel
+from .notebook import SolutionCell, SolutionNotebook
+from .statements import comments_in
 
 # Each pattern matches from the start of a word. A task that names some members of a family has
 # chosen those, and one that names none leaves them all free.
@@ -54,6 +57,11 @@ PLACES_AXES = (
     r"|(in)?dependiente|explicativa|regresi[oó]n de|residuo"
 )
 VERSUS = r"vs\b|versus|v/s"
+PLOTS = (
+    r"\w*plot|chart|graph|draw|figure|picture|visuali|diagram|hist|heat ?map|curve|scatter|kde"
+    r"|densi|q-?q|sns\.|plt\.|px\.|seaborn|gr[aá]fi|dibuj|figura|traz|represent|mapa|curva"
+)
+OR_A_TEST = r"or (by |with )?(an? )?(\w+ )?test|test,? or|o (con )?una? (prueba|contraste)"
 OPENS_DATA = (
     r"of your (own )?cho|your (own|favou?rite)|(choose|pick|select) (a|an|one|any|two|some)\b"
     r"|(for|of) (a single|any|one) (?!figure|plot|graph|ax)|explore\b|you (like|want|find|prefer)"
@@ -66,9 +74,20 @@ SUGGESTION = re.compile(
 )
 
 
-def plot_freedoms_of(notebook: SolutionNotebook, cell: SolutionCell) -> tuple[str, ...]:
-    """The freedoms that the exercise's text and the comments of its starter leave."""
-    return freedoms_in(comments_in(cell.starter or ""), notebook.task(cell))
+def plot_freedoms_of(
+    notebook: SolutionNotebook, cell: SolutionCell, panels: Sequence[Panel] = ()
+) -> tuple[str, ...]:
+    """The freedoms that the exercise's text leaves. `panels` are what its solution draws."""
+    task = notebook.task(cell)
+    freedoms = freedoms_in(comments_in(cell.starter or ""), task)
+    if Freedom.UNCLEAR_AXES in freedoms and any(_has_first_across(task, each) for each in panels):
+        return (*freedoms, Freedom.AXES)
+    return freedoms
+
+
+def asks_for_plot(task: str) -> bool:
+    """Whether the text speaks of a plot at all."""
+    return any(_says(words, task) for words in (PLOTS, *FAMILIES[0].values()))
 
 
 def freedoms_in(*texts: str) -> tuple[str, ...]:
@@ -85,7 +104,16 @@ def freedoms_in(*texts: str) -> tuple[str, ...]:
         freedoms.append(Freedom.UNCLEAR_AXES if _says(VERSUS, whole) else Freedom.AXES)
     if _says(OPENS_DATA, whole):
         freedoms.append(Freedom.DATA)
+    if not asks_for_plot(whole) or _says(OR_A_TEST, whole):
+        freedoms.append(Freedom.NO_PLOT)
     return tuple(freedoms)
+
+
+def _has_first_across(task: str, panel: Panel) -> bool:
+    """Whether the solution draws "a vs b" with a across. Textbooks would put it up instead."""
+    across, up = meanings(panel.xlabel), meanings(panel.ylabel)
+    firsts = map(meanings, re.findall(rf"(?i)((?:\w+\W+){{1,2}})(?:{VERSUS})", task))
+    return any(first & (across - up) and not first & (up - across) for first in firsts)
 
 
 def _chosen(family: Mapping[Freedom, str], texts: Sequence[str]) -> list[Freedom]:

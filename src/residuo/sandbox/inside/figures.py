@@ -1,6 +1,7 @@
 """Capturing every figure that a notebook draws: its data for checks, its picture for feedback."""
 
 import logging
+import sys
 import weakref
 from typing import Any
 
@@ -12,6 +13,7 @@ from matplotlib.figure import Figure
 from ...protocol.projections import Panel
 from .panels import MAX_TICK_LABEL, MAX_TICKS, project
 from .pictures import picture
+from .plotly_charts import UNREAD, PlotlyFinder
 from .samples import Hook, Samples, sampling
 
 MAX_FIGURES = 60  # in one cell
@@ -63,6 +65,7 @@ class Figures:
         plt.close("all")
 
     def capture(self, figure: Figure) -> None:
+        self.lost |= figure.get_label() == UNREAD
         if not figure.axes:
             return
         for axes in figure.axes:
@@ -144,5 +147,6 @@ def hooks(figures: Figures) -> list[Hook]:
         (Figure, "clear", capture_and_clear),
         (Figure, "show", lambda *_: None),
         (plt, "show", lambda *_, **__: figures.show()),  # a function: pyplot sets attributes on it
+        (sys, "meta_path", [PlotlyFinder, *sys.meta_path]),
         *sampling(lambda: figures.samples),
     ]
