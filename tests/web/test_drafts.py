@@ -104,9 +104,7 @@ def test_a_fault_names_its_cell_and_her_edits_outlast_new_versions(teacher, brow
     page = browsing.post(f"{DRAFT}/files", data=upload("trees.csv", HEIGHTS))
     assert "11.75" in page("#cell-4 .callout") and "One exercise · 2.5 points" in page(".saving")
 
-    moved = SOLVED.replace(":# Trees", ":# Trees\n---\nimport math").replace(
-        "print(", "print(1 * "
-    )
+    moved = SOLVED.replace(":# Trees", ":# Trees\n---\nimport math").replace("print(", "print(1 * ")
     moved = moved.replace("tallest tree's", "least").replace("max()", "min()")
     page = browsing.post(f"{DRAFT}/files", solved=notebook(moved))
     assert "2 exercises · 3.5 points" in page(".saving")

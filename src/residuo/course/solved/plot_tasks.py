@@ -61,6 +61,7 @@ PLOTS = (
     r"\w*plot|chart|graph|draw|figure|picture|visuali|diagram|hist|heat ?map|curve|scatter|kde"
     r"|densi|q-?q|sns\.|plt\.|px\.|seaborn|gr[aá]fi|dibuj|figura|traz|represent|mapa|curva"
 )
+SEEN_IN_PLOTS = r"distribu|normal|relation|relaci|explor|pattern|patr[oó]n|trend|tendencia|shape"
 OR_A_TEST = r"or (by |with )?(an? )?(\w+ )?test|test,? or|o (con )?una? (prueba|contraste)"
 OPENS_DATA = (
     r"of your (own )?cho|your (own|favou?rite)|(choose|pick|select) (a|an|one|any|two|some)\b"
@@ -85,9 +86,9 @@ def plot_freedoms_of(
     return freedoms
 
 
-def asks_for_plot(task: str) -> bool:
-    """Whether the text speaks of a plot at all."""
-    return any(_says(words, task) for words in (PLOTS, *FAMILIES[0].values()))
+def asks_only_for_numbers(task: str) -> bool:
+    """Whether a figure in its solution can only be an illustration."""
+    return bool(task.strip()) and not _speaks_of_plot(task) and not _says(SEEN_IN_PLOTS, task)
 
 
 def freedoms_in(*texts: str) -> tuple[str, ...]:
@@ -104,9 +105,13 @@ def freedoms_in(*texts: str) -> tuple[str, ...]:
         freedoms.append(Freedom.UNCLEAR_AXES if _says(VERSUS, whole) else Freedom.AXES)
     if _says(OPENS_DATA, whole):
         freedoms.append(Freedom.DATA)
-    if not asks_for_plot(whole) or _says(OR_A_TEST, whole):
+    if not _speaks_of_plot(whole) or _says(OR_A_TEST, whole):
         freedoms.append(Freedom.NO_PLOT)
     return tuple(freedoms)
+
+
+def _speaks_of_plot(task: str) -> bool:
+    return any(_says(words, task) for words in (PLOTS, *FAMILIES[0].values()))
 
 
 def _has_first_across(task: str, panel: Panel) -> bool:
