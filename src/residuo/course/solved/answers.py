@@ -87,7 +87,7 @@ def _asked_variables(notebook: SolutionNotebook, step: SolutionStep) -> tuple[st
     if cell.tag.any_name:
         to_fill = words_of(*LEFT_TO_FILL.findall(cell.starter or ""))
         if cell.starter is None:  # our stub must give the names that the handout goes on to use
-            later = [each for each in notebook.code if each.number > cell.number and not each.tag]
+            later = [each for each in notebook.code if each.number > cell.number and each.is_given]
             to_fill = {name for each in later for name in parsed(each.source).inputs} & set(new)
         return tuple(name for name in dict.fromkeys(made) if name in to_fill)
     last = _last_assigned(step, conclusions=False) or _last_assigned(step, conclusions=True)
