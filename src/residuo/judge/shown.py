@@ -84,6 +84,7 @@ class _Answer:
     def attempt(self, parts: Sequence[Part]) -> _Attempt:
         search = self._search(self.home, parts)
         sightings = {part: search.sighting(part) for part in search.results}
+        sightings |= dict.fromkeys(filter(search.is_inconsistent, sightings), Sighting.MISSING)
         if self.question.solution.is_typed:
             typed = [part for part, seen in sightings.items() if seen is Sighting.TYPED]
             sightings |= dict.fromkeys(typed, Sighting.FOUND)
@@ -182,7 +183,9 @@ class _Answer:
     def _is_shown_elsewhere(self, search: Search, part: Part) -> bool:
         if not part.is_unique or _is_guessable(part):
             return False
-        others = (self._search([cell], search.parts) for cell in self.unclaimed | self.claimed)
+        # Where there is an answer here, what another exercise's cells come by is their own affair.
+        cells = self.unclaimed if search.rivals(part) else self.unclaimed | self.claimed
+        others = (self._search([cell], search.parts) for cell in cells)
         return any(each.sighting(part) is Sighting.FOUND for each in others)
 
     def _answers_another_way(self, attempt: _Attempt) -> bool:
@@ -228,7 +231,7 @@ def _counted(search: Search, sightings: dict[Part, Sighting]) -> tuple[list[Part
 
     Of the spare parts of one output, any one will do, unless some have other values.
     """
-    counted = [part for part in search.results if part.need != Need.SPARE]
+    counted = [part for part in search.results if part.need in (Need.ASKED, Need.SHOWN)]
     for source in dict.fromkeys(part.source for part in search.results):
         spares = [p for p in search.results if p.source == source and p.need == Need.SPARE]
         unseen = [part for part in spares if sightings[part] is not Sighting.FOUND]
@@ -237,7 +240,9 @@ def _counted(search: Search, sightings: dict[Part, Sighting]) -> tuple[list[Part
         elif spares and not any(part.source == source for part in counted):
             counted.append(max(spares, key=sightings.__getitem__))
     found = [part for part in counted if sightings[part] is Sighting.FOUND]
-    return found, [part for part in counted if part not in found]
+    missing = [part for part in counted if part not in found]
+    steps = [part for part in search.results if part.need == Need.STEP]
+    return found + [part for part in steps if sightings[part] is Sighting.FOUND], missing
 
 
 def _is_guessable(part: Part) -> bool:

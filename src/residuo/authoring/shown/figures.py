@@ -1,7 +1,9 @@
 """Numbers as they are shown: in a sentence, formatted, rounded or as a percentage."""
 
+import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,7 +28,7 @@ class Leeway(NamedTuple):
     rtol: float
     solution_rounds: bool = False
     student_rounds: bool = False
-    spread: Any = 0.0  # of a random result: a number, or one for each value
+    spread: tuple[float, ...] = ()  # of a random result: for each value, or one for all
 
 
 def numbers_in(text: str) -> Iterator[tuple[str, str, float]]:
@@ -56,35 +58,48 @@ def single(value: Any) -> float | str | None:
     return " ".join(str(value).removesuffix(" 00:00:00").casefold().split())
 
 
-def agree(got: np.ndarray, expected: np.ndarray, leeway: Leeway) -> np.ndarray:
-    """Which of these numbers are the expected ones."""
-    with np.errstate(all="ignore"):
-        gap, size = np.abs(got - expected), np.abs(expected)
-        is_count = (expected == np.round(expected)) & (got == np.round(got))
-        rtol = np.where(size < TINY_P_VALUE, max(leeway.rtol, TINY_P_VALUE_RTOL), leeway.rtol)
-        near = (got == expected) | (gap <= leeway.spread) | (gap <= rtol * size) & ~is_count
-        near |= np.maximum(np.abs(got), size) < NOISE * max(np.max(size, initial=0), 1e-3)
-        if leeway.student_rounds:
-            near |= _is_rounding_of(got, expected)
-        if leeway.solution_rounds:
-            near |= _is_rounding_of(expected, got)
-    return near
+def agree(got: Sequence[float], expected: Sequence[float], leeway: Leeway) -> bool:
+    """Whether these numbers are the expected ones, or the same shares as percentages."""
+    sizes = sorted(map(abs, expected))
+    typical = sizes[len(sizes) // 2]
+    spread = leeway.spread * len(expected) if len(leeway.spread) == 1 else leeway.spread
+    for factor in _factors(expected, sizes[-1]):
+        triples = zip_longest(got, expected, spread, fillvalue=0.0)
+        if all(
+            abs(mine - factor * wanted) <= factor * slack
+            or _is_same(mine, factor * wanted, factor * typical, leeway)
+            for mine, wanted, slack in triples
+        ):
+            return True
+    return False
 
 
-def scales(expected: np.ndarray) -> list[float]:
-    """The factors by which a right answer may differ: a share may be given as a percentage."""
-    if (expected == np.round(expected)).all() or np.abs(expected).max() > 100:
+def _factors(expected: Sequence[float], largest: float) -> list[float]:
+    if largest > 100 or all(value.is_integer() for value in expected):
         return [1]
-    return [1, 100] if np.abs(expected).max() <= 1 else [1, 0.01]
+    return [1, 100] if largest <= 1 else [1, 0.01]
 
 
-def _is_rounding_of(rounded: np.ndarray, exact: np.ndarray) -> np.ndarray:
-    gap = np.abs(rounded - exact)
-    # In a column, a small value may be rounded away if the others keep their digits.
-    size = np.maximum(np.abs(exact), np.median(np.abs(exact)))
-    found = np.zeros(gap.shape, bool)
+def _is_same(got: float, expected: float, typical: float, leeway: Leeway) -> bool:
+    """`typical` is the size of the values beside it, which tells what is as good as zero."""
+    gap, size = abs(got - expected), abs(expected)
+    if got == expected or max(abs(got), size) < NOISE * typical:
+        return True
+    if got.is_integer() and expected.is_integer():
+        return False
+    rtol = max(leeway.rtol, TINY_P_VALUE_RTOL) if size < TINY_P_VALUE else leeway.rtol
+    if gap <= rtol * size or (expected == 0 and gap < NOISE):
+        return True
+    if leeway.student_rounds and _is_rounding(got, gap, max(size, typical)):
+        return True
+    return leeway.solution_rounds and _is_rounding(expected, gap, max(abs(got), typical))
+
+
+def _is_rounding(rounded: float, gap: float, size: float) -> bool:
+    """Whether a gap comes of the digits that a number lacks, and leaves most of its value."""
+    if not gap <= min(MOST_LOST * size, 0.5):
+        return False
     for decimals in range(MOST_DECIMALS):
-        has_no_more = np.isclose(rounded, np.round(rounded, decimals), rtol=1e-12, atol=0)
-        keeps_value = gap <= (MOST_LOST if decimals > 1 else COARSEST) * size
-        found |= has_no_more & keeps_value & (gap <= 0.5001 * 10.0**-decimals)
-    return found
+        if math.isclose(rounded, round(rounded, decimals), rel_tol=1e-12):
+            return gap <= 0.5001 * 10.0**-decimals and (decimals > 1 or gap <= COARSEST * size)
+    return False

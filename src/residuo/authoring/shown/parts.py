@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from .figures import Leeway, agree, scales
+from .figures import Leeway, agree
 from .outputs import Column, Item, Labels, Single
 
 TOTALS = "total", "all", "todos"  # a student may add a row so named
@@ -18,6 +16,7 @@ class Need(StrEnum):
     ASKED = "asked"  # the task names it, or it is all that there is
     SHOWN = "shown"  # the solution shows it as a result, but the task may not ask for it
     SPARE = "spare"  # it comes along with others, any of which will do
+    STEP = "step"  # the task names it, but a later result shows that it was right
     WORKING = "working"  # it is on the way to a result, and earns nothing
 
 
@@ -36,6 +35,7 @@ class Part(NamedTuple):
     first_rows: int = 0  # it is the top of a ranking, of which so many rows must be shown
     rows: int = 0  # of the long table that it summarises
     dropped: tuple[str, ...] = ()  # the columns that its table may no longer have
+    is_repeated: bool = False  # the solution comes by it twice, as by hand and by a library
     is_unique: bool = True  # no other exercise's solution comes by it
     spread: tuple[float, ...] = ()  # how far each value may be off, if it is random
 
@@ -54,7 +54,8 @@ def gives_value(item: Item, part: Part, leeway: Leeway) -> bool:
 
 def gives_column(column: Column, part: Part, leeway: Leeway) -> bool:
     """By the names of the rows where the student's are the same, and else in any order."""
-    if set(part.dropped) & set(column.beside):
+    is_too_short = len(column.values) < len(part.values) - part.values.count(None)
+    if is_too_short or set(part.dropped) & set(column.beside):
         return False
     rows = _rows_to_compare(column, part)
     got = [column.values[row] for row in rows]
@@ -124,12 +125,6 @@ def _same(
 def _same_numbers(
     got: Sequence[Any], expected: Sequence[Any], part: Part, leeway: Leeway, spread: Sequence[float]
 ) -> bool:
-    mine, wanted = np.array(got, float), np.array(expected, float)
     if part.either_sign:
-        mine, wanted = np.abs(mine), np.abs(wanted)
-    for factor in [1] if part.rows else scales(wanted):
-        slack = factor * np.array(spread) if spread else 0.0
-        allowed = leeway._replace(solution_rounds=part.rounded, spread=slack)
-        if agree(mine, factor * wanted, allowed).all():
-            return True
-    return False
+        got, expected = list(map(abs, got)), list(map(abs, expected))
+    return agree(got, expected, leeway._replace(solution_rounds=part.rounded, spread=tuple(spread)))

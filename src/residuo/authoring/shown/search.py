@@ -59,6 +59,15 @@ class Search:
                 return True
         return False
 
+    def is_inconsistent(self, part: Part) -> bool:
+        """Whether a part that is to be found in two ways has another value in one of them."""
+        if not part.is_repeated or part.is_column:
+            return False
+        giving = {_place(each) for each in self.presented if self._gives(each, part)}
+        names = (name for each in self.presented for name in self._rival_names(each, part))
+        words = self._telling_words(part)
+        return len(giving) < 2 and any(_is_same_name(name, part, words) for name in names)
+
     def rivals(self, part: Part) -> list[Item | Column]:
         """What the cells present that has the part's shape, and that the solution does not have."""
         if part.is_column:
@@ -226,7 +235,7 @@ class Search:
             and not any(set(column.values) == set(part.labels) for part in wanted)
         ]
 
-    def _telling_words(self, part: Part) -> set[str]:
+    def _telling_words(self, part: Part) -> frozenset[str]:
         others = (meanings(each.name) for each in self.results if each != part)
         return meanings(part.name).difference(*others)
 
@@ -242,7 +251,7 @@ def _columns(output: Output, part: Part) -> Iterator[Column]:
         yield from (Column("", labels) for labels in first.labellings[:3])
 
 
-def _is_same_name(name: str, part: Part, telling_words: set[str]) -> bool:
+def _is_same_name(name: str, part: Part, telling_words: frozenset[str]) -> bool:
     if part.need == Need.SPARE and not is_p_value(part.name):
         return bool(name) and name == part.name
     return name == part.name != "" or bool(telling_words & meanings(name))

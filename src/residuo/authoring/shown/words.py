@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 SAME_MEANING = {
     "mean": "average avg media promedio mu xbar",
@@ -16,6 +17,7 @@ SAME_MEANING = {
     "p": "pvalue pval",
     "corr": "correlation correlacion pearson rvalue",
     "coef": "coefficient coeff coeficiente param",
+    "critical": "crit critico",
     "slope": "pendiente",
     "intercept": "intercepto ordenada",
     "statistic": "stat estadistico tstat zstat tscore zscore",
@@ -28,13 +30,14 @@ EMPTY = frozenset(
 STATISTICS = {"statistic", "t", "z", "u", "f", "chi", "chi2"}
 
 
-def meanings(text: str) -> set[str]:
+@lru_cache(maxsize=4096)
+def meanings(text: str) -> frozenset[str]:
     """Its telling words, each in one spelling. `meanPrice` and "average prices" have the same."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text[:20_000])
     plain = unicodedata.normalize("NFKD", spaced.casefold()).encode("ascii", "ignore").decode()
     words = (word for word in re.findall(r"[a-z][a-z0-9]*", plain) if word not in EMPTY)
     singular = (word.removesuffix("s") if len(word) > 3 else word for word in words)
-    return {MEANING.get(word, word) for word in singular} - EMPTY
+    return frozenset(MEANING.get(word, word) for word in singular) - EMPTY
 
 
 def is_p_value(label: str) -> bool:
@@ -43,4 +46,8 @@ def is_p_value(label: str) -> bool:
 
 def is_test_statistic(label: str) -> bool:
     words = meanings(label)
-    return bool(words & STATISTICS) and not words & {"p", "critical", "critico"}
+    return bool(words & STATISTICS) and not words & {"p", "critical"}
+
+
+def is_critical_value(label: str) -> bool:
+    return "critical" in meanings(label)

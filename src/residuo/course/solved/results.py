@@ -15,7 +15,7 @@ from ...authoring.exercises import Kind
 from ...authoring.shown.figures import ROUNDS, single
 from ...authoring.shown.outputs import Column, Item, Output, is_readable, texts_in
 from ...authoring.shown.parts import Need, Part, parts_from
-from ...authoring.shown.words import is_p_value, is_test_statistic, meanings
+from ...authoring.shown.words import is_critical_value, is_p_value, is_test_statistic, meanings
 from ...protocol.projections import Model
 from ...protocol.records import How
 from ...sandbox.inside.names import read_by
@@ -210,17 +210,17 @@ class _Reader:
             part._replace(need=Need.SPARE)
             if item.is_field
             or (is_row and part.name in self.data_columns)
-            or (is_test and (part.either_sign or is_p_value(part.name)))
+            or (is_test and (is_test_statistic(part.name) or is_p_value(part.name)))
             else part
             for item, part in zip(items, parts, strict=True)
         ]
 
     def _single(self, item: Item) -> Part:
         return Part(
-            name=item.label.strip(" :=")[-60:],
+            name=item.label.strip(" :=%,.")[-60:],
             values=(item.value,),
             rounded=self._rounds,
-            either_sign=is_test_statistic(item.label),
+            either_sign=is_test_statistic(item.label) or is_critical_value(item.label),
         )
 
     def _columns(self, output: Output) -> Iterator[Part]:
@@ -274,7 +274,9 @@ class _Reader:
             return Need.SPARE
         if not words or not words <= meanings(self.task):
             return part.need
-        return Need.SHOWN if part.need in (Need.WORKING, Need.SPARE) else Need.ASKED
+        if part.need == Need.WORKING:
+            return Need.STEP
+        return Need.SHOWN if part.need == Need.SPARE else Need.ASKED
 
     def _name(self, output: Output) -> str:
         """Of a result with no label: its variable, or else the last method that gives it."""
@@ -306,7 +308,9 @@ def _without_repeats(parts: Sequence[Part]) -> list[Part]:
         if not twins:
             kept.append(part)
         elif twins[0].need == Need.WORKING:
-            kept[kept.index(twins[0])] = part
+            kept[kept.index(twins[0])] = part._replace(is_repeated=True)
+        else:
+            kept[kept.index(twins[0])] = twins[0]._replace(is_repeated=True)
     return kept
 
 
