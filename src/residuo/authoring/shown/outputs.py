@@ -48,6 +48,13 @@ class Column:
     def is_numeric(self) -> bool:
         return not any(isinstance(value, str) for value in self.values)
 
+    @cached_property
+    def is_sorted(self) -> bool:
+        """Whether its numbers only rise or only fall."""
+        numbers = [value for value in self.values if isinstance(value, float)]
+        rising = sorted(numbers)
+        return self.is_numeric and len(set(numbers)) > 1 and numbers in (rising, rising[::-1])
+
 
 @dataclass(frozen=True, eq=False)
 class Output:
@@ -89,6 +96,16 @@ class Output:
     @cached_property
     def columns(self) -> list[Column]:
         return list(_columns(self.value, self.shown.label or self.shown.name))[:MOST_COLUMNS]
+
+    @cached_property
+    def leader(self) -> list[Item]:
+        """The first row of a table that is shown ranked, which its place singles out."""
+        if not self.is_visible or self.shown.rows > 0 or not hasattr(self.value, "head"):
+            return []
+        ranked = (each for each in self.columns if each.is_sorted and len(each.values) > 2)
+        if not any(ranked):
+            return []
+        return list(_items(self.value.head(1), self.shown.label))
 
     @cached_property
     def rows(self) -> list[Column]:

@@ -36,7 +36,7 @@ class Part(NamedTuple):
     rows: int = 0  # of the long table that it summarises
     dropped: tuple[str, ...] = ()  # the columns that its table may no longer have
     is_repeated: bool = False  # the solution comes by it twice, as by hand and by a library
-    is_unique: bool = True  # no other exercise's solution comes by it
+    is_unique: bool = False  # no other exercise's solution comes by it
     spread: tuple[float, ...] = ()  # how far each value may be off, if it is random
 
 

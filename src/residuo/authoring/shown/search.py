@@ -93,6 +93,8 @@ class Search:
         for output in self.outputs:
             if _mentions(output, part):
                 yield Sighting.TYPED if _spells_out(output, part) else Sighting.FOUND
+            if not output.is_literal and any(self._is_value(i, part) for i in output.leader):
+                yield Sighting.FOUND
             for item in output.items:
                 if not self._is_value(item, part):
                     continue

@@ -24,7 +24,7 @@ from .function_exercises import add_public_examples, set_function
 from .notebook import SolutionCell, SolutionNotebook
 from .options import compare_options_of
 from .parts import part_tag, whole_of
-from .results import mark_repeated_parts
+from .results import is_asked_beside_a_figure, with_unique_parts
 from .runner import Plan, SolutionRunner
 from .steps import SolutionStep, plain_values
 from .tags import Tag
@@ -36,7 +36,6 @@ def exercises_of(runner: SolutionRunner, code: CourseCode, language: str) -> dic
     builder.read_cells()
     builder.leave_later_answers_out()
     builder.allow_results_without_side_effects()
-    mark_repeated_parts(builder.exercises.values())
     add_public_examples(runner, builder.exercises)
     return {exercise.id: exercise for exercise in builder.exercises.values()}
 
@@ -49,21 +48,21 @@ class _Builder:
         self.notebook = runner.notebook
         self.code = code
         self.language = language
+        self.steps = {step.cell.number: step for step in runner.play()}
         self.exercises: dict[int, Exercise] = {}  # by the number of the cell
         self.side_effects: dict[int, list[str]] = {}
         self.students_names: set[str] = set()
         self.origins = Origins({})  # it tells typed values from the code alone
 
     def read_cells(self) -> None:
-        steps = {step.cell.number: step for step in self.runner.play()}
-        for step in steps.values():
+        for step in self.steps.values():
             if step.ran.error:
                 fault = f"run from the top, it stops with {step.ran.error}"
                 raise Faults([f"{self.notebook.at(step.cell)}: {fault}"])
         faults = []
         for cell in self.notebook.cells:
             try:
-                self._read(cell, steps.get(cell.number))
+                self._read(cell, self.steps.get(cell.number))
             except ValueError as error:
                 faults.append(f"{self.notebook.at(cell)}: {error}")
         if faults:
@@ -125,6 +124,10 @@ class _Builder:
                 ordered = in_order_of_use(step.cell, names)
                 parts = [self._automatic(step, part_tag(tag, n), kind, (n,)) for n in ordered]
                 exercise = whole_of(tag, parts)
+            elif kind is Kind.PLOT and not tag.answer and is_asked_beside_a_figure(step):
+                kinds = {"figure": Kind.PLOT, "result": Kind.RESULT}
+                parts = [self._automatic(step, part_tag(tag, n), k, ()) for n, k in kinds.items()]
+                exercise = whole_of(tag, parts)
             else:
                 exercise = self._automatic(step, tag, kind, names)
         except WrongTag:
@@ -175,6 +178,9 @@ class _Builder:
         needs = parsed(step.cell.source).needs
         inputs = {name: value for name, value in step.before.items() if name in needs}
         exercise.solutions = [lambda: result]
+        if exercise.kind is Kind.RESULT:
+            others = [each for each in self.steps.values() if each.cell.tag and each is not step]
+            exercise.solutions = [lambda: with_unique_parts(result, others)]
         exercise.given = partial(plain_values, inputs)
         return [result]
 

@@ -3,7 +3,6 @@
 import ast
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property
 from itertools import takewhile
 
@@ -11,11 +10,12 @@ import numpy as np
 import pandas as pd
 
 from ...authoring import Exercise
-from ...authoring.exercises import Kind
-from ...authoring.shown.figures import ROUNDS, single
+from ...authoring.shown.figures import ROUNDS, Leeway, single
 from ...authoring.shown.outputs import Column, Item, Output, is_readable, texts_in
 from ...authoring.shown.parts import Need, Part, parts_from
+from ...authoring.shown.search import Search, Sighting
 from ...authoring.shown.words import is_critical_value, is_p_value, is_test_statistic, meanings
+from ...compare.tolerance import RTOL
 from ...protocol.projections import Model
 from ...protocol.records import How
 from ...sandbox.inside.names import read_by
@@ -29,6 +29,11 @@ from .steps import SolutionStep
 
 CUTS = "head", "nlargest", "nsmallest"
 REMOVES = re.compile(r"\.drop\(|\bdel |\.pop\(")
+ASKS_WHICH = re.compile(
+    r"(?i)^(?!.*(how (many|much)|cu[aá]nt)).*\b(which|who|cu[aá]l|qui[eé]n|what \w+ the most)\b",
+    re.DOTALL,
+)
+ASKS_FOR_NUMBERS = re.compile(r"(?i)\b(calcul|comput[ea]|print|report|estim[ae]|imprim|obt[eé]n)")
 MOST_DESCRIBED = 6
 
 
@@ -42,18 +47,22 @@ def shows_a_result(step: SolutionStep) -> bool:
     return bool(_Reader(step).visible)
 
 
-def mark_repeated_parts(exercises: Iterable[Exercise]) -> None:
-    """A value that two solutions come by says nothing of which exercise a cell answers."""
-    cells = {each: each.cell for each in exercises if each.kind is Kind.RESULT and each.cell}
-    for exercise, cell in cells.items():
-        others = [other for other in cells.values() if other is not cell]
-        known = [part for other in others for part in other.results[0]]
+def is_asked_beside_a_figure(step: SolutionStep) -> bool:
+    """Whether a cell that draws also shows a result, and its task asks for one."""
+    has_result = any(part.need != Need.WORKING for part in parts_of(step))
+    return has_result and bool(ASKS_FOR_NUMBERS.search(step.task))
 
-        def marked(part: Part, known: Sequence[Part] = known) -> Part:
-            return part._replace(is_unique=not any(_are_equal(part, each) for each in known))
 
-        results = tuple(tuple(map(marked, result)) for result in cell.results)
-        exercise.cell = replace(cell, results=results)
+def with_unique_parts(parts: Sequence[Part], others: Iterable[SolutionStep]) -> tuple[Part, ...]:
+    """A value that another solution comes by too says nothing of which exercise a cell answers."""
+    leeway = Leeway(RTOL, student_rounds=True)
+    searches = [Search(_Reader(step).outputs, parts, leeway) for step in others]
+    return tuple(
+        part._replace(is_unique=all(each.sighting(part) is Sighting.MISSING for each in searches))
+        if part.need != Need.WORKING
+        else part
+        for part in parts
+    )
 
 
 def described(exercise: Exercise) -> str:
@@ -153,7 +162,9 @@ class _Reader:
     def _is_top_of_ranking(self, output: Output) -> bool:
         is_cut = any(f".{cut}(" in self._code(output) for cut in CUTS)
         is_rows = output.shown.how in (How.DISPLAYED, How.PRINTED)
-        return self.sorts and is_cut and is_rows and any(map(_is_sorted, output.columns))
+        with_its_table = [each for each in self.outputs if each.shown.step == output.shown.step]
+        is_ranked = any(column.is_sorted for each in with_its_table for column in each.columns)
+        return self.sorts and is_cut and is_rows and is_ranked
 
     def _only_looks_at_input(self, output: Output) -> bool:
         """As `raw.head()` does, before the work begins."""
@@ -199,6 +210,9 @@ class _Reader:
         if output.is_table or not (output.items or output.shown.how == How.TEXT):
             return list(self._columns(output))
         items = [item for item in output.items if output.is_literal or not item.is_typed]
+        names = [item for item in items if item.is_name]
+        if names and ASKS_WHICH.search(self.task):  # the row's numbers only show why
+            return [self._single(names[0])]
         items = [item for item in items if not item.is_name]
         if not items and output.shown.how == How.TEXT:
             items = [Item("", single(self._words_in(output)) or "")]
@@ -233,7 +247,7 @@ class _Reader:
             [each for each in columns if _is_key(each)][:1] if is_numbered and columns[1:] else []
         )
         columns = [each for each in columns if each not in keys]
-        rank = next(filter(_is_sorted, columns), None) if self.sorts else None
+        rank = next((each for each in columns if each.is_sorted and self.sorts), None)
         is_top = self._is_top_of_ranking(output)
         for column in columns:
             labels = keys[0].values if keys else ()
@@ -332,13 +346,6 @@ def _is_conclusion(output: Output) -> bool:
 def _is_key(column: Column) -> bool:
     """Whether it names the rows: it is text, and no two are the same."""
     return not column.is_numeric and len(set(column.values)) == len(column.values)
-
-
-def _is_sorted(column: Column) -> bool:
-    if not column.is_numeric or len(set(column.values)) < 2:
-        return False
-    values = pd.Series(column.values, dtype=float).dropna()
-    return values.is_monotonic_increasing or values.is_monotonic_decreasing
 
 
 def _above_the_ties(part: Part, rank: Column) -> Part:

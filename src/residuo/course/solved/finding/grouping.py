@@ -10,6 +10,7 @@ from ..statements import definitions_in, draws, has_code, made_by, only_prepares
 from .drafts import Draft, Role
 
 NUMBERED_ITEM = re.compile(r"(?m)^\W*(?:\d+|[a-z])[.)] ")
+ANOTHER_WAY = re.compile(r"(?i)\s*#+ *(solution|method|option|way|soluci[oó]n|forma) *\d\W*")
 POINTS_IN_BRACKETS = re.compile(
     r"(?i)[(\[] *(\d{1,3}(?:[.,]\d+)?) *(?:points?|pts?|marks?|puntos?|ptos?)\.? *[)\]]"
 )
@@ -78,8 +79,10 @@ class _Grouping:
         self.text.append(draft)
 
     def _continues_code(self, cell: Draft) -> bool:
-        if not self.code or cell.states_task or self.code[-1].entries.get("manual"):
+        if not self.code or self.code[-1].entries.get("manual"):
             return False
+        if cell.states_task:
+            return bool(ANOTHER_WAY.fullmatch(cell.starter or ""))
         if "id" in cell.entries and _id_of(self.code):
             return cell.entries["id"] == _id_of(self.code)
         made = {name for each in self.code for name in made_by(each.source)}
