@@ -55,8 +55,9 @@ def grade(tmp_path_factory, launcher):
         ([LOAD, "total = df['sum'].sum()", MEAN, "df['sum'] = df.units * df.price"], []),
         ([LOAD, MEAN, "df = df.drop(columns='units')", TOTAL], [30, 8, 9, 5]),
         ([LOAD, "total = k * part", "k = k - 1", "k = 2\npart = 67", MEAN], [1, 4, 3, 2, 5]),
+        ([LOAD, "df = df[['price']] * 2", TOTAL, MEAN], [1, None, 2, 3]),
     ],
-    ids=["loaded last", "column made below", "stale counts", "whole history"],
+    ids=["loaded last", "column made below", "stale counts", "whole history", "never run"],
 )
 def test_a_notebook_is_run_in_an_order_that_works(grade, cells, counts):
     scores, notes = grade(*cells, counts=counts)

@@ -3,26 +3,22 @@
 import ast
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache
-from typing import Any
+from functools import lru_cache
 
 from ..authoring.exercises import Kind
 from ..course.assignment import Assignment
 from ..course.cells import is_tracked
-from ..course.handout import HEADING
 from ..course.notebooks import notebook
 from ..messages import LANGUAGES, wording
-from .landmarks import Landmarks, Line, lines_in
+from .handout_map import ANSWER_ID, POINTS, HandoutMap, has_heading
 from .reading import SubmittedCell
 
 FENCE = re.compile(r"^ *```\w* *$", re.MULTILINE)
-ANSWER_ID = re.compile(r"(.+)-answer(?:-\d+)?")
 LONGEST_CACHED = 4000  # characters
 TELLING = 8  # a line with more characters than this can tell one cell from another
 # A heading's points and number may change after the release.
-POINTS = re.compile(r"(?m)^(#.*) \([\d.,]+ (?:point|punto)s?\)$")
 NUMBER = re.compile(r"(?m)^(#+ [^\d\n]{0,12})[\d.]+")
 
 
@@ -38,7 +34,7 @@ class Layout:
         released = [cell["source"] for cell in self.cells]
         code = [cell["source"] for cell in self.cells if cell["cell_type"] == "code"]
         self._sources = set(map(squeezed, released))
-        self._code = set(map(squeezed, code))
+        self._code = set(map(squeezed, code)) - {""}
         self._released_lines = _lines_in(released)
         # The names that a notebook has before the student writes any.
         self.words = {*re.findall(r"\w+", "\n".join(code)), "In", "Out", "exit", "quit"}
@@ -50,64 +46,18 @@ class Layout:
         self.places = _places_of_lines(released)
         self.written = [each.id for each in assignment.exercises if each.kind is Kind.WRITTEN]
         self.question_at = self._questions_by_place()
-        self.exercise_at = self._exercises_by_place()
-        self.places_of: dict[str, list[int]] = {}
-        for place, exercise in self.exercise_at.items():
-            self.places_of.setdefault(exercise, []).append(place)
-        self.automatic = [id for id in self.places_of if id not in self.written]
-
-    @cached_property
-    def lines_at(self) -> list[list[Line]]:
-        """The lines of each place, without the points that we add to headings."""
-        return [
-            lines_in(cell["cell_type"], POINTS.sub(r"\1", cell["source"])) for cell in self.cells
-        ]
-
-    @cached_property
-    def landmarks(self) -> Landmarks:
-        """The lines by which places are known. What many answer cells have tells of none."""
-        counts = Counter(line for lines in self.lines_at for line in set(lines))
-        telling = []
-        for place, cell in enumerate(self.cells):
-            lines = self.lines_at[place]
-            if place in self.exercise_at:
-                telling += [(place, line) for line in lines if counts[line] == 1]
-            elif cell["id"] != "self-check" and not is_tracked(cell):
-                telling += [(place, line) for line in lines]
-        return Landmarks(telling)
-
-    def has_landmarks(self, place: int) -> bool:
-        return any(landmark.place == place for landmark in self.landmarks.all)
-
-    def next_answer(self, place: int) -> int | None:
-        """The first place for an answer, at or below this one."""
-        return next((each for each in self.exercise_at if each >= place), None)
-
-    def answer_places_like(self, exercise: str) -> list[int]:
-        """The places of all written answers if it is written, and else of all code answers."""
-        is_written = exercise in self.written
-        return [at for at, id in self.exercise_at.items() if (id in self.written) == is_written]
-
-    def gap_around(self, exercise: str) -> range:
-        """The places between the answer of its kind that comes before it, and the next."""
-        first, last = self.places_of[exercise][0], self.places_of[exercise][-1]
-        answers = self.answer_places_like(exercise)
-        before = max((place for place in answers if place < first), default=-1)
-        after = min((place for place in answers if place > last), default=len(self.cells))
-        return range(before + 1, after)
-
-    def section_of(self, exercise: str) -> range:
-        """The part of that gap from the exercise's own heading to the next."""
-        first, last = self.places_of[exercise][0], self.places_of[exercise][-1]
-        gap = self.gap_around(exercise)
-        headings = [place for place in gap if _has_heading(self.cells[place])]
-        start = max((place for place in headings if place <= first), default=gap.start)
-        stop = min((place for place in headings if place > last), default=gap.stop)
-        return range(start, stop)
+        self.map = HandoutMap(self.cells, self.written)
 
     def is_marked(self, cells: Sequence[SubmittedCell]) -> bool:
-        """Whether a notebook has the ids or the self-checks of our release."""
-        return any(self.answer_cells(cells, exercise) for exercise in self.places_of)
+        """Whether a notebook has our release's ids, or its self-checks if each exercise has one.
+
+        A written answer's id may be one that the teacher's own handout has too.
+        """
+        ids = {f"{exercise}-answer" for exercise in self.map.automatic} or set(self.written)
+        if any(cell.id in ids for cell in cells):
+            return True
+        checks = {_self_check(exercise) for exercise in self.map.automatic}
+        return checks <= self._code and any(cell.source.strip() in checks for cell in cells)
 
     def likeness(self, cells: Sequence[SubmittedCell]) -> int:
         """How many lines of the release a notebook has."""
@@ -126,13 +76,13 @@ class Layout:
     def answer_cells(self, cells: Sequence[SubmittedCell], exercise: str) -> list[int]:
         """Where the answer was meant to go: its own cells, or the one before its self-check."""
         found = []
-        for place in self.places_of.get(exercise, ()):
+        for place in self.map.places_of.get(exercise, ()):
             id = self.cells[place]["id"]
             copies = [at for at, cell in enumerate(cells) if cell.id == id]
             found += self._first_own(cells, copies)
         if found:
             return found
-        check = f'self_check("{exercise}")'
+        check = _self_check(exercise)
         checked = [at for at, below in enumerate(cells[1:]) if below.source.strip() == check]
         return self._first_own(cells, checked)
 
@@ -183,22 +133,12 @@ class Layout:
         is_given_text = cell.kind != "code" and not self.is_own(cell)
         return is_given_text or bool(ANSWER_ID.fullmatch(cell.id))
 
-    def _exercises_by_place(self) -> dict[int, str]:
-        """Each exercise, at the places of its answer cells."""
-        exercises = {}
-        for place, cell in enumerate(self.cells):
-            if cell["id"] in self.written:
-                exercises[place] = cell["id"]
-            elif answer := ANSWER_ID.fullmatch(cell["id"]):
-                exercises[place] = answer[1]
-        return exercises
-
     def _questions_by_place(self) -> dict[int, str]:
         """Each written exercise, at the places from its heading to its answer cell."""
         questions: dict[int, str] = {}
         start = 0
         for place, cell in enumerate(self.cells):
-            if _has_heading(cell):
+            if has_heading(cell):
                 start = place
             if cell["id"] in self.written:
                 questions |= dict.fromkeys(range(start, place + 1), cell["id"])
@@ -247,8 +187,8 @@ def lines_of(text: str) -> list[str]:
     return [kept for line in text.split("\n") if (kept := squeezed(line))]
 
 
-def _has_heading(cell: Mapping[str, Any]) -> bool:
-    return cell["cell_type"] == "markdown" and bool(HEADING.search(cell["source"]))
+def _self_check(exercise: str) -> str:
+    return f'self_check("{exercise}")'
 
 
 def _lines_in(texts: Iterable[str]) -> set[str]:

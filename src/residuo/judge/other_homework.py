@@ -35,8 +35,8 @@ class OtherHomework:
             return say("note-other-assignment", name=likeliest)
         if notebook.layout.is_copy(notebook.submitted):
             return ()
-        shown = [verdict for verdict in verdicts if verdict.public and not verdict.public.withheld]
-        if any(verdict.score for verdict in shown) and 4 * defined >= len(names):
+        has_some_names = 4 * defined >= len(names)
+        if has_some_names and _earns_open_points(verdicts):
             return ()
         if not names:
             return say("note-not-the-handout")
@@ -52,6 +52,11 @@ class OtherHomework:
             except UsageError:
                 continue  # an assignment that is still being written
         return dict(sorted(others.items()))
+
+
+def _earns_open_points(verdicts: Sequence[Verdict]) -> bool:
+    shown = [verdict for verdict in verdicts if verdict.public and not verdict.public.withheld]
+    return any(verdict.score for verdict in shown)
 
 
 def _count_defined(code: str, names: Sequence[str]) -> int:

@@ -43,6 +43,8 @@ def other_orders(notebook: SubmittedNotebook, runs: Sequence[CellRun]) -> list[l
         known = sorted(count for count in counts if count)
         is_whole_history = known == list(range(1, len(known) + 1))
         orders.insert(0 if is_whole_history else len(orders), _as_counted(counts))
+    unfinished = {cell for failure in unexpected for cell in _unfinished(failure, notebook, runs)}
+    orders.append(sorted(range(len(runs)), key=lambda cell: cell in unfinished))
     from_the_top = tuple(range(len(runs)))
     return [list(order) for order in dict.fromkeys(map(tuple, orders)) if order != from_the_top]
 
@@ -82,6 +84,18 @@ def _counted(
                 yield Precedence(first=cell, then=failure.cell)
             elif cell < failure.cell and counts[cell] > own_count and changed <= defined:
                 yield Precedence(first=failure.cell, then=cell)
+        defined |= changed
+
+
+def _unfinished(
+    failure: Failure, notebook: SubmittedNotebook, runs: Sequence[CellRun]
+) -> Iterator[int]:
+    """The cells above that change what it read for us, and never did so for the student."""
+    defined: set[str] = set()
+    for cell in range(failure.cell):
+        changed = failure.reads & runs[cell].binds
+        if changed and changed <= defined and not notebook.saved(cell).ran_cleanly:
+            yield cell
         defined |= changed
 
 

@@ -108,7 +108,7 @@ class SubmittedNotebook:
 
     @cached_property
     def _near(self) -> dict[str, set[int] | None]:
-        return {exercise: self._find_near(exercise) for exercise in self.layout.automatic}
+        return {exercise: self._find_near(exercise) for exercise in self.layout.map.automatic}
 
     def _find_near(self, exercise: str) -> set[int] | None:
         if self.alignment:

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 
 from ..messages.phrases import say
 from .alignment import Alignment, aligned
-from .layout import ANSWER_ID, TELLING, Layout, defines, lines_of, squeezed
+from .handout_map import ANSWER_ID
+from .layout import TELLING, Layout, defines, lines_of, squeezed
 from .reading import SubmittedCell
 from .results import Cell, Status, Verdict
 
@@ -44,7 +45,7 @@ def writings(
     if not layout.written:
         return {}
     if alignment := aligned(layout, cells):
-        return _aligned_writings(alignment, cells, ran)
+        return _aligned_writings(layout, alignment, cells, ran)
     parts: dict[str | None, list[Writing]] = {}  # by question; None has the stray ones
     untouched = set()
     for number, question in enumerate(_questions_of(layout, cells)):
@@ -62,15 +63,14 @@ def writings(
 
 
 def _aligned_writings(
-    alignment: Alignment, cells: Sequence[SubmittedCell], ran: Sequence[Cell]
+    layout: Layout, alignment: Alignment, cells: Sequence[SubmittedCell], ran: Sequence[Cell]
 ) -> dict[str, Writing]:
     """In a notebook made from the teacher's own handout, where a cell may answer several."""
-    layout = alignment.layout
     homes = {question: alignment.text_of(question) for question in layout.written}
-    coded = {number for id in layout.automatic for number in alignment.code_of(id) or ()}
+    coded = alignment.code_answers()
     parts: dict[str | None, list[Writing]] = {}
     for number, cell in enumerate(cells):
-        questions: list[str | None] = [id for id, home in homes.items() if number in (home or ())]
+        questions = _questions_at(number, homes)
         in_question = bool(questions) and number not in coded
         if text := _own_text(layout, cell, in_question):
             part = _part(text, number, cell, ran[number].images if in_question else ())
@@ -81,6 +81,10 @@ def _aligned_writings(
         question: _answer_to(question, parts, stray, is_untouched=home is not None)
         for question, home in homes.items()
     }
+
+
+def _questions_at(number: int, homes: Mapping[str, set[int] | None]) -> list[str | None]:
+    return [question for question, home in homes.items() if home and number in home]
 
 
 def _part(text: str, number: int, cell: SubmittedCell, images: Sequence[str]) -> Writing:
