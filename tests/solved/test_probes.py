@@ -48,8 +48,8 @@ assert stack.pop() == 5
 print(len(stack), stack.pop())
 try:
     Stack().pop()
-except IndexError:
-    print("empty")
+except IndexError as error:
+    print(error)
 ---
 :Write `backwards(values)`, with a `Stack`.
 ---
@@ -158,6 +158,11 @@ def test_what_uses_a_wrong_class_is_followed_through(homework):
     assert statuses(result) == {"stack": "wrong", "line": "wrong"}
     found = by_id(result)
     assert (found["backwards"].follows_from, found["worst"].follows_from) == (("stack",), ("line",))
+
+
+def test_an_error_that_the_notebook_catches_must_be_raised(homework):
+    quiet = LINKED_STACK.replace("raise IndexError", "return None")
+    assert statuses(homework.grade(stack=quiet)) == {"stack": "wrong"}
 
 
 def test_the_stub_of_a_class_shows_its_methods_and_nothing_of_its_insides(homework):

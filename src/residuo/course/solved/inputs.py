@@ -63,6 +63,8 @@ class Inputs:
 
     def cases(self, rng: np.random.Generator) -> list[str]:
         """The notebook's own come first."""
+        if self.is_one_value:
+            return list(self.own)
         spare = [case for case in self.calls if case not in self.own]
         if len(spare) >= PLENTY:
             drawn = [spare[at] for at in rng.choice(len(spare), VARIED, replace=False)]

@@ -37,6 +37,13 @@ class _Reducer(ast.NodeTransformer):
         names = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
         self.read = {name.id for name in names if isinstance(name.ctx, ast.Load)}
 
+    def generic_visit(self, node: ast.AST) -> ast.AST:
+        """A block may be left with nothing to do."""
+        super().generic_visit(node)
+        if getattr(node, "body", None) == []:
+            node.body = [ast.Pass()]  # type: ignore[attr-defined]
+        return node
+
     def visit_Call(self, node: ast.Call) -> ast.AST:
         if not _is_survey(node):
             return self.generic_visit(node)
@@ -73,7 +80,7 @@ class _Reducer(ast.NodeTransformer):
                 statements += (ast.parse(f"{OBSERVE}({each})").body[0] for each in shown)
             elif not is_idle:
                 statements.append(ast.Expr(value))
-        return statements or [ast.Pass()]
+        return statements
 
     def _touching(self, node: ast.AST) -> Iterator[ast.Call]:
         for survey in _surveys_in(node):

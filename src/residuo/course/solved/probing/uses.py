@@ -26,6 +26,10 @@ class Line:
     objects: frozenset[str]  # of its names, those that then held anything but plain data
 
     @property
+    def is_magic(self) -> bool:
+        return "get_ipython" in read_by(self.node)
+
+    @property
     def is_definition(self) -> bool:
         is_lambda = isinstance(getattr(self.node, "value", None), ast.Lambda)
         return is_lambda or isinstance(self.node, DEFINITIONS)
@@ -62,6 +66,7 @@ class Uses:
         self.needs = Needs()
         self._earlier_answers: set[str] = set()
         self._barred = self._secret_lines(steps)
+        self._barred.update(at for at, line in enumerate(self.lines) if line.is_magic)
         for step in (step for step in steps if step.cell.tag):
             for at in self._defining(step.cell, asked_definitions(notebook, step)):
                 if at < self.start:
@@ -129,8 +134,7 @@ class Uses:
                 continue
             at = self._source_of(name, reader)
             if at is None:
-                if not hasattr(builtins, name) and not self._import_stars(needs, reader):
-                    return None
+                needs.lines.update(() if hasattr(builtins, name) else self._star_imports(reader))
             elif name not in self.lines[at].objects and at not in self.holders:
                 needs.data.add((at, name))
             elif at not in needs.lines:
@@ -148,11 +152,9 @@ class Uses:
         reads = read_by(line.node) | ({name} - set(bound_by(line.node)))
         return [(read, reader if line.is_definition else at) for read in sorted(reads)]
 
-    def _import_stars(self, needs: Needs, reader: int) -> bool:
-        """Adds each `from module import *` above that line, and says whether there is any."""
-        stars = {at for at in range(reader) if "*" in bound_by(self.lines[at].node)}
-        needs.lines |= stars
-        return bool(stars)
+    def _star_imports(self, reader: int) -> list[int]:
+        """Each `from module import *` above that line."""
+        return [at for at in range(reader) if "*" in bound_by(self.lines[at].node)]
 
 
 def root_of(node: ast.AST) -> str:
