@@ -1,10 +1,17 @@
 """Functions that take nothing, work in place or yield, and several that share a cell."""
 
+import io
+import zipfile
+
+import numpy as np
 import pytest
 
 from residuo.judge.disclosure import disclosed
 from residuo.messages import wording
+from residuo.protocol.encoding import decode
+from residuo.release.selfcheck import pack_self_check
 from residuo.release.verify.proof import verify
+from residuo.selfcheck import checking
 from tests.courses import by_id
 from tests.solved.homework import Homework, course_with
 
@@ -109,12 +116,26 @@ def test_each_mistake_is_charged_once(homework):
     assert wording("en")(found["both"].message).startswith("`centre`: ")
     assert "leaves in its arguments" in wording("en")(found["clip"].message)
     assert found["tall"].example is None
+    assert "arguments" not in wording("en")(by_id(result)["tall"].message)
 
 
 def test_a_typed_in_result_needs_review_and_a_missing_part_costs_its_share(homework):
     typed = "def mean_tall():\n    mean = 16.9\n    return mean"
     found = by_id(homework.grade(mean=typed, both=CENTRE))
     assert (found["mean"].status, found["both"].score) == ("manual", 2)
+
+
+def test_the_self_check_tries_each_part_and_what_works_in_place(homework, monkeypatch, capsys):
+    with zipfile.ZipFile(io.BytesIO(pack_self_check(homework.notebook_grader))) as archive:
+        packed = decode(archive.read("selfcheck/examples.json"))
+    monkeypatch.setattr(checking, "packed", lambda: packed)
+    clip = "def clip(values, top):\n    values.clip(max=top, out=values)\n"
+    checks = "self_check('both')\nself_check('clip')"
+    code = CENTRE + SCALE.replace("np.std", "np.var") + clip + checks
+    exec(code, {"np": np, "self_check": checking.self_check})
+    lines = capsys.readouterr().out.splitlines()
+    assert lines[0].startswith("✘ `centre`: ") and lines[1].startswith("`scale`: ")
+    assert lines[-1].startswith("✔")
 
 
 @pytest.mark.slow

@@ -71,36 +71,43 @@ def _definition(session: Session, question: Question, numbers: Sequence[int]) ->
 
 
 def _version(session: Session, question: Question, number: int) -> Judged:
-    exercise, key = question.exercise, question.key
-    name = exercise.names[0]
+    name = question.exercise.names[0]
     version = session.versions(name)[number]
     blank = replace(question.blank, cell=version.cell)
-    is_model = isinstance(exercise.draw, Features)
     if version.value:
-        message = say("model.not-a-model" if is_model else "not-a-function", name=name)
+        message = say("model.not-a-model" if _is_model(question) else "not-a-function", name=name)
         return Judged(replace(blank, status=Status.WRONG, message=message))
     if version.empty:
         return Judged(blank)
+    judged = _tried(session, question, number)
+    is_starter_code = version.cell == question.cell and not question.touched
+    return Judged(blank) if is_starter_code and not judged.passed else judged
+
+
+def _tried(session: Session, question: Question, number: int) -> Judged:
+    """The verdict on what that version gives in each case of the key."""
+    exercise, name = question.exercise, question.exercise.names[0]
+    version = session.versions(name)[number]
     replies: list[Reply] = []
-    for reply in session.calls(name, number, key.arguments, list(exercise.ruled_out)):
+    for reply in session.calls(name, number, question.key.arguments, list(exercise.ruled_out)):
         if not replies and isinstance(reply, Raised) and _is_the_stubs(reply, name):
-            if version.cell == question.cell and not question.touched:
-                return Judged(blank)
-            verdict = replace(blank, status=Status.ERROR, message=say("left-over"))
-            return Judged(verdict, uses=(), error=reply)
+            left_over = replace(question.blank, status=Status.ERROR, message=say("left-over"))
+            return Judged(replace(left_over, cell=version.cell), uses=(), error=reply)
         replies.append(reply)
     judged = _from_replies(session, question, number, replies)
-    if not judged.passed and version.cell == question.cell and not question.touched:
-        return Judged(blank)  # it is the starter code
     judged = replace(
         _unless_typed(session, question, judged, version, replies[0]),
         # A model depends on the statements that go on to fit it, as a variable does.
-        uses=None if is_model else (*version.uses, *borrowed_by(question)),
+        uses=None if _is_model(question) else (*version.uses, *borrowed_by(question)),
         places=(_place(version),),
         obstacles=tuple(obstacle for reply in replies for obstacle in reply.obstacles[:1]),
     )
     calls = [call for reply in replies if isinstance(reply, Returned) for call in reply.ruled_out]
     return unless_ruled_out(question, judged, calls)
+
+
+def _is_model(question: Question) -> bool:
+    return isinstance(question.exercise.draw, Features)
 
 
 def _unless_typed(
@@ -126,6 +133,8 @@ def _from_replies(
     outcomes, finding, rounded, _ = assessed(key, sent)
     if not finding.refusals:
         return Judged(scored(question, version.cell, finding, [], ()), inexact=rounded)
+    if _is_one_value(question):  # it has nothing to work from but the notebook's variables
+        version = replace(version, reads=())
     verdict, case = _explained(question, version, finding, outcomes, replies)
     calls = [(name, number, key.arguments[case]) for case in key.public]
     rehearsed = [session.rehearsed[call] for call in calls if call in session.rehearsed]

@@ -54,7 +54,13 @@ def _of_model(question: Question, judged: Judged, finding: Finding) -> Judged:
         )
         public = Public(say("model.short" if has_score else "model.fails"))
     verdict = replace(judged.verdict, example=None, public=replace(public, example=None))
-    return replace(judged, verdict=verdict, explained=True, lead=None)
+    doubt = say("model.doubt-prepared") if _refuses_columns(judged.error) else judged.doubt
+    return replace(judged, verdict=verdict, explained=True, lead=None, doubt=doubt)
+
+
+def _refuses_columns(error: Raised | None) -> bool:
+    """Whether a library's model failed as one does that was fitted on other columns."""
+    return error is not None and not error.line and error.kind in ("KeyError", "ValueError")
 
 
 def _doubt(finding: Finding, outcomes: Sequence[Any]) -> Message:

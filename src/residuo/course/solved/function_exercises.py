@@ -1,7 +1,8 @@
 """Giving an exercise whose answer is a function, a class or a model its solution and inputs."""
 
 import inspect
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from functools import cache, partial
 from typing import Any
 
 from ...authoring import Exercise
@@ -52,21 +53,31 @@ def set_function(runner: SolutionRunner, exercise: Exercise, step: SolutionStep)
 
 def add_public_examples(runner: SolutionRunner, exercises: Mapping[int, Exercise]) -> None:
     """`exercises` go by the numbers of their cells."""
-    parts = [(number, part) for number, each in exercises.items() for part in each.judged_parts]
-    functions = [(n, part, part.draw) for n, part in parts if isinstance(part.draw, Inputs)]
-    graded = [result for _, part in parts if part.cell for result in part.cell.results]
-    graded += [list(inputs.own.values()) for _, _, inputs in functions if inputs.is_one_value]
-    # A probe of the notebook's uses is the teacher's code, so it stays hidden.
-    shown = [each for each in functions if not each[2].is_one_value and not each[2].repeats_uses]
-    if not shown:
-        return
+    graded = [value for exercise in exercises.values() for value in _graded_values(exercise)]
+    given = cache(partial(_given_values, runner))
+    for cell in (cell for cell in runner.notebook.code if cell.number in exercises):
+        for part in exercises[cell.number].judged_parts:
+            inputs = part.draw
+            # A probe of the notebook's uses is the teacher's code, so it stays hidden.
+            if isinstance(inputs, Inputs) and not (inputs.is_one_value or inputs.repeats_uses):
+                shareable = shareable_arguments(runner.notebook, cell, part.names[0], given())
+                part.examples = Examples(inputs, runner.notebook, shareable, graded)
+
+
+def _graded_values(exercise: Exercise) -> Iterator[Any]:
+    """Those that no example may give away."""
+    for part in exercise.judged_parts:
+        if isinstance(part.draw, Inputs) and part.draw.is_one_value:
+            yield from part.draw.own.values()
+        elif part.cell:
+            yield from part.cell.results
+
+
+def _given_values(runner: SolutionRunner) -> list[Any]:
+    """Those that the handout defines when it is run with no solution."""
     blanks = {cell.number: "" for cell in runner.notebook.code if not cell.is_given}
     unsolved = runner.play(Plan(edits=blanks, with_handout=True))
-    given = [value.plain() for step in unsolved for value in step.after.values()]
-    cells = {cell.number: cell for cell in runner.notebook.code}
-    for number, exercise, inputs in shown:
-        shareable = shareable_arguments(runner.notebook, cells[number], exercise.names[0], given)
-        exercise.examples = Examples(inputs, runner.notebook, shareable, graded)
+    return [value.plain() for step in unsolved for value in step.after.values()]
 
 
 def _no_examples(_rng: object) -> tuple[()]:

@@ -8,8 +8,12 @@ import numpy as np
 import pandas as pd
 
 from ...compare.problems import Problem
+from ...messages.phrases import say
 
-NEAR_ENOUGH = 0.9  # of the way from a constant's score to the teacher's, for full marks
+# Full marks start short of the teacher's score by its standard error, within these shares of
+# the way from a constant's score to hers.
+LEAST_MARGIN, MOST_MARGIN = 0.1, 0.4
+RESAMPLES = 100
 MOST_CLASSES = 10
 
 
@@ -71,6 +75,7 @@ class Scale:
         self.metric, self.targets = metric, targets
         self.baseline = self.score([metric.best_constant(targets)] * len(targets))
         self.teachers = self.score(teachers)
+        self.standard_error = self._standard_error(teachers)
 
     @property
     def beats_a_constant(self) -> bool:
@@ -84,21 +89,36 @@ class Scale:
             self._read(got, len(features))
             return
         score = self.score(got)
-        share = (score - self.baseline) / (self.teachers - self.baseline) / NEAR_ENOUGH
-        if share < 1:
-            problem = Problem(
-                "model.score",
-                metric=self.metric.name,
-                score=f"{score:.4g}",
-                baseline=f"{self.baseline:.4g}",
-                teachers=f"{self.teachers:.4g}",
-            )
-            problem.credit = round(max(share, 0), 2)
-            raise problem
+        gain = self.teachers - self.baseline
+        margin = float(np.clip(self.standard_error / abs(gain), LEAST_MARGIN, MOST_MARGIN))
+        share = round((score - self.baseline) / gain / (1 - margin), 2)
+        if share >= 1:
+            return
+        problem = Problem(
+            "model.score",
+            metric=self.metric.name,
+            score=f"{score:.4g}",
+            baseline=f"{self.baseline:.4g}",
+            teachers=f"{self.teachers:.4g}",
+        )
+        problem.credit = max(share, 0)
+        is_constant = len(set(self._read(got, len(features)))) == 1
+        if share < -1 and not is_constant:  # as a good model is on columns that were not scaled
+            problem.doubt = say("model.doubt-prepared")
+        raise problem
 
     def score(self, predictions: Any) -> float:
         rows = len(self.targets)
         return self.metric.score(self._read(self.targets, rows), self._read(predictions, rows))
+
+    def _standard_error(self, predictions: Any) -> float:
+        """Of their score, by the bootstrap."""
+        rows, rng = len(self.targets), np.random.default_rng(0)
+        targets, predicted = self._read(self.targets, rows), self._read(predictions, rows)
+        samples = (rng.integers(rows, size=rows) for _ in range(RESAMPLES))
+        return float(
+            np.std([self.metric.score(targets[each], predicted[each]) for each in samples])
+        )
 
     def _read(self, predictions: Any, rows: int) -> np.ndarray:
         """One value for each row. A class is read as text, unless the classes are numbers."""

@@ -74,6 +74,16 @@ class Answers:
             self.typed = typed
         for name in self.functions:
             self._record_function(name, cell, step)
+        self._record_values(cell, step, assigned, touched, typed or ())
+
+    def _record_values(
+        self,
+        cell: int,
+        step: int,
+        assigned: Collection[str],
+        touched: Collection[str],
+        typed: Collection[str],
+    ) -> None:
         for name, versions in self.values.items():
             value = self.namespace.get(name, UNSET)
             is_same_object = value is self.held.get(name, UNSET)
@@ -86,7 +96,7 @@ class Answers:
                 continue
             # Typing in a value that was just computed does not make it a typed one.
             was_computed = is_same_value and not versions[-1].typed
-            is_typed = name in (typed or ()) and not was_computed
+            is_typed = name in typed and not was_computed
             versions.append(Version(cell=cell, step=step, value=encoded, typed=is_typed))
             _make_room(versions)
 
