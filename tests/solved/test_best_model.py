@@ -66,6 +66,7 @@ def test_a_weaker_model_earns_a_share_and_sees_no_hidden_row(homework):
     assert not any(phrase.details for phrase in seen.message)
 
 
+@pytest.mark.slow
 def test_a_model_of_columns_that_the_student_prepared_needs_review(homework):
     answer = "best = LinearRegression().fit(houses[['area', 'age']] / 100, houses.price)"
     assert homework.grade(best=answer).exercises[0].status == "manual"
@@ -73,6 +74,7 @@ def test_a_model_of_columns_that_the_student_prepared_needs_review(homework):
     assert homework.grade(best=answer).exercises[0].status == "manual"
 
 
+@pytest.mark.slow
 def test_the_targets_are_out_of_the_students_reach(homework):
     answer = "def best(table):\n    return pd.read_csv('test.csv').price[: len(table)]"
     assert not homework.grade(best=answer).score

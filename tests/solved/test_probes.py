@@ -160,6 +160,7 @@ def test_what_uses_a_wrong_class_is_followed_through(homework):
     assert (found["backwards"].follows_from, found["worst"].follows_from) == (("stack",), ("line",))
 
 
+@pytest.mark.slow
 def test_an_error_that_the_notebook_catches_must_be_raised(homework):
     quiet = LINKED_STACK.replace("raise IndexError", "return None")
     assert statuses(homework.grade(stack=quiet)) == {"stack": "wrong"}
