@@ -116,7 +116,8 @@ def _verdict(verdict: Verdict) -> Verdict:
             max_score=verdict.max_score,
             message=public.message + say("withheld"),
             written=verdict.written,
-            answer=verdict.answer if verdict.written else "",
+            is_code=verdict.is_code,
+            answer=verdict.answer if verdict.is_prose else "",
             pictures=verdict.pictures,
         )
     if verdict.status is Status.GRADER_ERROR:

@@ -221,7 +221,8 @@ class NotebookGrader:
             score=0,
             max_score=exercise.points,
             message=say("not-attempted"),
-            written=exercise.kind is Kind.WRITTEN,
+            written=exercise.kind is Kind.WRITTEN or bool(exercise.manual),
+            is_code=bool(exercise.manual),
         )
 
     @cached_property
@@ -238,7 +239,9 @@ def _placed(verdict: Verdict, notebook: SubmittedNotebook) -> Verdict:
     if verdict.cell is None:
         return verdict
     position = notebook.positions[verdict.cell]
-    return replace(verdict, cell=position, answer=notebook.submitted[position].source)
+    code_cells = tuple(notebook.positions[cell] for cell in verdict.code_cells)
+    answer = "\n\n".join(notebook.submitted[at].source for at in code_cells or [position])
+    return replace(verdict, cell=position, code_cells=code_cells, answer=answer)
 
 
 def _transcript(

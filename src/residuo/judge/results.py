@@ -2,6 +2,7 @@
 
 import logging
 import traceback
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
@@ -83,7 +84,7 @@ class Verdict:
     message: Message = ()  # `backticks` in its text mark code
     mistake: str | None = None
     example: Example | None = None
-    written: bool = False  # a person grades it, and `answer` is prose
+    written: bool = False  # a person grades it
     answer: str = ""  # the student's code or text
     cell: int | None = None  # where in `Result.cells` the answer stands
     signature: str | None = None  # equal for wrong answers that give equal values
@@ -91,6 +92,18 @@ class Verdict:
     follows_from: tuple[str, ...] = ()  # the earlier exercises whose mistake was not charged again
     pictures: tuple[str, ...] = ()  # of a written answer, as data URLs
     public: Public | None = field(default=None, compare=False)  # with none, it is withheld
+    is_code: bool = False  # though a person grades it
+    code_cells: tuple[int, ...] = ()  # then, all those of `Result.cells` that hold the answer
+
+    @property
+    def is_prose(self) -> bool:
+        return self.written and not self.is_code
+
+    def ran_in(self, cells: Sequence[Cell]) -> list[Cell]:
+        """Those of its result's cells whose outputs and figures are part of the answer."""
+        if self.is_prose or self.cell is None:
+            return []
+        return [cells[at] for at in self.code_cells or [self.cell] if at < len(cells)]
 
     @property
     def crash(self) -> str:

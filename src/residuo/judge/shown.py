@@ -133,7 +133,7 @@ class _Answer:
         )
 
     def for_a_person(self) -> Judged:
-        blank = replace(self.blank, written=True)
+        blank = replace(self.blank, code_cells=tuple(sorted(self.home)))
         if not self.home and self.question.near is not None:
             return Judged(blank)
         return Judged(for_review(blank, say("manual")), places=self._places)

@@ -37,7 +37,7 @@ def feedback_content(student_grade: StudentGrade, early: bool = False) -> dict[s
 
     # Exercises come first on the page, so they claim their figures before the notebook does.
     exercises = [
-        (score, [] if score.verdict.written else figures(score.verdict.cell)) for score in scores
+        (score, [] if score.verdict.is_prose else figures(score.verdict.cell)) for score in scores
     ]
     claimed = len(numbers)
     cell_numbers = list(accumulate(int(cell.kind == "code") for cell in cells))

@@ -78,7 +78,7 @@ def _first_record(
     for verdict in found.result.exercises:
         answer = verdict.answer.strip()
         same = answer in texts if answer else texts and verdict.status is not Status.NOT_ATTEMPTED
-        same = same or (not answer and verdict.id in points and not verdict.written)
+        same = same or (not answer and verdict.id in points and not verdict.is_prose)
         shown = seen(attempt.digest, verdict)._replace(maximum=points.get(verdict.id, 0))
         known[verdict.id] = shown if same else UNKNOWN
     return Record("", Entry(), seen=dict(known))

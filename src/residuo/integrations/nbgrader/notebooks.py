@@ -76,7 +76,7 @@ def _inert(text: str) -> str:
 
 
 def _graded(verdict: Verdict, ran: Cell | None, words: Wording) -> list[dict[str, Any]]:
-    if verdict.written:
+    if verdict.is_prose:
         pictures = "".join(f'\n\n<img src="{html.escape(url)}">' for url in verdict.pictures)
         return [
             cell("markdown", _inert(verdict.answer) + pictures, verdict.id, verdict.max_score, True)

@@ -8,7 +8,7 @@ from typing import Any
 
 from ...errors import UsageError
 from ...integrations.score_tables import put_row
-from ...messages.staff import translate
+from ...messages.staff import translate, worded
 from ...store.facts import Rubric
 from ...store.records import AssignmentRecords
 from ..answers import Answer, grouped
@@ -37,12 +37,13 @@ def write_sheet(records: AssignmentRecords, answers: Answers, exercises: Sequenc
                 first.score.verdict,
                 f"{exercise}#{first.content}#{rubric and rubric.id}",
             )
-            text = verdict.answer[:LONGEST_CELL]
-            if len(verdict.answer) > LONGEST_CELL:
+            whole, pictures = _as_shown(records, first)
+            text = whole[:LONGEST_CELL]
+            if len(whole) > LONGEST_CELL:
                 text += translate("sheet.cut")
             size, most = 1 + len(others), first.score.maximum
             rows.append([verdict.title, text, size, most, None, None, first.comment, code])
-            _add_pictures(sheet, len(rows), text, first.content, verdict.pictures)
+            _add_pictures(sheet, len(rows), text, first.content, pictures)
         for first, *_ in answer_groups[:1]:
             notes += [[], [first.score.verdict.title], [known.question]]
             notes += [[translate("sheet.model", text=known.model)], *_listed(rubric)]
@@ -56,6 +57,17 @@ def write_sheet(records: AssignmentRecords, answers: Answers, exercises: Sequenc
     content = io.BytesIO()
     book.save(content)
     return content.getvalue()
+
+
+def _as_shown(records: AssignmentRecords, answer: Answer) -> tuple[str, Sequence[str]]:
+    """Its text and its pictures. Code is followed by what it gave."""
+    verdict = answer.score.verdict
+    if not verdict.is_code:
+        return verdict.answer, verdict.pictures
+    ran = verdict.ran_in(records.with_cells(answer.attempt, answer.student_grade.result).cells)
+    outputs = [text for cell in ran for text in (cell.output, *map(worded, cell.errors)) if text]
+    pictures = [f"data:image/png;base64,{png}" for cell in ran for png in cell.images]
+    return "\n\n→ ".join([verdict.answer, *outputs]), pictures
 
 
 def _listed(rubric: Rubric | None) -> Iterator[list[str]]:

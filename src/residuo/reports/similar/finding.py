@@ -40,12 +40,12 @@ def find_similar(name: str, term: Term) -> list[Match]:
     for each in sorted(graded.values(), key=lambda each: each.student):
         counted: set[str] = set()  # one cell may answer several exercises
         for verdict in each.result.exercises:
-            if verdict.answer not in counted and (own := runs(verdict.answer, verdict.written)):
+            if verdict.answer not in counted and (own := runs(verdict.answer, verdict.is_prose)):
                 answers[verdict.id][each.student] = own
                 counted.add(verdict.answer)
-    models = {v.id: runs(records.guide(v.id).model, v.written) for v in exercises}
+    models = {v.id: runs(records.guide(v.id).model, v.is_prose) for v in exercises}
     in_order = {id: answers[id] for id in models}
-    return matches(in_order, models, {v.id for v in exercises if v.written})
+    return matches(in_order, models, {v.id for v in exercises if v.is_prose})
 
 
 def side_by_side(

@@ -46,7 +46,6 @@ def answer(name: str) -> Reply:
     others = _take_turn(grade_cache, exercise, found)
     cells = records.with_cells(found.attempt, found.student_grade.result).cells
     guide = records.guide(exercise.id)
-    at = found.score.verdict.cell
     to_mark = [each for each in answers.values() if each.is_for_a_person]
     return show(
         "marking",
@@ -57,7 +56,7 @@ def answer(name: str) -> Reply:
         uses=_item_uses(to_mark),
         answer=found,
         answer_group=[found] if "one" in request.args else groups[place],
-        cell=cells[at] if at is not None and at < len(cells) else None,
+        ran=found.score.verdict.ran_in(cells),
         figures=_figures(found, guide, cells),
         history=_history(grade_cache, found),
         comments=_common_comments(groups),
@@ -202,7 +201,7 @@ def _alone(grade_cache: GradeCache, found: Answer, member: str) -> Answer:
 def _figures(found: Answer, guide: Guide, cells: Sequence[Cell]) -> list[str]:
     """Those that a written answer talks about."""
     verdict, result = found.score.verdict, found.student_grade.result
-    if not verdict.written:
+    if not verdict.is_prose:
         return []
     if guide.plots is None:
         above = [png for cell in cells[: verdict.cell][::-1] for png in cell.images][:NEAREST]

@@ -51,7 +51,7 @@ def pair(name: str) -> Reply:
     for verdict in (v for v in first.result.exercises if v.answer):
         text = theirs.get(verdict.id, "") if second else grade_cache.records.guide(verdict.id).model
         rows.append(
-            (verdict, side_by_side(grade_cache.records, (verdict.answer, text), verdict.written))
+            (verdict, side_by_side(grade_cache.records, (verdict.answer, text), verdict.is_prose))
         )
     matched = request.args.getlist("exercise")
     rows.sort(key=lambda row: row[0].id not in matched)
