@@ -157,7 +157,7 @@ def test_what_grading_lacks_or_cannot_read_goes_to_review(homework, code, cause)
 @pytest.mark.parametrize(
     ("code", "cause"),
     [
-        (FOREIGN.format("plotly") + "figure = Frame()\nfigure", "whose figures"),
+        (FOREIGN.format("bokeh") + "figure = Frame()\nfigure", "whose figures"),
         ("import not_installed.express as px\npx.line(df).show()", "not installed"),
     ],
 )

@@ -14,6 +14,7 @@ from ..protocol.projections import Model, Opaque
 from .arrays import compare_arrays, compare_sets
 from .containers import as_mapping, as_parts, items, wrong_kind
 from .fits import compare_models
+from .formulas import compare_formulas, holds_formulas
 from .labels import Spelling
 from .problems import Problem
 from .rows import compare_series, compare_tables
@@ -40,6 +41,8 @@ def compare_within(tolerance: Tolerance, got: Any, expected: Any, where: str) ->
             compare_within(tolerance, mine, wanted, path_to(label, where))
     elif isinstance(expected, Model):
         compare_models(got, expected, tolerance.rtol, where)
+    elif holds_formulas(expected):
+        compare_formulas(got, expected, tolerance, where)
     elif isinstance(expected, pd.DataFrame):
         compare_tables(got, expected, tolerance, where)
     elif isinstance(expected, pd.Series):

@@ -19,6 +19,7 @@ from .columns import with_expected_names
 from .comparison import compare_within, paired, path_to, same
 from .containers import leaves
 from .formatted import readings
+from .formulas import compare_written_forms, holds_formulas
 from .labels import Spelling, as_code, not_among, places_of, quoted
 from .problems import Problem
 from .rankings import breaks_tie_otherwise, unsorted_column
@@ -56,7 +57,9 @@ def compare_with(options: CompareOptions, got: Any, expected: Any, where: str = 
         _compare_formatted(options, got, expected, problem, where)
     if options.choices and not picks_the_same(got, expected, options.choices):
         raise Problem("values", where)
-    if options.spelling:
+    if options.spelling and holds_formulas(expected):
+        compare_written_forms(got, expected, where)
+    elif options.spelling:
         _compare_spelling(_with_columns(options, got, expected), expected, where)
 
 

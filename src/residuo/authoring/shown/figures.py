@@ -10,7 +10,9 @@ import numpy as np
 import pandas as pd
 
 from ...compare.formatted import readings
+from ...compare.formulas import as_plain_text
 from ...compare.tolerance import MOST_LOST, TINY_P_VALUE, TINY_P_VALUE_RTOL
+from ...protocol.projections import Formula
 
 NUMBER = re.compile(
     r"(?<![\w.^])-?(?:[1-9]\d{0,2}(?:,\d{3})+(?!\d)|\d{1,30})(?:\.\d{1,30})?(?:e[-+]?\d{1,3})?(?!\d)",
@@ -49,6 +51,8 @@ def numbers_in(text: str) -> Iterator[tuple[str, str, float]]:
 
 def single(value: Any) -> float | str | None:
     """A value as it is compared: a number if it spells one, else plain text. None for a gap."""
+    if isinstance(value, Formula):
+        return as_plain_text(value)
     if isinstance(value, str):
         value = next(readings(value), value)
     if isinstance(value, int | float | np.number | np.bool_):

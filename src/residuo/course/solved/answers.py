@@ -10,6 +10,7 @@ from ...protocol.projections import Named
 from ..code import parsed, words_of
 from .definitions import asked_definitions, asked_model, is_named_to_students
 from .notebook import SolutionNotebook
+from .plot_tasks import asks_only_for_numbers
 from .results import parts_of, shows_a_result
 from .steps import SolutionStep
 
@@ -103,6 +104,8 @@ def _asks_for_figure(step: SolutionStep, definitions: Sequence[str]) -> bool:
     if named := step.cell.tag.answer:
         value = step.after.get(named[0])
         return value.is_drawing if value else named[0] in FIGURE_WORDS
+    if asks_only_for_numbers(step.task) and shows_a_result(step):
+        return False
     return not any(_returns_data(step, name) for name in definitions)
 
 

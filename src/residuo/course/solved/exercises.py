@@ -20,6 +20,7 @@ from ..loader import CourseCode
 from .answers import WrongTag, answer_of, result_of
 from .cell_runner import CellRunner
 from .definitions import in_order_of_use
+from .formula_tasks import asks_to_rewrite
 from .function_exercises import add_public_examples, set_function
 from .notebook import SolutionCell, SolutionNotebook
 from .options import compare_options_of
@@ -148,6 +149,8 @@ class _Builder:
         else:
             results = self._set_value(exercise, step)
         _require_comparable(exercise, results)
+        if kind is Kind.RESULT and asks_to_rewrite(self.notebook, step.cell):
+            raise ValueError("it shows an expression in a certain form. Name it with `answer=`")
         exercise.compare_options = compare_options_of(self.notebook, step, exercise, results)
         exercise.by_part = len(names) > 1 if tag.by_part is None else tag.by_part
         if exercise.by_part and not isinstance(results[0], tuple | dict):

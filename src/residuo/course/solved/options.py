@@ -13,6 +13,7 @@ from ...compare.options import CompareOptions
 from ...contents import start_of
 from ...protocol.encoding import decode
 from ..code import parsed, words_of
+from .formula_tasks import asks_to_rewrite
 from .inputs import Inputs
 from .notebook import SolutionNotebook
 from .plot_tasks import plot_freedoms_of
@@ -63,17 +64,18 @@ def compare_options_of(
     columns = _columns_of(results)
     widest_input = max(input_columns, key=len, default=None)
     adds_columns = widest_input is not None and all(widest_input <= each for each in columns)
+    is_plot = exercise.kind is Kind.PLOT
     return CompareOptions(
         rtol=tag.tolerance,
         order=_order(tag, task, used, nodes),
-        spelling=bool(used & RESPELLS),
+        spelling=bool(used & RESPELLS) or asks_to_rewrite(notebook, step.cell),
         clusters=any(map(CLUSTERS.fullmatch, used)),
         edges=bool(used & LAGS) and not NAMES_GAPS.search(task),
         tails=bool(P_VALUE.search(f"{task} {step.cell.source}")),
         signs=bool(used & COMPONENTS),
         own_columns=bool(columns) and adds_columns,
         unnamed=_unnamed(notebook, set().union(*columns).difference(*input_columns)),
-        plot_freedoms=plot_freedoms_of(notebook, step.cell) if exercise.kind is Kind.PLOT else (),
+        plot_freedoms=plot_freedoms_of(notebook, step.cell, results[0]) if is_plot else (),
         formatted=exercise.kind is Kind.VARIABLE and not used & MAY_CONVERT,
         first_rows=bool(used & SORTS and used & CUTS),
     )

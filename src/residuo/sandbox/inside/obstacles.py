@@ -24,7 +24,7 @@ from .older_libraries.names import REMOVED_NAMES
 from .source import Source
 
 HAS_PANDAS_3 = int(pd.__version__.partition(".")[0]) >= 3
-CHART_LIBRARIES = {"altair", "bokeh", "holoviews", "hvplot", "lets_plot", "plotly", "pygal"}
+CHART_LIBRARIES = {"altair", "bokeh", "holoviews", "hvplot", "lets_plot", "pygal"}
 PROCESS_LIBRARIES = {"concurrent", "multiprocessing", "subprocess"}
 INDEXERS = "at", "iat", "iloc", "loc"
 MISSING_LIBRARY = re.compile(

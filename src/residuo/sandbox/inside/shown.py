@@ -17,6 +17,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.display import TextDisplayObject
 
 from ...protocol.encoding import as_text, encode
+from ...protocol.parts import from_polars
 from ...protocol.records import How, Shown
 from .answers import is_data, snapshot
 from .names import nodes_in
@@ -124,7 +125,7 @@ class ShownValues:
         if value is rows and how != How.ASSIGNED:
             self._note_object(whole, How.PREVIEWED)
         with suppress(Exception):  # a value that cannot be read is not an answer that we can judge
-            for form, length in _forms(value):
+            for form, length in _forms(from_polars(value)):
                 self._objects.append(
                     Shown(self._step, snapshot(form), how, name, as_text(label, 200), length)
                 )

@@ -99,7 +99,7 @@ class SolutionRun:
             "encoded": _in_full(value) if in_full and is_table else snapshot(value),
             "type_name": type(value).__name__,
             "is_data": is_data(value),
-            "is_drawing": type(value).__module__.startswith(("matplotlib", "seaborn")),
+            "is_drawing": type(value).__module__.startswith(("matplotlib", "seaborn", "plotly")),
             "can_predict": is_data(value) and can_predict(value),
             "shape": value.shape if is_table else None,
             "columns": tuple(map(str, value.columns[:MAX_COLUMNS])) if is_frame else None,
