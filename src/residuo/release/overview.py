@@ -12,6 +12,7 @@ from ..authoring.drawn.likeness import features
 from ..authoring.exercises import Kind
 from ..compare.showing import shown
 from ..course.assignment import Assignment
+from ..course.solved.best_model import Features
 from ..course.solved.results import described
 from ..judge.notebook_grader import NotebookGrader
 from ..messages.phrases import Message, say, verbatim
@@ -55,8 +56,12 @@ def _task(assignment: Assignment, exercise: Exercise) -> str:
 
 
 def _answer(exercise: Exercise) -> Message:
+    if exercise.parts and all(part.kind is Kind.FUNCTION for part in exercise.parts):
+        return say("answer.functions", names=", ".join(f"`{name}`" for name in exercise.names))
     if exercise.parts:
         return tuple(phrase for part in exercise.parts for phrase in _answer(part))
+    if isinstance(exercise.draw, Features):
+        return say("answer.model", names=f"`{exercise.names[0]}`")
     kind = "manual" if exercise.manual else exercise.kind.name.lower()
     return say(f"answer.{kind}", names=", ".join(f"`{name}`" for name in exercise.names))
 
@@ -68,7 +73,7 @@ def _why_manual(exercise: Exercise, reasons: Mapping[str, Message]) -> Message:
 
 
 def _values(notebook_grader: NotebookGrader, exercise: Exercise) -> tuple[Message, ...]:
-    if exercise.manual or not exercise.cell:
+    if exercise.manual or not exercise.cell or isinstance(exercise.draw, Features):
         return ()
     if exercise.parts:
         return tuple(value for part in exercise.parts for value in _values(notebook_grader, part))

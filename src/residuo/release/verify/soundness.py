@@ -148,6 +148,8 @@ class Soundness:
     def _passes(self, exercise: Exercise, step: SolutionStep | None, plan: Plan) -> bool:
         if step is None:  # the run was stopped before it
             return False
+        if step.cell.tag and step.cell.tag.hidden:  # no student's model has to repeat her draws
+            return True
         key = self.keys[exercise.id]
         if exercise.kind is not Kind.FUNCTION:
             results = [result_of(step, exercise.kind, exercise.names)]
