@@ -62,6 +62,7 @@ def test_a_weaker_model_earns_a_share_and_sees_no_hidden_row(homework):
     result = homework.grade(best="best = LinearRegression().fit(houses[['area']], houses.price)")
     [verdict], [seen] = result.exercises, disclosed(result).exercises
     assert 3 < verdict.score < 8 and verdict.example is None
+    assert [phrase.code for phrase in verdict.message] == ["model.score"]
     assert "RMSE" in wording("en")(verdict.message)
     assert not any(phrase.details for phrase in seen.message)
 

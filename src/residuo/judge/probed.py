@@ -53,9 +53,19 @@ def _of_model(question: Question, judged: Judged, finding: Finding) -> Judged:
             getattr(each, "code", "") == "model.score" for each in finding.refusals.values()
         )
         public = Public(say("model.short" if has_score else "model.fails"))
-    verdict = replace(judged.verdict, example=None, public=replace(public, example=None))
+    verdict = replace(
+        judged.verdict,
+        message=_about_a_model(judged.verdict.message),
+        example=None,
+        public=Public(_about_a_model(public.message)),
+    )
     doubt = say("model.doubt-prepared") if _refuses_columns(judged.error) else judged.doubt
     return replace(judged, verdict=verdict, explained=True, lead=None, doubt=doubt)
+
+
+def _about_a_model(message: Message) -> Message:
+    """Without the hints that are true only of a function with one right result."""
+    return tuple(each for each in message if each.code not in ("some-inputs", "reads-globals"))
 
 
 def _refuses_columns(error: Raised | None) -> bool:
