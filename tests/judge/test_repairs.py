@@ -107,6 +107,12 @@ def test_python_2_is_run_if_the_notebook_says_so(grade):
     assert grade(*cells, python="2.7.13")[0] == [1, 1]
 
 
+def test_a_meaning_that_changed_without_an_error_is_imitated(grade):
+    mean = "text = '$' + df.price.astype(str)\ntext = text.str.replace('[$]', '')\n"
+    mean += "mean = pd.to_numeric(text, errors='coerce').mean()"
+    assert grade(LOAD, TOTAL, mean)[0] == [1, 1]
+
+
 def test_removed_names_are_imitated_though_no_output_was_saved(grade):
     total = "from sklearn.cross_validation import KFold\ntotal = KFold(67).n_splits"
     assert grade(LOAD, total, "mean = df.ix[:, 1].mean()")[0] == [1, 1]

@@ -19,7 +19,12 @@ import pandas as pd
 from ...protocol.records import Obstacle, Raised
 from .names import nodes_in, root_name, seemingly_mutated_by
 from .older_libraries.arguments import KEYWORDS, VALUES
-from .older_libraries.meaning import is_part_of_variable, replaced_statistics
+from .older_libraries.meaning import (
+    is_part_of_variable,
+    replaced_statistics,
+    replaces_a_pattern,
+    summarises_a_table,
+)
 from .older_libraries.names import REMOVED_NAMES
 from .source import Source
 
@@ -40,7 +45,8 @@ REMOVED = {
         | Invalid[ ]frequency:[ ]\d*(B?[MQYA]|AS|SM|[HTSLUN])\b
         | Invalid[ ]value[ ].*[ ]for[ ]dtype
         | invalid[ ]error[ ]value
-        | drop\(\)[ ]takes[ ]from[ ]1[ ]to[ ]2[ ]positional
+        | \b(any|concat|drop|dropna|pivot|r?split|sort_values)\(\)[ ]takes[ ].*[ ]positional
+        | nested[ ]renamer
         | Cannot[ ]subset[ ]columns[ ]with[ ]a[ ]tuple
         | assignment[ ]destination[ ]is[ ]read-only""",
         re.VERBOSE,
@@ -81,7 +87,7 @@ def _is_removed_module(module: str) -> bool:
 def _tells_of_a_change(error: str, library: str) -> bool:
     """Whether an error's text is what that library now says of something that it once had."""
     names = [old.rpartition(".")[2] for old in REMOVED_NAMES if old.startswith(f"{library}.")]
-    keywords = [old for path, old in (*KEYWORDS, *VALUES) if path.startswith(f"{library}.")]
+    keywords = [old for path, old, *_ in (*KEYWORDS, *VALUES) if path.startswith(f"{library}.")]
     if not names:
         return False
     signs = [f"{lack} '{name}'" for name in names for lack in ("no attribute", "import name")]
@@ -117,12 +123,15 @@ def _libraries_behind(
     error: BaseException, raised: Raised, namespace: Mapping[str, Any]
 ) -> list[str]:
     """A call that does not fit its signature fails in the student's own frame, hence the line."""
-    if isinstance(error, AttributeError):
-        return [_library_of(error.obj) if error.obj is not None else raised.library]
     if isinstance(error, ImportError):
         return [(error.name or "").partition(".")[0]]
-    if raised.library:
-        return [raised.library]
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    packages = [str(frame.f_globals.get("__name__")).partition(".")[0] for frame in frames]
+    libraries = [package for package in packages if package not in ("__main__", "residuo")]
+    if isinstance(error, AttributeError) and error.obj is not None:
+        return [_library_of(error.obj), *libraries[-1:]]
+    if libraries:
+        return libraries[-1:]
     if isinstance(error, TypeError | ValueError):
         named = [_library_of(namespace.get(word)) for word in re.findall(r"\w+", raised.line)]
         return [*named, "pandas", "numpy"]  # their objects are often local, and so out of sight
@@ -153,7 +162,7 @@ def _silent_obstacle(node: ast.AST, cell: Sequence[ast.stmt], namespace: dict[st
         return ""
     if isinstance(node, ast.Compare | ast.Call) and _tests_for_object_dtype(node):
         return "object-dtype" if pd.get_option("future.infer_string") else ""
-    if isinstance(node, ast.Call) and replaced_statistics(node):
+    if isinstance(node, ast.Call) and _has_changed_meaning(node, namespace):
         return "version"
     changed = _changed_in_place(node)
     if isinstance(changed, ast.Name):
@@ -163,6 +172,11 @@ def _silent_obstacle(node: ast.AST, cell: Sequence[ast.stmt], namespace: dict[st
             namespace.get(root_name(changed)), pd.DataFrame
         )
     return "chained-assignment" if is_column else ""
+
+
+def _has_changed_meaning(call: ast.Call, namespace: Mapping[str, Any]) -> bool:
+    is_statistic = bool(replaced_statistics(call)) or summarises_a_table(call, namespace)
+    return is_statistic or replaces_a_pattern(call)
 
 
 def _tests_for_object_dtype(node: ast.Compare | ast.Call) -> bool:

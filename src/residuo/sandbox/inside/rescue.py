@@ -12,6 +12,7 @@ from multiprocessing.pool import Pool, ThreadPool
 from pathlib import Path
 from typing import Any, NoReturn
 
+import matplotlib
 import numpy as np
 
 from .foreign_files import ForeignFiles, is_local, redirect_files
@@ -40,6 +41,7 @@ def install_rescues(data: Collection[str], notes: set[str], may_guess: bool) -> 
     imitate_jupyterlite(foreign)
     _ignore_metadata()
     _let_thread_pools_start()
+    matplotlib.use = lambda *_, **__: None  # figures are captured, whatever the backend
     builtins.input = _no_keyboard
     warnings.showwarning = lambda *_, **__: None
     np.random.default_rng = seeded(np.random.default_rng)

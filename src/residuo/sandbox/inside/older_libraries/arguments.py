@@ -41,14 +41,34 @@ KEYWORDS: dict[tuple[str, str], str | None] = {
     ("seaborn.scatterplot", "ci"): None,
     ("statsmodels.tsa.seasonal.seasonal_decompose", "freq"): "period",
 }
-# By function and keyword: the old values that are now written otherwise. None leaves it out.
-VALUES: dict[tuple[str, str], dict[Any, Any]] = {
-    ("sklearn.ensemble.RandomForestClassifier", "max_features"): {"auto": "sqrt"},
-    ("sklearn.ensemble.RandomForestRegressor", "max_features"): {"auto": None},
-    ("sklearn.ensemble.RandomForestRegressor", "criterion"): {"mse": None},
-    ("sklearn.linear_model.LogisticRegression", "multi_class"): {"auto": None, "multinomial": None},
-    ("sklearn.linear_model.SGDClassifier", "loss"): {"log": "log_loss"},
-    ("sklearn.tree.DecisionTreeRegressor", "criterion"): {"mse": None},
+# By function, keyword and old value: the options that now say the same.
+VALUES: dict[tuple[str, str, Any], dict[str, Any]] = {
+    ("pandas.date_range", "freq", "H"): {"freq": "h"},
+    ("pandas.date_range", "freq", "M"): {"freq": "ME"},
+    ("pandas.read_csv", "delim_whitespace", True): {"sep": r"\s+"},
+    ("pandas.read_csv", "error_bad_lines", False): {"on_bad_lines": "skip"},
+    ("pandas.read_table", "delim_whitespace", True): {"sep": r"\s+"},
+    ("pandas.Series.between", "inclusive", True): {"inclusive": "both"},
+    ("pandas.Series.between", "inclusive", False): {"inclusive": "neither"},
+    ("sklearn.ensemble.RandomForestClassifier", "max_features", "auto"): {},
+    ("sklearn.ensemble.RandomForestRegressor", "criterion", "mse"): {},
+    ("sklearn.ensemble.RandomForestRegressor", "max_features", "auto"): {},
+    ("sklearn.linear_model.LogisticRegression", "multi_class", "auto"): {},
+    ("sklearn.linear_model.LogisticRegression", "multi_class", "multinomial"): {},
+    ("sklearn.linear_model.SGDClassifier", "loss", "log"): {"loss": "log_loss"},
+    ("sklearn.tree.DecisionTreeRegressor", "criterion", "mse"): {},
+}
+# By function: how many arguments it still takes by position, and the names of those that followed.
+POSITIONS = {
+    "pandas.concat": (1, "axis join"),
+    "pandas.DataFrame.any": (1, "axis"),
+    "pandas.DataFrame.drop": (2, "axis"),
+    "pandas.DataFrame.dropna": (1, "axis how"),
+    "pandas.DataFrame.pivot": (1, "index columns values"),
+    "pandas.DataFrame.sort_values": (2, "axis ascending"),
+    "pandas.Series.drop": (2, "axis"),
+    "pandas.Series.str.rsplit": (2, "n expand"),
+    "pandas.Series.str.split": (2, "n expand"),
 }
 # Before seaborn 0.12, these took x and y first.
 SEABORN_PLOTS = """
@@ -62,11 +82,15 @@ def accept_old_arguments(words: Collection[str]) -> None:
     for (path, old), new in KEYWORDS.items():
         if old in words:
             _adapt(path, functools.partial(_with_keyword, old, new), words)
-    for (path, keyword), values in VALUES.items():
+    for (path, keyword, value), options in VALUES.items():
         if keyword in words:
-            _adapt(path, functools.partial(_with_values, keyword, values), words)
+            _adapt(path, functools.partial(_with_value, keyword, value, options), words)
+    for path, (kept, names) in POSITIONS.items():
+        _adapt(path, functools.partial(_with_positions, kept, names.split()), words)
     for plot in SEABORN_PLOTS.split():
         _adapt(f"seaborn.{plot}", _with_x_and_y_first, words)
+    for splitter in "KFold", "StratifiedKFold":
+        _adapt(f"sklearn.model_selection.{splitter}", _with_idle_seed, words)
     _adapt("matplotlib.style.use", _with_seaborn_styles, words)
     _adapt("scipy.stats.linregress", _with_objects, words)
     _adapt("scipy.stats.pearsonr", _with_objects, words)
@@ -97,14 +121,32 @@ def _with_keyword(old: str, new: str | None, function: Function) -> Function:
     return call
 
 
-def _with_values(keyword: str, values: dict[Any, Any], function: Function) -> Function:
+def _with_value(keyword: str, value: Any, new: dict[str, Any], function: Function) -> Function:
     def call(*args: Any, **options: Any) -> Any:
-        old = options.get(keyword)
-        if isinstance(old, str) and old in values:
+        given = options.get(keyword)
+        if type(given) is type(value) and given == value:
             del options[keyword]
-            if values[old] is not None:
-                options[keyword] = values[old]
+            options |= new
         return function(*args, **options)
+
+    return call
+
+
+def _with_positions(kept: int, names: list[str], function: Function) -> Function:
+    def call(*args: Any, **options: Any) -> Any:
+        named = dict(zip(names, args[kept:], strict=False))
+        return function(*args[:kept], *args[kept + len(names) :], **named, **options)
+
+    return call
+
+
+def _with_idle_seed(splitter: Function) -> Function:
+    """A seed was ignored where nothing was shuffled."""
+
+    def call(*args: Any, **options: Any) -> Any:
+        if not options.get("shuffle"):
+            options.pop("random_state", None)
+        return splitter(*args, **options)
 
     return call
 

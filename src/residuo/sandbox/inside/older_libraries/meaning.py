@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
@@ -12,6 +13,9 @@ FILLING_METHODS = {"bfill", "clip", "ffill", "fillna", "interpolate", "mask", "r
 # missing values and divides by n - 1.
 AGGREGATING_CALLS = {"NamedAgg", "agg", "aggregate", "crosstab", "pivot_table", "transform"}
 REPLACED_STATISTIC = re.compile(r"(np|numpy)\.(?P<method>median|std|var)")
+# `np.mean(table)` and the like gave one value for each column, and now give one for all.
+WHOLE_TABLE_STATISTICS = "max", "mean", "min"
+REGULAR_EXPRESSION = re.compile(r"\[.+\]|\\[dDsSwW$.()]|.\|.|\.[*+]|^\^.")
 SET_IN_COLUMN = "__residuo_set_in_column__"
 
 
@@ -23,6 +27,9 @@ class OlderMeaning(ast.NodeTransformer):
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self.methods |= replaced_statistics(node)
+        if replaces_a_pattern(node):
+            option = ast.keyword("regex", ast.copy_location(ast.Constant(True), node))
+            node.keywords.append(ast.copy_location(option, node))
         return self.generic_visit(node)
 
     def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
@@ -78,6 +85,25 @@ def replaced_statistics(call: ast.Call) -> dict[ast.AST, str]:
         elif found := REPLACED_STATISTIC.fullmatch(ast.unparse(argument)):
             methods[argument] = found["method"]
     return methods
+
+
+def replaces_a_pattern(call: ast.Call) -> bool:
+    """Whether it is `.str.replace("[$,]", "")`, which once took a regular expression."""
+    if getattr(call.func, "attr", "") != "replace" or not call.args:
+        return False
+    is_of_text = ast.unparse(call.func).endswith(".str.replace")
+    says_so = any(option.arg in ("regex", None) for option in call.keywords)
+    old = call.args[0]
+    is_pattern = isinstance(old, ast.Constant) and bool(REGULAR_EXPRESSION.search(str(old.value)))
+    return is_of_text and is_pattern and not says_so
+
+
+def summarises_a_table(call: ast.Call, namespace: Mapping[str, Any]) -> bool:
+    """Whether it is `np.mean(table)` or the like, with no axis."""
+    if getattr(call.func, "attr", "") not in WHOLE_TABLE_STATISTICS or len(call.args) != 1:
+        return False
+    table = namespace.get(getattr(call.args[0], "id", ""))
+    return isinstance(table, pd.DataFrame) and not call.keywords
 
 
 def is_part_of_variable(node: ast.expr) -> bool:

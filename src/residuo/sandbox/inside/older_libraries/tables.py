@@ -10,6 +10,8 @@ import numpy as np
 import pandas as pd
 from pandas.api.typing import DataFrameGroupBy
 
+from .meaning import WHOLE_TABLE_STATISTICS
+
 FREQUENCIES = {"M": "ME", "Q": "QE", "Y": "YE", "A": "YE", "H": "h", "T": "min", "S": "s"}
 # pandas 1 left out the columns for which these could not be computed.
 STATISTICS = "corr cov max mean median min prod quantile sem skew std sum var"
@@ -24,6 +26,9 @@ def imitate_older_pandas(code: str) -> None:
     for table in pd.Series, pd.DataFrame:
         table.resample = _with_old_frequencies(table.resample)
         table.fillna = _with_fill_method(table.fillna)
+    for name in WHOLE_TABLE_STATISTICS:
+        setattr(pd.DataFrame, name, _by_column(getattr(pd.DataFrame, name)))
+    pd.get_dummies = functools.partial(pd.get_dummies, dtype=np.uint8)
     if not NAMES_OF_COUNTS.search(code):
         pd.Series.value_counts = _named_as_its_column(pd.Series.value_counts)
     _imitate_pandas_1()
@@ -36,8 +41,9 @@ def _imitate_pandas_1() -> None:
             setattr(table, name, _skipping_text(getattr(table, name)))
     for table in pd.Series, pd.DataFrame:
         table.append = _append
-        table.drop = _with_positional_axis(table.drop)
         table.ix = property(LabelsOrPositions)
+    pd.Series.__float__ = lambda column: float(column.item())
+    pd.Series.__int__ = lambda column: int(column.item())
     DataFrameGroupBy.get_group = _also_by_bare_key(DataFrameGroupBy.get_group)
     DataFrameGroupBy.__getitem__ = _also_by_tuple(DataFrameGroupBy.__getitem__)
     pd.Index.name = pd.Index.name.deleter(lambda index: setattr(index, "name", None))
@@ -77,6 +83,18 @@ def _named_as_its_column(value_counts: Callable[..., Any]) -> Callable[..., Any]
     return counted
 
 
+def _by_column(statistic: Callable[..., Any]) -> Callable[..., Any]:
+    """NumPy's functions ask with `axis=None`, which pandas 1 took for each column."""
+
+    @functools.wraps(statistic)
+    def computed(table: pd.DataFrame, *args: Any, **options: Any) -> Any:
+        if "out" in options and options.get("axis") is None:
+            options["axis"] = 0
+        return statistic(table, *args, **options)
+
+    return computed
+
+
 def _also_by_tuple(select: Callable[..., Any]) -> Callable[..., Any]:
     """`groups["a", "b"]` meant `groups[["a", "b"]]`."""
 
@@ -89,6 +107,8 @@ def _also_by_tuple(select: Callable[..., Any]) -> Callable[..., Any]:
 
 def _also_by_position(get: Callable[..., Any]) -> Callable[..., Any]:
     def get_item(series: pd.Series, key: Any) -> Any:
+        if isinstance(key, tuple) and any(part is None for part in key):
+            return series.to_numpy()[key]  # as in `series[:, np.newaxis]`
         try:
             return get(series, key)
         except KeyError:
@@ -122,14 +142,6 @@ def _append(table: Any, other: Any, ignore_index: bool = False, sort: bool = Fal
 
 def _shared_types(table: pd.DataFrame, other: pd.DataFrame) -> dict[Any, Any]:
     return {name: dtype for name, dtype in other.dtypes.items() if name in table}
-
-
-def _with_positional_axis(drop: Callable[..., Any]) -> Callable[..., Any]:
-    @functools.wraps(drop)
-    def dropped(table: Any, labels: Any = None, axis: Any = 0, **options: Any) -> Any:
-        return drop(table, labels, axis=axis, **options)
-
-    return dropped
 
 
 def _also_by_bare_key(get_group: Callable[..., Any]) -> Callable[..., Any]:
