@@ -29,10 +29,8 @@ class OtherHomework:
         is_told_by_ids = notebook.layout.is_marked(notebook.submitted)
         if 2 * defined >= len(names) and (names or is_told_by_ids):
             return ()
-        counts = {other: _count_defined(code, asked) for other, asked in self._others.items()}
-        likeliest = max(counts, key=counts.__getitem__, default=None)
-        if likeliest and counts[likeliest] > 2 * defined:
-            return say("note-other-assignment", name=likeliest)
+        if likelier := self._likelier_assignment(code, defined):
+            return say("note-other-assignment", name=likelier)
         if notebook.layout.is_copy(notebook.submitted):
             return ()
         has_some_names = 4 * defined >= len(names)
@@ -41,6 +39,12 @@ class OtherHomework:
         if not names:
             return say("note-not-the-handout")
         return say("note-few-names" if defined else "note-no-names")
+
+    def _likelier_assignment(self, code: str, defined: int) -> str | None:
+        """One of whose names the code defines over twice as many as the `defined` of this one."""
+        counts = {other: _count_defined(code, asked) for other, asked in self._others.items()}
+        likeliest = max(counts, key=counts.__getitem__, default=None)
+        return likeliest if likeliest and counts[likeliest] > 2 * defined else None
 
     @cached_property
     def _others(self) -> dict[str, tuple[str, ...]]:
