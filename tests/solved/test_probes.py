@@ -166,6 +166,12 @@ def test_an_error_that_the_notebook_catches_must_be_raised(homework):
     assert statuses(homework.grade(stack=quiet)) == {"stack": "wrong"}
 
 
+@pytest.mark.slow
+def test_a_coarser_numerical_method_needs_review(homework):
+    grid = "def minimize(f, x0):\n    return min(np.arange(0, 9, 0.017), key=f)"
+    assert statuses(homework.grade(minimize=grid)) == {"minimize": "manual"}
+
+
 def test_the_stub_of_a_class_shows_its_methods_and_nothing_of_its_insides(homework):
     [stack] = (each for each in homework.assignment.exercises if each.id == "stack")
     text = stub(stack, "en")

@@ -4,16 +4,22 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from ..compare.comparison import same
 from ..compare.matching import Finding, is_identical
+from ..compare.rounding import all_numbers
 from ..course.solved.best_model import Features
 from ..course.solved.inputs import Inputs
 from ..course.solved.probing.observing import is_text_label
+from ..course.solved.probing.openings import SHIFT
 from ..messages.phrases import Message, say
 from ..protocol.projections import Named
-from ..protocol.records import Raised
+from ..protocol.records import Probe, Raised
 from .questions import Judged, Question
 from .results import Public
+
+NEAR = 0.01
 
 
 def borrowed_by(question: Question) -> tuple[str, ...]:
@@ -33,14 +39,13 @@ def as_probed(question: Question, judged: Judged, finding: Finding) -> Judged:
         assert verdict.example
         code = ("probe", f'"""\n{inputs.probe.code}\n"""')
         example = replace(verdict.example, inputs=(*verdict.example.inputs, code))
-        doubt = judged.doubt or _doubt(finding, judged.outcomes)
+        doubt = judged.doubt or _doubt(inputs.probe, finding, judged.outcomes)
         return replace(judged, verdict=replace(verdict, example=example), doubt=doubt)
     if question.key.in_place and verdict.public:
         hint = say("probe.in-place")
         public = replace(verdict.public, message=verdict.public.message + hint)
-        return replace(
-            judged, verdict=replace(verdict, message=verdict.message + hint, public=public)
-        )
+        verdict = replace(verdict, message=verdict.message + hint, public=public)
+        return replace(judged, verdict=verdict)
     return judged
 
 
@@ -49,10 +54,8 @@ def _of_model(question: Question, judged: Judged, finding: Finding) -> Judged:
     public = judged.verdict.public
     assert public
     if finding.refusals.keys().isdisjoint(question.key.public):
-        has_score = all(
-            getattr(each, "code", "") == "model.score" for each in finding.refusals.values()
-        )
-        public = Public(say("model.short" if has_score else "model.fails"))
+        codes = {getattr(refusal, "code", "") for refusal in finding.refusals.values()}
+        public = Public(say("model.short" if codes == {"model.score"} else "model.fails"))
     verdict = replace(
         judged.verdict,
         message=_about_a_model(judged.verdict.message),
@@ -73,17 +76,26 @@ def _refuses_columns(error: Raised | None) -> bool:
     return error is not None and not error.line and error.kind in ("KeyError", "ValueError")
 
 
-def _doubt(finding: Finding, outcomes: Sequence[Any]) -> Message:
+def _doubt(probe: Probe, finding: Finding, outcomes: Sequence[Any]) -> Message:
     """Why the answer may be right after all. The first case is the notebook's own use."""
-    if all(
-        _differs_only_in_text(outcomes[case], finding.expected[case]) for case in finding.refusals
-    ):
+    refused = [(outcomes[case], finding.expected[case]) for case in finding.refusals]
+    if all(_differs_only_in_text(*pair) for pair in refused):
         return say("probe.doubt-text")
     results = [each for each in outcomes if not isinstance(each, Raised)]
-    is_constant = len(results) > 1 and all(is_identical(each, results[0]) for each in results)
-    if 0 not in finding.refusals and not is_constant:  # a variation may have left the task's range
+    if len(results) > 1 and all(is_identical(each, results[0]) for each in results):
+        return ()  # it ignores its inputs
+    if SHIFT in probe.inputs and all(_is_near(*pair) for pair in refused):
+        return say("probe.doubt-near")
+    if 0 not in finding.refusals:  # a variation may have left the task's range
         return say("probe.doubt-varied")
     return ()
+
+
+def _is_near(got: Any, expected: Any) -> bool:
+    """As two numerical methods are, which stop at different points."""
+    mine, wanted = all_numbers([got]), all_numbers([expected])
+    is_comparable = bool(wanted.size) and mine.shape == wanted.shape
+    return is_comparable and bool(np.allclose(mine, wanted, rtol=NEAR, atol=NEAR))
 
 
 def _differs_only_in_text(got: Any, expected: Any) -> bool:
