@@ -23,6 +23,7 @@ from .options import CompareOptions, compare_with
 from .problems import Problem, Wrong
 from .rounding import all_numbers, harmless_roundings
 from .sorting import mark_sorted
+from .spreads import holds_spread
 from .tolerance import FEWEST_DECIMALS, RTOL, rounding_to
 
 
@@ -126,6 +127,8 @@ def _assess(key: AnswerKey, outcomes: Sequence[Any]) -> Finding:
         if not refusals:
             return Finding(refusals={}, expected=right)
         attempts.append((refusals, right))
+    # How a random answer differs from one run of the solution says nothing.
+    attempts = [each for each in attempts if holds_spread(tuple(each[1]))] or attempts
     refusals, closest = min(attempts, key=lambda attempt: _distance(attempt[0]))
 
     wrongs = [refusal for refusal in refusals.values() if isinstance(refusal, Wrong)]

@@ -13,6 +13,7 @@ import pandas as pd
 
 from ..messages.phrases import say
 from ..protocol.projections import Model
+from ..protocol.spreads import Spread
 from . import freedoms
 from .choices import picks_the_same
 from .columns import with_expected_names
@@ -23,6 +24,7 @@ from .formulas import compare_written_forms, holds_formulas
 from .labels import Spelling, as_code, not_among, places_of, quoted
 from .problems import Problem
 from .rankings import breaks_tie_otherwise, unsorted_column
+from .spreads import compare_split, compare_spread
 from .tables import LABELLED, ORDERED, is_keyed, with_key_as
 from .tolerance import RTOL, Tolerance
 
@@ -46,8 +48,13 @@ class CompareOptions(NamedTuple):
 def compare_with(options: CompareOptions, got: Any, expected: Any, where: str = "") -> None:
     """Raises the first difference of the answer as it came, unless some form of it is right."""
     if isinstance(expected, (tuple, Mapping)):
-        for label, mine, wanted in paired(got, expected, where):
+        parts = paired(got, expected, where)
+        for label, mine, wanted in parts:
             compare_with(options, mine, wanted, path_to(label, where))
+        compare_split(parts)
+        return
+    if isinstance(expected, Spread):
+        compare_spread(got, expected, where)
         return
     try:
         _compare_forms(options, got, expected, where)

@@ -11,6 +11,7 @@ import pandas as pd
 
 from ..protocol.projections import Model, Opaque
 from ..protocol.records import Raised
+from ..protocol.spreads import Spread
 from .containers import kind_of
 
 MOST_PASTED = 400  # numbers
@@ -72,6 +73,8 @@ def shown(value: Any, depth: int = 0) -> str:
     """A value as a student would want to see it: short, and to six significant digits."""
     if isinstance(value, Raised):
         return "—" if value.kind.startswith("limit-") else value.kind[:60]
+    if isinstance(value, Spread):
+        return f"≈ {shown(value.example, depth)}"
     if isinstance(value, Opaque):
         return f"<{kind_of(value)}>"
     if isinstance(value, Model):

@@ -1,0 +1,12 @@
+"""What the judge must know of an answer that depends on random draws."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Chance:
+    """How chance enters one answer of a solved notebook."""
+
+    draws: bool = False  # its own cell draws, so a student's must too
+    seeds: tuple[str, ...] = ()  # those that its cell sets, and that students are told to set
+    is_open: bool = False  # other draws may give right results that its key does not hold
