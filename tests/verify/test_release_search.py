@@ -105,7 +105,7 @@ def leaks(grader, monkeypatch):
 
     def search(planted):
         monkeypatch.setattr(faults, "release_files", lambda _: release_files(grader) | planted)
-        return [named(fault) for fault in faults.leak_faults(grader)]
+        return [named(fault) for fault in faults.ReleaseSearch(grader).faults()]
 
     return search
 
@@ -172,8 +172,8 @@ def test_a_parquet_file_that_nothing_can_read_does_not_pass_in_silence(grader, m
         monkeypatch.setitem(sys.modules, library, None)
     files = release_files(grader) | {"a.pq": b"PAR1"}
     monkeypatch.setattr(faults, "release_files", lambda _: files)
-    [fault] = faults.leak_faults(grader)
-    assert fault.endswith("a.pq cannot be searched for answers. Install pyarrow")
+    [fault] = faults.ReleaseSearch(grader).faults()
+    assert "a.pq cannot be searched for answers. Install pyarrow with `" in fault
 
 
 def test_a_figure_may_be_there_to_be_found_in_a_printout_or_copied(leaks, grader, monkeypatch):
@@ -187,7 +187,7 @@ def test_a_figure_may_be_there_to_be_found_in_a_printout_or_copied(leaks, grader
 def test_public_examples_that_vary_an_earlier_answer_are_found(grader, monkeypatch):
     monkeypatch.setattr(grader.assignment.exercises[4], "examples", None)  # as the hidden ones
     careless = NotebookGrader(grader.course, replace(grader.assignment, seed=8))
-    assert [named(fault) for fault in faults.leak_faults(careless)] == [("errors", PYZ)]
+    assert [named(fault) for fault in faults.ReleaseSearch(careless).faults()] == [("errors", PYZ)]
 
 
 @pytest.mark.slow
@@ -200,7 +200,7 @@ def logarithm(values):
 ---
 # exercise: column
 logs = logarithm(counts)"""
-    assert list(faults.leak_faults(opened(tmp_path / "course", text))) == []
+    assert list(faults.ReleaseSearch(opened(tmp_path / "course", text)).faults()) == []
 
 
 @pytest.mark.slow
@@ -232,3 +232,15 @@ def test_the_round_figures_of_a_text_match_no_number_by_chance():
     text = Numbers(columns_in("Use 0.1, 0.05 or 1e-3, with 10, 25, 100 or 1,000 rows. 95%: 1.96."))
     for value in 10 ** np.random.default_rng(1).uniform(-4, 4, 300):
         assert not Secret(columns_of(value), Numbers([])).is_quoted_in(text, 2e-3, several=3)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("entry", "counts"), [("answer=shown", (1, 0)), ("any_name", (0, 1))])
+def test_a_shown_result_in_the_text_refuses_only_a_tagged_exercise(tmp_path, entry, counts):
+    text = f"""{NOTEBOOK.partition("---")[0]}---
+:Show the variance of y. Expected output: {SPREAD:.4f}
+---
+# exercise: spread {entry}
+print("Variance:", df.y.var())"""
+    search = faults.ReleaseSearch(opened(tmp_path / "course", text))
+    assert (len(list(search.faults())), len(list(search.remarks()))) == counts

@@ -7,9 +7,12 @@ from collections.abc import Iterator, Sequence
 
 from ...authoring import Exercise
 from ...authoring.exercises import Kind
+from ...authoring.shown.outputs import Single
+from ...authoring.shown.parts import Need, parts_from
 from ...course.code import parsed
 from ...course.solved.notebook import SolutionCell, SolutionNotebook
 from ...course.solved.steps import SolutionStep, Value
+from ...sandbox.inside.names import read_by
 from ...sandbox.inside.origins import is_literal
 
 FENCED = re.compile(r"(?ms)^ *```\w*\n(.*?)^ *```")
@@ -26,19 +29,22 @@ def leaking(
     exercise: Exercise,
 ) -> list[SolutionCell]:
     """The handout's cells that repeat the exercise's solution, or compute its answer."""
-    has_computed_value = exercise.kind is Kind.VARIABLE and not exercise.typed
+    has_computed_value = exercise.kind in (Kind.VARIABLE, Kind.RESULT) and not exercise.typed
     computing = list(_computing(steps, cell, exercise)) if has_computed_value else []
     handout = [other for other in notebook.cells if other.is_given]
-    return [other for other in handout if other in computing or _repeats(other, cell.source)]
+    return [other for other in handout if other in computing or _repeats(other, cell)]
 
 
-def _repeats(cell: SolutionCell, solution: str) -> bool:
-    """Whether the cell holds all the steps of the solution, or most of their expressions."""
+def _repeats(cell: SolutionCell, solution: SolutionCell) -> bool:
+    """Whether the cell holds all the steps that students are to write, or most of their code."""
     code = cell.source if cell.kind == "code" else "\n".join(FENCED.findall(cell.source))
     statements = [_squeezed(statement) for statement in parsed(code).statements]
-    steps = list(_acting(solution))
+    starter = _squeezed(solution.released)
+    steps = [step for step in _acting(solution.source) if _squeezed(step) not in starter]
     if steps and all(_squeezed(step) in statements for step in steps):
         return True
+    if _is_example_on_other_data(code, steps):
+        return False
     parts = [_squeezed(getattr(step, "value", None) or step) for step in steps]
     most = MOST * sum(map(len, parts))
 
@@ -47,6 +53,19 @@ def _repeats(cell: SolutionCell, solution: str) -> bool:
 
     in_code = found_in("".join(statements)) >= max(most, TELLING_CODE)
     return in_code or found_in(_squeezed(cell.source)) >= max(most, TELLING_TEXT)
+
+
+def _is_example_on_other_data(code: str, steps: Sequence[ast.stmt]) -> bool:
+    """Whether the code gives another value to a variable from which those steps go on."""
+    theirs = _assigned(parsed(code).statements)
+    used = {name for step in steps for name in read_by(step)}
+    inputs = {name: value for name, value in _assigned(steps).items() if name in used}
+    return any(theirs.get(name, value) != value for name, value in inputs.items())
+
+
+def _assigned(statements: Sequence[ast.stmt]) -> dict[str, str]:
+    assignments = [each for each in statements if isinstance(each, ast.Assign)]
+    return {ast.unparse(each.targets[0]): _squeezed(each.value) for each in assignments}
 
 
 def _acting(cell: str) -> Iterator[ast.stmt]:
@@ -80,13 +99,28 @@ def _computing(
         for name, value in step.after.items()
         if step.cell is cell and name in exercise.names and _is_telling(value)
     }
+    numbers = _numbers_asked_for(exercise)
+    inputs = parsed(cell.source).inputs
+
+    def is_answer(name: str, value: Value) -> bool:
+        is_number = bool(numbers) and not value.shape and name not in inputs and _is_telling(value)
+        return value.encoded in answers or (is_number and value.plain() in numbers)
+
     derived: set[str] = set()
     for step in steps:
         source = parsed(step.cell.source)
         if step.cell is cell or derived & (source.needs - source.binds):
             derived |= source.binds.union(exercise.names)
-        elif step.cell.is_given and any(value.encoded in answers for value in step.after.values()):
+        elif step.cell.is_given and any(is_answer(*each) for each in step.after.items()):
             yield step.cell
+
+
+def _numbers_asked_for(exercise: Exercise) -> list[Single]:
+    """The single values that the task asks for, if its result is what a cell shows."""
+    if exercise.kind is not Kind.RESULT or exercise.manual or not exercise.cell:
+        return []
+    parts = parts_from(exercise.cell.results[0])
+    return [part.values[0] for part in parts if part.need == Need.ASKED and not part.is_column]
 
 
 def _is_telling(value: Value) -> bool:

@@ -12,7 +12,7 @@ from ...errors import Faults, UsageError
 from ...judge.fingerprint import engine_digest, grader_digest, imported_by
 from ...judge.notebook_grader import NotebookGrader
 from ...sandbox.launcher import Launcher, LaunchError
-from .release_search.faults import leak_faults
+from .release_search.faults import ReleaseSearch
 from .soundness import Soundness
 from .strength import Strength, strengths
 from .sweep import sweep
@@ -93,7 +93,9 @@ def prove(
     found = _Findings(faults=list(translation_faults(assignment, languages)))
     try:
         if _can_be_graded(notebook_grader, found):
-            found.faults += leak_faults(notebook_grader)
+            search = ReleaseSearch(notebook_grader)
+            found.faults += search.faults()
+            found.remarks += search.remarks()
             trial = TrialRun(notebook_grader, launcher, jobs)
             found.faults += trial.faults()
             if not found.faults and not brief:

@@ -3,11 +3,14 @@
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import PurePosixPath
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ....authoring import Exercise
 from ....authoring.exercises import Kind
+from ....authoring.shown.parts import Need, parts_from
 from ....course.keys import replace_cases
 from ....course.notebooks import reference_answers
 from ....judge.notebook_grader import NotebookGrader
@@ -35,7 +38,8 @@ class ValueSearch:
         solutions = reference_answers(assignment)
         code = [solutions[e.id] for e in assignment.exercises if e.kind is not Kind.WRITTEN]
         given_code = [block.source for block in assignment.blocks if block.kind == "code"]
-        self.code = "\n".join(given_code + code)
+        modules = [text for file in release if file.endswith(".py") for text in release[file].texts]
+        self.code = "\n".join(given_code + modules + code)
         self.data = {file: release[file] for file in assignment.files if self._is_data(file)}
         results = self._public_results()
         self.others = {
@@ -49,9 +53,10 @@ class ValueSearch:
         self.given = Numbers(given)
 
     def files_with(self, exercise: Exercise) -> Iterator[str]:
-        """Those that give away the answer to a variable exercise."""
+        """Those that give away the answer to an exercise, which is a variable or a result."""
         rights = self.notebook_grader.key(exercise).rights
-        secret = Secret((column for [right] in rights for column in columns_of(right)), self.given)
+        read = _columns_of_result if exercise.kind is Kind.RESULT else columns_of
+        secret = Secret((column for [right] in rights for column in read(right)), self.given)
         for file, shown in self.others.items():
             # An answer that may be typed in is one that students can read off the handout.
             if shown.stores(secret) or (not exercise.typed and shown.writes(secret)):
@@ -61,11 +66,13 @@ class ValueSearch:
                 yield file
 
     def _is_data(self, file: str) -> bool:
-        """Whether some code reads it, by its name or by one that it puts together."""
+        """Whether some code reads it, by its name, by one that it builds or by its folder."""
         path = PurePosixPath(file)
         is_named = re.search(rf"{re.escape(path.stem)}(\.\w|['\"])", self.code)
         may_be_named = re.search(rf"[*}}'\"]{re.escape(path.suffix)}['\"]", self.code)
-        return path.suffix not in NOT_DATA and bool(is_named or may_be_named)
+        folder = re.escape(path.parent.name)
+        is_in_named_folder = folder and re.search(rf"['\"/]{folder}/?['\"]", self.code)
+        return path.suffix not in NOT_DATA and bool(is_named or may_be_named or is_in_named_folder)
 
     def _given_variables(self) -> Iterator[Column]:
         """What each solution starts from, but for the results of earlier ones."""
@@ -132,6 +139,13 @@ class _Shown:
         quotes = self.stated if secret.is_small else self.written
         is_quoted = secret.is_quoted_in(quotes, CHANCE_IF_WRITTEN, SEVERAL_IF_WRITTEN)
         return is_quoted or secret.has_run_in(self.written) or secret.has_column_in(self.written)
+
+
+def _columns_of_result(result: Any) -> Iterator[Column]:
+    """Those of what a solution shows, without its working and its summaries of long tables."""
+    for part in parts_from(result):
+        if part.need in (Need.ASKED, Need.SHOWN) and not part.rows:
+            yield from columns_of(pd.Series(part.values, name=part.name, dtype=object))
 
 
 def _start_alike(one: Column, other: Column) -> bool:
