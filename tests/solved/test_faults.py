@@ -13,10 +13,6 @@ MARK = "# exercise: x\n"
 @pytest.mark.parametrize(
     ("cells", "fault"),
     [
-        (f"w = np.random.rand(5)\n---\n{MARK}m = w.mean()", "cell 3 (x): cell 2 draws random"),
-        (f"{MARK}m = np.random.default_rng().normal()", "(x): cell 2 draws random"),
-        (f"{MARK}def f(a):\n    return a + np.random.rand()\nf(1)", "(x): cell 2 draws random"),
-        (f"{MARK}m = np.random.default_rng(41).normal()", "the random seed 41"),
         (f"{MARK}def f(a):\n    return a", "cell 2 (x): `f` is never called"),
         (f"{MARK}def f(a):\n    return len(a) > 0\nf(v)", "cell 2 (x): a constant would pass"),
         (f"{MARK}def f(g):\n    return g(2)\nf(abs)", "`f` is given a function"),

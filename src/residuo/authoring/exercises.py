@@ -13,6 +13,7 @@ from typing import Any, Protocol, TypeVar
 import numpy as np
 
 from ..compare.options import CompareOptions
+from .chance import Chance
 
 Code = Callable[..., Any]
 C = TypeVar("C", bound=Code)
@@ -69,6 +70,9 @@ class SolvedCell:
     held: tuple[str, ...] = ()  # those of its names that students have before it
     others: tuple[str, ...] = ()  # what else it defines or changes, but for later answers
     task: str = ""  # what students are told of it
+    alternatives: tuple[str, ...] = ()  # other right cells, which the teacher wrote
+    functions: tuple[Code, ...] = ()  # of a function: each gives other right results
+    chance: Chance | None = None  # if its answer depends on random draws
 
 
 class ReferenceRunner(Protocol):

@@ -21,8 +21,10 @@ from .given import asked_for, supply_given
 from .handout import HEADING, Block, in_language, line_of, read_handout
 from .loader import CourseCode
 from .snippets import Snippet
+from .solved.chance.exercises import allow_chance
 from .solved.exercises import exercises_of
 from .solved.notebook import SolutionNotebook, open_solution
+from .solved.other_ways import allow_other_ways
 from .solved.runner import Plan, SolutionRunner
 from .solved.steps import plain_values
 from .suite import fault_in, load_suite
@@ -170,6 +172,8 @@ def _from_notebook(course: Course, bare: Assignment) -> Assignment:
         exercises = exercises_of(runner, bare.code, bare.language)
         _load_additions(bare, exercises)
         _supply_asked_values(runner, exercises)
+        allow_other_ways(runner, exercises.values())
+        allow_chance(runner, exercises.values())
     return replace(
         bare,
         every_block=notebook.blocks,

@@ -171,6 +171,8 @@ def _function_results(exercise: Exercise, arguments: Sequence[str]) -> Results:
     if has_additions and split_case(decode(arguments[0]))[0]:  # a probe runs only in the sandbox
         fault = "it is not judged by plain calls, so graders/ can add no other answers to it"
         raise Faults([f"{exercise.origin}: {fault}"])
+    if exercise.cell:
+        rights += [(function, None) for function in exercise.cell.functions]
     results = [[_call(code, case, convention) for case in arguments] for code, convention in rights]
     return Results(
         rights=results + [[result] for result in exercise.runner.other_results()],

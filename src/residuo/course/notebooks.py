@@ -143,11 +143,15 @@ def stub(exercise: Exercise, language: str) -> str:
     return "\n".join([f"# {words['your-code']}", *lines])
 
 
-def answer(assignment: Assignment, exercise: Exercise, code: Code, reusing: bool = False) -> str:
+def answer(
+    assignment: Assignment, exercise: Exercise, code: Code | str, reusing: bool = False
+) -> str:
     """The cell of a student who answers with this solution, alternative or mistake.
 
     `reusing` has it call the notebook's earlier answers, where it calls their references.
     """
+    if isinstance(code, str):
+        return code
     if exercise.cell and code is exercise.solutions[0]:
         return exercise.cell.source
     if exercise.kind is Kind.CHOICE:

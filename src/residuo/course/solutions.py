@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from ..authoring.chance import Chance
 from ..authoring.exercises import Exercise, Kind
 from ..sandbox.inside.origins import Origins
 from .assignment import Assignment
@@ -33,6 +34,7 @@ class Solution:
     is_typed: bool = False  # it types its value in, and so a student may
     shares_figures: bool = False  # another exercise may draw its figure on the way to a value
     is_secret: bool = False  # its key is a multiple choice's, or is computed from one
+    chance: Chance | None = None  # if its answer depends on random draws
 
     @property
     def draws_random(self) -> bool:
@@ -83,7 +85,8 @@ def _solution(
         return Solution(
             code=code,
             setup=setup,
-            other_forms=other_forms,
+            other_forms=other_forms + cell.alternatives,
+            chance=cell.chance,
             by_products=cell.others,
             held=cell.held,
             is_typed=exercise.typed,

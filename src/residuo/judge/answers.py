@@ -1,11 +1,13 @@
 """Judging one exercise as the notebook stands, whatever the kind of its answer."""
 
 from collections.abc import Collection
+from functools import partial
 
 from ..authoring.exercises import Kind
 from ..sandbox.dependencies import Place
 from ..sandbox.session import Session
 from .absence import absent
+from .chance import weigh_chance
 from .functions import judge_function
 from .plots import judge_plot
 from .questions import Judged, Question
@@ -16,6 +18,15 @@ from .variables import judge_variable
 
 def judge(session: Session, question: Question, released: Collection[str]) -> Judged:
     """`released` holds the words of the handout's own code."""
+    by_its_key = partial(_by_its_key, session, released=released)
+    judged = by_its_key(question)
+    if not question.solution.chance:
+        return judged
+    roots = answer_statements(session, question, judged)
+    return weigh_chance(session, question, judged, roots, by_its_key)
+
+
+def _by_its_key(session: Session, question: Question, released: Collection[str]) -> Judged:
     kind = question.exercise.kind
     if kind is Kind.PLOT:
         return judge_plot(session, question, released)

@@ -17,7 +17,7 @@ from typing import Any, get_args, get_type_hints
 import numpy as np
 import pandas as pd
 
-from . import projections, records
+from . import projections, records, spreads
 from .builders import BUILDERS
 from .formulas import from_sympy
 from .limits import MAX_BYTES, Budget, TooBig
@@ -25,10 +25,10 @@ from .models import libraries_of, project_model
 from .parts import Tagged, taken_apart
 from .projections import Opaque
 
-# Every dataclass of these two modules may cross, under its own name as the tag.
+# Every dataclass of these modules may cross, under its own name as the tag.
 RECORDS: dict[str, Any] = {
     name: member
-    for module in (projections, records)
+    for module in (projections, records, spreads)
     for name, member in vars(module).items()
     if dataclasses.is_dataclass(member)
 }

@@ -54,13 +54,18 @@ class DependencyGraph:
         """As `source_of`, for a function, which may also use what is defined below it."""
         return self.source_of(name, function) or min(self._changers.get(name, ()), default=None)
 
-    def upstream(self, roots: Iterable[Place], without: Collection[Place] = ()) -> set[Place]:
-        """The roots and all that they depend on, by any path that avoids `without`."""
+    def upstream(
+        self, roots: Iterable[Place], without: Collection[Place] = (), ignoring: str = ""
+    ) -> set[Place]:
+        """The roots and all that they depend on, by any path that avoids `without`.
+
+        No path leads through the name `ignoring`.
+        """
         found = {place for place in roots if place in self.statements}
         pending = list(found)
         for place in pending:
             statement = self.statements[place]
-            for name in (*statement.reads, *statement.mutates):
+            for name in {*statement.reads, *statement.mutates} - {ignoring}:
                 source = self.source_of(name, place)
                 if source and source not in found and source not in without:
                     found.add(source)

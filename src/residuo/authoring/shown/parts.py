@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import Any, NamedTuple
 
+from ...compare.spreads import is_within
+from ...protocol.spreads import Spread
 from .figures import Leeway, agree
 from .outputs import Column, Item, Labels, Single
 
@@ -38,6 +40,7 @@ class Part(NamedTuple):
     is_repeated: bool = False  # the solution comes by it twice, as by hand and by a library
     is_unique: bool = False  # no other exercise's solution comes by it
     spread: tuple[float, ...] = ()  # how far each value may be off, if it is random
+    random: Spread | None = None  # in place of that, for a sample or for many random values
 
 
 def parts_from(result: Any) -> list[Part]:
@@ -54,6 +57,8 @@ def gives_value(item: Item, part: Part, leeway: Leeway) -> bool:
 
 def gives_column(column: Column, part: Part, leeway: Leeway) -> bool:
     """By the names of the rows where the student's are the same, and else in any order."""
+    if part.random:
+        return is_within(column.values, part.random)
     is_too_short = len(column.values) < len(part.values) - part.values.count(None)
     if is_too_short or set(part.dropped) & set(column.beside):
         return False

@@ -122,7 +122,7 @@ class Search:
 
     def _is_given_value_by_value(self, part: Part) -> bool:
         """As by a loop that prints each group's mean, or in a table of another shape."""
-        if part.rows or part.dropped or part.ordered:
+        if part.rows or part.dropped or part.ordered or part.random:
             return False
         singles = [
             part._replace(is_column=False, values=(value,), spread=part.spread[at : at + 1])

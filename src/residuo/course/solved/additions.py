@@ -14,6 +14,7 @@ from ...protocol.projections import Named
 from ..loader import CourseCode
 from ..snippets import Snippet
 from .notebook import SolutionCell
+from .results import parts_of
 from .runner import Plan, SolutionRunner
 
 RESULT = "_result"
@@ -32,7 +33,7 @@ def result_of_addition(
     code: Code,
     convention: Code | None,
 ) -> Any:
-    """What `code` gives, as plain data: the panels of a plot, or else the value of the answer."""
+    """What `code` gives, as plain data: a plot's panels, a result's parts, or else its value."""
     names = list(inspect.signature(code).parameters)
     lines = [ARGUMENTS.format(names=names)]
     if convention:
@@ -48,14 +49,16 @@ def result_of_addition(
         raise Faults([f"{place}: {code.__name__} stops with {step.ran.error}"])
     if exercise.kind is Kind.PLOT:
         return list(step.ran.panels)
+    if exercise.kind is Kind.RESULT:
+        return parts_of(step)
     values = [step.after[name].plain() for name in _targets(exercise.names)]
     return Named.of(exercise.names, values) if len(values) > 1 else values[0]
 
 
 def _calling(exercise: Exercise) -> str:
     call = "_addition(**_arguments)"
-    if exercise.kind is Kind.PLOT:
-        return call  # a cell's last value is displayed, which a styled table needs
+    if exercise.kind in (Kind.PLOT, Kind.RESULT):
+        return call  # a cell's last value is displayed
     return f"{', '.join(_targets(exercise.names))} = {call}"
 
 

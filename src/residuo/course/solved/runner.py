@@ -3,7 +3,8 @@
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from pydantic import ValidationError
@@ -42,6 +43,7 @@ class Plan:
     """How one run differs from the notebook as it is written. Cells go by their numbers."""
 
     seed: int = 0  # of the generators that the notebook does not seed itself
+    seeds: Mapping[int, int] = field(default_factory=dict)  # for every generator, before a cell
     edits: Mapping[int, str] = field(default_factory=dict)  # code to run in a cell's place
     last: int | None = None  # the cell after which it stops
     undone: Mapping[int, Sequence[str]] = field(default_factory=dict)  # put back after the cell
@@ -100,14 +102,16 @@ class SolutionRunner:
                 self._replies = self._launcher = None
                 self._resources.close()
 
-    def play(self, plan: Plan = AS_WRITTEN) -> list[SolutionStep]:
+    def play(self, plan: Plan = AS_WRITTEN, store: bool = True) -> list[SolutionStep]:
         """A step for each code cell, up to one that reaches a limit."""
         questions = list(self._questions(plan))
         steps: dict[int, SolutionStep] = {}
-        for question, reply in zip(questions, self._answers(plan, questions), strict=False):
+        for question, reply in zip(questions, self._answers(plan, questions, store), strict=False):
             cell = question.cell
             if cell.number not in steps:
-                steps[cell.number] = SolutionStep(cell, task=self.notebook.wording(cell))
+                edit = plan.edits.get(cell.number)
+                as_run = cell if edit is None else replace(cell, source=edit)
+                steps[cell.number] = SolutionStep(as_run, task=self.notebook.wording(cell))
             step = steps[cell.number]
             if isinstance(reply, str):
                 step.ran = CellReply(error=self._worded(reply))
@@ -120,10 +124,11 @@ class SolutionRunner:
         return list(steps.values())
 
     def call(
-        self, plan: Plan, cell: SolutionCell, name: str, case: str, keywords: str
+        self, plan: Plan, cell: SolutionCell, name: str, case: str, keywords: str, seed: int = 0
     ) -> CallReply:
         """Calls a function that the cell defines, once the whole notebook has run."""
-        request = "solution-call", self.notebook.code.index(cell), name, case, keywords, plan.seed
+        at = [each.number for each in self.notebook.code].index(cell.number)
+        request = "solution-call", at, name, case, keywords, plan.seed + seed
 
         def ask() -> list[str]:
             if self._played != plan:
@@ -167,11 +172,12 @@ class SolutionRunner:
             for name in _watched(plan, cell):
                 yield _Question(cell, ("solution-function", at, name), "functions", name)
 
-    def _answers(self, plan: Plan, questions: Sequence[_Question]) -> list[Any]:
+    def _answers(self, plan: Plan, questions: Sequence[_Question], store: bool = True) -> list[Any]:
         """A reply to each question, up to one that is text: the limit that ended the run."""
         requests = [question.request for question in questions]
         with self.keeping() as replies:
-            encoded = replies.get((plan, requests), lambda: self._run(plan, questions))
+            run = partial(self._run, plan, questions)
+            encoded = replies.get((plan, requests), run) if store else run()
         return [decode(reply) for reply in encoded]
 
     def _run(self, plan: Plan, questions: Sequence[_Question]) -> list[str]:
@@ -240,6 +246,8 @@ def _about_cell(plan: Plan, at: int, cell: SolutionCell) -> Iterator[_Question]:
     undone = plan.undone.get(cell.number)
     for name in sorted(before.union(in_full)):
         yield _Question(cell, ("solution-value", name, name in in_full), "before", name)
+    if cell.number in plan.seeds:
+        yield _Question(cell, ("solution-seed-all", plan.seeds[cell.number]))
     if undone:
         yield _Question(cell, ("solution-save", undone))
     wanted = plan.wanted.get(cell.number, {})

@@ -30,6 +30,7 @@ class CellReply(Reply):
     panels: tuple[InstanceOf[Panel], ...] = ()
     shown: tuple[InstanceOf[Shown], ...] = ()
     drew_at_random: bool = False  # from a generator that the whole process shares
+    used_a_generator: bool = False  # that one or any other
 
 
 class Value(Reply):

@@ -12,6 +12,11 @@ import pandas as pd
 
 from ...authoring.drawn.likeness import features
 from ...authoring.exercises import Kind
+from ...authoring.shown.parts import Part, parts_from
+from ...course.solved.chance.results import REQUIRED, counterpart, has_a_result
+from ...course.solved.notebook import SolutionCell
+from ...course.solved.results import parts_of
+from ...course.solved.steps import CellReply, SolutionStep
 from ...protocol.encoding import encode
 from ...protocol.projections import Named
 from ...protocol.records import Replacement, Script
@@ -41,6 +46,7 @@ def carried_script(first: Session, question: Question, earlier: Sequence[Answer]
         data=first.script.data,
         pictures=False,
         replacements=tuple(replacements),
+        result_cells=(len(setup),),
     )
 
 
@@ -60,12 +66,31 @@ def _result(session: Session, question: Question) -> Any:
     names, panels = question.exercise.names, session.runs[-1].panels
     if question.exercise.kind is Kind.PLOT:
         return list(panels) if any(map(features, panels)) else None
+    if question.exercise.kind is Kind.RESULT:
+        return _shown_result(session, question)
     if not all(map(session.versions, names)):
         return None
     values = [value_of(session.versions(name)[-1].value) for name in names]
     if not all(map(_says_something, values)):
         return None
     return Named.of(names, values) if len(names) > 1 else values[0]
+
+
+def _shown_result(session: Session, question: Question) -> tuple[Part, ...] | None:
+    """The solution's own parts, each with the values that it has in that run."""
+    assert question.exercise.cell
+    cell = SolutionCell(number=0, kind="code", source=question.solution.code)
+    ran = CellReply(shown=session.runs[-1].shown, panels=session.runs[-1].panels)
+    carried = parts_of(SolutionStep(cell, task=question.exercise.cell.task, ran=ran))
+    own = parts_from(question.key.rights[0][0])
+    parts = []
+    for at, part in enumerate(own):
+        other = counterpart(carried, own, at)
+        if other and _says_something(list(other.values) if other.is_column else other.values[0]):
+            parts.append(part._replace(values=other.values, labels=other.labels, rows=other.rows))
+        elif part.need in REQUIRED:
+            return None
+    return tuple(parts) if has_a_result(parts) else None
 
 
 def _usable_values(first: Session, answer: Answer) -> dict[str, Any]:

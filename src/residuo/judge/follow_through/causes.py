@@ -8,6 +8,7 @@ from ...authoring.exercises import Kind
 from ...messages.phrases import say
 from ...protocol.records import Replacement
 from ...sandbox.dependencies import DependencyGraph, Place
+from ...sandbox.inside.tracing import GLOBAL_GENERATOR
 from ...sandbox.limits import Limit
 from ...sandbox.session import Session
 from ..answers import answer_cells, answer_statements
@@ -55,6 +56,21 @@ class Answer:
         return self.verdict.status is Status.MANUAL and bool(self.verdict.follows_from)
 
     @property
+    def is_right(self) -> bool:
+        return self.verdict.status is Status.PASSED
+
+    @property
+    def is_random(self) -> bool:
+        """Whether a right one may differ from the solution's by chance."""
+        return self.question.solution.chance is not None
+
+    @property
+    def may_draw_anything(self) -> bool:
+        """Whether its key has a spread, so that the state of the generators cannot spoil it."""
+        chance = self.question.solution.chance
+        return bool(chance and chance.draws)
+
+    @property
     def is_function(self) -> bool:
         return self.question.exercise.kind is Kind.FUNCTION
 
@@ -87,11 +103,11 @@ class Causes:
 
     def relied_on(self, answer: Answer, among: Sequence[Answer]) -> list[Answer]:
         """Those of some earlier answers, right or wrong, on which this one's value depends."""
-        behind = self.graph.upstream(answer.roots)
+        behind = self._behind(answer)
         return [earlier for earlier in among if self._reaches(earlier, answer, behind)]
 
     def of(self, answer: Answer) -> list[Cause]:
-        behind = self.graph.upstream(answer.roots)
+        behind = self._behind(answer)
         causes = []
         for earlier in self.relied_on(answer, self.earlier):
             if not earlier.first.passed:
@@ -146,6 +162,10 @@ class Causes:
         places = self.graph.in_cells(answer.cells)
         return [place for place in places if not self.graph.statements[place].is_import]
 
+    def _behind(self, answer: Answer) -> set[Place]:
+        ignored = GLOBAL_GENERATOR if answer.may_draw_anything else ""
+        return self.graph.upstream(answer.roots, ignoring=ignored)
+
     def _reaches(self, earlier: Answer, answer: Answer, behind: set[Place]) -> bool:
         if answer.is_function and earlier.names == answer.names:
             return False
@@ -154,7 +174,8 @@ class Causes:
         own_statements = set() if answer.is_function else answer.roots
         if (behind - own_statements).intersection(self.statements(earlier)):
             return True
-        return self._is_read(earlier, behind) or self._shares_generator(earlier, behind)
+        shares_generator = not answer.may_draw_anything and self._shares_generator(earlier, behind)
+        return shares_generator or self._is_read(earlier, behind)
 
     def _is_read(self, earlier: Answer, behind: Collection[Place]) -> bool:
         """Whether what the exercise should have defined is read, defined by the student or not."""

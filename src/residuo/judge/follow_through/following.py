@@ -161,7 +161,9 @@ class FollowThrough:
 
         `code` is the phrase that names the causes, where they are wrong answers.
         """
-        if wrong := [cause for cause in causes if cause.flaw is Flaw.WRONG]:
+        if all(cause.answer.is_random and cause.answer.is_right for cause in causes):
+            code = "chance.follows"
+        elif wrong := [cause for cause in causes if cause.flaw is Flaw.WRONG]:
             causes = wrong
         elif disturbing := [cause for cause in causes if cause.flaw is Flaw.SIDE_EFFECT]:
             causes, code = disturbing, "follows-state"

@@ -121,8 +121,8 @@ def carry_mistake_forward(
 ) -> Retrial | None:
     """The student's answer, against what the solution gives on the student's earlier values."""
     question = answer.question
-    wrong = [cause for cause in causes if cause.flaw is Flaw.WRONG]
-    is_comparable = question.exercise.kind in (Kind.VARIABLE, Kind.PLOT)
+    wrong = [cause for cause in causes if cause.flaw is Flaw.WRONG or cause.answer.is_random]
+    is_comparable = question.exercise.kind in (Kind.VARIABLE, Kind.PLOT, Kind.RESULT)
     is_blank = answer.first.verdict.status is Status.NOT_ATTEMPTED
     if not wrong or not is_comparable or question.exercise.custom_check or is_blank:
         return None

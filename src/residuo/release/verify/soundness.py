@@ -9,12 +9,15 @@ import numpy as np
 
 from ...authoring import Exercise
 from ...authoring.exercises import Kind
+from ...authoring.shown.parts import parts_from
+from ...compare.comparison import same
 from ...compare.matching import assess
 from ...course.code import parsed, words_of
 from ...course.keys import outcomes
 from ...course.solved.answers import result_of
 from ...course.solved.functions import SolvedFunction
 from ...course.solved.notebook import SolutionCell, SolutionNotebook, read_document
+from ...course.solved.results import parts_of
 from ...course.solved.runner import Plan, SolutionRunner
 from ...course.solved.steps import SolutionStep
 from ...course.solved.written_cells import notes_of
@@ -28,8 +31,6 @@ SEED = re.compile(
     r"(?P<before>\b(?:random_state|seed|rng)\s*=\s*|\b(?:seed|default_rng|RandomState)\(\s*)"
     r"(?P<seed>\d+)"
 )
-ABOUT_SEEDS = re.compile(r"(?i)seed|random|semilla|rng")
-DRAWS_AT_RANDOM = re.compile(r"random\.|\brng\.")
 NUMBER = re.compile(r"\d+\.\d+|\d{4,}")
 PROSE = 5  # words
 
@@ -59,9 +60,7 @@ class Soundness:
         faults: list[Fault] = [] if self.has_handout else [*self._given_away()]
         faults += self._left_undefined(found=False)
         faults += self._guessable()
-        unseeded = self._unseeded()
-        secret_seeds = (fault for fault in self._secret_seeds() if fault.exercise not in unseeded)
-        return [*faults, *unseeded.values(), *secret_seeds]
+        return [*faults, *self._unseeded().values()]
 
     def remarks(self) -> Iterator[str]:
         """What is fair only if the task's text makes it so."""
@@ -73,8 +72,9 @@ class Soundness:
             yield from self._given_away()
 
     def _remarks_on(self, cell: SolutionCell, exercise: Exercise) -> Iterator[str]:
-        if exercise.kind is not Kind.PLOT and DRAWS_AT_RANDOM.search(cell.source):
-            yield translate("soundness.draws")
+        chance = exercise.cell.chance if exercise.cell else None
+        if chance and (chance.is_open or chance.draws):
+            yield translate("chance.may_differ" if chance.is_open else "chance.within_spread")
         for name in self._ungraded_changes(cell, exercise):
             yield translate("soundness.also_changes", name=name)
         if exercise.compare_options.clusters and exercise in self._depending(cell, _seeds_in(cell)):
@@ -101,27 +101,16 @@ class Soundness:
         return self.runner.play(Plan(with_handout=True))
 
     def _unseeded(self) -> dict[str, Unsound]:
-        """By id, the answers that change with the generators that the notebook does not seed."""
+        """By id, the answers that change from run to run, though we saw no draws behind them."""
         found: dict[str, Unsound] = {}
         for seed in range(1, OTHER_SEEDS + 1):
             steps, changed = self._replay(Plan(seed=seed))
             for cell, exercise in self.marked:
-                if exercise in changed:
+                if exercise in changed and exercise.cell and not exercise.cell.chance:
                     found.setdefault(exercise.id, _unseeded_fault(steps, cell, exercise))
             if not changed and not any(step.ran.drew_at_random for step in steps):
                 break
         return found
-
-    def _secret_seeds(self) -> Iterator[Unsound]:
-        """The answers that depend on a seed that only a solution has."""
-        starters = [cell.starter or "" for cell in self.notebook.code]
-        lines = "\n".join([self.notebook.handout, *starters]).split("\n")
-        about_seeds = filter(ABOUT_SEEDS.search, lines)
-        known = {seed for line in about_seeds for seed in re.findall(r"\d+", line)}
-        for cell, _ in self.solved:
-            secret = _seeds_in(cell) - known
-            for exercise in self._depending(cell, secret):
-                yield Unsound.of(exercise, "secret_seed", seed=min(secret), cell=cell.number)
 
     def _depending(self, cell: SolutionCell, seeds: Collection[str]) -> list[Exercise]:
         """The exercises whose answers change with these seeds of that cell."""
@@ -151,6 +140,10 @@ class Soundness:
         if step.cell.tag and step.cell.tag.hidden:  # no student's model has to repeat her draws
             return True
         key = self.keys[exercise.id]
+        if exercise.kind is Kind.RESULT:
+            runs = parts_of(step), parts_from(key.rights[0][0])
+            got, expected = ([list(part.values) for part in parts] for parts in runs)
+            return same(tuple(got), tuple(expected), key.compare_options.rtol)
         if exercise.kind is not Kind.FUNCTION:
             results = [result_of(step, exercise.kind, exercise.names)]
         elif exercise.names[0] in step.after:

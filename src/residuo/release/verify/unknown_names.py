@@ -50,7 +50,7 @@ def _unknown_parameters(exercise: Exercise) -> Iterator[str]:
     else:
         offered = set(exercise.given())
         codes = [*exercise.solutions[:1], *(variant.code for variant in variants(exercise))]
-        takers = [(code, 0, offered) for code in codes]
+        takers = [(code, 0, offered) for code in codes if callable(code)]
     takers += [(convention, 0, offered) for convention in exercise.conventions]
     if exercise.custom_check:
         extra = {"expected", "own", "tables"} if exercise.kind is Kind.PLOT else {"expected"}

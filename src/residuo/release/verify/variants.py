@@ -12,12 +12,14 @@ class Variant:
     """One solution or alternative, which must pass, or one form of a mistake, which must not."""
 
     exercise: Exercise
-    code: Code
+    code: Code | str  # the latter is the source of an `# alternative:` cell
     mistake: str | None = None
 
     def fault(self, full_marks: bool, mistake: str | None, said: str = "") -> str | None:
         """What is amiss, given what grading made of this answer."""
-        if self.code is self.exercise.solutions[0] and (
+        if isinstance(self.code, str):
+            place, name = self.exercise.origin, "its alternative"
+        elif self.code is self.exercise.solutions[0] and (
             self.exercise.cell or self.exercise.options
         ):
             place, name = self.exercise.origin, "the solution"
@@ -40,6 +42,8 @@ def place_of(code: Code) -> str:
 def variants(exercise: Exercise) -> list[Variant]:
     """All but the reference."""
     right = [Variant(exercise, code) for code in exercise.solutions[1:] + exercise.alternatives]
+    if exercise.cell:
+        right += [Variant(exercise, code) for code in exercise.cell.alternatives]
     return right + [Variant(exercise, f, m.id) for m in exercise.mistakes.values() for f in m.forms]
 
 

@@ -25,6 +25,7 @@ from ...protocol.encoding import TooBig, as_text, decode, encode
 from ...protocol.records import Raised
 from ..limits import Ended, Limit
 from .answers import copied, is_data, snapshot
+from .generators import reseed_all
 from .mutation import global_random_state
 from .names import bound_by, read_by
 from .notebook import Notebook
@@ -50,6 +51,7 @@ class SolutionRun:
     def requests(self) -> dict[str, Callable[..., Any]]:
         return {
             "solution-seed": reseed,
+            "solution-seed-all": partial(reseed_all, self.namespace),
             "solution-cell": self.run,
             "solution-value": self.value,
             "solution-save": self.save,
@@ -86,6 +88,7 @@ class SolutionRun:
             "panels": run.panels,
             "shown": run.shown,
             "drew_at_random": state != global_random_state(),
+            "used_a_generator": any(statement.is_random for statement in run.statements),
         }
 
     def value(self, name: str, in_full: bool) -> dict[str, Any] | None:

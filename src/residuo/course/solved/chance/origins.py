@@ -1,0 +1,66 @@
+"""Where the chance in each cell's result comes from, by the names that the cells read."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from ...code import parsed
+from ..steps import SolutionStep
+from .seeds import NAMES_DRAWS, SEED_OF_A_GENERATOR, reseeded
+
+
+class Origin(Enum):
+    """A place at which random numbers are drawn."""
+
+    ANSWER = auto()  # an earlier answer with a name, so that the student's own value is known
+    WORKING = auto()  # any other value that an earlier exercise makes
+    HANDOUT = auto()  # a given cell, which draws the same for all until a student draws before it
+
+
+@dataclass(frozen=True)
+class Randomness:
+    """What chance has to do with one cell."""
+
+    draws: bool
+    is_seeded: bool  # students who make the solution's draws get its numbers
+    inherited: frozenset[Origin]
+
+
+def randomness_of(
+    steps: Sequence[SolutionStep], answers: Mapping[int, Collection[str]], told: Collection[str]
+) -> dict[int, Randomness]:
+    """By cell. `answers` has the variables that each exercise asks for, and `told` the seeds."""
+    found = {}
+    origins: dict[str, frozenset[Origin]] = defaultdict(frozenset)
+    is_seeded = is_undisturbed = False
+    drawing_exercises = set()  # by one of their earlier cells
+    for step in steps:
+        cell, source = step.cell, parsed(step.cell.source)
+        seedings = [text for _, text in SEED_OF_A_GENERATOR.findall(cell.source)]
+        if seedings:
+            is_undisturbed = cell.is_given and all(seedings)
+            is_seeded = is_undisturbed or any(seed in text for seed in told for text in seedings)
+        draws = _draws(step, told) or bool(cell.tag and cell.tag.id in drawing_exercises)
+        if draws and cell.part_of:
+            drawing_exercises.add(cell.part_of)
+        is_undisturbed &= cell.is_given or not draws
+        inherited = frozenset().union(*(origins[name] for name in source.inputs))
+        found[cell.number] = Randomness(draws=draws, is_seeded=is_seeded, inherited=inherited)
+        for name in source.changes():
+            if not draws or is_undisturbed:
+                origins[name] = inherited
+            elif cell.is_given:
+                origins[name] = inherited | {Origin.HANDOUT}
+            else:
+                is_answer = name in answers.get(cell.number, ())
+                origins[name] = inherited | {Origin.ANSWER if is_answer else Origin.WORKING}
+    return found
+
+
+def _draws(step: SolutionStep, told: Collection[str]) -> bool:
+    """Plots draw at random for their jitter and their bands, which are no part of an answer."""
+    code = step.cell.source
+    if not step.cell.is_given and reseeded(code, told) != code:
+        return True
+    return step.ran.used_a_generator and (not step.ran.panels or bool(NAMES_DRAWS.search(code)))
