@@ -2,6 +2,7 @@
 
 import ast
 import re
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -43,6 +44,7 @@ class Column:
     values: tuple[Single, ...]
     labellings: Sequence[Labels] = ()
     beside: Sequence[str] = ()  # the names of all the columns of its table
+    spelling: int = 0  # a digest of its texts as they are written, if it has any
 
     @cached_property
     def is_numeric(self) -> bool:
@@ -95,7 +97,8 @@ class Output:
 
     @cached_property
     def columns(self) -> list[Column]:
-        return list(_columns(self.value, self.shown.label or self.shown.name))[:MOST_COLUMNS]
+        columns = islice(_columns(self.value, self.shown.label or self.shown.name), MOST_COLUMNS)
+        return list(map(_of_summary, columns) if self.shown.rows > 0 else columns)
 
     @cached_property
     def leader(self) -> list[Item]:
@@ -183,7 +186,7 @@ def _columns(value: Any, name: str) -> Iterator[Column]:
         yield from _table_columns(value)
     elif isinstance(value, pd.Series):
         own_name = name if value.name is None else _name(value.name)
-        yield Column(own_name, _singles(value), _labellings(value.index))
+        yield Column(own_name, _singles(value), _labellings(value.index), (), _spelling(value))
     elif isinstance(value, np.ndarray) and value.ndim > 1 and value.size:
         table = value.squeeze() if 1 in value.shape else value.reshape(len(value), -1)
         parts = table.T if table.ndim == 2 else [table.ravel()]
@@ -218,8 +221,23 @@ def _table_columns(table: pd.DataFrame) -> Iterator[Column]:
     values = [_singles(column) for _, column in table.items()]
     keys = [each for each in values if len(set(each)) == len(each)]
     labellings = [*_labellings(table.index), *keys]
-    for name, column in zip(names, values, strict=True):
-        yield Column(name, column, labellings, names)
+    for at, name in enumerate(names):
+        yield Column(name, values[at], labellings, names, _spelling(table.iloc[:, at]))
+
+
+def _of_summary(column: Column) -> Column:
+    """The summary of a long column ends with its spelling."""
+    *figures, spelling = column.values or [0]
+    is_digest = isinstance(spelling, float) and spelling.is_integer()
+    labels = tuple(f"figure {at}" for at in range(len(figures)))
+    return Column(column.name, tuple(figures), [labels], column.beside, int(is_digest and spelling))
+
+
+def _spelling(column: pd.Series) -> int:
+    if column.dtype.kind != "O":
+        return 0
+    texts = {value for value in column if isinstance(value, str)}
+    return zlib.crc32("\n".join(sorted(texts)).encode())
 
 
 def _labellings(index: pd.Index) -> list[Labels]:

@@ -37,6 +37,7 @@ class Part(NamedTuple):
     first_rows: int = 0  # it is the top of a ranking, of which so many rows must be shown
     rows: int = 0  # of the long table that it summarises
     dropped: tuple[str, ...] = ()  # the columns that its table may no longer have
+    spelling: int | None = None  # of a column that was to be cleaned or converted
     is_repeated: bool = False  # the solution comes by it twice, as by hand and by a library
     is_unique: bool = False  # no other exercise's solution comes by it
     spread: tuple[float, ...] = ()  # how far each value may be off, if it is random
@@ -61,6 +62,8 @@ def gives_column(column: Column, part: Part, leeway: Leeway) -> bool:
         return is_within(column.values, part.random)
     is_too_short = len(column.values) < len(part.values) - part.values.count(None)
     if is_too_short or set(part.dropped) & set(column.beside):
+        return False
+    if part.spelling not in (None, column.spelling):
         return False
     rows = _rows_to_compare(column, part)
     got = [column.values[row] for row in rows]

@@ -249,7 +249,7 @@ def _columns(output: Output, part: Part) -> Iterator[Column]:
         return
     yield from output.columns
     yield from output.rows
-    for first in output.columns[:1]:
+    for first in output.columns[:1] if not part.rows else ():
         yield from (Column("", labels) for labels in first.labellings[:3])
 
 

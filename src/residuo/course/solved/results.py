@@ -34,6 +34,7 @@ ASKS_WHICH = re.compile(
     re.DOTALL,
 )
 ASKS_FOR_NUMBERS = re.compile(r"(?i)\b(calcul|comput[ea]|print|report|estim[ae]|imprim|obt[eé]n)")
+PLAIN_VIEW = re.compile(r"(print\(|display\()?\w+(\.(head|tail|sample|info)\(\d*\))?\)?")
 MOST_DESCRIBED = 6
 
 
@@ -125,6 +126,32 @@ class _Reader:
             and (each.shown.how == How.PREVIEWED) == (each.shown.step in previews - ranked)
         ]
 
+    @cached_property
+    def changed_columns(self) -> dict[str, set[str]]:
+        """For each table that keeps its rows, the columns that the cell added or changed."""
+        changed = {}
+        for name, after in self.step.after.items():
+            for before in self.step.before.values():
+                old = set(zip(before.columns or (), before.digests, strict=True))
+                new = set(zip(after.columns or (), after.digests, strict=True))
+                is_as_long = (before.shape or ())[:1] == (after.shape or ())[:1]
+                has_same_rows = old & new or (is_as_long and before is self.step.before.get(name))
+                if has_same_rows and new - old:
+                    changed[name] = {column for column, _ in new - old}
+        return changed
+
+    def _table_of(self, output: Output) -> str:
+        """The variable that an output is, or is a preview of."""
+        names = read_by(self.statements[output.shown.step]) & self.changed_columns.keys()
+        is_plain = PLAIN_VIEW.fullmatch(self._code(output))
+        return output.shown.name or (names.pop() if is_plain and names else "")
+
+    def _is_change_asked(self, output: Output) -> bool:
+        """Whether it is a table of which the task names a column that the cell makes."""
+        columns = self.changed_columns.get(output.shown.name, ())
+        is_of_the_data = output.shown.name in self.step.before
+        return is_of_the_data and any(is_spelled_as_code(re.escape(c), self.task) for c in columns)
+
     def _finals(self) -> list[Output]:
         """What it shows, and else what it leaves in variables that it makes no further use of."""
         assigned = [each for each in self.outputs if each.shown.how == How.ASSIGNED]
@@ -132,6 +159,7 @@ class _Reader:
         made = [each for each in self.visible if not self._only_looks_at_input(each)]
         new = [each for each in assigned if each.shown.name not in self.step.before]
         named = [each for each in new if is_spelled_as_code(each.shown.name, self.task)]
+        named += filter(self._is_change_asked, assigned)
         if made:
             return [*made, *(each for each in named if not each.is_literal)]
         unused = [each for each in assigned if not self._is_used_later(each)]
@@ -169,8 +197,7 @@ class _Reader:
     def _only_looks_at_input(self, output: Output) -> bool:
         """As `raw.head()` does, before the work begins."""
         statement = self.statements[output.shown.step]
-        code = self._code(output)
-        is_plain = re.fullmatch(r"(print\(|display\()?\w+\.(head|tail|sample|info)\(\d*\)\)?", code)
+        is_plain = output.shown.how == How.PREVIEWED and PLAIN_VIEW.fullmatch(self._code(output))
         earlier = Source("", self.statements[: output.shown.step]).changes()
         return bool(is_plain) and not read_by(statement) & earlier
 
@@ -246,14 +273,17 @@ class _Reader:
         keys = (
             [each for each in columns if _is_key(each)][:1] if is_numbered and columns[1:] else []
         )
-        columns = [each for each in columns if each not in keys]
+        changed = self.changed_columns.get(self._table_of(output), set())
+        keys = [each for each in keys if each.name not in changed]
+        columns = [e for e in columns if e not in keys and (e.name in changed or not changed)]
         rank = next((each for each in columns if each.is_sorted and self.sorts), None)
         is_top = self._is_top_of_ranking(output)
         for column in columns:
             labels = keys[0].values if keys else ()
             if not is_numbered and column.labellings:
                 labels = column.labellings[0]
-            is_data = column.name in self.data_columns and len(columns) > 1
+            is_cleaned = column.name in self.data_columns & changed
+            is_data = column.name in self.data_columns - changed and len(columns) > 1
             part = Part(
                 name=column.name or self._name(output),
                 values=column.values,
@@ -264,6 +294,7 @@ class _Reader:
                 ordered=column is rank and (is_top or asks_for_order(self.task)),
                 rows=output.shown.rows,
                 dropped=self._dropped(column),
+                spelling=column.spelling if is_cleaned else None,
             )
             if is_top and rank:
                 part = _above_the_ties(part, rank)

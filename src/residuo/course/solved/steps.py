@@ -43,6 +43,7 @@ class Value(Reply):
     can_predict: bool  # it is a model, and not a class of models
     shape: tuple[int, ...] | None  # of a table, a series or an array
     columns: tuple[str, ...] | None  # of a table
+    digests: tuple[int, ...] = ()  # of each of those columns
 
     def plain(self) -> Any:
         return plain(self.encoded)

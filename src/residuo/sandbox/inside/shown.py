@@ -24,7 +24,7 @@ from .names import nodes_in
 
 PREVIEWS = "head", "tail", "sample"  # these show a few rows, which then stand for the table
 REPORTS = "info", "summary", "summary2"
-MOST_ROWS = 2_000  # of a table that is sent whole
+MOST_ROWS = 300  # of a table that is sent whole
 FIRST_ROWS = 30  # of a longer one
 MOST_OBJECTS = 20  # that one statement shows
 MOST_TEXT = 5_000  # characters that one statement prints
@@ -173,13 +173,29 @@ def _readable(value: Any) -> Any:
 
 
 def _summary(column: pd.Series) -> pd.Series:
-    """A few numbers that tell one long column from another, whatever the order of its rows."""
+    """A few numbers that tell one long column from another, whatever the order of its rows.
+
+    The last is a digest of how its texts are spelled.
+    """
     known = column.dropna()
+    if isinstance(known.dtype, pd.CategoricalDtype):
+        known = known.astype(known.cat.categories.dtype)
+    if known.dtype == object:
+        known = known.infer_objects()
+    spelling = 0
     if known.dtype.kind in "biuf":
         numbers = known.to_numpy(float)
     else:
         codes, distinct = pd.factorize(known)
-        hashes = pd.util.hash_array(np.asarray(distinct.astype(str), object))
-        numbers = (hashes % 1000).astype(float)[codes]
-    spread = pd.Series(numbers).agg(["mean", "std", "min", "max"]).to_dict()
-    return pd.Series({"gaps": len(column) - len(known), **spread}, name=column.name)
+        texts = pd.Series(distinct).astype(str)
+        numbers = _digests(texts.str.strip().str.casefold())[codes]
+        spelling = 0 if known.dtype.kind in "Mm" else 1 + _digests(texts).sum()
+    limits = (numbers.min(), numbers.max()) if numbers.size else (0, 0)
+    figures = len(column) - len(known), numbers.sum(), (numbers**2).sum(), *limits, spelling
+    return pd.Series(
+        figures, ["gaps", "sum", "squares", "min", "max", "spelling"], name=column.name
+    )
+
+
+def _digests(texts: pd.Series) -> np.ndarray:
+    return (pd.util.hash_array(texts.to_numpy(object), categorize=False) % 1000).astype(float)

@@ -8,6 +8,7 @@ import ast
 import inspect
 import json
 import pkgutil
+import zlib
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
@@ -35,6 +36,7 @@ from .typed_functions import returns_typed_value
 
 TABLES = (pd.DataFrame, pd.Series, np.ndarray)
 MAX_COLUMNS = 2_000
+DIGESTED_ROWS = 3_000
 
 
 class SolutionRun:
@@ -105,6 +107,7 @@ class SolutionRun:
             "is_drawing": type(value).__module__.startswith(("matplotlib", "seaborn", "plotly")),
             "can_predict": is_data(value) and can_predict(value),
             "shape": value.shape if is_table else None,
+            "digests": _column_digests(value) if is_frame else (),
             "columns": tuple(map(str, value.columns[:MAX_COLUMNS])) if is_frame else None,
         }
 
@@ -183,6 +186,16 @@ def resolves(dotted_name: str) -> bool:
 
 def _worded(raised: Raised) -> str:
     return f"{raised.kind}: {raised.text}".splitlines()[0]
+
+
+def _column_digests(table: pd.DataFrame) -> tuple[int, ...]:
+    """One for each column, which tells whether a cell has changed it. Long ones are sampled."""
+    sample = table.iloc[:: 1 + len(table) // DIGESTED_ROWS, :MAX_COLUMNS]
+    gaps = table.iloc[:, :MAX_COLUMNS].isna().sum().tolist()
+    return tuple(
+        zlib.crc32(repr((len(table), gaps[at], column.dtype, column.tolist())).encode())
+        for at, (_, column) in enumerate(sample.items())
+    )
 
 
 def _in_full(table: Any) -> str:
