@@ -228,9 +228,9 @@ def _table_columns(table: pd.DataFrame) -> Iterator[Column]:
 def _of_summary(column: Column) -> Column:
     """The summary of a long column ends with its spelling."""
     *figures, spelling = column.values or [0]
-    is_digest = isinstance(spelling, float) and spelling.is_integer()
+    digest = int(spelling) if isinstance(spelling, float) and spelling.is_integer() else 0
     labels = tuple(f"figure {at}" for at in range(len(figures)))
-    return Column(column.name, tuple(figures), [labels], column.beside, int(is_digest and spelling))
+    return Column(column.name, tuple(figures), [labels], column.beside, digest)
 
 
 def _spelling(column: pd.Series) -> int:

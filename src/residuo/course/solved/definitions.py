@@ -79,7 +79,7 @@ def is_spelled_as_code(name: str, text: str) -> bool:
     """A name that is an ordinary word, such as `mean`, may stand in a task by chance."""
     is_ordinary_word = name.isalpha() and name[1:] == name[1:].lower()
     if not is_ordinary_word:
-        return bool(re.search(rf"\b{name}\b", text.replace("\\_", "_")))
+        return bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text.replace("\\_", "_")))
     quoted = rf"""[`*"'“>]{name}[`*"'”<]"""
     called = rf"(?<![\w.]){name}\("
     introduced = rf"(?i:function|class|called|named|funci[oó]n|clase|llamada) {name}\b"

@@ -150,7 +150,7 @@ class _Reader:
         """Whether it is a table of which the task names a column that the cell makes."""
         columns = self.changed_columns.get(output.shown.name, ())
         is_of_the_data = output.shown.name in self.step.before
-        return is_of_the_data and any(is_spelled_as_code(re.escape(c), self.task) for c in columns)
+        return is_of_the_data and any(is_spelled_as_code(c, self.task) for c in columns)
 
     def _finals(self) -> list[Output]:
         """What it shows, and else what it leaves in variables that it makes no further use of."""
