@@ -135,6 +135,11 @@ def test_showing_everything_or_another_method_is_for_a_person(homework, id, code
     assert public.status is Status.WRONG  # or a list of guesses would find the value
 
 
+def test_a_wrong_result_is_told_which_line_differs(homework):
+    verdict = verdicts(homework, mean="m = df.price.median()\nprint(f'It is {m:.2f}')")["mean"]
+    assert verdict.line == "m = df.price.median()"
+
+
 def test_a_typed_number_is_no_result(homework):
     mean = homework.assignment.exercises[0].cell.results[0][0].values[0]
     for code in f"{mean}", f"print('The mean is {mean}')", f"x = {mean}\nprint(x)":

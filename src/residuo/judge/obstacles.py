@@ -98,7 +98,9 @@ def _failure_only_here(
         number = session.graph.statements[place].failure
         if not 0 <= number < len(failures) or failures[number].missing:
             continue
-        if saved.ran_cleanly and failures[number].kind not in STUDENTS_OWN_ERRORS:
+        is_newer_syntax = failures[number].text.startswith("f-string")  # Python 3.12 allows more
+        is_own_error = failures[number].kind in STUDENTS_OWN_ERRORS and not is_newer_syntax
+        if saved.ran_cleanly and not is_own_error:
             return say("obstacle.ran-there")
         if failures[number].kind == "FileNotFoundError" and not saved.has_failed:
             return say("obstacle.missing-file")

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from ..authoring.exercises import Kind
+from ..authoring.shown.parts import Need, parts_from
 from ..compare.formatted import readings
 from ..protocol.projections import Model
 from ..protocol.records import CellRun
@@ -30,7 +31,7 @@ Figure = tuple[float, float]  # its value, and half a unit of its last digit
 def saved_output_is_right(
     session: Session, notebook: SubmittedNotebook, question: Question, judged: Judged
 ) -> bool:
-    if question.exercise.kind is not Kind.VARIABLE:
+    if question.exercise.kind not in (Kind.VARIABLE, Kind.RESULT):
         return False
     cells = _cells_that_may_show(session, question, judged)
     saved = "\n".join(notebook.saved(cell).text for cell in cells)
@@ -38,7 +39,16 @@ def saved_output_is_right(
     if not saved.strip():
         return False
     own = _numbers([judged.outcomes, *readings(judged.outcomes)])
-    return any(_shows(saved, ours, own, right) for [right] in question.key.rights)
+    rights = [right for [right] in question.key.rights]
+    if question.exercise.kind is Kind.RESULT:
+        rights = [values for right in rights if (values := _shown_values(right))]
+    return any(_shows(saved, ours, own, right) for right in rights)
+
+
+def _shown_values(result: Any) -> list[Any]:
+    """Those that a right answer would have shown. A summary or a random draw is not among them."""
+    parts = [part for part in parts_from(result) if part.need not in (Need.WORKING, Need.STEP)]
+    return [list(part.values) for part in parts if not part.rows and not part.spread]
 
 
 def cells_as_saved(notebook: SubmittedNotebook, runs: Sequence[CellRun]) -> set[int]:

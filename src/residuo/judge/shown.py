@@ -124,8 +124,13 @@ class _Answer:
         doubt = attempt.doubt
         if not doubt and not verdict.mistake and self._answers_another_way(attempt):
             doubt = say("shown.other-way")
+        # The calls behind the last result can be compared, if there is no other to mistake it for.
+        is_lone = len({part.source for part in attempt.search.results}) == 1 and not attempt.found
+        shown_in = {output.cell for output in attempt.search.presented}
+        can_compare_calls = is_lone and verdict.cell in shown_in and self.question.sharers == 1
         return Judged(
             verdict,
+            lead=(max(shown_in), 0) if can_compare_calls and not doubt else None,
             places=self._places,
             explained=bool(verdict.mistake),
             outcomes=[output.value for output in attempt.search.presented],
@@ -210,7 +215,7 @@ class _Answer:
         code = "\n".join(self.session.script.cells[cell] for cell in cells)
         rtol = self.question.key.compare_options.rtol
         leeway = Leeway(rtol, student_rounds=bool(ROUNDS.search(code)))
-        return Search(outputs_in(self.session, cells), parts, leeway)
+        return Search(outputs_in(self.session, cells), parts, leeway, self.question.sharers)
 
     def _has_work(self, cell: int) -> bool:
         """Whether it holds more than comments."""

@@ -32,9 +32,15 @@ class Sighting(IntEnum):
 
 
 class Search:
-    """The outputs of some cells, beside the parts of one right result."""
+    """The outputs of some cells, beside the parts of one right result.
 
-    def __init__(self, outputs: Sequence[Output], parts: Sequence[Part], leeway: Leeway) -> None:
+    `sharers` is the number of exercises that those cells may answer.
+    """
+
+    def __init__(
+        self, outputs: Sequence[Output], parts: Sequence[Part], leeway: Leeway, sharers: int = 1
+    ) -> None:
+        self.sharers = sharers
         self.outputs, self.parts, self.leeway = outputs, parts, leeway
         self.results = [part for part in parts if part.need != Need.WORKING]
         self._others: dict[Output, list[Item]] = {}
@@ -169,13 +175,14 @@ class Search:
         others = self._other_items(output)
         if len({each.value for each in others}) > 1 + len(singles):
             return True
+        allowed = self.sharers * (SPARE_NUMBERS + 2 * len(singles))
         if not output.is_visible:
             crowd = [each for each in self.outputs if not each.is_visible and not each.is_table]
-            return len(self._other_values(crowd)) > 3 * (SPARE_NUMBERS + 2 * len(singles))
+            return len(self._other_values(crowd)) > 3 * allowed
         if _place(output) == _place(self.presented[-1]):
             return False
         crowd = [each for each in self.presented if not each.is_table]
-        return len(self._other_values(crowd)) > SPARE_NUMBERS + 2 * len(singles)
+        return len(self._other_values(crowd)) > allowed
 
     def _is_named(self, output: Output, item: Item, part: Part) -> bool:
         """Whether its label says that it is this part, and no other's says so as well."""
@@ -189,7 +196,7 @@ class Search:
 
     def _unless_superseded(self, output: Output, part: Part) -> Sighting:
         """A variable counts, unless what is shown afterwards is a result of another value."""
-        if output.is_visible or output in self.presented:
+        if output.is_visible or output in self.presented or self.sharers > 1:
             return Sighting.FOUND
         later = [each for each in self.presented if _place(each) > _place(output)]
         is_another_result = bool(later) and not any(

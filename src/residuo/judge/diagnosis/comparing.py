@@ -134,15 +134,19 @@ def _recipe(cells: Sequence[str], target: Target) -> Recipe:
     earlier = {name: reader.names[name] for name in target.other_answers if name in reader.names}
     reader.expressions.drawings.clear()
     reader.discarded.clear()
+    reader.last_result = UNKNOWN
     reader.read(cells[-1])
     if target.kind is Kind.PLOT:
         root = listed(reader.expressions.drawings)
+    elif target.kind is Kind.RESULT:
+        root = reader.last_result
     elif target.kind is Kind.FUNCTION:
         root = reader.result_of(target.names[0])
     else:
         values = [reader.names.get(name, UNKNOWN) for name in target.names]
         root = values[0] if len(values) == 1 else listed(values)
-    return Recipe(root, earlier=earlier, variables=reader.variables, discarded=reader.discarded)
+    discarded = [] if target.kind is Kind.RESULT else reader.discarded  # showing is its use
+    return Recipe(root, earlier=earlier, variables=reader.variables, discarded=discarded)
 
 
 @lru_cache(maxsize=256)

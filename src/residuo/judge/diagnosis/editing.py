@@ -34,7 +34,8 @@ log = logging.getLogger(__name__)
 def right_edit(session: Session, question: Question, judged: Judged) -> Trial | None:
     """The likeliest edit that passes on every input, unless it may do so by chance."""
     lacks_a_name = judged.error and judged.error.missing
-    if not judged.lead or lacks_a_name or _is_easy_to_hit(question):
+    has_name = bool(question.exercise.names)  # by which the worker reads an edit's result
+    if not judged.lead or not has_name or lacks_a_name or _is_easy_to_hit(question):
         return None
     version, case = judged.lead
     try:

@@ -39,6 +39,7 @@ class NotebookReader:
         self.names: ChainMap[str, Step] = ChainMap()
         self.variables: dict[Step, str] = {}  # the first global name that each step was given
         self.discarded: list[Step] = []  # calls whose result was not assigned
+        self.last_result = UNKNOWN  # what was last shown or assigned, outside any function
         self.depth = 0
 
     def read(self, cell: str) -> None:
@@ -66,6 +67,8 @@ class NotebookReader:
                 step = read(value, scope)
                 for target in targets:
                     self._assign(target, step, scope)
+                if not self.depth:
+                    self.last_result = step
             case ast.AnnAssign(target, _, value) if value:
                 self._assign(target, read(value, scope), scope)
             case ast.AugAssign(target, op, value):
@@ -73,6 +76,8 @@ class NotebookReader:
                 step = operation(symbol, read(target, scope), read(value, scope), line, symbol)
                 self._assign(target, step, scope)
             case ast.Expr(value):
+                for shown in _shown_by(value)[-1:] if not self.depth else ():
+                    self.last_result = read(shown, scope)
                 self._expression(value, scope)
             case ast.Return(value):
                 step, earlier = read(value, scope), scope.names.maps[0].get(RETURNED)
@@ -186,3 +191,24 @@ def _statements(cell: str) -> list[ast.stmt]:
         return ast.parse(MAGIC.sub(r"\1pass", cell), FILE_NAME).body
     except (SyntaxError, ValueError, MemoryError):
         return []
+
+
+def _shown_by(node: ast.expr) -> list[ast.expr]:
+    """The values that an expression shows, without the printing and formatting around them."""
+    parts: Sequence[ast.expr]
+    match node:
+        case ast.Constant():
+            return []
+        case ast.Call(ast.Name("print" | "display" | "str") | ast.Attribute(_, "format"), values):
+            parts = values
+        case ast.Call(ast.Name("round"), values):
+            parts = values[:1]
+        case ast.Call(ast.Attribute(table, "head" | "round")):
+            parts = [table]
+        case ast.JoinedStr(values):
+            parts = values
+        case ast.FormattedValue(value) | ast.BinOp(ast.Constant(str()), _, value):
+            parts = [value]
+        case _:
+            return [node]
+    return [shown for part in parts for shown in _shown_by(part)]
