@@ -1,5 +1,6 @@
 """The usual variants of a plot are right, unless the task's text has chosen."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 import statsmodels.api as sm
 from scipy import stats
 
+from residuo.authoring.drawn.axis_labels import LabelEvidence
 from residuo.authoring.drawn.likeness import shows_with
 from residuo.compare.problems import Problem
 from residuo.course.solved.plot_tasks import freedoms_in
@@ -52,6 +54,8 @@ QUICK = {
     },
     ("Draw a density histogram of `y`.", "plt.hist(t.y, density=True)"): {
         "counts, edges = np.histogram(t.y, 7); plt.stairs(counts, edges)": RIGHT,
+        "plt.hist(t.y, align='left')": RIGHT,
+        "plt.hist(t.y[t.y < t.y.max()])": REVIEW,
         "t.y.plot.kde()": "histogram",
     },
     ("Show how `x` and `y` are related.", "plt.scatter(t.x, t.y)"): {
@@ -74,6 +78,23 @@ SEABORN = {
         "n.plot.pie()": RIGHT,
         "sns.barplot(t, x='g', y='x')": "other-bars",
     },
+    ("Plot the counts.", "sns.countplot(t, x='g', hue=t.z > 0)"): {
+        "sns.catplot(t, x='g', col=t.z > 0, kind='count')": RIGHT,
+        "sns.countplot(t, x='g')": "other-bars",
+    },
+    ("Plot `y` against the level.", "plt.scatter(t.index % 4, t.y)"): {
+        "plt.scatter(t.index % 4 + t.z / 9, t.y)": RIGHT,
+        "plt.scatter(t.index % 5, t.y)": "other-x",
+    },
+    ("Draw a heat map.", "sns.heatmap(t[[*'xyz']].corr())"): {
+        "sns.heatmap(t[[*'xyz']].assign(w=t.index).corr())": REVIEW,
+        "sns.heatmap(t[[*'xyz']].cov())": "other-grid",
+    },
+    ("Map the gaps.", "sns.heatmap(t[[*'xy']] > 9)"): {"plt.imshow(t[[*'xy']] > 7)": "other-grid"},
+    ("Draw the ROC curve.", "plt.plot([0, 0, 0.3, 0.3, 1], [0, 0.5, 0.5, 1, 1])"): {
+        "sns.lineplot(x=[0, 0, 0.3, 0.3, 1], y=[0, 0.5, 0.5, 1, 1], errorbar=None)": RIGHT,
+    },
+    ("Draw a box plot.", "plt.boxplot([*t.y, 99])"): {"plt.boxplot([*t.y, 50])": "box"},
     ("Plot the means.", "sns.barplot(t, x='g', y='x', capsize=0.2)"): {
         "t.groupby('g').x.mean().plot.bar()": RIGHT,
     },
@@ -90,10 +111,10 @@ SEABORN = {
         "sns.jointplot(t, x='x', y='z', kind='hex')": "other-y",
     },
     ("Compare `x` and `y`.", JOINT(", kind='kde', gridsize=40")): {"plt.scatter(t.x, t.y)": RIGHT},
-    ("Draw a pair plot.", "sns.pairplot(t)"): {
-        "sns.pairplot(t, corner=True, hue='g')": RIGHT,
-        "pd.plotting.scatter_matrix(t, diagonal='kde')": RIGHT,
-        "sns.pairplot(t[['x', 'y']])": "points",
+    ("Draw a pair plot.", "sns.pairplot(t, vars=[*'xy'])"): {
+        "sns.pairplot(t, vars=[*'yx'], corner=True, hue='g')": RIGHT,
+        "pd.plotting.scatter_matrix(t[[*'xy']], diagonal='kde')": RIGHT,
+        "pd.plotting.scatter_matrix(t[[*'xz']])": "other-x",
     },
     ("Use regplot to see whether they are correlated.", "sns.regplot(t, x='x', y='y')"): {
         "sns.lmplot(t, x='y', y='x', ci=None)": RIGHT,
@@ -176,3 +197,37 @@ def test_the_task_decides_which_variants_are_right(exercise, answers):
     task, solution = exercise
     expected = {solution: RIGHT, **answers}
     assert {answer: outcome(task, solution, answer) for answer in expected} == expected
+
+
+@pytest.mark.parametrize(
+    ("task", "free", "chosen"),
+    [
+        ("Use the right plot for `kind`.", "bars pie axes pandas", "data no_plot"),
+        ("A histogram or a KDE of the fares.", "histogram density", "box"),
+        ("Un histograma de densidad de la edad.", "histogram", "density"),
+        ("Gráfico de torta con seaborn.", "pie seaborn", "bars pandas"),
+        ("Plot it. Hint: sns.histplot", "histogram pandas", "density"),
+        ("Dibuja el peso en función de la altura.", "no_line", "axes unclear_axes"),
+        ("A line plot for a single mouse.", "data", "no_line"),
+        ("Draw both on a single figure.", "", "data"),
+        ("Is the distribution normal?", "no_plot quantiles", ""),
+        ("", "bars pie", "axes no_plot no_groups"),
+    ],
+)
+def test_the_words_of_a_task_choose(task, free, chosen):
+    freedoms = set(freedoms_in(task))
+    assert freedoms >= set(free.split())
+    assert not freedoms & set(chosen.split())
+
+
+@pytest.mark.parametrize(
+    ("labels", "are_false"), [("weight height", False), ("height weight", True)]
+)
+def test_a_scatter_the_other_way_round_needs_its_labels_the_other_way_round(labels, are_false):
+    [reference] = panels("plt.scatter(t.x, t.y); plt.xlabel('height'); plt.ylabel('weight')")
+    [answer] = panels("plt.scatter(t.y, t.x)")
+    xlabel, ylabel = labels.split()
+    evidence = LabelEvidence(
+        references=[reference], solution="", handout="", given={}, tables=list, either_way=bool
+    )
+    assert evidence.are_swapped(replace(answer, xlabel=xlabel, ylabel=ylabel)) is are_false

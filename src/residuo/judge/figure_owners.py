@@ -7,7 +7,8 @@ from difflib import SequenceMatcher
 from itertools import takewhile
 from typing import NamedTuple
 
-from ..authoring.drawn.likeness import MISREPRESENTATIONS, features
+from ..authoring.drawn.likeness import MISREPRESENTATIONS
+from ..authoring.drawn.reading import features
 from ..compare.matching import AnswerKey, Finding, assess
 from ..protocol.projections import Panel
 from ..sandbox.session import Session

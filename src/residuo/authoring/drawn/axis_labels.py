@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ from ...compare.labels import plain
 from ...protocol.projections import Panel
 from . import plotted
 from .freedoms import Freedom
-from .likeness import features
+from .reading import features
 from .spreads import X, is_binned_in, spreads
 from .units import TELLING, readings
 from .vocabulary import glosses, meanings
@@ -65,6 +65,10 @@ class LabelEvidence:
         if not meanings(panel.xlabel) or not meanings(panel.ylabel):
             return False
         references = self._with_same_data(panel)
+        if not references and panel.points:  # it may be the solution's scatter the other way round
+            other_way = replace(plotted.turned(panel), xlabel=panel.ylabel, ylabel=panel.xlabel)
+            if self._with_same_data(other_way):
+                return self.are_swapped(other_way)
         if references or len(self.references) > 1 or _summarises(panel):
             return self._are_swapped_by(panel, self._from_solution(panel, references))
         # A check may take other data than the solution's. It may still fix what goes where, but

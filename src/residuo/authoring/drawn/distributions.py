@@ -77,7 +77,8 @@ def share_binned(panel: Panel, sample: np.ndarray) -> float:
 
 def _share_counted(bins: _Bins, sample: np.ndarray) -> float:
     """How much of the sample the bins hold; 0 unless it is most, and their heights fit it."""
-    scales = [bins.edges]
+    half_bin = (bins.edges[1] - bins.edges[0]) / 2  # bars may be centred on the starts of bins
+    scales = [bins.edges, bins.edges + half_bin]
     if bins.edges[0] > 0:
         scales.append(np.log10(bins.edges))
     # Where bins differ in width, a density shows each share as an area.

@@ -88,11 +88,11 @@ class Points(Feature):
         return Series(self.xy, self.reference) if is_a_row else None
 
     def fault_in(self, panel: Panel) -> str | None:
-        clouds = sorted(_clouds(panel), key=len, reverse=True)
-        for xy in clouds:
+        drawn = sorted(clouds(panel), key=len, reverse=True)
+        for xy in drawn:
             if fault := fault_of_rows(xy, self.xy) or self._fault_of_axes(xy):
                 return fault
-        return "plot-other-points" if clouds else None
+        return "plot-other-points" if drawn else None
 
     def _fault_of_axes(self, xy: np.ndarray) -> str | None:
         same_x = is_scaled(np.sort(xy[:, 0]), np.sort(self.xy[:, 0]))
@@ -116,18 +116,18 @@ class Groups(Feature):
         return _has_parts(panel, self.xy, self.groups)
 
 
-def _clouds(panel: Panel) -> list[np.ndarray]:
+def clouds(panel: Panel) -> list[np.ndarray]:
     """The sets of points that are more than a marker or two, and all those together."""
-    clouds = [xy for xy in map(finite, panel.points) if len(xy) > 2]
-    if len(clouds) > 1:  # one scatter may be drawn as several coloured groups
-        clouds.append(np.vstack(clouds))
-    return clouds
+    sets = [xy for xy in map(finite, panel.points) if len(xy) > 2]
+    if len(sets) > 1:  # one scatter may be drawn as several coloured groups
+        sets.append(np.vstack(sets))
+    return sets
 
 
 def _has_parts(panel: Panel, whole: np.ndarray, parts: Sequence[np.ndarray]) -> bool:
     """Whether each part is a set of points, in the units in which the panel shows the whole."""
     sets = list(point_sets(panel))
-    for candidate in (*sets, *_clouds(panel)[-1:]):
+    for candidate in (*sets, *clouds(panel)[-1:]):
         if len(candidate) != len(whole):
             continue
         spread = np.ptp(candidate, axis=0)
@@ -356,12 +356,20 @@ class Grid(Feature):
         from_percentages = [grid._replace(values=grid.values / 100) for grid in drawn]
         for grid in drawn + from_percentages:
             cells = distinct_cells(grid.values)
+            if len(wanted) < 2 and _count_ones(grid.values) != _count_ones(self.grid.values):
+                continue  # as in a map of the gaps in a table, which has no other values
             if is_scaled(cells, wanted):
                 errors = [np.abs(power * cells - wanted).max() for power in POWERS]
                 values = POWERS[np.argmin(errors)] * grid.values
                 yield grid._replace(values=values), NEAR * np.abs(wanted).max() + min(errors)
             elif decimals := _rounding_between(cells, wanted):
                 yield grid, 1.01 * 10.0**-decimals
+
+
+def _count_ones(values: np.ndarray) -> int:
+    """Those of a correlation matrix do not count, since a mask may hide them."""
+    is_square = values.shape[0] == values.shape[1]
+    return 0 if is_square else int(np.isclose(values, 1).sum())
 
 
 def _rounding_between(cells: np.ndarray, wanted: np.ndarray) -> int | None:

@@ -13,6 +13,7 @@ from ...protocol.projections import Panel
 MOST_CELLS = 20_000
 MOST_VARIABLES = 100
 FEWEST_VARIABLES = 6  # of the matrix, that must be recognised among others
+FEWEST_SHARED = 3  # rows and columns
 
 
 class NamedGrid(NamedTuple):
@@ -95,6 +96,15 @@ def is_mislabelled(drawn: NamedGrid, wanted: NamedGrid, slack: float) -> bool:
     return False in outcomes and True not in outcomes
 
 
+def overlap_agrees(drawn: NamedGrid, wanted: NamedGrid) -> bool:
+    """Whether both name several of the same rows and columns, and have the same values there."""
+    rows = _shared(drawn.rows, wanted.rows, len(drawn.rows), len(wanted.rows))
+    columns = _shared(drawn.columns, wanted.columns, len(drawn.columns), len(wanted.columns))
+    if min(len(rows), len(columns)) < FEWEST_SHARED:
+        return False
+    return bool(_names_agree(drawn, wanted, _rounding_error(drawn.values)))
+
+
 def _names_agree(drawn: NamedGrid, wanted: NamedGrid, slack: float) -> bool | None:
     """None if no name is shared."""
     rows = _shared(drawn.rows, wanted.rows, drawn.values.shape[0], wanted.values.shape[0])
@@ -113,7 +123,7 @@ def _names_agree(drawn: NamedGrid, wanted: NamedGrid, slack: float) -> bool | No
 def _are_among(values: np.ndarray, others: np.ndarray, slack: float) -> bool:
     if np.isnan(others).any():  # the table itself is masked, so any value may be its own
         return True
-    values = values[np.isfinite(values)]
+    values, others = np.unique(values[np.isfinite(values)]), np.unique(others)
     return bool(np.isclose(values[:, None], others, rtol=1e-6, atol=slack).any(axis=1).all())
 
 

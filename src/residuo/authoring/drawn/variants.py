@@ -5,14 +5,18 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
+from ...compare.drawn import same_points
 from ...protocol.projections import Panel
-from .features import Bars, Feature, Groups, Histogram, OneBox, Points, Series, data_lines
+from .features import Bars, Feature, Groups, Histogram, OneBox, Points, Series, clouds, data_lines
 from .freedoms import Freedom
 from .plotted import sorted_values, turned
 from .series import NEAR_CURVE
 from .spreads import Spread, X, box_spread
 from .summaries import Distribution, Pairs, Shares, parts_of
+
+WIDEST_JITTER = 0.41
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +41,18 @@ class Bare(Feature):
         return not data_lines(panel) and self.scatter.is_in(panel)
 
 
+@dataclass(frozen=True, eq=False)
+class Jittered(Feature):
+    """A scatter over whole numbers, which either plot may shake sideways to part its points."""
+
+    kind = "points"
+    xy: np.ndarray
+
+    def is_in(self, panel: Panel) -> bool:
+        wanted = _without_jitter(self.xy)
+        return any(same_points(_without_jitter(xy), *wanted.T) for xy in clouds(panel))
+
+
 @dataclass(frozen=True)
 class Variants:
     """Those of one solution's plot. `by_panel` holds the features of each of its panels."""
@@ -44,12 +60,22 @@ class Variants:
     by_panel: Sequence[Sequence[Feature]]
     freedoms: Collection[str]
 
+    def missing_from(self, panels: Sequence[Panel]) -> Iterator[Feature]:
+        """The needed features that no panel shows in any form."""
+        candidates = [*panels, *(_regrouped(panels) if self.freedoms else ())]
+        for place, beside in enumerate(self.by_panel):
+            likeliest_first = candidates[place:] + candidates[:place]
+            for feature in filter(self.is_needed, beside):
+                forms = self._forms(feature, beside)
+                if not any(form.is_in(panel) for form in forms for panel in likeliest_first):
+                    yield feature
+
     def is_needed(self, feature: Feature) -> bool:
         if isinstance(feature, Groups):
             return Freedom.NO_GROUPS not in self.freedoms
         return not (Freedom.NO_MARGINS in self.freedoms and self._is_margin(feature))
 
-    def of(self, feature: Feature, beside: Sequence[Feature]) -> Iterator[Feature]:
+    def _forms(self, feature: Feature, beside: Sequence[Feature]) -> Iterator[Feature]:
         """The feature and then its variants. `beside` holds all the features of its panel."""
         yield feature
         if not self.freedoms:
@@ -75,6 +101,14 @@ class Variants:
                 yield replace(feature, kinds=kinds)
             case Points():
                 yield Pairs(feature.xy, feature.reference, kinds - {Freedom.SCATTER})
+                yield Jittered(feature.xy)
+                names_no_kind = kinds >= {Freedom.SCATTER, Freedom.CELLS}
+                if names_no_kind and feature.reference.xticks:  # dates, which a line may join
+                    yield Series(feature.xy, feature.reference)
+            case Series():  # where several points stand at one place, seaborn joins their means
+                means = pd.Series(feature.xy[:, 1]).groupby(feature.xy[:, 0]).mean()
+                if 1 < len(means) < len(feature.xy):
+                    yield Series(means.reset_index().to_numpy(), feature.reference)
             case Histogram():
                 spread = Spread(Freedom.HISTOGRAM, feature.values, X)
                 yield Distribution(spread, feature.reference, kinds - {Freedom.HISTOGRAM})
@@ -113,6 +147,25 @@ class Variants:
     def _margins(self) -> list[np.ndarray]:
         sets = [xy for each in self._scatters for xy in (each.xy, *each.reference.groups)]
         return [sorted_values(column) for xy in sets for column in xy.T]
+
+
+def _regrouped(panels: Sequence[Panel]) -> Iterator[Panel]:
+    """Groups may be told apart by colours or by panels, so each way is also read as the other."""
+    if len(scatters := [panel for panel in panels if panel.points]) > 1:
+        points = tuple(xy for panel in scatters for xy in panel.points)
+        yield replace(scatters[0], points=points, lines=(), groups=())
+    charts = [panel for panel in panels if panel.bars and not panel.samples]
+    if len(charts) > 1:
+        yield replace(charts[0], bars=tuple(bars for panel in charts for bars in panel.bars))
+    for panel in charts:
+        if len(panel.bars) > 1:
+            yield from (replace(panel, bars=(bars,)) for bars in panel.bars)
+
+
+def _without_jitter(xy: np.ndarray) -> np.ndarray:
+    whole = xy[:, 0].round()
+    is_jittered = np.ptp(whole) > 0 and np.abs(xy[:, 0] - whole).max() < WIDEST_JITTER
+    return np.column_stack([whole, xy[:, 1]]) if is_jittered else xy
 
 
 def _is_scatter(feature: Feature) -> bool:

@@ -1,0 +1,80 @@
+"""Why a plot that lacks something of the solution's may be right all the same."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ...messages.phrases import Message, say
+from ...protocol.projections import Panel
+from .features import Feature, Grid, Groups, Histogram, OneBox, Points, Shapes, clouds, data_lines
+from .freedoms import Freedom
+from .grids import named_grids, overlap_agrees
+from .reading import features
+from .rows import NEARLY_ALL, is_part
+from .spreads import box_spread, may_show_density, spreads
+from .summaries import Distribution
+from .variants import Variants
+
+
+def doubt_about(variants: Variants, missing: Sequence[Feature], panels: Sequence[Panel]) -> Message:
+    """The reason for a review, or nothing if the plot is plainly wrong."""
+    freedoms = variants.freedoms
+    if Freedom.UNCLEAR_AXES in freedoms:
+        either_way = replace(variants, freedoms={*freedoms, Freedom.AXES})
+        if not any(either_way.missing_from(panels)):
+            return say("doubt-plot-axes")
+    if Freedom.DATA in freedoms and any(map(features, panels)):
+        return say("doubt-plot-data")
+    if all(any(_may_be_unread(each, panel) for panel in panels) for each in missing):
+        return say("doubt-plot-unread")
+    data = [each for each in missing if not isinstance(each, Groups)]
+    if freedoms and data and all(_has_nearly(each, panels, variants) for each in data):
+        return say("doubt-plot-part")
+    return ()
+
+
+def _may_be_unread(feature: Feature, panel: Panel) -> bool:
+    """Whether the panel may show it in a way that we cannot compare."""
+    if isinstance(feature, Shapes):
+        return bool(panel.shapes)
+    if isinstance(feature, Distribution) and feature.spread.kind is Freedom.DENSITY:
+        by_other_means = not panel.smoothed and not panel.samples
+        if by_other_means and may_show_density(panel, feature.spread.values, feature.spread.axis):
+            return True
+    is_known = panel.samples or panel.smoothed or panel.slices or data_lines(panel)
+    if _sample_of(feature) is not None and panel.shapes and not is_known:
+        return True
+    return any(isinstance(each, Shapes) for each in features(panel))
+
+
+def _has_nearly(feature: Feature, panels: Sequence[Panel], variants: Variants) -> bool:
+    """Whether they lack only a few of its rows, such as outliers, or show other columns too."""
+    if isinstance(feature, Grid):
+        grids = [grid for panel in panels for grid in named_grids(panel)]
+        return any(overlap_agrees(grid, feature.grid) for grid in grids)
+    if isinstance(feature, Points):
+        drawn = [xy for panel in panels for xy in clouds(panel)]
+        if Freedom.AXES in variants.freedoms:
+            drawn += [xy[:, ::-1] for xy in drawn]
+        return any(_is_nearly_all(xy, feature.xy) for xy in drawn)
+    if (sample := _sample_of(feature)) is not None:
+        drawn = [each.values for panel in panels for each in spreads(panel)]
+        return any(_is_nearly_all(values, sample) for values in drawn)
+    return False
+
+
+def _is_nearly_all(rows: np.ndarray, whole: np.ndarray) -> bool:
+    return len(rows) >= NEARLY_ALL * len(whole) and is_part(rows, whole)
+
+
+def _sample_of(feature: Feature) -> np.ndarray | None:
+    """The values of a feature that shows a distribution."""
+    match feature:
+        case Histogram():
+            return feature.values
+        case Distribution():
+            return feature.spread.values
+        case OneBox() if boxed := box_spread(feature.box, feature.reference):
+            return boxed.values
+    return None
