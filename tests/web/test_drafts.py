@@ -4,8 +4,10 @@ import json
 
 import pytest
 
+from residuo.authoring.exercises import Kind
 from residuo.course.cells import as_bytes
 from residuo.course.scaffold import make_course
+from residuo.messages import LANGUAGES, wording
 from residuo.sandbox.guards import Lack
 from residuo.server import draft_tasks
 from tests.simulated import write
@@ -70,6 +72,13 @@ def released_code(teacher):
     return "\n".join(cell["source"] for cell in cells)
 
 
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_kind_of_answer_has_its_words(language):
+    words = wording(language, "site", "staff").catalogue
+    kinds = [kind.name.lower() for kind in Kind]
+    assert [k for k in kinds if not {f"answer.{k}", f"draft.kind.{k}"} <= words.keys()] == []
+
+
 def test_a_refused_upload_leaves_nothing(teacher, browsing):
     with pytest.raises(Refused, match="starts with a letter"):
         browsing.post("/drafts", solved=notebook(), name="../1")
@@ -96,12 +105,14 @@ def test_with_no_confinement_no_upload_is_taken(teacher, open_site, monkeypatch)
 
 @pytest.mark.slow
 def test_a_fault_names_its_cell_and_her_edits_outlast_new_versions(teacher, browsing):
-    page = browsing.post("/drafts", solved=notebook())
-    assert "Trees.ipynb, cell 2" in page("[role=alert]") and not page("[name=release]")
+    private = write(teacher.home / "trees.csv", HEIGHTS)
+    reaching = notebook(SOLVED.replace("data/trees.csv", str(private)))
+    page = browsing.post("/drafts", solved=reaching, data=upload("graders/trees.py", "1 / 0"))
+    assert "Cell 2: " in page("[role=alert]") and not page("[name=release]")
     with pytest.raises(Refused, match="q1: “many” is not a number"):
         save(page, **{"4.points": "many"})
     save(page, **{"4.points": "2,5", "6.kind": "given"})
-    page = browsing.post(f"{DRAFT}/files", data=upload("trees.csv", HEIGHTS))
+    page = browsing.post(f"{DRAFT}/files", solved=notebook(), data=upload("trees.csv", HEIGHTS))
     assert "11.75" in page("#cell-4 .callout") and "One exercise · 2.5 points" in page(".saving")
 
     moved = SOLVED.replace(":# Trees", ":# Trees\n---\nimport math").replace("print(", "print(1 * ")

@@ -1,7 +1,7 @@
 """What an assignment takes for each answer, for its teacher to check."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,11 +11,12 @@ from ..authoring import Exercise
 from ..authoring.drawn.likeness import features
 from ..authoring.exercises import Kind
 from ..compare.showing import shown
-from ..course.assignment import Assignment
 from ..course.solved.best_model import Features
+from ..course.solved.notebook import SolutionCell
 from ..course.solved.results import described
 from ..judge.notebook_grader import NotebookGrader
 from ..messages.phrases import Message, say, verbatim
+from ..protocol.projections import Panel
 
 
 @dataclass(frozen=True)
@@ -35,24 +36,20 @@ def found_answers(
 ) -> tuple[FoundAnswer, ...]:
     """Describes each exercise. `reasons` say, by id, why verifying left some to a person."""
     assignment = notebook_grader.assignment
+    notebook = assignment.solution_notebook
+    assert notebook
+    cells = {cell.tag.id: cell for cell in notebook.cells if cell.tag}
     return tuple(
         FoundAnswer(
             id=exercise.id,
             points=exercise.points,
-            task=_task(assignment, exercise),
+            task=notebook.task(cells[exercise.id]),
             answer=_answer(exercise),
             values=_values(notebook_grader, exercise),
-            manual=_why_manual(exercise, reasons),
+            manual=_why_manual(exercise, cells[exercise.id], reasons),
         )
         for exercise in assignment.exercises
     )
-
-
-def _task(assignment: Assignment, exercise: Exercise) -> str:
-    notebook = assignment.solution_notebook
-    assert notebook
-    first = next(cell for cell in notebook.cells if cell.tag and cell.tag.id == exercise.id)
-    return notebook.task(first)
 
 
 def _answer(exercise: Exercise) -> Message:
@@ -66,10 +63,11 @@ def _answer(exercise: Exercise) -> Message:
     return say(f"answer.{kind}", names=", ".join(f"`{name}`" for name in exercise.names))
 
 
-def _why_manual(exercise: Exercise, reasons: Mapping[str, Message]) -> Message:
-    if not exercise.manual:
-        return ()
-    return reasons.get(exercise.id) or _as_it_is(exercise.manual)
+def _why_manual(exercise: Exercise, cell: SolutionCell, reasons: Mapping[str, Message]) -> Message:
+    """The teacher's own choice needs no reason."""
+    if cell.tag and cell.tag.manual:
+        return reasons.get(exercise.id, ())
+    return _as_it_is(exercise.manual)
 
 
 def _values(notebook_grader: NotebookGrader, exercise: Exercise) -> tuple[Message, ...]:
@@ -81,13 +79,16 @@ def _values(notebook_grader: NotebookGrader, exercise: Exercise) -> tuple[Messag
         return (say("answer.tried", n=len(notebook_grader.key(exercise).cases)),)
     if exercise.kind is Kind.RESULT:
         return tuple(map(_as_it_is, described(exercise).split("\n")))
-    if exercise.kind is Kind.RESULT:
-        return (_as_it_is(described(exercise)),)
     result = exercise.cell.results[0]
     if exercise.kind is Kind.PLOT:
-        kinds = Counter(feature.kind for panel in result for feature in features(panel))
-        return tuple(_as_it_is(f"{kind} × {n}".removesuffix(" × 1")) for kind, n in kinds.items())
+        return (_drawn(result),)
     return tuple(map(_short, result if len(exercise.names) > 1 else [result]))
+
+
+def _drawn(panels: Iterable[Panel]) -> Message:
+    kinds = Counter(feature.kind for panel in panels for feature in features(panel))
+    listed = ", ".join(f"{kind} × {n}".removesuffix(" × 1") for kind, n in kinds.items())
+    return say("answer.drawn", kinds=listed)
 
 
 def _short(value: Any) -> Message:

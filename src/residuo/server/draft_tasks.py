@@ -35,13 +35,15 @@ def start_from_course(name: str, jobs: int, term: Term) -> None:
 
 def try_notebook(name: str, notebook: Path, term: Term) -> tuple[str, Result]:
     """The file's name, and its result under the draft. Nothing is recorded."""
-    from ..grading.check import check as grade
+    from ..grading.pool import local_pool
+    from ..judge.autograder import SuiteAutograder
     from ..release.drafts.checking import trial_of
 
     require_confinement()
     trial = trial_of(DraftFolder(term.course, name))
     with launcher_for(term.course) as launcher:
-        [result] = grade(trial, name, [notebook], launcher, jobs=1)
+        pool = local_pool(SuiteAutograder(trial, name), launcher, jobs=1)
+        [result] = pool.grade_in_order([{notebook.name: notebook.read_bytes()}])
     return notebook.name, result
 
 

@@ -1,7 +1,8 @@
 """Checking a draft as `residuo new` checks a notebook, in a course of its own."""
 
+import re
 import shutil
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 
@@ -21,7 +22,7 @@ from ..adopting import add_notes, place_of_copy, settle, trial_course
 from ..verify.soundness import has_handout
 from .draft import DraftFolder
 from .edits import Edited, edited
-from .review import Review, handout_file, note_step
+from .review import Note, Review, handout_file, note_step
 from .rows import add_answers, rows_of
 
 
@@ -42,11 +43,12 @@ def check(draft: DraftFolder, launcher: Launcher, jobs: int) -> Review:
         changed = edited(document, found, state.edits)
         review.rows, review.closing = rows_of(found, changed)
         review.unplaced = changed.unplaced
+        if changed.faults:
+            raise Faults(changed.faults)
         _run(draft, changed, review, launcher, jobs)
     except UsageError as error:
-        review.faults = list(error.faults if isinstance(error, Faults) else [str(error)])
-    review.faults = [_as_she_knows_it(draft, text) for text in review.faults]
-    review.remarks = [_as_she_knows_it(draft, text) for text in review.remarks]
+        faults = error.faults if isinstance(error, Faults) else [str(error)]
+        review.faults = _as_notes(draft, faults)
     return review
 
 
@@ -64,8 +66,9 @@ def _run(
     )
     trial = _fresh_trial(draft, files)
     adoption = settle(trial, draft.name, launcher, jobs, partial(note_step, draft, "verifying"))
-    review.faults = list(adoption.proof.faults)
-    review.remarks = [*replacement_warnings(draft.course, files), *adoption.proof.remarks]
+    review.faults = _as_notes(draft, adoption.proof.faults)
+    remarks = *replacement_warnings(draft.course, files), *adoption.proof.remarks
+    review.remarks = _as_notes(draft, remarks)
     review.given, review.files = list(adoption.given), list(files)
     if not adoption.answers:
         return
@@ -84,8 +87,16 @@ def _fresh_trial(draft: DraftFolder, files: Mapping[str, Content]) -> Course:
     return trial_course(draft.course, root, files)
 
 
-def _as_she_knows_it(draft: DraftFolder, text: str) -> str:
-    """With her notebook's own name for our copies of it."""
-    for ours in str(draft.solved), place_of_copy(draft.name):
-        text = text.replace(ours, draft.read().solved)
-    return text.replace(f"{draft.files}/", "")
+def _as_notes(draft: DraftFolder, texts: Iterable[str]) -> list[Note]:
+    """Takes the place off the start of each text, and gives her notebook its own name."""
+    name = draft.read().solved
+    place = re.compile(rf"{re.escape(name)}, cell (\d+)( \([\w-]+\))?: ")
+    notes = []
+    for text in texts:
+        for ours in str(draft.solved), place_of_copy(draft.name):
+            text = text.replace(ours, name)
+        found = place.match(text)
+        notes.append(
+            Note(text=text[found.end() :], cell=int(found[1])) if found else Note(text=text)
+        )
+    return notes

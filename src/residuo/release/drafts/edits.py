@@ -9,7 +9,6 @@ from pydantic import BaseModel
 from ...course.solved.notebook import SolutionCell, SolutionNotebook
 from ...course.solved.retagging import as_exercise, as_given, free_id, ids_in, retagged
 from ...course.solved.written_cells import notes_of
-from ...errors import Faults
 
 GIVEN = "given"
 CODE_KINDS = "result", "variable", "plot", "function", "choice", "manual", GIVEN
@@ -36,6 +35,7 @@ class Edited:
     edits: dict[int, Edit]
     ids: dict[int, str]  # of the cells that the edits made exercises
     unplaced: list[Edit]  # their cells are gone
+    faults: list[str]  # of those that no tag can state
 
 
 def unedited(notebook: SolutionNotebook, cell: SolutionCell) -> Edit:
@@ -44,7 +44,9 @@ def unedited(notebook: SolutionNotebook, cell: SolutionCell) -> Edit:
     return Edit(number=cell.number, source=cell.source, task=task)
 
 
-def placed(notebook: SolutionNotebook, edits: Iterable[Edit]) -> tuple[dict[int, Edit], list[Edit]]:
+def _placed(
+    notebook: SolutionNotebook, edits: Iterable[Edit]
+) -> tuple[dict[int, Edit], list[Edit]]:
     """The edits by the numbers of their cells in this version, and those that fit no cell."""
     by_number: dict[int, Edit] = {}
     unplaced = []
@@ -73,9 +75,9 @@ def _cell_of(notebook: SolutionNotebook, edit: Edit) -> SolutionCell | None:
 
 def edited(document: dict[str, Any], notebook: SolutionNotebook, edits: Iterable[Edit]) -> Edited:
     """Makes the edits in `document`, of which `notebook` is the reading."""
-    by_number, unplaced = placed(notebook, edits)
+    by_number, unplaced = _placed(notebook, edits)
     ids: dict[int, str] = {}
-    given = []
+    given, faults = [], []
     for cell in (cell for cell in notebook.cells if cell.number in by_number):
         changes = by_number[cell.number].changes
         if changes.get("kind") == GIVEN:
@@ -86,15 +88,15 @@ def edited(document: dict[str, Any], notebook: SolutionNotebook, edits: Iterable
                 ids[cell.number] = free_id(ids_in(document))
                 document = as_exercise(document, cell.number, ids[cell.number])
             id = cell.tag.id if cell.tag else ids[cell.number]
-            document = retagged(document, id, **tag_entries(changes))
+            document = retagged(document, id, **_tag_entries(changes))
         except ValueError as error:
-            raise Faults([f"{notebook.at(cell)}: {error}"]) from error
+            faults.append(f"{notebook.at(cell)}: {error}")
     for id in given:  # last, because it may remove cells
         document = as_given(document, id)
-    return Edited(document=document, edits=by_number, ids=ids, unplaced=unplaced)
+    return Edited(document=document, edits=by_number, ids=ids, unplaced=unplaced, faults=faults)
 
 
-def tag_entries(changes: Mapping[str, str]) -> dict[str, Any]:
+def _tag_entries(changes: Mapping[str, str]) -> dict[str, Any]:
     """What the changed fields mean for a tag. An entry that is None is removed from it."""
     entries: dict[str, Any] = {name: changes[name] or None for name in changes.keys() & TAG_FIELDS}
     kind = changes.get("kind")

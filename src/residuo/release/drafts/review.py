@@ -12,6 +12,13 @@ from .edits import Edit
 STEPS = "waiting", "finding", "running", "verifying", "showing"  # of a check
 
 
+class Note(BaseModel):
+    """A fault or a remark, and the number of the cell that it is about, if any."""
+
+    text: str
+    cell: int | None = None
+
+
 class HandoutCell(BaseModel):
     """A cell that students get before an exercise's last one."""
 
@@ -43,8 +50,8 @@ class Review(BaseModel):
     """A draft at one revision. It may be released if there are no faults."""
 
     revision: int
-    faults: list[str] = []
-    remarks: list[str] = []
+    faults: list[Note] = []
+    remarks: list[Note] = []
     rows: list[Row] = []
     closing: list[HandoutCell] = []  # those after the last exercise
     unplaced: list[Edit] = []

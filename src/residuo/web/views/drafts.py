@@ -135,6 +135,16 @@ def save(name: str) -> Reply:
     return _check(draft)
 
 
+@pages.get("/<name>/release")
+@allow(Role.TEACHER)
+def releasing(name: str) -> Reply:
+    """Waits until the course has the assignment, and leads to its page."""
+    task = task_pages.asked_for("release") or task_pages.asked_for("preview") or abort(404)
+    if task.outcome and name in service.course_state.term.course.assignments:
+        return redirect(url_for("assignment.overview", name=name, task=task.id))
+    return show("draft_task", name=name, tasks=[task])
+
+
 @pages.post("/<name>/check")
 @allow(Role.TEACHER)
 def check(name: str) -> Reply:
@@ -245,13 +255,3 @@ def _release(draft: DraftFolder, review: Review) -> Reply:
     return task_pages.send(
         task, partial(work, draft.name, service.jobs), "drafts.releasing", name=draft.name
     )
-
-
-@pages.get("/<name>/release")
-@allow(Role.TEACHER)
-def releasing(name: str) -> Reply:
-    """Waits until the course has the assignment, and leads to its page."""
-    task = task_pages.asked_for("release") or task_pages.asked_for("preview") or abort(404)
-    if task.outcome and name in service.course_state.term.course.assignments:
-        return redirect(url_for("assignment.overview", name=name, task=task.id))
-    return show("draft_task", name=name, tasks=[task])
