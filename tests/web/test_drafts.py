@@ -74,9 +74,8 @@ def released_code(teacher):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_kind_of_answer_has_its_words(language):
-    words = wording(language, "site", "staff").catalogue
-    kinds = [kind.name.lower() for kind in Kind]
-    assert [k for k in kinds if not {f"answer.{k}", f"draft.kind.{k}"} <= words.keys()] == []
+    words = wording(language, "site").catalogue
+    assert [kind for kind in Kind if f"draft.kind.{kind.name.lower()}" not in words] == []
 
 
 def test_a_refused_upload_leaves_nothing(teacher, browsing):

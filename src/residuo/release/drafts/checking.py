@@ -21,7 +21,7 @@ from ...sandbox.launcher import Launcher
 from ..adopting import add_notes, place_of_copy, settle, trial_course
 from ..verify.soundness import has_handout
 from .draft import DraftFolder
-from .edits import Edited, edited
+from .editing import Edited, edited
 from .review import Note, Review, handout_file, note_step
 from .rows import add_answers, rows_of
 

@@ -8,7 +8,8 @@ from ...course.solved.notebook import SolutionCell, SolutionNotebook
 from ...course.solved.tags import Tag
 from ...judge.results import Result
 from ..overview import FoundAnswer
-from .edits import ANSWER_WORDS, GIVEN, Edited, unedited
+from .editing import Edited, unedited
+from .edits import ANSWER_WORDS, GIVEN
 from .review import HandoutCell, Row
 
 LONGEST_OUTPUT = 3000  # characters

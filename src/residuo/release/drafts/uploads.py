@@ -10,7 +10,6 @@ from pathlib import Path, PurePosixPath
 
 from ...atomic import write_atomically
 from ...course.solved.data import MAX_MB
-from ...course.solved.notebook import read_document
 from ...course.solved.written_cells import source_of
 from ...errors import UsageError
 from ...integrations.downloads.files import UNREADABLE, unpack
@@ -61,7 +60,7 @@ def stage(
             dropped = list(_unpacked(data, archives))
             home = _choose_solved(given, dropped, is_first=not draft.exists)
             solved = _stage_notebooks(draft, given, folder)
-            text = "\n".join(map(source_of, read_document(solved, solved.name)["cells"]))
+            text = _text_of(solved, draft.read().solved)
             files = _laid_out(_data_among(dropped, text), home, text, draft.data_files())
             _require_room(draft, files)
             for path, file in files.items():
@@ -142,11 +141,18 @@ def _stage_notebooks(draft: DraftFolder, given: Mapping[str, Dropped], folder: P
             raise UsageError(translate("upload.large_notebook", file=file.path, mb=NOTEBOOK_MB))
         places[role] = folder / places[role].relative_to(draft.root)
         write_atomically(places[role], file.read())
-        try:
-            read_document(places[role], file.path.name)
-        except UsageError as error:
-            raise UsageError(translate("upload.not_a_notebook", file=file.path)) from error
+        _text_of(places[role], file.path.name)  # which refuses what is no notebook
     return places["solved"]
+
+
+def _text_of(notebook: Path, name: str) -> str:
+    """All its code and text."""
+    from ...course.solved.notebook import read_document  # it would slow the site's start
+
+    try:
+        return "\n".join(map(source_of, read_document(notebook, name)["cells"]))
+    except UsageError as error:
+        raise UsageError(translate("upload.not_a_notebook", file=name)) from error
 
 
 def _data_among(dropped: Iterable[Dropped], text: str) -> Iterator[Dropped]:

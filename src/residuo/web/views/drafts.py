@@ -51,7 +51,8 @@ def create() -> Reply:
     files = task_pages.uploads("solved") or task_pages.uploads("data")
     if not files:
         raise UsageError(said("draft.no_files"))
-    name = _as_name(request.form.get("name", "").strip() or Path(files[0].filename or "").parts[0])
+    file_or_folder = str(files[0].filename).partition("/")[0]
+    name = _as_name(request.form.get("name", "").strip() or file_or_folder)
     draft = DraftFolder(service.course_state.term.course, name)
     try:
         require_free(draft.course, name, own_suite=True)
