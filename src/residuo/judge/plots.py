@@ -117,11 +117,14 @@ def _refused(
                 question.blank, message=joined(question.blank.message, is_news and message)
             )
             return absent(session, question, stub, released)
-    doubt = best.finding.doubt
-    may_answer_otherwise = Freedom.NO_PLOT in question.key.compare_options.plot_freedoms
-    if may_answer_otherwise and not doubt and not best.drawings:
-        doubt = say("doubt-plot-unasked")
-    return Judged(scored(question, cell, best.finding, [], message), doubt=doubt)
+    return Judged(scored(question, cell, best.finding, [], message), doubt=_doubt(question, best))
+
+
+def _doubt(question: Question, best: Attempt) -> Message:
+    """Why an answer that was refused may be right all the same."""
+    if not best.drawings and Freedom.NO_PLOT in question.key.compare_options.plot_freedoms:
+        return say("doubt-plot-unasked")
+    return best.finding.doubt
 
 
 def _passed(session: Session, question: Question, key: AnswerKey, best: Attempt) -> Judged:

@@ -1,7 +1,8 @@
 """Why a plot that lacks something of the solution's may be right all the same."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from ...protocol.projections import Panel
 from .features import Feature, Grid, Groups, Histogram, OneBox, Points, Shapes, clouds, data_lines
 from .freedoms import Freedom
 from .grids import named_grids, overlap_agrees
+from .plotted import turned
 from .reading import features
 from .rows import NEARLY_ALL, is_part
 from .spreads import box_spread, may_show_density, spreads
@@ -38,34 +40,38 @@ def _may_be_unread(feature: Feature, panel: Panel) -> bool:
     """Whether the panel may show it in a way that we cannot compare."""
     if isinstance(feature, Shapes):
         return bool(panel.shapes)
-    if isinstance(feature, Distribution) and feature.spread.kind is Freedom.DENSITY:
-        by_other_means = not panel.smoothed and not panel.samples
-        if by_other_means and may_show_density(panel, feature.spread.values, feature.spread.axis):
-            return True
+    if _may_be_smoothed_otherwise(feature, panel):
+        return True
     is_known = panel.samples or panel.smoothed or panel.slices or data_lines(panel)
     if _sample_of(feature) is not None and panel.shapes and not is_known:
         return True
     return any(isinstance(each, Shapes) for each in features(panel))
 
 
+def _may_be_smoothed_otherwise(feature: Feature, panel: Panel) -> bool:
+    """Of a density that was computed by other means, we see only the curve."""
+    if not isinstance(feature, Distribution) or panel.smoothed or panel.samples:
+        return False
+    kind, values, axis, _ = feature.spread
+    return kind is Freedom.DENSITY and may_show_density(panel, values, axis)
+
+
 def _has_nearly(feature: Feature, panels: Sequence[Panel], variants: Variants) -> bool:
     """Whether they lack only a few of its rows, such as outliers, or show other columns too."""
     if isinstance(feature, Grid):
-        grids = [grid for panel in panels for grid in named_grids(panel)]
+        grids = chain.from_iterable(map(named_grids, panels))
         return any(overlap_agrees(grid, feature.grid) for grid in grids)
     if isinstance(feature, Points):
-        drawn = [xy for panel in panels for xy in clouds(panel)]
         if Freedom.AXES in variants.freedoms:
-            drawn += [xy[:, ::-1] for xy in drawn]
-        return any(_is_nearly_all(xy, feature.xy) for xy in drawn)
-    if (sample := _sample_of(feature)) is not None:
-        drawn = [each.values for panel in panels for each in spreads(panel)]
-        return any(_is_nearly_all(values, sample) for values in drawn)
-    return False
+            panels = [*panels, *map(turned, panels)]
+        return _has_nearly_all(chain.from_iterable(map(clouds, panels)), feature.xy)
+    sample = _sample_of(feature)
+    drawn = (each.values for panel in panels for each in spreads(panel))
+    return sample is not None and _has_nearly_all(drawn, sample)
 
 
-def _is_nearly_all(rows: np.ndarray, whole: np.ndarray) -> bool:
-    return len(rows) >= NEARLY_ALL * len(whole) and is_part(rows, whole)
+def _has_nearly_all(drawn: Iterable[np.ndarray], whole: np.ndarray) -> bool:
+    return any(len(rows) >= NEARLY_ALL * len(whole) and is_part(rows, whole) for rows in drawn)
 
 
 def _sample_of(feature: Feature) -> np.ndarray | None:

@@ -6,12 +6,7 @@ from itertools import combinations, product
 from ...compare.problems import Problem
 from ...protocol.projections import Panel
 from .doubts import doubt_about
-from .features import (
-    Feature,
-    Groups,
-    Points,
-    Series,
-)
+from .features import Feature, Groups, Points, Series
 from .legends import has_false_legend
 from .plotted import turned
 from .reading import features
@@ -54,7 +49,7 @@ def shows_with(
         raise _half_right("plot-shifted")
     if any(has_false_legend(panels, reference) for reference in expected):
         raise _half_right("plot-legend")
-    if _uses_library(expected, freedoms) and not _uses_library(panels, freedoms):
+    if _has_other_library(panels, expected, freedoms):
         problem = _half_right("plot-library")
         problem.doubt = problem.message
         raise problem
@@ -66,9 +61,12 @@ def _half_right(code: str) -> Problem:
     return problem
 
 
-def _uses_library(panels: Sequence[Panel], freedoms: Collection[str]) -> bool:
-    """Whether a library that the task allows drew any of them."""
-    return any(panel.library in freedoms for panel in panels)
+def _has_other_library(
+    panels: Sequence[Panel], expected: Sequence[Panel], freedoms: Collection[str]
+) -> bool:
+    """Whether the solution is drawn with the library that the task names, and the answer is not."""
+    solution_obeys = any(panel.library in freedoms for panel in expected)
+    return solution_obeys and not any(panel.library in ("", *freedoms) for panel in panels)
 
 
 def _fault(missing: Sequence[Feature], wanted: Sequence[Feature], panels: Sequence[Panel]) -> str:

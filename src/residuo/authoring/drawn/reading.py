@@ -1,7 +1,6 @@
 """The features that a panel of the solution has."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 
@@ -32,7 +31,6 @@ FEWEST_ON_AN_EDGE = 10  # points of an area that is drawn up from a level base
 SUMMARISING = Freedom.DENSITY, Freedom.VIOLIN, Freedom.CUMULATIVE, Freedom.QUANTILES
 
 
-@lru_cache(maxsize=128)  # each of a class's plots is compared with the same few
 def features(panel: Panel) -> list[Feature]:
     """What a panel of the solution shows that another plot must show too."""
     if found := _summaries(panel):
@@ -62,6 +60,10 @@ def _summaries(panel: Panel) -> list[Feature]:
         return []
     if boxes := list(plotted.boxes(panel)):
         return [OneBox(box, panel) for box in boxes]
+    return _distributions(panel)
+
+
+def _distributions(panel: Panel) -> list[Feature]:
     binned = [each.values for each in spreads(panel) if each.kind is Freedom.HISTOGRAM]
     if binned and not _counts_categories(panel, binned):
         return [Histogram(values, panel) for values in binned]

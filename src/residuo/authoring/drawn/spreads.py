@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from scipy import special
@@ -30,11 +30,16 @@ class Spread(NamedTuple):
     name: str = ""  # on the tick that it stands at
 
 
-@lru_cache(maxsize=128)  # each is asked for once for every feature of the solution's
+# A panel's are asked for once for each feature of the solution's, and are slow to find.
+_FOUND: WeakKeyDictionary[Panel, list[Spread]] = WeakKeyDictionary()
+
+
 def spreads(panel: Panel) -> list[Spread]:
     """Each that it shows. A violin with a box or with dots inside is several."""
-    readers = _boxes, _histograms, _densities, _strips, _cumulative, _quantiles
-    return [spread for read in readers for spread in read(panel) if len(spread.values)]
+    if panel not in _FOUND:
+        readers = _boxes, _histograms, _densities, _strips, _cumulative, _quantiles
+        _FOUND[panel] = [each for read in readers for each in read(panel) if len(each.values)]
+    return _FOUND[panel]
 
 
 def is_same_sample(one: np.ndarray, other: np.ndarray, *panels: Panel) -> bool:

@@ -12,6 +12,7 @@ from matplotlib.container import BarContainer
 from matplotlib.lines import Line2D
 
 MAX_ENTRIES = 24
+MAX_NAME = 80  # characters
 
 
 def names_by_colour(axes: Axes) -> dict[str, str]:
@@ -22,7 +23,7 @@ def names_by_colour(axes: Axes) -> dict[str, str]:
     names = defaultdict(list)
     for handle, text in zip(legend.legend_handles, legend.texts, strict=False):
         if colour := colour_of(handle):
-            names[colour].append(text.get_text())
+            names[colour].append(text.get_text()[:MAX_NAME])
     return {colour: texts[0] for colour, texts in names.items() if len(texts) == 1}
 
 

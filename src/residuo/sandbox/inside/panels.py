@@ -41,7 +41,7 @@ def project(axes: Axes) -> Panel:
     scatters = [each for each in axes.collections if isinstance(each, collections.PathCollection)]
     grids = list(_grids(axes))
     xticks, yticks = _ticks(axes.xaxis), _ticks(axes.yaxis)
-    wedges = [patch for patch in axes.patches if isinstance(patch, patches.Wedge)][:MAX_TICKS]
+    wedges = _wedges(axes)
     legend = means_by_name(axes)
     return Panel(
         points=_as_floats([*markers, *(scatter.get_offsets() for scatter in scatters)]),
@@ -63,9 +63,13 @@ def project(axes: Axes) -> Panel:
         column_names=_names_between(grids[0].column_edges, xticks) if grids else (),
         slices=tuple(float(abs(wedge.theta2 - wedge.theta1)) / 360 for wedge in wedges),
         slice_names=_slice_names(wedges, axes),
-        legend=tuple(name[:MAX_TICK_LABEL] for name in legend),
+        legend=tuple(legend),
         legend_means=tuple(legend.values()),
     )
+
+
+def _wedges(axes: Axes) -> list[patches.Wedge]:
+    return [patch for patch in axes.patches if isinstance(patch, patches.Wedge)][:MAX_TICKS]
 
 
 def _slice_names(wedges: Sequence[patches.Wedge], axes: Axes) -> tuple[str, ...]:

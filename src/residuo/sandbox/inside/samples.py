@@ -99,17 +99,21 @@ class Samples:
         if panel.grids or panel.shapes:
             panel = replace(
                 panel,
-                counted_pairs=tuple(xy for batch in own for xy in batch.counted_pairs),
-                smoothed_pairs=tuple(xy for batch in own for xy in batch.smoothed_pairs),
+                counted_pairs=_all_of("counted_pairs", own),
+                smoothed_pairs=_all_of("smoothed_pairs", own),
             )
         if not (panel.bars or panel.lines or panel.shapes):
             return panel
         binned = self.batches if not source.own and self.size <= MAX_SHARED else own
         return replace(
             panel,
-            samples=tuple(values for batch in binned for values in batch.samples),
-            smoothed=tuple(values for batch in own for values in batch.smoothed),
+            samples=_all_of("samples", binned),
+            smoothed=_all_of("smoothed", own),
         )
+
+
+def _all_of(kind: str, batches: list[Batch]) -> tuple[np.ndarray, ...]:
+    return tuple(values for batch in batches for values in getattr(batch, kind))
 
 
 def _drawing_library() -> str:
