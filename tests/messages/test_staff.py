@@ -77,7 +77,8 @@ def test_no_entry_hides_one_that_students_see():
 
 
 def test_every_call_has_an_entry_and_every_entry_a_call(calls):
-    stored = "unsound.", "answer."  # kept as messages, and worded when they are shown
+    # These are kept as messages, and worded when they are shown.
+    stored = "unsound.", "answer.", "files.kept_back", "files.test_data"
     keys = [key for key in entries("en") if not key.startswith(stored)]
     assert {code_of(key) for key in keys if not key.startswith("site.")} == calls.keys()
     assert set(map(code_of, keys)) == calls.keys()

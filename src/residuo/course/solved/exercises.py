@@ -12,6 +12,7 @@ from ...authoring.drawn.likeness import features
 from ...authoring.exercises import Kind, Mistake, SolvedCell
 from ...authoring.shown.parts import Need
 from ...errors import Faults
+from ...messages.staff import translate
 from ...protocol.projections import Model, Opaque
 from ...sandbox.inside.answers import snapshot
 from ...sandbox.inside.origins import Origins
@@ -58,7 +59,7 @@ class _Builder:
     def read_cells(self) -> None:
         for step in self.steps.values():
             if step.ran.error:
-                fault = f"run from the top, it stops with {step.ran.error}"
+                fault = translate("soundness.stops", error=step.ran.error)
                 raise Faults([f"{self.notebook.at(step.cell)}: {fault}"])
         faults = []
         for cell in self.notebook.cells:
