@@ -14,6 +14,7 @@ TOTALS = "In the new a.csv, row {} looks like a row of totals."
     ("old", "new", "expected"),
     [
         (TABLE, TABLE + "e,,NA\n", []),
+        (TABLE, TABLE + "e,1,inf\n", []),
         (TABLE, TABLE.replace("b,", "Total Wine,"), []),
         (TABLE, TABLE.replace("8", "n.d."), [TEXT.format("units", 3, "n.d.")]),
         (TABLE, TABLE.replace("3.5", '"3,5"'), [TEXT.format("price", 4, "3,5")]),

@@ -2,6 +2,7 @@
 
 import logging
 import re
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePath
@@ -57,7 +58,7 @@ class Survey:
 
     def _is_sum_of_the_rest(self, row: pd.Series) -> bool:
         """In half of its numbers at least, since such a row may also hold a mean or a year."""
-        filled = {title: number for title, number in row.dropna().items() if number}
+        filled = row[np.isfinite(row) & (row != 0)]
         sums = [np.isclose(self.sums[title], 2 * n, rtol=1e-4) for title, n in filled.items()]
         return self.rows > FEWEST_SUMMED and any(sums) and 2 * sum(sums) >= len(sums)
 
@@ -66,18 +67,19 @@ def warnings_about(name: str, old: Content, new: Content) -> list[str]:
     """What a teacher should look at in the new version of the file with that name."""
     try:
         decimal = "," if _has_decimal_commas(old) else "."
-        before, after = _survey(name, old, decimal), _survey(name, new, decimal)
+        with warnings.catch_warnings(action="ignore"):  # pandas' own would name lines of ours
+            before, after = _survey(name, old, decimal), _survey(name, new, decimal)
     except (ValueError, BadZipFile) as error:  # running the notebook shows what that means
         logging.getLogger("residuo").info("%s cannot be read as a table: %s", name, error)
         return []
-    warnings = [
+    found = [
         translate("new_data.text", file=name, column=title, row=row, value=repr(text[:40]))
         for title, (row, text) in after.texts.items()
         if title in before.sums and title not in before.texts
     ]
     if after.totals and not before.totals:
-        warnings.append(translate("new_data.totals", file=name, row=after.totals[0]))
-    return warnings
+        found.append(translate("new_data.totals", file=name, row=after.totals[0]))
+    return found
 
 
 def _survey(name: str, content: Content, decimal: str) -> Survey:
