@@ -3,16 +3,20 @@
 import json
 import sqlite3
 import sys
+import zipfile
 from contextlib import closing
 
 import pytest
 
+from residuo import contents
 from residuo.course.solved.copying import course_copy
 from residuo.course.solved.files import surroundings
 from residuo.errors import Faults
 from residuo.release.files import release_files
+from tests.courses import filled_notebook, hand_in
 from tests.simulated import write
 from tests.solved.homework import Homework, course_with, document
+from tests.teacher import Teacher
 
 FILES = {
     "data/a.csv": "1",
@@ -165,3 +169,16 @@ def test_a_mistake_is_followed_through_a_solution_that_uses_a_kept_back_module(t
     assert "key.py" not in release_files(homework.notebook_grader)
     assert [each.score for each in homework.grade(mean="mean = 3.5").exercises] == [0, 1]
     assert homework.grade().exercises[0].score != 1
+
+
+@pytest.mark.slow
+def test_large_data_is_released_and_graded(tmp_path, launcher, monkeypatch):
+    monkeypatch.setattr(contents, "MAX_IN_MEMORY", 5_000)
+    numbers = " ".join(map(str, range(3_000)))
+    text = ":Count n.txt in `x`.\n---\n# exercise: q\nx = len(open('n.txt').read().split())"
+    teacher = Teacher(course_with(tmp_path / "course", text, {"n.txt": numbers}), launcher)
+    teacher("release", status=0)
+    with zipfile.ZipFile(teacher.root / "release" / "hw.zip") as archive:
+        assert archive.read("hw/n.txt").decode() == numbers
+    hand_in(teacher.course, "ana", "hw", filled_notebook(teacher.course, "hw"))
+    assert teacher("grade", "hw", "--json").items["ana"]["score"] == 1

@@ -64,7 +64,8 @@ def kept_back_report(notebook: SolutionNotebook) -> Message:
 def _add_stand_ins(folder: NotebookFolder, notebook: SolutionNotebook) -> None:
     """For the paths that the notebook writes out, so that its copy can have others instead."""
     for each in notebook.cells:
-        for path in paths_in(each.source) if each.kind == "code" else pictures_in(each.source):
+        find_paths = paths_in if each.kind == "code" else pictures_in
+        for path in find_paths(each.source):
             if not folder.add_stand_in(path):
                 folder.add_folder_stand_in(path)
         if each.tag and each.tag.hidden:

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 
 from ...authoring import Exercise
 from ...authoring.exercises import Kind
-from ...authoring.shown.outputs import Single
 from ...authoring.shown.parts import Need, parts_from
 from ...course.code import parsed
 from ...course.solved.notebook import SolutionCell, SolutionNotebook
@@ -99,28 +98,29 @@ def _computing(
         for name, value in step.after.items()
         if step.cell is cell and name in exercise.names and _is_telling(value)
     }
-    numbers = _numbers_asked_for(exercise)
-    inputs = parsed(cell.source).inputs
-
-    def is_answer(name: str, value: Value) -> bool:
-        is_number = bool(numbers) and not value.shape and name not in inputs and _is_telling(value)
-        return value.encoded in answers or (is_number and value.plain() in numbers)
-
+    answers |= _holding_numbers_asked_for(steps, cell, exercise)
     derived: set[str] = set()
     for step in steps:
         source = parsed(step.cell.source)
         if step.cell is cell or derived & (source.needs - source.binds):
             derived |= source.binds.union(exercise.names)
-        elif step.cell.is_given and any(is_answer(*each) for each in step.after.items()):
+        elif step.cell.is_given and any(value.encoded in answers for value in step.after.values()):
             yield step.cell
 
 
-def _numbers_asked_for(exercise: Exercise) -> list[Single]:
-    """The single values that the task asks for, if its result is what a cell shows."""
+def _holding_numbers_asked_for(
+    steps: Sequence[SolutionStep], cell: SolutionCell, exercise: Exercise
+) -> set[str]:
+    """The encoded values that equal a number of a shown result, but for the solution's inputs."""
     if exercise.kind is not Kind.RESULT or exercise.manual or not exercise.cell:
-        return []
+        return set()
     parts = parts_from(exercise.cell.results[0])
-    return [part.values[0] for part in parts if part.need == Need.ASKED and not part.is_column]
+    asked = [part.values[0] for part in parts if part.need == Need.ASKED and not part.is_column]
+    inputs = parsed(cell.source).inputs
+    values = {name: value for step in steps for name, value in step.after.items()}
+    numbers = [value for value in values.values() if not value.shape and _is_telling(value)]
+    given = {values[name].encoded for name in inputs & values.keys()}
+    return {value.encoded for value in numbers if value.plain() in asked} - given
 
 
 def _is_telling(value: Value) -> bool:
