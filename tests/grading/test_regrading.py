@@ -5,7 +5,7 @@ import pytest
 
 from residuo.judge import fingerprint
 from residuo.pages.feedback import render_feedback
-from residuo.sandbox import worker
+from residuo.sandbox import work_folders
 from residuo.sync import feedback
 from tests.courses import grade, hand_in
 from tests.quiz import BLANK, BY_N, MEAN_BLOCK, MEAN_GRADER, ON_TIME, edit, submit
@@ -97,7 +97,8 @@ def test_an_upgrade_regrades_what_it_affects(teacher, course, launcher, monkeypa
     submit(course, "eva", BY_N, mean="import not_yet_installed\nmean = lambda v: v.mean()")
     grade(course, launcher)
     installed = {"unrelated": "1.0"}
-    monkeypatch.setattr(fingerprint, "_installed", lambda _, module: installed.get(module, ""))
+    really = fingerprint._installed
+    monkeypatch.setattr(fingerprint, "_installed", lambda e, m: installed.get(m) or really(e, m))
     assert grade(course, launcher).graded == 0
     installed["not_yet_installed"] = "1.0"
     assert grade(course, launcher).graded == 1
@@ -119,7 +120,7 @@ def test_a_full_scratch_disk_is_held_and_tried_again(teacher, course, launcher, 
         raise OSError(28, "No space left on device")
 
     with monkeypatch.context() as patch:
-        patch.setattr(worker.tempfile, "mkdtemp", full)
+        patch.setattr(work_folders.tempfile, "mkdtemp", full)
         teacher("grade", "quiz", "--force", status=1)
     assert grades(teacher) == ["variance mean", "variance mean"]
     assert grade(course, launcher).graded == 2
