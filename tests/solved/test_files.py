@@ -106,6 +106,13 @@ def test_two_files_of_one_name_are_not_taken_for_each_other(copy, tmp_path):
         copy("open('a.csv'), open('../a.csv')" + EXERCISE, folder=tmp_path / "hw")
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="no name there has a colon")
+def test_a_name_with_a_colon_is_not_taken_for_a_url(copy, tmp_path):
+    write(tmp_path / "logs" / "10:30.txt", "1")
+    lists, _ = copy("import glob\nopen(*glob.glob('logs/*'))" + EXERCISE, folder=tmp_path)
+    assert lists == {"files": ["logs/10:30.txt"]}
+
+
 def test_nothing_comes_from_outside_an_upload(copy, tmp_path):
     upload, private = tmp_path / "upload", write(tmp_path / "private" / "p.csv", "1")
     write(upload / "own.csv", "2")

@@ -26,8 +26,14 @@ class NotebookFolder:
 
     def file(self, name: str) -> Path | None:
         """The real place of the file with that name, if there is one that may be taken."""
-        path = PurePosixPath(name)
-        if FOREIGN.search(name) or not path.parts or is_litter(path) or is_notebook(path):
+        path = Path(name)
+        if (
+            path.anchor
+            or ".." in path.parts
+            or not path.parts
+            or is_litter(path)
+            or is_notebook(path)
+        ):
             return None
         top, *rest = path.parts
         place = self.stand_ins.get(name) or self.stand_ins.get(top, self.folder / top).joinpath(
