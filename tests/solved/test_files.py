@@ -13,6 +13,7 @@ from residuo.course.solved.copying import course_copy
 from residuo.course.solved.files import surroundings
 from residuo.errors import Faults
 from residuo.release.files import release_files
+from residuo.sandbox.guards import missing_confinement
 from tests.courses import filled_notebook, hand_in
 from tests.simulated import write
 from tests.solved.homework import Homework, course_with, document
@@ -189,3 +190,17 @@ def test_large_data_is_released_and_graded(tmp_path, launcher, monkeypatch):
         assert archive.read("hw/n.txt").decode() == numbers
     hand_in(teacher.course, "ana", "hw", filled_notebook(teacher.course, "hw"))
     assert teacher("grade", "hw", "--json").items["ana"]["score"] == 1
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(bool(missing_confinement()), reason="only confinement shares files")
+def test_an_answer_after_a_refused_write_to_shared_data_needs_review(
+    tmp_path, launcher, monkeypatch
+):
+    monkeypatch.setattr(contents, "MAX_IN_MEMORY", 0)
+    text = ":Add 1 to n.txt in `x`.\n---\n# exercise: q\nx = float(open('n.txt').read()) + 1"
+    homework = Homework(course_with(tmp_path, text, {"n.txt": "2.5"}), launcher)
+    # Like a library written in C, it opens the shared file itself.
+    writing = "import os\nopen(os.path.realpath('n.txt'), 'w').write('3.5')"
+    [verdict] = homework.grade(q=f"{writing}\nx = float(open('n.txt').read())").exercises
+    assert verdict.score is None

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from ..authoring.exercises import Kind
 from ..compare.explaining import joined
 from ..compare.labels import as_code
+from ..contents import FileOnDisk
 from ..messages.phrases import Message, say
 from ..protocol.projections import opaque_parts
 from ..protocol.records import Obstacle
@@ -45,7 +46,7 @@ def obstacle_behind(
     roots = answer_statements(session, question, judged)
     behind = sorted(session.graph.upstream(roots, without=replaced))
     obstacles = [each for place in behind for each in session.graph.statements[place].obstacles]
-    obstacles += judged.obstacles
+    obstacles += [*judged.obstacles, *_refused_writes(session, before=max(behind, default=None))]
     # Those of a version come first, since imitating the older one may settle the matter.
     for obstacle in sorted(obstacles, key=lambda each: each.kind not in VERSION_OBSTACLES):
         is_relevant = _is_relevant(obstacle, session, notebook, question)
@@ -64,6 +65,18 @@ def held_for_a_version(verdicts: Collection[Verdict]) -> list[str]:
     codes = {f"obstacle.{kind}" for kind in (*VERSION_OBSTACLES, "ran-there")}
     held = {each.id for each in verdicts if codes & {phrase.code for phrase in each.message}}
     return [each.id for each in verdicts if held & {each.id, *each.follows_from}]
+
+
+def _refused_writes(session: Session, before: Place | None) -> list[Obstacle]:
+    """What may have been a library's attempt to write shared data, which later code reads.
+
+    The graph does not follow a value through a file.
+    """
+    if before is None or not any(isinstance(file, FileOnDisk) for file in session.files.values()):
+        return []
+    failures = [failure for run in session.runs[: before.cell + 1] for failure in run.failures]
+    refused = [failure for failure in failures if failure.kind == "PermissionError"]
+    return [obstacle for failure in refused for obstacle in failure.obstacles]
 
 
 def _is_relevant(
