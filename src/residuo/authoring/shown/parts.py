@@ -31,6 +31,8 @@ class Part(NamedTuple):
     source: int = 0  # equal for the parts that one output gave
     is_column: bool = False
     labels: Labels = ()  # of a column's rows
+    is_assigned: bool = False  # the solution only leaves it in a variable
+    is_change: bool = False  # to a table that was there before, so that showing it is not enough
     rounded: bool = False  # the solution's code rounds or formats
     either_sign: bool = False  # a test's statistic, whose sign comes of the order of the groups
     ordered: bool = False
@@ -47,6 +49,15 @@ class Part(NamedTuple):
 def parts_from(result: Any) -> list[Part]:
     """Those of a result that has been stored."""
     return [Part(*part) for part in result]
+
+
+def are_same(got: Sequence[Part], expected: Sequence[Part], rtol: float) -> bool:
+    """Whether two runs of a solution gave the same result, whatever was on the way."""
+    mine, wanted = ([p for p in parts if p.need != Need.WORKING] for parts in (got, expected))
+    return len(mine) == len(wanted) and all(
+        has_same_values(one.values, other, Leeway(rtol))
+        for one, other in zip(mine, wanted, strict=True)
+    )
 
 
 def gives_value(item: Item, part: Part, leeway: Leeway) -> bool:

@@ -106,6 +106,9 @@ class _Reader:
             is_working = self._leads_to_another(output, finals)
             for part in self._parts_of(output):
                 need = Need.WORKING if is_working else part.need
+                is_assigned = output.shown.how == How.ASSIGNED
+                is_change = is_assigned and part.is_column and self._changes_input(output)
+                part = part._replace(is_assigned=is_assigned, is_change=is_change)
                 parts.append(part._replace(source=number, need=need))
         parts = _without_repeats(parts)
         yield from (part._replace(need=self._need(part, parts)) for part in parts)
@@ -139,6 +142,10 @@ class _Reader:
                 if has_same_rows and new - old:
                     changed[name] = {column for column, _ in new - old}
         return changed
+
+    def _changes_input(self, output: Output) -> bool:
+        name = output.shown.name
+        return name in self.step.before and name in self.source.inputs
 
     def _table_of(self, output: Output) -> str:
         """The variable that an output is, or is a preview of."""

@@ -9,8 +9,7 @@ import numpy as np
 
 from ...authoring import Exercise
 from ...authoring.exercises import Kind
-from ...authoring.shown.parts import parts_from
-from ...compare.comparison import same
+from ...authoring.shown.parts import are_same, parts_from
 from ...compare.matching import assess
 from ...course.code import parsed, words_of
 from ...course.keys import outcomes
@@ -141,9 +140,7 @@ class Soundness:
             return True
         key = self.keys[exercise.id]
         if exercise.kind is Kind.RESULT:
-            runs = parts_of(step), parts_from(key.rights[0][0])
-            got, expected = ([list(part.values) for part in parts] for parts in runs)
-            return same(tuple(got), tuple(expected), key.compare_options.rtol)
+            return are_same(parts_of(step), parts_from(key.rights[0][0]), key.compare_options.rtol)
         if exercise.kind is not Kind.FUNCTION:
             results = [result_of(step, exercise.kind, exercise.names)]
         elif exercise.names[0] in step.after:
