@@ -137,7 +137,8 @@ def failed(question: Question, cell: int, failure: Raised) -> Judged:
     """The verdict on an answer whose code raised, which the handout's own stub does too."""
     blank = replace(question.blank, cell=cell)
     stub = failure.kind == "NotImplementedError" and not failure.inside.isidentifier()
-    if stub and not failure.missing:
+    is_untouched = cell == question.cell and not question.touched  # `total =` is starter code
+    if (stub and not failure.missing) or (is_untouched and failure.kind == "SyntaxError"):
         return Judged(blank)
     verdict = replace(blank, status=_status(failure), message=explain_error(failure))
     return Judged(verdict, error=failure)

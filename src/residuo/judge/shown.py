@@ -27,6 +27,7 @@ DOUBTS = {
     Sighting.BURIED: say("shown.buried"),
     Sighting.SUPERSEDED: say("shown.superseded"),
 }
+MOST_SOUGHT = 12  # missing parts that are looked for in other cells
 STATISTICAL_TEST = re.compile(
     r"\w*(?<!train_)test(_\w+)?(?<!_split)|shapiro|anderson|mannwhitneyu|wilcoxon|kruskal|levene"
     r"|bartlett|f_oneway|chi2_contingency|chisquare|fisher_exact|jarque_bera|ranksums|probplot"
@@ -90,7 +91,7 @@ class _Answer:
             sightings |= dict.fromkeys(typed, Sighting.FOUND)
         found, missing = _counted(search, sightings)
         doubts = {part: DOUBTS.get(sightings[part], ()) for part in missing}
-        for part in missing:
+        for part in missing if len(missing) <= MOST_SOUGHT else ():
             if self._is_answered_elsewhere(search, part, sightings[part]):
                 sightings[part] = Sighting.FOUND
             elif not doubts[part] and self._is_shown_elsewhere(search, part):
@@ -106,7 +107,13 @@ class _Answer:
         verdict = replace(
             self.blank, status=Status.PASSED, score=self.blank.max_score, message=say("passed")
         )
-        return Judged(verdict, places=self._places)
+        # Later answers may count on a change to the data that only the solution makes.
+        graph = self.session.graph
+        unchanged = set(self.question.solution.by_products) - graph.changes(self._places)
+        leaves_data = any(
+            graph.source_of(name, at) for name in unchanged for at in self._places[:1]
+        )
+        return Judged(verdict, places=self._places, inexact=leaves_data)
 
     def refused(self, attempt: _Attempt) -> Judged:
         if not self.home and not attempt.found:
@@ -171,7 +178,7 @@ class _Answer:
         """A result counts in any cell, if no other exercise has it and no other stands here."""
         if (not part.is_unique and self.question.near is not None) or _is_guessable(part):
             return False
-        others = [self._search([cell], search.parts) for cell in self.unclaimed | self.claimed]
+        others = (self._search([cell], search.parts) for cell in self.unclaimed | self.claimed)
         if at_home is Sighting.TYPED:  # it was read off what another cell shows
             return any(each.sighting(part) >= Sighting.BURIED for each in others)
         has_other_parts = any(search.sighting(each) is Sighting.FOUND for each in search.results)

@@ -44,6 +44,7 @@ class Search:
         self.outputs, self.parts, self.leeway = outputs, parts, leeway
         self.results = [part for part in parts if part.need != Need.WORKING]
         self._others: dict[Output, list[Item]] = {}
+        self._unlike: dict[Output, list[Column]] = {}
 
     def sighting(self, part: Part) -> Sighting:
         found = self._of_column(part) if part.is_column else self._of_value(part)
@@ -115,7 +116,8 @@ class Search:
     def _of_column(self, part: Part) -> Iterator[Sighting]:
         wanted = sum(each.is_column for each in self.results)
         for output in self.outputs:
-            if not any(gives_column(each, part, self.leeway) for each in _columns(output, part)):
+            is_only_shown = part.is_change and output.shown.how != How.ASSIGNED
+            if is_only_shown or not self._gives(output, part):
                 continue
             if output.is_literal:
                 yield Sighting.TYPED
@@ -128,7 +130,7 @@ class Search:
 
     def _is_given_value_by_value(self, part: Part) -> bool:
         """As by a loop that prints each group's mean, or in a table of another shape."""
-        if part.rows or part.dropped or part.ordered or part.random:
+        if part.rows or part.dropped or part.is_change or part.ordered or part.random:
             return False
         singles = [
             part._replace(is_column=False, values=(value,), spread=part.spread[at : at + 1])
@@ -196,7 +198,7 @@ class Search:
 
     def _unless_superseded(self, output: Output, part: Part) -> Sighting:
         """A variable counts, unless what is shown afterwards is a result of another value."""
-        if output.is_visible or output in self.presented or self.sharers > 1:
+        if output.is_visible or output in self.presented or part.is_assigned or self.sharers > 1:
             return Sighting.FOUND
         later = [each for each in self.presented if _place(each) > _place(output)]
         is_another_result = bool(later) and not any(
@@ -236,13 +238,18 @@ class Search:
         return self._others[output]
 
     def _other_columns(self, output: Output) -> list[Column]:
-        wanted = [part for part in self.results if part.is_column]
-        return [
-            column
-            for column in (output.columns if output.is_table and output.shown.rows >= 0 else ())
-            if not any(gives_column(column, part, self.leeway) for part in wanted)
-            and not any(set(column.values) == set(part.labels) for part in wanted)
-        ]
+        """Those of a table that are neither the solution's nor the names of its rows."""
+        if output not in self._unlike:
+            wanted = [part for part in self.results if part.is_column]
+            labels = {frozenset(part.labels) for part in wanted}
+            alike = [part for part in wanted if part.rows == output.shown.rows or part.first_rows]
+            self._unlike[output] = [
+                column
+                for column in (output.columns if output.is_table and output.shown.rows >= 0 else ())
+                if frozenset(column.values) not in labels
+                and not any(gives_column(column, part, self.leeway) for part in alike)
+            ]
+        return self._unlike[output]
 
     def _telling_words(self, part: Part) -> frozenset[str]:
         others = (meanings(each.name) for each in self.results if each != part)

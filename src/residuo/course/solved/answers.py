@@ -90,13 +90,21 @@ def _asked_variables(notebook: SolutionNotebook, step: SolutionStep) -> tuple[st
         if cell.starter is None:  # our stub must give the names that the handout goes on to use
             later = [each for each in notebook.code if each.number > cell.number and each.is_given]
             to_fill = {name for each in later for name in parsed(each.source).inputs} & set(new)
-        return tuple(name for name in dict.fromkeys(made) if name in to_fill)
+        asked = tuple(name for name in dict.fromkeys(made) if name in to_fill)
+        is_report = len(asked) == 1 and _is_new_table(step, asked[0]) and shows_a_result(step)
+        return () if is_report else asked  # whose layout is the student's to choose
     last = _last_assigned(step, conclusions=False) or _last_assigned(step, conclusions=True)
     quoted = words_of(*re.findall(r"`[^`]+`", notebook.task(cell)))
     if (named := tuple(name for name in new if name in quoted)) and not quoted & {*last} - {*named}:
         return named
     is_named = any(is_named_to_students(notebook, cell, name) for name in last)
     return last if is_named or not shows_a_result(step) else ()
+
+
+def _is_new_table(step: SolutionStep, name: str) -> bool:
+    known = {column for value in step.before.values() for column in value.columns or ()}
+    columns = step.after[name].columns
+    return columns is not None and known.isdisjoint(columns)
 
 
 def _asks_for_figure(step: SolutionStep, definitions: Sequence[str]) -> bool:

@@ -18,7 +18,7 @@ from ...sandbox.inside.answers import snapshot
 from ...sandbox.inside.origins import Origins
 from ..code import parsed
 from ..loader import CourseCode
-from .answers import WrongTag, answer_of, result_of
+from .answers import SHOWN_WORD, WrongTag, answer_of, result_of
 from .cell_runner import CellRunner
 from .definitions import in_order_of_use
 from .formula_tasks import asks_to_rewrite
@@ -86,14 +86,13 @@ class _Builder:
         if not self.side_effects:
             return
         for step in self.runner.play(Plan(undone=self.side_effects)):
-            exercise = self.exercises.get(step.cell.number)
-            if step.ran.error or not exercise or not exercise.cell or exercise.manual:
-                continue
-            if not exercise.cell.results:
-                continue
-            result = result_of(step, exercise.kind, exercise.names)
-            if snapshot(result) != snapshot(exercise.cell.results[0]):
-                exercise.cell = replace(exercise.cell, results=(*exercise.cell.results, result))
+            whole = self.exercises.get(step.cell.number)
+            for exercise in whole.judged_parts if whole and not step.ran.error else ():
+                if exercise.manual or not exercise.cell or not exercise.cell.results:
+                    continue
+                result = result_of(step, exercise.kind, exercise.names)
+                if snapshot(result) != snapshot(exercise.cell.results[0]):
+                    exercise.cell = replace(exercise.cell, results=(*exercise.cell.results, result))
 
     def _read(self, cell: SolutionCell, step: SolutionStep | None) -> None:
         """A text cell has no step. Raises ValueError with what is wrong."""
@@ -135,6 +134,8 @@ class _Builder:
         except WrongTag:
             raise
         except ValueError as error:
+            if kind is Kind.VARIABLE and tag.any_name and not tag.answer:  # such as a large table
+                return self._of_code(replace(step, cell=_showing(step.cell, tag)), tag)
             return self._for_a_person(step, tag, str(error))
         for part, call in product(exercise.judged_parts, tag.rule_out):
             self._rule_out(part, step.cell, call)
@@ -183,7 +184,11 @@ class _Builder:
         inputs = {name: value for name, value in step.before.items() if name in needs}
         exercise.solutions = [lambda: result]
         if exercise.kind is Kind.RESULT:
-            others = [each for each in self.steps.values() if each.cell.tag and each is not step]
+            others = [
+                each
+                for each in self.steps.values()
+                if each.cell.tag and each.cell.number != step.cell.number
+            ]
             exercise.solutions = [lambda: with_unique_parts(result, others)]
         exercise.given = partial(plain_values, inputs)
         return [result]
@@ -200,10 +205,17 @@ class _Builder:
     def _note_side_effects(self, step: SolutionStep, exercise: Exercise) -> None:
         """The students' tables that the solution changes on its way, as theirs need not."""
         names = self.students_names.difference(exercise.names) & step.before.keys()
+        parts = exercise.cell.results[0] if exercise.kind is Kind.RESULT and exercise.cell else ()
+        if any(part.is_change for part in parts):
+            return  # that is its task
         tables = [name for name in sorted(names) if step.before[name].shape is not None]
         changed = [n for n in tables if n in step.after and step.after[n] != step.before[n]]
         if changed:
             self.side_effects[step.cell.number] = changed
+
+
+def _showing(cell: SolutionCell, tag: Tag) -> SolutionCell:
+    return replace(cell, tag=tag.model_copy(update={"answer": (SHOWN_WORD,)}))
 
 
 def _of_text(cell: SolutionCell, tag: Tag, language: str) -> Exercise:

@@ -23,6 +23,8 @@ from .causes import Answer, Cause, Flaw
 from .decision import Decision, Evidence, decide
 from .interventions import INTERVENTIONS, Retrial, SecondRuns
 
+MOST_TOLD_APART = 3  # causes. Each takes a run of the notebook, and changes only the message
+
 
 class FollowThrough:
     """For one answer that is not right, and the earlier answers that may have caused that."""
@@ -129,7 +131,7 @@ class FollowThrough:
 
     def _needed(self, passing: Retrial) -> Sequence[Cause]:
         """Of the causes, without the wrong answers that only seemed to matter."""
-        if not passing.script:
+        if not passing.script or len(self.wrong_causes) > MOST_TOLD_APART:
             return passing.causes
         needed = dict(zip(passing.script.replacements, passing.causes, strict=True))
         for replacement, cause in reversed(list(needed.items())):
