@@ -33,6 +33,8 @@ def fault_in(exercise: Exercise, ids: Collection[str]) -> str | None:
         return "needs a number of points that is not negative"
     if exercise.kind is Kind.FUNCTION and not exercise.draw:
         return "has no inputs: decorate a generator with its `inputs`"
+    if exercise.kind in (Kind.RESULT, Kind.PARTS) and exercise.custom_check:
+        return "has a check, which needs one named answer: give its tag `answer=`"
     if unknown := set(exercise.plots or ()).difference(ids):
         return f"is about the plots of {min(unknown)!r}, which is not an exercise here"
     for code in _pasted(exercise):

@@ -98,7 +98,8 @@ def _asked_variables(notebook: SolutionNotebook, step: SolutionStep) -> tuple[st
     if (named := tuple(name for name in new if name in quoted)) and not quoted & {*last} - {*named}:
         return named
     is_named = any(is_named_to_students(notebook, cell, name) for name in last)
-    return last if is_named or not shows_a_result(step) else ()
+    needs_a_name = bool(cell.tag.rule_out or cell.tag.by_part)
+    return last if is_named or needs_a_name or not shows_a_result(step) else ()
 
 
 def _is_new_table(step: SolutionStep, name: str) -> bool:

@@ -298,7 +298,7 @@ class _Reader:
                 is_column=True,
                 labels=labels,
                 rounded=self._rounds,
-                ordered=column is rank and (is_top or asks_for_order(self.task)),
+                ordered=column is rank and (is_top or self._asks_for_order),
                 rows=output.shown.rows,
                 dropped=self._dropped(column),
                 spelling=column.spelling if is_cleaned else None,
@@ -346,6 +346,11 @@ class _Reader:
 
     def _code(self, output: Output) -> str:
         return ast.unparse(self.statements[output.shown.step])
+
+    @property
+    def _asks_for_order(self) -> bool:
+        tag = self.step.cell.tag
+        return tag.ordered if tag and tag.ordered is not None else asks_for_order(self.task)
 
     @cached_property
     def _rounds(self) -> bool:
