@@ -16,7 +16,7 @@ GUIDE = (REPOSITORY / "docs" / "authoring.md").read_text(encoding="utf-8")
 
 
 def listings(heading):
-    section = GUIDE.partition(f"## {heading}\n")[2].partition("\n## Marks")[0]
+    section = GUIDE.partition(f"## {heading}\n")[2].partition("\n### An exercise over")[0]
     return re.findall(r"(?ms)^```(\w+)\n(.*?)^```$", section)
 
 
