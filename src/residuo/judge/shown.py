@@ -91,7 +91,7 @@ class _Answer:
             sightings |= dict.fromkeys(typed, Sighting.FOUND)
         found, missing = _counted(search, sightings)
         doubts = {part: DOUBTS.get(sightings[part], ()) for part in missing}
-        for part in missing if len(missing) <= MOST_SOUGHT else ():
+        for part in missing[:MOST_SOUGHT]:
             if self._is_answered_elsewhere(search, part, sightings[part]):
                 sightings[part] = Sighting.FOUND
             elif not doubts[part] and self._is_shown_elsewhere(search, part):
@@ -214,8 +214,8 @@ class _Answer:
 
     def _failure(self) -> Judged | None:
         for cell in sorted(self.home):
-            for failure in self.session.runs[cell].failures:
-                return failed(self.question, cell, failure)
+            if failures := self.session.runs[cell].failures:
+                return failed(self.question, cell, failures[0])
         return None
 
     def _search(self, cells: Collection[int], parts: Sequence[Part]) -> Search:

@@ -41,8 +41,10 @@ def numbers_in(text: str) -> Iterator[tuple[str, str, float]]:
         if is_pandas and "dtype: " in line:
             continue
         found = list(NUMBER.finditer(line))
+        if is_pandas:
+            found = found[-1:]  # the others are labels of rows
         start = 0
-        for number in found[-1:] if is_pandas else found:  # the others are labels of rows
+        for number in found:
             label = line[start : number.start()].strip() or heading
             yield label, number[0], float(number[0].replace(",", ""))
             start, heading = number.end(), label

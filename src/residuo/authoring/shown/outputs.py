@@ -73,6 +73,11 @@ class Output:
         return self.shown.how in VISIBLE
 
     @property
+    def is_first_rows(self) -> bool:
+        """Of a long table, which has a summary too."""
+        return self.shown.rows < 0
+
+    @property
     def is_table(self) -> bool:
         """Whether it is a collection of like values, and not a few results side by side."""
         if isinstance(self.value, pd.DataFrame):
@@ -151,6 +156,11 @@ def is_readable(output: Output) -> bool:
     return not any(opaque_parts(output.value))
 
 
+def is_numbering(index: Any) -> bool:
+    """Whether it is an index that only numbers the rows."""
+    return isinstance(index, pd.Index) and index.name is None and index.dtype.kind in "iu"
+
+
 def _is_sentence(text: str) -> bool:
     return len(text.split()) > FEW and bool(NUMBER.search(text))
 
@@ -158,25 +168,30 @@ def _is_sentence(text: str) -> bool:
 def _items(value: Any, label: str) -> Iterator[Item]:
     if isinstance(value, Model):
         value = value.coefficients
+    if isinstance(value, np.ndarray):
+        value = value.ravel().tolist() if value.size <= MOST_ITEMS else []
     if isinstance(value, Named):
         for field, part in zip(value.fields, value, strict=False):
             yield from (item._replace(is_field=True) for item in _items(part, field))
     elif isinstance(value, pd.DataFrame | pd.Series | Mapping):
-        if getattr(value, "size", len(value)) <= MOST_ITEMS:
-            is_lone = isinstance(value, pd.Series) and len(value) == 1
-            for name, part in value.items():
-                yield from _items(part, label if is_lone else _name(name))
-        if not isinstance(value, Mapping) and len(value) == 1:
-            names = (name for labels in _labellings(value.index) for name in labels)
-            yield from (Item("", name, is_name=True) for name in names if name is not None)
-    elif isinstance(value, np.ndarray):
-        if value.size <= MOST_ITEMS:
-            yield from _items(value.ravel().tolist(), label)
+        yield from _labelled_items(value, label)
     elif isinstance(value, list | tuple | set | frozenset):
         for part in list(value)[:MOST_ITEMS]:
             yield from _items(part, label)
     elif not any(opaque_parts(value)) and (plain := single(value)) is not None:
         yield Item(label, plain)
+
+
+def _labelled_items(value: Any, label: str) -> Iterator[Item]:
+    """A table of one row also gives the name of that row."""
+    is_one_row = not isinstance(value, Mapping) and len(value) == 1
+    is_one_value = is_one_row and isinstance(value, pd.Series)
+    if isinstance(value, Mapping) or value.size <= MOST_ITEMS:
+        for name, part in value.items():
+            yield from _items(part, label if is_one_value else _name(name))
+    if is_one_row:
+        names = (labels[0] for labels in _labellings(value.index))
+        yield from (Item("", name, is_name=True) for name in names if name is not None)
 
 
 def _columns(value: Any, name: str) -> Iterator[Column]:
@@ -192,17 +207,21 @@ def _columns(value: Any, name: str) -> Iterator[Column]:
         parts = table.T if table.ndim == 2 else [table.ravel()]
         yield from (Column(name, _singles(part)) for part in parts[:MOST_COLUMNS])
     elif isinstance(value, Mapping):
-        if any(map(_is_collection, value.values())):
-            for key, part in value.items():
-                yield from _columns(part, _name(key))
-        else:
-            yield Column(name, _singles(value.values()), [_singles(value)])
+        yield from _mapping_columns(value, name)
     elif _is_collection(value):
         members = list(value)
         if any(map(_is_collection, members)):
             yield from _nested_columns(members, name)
         elif not isinstance(value, Named):
             yield Column(name, _singles(members))
+
+
+def _mapping_columns(mapping: Mapping[Any, Any], name: str) -> Iterator[Column]:
+    if not any(map(_is_collection, mapping.values())):
+        yield Column(name, _singles(mapping.values()), [_singles(mapping)])
+        return
+    for key, part in mapping.items():
+        yield from _columns(part, _name(key))
 
 
 def _nested_columns(members: Sequence[Any], name: str) -> Iterator[Column]:
@@ -241,11 +260,9 @@ def _spelling(column: pd.Series) -> int:
 
 
 def _labellings(index: pd.Index) -> list[Labels]:
-    """An index that only numbers the rows names none."""
     levels = [index.get_level_values(level) for level in range(index.nlevels)]
     if len(levels) == 1:
-        is_numbering = index.name is None and index.dtype.kind in "iu"
-        return [] if is_numbering else [_singles(index)]
+        return [] if is_numbering(index) else [_singles(index)]
     rows = zip(*map(_singles, levels), strict=True)
     joined = tuple(" ".join(sorted(map(str, row))) for row in rows)
     return [joined, *map(_singles, levels)]

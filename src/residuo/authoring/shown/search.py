@@ -239,13 +239,15 @@ class Search:
 
     def _other_columns(self, output: Output) -> list[Column]:
         """Those of a table that are neither the solution's nor the names of its rows."""
+        if not output.is_table or output.is_first_rows:
+            return []
         if output not in self._unlike:
             wanted = [part for part in self.results if part.is_column]
             labels = {frozenset(part.labels) for part in wanted}
             alike = [part for part in wanted if part.rows == output.shown.rows or part.first_rows]
             self._unlike[output] = [
                 column
-                for column in (output.columns if output.is_table and output.shown.rows >= 0 else ())
+                for column in output.columns
                 if frozenset(column.values) not in labels
                 and not any(gives_column(column, part, self.leeway) for part in alike)
             ]
@@ -258,13 +260,12 @@ class Search:
 
 def _columns(output: Output, part: Part) -> Iterator[Column]:
     """Those that may be the part: a table's columns and rows, and the names of its rows."""
-    is_first_rows = output.shown.rows < 0
-    if max(output.shown.rows, 0) != part.rows or (is_first_rows and not part.first_rows):
+    if max(output.shown.rows, 0) != part.rows or (output.is_first_rows and not part.first_rows):
         return
     yield from output.columns
     yield from output.rows
-    for first in output.columns[:1] if not part.rows else ():
-        yield from (Column("", labels) for labels in first.labellings[:3])
+    if output.columns and not part.rows:
+        yield from (Column("", labels) for labels in output.columns[0].labellings[:3])
 
 
 def _is_same_name(name: str, part: Part, telling_words: frozenset[str]) -> bool:

@@ -87,7 +87,9 @@ class _Builder:
             return
         for step in self.runner.play(Plan(undone=self.side_effects)):
             whole = self.exercises.get(step.cell.number)
-            for exercise in whole.judged_parts if whole and not step.ran.error else ():
+            if not whole or step.ran.error:
+                continue
+            for exercise in whole.judged_parts:
                 if exercise.manual or not exercise.cell or not exercise.cell.results:
                     continue
                 result = result_of(step, exercise.kind, exercise.names)

@@ -76,8 +76,8 @@ class NotebookReader:
                 step = operation(symbol, read(target, scope), read(value, scope), line, symbol)
                 self._assign(target, step, scope)
             case ast.Expr(value):
-                for shown in _shown_by(value)[-1:] if not self.depth else ():
-                    self.last_result = read(shown, scope)
+                if not self.depth and (shown := _shown_by(value)):
+                    self.last_result = read(shown[-1], scope)
                 self._expression(value, scope)
             case ast.Return(value):
                 step, earlier = read(value, scope), scope.names.maps[0].get(RETURNED)

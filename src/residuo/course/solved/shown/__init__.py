@@ -1,0 +1,1 @@
+"""Reading what a solution shows and assigns as the parts of its result."""
