@@ -54,6 +54,7 @@ QUICK = {
     },
     ("Draw a density histogram of `y`.", "plt.hist(t.y, density=True)"): {
         "counts, edges = np.histogram(t.y, 7); plt.stairs(counts, edges)": RIGHT,
+        "plt.hist([*t.y, 99])": REVIEW,
         "plt.hist(t.y, align='left')": RIGHT,
         "plt.hist(t.y[t.y < t.y.max()])": REVIEW,
         "t.y.plot.kde()": "histogram",

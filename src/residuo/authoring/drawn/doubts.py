@@ -57,21 +57,25 @@ def _may_be_smoothed_otherwise(feature: Feature, panel: Panel) -> bool:
 
 
 def _has_nearly(feature: Feature, panels: Sequence[Panel], variants: Variants) -> bool:
-    """Whether they lack only a few of its rows, such as outliers, or show other columns too."""
+    """Whether they differ from it only by a few rows, such as outliers, or by some columns."""
     if isinstance(feature, Grid):
         grids = chain.from_iterable(map(named_grids, panels))
         return any(overlap_agrees(grid, feature.grid) for grid in grids)
     if isinstance(feature, Points):
         if Freedom.AXES in variants.freedoms:
             panels = [*panels, *map(turned, panels)]
-        return _has_nearly_all(chain.from_iterable(map(clouds, panels)), feature.xy)
+        return _has_nearly_the_rows(chain.from_iterable(map(clouds, panels)), feature.xy)
     sample = _sample_of(feature)
     drawn = (each.values for panel in panels for each in spreads(panel))
-    return sample is not None and _has_nearly_all(drawn, sample)
+    return sample is not None and _has_nearly_the_rows(drawn, sample)
 
 
-def _has_nearly_all(drawn: Iterable[np.ndarray], whole: np.ndarray) -> bool:
-    return any(len(rows) >= NEARLY_ALL * len(whole) and is_part(rows, whole) for rows in drawn)
+def _has_nearly_the_rows(drawn: Iterable[np.ndarray], wanted: np.ndarray) -> bool:
+    for rows in drawn:
+        fewer, more = sorted((rows, wanted), key=len)
+        if len(fewer) >= NEARLY_ALL * len(more) and is_part(fewer, more):
+            return True
+    return False
 
 
 def _sample_of(feature: Feature) -> np.ndarray | None:
