@@ -74,6 +74,7 @@ class Target:
     kind: Kind
     names: tuple[str, ...]
     other_answers: tuple[str, ...] = ()
+    either_axis: bool = False  # the task lets a scatter be drawn either way round
 
 
 def differences(
@@ -94,13 +95,15 @@ def differences(
     answers = [step for name, step in student.earlier.items() if name in needed.earlier]
     judged = {step.line for answer in answers for step in lineage(answer)}
     judged -= {line.strip() for line in cells[-1].split("\n")}
-    return _likeliest(paired(student, needed), set(own_lines) - judged)
+    return _likeliest(paired(student, needed), set(own_lines) - judged, target)
 
 
-def _likeliest(pair: Pair, own_lines: Collection[str]) -> list[Difference]:
+def _likeliest(pair: Pair, own_lines: Collection[str], target: Target) -> list[Difference]:
     found: list[Difference] = []
     is_typed = results.LITERAL.issuperset(pair.student.uses)
     rules = [results.typed_in] if is_typed else [*RULES, *LAST_RESORTS]
+    if target.either_axis:
+        rules = [rule for rule in rules if rule is not plots.exchanged_axes]
     for rule in rules:
         if len(found) == MOST_SAID or (found and rule in LAST_RESORTS):
             break

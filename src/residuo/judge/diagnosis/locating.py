@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Collection, Sequence
 
+from ...authoring.drawn.freedoms import Freedom
 from ...authoring.exercises import Kind
 from ...compare.labels import as_code
 from ...messages.phrases import Message, say
@@ -104,7 +105,12 @@ def call_differences(
         return []
     if exercise.kind is not Kind.FUNCTION and _failed_on_the_way(session, cell, exercise.names):
         return []
-    target = Target(exercise.kind, exercise.names, (*script.functions, *script.variables))
+    target = Target(
+        kind=exercise.kind,
+        names=exercise.names,
+        other_answers=(*script.functions, *script.variables),
+        either_axis=Freedom.AXES in exercise.compare_options.plot_freedoms,
+    )
     try:
         return differences(script.cells[: cell + 1], question.solution, target, own)
     except Exception:  # a hint is not worth a grade
