@@ -126,9 +126,13 @@ def test_other_quantities_fail(named):
     assert scores(result) == dict.fromkeys(wrong, 0) | {"gap": None}
 
 
-def test_a_result_with_no_draws_behind_it_needs_review(named):
-    result = named.grade(error="error = v.std() / 200**0.5", some="some = df.head(10)")
-    assert scores(result) == {"error": None, "some": None, "gap": None}
+def test_a_result_with_no_draws_or_a_plot_with_no_values_needs_review(named):
+    result = named.grade(
+        error="error = v.std() / 200**0.5",
+        some="some = df.head(10)",
+        medians="plt.plot(np.sort(np.median(np.random.choice(v, (500, 200)), axis=1)))",
+    )
+    assert scores(result) == dict.fromkeys(["error", "some", "medians", "gap"])
 
 
 def test_an_answer_that_nearly_anything_would_pass_for_is_left_to_a_person(named):

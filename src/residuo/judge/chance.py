@@ -27,29 +27,40 @@ def weigh_chance(
     assert chance
     draws = _draws(session, question, roots)
     if judged.passed:
-        doubt = _doubt_of_method(session, question, draws)
-        if doubt and not _passes(question, judged, _exact_rights(question), judge):
-            return replace(judged, verdict=for_review(judged.verdict, doubt))
-        return judged
+        doubt = _doubt_of_method(session, question, judged, draws, judge)
+        return replace(judged, verdict=for_review(judged.verdict, doubt)) if doubt else judged
     has_other_values = judged.verdict.status in (Status.WRONG, Status.PARTIAL)
     if not has_other_values or judged.verdict.mistake or not draws:
         return judged
-    if chance.is_open:
+    if chance.is_open or _is_unread_plot(session, question):
         return replace(judged, doubt=judged.doubt or say("chance.open"))
     if _passes(question, judged, _wider_rights(question), judge):
         return replace(judged, private_doubt=say("chance.unlikely"))
     return judged
 
 
-def _doubt_of_method(session: Session, question: Question, draws: bool) -> Message:
+def _doubt_of_method(
+    session: Session, question: Question, judged: Judged, draws: bool, judge: Judge
+) -> Message:
     """Why a result that is within the spread may not have been come by as the task asks."""
     chance = question.solution.chance
     assert chance
-    if chance.draws and not draws:
+    exact = _exact_rights(question)
+    # All but the first are those of other methods, which may need no draws.
+    if chance.draws and not draws and not _passes(question, judged, exact[1:], judge):
         return say("chance.no-draws")
-    if not seeds_in("\n".join(session.script.cells)).issuperset(chance.seeds):
+    has_seeds = seeds_in("\n".join(session.script.cells)).issuperset(chance.seeds)
+    if not has_seeds and not _passes(question, judged, exact, judge):
         return say("chance.other-seed")
     return ()
+
+
+def _is_unread_plot(session: Session, question: Question) -> bool:
+    """Whether it may show the solution's draws in a form that does not tell their values."""
+    if question.exercise.kind is not Kind.PLOT or not question.exercise.custom_check:
+        return False
+    panels = [panel for cell in question.near or () for panel in session.runs[cell].panels]
+    return bool(panels) and not any(panel.samples for panel in panels)
 
 
 def _draws(session: Session, question: Question, roots: Iterable[Place]) -> bool:

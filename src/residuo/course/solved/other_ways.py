@@ -52,14 +52,19 @@ def allow_other_ways(runner: SolutionRunner, exercises: Collection[Exercise]) ->
     ways = [*_alternatives(notebook), *_variants(notebook)]
     if not ways:
         return
-    compared = {cell.tag.id for cell in notebook.code if cell.tag and not cell.tag.hidden}
+    compared = compared_cells(notebook)
     by_id = {each.id: each for each in exercises if each.id in compared and not each.manual}
     answers = {part: _Answer(part) for each in by_id.values() for part in each.judged_parts}
     for way in ways:
         for step in _changed_steps(runner, way):
-            whole = by_id.get(step.cell.tag.id) if step.cell.tag else None
-            for part in whole.judged_parts if whole else ():
-                answers[part].consider(runner, way, step)
+            if step.cell.tag and step.cell.tag.id in by_id:
+                for part in by_id[step.cell.tag.id].judged_parts:
+                    answers[part].consider(runner, way, step)
+
+
+def compared_cells(notebook: SolutionNotebook) -> dict[str, SolutionCell]:
+    """By id, the exercises' cells, but for models that are scored on hidden data."""
+    return {cell.tag.id: cell for cell in notebook.code if cell.tag and not cell.tag.hidden}
 
 
 class _Answer:

@@ -20,12 +20,13 @@ from ...code import parsed
 from ..answers import result_of
 from ..inputs import Inputs
 from ..notebook import SolutionCell
+from ..other_ways import compared_cells
 from ..runner import Plan, SolutionRunner
 from ..steps import SolutionStep
 from .functions import RandomFunction
 from .origins import Origin, randomness_of
 from .plots import binned_draws, histogram_check
-from .results import parts_with_spreads
+from .results import has_a_result, parts_with_spreads
 from .seeds import NAMES_DRAWS, reseeded, seeds_in, told_seeds, whole_numbers
 from .spreads import Describer, TooWide
 
@@ -49,7 +50,7 @@ def allow_chance(runner: SolutionRunner, exercises: Iterable[Exercise]) -> None:
     An answer that is random only because an earlier one is keeps its exact key. Follow-through
     then judges it on the student's own draws, which is far stricter than a spread.
     """
-    cells = {cell.tag.id: cell for cell in runner.notebook.code if cell.tag and not cell.tag.hidden}
+    cells = compared_cells(runner.notebook)
     automatic = [each for each in exercises if each.id in cells and not each.manual]
     answers = [
         (cells[whole.id], part)
@@ -58,10 +59,9 @@ def allow_chance(runner: SolutionRunner, exercises: Iterable[Exercise]) -> None:
         if not part.custom_check  # which says for itself what is right
     ]
     _RandomAnswers(runner, answers, {}).allow()
-    for cell in cells.values():
+    for cell, exercise in answers:
         for code in filter(NAMES_DRAWS.search, cell.alternatives):
-            own = [(each, part) for each, part in answers if each is cell and not part.manual]
-            _RandomAnswers(runner, own, {cell.number: code}).allow()
+            _RandomAnswers(runner, [(cell, exercise)], {cell.number: code}).allow()
     for whole in automatic:
         if any(part.manual for part in whole.judged_parts):
             _leave_to_a_person(whole)
@@ -104,26 +104,33 @@ class _RandomAnswers:
             outcome, spread = decode(text)
             if outcome == Outcome.NARROW:
                 _add_spread(exercise, spread)
-            self._note(cell, exercise, Outcome(outcome))
+            # The runs had other draws in every exercise, and the same ones in the handout.
+            if outcome != Outcome.SAME or Origin.HANDOUT in self.randomness[cell.number].inherited:
+                self._note(cell, exercise, Outcome(outcome))
 
     def _note(self, cell: SolutionCell, exercise: Exercise, outcome: Outcome) -> None:
         assert exercise.cell
         randomness = self.randomness[cell.number]
         if outcome is Outcome.SAME and not randomness.inherited:
             return
-        can_be_repeated = randomness.is_seeded or randomness.inherited or self.edits
-        if outcome is Outcome.WIDE and not can_be_repeated:
+        may_match_exactly = randomness.is_seeded or randomness.inherited or self.edits
+        if outcome is Outcome.WIDE and not may_match_exactly:
             exercise.manual = translate("chance.too_wide")
-        has_own_columns = outcome is Outcome.NARROW and bool(exercise.compare_options.unnamed)
-        is_open = outcome is Outcome.WIDE or Origin.HANDOUT in randomness.inherited
-        earlier = exercise.cell.chance or Chance()
+        chance = self._chance(cell, exercise, outcome)
+        exercise.cell = replace(exercise.cell, chance=chance.along_with(exercise.cell.chance))
+
+    def _chance(self, cell: SolutionCell, exercise: Exercise, outcome: Outcome) -> Chance:
+        randomness = self.randomness[cell.number]
+        has_spread = outcome is Outcome.NARROW
+        # A spread knows a table's columns by the solution's names only.
+        has_own_columns = has_spread and bool(exercise.compare_options.unnamed)
+        follows_handout = Origin.HANDOUT in randomness.inherited
         seeds = seeds_in(self.steps[cell.number].cell.source) & self.told_seeds
-        chance = Chance(
-            draws=earlier.draws or (randomness.draws and outcome is Outcome.NARROW),
-            seeds=earlier.seeds or tuple(sorted(seeds)),
-            is_open=earlier.is_open or is_open or has_own_columns,
+        return Chance(
+            draws=randomness.draws and has_spread,
+            seeds=tuple(sorted(seeds)),
+            is_open=outcome is Outcome.WIDE or follows_handout or has_own_columns,
         )
-        exercise.cell = replace(exercise.cell, chance=chance)
 
     def _allow_function(self, cell: SolutionCell, exercise: Exercise) -> None:
         """It may draw only when a later cell calls it."""
@@ -199,17 +206,17 @@ def _spread_of(exercise: Exercise, runs: Sequence[Any], describer: Describer) ->
     """None if every run gives the first one's result. Raises `TooWide`."""
     if exercise.kind is Kind.RESULT:
         parts = parts_with_spreads(runs, describer)
-        return parts if any(part.spread or part.random for part in parts) else None
+        return parts if has_a_result([p for p in parts if p.spread or p.random]) else None
     check = shows_as if exercise.kind is Kind.PLOT else None
     key = AnswerKey([{}], [runs[:1]], check=check, compare_options=exercise.compare_options)
     is_same = not any(assess(key, [run]).refusals for run in runs[1:])
-    if is_same and not describer.may_be_p_value:
+    has_quantities = exercise.kind is Kind.VARIABLE and not exercise.compare_options.clusters
+    may_be_zero_p = has_quantities and describer.may_be_p_value
+    if is_same and not may_be_zero_p:
         return None
     if exercise.kind is Kind.PLOT:
-        return None if is_same else binned_draws(runs, describer)
-    if exercise.kind is Kind.CHOICE or exercise.compare_options.clusters:
-        if is_same:
-            return None
+        return binned_draws(runs, describer)
+    if not has_quantities:
         raise TooWide
     spread = describer.spread_of(runs)
     return spread if holds_spread(spread) else None

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from ...code import parsed
+from ..notebook import SolutionCell
 from ..steps import SolutionStep
 from .seeds import NAMES_DRAWS, SEED_OF_A_GENERATOR, reseeded
 
@@ -33,7 +34,8 @@ def randomness_of(
     """By cell. `answers` has the variables that each exercise asks for, and `told` the seeds."""
     found = {}
     origins: dict[str, frozenset[Origin]] = defaultdict(frozenset)
-    is_seeded = is_undisturbed = False
+    is_seeded = False  # by a seed that students have
+    is_undisturbed = False  # no exercise has drawn since a given cell set a seed
     drawing_exercises = set()  # by one of their earlier cells
     for step in steps:
         cell, source = step.cell, parsed(step.cell.source)
@@ -48,14 +50,16 @@ def randomness_of(
         inherited = frozenset().union(*(origins[name] for name in source.inputs))
         found[cell.number] = Randomness(draws=draws, is_seeded=is_seeded, inherited=inherited)
         for name in source.changes():
-            if not draws or is_undisturbed:
-                origins[name] = inherited
-            elif cell.is_given:
-                origins[name] = inherited | {Origin.HANDOUT}
-            else:
-                is_answer = name in answers.get(cell.number, ())
-                origins[name] = inherited | {Origin.ANSWER if is_answer else Origin.WORKING}
+            origins[name] = inherited
+            if draws and not is_undisturbed:
+                origins[name] |= {_origin(cell, name, answers)}
     return found
+
+
+def _origin(cell: SolutionCell, name: str, answers: Mapping[int, Collection[str]]) -> Origin:
+    if cell.is_given:
+        return Origin.HANDOUT
+    return Origin.ANSWER if name in answers.get(cell.number, ()) else Origin.WORKING
 
 
 def _draws(step: SolutionStep, told: Collection[str]) -> bool:

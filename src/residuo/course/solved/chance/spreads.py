@@ -70,16 +70,20 @@ class Describer:
         try:
             spreads = [describer.spread_of(part) for part in parts]
         except TooWide:
-            if len(parts) != 2 or not all(isinstance(part[0], float) for part in parts):
-                raise
-            ends = self._estimate([list(pair) for pair in zip(*parts, strict=True)])
-            spreads = [
-                Estimate(part[0], centre=ends.centre[[at]], slack=ends.slack[[at]])
-                for at, part in enumerate(parts)
-            ]
+            spreads = self._ends_of_interval(parts)
         if isinstance(first, Mapping):
             return dict(zip(keys, spreads, strict=True))
         return Named.of(first.fields, spreads) if isinstance(first, Named) else tuple(spreads)
+
+    def _ends_of_interval(self, parts: Sequence[Sequence[Any]]) -> list[Estimate]:
+        """Two numbers are judged together, since an interval may have one end near zero."""
+        if len(parts) != 2 or not all(isinstance(part[0], float) for part in parts):
+            raise TooWide
+        ends = self._estimate([list(pair) for pair in zip(*parts, strict=True)])
+        return [
+            Estimate(part[0], centre=ends.centre[[at]], slack=ends.slack[[at]])
+            for at, part in enumerate(parts)
+        ]
 
     def _by_columns(self, runs: Sequence[Any]) -> Any:
         first = runs[0]
@@ -155,7 +159,7 @@ class Describer:
         drawn = np.concatenate(rows)
         for table in sorted(_tables_like(first, self.sources), key=len):
             source = row_hashes(table, first)
-            if not np.isin(drawn, source).all() or not _is_drawn_from(drawn, source):
+            if not np.isin(drawn, source).all() or not _is_drawn_evenly(drawn, source, table):
                 continue
             repeats = not all(is_among(each, source) for each in rows)
             if repeats and np.ndim(first) == 1 and size > MOST_ESTIMATES:
@@ -181,6 +185,14 @@ def _holds_tables(value: Any) -> bool:
 
 def _is_drawn_from(values: np.ndarray, pool: np.ndarray) -> bool:
     return distribution_gap(values, pool) <= MOST_GAP / len(values) ** 0.5
+
+
+def _is_drawn_evenly(drawn: np.ndarray, source: np.ndarray, table: pd.DataFrame) -> bool:
+    """Whether these hashes come from all the table's rows, and not only from some group."""
+    place_of = {row: at for at, row in enumerate(source)}
+    places = [place_of[row] for row in drawn]
+    columns = (values_of(column) for _, column in table.items())
+    return all(_is_drawn_from(values[places], values) for values in columns)
 
 
 def _rejoined(parts: Sequence[Any]) -> list[pd.DataFrame]:
