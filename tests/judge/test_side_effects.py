@@ -62,9 +62,10 @@ def test_a_right_answers_side_effect_costs_nothing(homework, cause, code, later)
     assert by_id(result)[cause].follows_from == ()
 
 
-@pytest.mark.parametrize("code", [DRAW.format(6, 6), DRAW.format(5, 1), "draws = ..."])
-def test_drawing_another_number_of_values_is_charged_once(homework, code):
-    assert lost(homework.grade(draws=code)) == {"draws": 1}
+@pytest.mark.parametrize(("code", "score"), [(DRAW.format(5, 1), None), ("draws = ...", 0)])
+def test_drawing_another_number_of_values_costs_no_later_answer(homework, code, score):
+    verdicts = by_id(homework.grade(draws=code))
+    assert (verdicts["draws"].score, verdicts["more"].score) == (score, 1)
 
 
 def test_a_mistake_of_its_own_is_still_charged(homework):
