@@ -23,6 +23,8 @@ CELLS = [
     "df.kind.str.replace('[ab]', 'z').tolist() == [*'zzz'] and df.x[:, None].shape == (3, 1)",
     "np.mean(df[['x', 'y']]).tolist() == [3, 6] and float(df.x.head(1)) == 1",
     "pd.concat([df, df], 1).shape == (3, 6) and df.drop('x', 1).shape == (3, 2)",
+    "df.drop(columns='x', axis=1).shape == (3, 2)",
+    "df.replace({'a': 0, 'b': 1}).kind.dtype == int",
     "df.x.between(1, 6, inclusive=False).sum() == 1",
     "np.float('1.5') == 1.5 and np.isnan(np.NaN) and np.product([2, 3]) == 6",
     "round(stats.binom_test(0, 3), 9) == 0.25",

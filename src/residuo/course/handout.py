@@ -23,6 +23,7 @@ class Block:
     part_of: str | None = None  # an exercise whose answer starts here, and ends in a later block
     solved: str = ""  # what such a part holds in the solved notebook
     stays_empty: bool = False  # the teacher's handout has nothing here, so it gets no stub
+    unmended: str = ""  # what students who have the teacher's own handout have in its place
     cell: int = 0  # its number in the solved notebook, if there is one
     attachments: dict[str, Any] = field(default_factory=dict, compare=False)
 

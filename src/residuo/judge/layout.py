@@ -47,6 +47,13 @@ class Layout:
         self.written = [each.id for each in assignment.exercises if each.kind is Kind.WRITTEN]
         self.question_at = self._questions_by_place()
         self.map = HandoutMap(self.cells, self.written)
+        mended = [block for block in assignment.blocks if block.unmended]
+        self._mends = {squeezed(block.unmended): block.source for block in mended}
+
+    def mended(self, cell: SubmittedCell) -> SubmittedCell:
+        """A given cell that the teacher has had to mend runs as she mended it."""
+        source = self._mends.get(squeezed(cell.source))
+        return cell if source is None or cell.kind != "code" else replace(cell, source=source)
 
     def is_marked(self, cells: Sequence[SubmittedCell]) -> bool:
         """Whether a notebook has our release's ids, or its self-checks if each exercise has one.

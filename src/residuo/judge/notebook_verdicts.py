@@ -20,7 +20,7 @@ from .follow_through.interventions import SecondRuns
 from .follow_through.shared_mistakes import SharedMistakes
 from .functions import call_on_public_examples
 from .near_misses import unless_near_miss
-from .obstacles import obstacle_behind
+from .obstacles import may_be_of_a_version, obstacle_behind
 from .questions import Judged, Question, for_review
 from .results import Public, Status, Verdict
 from .saved_results import saved_output_is_right
@@ -136,14 +136,15 @@ class NotebookJudge:
     def _reconsidered(self, answer: Answer, runs: SecondRuns, follow: bool) -> Verdict:
         """Before an answer loses points: is an earlier one to blame, or might we be?"""
         question, first = answer.question, answer.first
-        causes = runs.causes.of(answer) if follow else []
+        obstacle = obstacle_behind(self.session, self.notebook, question, first)
+        will_be_imitated = may_be_of_a_version(obstacle) and not self.session.script.older_libraries
+        causes = runs.causes.of(answer) if follow and not will_be_imitated else []
         if causes:
             following = FollowThrough(runs, answer, causes)
             verdict, obstacle = following.verdict() or first.verdict, following.obstacle
             doubt = following.private_doubt
         else:
             verdict, doubt = first.verdict, first.private_doubt
-            obstacle = obstacle_behind(self.session, self.notebook, question, first)
         if verdict.status is Status.PASSED:
             return verdict
         if obstacle:

@@ -57,13 +57,15 @@ def obstacle_behind(
     return _unreadable_value(question, judged) or judged.doubt
 
 
-def held_for_a_version(verdicts: Collection[Verdict]) -> list[str]:
-    """The exercises whose review may be due to a change in a library, and those that follow them.
-
-    Code that ran for the student and fails here is among them, whatever its error.
-    """
+def may_be_of_a_version(obstacle: Message) -> bool:
+    """Code that ran for the student and fails here may be, whatever its error."""
     codes = {f"obstacle.{kind}" for kind in (*VERSION_OBSTACLES, "ran-there")}
-    held = {each.id for each in verdicts if codes & {phrase.code for phrase in each.message}}
+    return any(phrase.code in codes for phrase in obstacle)
+
+
+def held_for_a_version(verdicts: Collection[Verdict]) -> list[str]:
+    """The exercises that a change in a library may have held, and those that follow them."""
+    held = {each.id for each in verdicts if may_be_of_a_version(each.message)}
     return [each.id for each in verdicts if held & {each.id, *each.follows_from}]
 
 

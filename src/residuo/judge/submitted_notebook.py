@@ -23,8 +23,8 @@ class SubmittedNotebook:
         runnable: Mapping[int, str] | None = None,
     ) -> None:
         """`runnable` is the code to run by position, if that is not the notebook as it stands."""
-        self.submitted = submitted
         self.layout = max(layouts, key=lambda layout: layout.likeness(submitted))
+        self.submitted = submitted = [self.layout.mended(cell) for cell in submitted]
         self.alignment = aligned(self.layout, submitted)
         runnable = runnable or self._runnable()
         self.repairs: list[Message] = []  # what the student is told of `runnable`

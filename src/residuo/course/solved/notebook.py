@@ -15,7 +15,7 @@ from .delimiters import split_hidden, starter_code, starter_text, without_prompt
 from .joining import joined
 from .statements import comments_in
 from .tags import Tag, merged, split_alternative, split_tag
-from .written_cells import WrittenCell, is_withheld, kind_of, source_of, starter_of
+from .written_cells import WrittenCell, is_withheld, kind_of, source_of, starter_of, unmended_of
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,7 @@ class SolutionCell:
     alternatives: tuple[str, ...] = ()  # other right solutions
     part_of: str | None = None  # the exercise of which it is an earlier cell
     withheld: bool = False  # it runs here, but has no place in the release: a hidden test
+    unmended: str = ""  # a given cell as an earlier handout had it
 
     @property
     def is_given(self) -> bool:
@@ -177,6 +178,7 @@ def _cell(number: int, written: WrittenCell) -> SolutionCell:
         tag=tag,
         attachments=written.get("attachments") or {},
         starter=starter if tag else None,
+        unmended=unmended_of(written),
         withheld=is_withheld(written) and not tag,
     )
 
@@ -246,7 +248,13 @@ def _text_joined(own: Sequence[SolutionCell]) -> list[SolutionCell]:
 
 def _block(cell: SolutionCell) -> Block:
     if cell.is_given:
-        return Block(cell.kind, cell.source, cell=cell.number, attachments=cell.attachments)
+        return Block(
+            kind=cell.kind,
+            source=cell.source,
+            unmended=cell.unmended,
+            cell=cell.number,
+            attachments=cell.attachments,
+        )
     return Block(
         kind="code",
         source=cell.released,

@@ -21,6 +21,11 @@ def starter_of(cell: WrittenCell) -> str | None:
     return starter if isinstance(starter, str) else None
 
 
+def unmended_of(cell: WrittenCell) -> str:
+    """A given cell as the class has it, if the teacher has since mended it so that it runs."""
+    return str(notes_of(cell).get("unmended", ""))
+
+
 def is_withheld(cell: WrittenCell) -> bool:
     """Whether students get nothing in its place, as for a hidden test or a teacher's remark."""
     return bool(notes_of(cell).get("withheld"))

@@ -153,9 +153,11 @@ class _Comparison:
         elif _steps(blank) == _steps(cell.source) and not parsed(blank).error:
             cell.source = blank  # without the comments that were added
         elif _was_uncommented(blank, cell.source):
-            return
+            cell.unmended = blank
         elif is_empty or not self._is_mended(blank, cell.source):
             self._solves(blank, cell)
+        else:
+            cell.unmended = blank
 
     def _solves(self, blank: str, cell: Draft) -> None:
         cell.role, cell.starter = Role.SOLUTION, _with_paths_of(cell.source, blank).strip("\n")

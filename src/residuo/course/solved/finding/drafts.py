@@ -9,7 +9,15 @@ from typing import Any
 from ....errors import Faults
 from ...cells import cell as new_cell
 from ..tags import entries_of, split_alternative, split_tag, with_tag
-from ..written_cells import WrittenCell, is_withheld, kind_of, rewritten, source_of, starter_of
+from ..written_cells import (
+    WrittenCell,
+    is_withheld,
+    kind_of,
+    rewritten,
+    source_of,
+    starter_of,
+    unmended_of,
+)
 
 # In a notebook with no tags, `# Exercise: plot the heights` was not meant as one.
 COMMENT_LIKE_A_TAG = re.compile(
@@ -39,6 +47,7 @@ class Draft:
     original: WrittenCell = field(default_factory=dict)
     role: Role = Role.GIVEN
     starter: str | None = None
+    unmended: str | None = None  # a given cell as the handout has it, if the teacher changed it
     entries: dict[str, Any] = field(default_factory=dict)  # of its tag, as far as they are known
     states_task: bool = False  # it has a task of its own, in its comments or its starter code
     only_prepares: bool = False  # no task asks for it, but a later solution needs it
@@ -67,6 +76,7 @@ class Draft:
             with_tag(self.kind, self.entries, self.source) if is_solution else self.source,
             starter=self.starter,
             withheld=self.role is Role.WITHHELD or None,
+            unmended=self.unmended or unmended_of(self.original) or None,
         )
 
 

@@ -26,6 +26,8 @@ def imitate_older_pandas(code: str) -> None:
     for table in pd.Series, pd.DataFrame:
         table.resample = _with_old_frequencies(table.resample)
         table.fillna = _with_fill_method(table.fillna)
+        table.replace = _with_types_inferred(table.replace)
+    pd.DataFrame.drop = _ignoring_axis(pd.DataFrame.drop)
     for name in WHOLE_TABLE_STATISTICS:
         setattr(pd.DataFrame, name, _by_column(getattr(pd.DataFrame, name)))
     pd.get_dummies = functools.partial(pd.get_dummies, dtype=np.uint8)
@@ -165,6 +167,34 @@ def _with_old_frequencies(resample: Callable[..., Any]) -> Callable[..., Any]:
         return resample(table, rule, *args, **options)
 
     return resampled
+
+
+def _with_types_inferred(replace: Callable[..., Any]) -> Callable[..., Any]:
+    """A column of text became one of numbers once all its values were replaced with numbers."""
+
+    @functools.wraps(replace)
+    def replaced(table: Any, *args: Any, **options: Any) -> Any:
+        result = replace(table, *args, **options)
+        if not options.get("inplace"):
+            return result.infer_objects()
+        if isinstance(table, pd.DataFrame):
+            for place, (_, column) in enumerate(table.infer_objects().items()):
+                table.isetitem(place, column)
+        return result
+
+    return replaced
+
+
+def _ignoring_axis(drop: Callable[..., Any]) -> Callable[..., Any]:
+    """`drop(columns="x", axis=1)` says the same thing twice, which was allowed."""
+
+    @functools.wraps(drop)
+    def dropped(table: pd.DataFrame, *args: Any, **options: Any) -> Any:
+        if options.keys() & {"columns", "index"}:
+            options.pop("axis", None)
+        return drop(table, *args, **options)
+
+    return dropped
 
 
 def _with_fill_method(fillna: Callable[..., Any]) -> Callable[..., Any]:
