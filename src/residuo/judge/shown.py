@@ -14,6 +14,7 @@ from ..authoring.shown.search import Search, Sighting
 from ..compare.explaining import joined
 from ..course.code import parsed, words_of
 from ..course.shown import read_outputs
+from ..course.solved.parts import whole_id
 from ..messages.phrases import Message, say, verbatim
 from ..sandbox.dependencies import Place
 from ..sandbox.inside.origins import Origins
@@ -205,7 +206,12 @@ class _Answer:
         if attempt.found:
             return False
         draws = any(self.session.runs[cell].panels for cell in self.home)
-        if draws and not any(map(attempt.search.rivals, attempt.missing)):
+        is_beside_a_figure = whole_id(self.blank.id) != self.blank.id
+        if (
+            draws
+            and not is_beside_a_figure
+            and not any(map(attempt.search.rivals, attempt.missing))
+        ):
             return True
         assert self.question.exercise.cell
         own, wanted = _tests_in(self._code), _tests_in(self.question.solution.code)

@@ -158,6 +158,8 @@ def _whole_state(
         if earlier.cells & answer.cells:  # or the solution would answer for the student
             others -= set(answer.names)
         replacement = _replacement(earlier, form)
+        if not earlier.cells and answer.cells:  # it was left out, so it goes just before this one
+            replacement = replace(replacement, cells=(min(answer.cells) - 1,))
         replacements.append(replace(replacement, whole_state=True, others=tuple(sorted(others))))
     return replacements
 
