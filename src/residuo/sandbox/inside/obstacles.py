@@ -128,10 +128,12 @@ def _libraries_behind(
     frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
     packages = [str(frame.f_globals.get("__name__")).partition(".")[0] for frame in frames]
     libraries = [package for package in packages if package not in ("__main__", "residuo")]
+    # Seaborn hands the keywords that it no longer knows on to matplotlib, which then raises.
+    raising_and_called = [*libraries[-1:], *libraries[:1]]
     if isinstance(error, AttributeError) and error.obj is not None:
-        return [_library_of(error.obj), *libraries[-1:]]
+        return [_library_of(error.obj), *raising_and_called]
     if libraries:
-        return libraries[-1:]
+        return raising_and_called
     if isinstance(error, TypeError | ValueError):
         named = [_library_of(namespace.get(word)) for word in re.findall(r"\w+", raised.line)]
         return [*named, "pandas", "numpy"]  # their objects are often local, and so out of sight
