@@ -12,7 +12,7 @@ from ..authoring.chance import Chance
 from ..authoring.exercises import Exercise, Kind
 from ..sandbox.inside.origins import Origins
 from .assignment import Assignment
-from .code import parsed
+from .code import only_draws, parsed
 from .notebooks import answer
 from .secrecy import Secrecy
 from .snippets import Snippet
@@ -53,8 +53,9 @@ def solutions_of(assignment: Assignment) -> dict[str, Solution]:
         if exercise:
             setup = tuple(every_cell if is_secret else open_cells)
             solutions[exercise.id] = _solution(assignment, exercise, code, setup, is_secret)
-        if exercise and exercise.kind is Kind.PLOT and not exercise.cell:
-            continue  # a suite's plot leaves nothing behind
+        is_suites_plot = exercise and exercise.kind is Kind.PLOT and not exercise.cell
+        if is_suites_plot or only_draws(code):
+            continue  # it leaves nothing behind
         every_cell.append(code)
         if not is_secret:
             open_cells.append(code)

@@ -1,10 +1,11 @@
 """The ways to judge an answer again without the effect of the earlier ones."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 
 from ...authoring.exercises import Kind
+from ...course.code import only_draws
 from ...protocol.records import Replacement, Script
 from ...sandbox.session import Session
 from ...sandbox.work_folders import for_solutions_only
@@ -64,8 +65,18 @@ class SecondRuns(ExitStack):
         self, answer: Answer, causes: Sequence[Cause], replacements: Sequence[Replacement]
     ) -> Retrial:
         script = replace(self.first.script, replacements=tuple(replacements), pictures=False)
+        if answer.question.exercise.kind is not Kind.PLOT:  # drawing takes most of a run's time
+            script = replace(script, cells=_without_figures(script.cells, keeping=answer.cells))
         judged = judge(self.open(script), answer.question, self.notebook.layout.words)
         return Retrial(judged, causes, script)
+
+
+def _without_figures(cells: Sequence[str], keeping: Collection[int]) -> tuple[str, ...]:
+    """`pass` stands in their place, so that a replacement can still follow such a cell."""
+    return tuple(
+        "pass" if cell not in keeping and only_draws(code) else code
+        for cell, code in enumerate(cells)
+    )
 
 
 Intervention = Callable[[SecondRuns, Answer, Sequence[Cause]], Retrial | None]

@@ -16,7 +16,7 @@ from ....compare.spreads import holds_spread
 from ....messages.staff import translate
 from ....protocol.encoding import TooBig, decode, encode
 from ....sandbox.inside.names import read_by
-from ...code import parsed
+from ...code import only_draws, parsed
 from ..answers import result_of
 from ..inputs import Inputs
 from ..notebook import SolutionCell
@@ -162,10 +162,13 @@ class _RandomAnswers:
     def _spreads(self, values: Sequence[tuple[SolutionCell, Exercise]]) -> list[str]:
         last = max(cell.number for cell, _ in values)
         drawing = [number for number in self.reseeded if self.randomness[number].draws]
+        judged = {cell.number for cell, _ in values}
+        figures = [each for each in self.runner.notebook.code if only_draws(each.source)]
+        edits = self.reseeded | {each.number: "" for each in figures if each.number not in judged}
         results: list[list[Any]] = [[] for _ in values]
         for run in range(1, RUNS):
             seeds = {number: 1000 * run + at for at, number in enumerate(drawing)}
-            plan = Plan(edits=self.reseeded, last=last, seeds=seeds)
+            plan = Plan(edits=edits, last=last, seeds=seeds)
             steps = {step.cell.number: step for step in self.runner.play(plan, store=False)}
             for (cell, exercise), found in zip(values, results, strict=True):
                 step = steps.get(cell.number)
