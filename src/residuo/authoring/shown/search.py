@@ -174,8 +174,8 @@ class Search:
         singles = [each for each in self.results if not each.is_column]
         if not output.is_table and self._is_named(output, item, part):
             return False
-        others = self._other_items(output)
-        if len({each.value for each in others}) > 1 + len(singles):
+        others = {each.value for each in self._other_items(output)}
+        if sum(type(value) is type(item.value) for value in others) > 1 + len(singles):
             return True
         allowed = self.sharers * (SPARE_NUMBERS + 2 * len(singles))
         if not output.is_visible:

@@ -83,7 +83,11 @@ class ShownValues:
         if not self._objects and not self._text:
             self._text = output
         for name in _reported_on(statement):
-            self._note_object(self.namespace.get(name), How.PREVIEWED, name)
+            subject = self.namespace.get(name)
+            self._note_object(subject, How.PREVIEWED, name)
+            if isinstance(subject, pd.DataFrame):  # which is what its report says
+                self._note_object(subject.dtypes, How.COMPUTED)
+                self._note_object(subject.shape, How.COMPUTED)
         if self._text.strip():
             text = encode(as_text(self._text, MOST_TEXT))
             self._objects.append(Shown(step=self._step, value=text, how=How.TEXT))

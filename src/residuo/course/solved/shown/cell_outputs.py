@@ -9,6 +9,7 @@ from ....protocol.projections import Model
 from ....protocol.records import How
 from ....sandbox.inside.names import read_by
 from ....sandbox.inside.origins import Origins
+from ....sandbox.inside.source import Source
 from ...code import parsed, words_of
 from ...shown import read_outputs
 from ..options import SORTS
@@ -33,10 +34,11 @@ class CellOutputs:
 
     @cached_property
     def visible(self) -> list[Output]:
-        """One for each thing that it shows. A table stands for its preview, unless it is ranked."""
+        """One for each thing that it shows. A table that it has made stands for its preview."""
         shown = [each for each in self.outputs if each.is_visible and not each.is_literal]
         previews = {each.shown.step for each in shown if each.shown.how == How.PREVIEWED}
         previews -= {each.shown.step for each in shown if self.is_top_of_ranking(each)}
+        previews -= {each.shown.step for each in shown if self.is_start_of_input(each)}
         return [
             each
             for each in shown
@@ -58,6 +60,12 @@ class CellOutputs:
     def is_plain_view(self, output: Output) -> bool:
         """Whether it shows a variable, or a preview of one, and computes nothing."""
         return bool(PLAIN_VIEW.fullmatch(self.code(output)))
+
+    def is_start_of_input(self, output: Output) -> bool:
+        """Whether it shows the first rows of a table as the cell found it, as `raw.head()` does."""
+        changed_so_far = Source("", self.source.statements[: output.shown.step]).changes()
+        is_head = ".head(" in self.code(output) and self.is_plain_view(output)
+        return is_head and not read_by(self.statement(output)) & changed_so_far
 
     def is_top_of_ranking(self, output: Output) -> bool:
         is_cut = output.shown.how in (How.DISPLAYED, How.PRINTED) and CUTS.search(self.code(output))

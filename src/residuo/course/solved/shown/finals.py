@@ -58,6 +58,8 @@ def _is_named_in_task(cell: CellOutputs, output: Output) -> bool:
 
 def _only_looks_at_input(cell: CellOutputs, output: Output) -> bool:
     """As `raw.head()` does, before the work begins."""
+    if cell.is_start_of_input(output):
+        return True
     is_preview = output.shown.how == How.PREVIEWED and cell.is_plain_view(output)
     changed_so_far = Source("", cell.source.statements[: output.shown.step]).changes()
     return is_preview and not read_by(cell.statement(output)) & changed_so_far

@@ -1,16 +1,22 @@
 """Deciding how much each part of a result matters, from its place and from the task's words."""
 
 import math
+import re
 from collections.abc import Sequence
 
 from ....authoring.shown.parts import Need, Part
 from ....authoring.shown.words import is_p_value, is_test_statistic, meanings
+
+ASKS_TO_VERIFY = re.compile(r"(?i)\b(verif|confirm|compr(ue|o)b|make sure|check (that|to|if))")
 
 
 def weighed(parts: Sequence[Part], task: str) -> list[Part]:
     """The same parts, each once, with its final need."""
     parts = _with_tests_joined(_without_repeats(parts))
     parts = [part._replace(need=_need(part, parts, task)) for part in parts]
+    if ASKS_TO_VERIFY.search(task) and any(part.is_change for part in parts):
+        # A change to the data is the result, and there are many ways to show that it was made.
+        return [part if part.is_change else part._replace(need=Need.WORKING) for part in parts]
     return _with_asides(parts)
 
 

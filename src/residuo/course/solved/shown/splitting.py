@@ -18,6 +18,7 @@ from .cell_outputs import CellOutputs
 REMOVES = re.compile(r"\.drop\(|\bdel |\.pop\(")
 ASKS_WHICH = re.compile(r"(?i)\b(which|who|cu[aá]l|qui[eé]n|what \w+ the most)\b")
 ASKS_HOW_MANY = re.compile(r"(?i)\b(how (many|much)|cu[aá]nt)")
+USUAL_HEAD = 5  # rows
 SHOWING = "print", "display", "round"
 
 
@@ -93,7 +94,12 @@ def _columns(cell: CellOutputs, output: Output) -> list[Part]:
             dropped=_dropped(cell, column),
             spelling=column.spelling if is_of_the_data and column.name in changed else None,
         )
-        parts.append(_above_the_ties(part, rank) if is_top and rank else part)
+        if is_top and rank:
+            part = _above_the_ties(part, rank)
+        elif cell.is_start_of_input(output):
+            rows = min(len(part.values), USUAL_HEAD)
+            part = part._replace(first_rows=rows, values=part.values[:rows], labels=())
+        parts.append(part)
     return parts
 
 
