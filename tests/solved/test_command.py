@@ -58,9 +58,9 @@ def test_her_additions_outlast_an_edit_and_a_faulty_edit_changes_nothing(teacher
         "rmse": (0, "ruled-out"),
         "meaning": (None, None),
     }
-    faulty = save(teacher.home, "rmse(model.resid)", "pass")
+    faulty = save(teacher.home, "rmse(model.resid)", "rmse(model.errors)")
     done = teacher("new", "seedlings", "--from", faulty, status=1)
-    assert f"{faulty}, cell 10 (rmse): `rmse` is never called" in done.out
+    assert f"{faulty}, cell 11: run from the top, it stops" in done.out
     assert scores(teacher)["cleaning"] == (4, None)
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from residuo.course.assignment import load_assignment
 from residuo.course.solved.tags import split_tag
 from residuo.release.verify.proof import verify
 from tests.solved.homework import course_with
@@ -13,16 +14,12 @@ MARK = "# exercise: x\n"
 @pytest.mark.parametrize(
     ("cells", "fault"),
     [
-        (f"{MARK}def f(a):\n    return a", "cell 2 (x): `f` is never called"),
         (f"{MARK}def f(a):\n    return len(a) > 0\nf(v)", "cell 2 (x): a constant would pass"),
-        (f"{MARK}def f(g):\n    return g(2)\nf(abs)", "`f` is given a function"),
         (f"{MARK}m = np.log(v[1:]).mean()\n---\nw = np.log(v[1:]).mean()", "cell 3: it holds the"),
         (f"{MARK}m = v.std()\n---\nm = v.std()\nprint(m)", "cell 3: it holds the"),
         (f"{MARK}m = v.std()\n---\ncheck = np.std(v)", "cell 3: it holds the"),
         (f"{MARK}m = v.std()\n---\n:```python\nm = v.std()\n```", "cell 3: it holds the"),
         (f"{MARK}w = v + 1\nm = w.sum()\n---\nprint(w)", "cell 3: it uses `w`"),
-        (f"{MARK}v.mean()", "cell 2 (x): it defines no function"),
-        (f"{MARK}m = iter(v)", "which cannot be compared"),
         (f"{MARK}m = 'It grows as the square does'", "its answer is a sentence"),
         (f"{MARK}m = w", "cell 2 (x): run from the top, it stops with NameError"),
         (f"{MARK}m = v\n---\n:<!-- exercise: x -->", "cell 3 (x): a code cell and a text cell"),
@@ -37,13 +34,29 @@ def test_a_fault_names_its_cell(tmp_path, launcher, cells, fault):
     assert fault in found
 
 
+@pytest.mark.parametrize(
+    ("cell", "reason"),
+    [
+        ("def f(a):\n    return a", "`f` is never called"),
+        ("m = iter(v)", "which cannot be compared"),
+        ("print('done')", "nothing that can be compared"),
+    ],
+)
+def test_what_cannot_be_compared_is_left_to_a_person(tmp_path, cell, reason):
+    course = course_with(tmp_path / "course", f"{START}{MARK}{cell}")
+    [exercise] = load_assignment(course, "hw").exercises
+    assert reason in exercise.manual
+
+
 def test_an_answer_that_the_statement_already_gives_is_a_fault(tmp_path, launcher):
     course = course_with(tmp_path / "course", f"{START}{MARK}v = abs(v)")
     assert "cell 2" in verify(course, "hw", launcher, 1).faults[0]
 
 
 def test_strength_lists_the_change_that_the_data_cannot_tell(tmp_path, launcher):
-    course = course_with(tmp_path / "course", f"{START}{MARK}v = v[v >= 60]\nprint(v + 1)")
+    course = course_with(
+        tmp_path / "course", f"{START}# exercise: x answer=v\nv = v[v >= 60]\nprint(v + 1)"
+    )
     [found] = verify(course, "hw", launcher, 1, strength=True).strengths
     assert "`v > 60` for `v >= 60`, in `v = v[v >= 60]`" in found.passing
     assert found.caught and not any("print" in text or "<" in text for text in found.passing)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -11,7 +12,7 @@ from ...authoring import Exercise
 from ...authoring.exercises import Kind
 from ...authoring.shown.parts import are_same, parts_from
 from ...compare.matching import assess
-from ...course.code import parsed, words_of
+from ...course.code import only_draws, parsed, words_of
 from ...course.keys import outcomes
 from ...course.solved.answers import result_of
 from ...course.solved.functions import SolvedFunction
@@ -47,6 +48,8 @@ class Soundness:
         self.runner = SolutionRunner(notebook_grader.course, notebook)
         copy = read_document(notebook_grader.course.root / notebook.place, notebook.place)
         self.has_handout = has_handout(copy)  # then the class has its given cells already
+        figures = [cell for cell in notebook.code if only_draws(cell.source)]
+        self.without_figures = {cell.number: "" for cell in figures}  # which take most of the time
         self.answer_names = set(notebook_grader.assignment.whole.names())
         cells = {cell.tag.id: cell for cell in notebook.code if cell.tag}
         exercises = [each for each in notebook_grader.assignment.exercises if each.cell]
@@ -97,7 +100,7 @@ class Soundness:
 
     @cached_property
     def _steps(self) -> list[SolutionStep]:
-        return self.runner.play(Plan(with_handout=True))
+        return self.runner.play(Plan(edits=self.without_figures, with_handout=True))
 
     def _unseeded(self) -> dict[str, Unsound]:
         """By id, the answers that change from run to run, though we saw no draws behind them."""
@@ -124,12 +127,14 @@ class Soundness:
 
     def _replay(self, plan: Plan) -> tuple[list[SolutionStep], list[Exercise]]:
         """Another run, and the exercises whose answers in it would not pass."""
+        plan = replace(plan, edits={**self.without_figures, **plan.edits})
         steps = self.runner.play(plan)
         by_number = {step.cell.number: step for step in steps}
         changed = [
             exercise
             for cell, exercise in self.marked
-            if not self._passes(exercise, by_number.get(cell.number), plan)
+            if cell.number not in self.without_figures
+            and not self._passes(exercise, by_number.get(cell.number), plan)
         ]
         return steps, changed
 
