@@ -141,3 +141,11 @@ def test_the_self_check_tries_each_part_and_what_works_in_place(homework, monkey
 @pytest.mark.slow
 def test_the_notebook_verifies(course, launcher):
     assert verify(course, "hw", launcher, 1, seeds=2, strength=True).faults == ()
+
+
+def test_a_default_that_the_notebook_never_replaces_is_varied(tmp_path, launcher):
+    solution = "def top(x, share=0.25):\n    return np.quantile(x, 1 - share)"
+    text = f"import numpy as np\n---\n# exercise: top\n{solution}\n---\ntop(np.arange(9.0) ** 2)"
+    homework = Homework(course_with(tmp_path / "course", text), launcher)
+    assert homework.grade().score == 1
+    assert homework.grade(top=solution.replace("1 - share", "0.75")).score == 0

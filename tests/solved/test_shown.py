@@ -54,6 +54,18 @@ df.day[df.price.idxmax()]
 # exercise: top
 df.sort_values("price", ascending=False)[["day", "price"]].head(3)
 ---
+:Are the shop and a price above 5 independent? Test it.
+---
+# exercise: chi
+chi2, p, dof, counts = stats.chi2_contingency(pd.crosstab(df.shop, df.price > 5))
+print(chi2, p)
+---
+:Is the mean price 6.6? Report the p-value.
+---
+# exercise: tiny
+t, p = stats.ttest_1samp(df.price, 6.6)
+print(f"t = {t:.3f}, p = {p:.4f}")
+---
 :Make a generator of your own.
 ---
 # exercise: own manual
@@ -73,6 +85,9 @@ RIGHT = [
     ("test", f"stats.ttest_ind({GROUPS})"),
     ("test", f"print('p-value: %.3f' % stats.ttest_ind({GROUPS}).pvalue)"),
     ("cheap", "rows = df.dropna().query('price < 8').sort_values('price')"),
+    ("chi", "stats.chi2_contingency(pd.crosstab(df.shop, df.price > 5))"),
+    ("tiny", "stats.ttest_1samp(df.price, 6.6)"),
+    ("tiny", "stats.ttest_1samp(df.price, 6.6).pvalue"),
     ("day", "print(f'It was on {df.loc[df.price.idxmax()].day}.')"),
     ("day", "df[df.price == df.price.max()].day"),
     ("top", "df.set_index('day').price.nlargest(5)"),
@@ -85,6 +100,8 @@ WRONG = [
     ("shops", "df.groupby('shop').units.sum().set_axis(['North', 'South', 'East'])"),
     ("test", f"stats.ttest_ind({GROUPS.replace('price', 'units')}, nan_policy='omit')"),
     ("cheap", "df[df.price < 8].head()"),
+    ("chi", "stats.chi2_contingency(pd.crosstab(df.shop, df.price > 6))"),
+    ("tiny", "stats.ttest_1samp(df.price, 7)"),
     ("day", "df.day[df.price.idxmin()]"),
     ("top", "df.sort_values('price')[['day', 'price']].head(3)"),
     ("top", "df.set_index('day').price.nlargest(2)"),
@@ -142,7 +159,7 @@ def test_a_wrong_result_is_told_which_line_differs(homework):
 
 def test_a_typed_number_is_no_result(homework):
     mean = homework.assignment.exercises[0].cell.results[0][0].values[0]
-    for code in f"{mean}", f"print('The mean is {mean}')", f"x = {mean}\nprint(x)":
+    for code in f"{mean}", f"print('The mean is {mean}')", f"print({mean:.2f})":
         assert verdicts(homework, mean=code)["mean"].score is None
     read_off = f"print(df.describe())\nprint({mean})"
     assert verdicts(homework, mean=read_off)["mean"].status is Status.PASSED

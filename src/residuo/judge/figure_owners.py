@@ -14,6 +14,7 @@ from ..protocol.projections import Panel
 from ..sandbox.session import Session
 from .questions import Question
 
+MOST_TOLD_APART = 12  # panels. More are one figure, such as a matrix of scatters
 RETOUCHED = 0.8  # the share of its words that a cell of the handout still has
 
 
@@ -150,6 +151,8 @@ def _demands(question: Question) -> int:
 def _needed(key: AnswerKey, drawings: Sequence[Drawing]) -> list[Drawing]:
     """Of drawings that pass, the earliest that are enough to pass."""
     kept = list(drawings)
+    if len(kept) > MOST_TOLD_APART:
+        return kept
     for drawing in reversed(drawings):
         without = [each for each in kept if each is not drawing]
         if attempt(key, without).passes:

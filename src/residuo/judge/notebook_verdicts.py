@@ -23,7 +23,7 @@ from .near_misses import unless_near_miss
 from .obstacles import may_be_of_a_version, obstacle_behind
 from .questions import Judged, Question, for_review
 from .results import Public, Status, Verdict
-from .saved_results import saved_output_is_right
+from .saved_results import is_given_in_words, saved_output_is_right
 from .submitted_notebook import SubmittedNotebook
 from .withholding import Withholding
 
@@ -155,6 +155,8 @@ class NotebookJudge:
             self.found.private_doubts[answer.id] = doubt
         elif saved_output_is_right(self.session, self.notebook, question, first):
             self.found.private_doubts[answer.id] = say("saved-right")
+        elif is_given_in_words(self.notebook, question, first):
+            self.found.private_doubts[answer.id] = say("shown.typed")
         return verdict
 
     def _review_shared_mistakes(self) -> None:

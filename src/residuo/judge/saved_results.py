@@ -17,7 +17,9 @@ from ..protocol.projections import Model
 from ..protocol.records import CellRun
 from ..sandbox.session import Session
 from .answers import answer_cells
+from .candidates import MOST_GUESSABLE
 from .questions import Judged, Question
+from .results import Status
 from .submitted_notebook import SubmittedNotebook
 
 FIGURE = re.compile(r"(?<![\w.])-?\d+(?:\.(\d*))?(?:e([-+]?\d+))?(?!\w)")
@@ -43,6 +45,18 @@ def saved_output_is_right(
     if question.exercise.kind is Kind.RESULT:
         rights = [values for right in rights if (values := _shown_values(right))]
     return any(_shows(saved, ours, own, right) for right in rights)
+
+
+def is_given_in_words(notebook: SubmittedNotebook, question: Question, judged: Judged) -> bool:
+    """Whether a result for which there is no code stands in the student's own text."""
+    is_blank = judged.verdict.status is Status.NOT_ATTEMPTED
+    if question.exercise.kind is not Kind.RESULT or not is_blank:
+        return False
+    texts = [each for each in notebook.submitted if each.kind != "code"]
+    own = _figures("\n".join(each.source for each in texts if notebook.layout.is_own(each)))
+    numbers = _numbers(_shown_values(question.key.rights[0][0]))
+    is_telling = bool((numbers != numbers.round()).any() or (abs(numbers) > MOST_GUESSABLE).any())
+    return is_telling and len(numbers) <= FEW_PARTS and _has_all(own, numbers)
 
 
 def _shown_values(result: Any) -> list[Any]:

@@ -8,7 +8,7 @@ from functools import cached_property
 from weakref import WeakKeyDictionary
 
 from ..authoring.shown.figures import ROUNDS, Leeway
-from ..authoring.shown.outputs import Output
+from ..authoring.shown.outputs import Output, is_readable
 from ..authoring.shown.parts import Need, Part, parts_from
 from ..authoring.shown.search import Search, Sighting
 from ..compare.explaining import joined
@@ -132,6 +132,9 @@ class _Answer:
         doubt = attempt.doubt
         if not doubt and not verdict.mistake and self._answers_another_way(attempt):
             doubt = say("shown.other-way")
+        unread = [
+            each for each in attempt.search.outputs if each.is_visible and not is_readable(each)
+        ]
         # The calls behind the last result can be compared, if there is no other to mistake it for.
         is_lone = len({part.source for part in attempt.search.results}) == 1 and not attempt.found
         shown_in = {output.cell for output in attempt.search.presented}
@@ -141,7 +144,7 @@ class _Answer:
             lead=(max(shown_in), 0) if can_compare_calls and not doubt else None,
             places=self._places,
             explained=bool(verdict.mistake),
-            outcomes=[output.value for output in attempt.search.presented],
+            outcomes=[output.value for output in (*attempt.search.presented, *unread)],
             private_doubt=doubt,
         )
 

@@ -104,3 +104,12 @@ def test_the_untagged_first_half_of_a_solution_is_part_of_it():
 )
 def test_code_that_is_given_on_purpose_stays_given(task, first, later):
     assert first in found(HALVES.format(task=task, first=first, later=later)).handout
+
+
+def test_a_numbered_task_keeps_its_points_and_an_example_is_given():
+    notebook = found(
+        f"{START}:Por ejemplo, así se calcula una media:\n---\ntrees.age.mean()\n---\n"
+        ":1. Calcula la mediana de la altura. (2 puntos)\n---\ntrees.height.median()\n---\n"
+        ":2. Calcula la mayor altura.\n---\ntrees.height.max()"
+    )
+    assert [cell.tag.points for cell in notebook.cells if cell.tag] == [2, 1]

@@ -1,7 +1,7 @@
 """Whether a plot shows the solution's data, in whatever style: the check of a plot with none."""
 
 from collections.abc import Collection, Sequence
-from itertools import combinations, product
+from itertools import combinations, islice, product
 
 from ...compare.problems import Problem
 from ...protocol.projections import Panel
@@ -14,6 +14,7 @@ from .series import is_shifted
 from .summaries import Pairs
 from .variants import Variants
 
+MOST_MISSING = 30  # features. A plot that lacks so many earns nothing, and the search ends
 MOST_CREDIT = 0.5  # for a plot that lacks something
 # Faults of a plot that has the right data, and says something false with them.
 MISREPRESENTATIONS = {
@@ -39,9 +40,10 @@ def shows_with(
         raise TypeError("the solution draws no data that a plot could be compared with")
     variants = Variants(by_reference, freedoms)
     wanted = [feature for each in by_reference for feature in each if variants.is_needed(feature)]
-    if missing := list(variants.missing_from(panels)):
+    if missing := list(islice(variants.missing_from(panels), MOST_MISSING)):
         problem = Problem(_fault(missing, wanted, panels))
-        problem.credit = min(1 - len(missing) / len(wanted), MOST_CREDIT)
+        if len(missing) < MOST_MISSING:
+            problem.credit = min(1 - len(missing) / len(wanted), MOST_CREDIT)
         if problem.code not in MISREPRESENTATIONS:
             problem.doubt = doubt_about(variants, missing, panels)
         raise problem

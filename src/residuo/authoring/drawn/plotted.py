@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -13,6 +14,8 @@ from ...protocol.projections import Panel
 LEGIBLE = 0.04  # of an axis' range
 MOST_POINT_SETS = 200  # that are read one by one; the rest still count among all the points
 FEWEST_SEGMENTS = 5  # that may be the pieces of one curve
+
+_point_sets: WeakKeyDictionary[Panel, Sequence[np.ndarray]] = WeakKeyDictionary()
 
 
 class Bar(NamedTuple):
@@ -37,8 +40,14 @@ def sorted_values(values: np.ndarray) -> np.ndarray:
     return np.sort(values[np.isfinite(values)])
 
 
-def point_sets(panel: Panel) -> Iterator[np.ndarray]:
+def point_sets(panel: Panel) -> Sequence[np.ndarray]:
     """Each set of points, each colour of one, and all of them together."""
+    if panel not in _point_sets:  # a matrix of scatters asks for them many times over
+        _point_sets[panel] = tuple(_find_point_sets(panel))
+    return _point_sets[panel]
+
+
+def _find_point_sets(panel: Panel) -> Iterator[np.ndarray]:
     sets = [*panel.points[:MOST_POINT_SETS], *panel.groups]
     if len(panel.points) > 1:
         sets.append(np.vstack(panel.points))

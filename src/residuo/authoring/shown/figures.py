@@ -21,6 +21,7 @@ NUMBER = re.compile(
 ROUNDS = re.compile(r"round|format|:[^}'\"]{0,4}\.\d+[feg%]?\}|%[\d,]*(\.\d+[feg]|[di])|\bint\(")
 MOST_DECIMALS = 8
 COARSEST = 0.05  # the share of a value that rounding it to a whole number or one decimal may lose
+SMALL = 0.02
 NOISE = 1e-10
 
 
@@ -45,7 +46,8 @@ def numbers_in(text: str) -> Iterator[tuple[str, str, float]]:
             found = found[-1:]  # the others are labels of rows
         start = 0
         for number in found:
-            label = line[start : number.start()].strip() or heading
+            before = line[start : number.start()].strip(" ,;")
+            label = re.split("[,;]", before)[-1].strip() or heading  # past the last number's unit
             yield label, number[0], float(number[0].replace(",", ""))
             start, heading = number.end(), label
         heading = "" if found else line.strip()
@@ -98,7 +100,8 @@ def _is_same(got: float, expected: float, typical: float, leeway: Leeway) -> boo
         return True
     if leeway.student_rounds and _is_rounding(got, gap, max(size, typical)):
         return True
-    return leeway.solution_rounds and _is_rounding(expected, gap, max(abs(got), typical))
+    # However little the solution's rounding leaves of a small value, the value is right.
+    return leeway.solution_rounds and _is_rounding(expected, gap, max(abs(got), typical, SMALL))
 
 
 def _is_rounding(rounded: float, gap: float, size: float) -> bool:

@@ -84,6 +84,8 @@ class Output:
             return len(self.value) != 1
         if isinstance(self.value, pd.Series):
             return len(self.value) > 1
+        if isinstance(self.value, tuple) and any(np.isscalar(each) for each in self.value):
+            return len(self.value) > 2 * FEW  # a test's results, perhaps with a table among them
         is_model = isinstance(self.value, Model)
         return is_model or sum(len(column.values) for column in self.columns) > FEW
 
@@ -170,6 +172,8 @@ def _items(value: Any, label: str) -> Iterator[Item]:
         value = value.coefficients
     if isinstance(value, np.ndarray):
         value = value.ravel().tolist() if value.size <= MOST_ITEMS else []
+    if type(value) is tuple and any(isinstance(each, np.ndarray) for each in value):
+        value = Named.of([label] * len(value), value)  # as some tests give their results
     if isinstance(value, Named):
         for field, part in zip(value.fields, value, strict=False):
             yield from (item._replace(is_field=True) for item in _items(part, field))

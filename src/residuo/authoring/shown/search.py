@@ -13,7 +13,7 @@ from ...protocol.records import How
 from .figures import Leeway
 from .outputs import MOST_ITEMS, Column, Item, Output
 from .parts import Need, Part, gives_column, gives_value
-from .words import is_p_value, meanings
+from .words import is_p_value, is_test_statistic, meanings
 
 ROUNDED_AWAY = 0.005  # a smaller p-value is shown as 0.00
 SPARE_NUMBERS = 4  # that the cells may show besides the solution's, and two more for each of those
@@ -168,7 +168,10 @@ class Search:
         is_zero_p = item.value == 0 and is_p_value(part.name) and is_p_value(item.label)
         if is_zero_p and isinstance(expected, float):
             return expected < (ROUNDED_AWAY if self.leeway.student_rounds else LOST_IN_COMPLEMENT)
-        return gives_value(item, part, self.leeway)
+        if expected == 0 and part.rounded and is_p_value(part.name):
+            return isinstance(item.value, float) and 0 <= item.value < ROUNDED_AWAY
+        leeway = self.leeway._replace(student_rounds=True) if item.is_typed else self.leeway
+        return gives_value(item, part, leeway)
 
     def _is_buried(self, output: Output, item: Item, part: Part) -> bool:
         singles = [each for each in self.results if not each.is_column]
@@ -187,14 +190,15 @@ class Search:
         return len(self._other_values(crowd)) > allowed
 
     def _is_named(self, output: Output, item: Item, part: Part) -> bool:
-        """Whether its label says that it is this part, and no other's says so as well."""
+        """Whether its label says that it is this part, and hardly another's does."""
         if item.is_field:
             return True
         words = meanings(part.name)
         likeness = len(words & meanings(item.label))
         singles = [output, *(each for each in self.presented if not each.is_table)]
         others = [other for each in singles for other in self._other_items(each)]
-        return likeness > max((len(words & meanings(each.label)) for each in others), default=0)
+        as_like = [each for each in others if len(words & meanings(each.label)) >= likeness]
+        return likeness > 0 and len(as_like) <= 1  # as "Adj. R-squared" is like "R-squared"
 
     def _unless_superseded(self, output: Output, part: Part) -> Sighting:
         """A variable counts, unless what is shown afterwards is a result of another value."""
@@ -269,6 +273,8 @@ def _columns(output: Output, part: Part) -> Iterator[Column]:
 
 
 def _is_same_name(name: str, part: Part, telling_words: frozenset[str]) -> bool:
+    if is_test_statistic(part.name) and is_test_statistic(name):
+        return True
     if part.need == Need.SPARE and not is_p_value(part.name):
         return bool(name) and name == part.name
     return name == part.name != "" or bool(telling_words & meanings(name))

@@ -27,13 +27,14 @@ EMPTY = frozenset(
     "the a an of is are was for in to and or by per with value result data df "  # noqa: SIM905
     "el la lo las los de del es en y o por con para un una valor".split()
 )
+R_SQUARED = re.compile(r"(?i)\br(²|\^2|[-_ ]?squared?|[-_ ]cuadrado)")
 STATISTICS = {"statistic", "t", "z", "u", "f", "chi", "chi2"}
 
 
 @lru_cache(maxsize=4096)
 def meanings(text: str) -> frozenset[str]:
     """Its telling words, each in one spelling. `meanPrice` and "average prices" have the same."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text[:20_000])
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", R_SQUARED.sub("r2", text[:20_000]))
     plain = unicodedata.normalize("NFKD", spaced.casefold()).encode("ascii", "ignore").decode()
     words = (word for word in re.findall(r"[a-z][a-z0-9]*", plain) if word not in EMPTY)
     singular = (word.removesuffix("s") if len(word) > 3 else word for word in words)

@@ -1,8 +1,9 @@
 """Giving an exercise whose answer is a function, a class or a model its solution and inputs."""
 
 import inspect
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, partial
+from itertools import takewhile
 from typing import Any
 
 from ...authoring import Exercise
@@ -10,6 +11,7 @@ from ...inspection.probes import INPUTS, OBSERVE
 from ...protocol.encoding import decode, encode
 from ...protocol.projections import opaque_parts
 from ...protocol.records import Probe
+from ..code import words_of
 from .best_model import set_model
 from .definitions import is_named_to_students
 from .examples import Examples, shareable_arguments
@@ -89,6 +91,7 @@ def _called_inputs(function: SolvedFunction, recorded: RecordedFunction) -> Inpu
     calls = [case for case in recorded.calls if isinstance(plain(case), tuple)]
     if not recorded.count:
         calls = [_call_with_nothing(function)]
+    calls += _with_other_defaults(function, calls)
     if recorded.is_generator and any(_is_endless(function, case) for case in calls[:1]):
         first_items = f"{OBSERVE}(list({_cut(function, FIRST_ITEMS)}))"
         inputs = function.inputs(calls, _call_probe(function, first_items))
@@ -100,6 +103,32 @@ def _called_inputs(function: SolvedFunction, recorded: RecordedFunction) -> Inpu
     if all(result is None for result in results):
         return _in_place_inputs(function, inputs)
     return inputs
+
+
+def _with_other_defaults(function: SolvedFunction, calls: Sequence[str]) -> list[str]:
+    """A call for each numeric default that the notebook never replaces, and students know of."""
+    if not calls:
+        return []
+    longest = max((decode(case) for case in calls), key=len)
+    rest = list(inspect.signature(function).parameters.values())[len(longest) :]
+    cell = function.cell
+    told = words_of(function.runner.notebook.wording(cell), cell.starter or "")
+    cases = []
+    passed: list[float] = []
+    for parameter in takewhile(lambda each: each.kind is each.POSITIONAL_OR_KEYWORD, rest):
+        default = parameter.default
+        is_known = cell.starter is None or parameter.name in told
+        if type(default) not in (int, float, bool) or not is_known:
+            break
+        cases.append(encode((*longest, *passed, _other_than(default))))
+        passed.append(default)
+    return cases
+
+
+def _other_than(default: float) -> float:
+    if isinstance(default, bool):
+        return not default
+    return default + 1 if isinstance(default, int) else round(0.8 * default, 12)
 
 
 def _call_with_nothing(function: SolvedFunction) -> str:

@@ -4,7 +4,7 @@ import ast
 import builtins
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from functools import wraps
 from itertools import product
 from numbers import Number
@@ -18,6 +18,7 @@ from IPython.display import TextDisplayObject
 
 from ...protocol.encoding import as_text, encode
 from ...protocol.parts import from_polars
+from ...protocol.projections import Opaque
 from ...protocol.records import How, Shown
 from .answers import is_data, snapshot
 from .names import nodes_in
@@ -128,11 +129,13 @@ class ShownValues:
         rows, whole = self._preview
         if value is rows and how != How.ASSIGNED:
             self._note_object(whole, How.PREVIEWED)
-        with suppress(Exception):  # a value that cannot be read is not an answer that we can judge
-            for form, length in _forms(from_polars(value)):
-                self._objects.append(
-                    Shown(self._step, snapshot(form), how, name, as_text(label, 200), length)
-                )
+        try:
+            forms = _forms(from_polars(value))
+        except Exception:  # the grader learns that there was a value which it cannot read
+            forms = [(Opaque.of(value), 0)]
+        for form, length in forms:
+            words = as_text(label, 200)
+            self._objects.append(Shown(self._step, snapshot(form), how, name, words, length))
 
     def _keep(self, values: list[Shown]) -> None:
         for shown in values:
@@ -159,7 +162,7 @@ def _forms(value: Any) -> list[tuple[Any, int]]:
     """The value itself or, for a long table, its first rows and a summary with its length."""
     if isinstance(value, pd.Series) and value.dtype == object and len(value) <= MOST_ROWS:
         value = value.map(_readable)
-    is_table = isinstance(value, pd.DataFrame | pd.Series | list) or np.ndim(value) in (1, 2)
+    is_table = isinstance(value, list) or getattr(value, "ndim", 0) in (1, 2)
     if not is_table or len(value) <= MOST_ROWS:
         return [(_readable(value), 0)]
     table = pd.DataFrame(value)

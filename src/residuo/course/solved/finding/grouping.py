@@ -123,15 +123,25 @@ def _id_of(group: Group) -> str | None:
 
 
 def _share_stated_points(drafts: Sequence[Draft], first_cells: Sequence[Draft]) -> None:
-    """A text that says "(2 points)" gives them to the exercises up to the next heading."""
+    """A heading that says "(2 points)" shares them among all the exercises under it.
+
+    Any other text gives them to those up to the next numbered task.
+    """
     below: list[Draft] = []
+    in_task: list[Draft] = []
     for draft in reversed(drafts):
         if draft in first_cells and "points" not in draft.entries:
             below.append(draft)
+            in_task.append(draft)
         text = draft.source if draft.is_given_text else draft.starter or ""
         stated = POINTS_IN_BRACKETS.findall(text)
         if stated:
-            for each in below:
-                each.entries["points"] = round(float(stated[-1].replace(",", ".")) / len(below), 4)
+            is_numbered = NUMBERED_ITEM.search(text) or not HEADING.search(text)
+            sharing = in_task if is_numbered else below
+            points = float(stated[-1].replace(",", "."))
+            for each in sharing:
+                each.entries["points"] = round(points / len(sharing), 4)
         if stated or (draft.is_given_text and HEADING.search(text)):
             below = []
+        if not below or NUMBERED_ITEM.match(text):
+            in_task = []

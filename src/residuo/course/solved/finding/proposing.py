@@ -41,7 +41,9 @@ FINDINGS = re.compile(
     r"|.*\b(?:insights|observable trends)"
     r"|(?:conclusi|observa[tc]i|interpreta[tc]i|discus|expl[ai][nc]a[tc]i|comm?ent)\w*)\W*"
 )
-EXAMPLE = re.compile(r"(?i)#+ +(?:.*\((?:example|ejemplo)\)|(?:example|ejemplo)\b)")
+EXAMPLE = re.compile(
+    r"(?i)#+ +(?:.*\((?:example|ejemplo)\)|(?:example|ejemplo)\b)|\W*(?:for example|por ejemplo)\b"
+)
 OPENING_COMMENTS = re.compile(r"(?:[ \t]*(?:#.*)?\n)*")
 
 

@@ -7,11 +7,13 @@ from itertools import takewhile
 
 import pandas as pd
 
-from ....authoring.shown.figures import ROUNDS, single
+from ....authoring.shown.figures import COARSEST, ROUNDS, Leeway, agree, single
 from ....authoring.shown.outputs import Column, Item, Output, is_numbering, texts_in
 from ....authoring.shown.parts import Need, Part
 from ....authoring.shown.words import is_critical_value, is_test_statistic
+from ....compare.tolerance import RTOL
 from ....protocol.records import How
+from ....sandbox.inside.names import read_by
 from ..options import asks_for_order
 from .cell_outputs import CellOutputs
 
@@ -56,12 +58,31 @@ def _values(cell: CellOutputs, output: Output) -> list[Part]:
     items = [item for item in items if not item.is_name]
     if not items and output.shown.how == How.TEXT:
         items = [Item("", single(cell.words_in(output)) or "")]
+    if output.shown.how == How.TEXT:
+        items = [_as_in_its_variable(cell, output, item) for item in items]
     parts = []
     for item in items:
         is_of_a_row = isinstance(output.value, pd.DataFrame) and item.label in cell.data_columns
         need = Need.SPARE if item.is_field or is_of_a_row else Need.SHOWN
         parts.append(part_of(cell, item._replace(label=item.label or _name(cell, output)), need))
     return parts
+
+
+def _as_in_its_variable(cell: CellOutputs, output: Output, item: Item) -> Item:
+    """A printed number has all its digits, and a name, in the variable that was printed."""
+    printed = read_by(cell.statement(output))
+    variables = [each for each in cell.assigned if each.shown.name in printed]
+    held = [other for each in variables if not each.is_table for other in each.items]
+    if not isinstance(item.value, float):
+        return item
+    numbers = [(other.value, other.label) for other in held if isinstance(other.value, float)]
+    leeway = Leeway(RTOL, solution_rounds=bool(ROUNDS.search(cell.code(output))))
+    alike = [each for each in numbers if agree([each[0]], [item.value], leeway)]
+    if len(alike) != 1:
+        return item
+    [(exact, name)] = alike
+    is_much_the_same = abs(item.value - exact) <= COARSEST * abs(exact)
+    return Item(label=item.label or name, value=exact if is_much_the_same else item.value)
 
 
 def _columns(cell: CellOutputs, output: Output) -> list[Part]:
