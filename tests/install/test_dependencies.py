@@ -21,7 +21,7 @@ OURS = {"residuo", "graders", "reference", "datasets", "tests", "benchmarks"}
 ONLY_IN_COLAB = {"google"}
 READ_BY_ZONEINFO = {"tzdata"}
 RUN_AS_COMMANDS = {"hatchling", "import-linter", "mypy", "pytest-xdist", "ruff"}
-BY_NAME = {"playwright"}  # through `importorskip`
+BY_NAME = {"playwright", "plotly", "polars", "sympy"}  # through `importorskip`
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="two libraries are for Linux only")
 

@@ -6,10 +6,13 @@ import threading
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..atomic import write_atomically
 from ..contents import Content, FileOnDisk, open_content
-from ..protocol.records import Script
+
+if TYPE_CHECKING:  # it loads pandas, which most commands do without
+    from ..protocol.records import Script
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,7 @@ def for_solutions_only(files: Files) -> Files:
     }
 
 
-def needed_by(script: Script, files: Files) -> Files:
+def needed_by(script: "Script", files: Files) -> Files:
     """Without those that are kept back, unless the script runs some of the teacher's solutions."""
     if any(replacement.solution for replacement in script.replacements):
         return files
