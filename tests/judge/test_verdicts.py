@@ -135,7 +135,7 @@ def test_a_misspelt_name_is_pointed_out(verdict_on, answers, meant):
         ({"table": "table = pd.DataFrame().dropna(inplace=True)"}, "wrong", "in place"),
         ({"table": "table = pd.read_csv('points.csv').reset_index()"}, "passed", "Correct"),
         ({"table": "table = None"}, "not_attempted", "Not answered"),
-        ({"table": "table = pd.read_json('other.json')"}, "error", "only files"),
+        ({"table": "table = pd.read_json('other.json')"}, "manual", "file"),
         ({"trend": "trend = 'sideways'"}, "wrong", "not one of the options"),
         ({"trend": "trend = 'down'"}, "wrong", "not the right choice"),
         ({"trend": "trend = 'down'\ntrend = ' Up '"}, "passed", "Correct"),

@@ -51,7 +51,7 @@ def test_a_wrong_choice_makes_nothing(ours, tmp_path, capsys, options, said):
 
 def test_an_empty_course_takes_every_command_and_has_a_site(tmp_path, launcher, capsys, open_site):
     assert run(["init", str(tmp_path / "Física 1"), "--empty", "--lang", "en"]) == 0
-    assert "Make your first assignment" in capsys.readouterr().out
+    assert "residuo new NAME" in capsys.readouterr().out
     her = Teacher(Course.open(tmp_path / "Física 1"), launcher)
     assert (files(her), her.course.course_id) == ({}, "física-1")
     her.enrol("id,name\ns1,Simulated One\n")

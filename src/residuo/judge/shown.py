@@ -108,13 +108,7 @@ class _Answer:
         verdict = replace(
             self.blank, status=Status.PASSED, score=self.blank.max_score, message=say("passed")
         )
-        # Later answers may count on a change to the data that only the solution makes.
-        graph = self.session.graph
-        unchanged = set(self.question.solution.by_products) - graph.changes(self._places)
-        leaves_data = any(
-            graph.source_of(name, at) for name in unchanged for at in self._places[:1]
-        )
-        return Judged(verdict, places=self._places, inexact=leaves_data)
+        return Judged(verdict, places=self._places, inexact=self._leaves_data_as_it_was())
 
     def refused(self, attempt: _Attempt) -> Judged:
         if not self.home and not attempt.found:
@@ -153,6 +147,12 @@ class _Answer:
         if not self.home and self.question.near is not None:
             return Judged(blank)
         return Judged(for_review(blank, say("manual")), places=self._places)
+
+    def _leaves_data_as_it_was(self) -> bool:
+        """Later answers may count on a change to the data that only the solution makes."""
+        solution = self.question.solution
+        changed_in_place = parsed(solution.code).inputs.intersection(solution.by_products)
+        return not changed_in_place <= self.session.graph.changes(self._places)
 
     def _scored(self, attempt: _Attempt) -> Verdict:
         credit, message = attempt.credit, explain_missing(attempt.search, attempt.missing)

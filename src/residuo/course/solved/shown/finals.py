@@ -52,7 +52,8 @@ def leads_to_another(cell: CellOutputs, output: Output, finals: Sequence[Output]
 def _is_named_in_task(cell: CellOutputs, output: Output) -> bool:
     """A new variable by its own name, and a table of the data by that of a column that changes."""
     name = output.shown.name
-    names = cell.changed_columns(output) if name in cell.step.before else [name]
+    is_input = name in cell.step.before and name in cell.source.inputs
+    names = cell.changed_columns(output) if is_input else [name]
     return any(is_spelled_as_code(each, cell.step.task) for each in names)
 
 
