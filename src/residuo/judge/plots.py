@@ -18,6 +18,7 @@ from ..protocol.projections import Panel
 from ..sandbox.session import Session, value_of
 from .absence import absent
 from .figure_owners import (
+    MOST_TOLD_APART,
     Attempt,
     Drawing,
     attempt,
@@ -168,6 +169,8 @@ def _fault_of_labels(
     named = list(filter(is_labelled, panels)) if question.exercise.labelled else list(panels)
     if len(named) < len(panels) and not are_enough(named):
         return "no-labels"
+    if len(panels) > MOST_TOLD_APART:  # a library has labelled them
+        return None
     evidence = LabelEvidence(
         references=key.rights[0][0] or (),
         solution=question.solution.code,

@@ -65,7 +65,8 @@ class SecondRuns(ExitStack):
         self, answer: Answer, causes: Sequence[Cause], replacements: Sequence[Replacement]
     ) -> Retrial:
         script = replace(self.first.script, replacements=tuple(replacements), pictures=False)
-        if answer.question.exercise.kind is not Kind.PLOT:  # drawing takes most of a run's time
+        may_be_any_figure = answer.question.exercise.kind is Kind.PLOT and not answer.question.near
+        if not may_be_any_figure:  # drawing takes most of a run's time
             script = replace(script, cells=_without_figures(script.cells, keeping=answer.cells))
         judged = judge(self.open(script), answer.question, self.notebook.layout.words)
         return Retrial(judged, causes, script)
