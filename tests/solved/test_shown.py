@@ -184,3 +184,25 @@ def test_code_for_a_person_is_not_scored_unless_it_is_blank(homework):
     assert verdicts(homework)["own"].score is None
     blank = verdicts(homework, own="# nothing yet")["own"]
     assert (blank.status, blank.score) == (Status.NOT_ATTEMPTED, 0)
+
+
+WORKING = """\
+import pandas as pd
+df = pd.read_csv("sales.csv")
+---
+:Prepare the rows that you need for the next question.
+---
+# exercise: rows any_name
+known = df.dropna()
+---
+:How many units were sold on the dearest of the days that have a figure?
+---
+# exercise: units
+known.sort_values("price").units.tail(3).sum()
+"""
+
+
+def test_working_in_another_form_is_right_if_what_follows_from_it_is(tmp_path, launcher):
+    homework = Homework(course_with(tmp_path / "c", WORKING, {"sales.csv": sales()}), launcher)
+    assert homework.grade(rows="known = df.dropna().nlargest(9, 'price')").score == 2
+    assert homework.grade(rows="known = df.dropna().nsmallest(9, 'price')").score == 1

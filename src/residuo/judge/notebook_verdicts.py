@@ -14,6 +14,7 @@ from ..sandbox.launcher import LaunchError
 from ..sandbox.session import Session
 from .answers import judge
 from .diagnosis.locating import evidence
+from .follow_through.borne_out import borne_out
 from .follow_through.causes import Answer, Causes
 from .follow_through.following import FollowThrough
 from .follow_through.interventions import SecondRuns
@@ -89,6 +90,7 @@ class NotebookJudge:
             self.found.starved |= self.open_runs.exhausted or self.secret_runs.exhausted
         # This run tries edits only now, so that nothing which one does can earn a point.
         self._review_shared_mistakes()
+        self.found.verdicts |= {verdict.id: verdict for verdict in borne_out(self.open_causes)}
         self._diagnose()
         self._blame_failed_cells()
         return self.found

@@ -26,6 +26,7 @@ from .shown_hints import explain_missing
 DOUBTS = {
     Sighting.TYPED: say("shown.typed"),
     Sighting.BURIED: say("shown.buried"),
+    Sighting.ONCE: say("shown.once"),
     Sighting.SUPERSEDED: say("shown.superseded"),
 }
 MOST_SOUGHT = 12  # missing parts that are looked for in other cells
@@ -86,7 +87,9 @@ class _Answer:
     def attempt(self, parts: Sequence[Part]) -> _Attempt:
         search = self._search(self.home, parts)
         sightings = {part: search.sighting(part) for part in search.results}
-        sightings |= dict.fromkeys(filter(search.is_inconsistent, sightings), Sighting.MISSING)
+        for part, seen in sightings.items():
+            if seen is Sighting.FOUND and search.is_given_only_once(part):
+                sightings[part] = Sighting.ONCE
         if self.question.solution.is_typed:
             typed = [part for part, seen in sightings.items() if seen is Sighting.TYPED]
             sightings |= dict.fromkeys(typed, Sighting.FOUND)

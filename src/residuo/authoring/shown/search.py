@@ -28,7 +28,8 @@ class Sighting(IntEnum):
     TYPED = 1  # no code computes it
     BURIED = 2  # among many other values
     SUPERSEDED = 3  # it is in a variable, and the cells go on to show something else
-    FOUND = 4
+    ONCE = 4  # and the task asks for it in two ways
+    FOUND = 5
 
 
 class Search:
@@ -66,14 +67,15 @@ class Search:
                 return True
         return False
 
-    def is_inconsistent(self, part: Part) -> bool:
-        """Whether a part that is to be found in two ways has another value in one of them."""
+    def is_given_only_once(self, part: Part) -> bool:
+        """Whether a part that is to be found in two ways is found in no more than one."""
         if not part.is_repeated or part.is_column:
             return False
-        giving = {_place(each) for each in self.presented if self._gives(each, part)}
-        names = (name for each in self.presented for name in self._rival_names(each, part))
-        words = self._telling_words(part)
-        return len(giving) < 2 and any(_is_same_name(name, part, words) for name in names)
+        giving = [each for each in self.outputs if self._gives(each, part)]
+        shown = {_place(each) for each in giving if each.is_visible}
+        unshown = {_place(each) for each in giving if not each.is_visible}
+        twice_in_one = any(sum(self._is_value(i, part) for i in e.items) > 1 for e in giving)
+        return len(shown) < 2 and len(unshown) < 2 and not twice_in_one
 
     def rivals(self, part: Part) -> list[Item | Column]:
         """What the cells present that has the part's shape, and that the solution does not have."""

@@ -7,12 +7,15 @@ from collections.abc import Sequence
 from ....authoring.shown.parts import Need, Part
 from ....authoring.shown.words import is_p_value, is_test_statistic, meanings
 
+ASKS_TWICE = re.compile(
+    r"(?i)\b(by hand|manually|a mano|manualmente|two ways|dos (formas|maneras))"
+)
 ASKS_TO_VERIFY = re.compile(r"(?i)\b(verif|confirm|compr(ue|o)b|make sure|check (that|to|if))")
 
 
 def weighed(parts: Sequence[Part], task: str) -> list[Part]:
     """The same parts, each once, with its final need."""
-    parts = _with_tests_joined(_without_repeats(parts))
+    parts = _with_tests_joined(_without_repeats(parts, bool(ASKS_TWICE.search(task))))
     parts = [part._replace(need=_need(part, parts, task)) for part in parts]
     if ASKS_TO_VERIFY.search(task) and any(part.is_change for part in parts):
         # A change to the data is the result, and there are many ways to show that it was made.
@@ -20,7 +23,7 @@ def weighed(parts: Sequence[Part], task: str) -> list[Part]:
     return _with_asides(parts)
 
 
-def _without_repeats(parts: Sequence[Part]) -> list[Part]:
+def _without_repeats(parts: Sequence[Part], is_asked_twice: bool) -> list[Part]:
     """A result that is shown twice, as by hand and by a library, is one."""
     kept: list[Part] = []
     for part in parts:
@@ -29,7 +32,7 @@ def _without_repeats(parts: Sequence[Part]) -> list[Part]:
             kept.append(part)
             continue
         chosen = part if twins[0].need == Need.WORKING else twins[0]
-        is_repeated = not part.is_assigned and not twins[0].is_assigned
+        is_repeated = is_asked_twice and not part.is_assigned and not twins[0].is_assigned
         kept[kept.index(twins[0])] = chosen._replace(is_repeated=is_repeated)
     return kept
 
