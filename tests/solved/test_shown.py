@@ -206,3 +206,11 @@ def test_working_in_another_form_is_right_if_what_follows_from_it_is(tmp_path, l
     homework = Homework(course_with(tmp_path / "c", WORKING, {"sales.csv": sales()}), launcher)
     assert homework.grade(rows="known = df.dropna().nlargest(9, 'price')").score == 2
     assert homework.grade(rows="known = df.dropna().nsmallest(9, 'price')").score == 1
+
+
+def test_another_choice_where_the_task_leaves_one_is_for_a_person(tmp_path, launcher):
+    text = WORKING.partition("---")[0] + "---\n:Pick a column, and give its mean.\n---\n"
+    course = course_with(
+        tmp_path / "c", f"{text}# exercise: m\ndf.price.mean()", {"sales.csv": sales()}
+    )
+    assert verdicts(Homework(course, launcher), m="df.units.mean()")["m"].score is None

@@ -15,6 +15,7 @@ from ..compare.explaining import joined
 from ..course.code import parsed, words_of
 from ..course.shown import read_outputs
 from ..course.solved.parts import whole_id
+from ..course.solved.plot_tasks import leaves_data_open
 from ..messages.phrases import Message, say, verbatim
 from ..sandbox.dependencies import Place
 from ..sandbox.inside.origins import Origins
@@ -29,6 +30,7 @@ DOUBTS = {
     Sighting.ONCE: say("shown.once"),
     Sighting.SUPERSEDED: say("shown.superseded"),
 }
+MOST_RESULTS = 3  # that a task is likely to ask for. A solution that shows more is an exploration
 MOST_SOUGHT = 12  # missing parts that are looked for in other cells
 STATISTICAL_TEST = re.compile(
     r"\w*(?<!train_)test(_\w+)?(?<!_split)|shapiro|anderson|mannwhitneyu|wilcoxon|kruskal|levene"
@@ -127,7 +129,8 @@ class _Answer:
         if failure:
             verdict = replace(verdict, message=joined(verdict.message, failure.verdict.message))
         doubt = attempt.doubt
-        if not doubt and not verdict.mistake and self._answers_another_way(attempt):
+        may_be_right = self._answers_another_way(attempt) or self._is_open_ended(attempt)
+        if may_be_right and not doubt and not verdict.mistake:
             doubt = say("shown.other-way")
         unread = [
             each for each in attempt.search.outputs if each.is_visible and not is_readable(each)
@@ -200,11 +203,11 @@ class _Answer:
         )
 
     def _is_shown_elsewhere(self, search: Search, part: Part) -> bool:
-        if not part.is_unique or _is_guessable(part):
+        if (self.home and not part.is_unique) or _is_guessable(part):
             return False
         # Where there is an answer here, what another exercise's cells come by is their own affair.
         cells = self.unclaimed if search.rivals(part) else self.unclaimed | self.claimed
-        others = (self._search([cell], search.parts) for cell in cells)
+        others = (self._search([cell], search.parts, only_shown=True) for cell in cells)
         return any(each.sighting(part) is Sighting.FOUND for each in others)
 
     def _answers_another_way(self, attempt: _Attempt) -> bool:
@@ -224,17 +227,26 @@ class _Answer:
         is_named = bool(wanted & words_of(self.question.exercise.cell.task))
         return bool(own - wanted) and bool(wanted) and not is_named
 
+    def _is_open_ended(self, attempt: _Attempt) -> bool:
+        """Then the solution is one among many, and to differ from it shows no mistake."""
+        assert self.question.exercise.cell
+        results = {part.source for part in attempt.search.results if not part.is_assigned}
+        return len(results) > MOST_RESULTS or leaves_data_open(self.question.exercise.cell.task)
+
     def _failure(self) -> Judged | None:
         for cell in sorted(self.home):
             if failures := self.session.runs[cell].failures:
                 return failed(self.question, cell, failures[0])
         return None
 
-    def _search(self, cells: Collection[int], parts: Sequence[Part]) -> Search:
+    def _search(
+        self, cells: Collection[int], parts: Sequence[Part], only_shown: bool = False
+    ) -> Search:
+        outputs = [e for e in outputs_in(self.session, cells) if e.is_visible or not only_shown]
         code = "\n".join(self.session.script.cells[cell] for cell in cells)
         rtol = self.question.key.compare_options.rtol
         leeway = Leeway(rtol, student_rounds=bool(ROUNDS.search(code)))
-        return Search(outputs_in(self.session, cells), parts, leeway, self.question.sharers)
+        return Search(outputs, parts, leeway, self.question.sharers)
 
     def _has_work(self, cell: int) -> bool:
         """Whether it holds more than comments."""

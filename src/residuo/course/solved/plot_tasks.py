@@ -128,5 +128,10 @@ def _chosen(family: Mapping[Freedom, str], texts: Sequence[str]) -> list[Freedom
     return []
 
 
+def leaves_data_open(task: str) -> bool:
+    """Whether students choose what to work on, as in "pick two columns" or "explore"."""
+    return _says(OPENS_DATA, task)
+
+
 def _says(words: str, text: str) -> bool:
     return bool(re.search(rf"(?i)\b({words})", text))

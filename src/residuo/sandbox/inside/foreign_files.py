@@ -61,8 +61,9 @@ class ForeignFiles:
         self._read_as: dict[Path, str] = {}  # the name under which each file was first asked for
 
     def named(self, path: str | Path) -> Path | None:
-        """The file that has the same name, wherever the path leads."""
-        return self._by_name.get(_plain_name(path))
+        """The file that has the same name, wherever the path leads. Ours may lack its `.csv`."""
+        name = _plain_name(path)
+        return self._by_name.get(name) or self._by_name.get(name.removesuffix(".csv"))
 
     def to_read(self, path: Any, usual_suffix: str | None) -> Path | None:
         """None if the path needs no help, or if we have none. With no suffix, we do not guess."""
