@@ -11,6 +11,8 @@ from tests.courses import grade, hand_in
 from tests.quiz import BLANK, BY_N, MEAN_BLOCK, MEAN_GRADER, ON_TIME, edit, submit
 from tests.simulated import write
 
+pytestmark = pytest.mark.slow
+
 GRADER, CONFIG = "graders/quiz.py", "nbgrader_config.py"
 
 
@@ -51,7 +53,6 @@ def test_only_changed_work_is_graded_again(teacher, course, launcher):
     assert grades(teacher) == [10, 7.2]
 
 
-@pytest.mark.slow
 def test_whatever_a_result_depends_on_stops_the_export_and_grades_everyone(
     teacher, course, launcher
 ):

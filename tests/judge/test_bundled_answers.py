@@ -77,7 +77,6 @@ RIGHT_PLOTS = [
 
 
 @pytest.mark.parametrize(("name", "id", "code"), RIGHT_PLOTS)
-@pytest.mark.slow
 def test_an_honest_plot_counts(graded, name, id, code):
     assert lost(graded(name, **{id: code})) == {}
 
@@ -85,6 +84,8 @@ def test_an_honest_plot_counts(graded, name, id, code):
 PILED = "plt.scatter(clean.Power, clean.Price)\nplt.hist(clean.Price)\nplt.boxplot(clean.Price)"
 SPLIT = """\
 from sklearn.preprocessing import LabelEncoder, MinMaxScaler, StandardScaler
+
+pytestmark = pytest.mark.slow
 a, b, y_train, y_test = train_test_split(clean, clean.Price, test_size=12, random_state=3)
 X_train, X_test = ({} for part in (a, b))
 y_pred = LinearRegression().fit(X_train, y_train).predict(X_test)

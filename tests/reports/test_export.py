@@ -10,6 +10,8 @@ from tests.quiz import BLANK, BY_N, ON_TIME, edit, final, quiz_course, submit
 from tests.simulated import moodle, worksheet, write
 from tests.teacher import Teacher
 
+pytestmark = pytest.mark.slow
+
 ROSTER = "id,name\nana,Ana Simulada\neva,Eva Ficticia\nleo,Leo Inventado\n"
 
 

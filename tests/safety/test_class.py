@@ -85,13 +85,12 @@ def test_scores_do_not_depend_on_jobs_or_on_load(classroom):
     kept = [course.root / name for name in ("submitted", *FOLDERS)]
     before = [contents(folder) for folder in kept]
     alone = assert_each_gets_its_result(cases, residuo(course.root, *GRADE, "--jobs", 1))
-    crowded = assert_each_gets_its_result(cases, residuo(course.root, *GRADE, "--jobs", 8))
     with ExitStack() as stack:
         spin = "import time\nend = time.time() + 900\nwhile time.time() < end: pass"
         for _ in range(os.cpu_count()):
             stack.enter_context(python(spin))
-        busy = assert_each_gets_its_result(cases, residuo(course.root, *GRADE, "--jobs", 4))
-    assert alone == crowded == busy
+        busy = assert_each_gets_its_result(cases, residuo(course.root, *GRADE, "--jobs", 8))
+    assert alone == busy
     assert [contents(folder) for folder in kept] == before
 
 

@@ -43,7 +43,9 @@ def _is_open_working(answer: Answer) -> bool:
 
 def _uses(causes: Causes, later: Answer, working: Answer) -> bool:
     """Whether an automatic answer in other cells is computed from the working's last result."""
-    if later.question.exercise.manual or later.cells & working.cells:
+    exercise = later.question.exercise
+    is_random = bool(exercise.cell and exercise.cell.chance)  # so other working passes too
+    if exercise.manual or is_random or later.cells & working.cells:
         return False
     graph = causes.graph
     making = [place for place in causes.statements(working) if graph.statements[place].changes]
