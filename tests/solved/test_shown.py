@@ -214,3 +214,15 @@ def test_another_choice_where_the_task_leaves_one_is_for_a_person(tmp_path, laun
         tmp_path / "c", f"{text}# exercise: m\ndf.price.mean()", {"sales.csv": sales()}
     )
     assert verdicts(Homework(course, launcher), m="df.units.mean()")["m"].score is None
+
+
+@pytest.mark.parametrize("rows", [50, 5000])
+def test_the_right_values_in_other_rows_do_not_pass(tmp_path, launcher, rows):
+    start = (
+        f"import numpy as np, pandas as pd\ndf = pd.DataFrame({{'x': np.sin(np.arange({rows}))}})"
+    )
+    ranking = "df['place'] = df.x.rank()"
+    text = f"{start}\n---\n:Add their `place`.\n---\n# exercise: r any_name\n{ranking}"
+    homework = Homework(course_with(tmp_path / "c", text), launcher)
+    assert verdicts(homework, r=f"df = df.sort_values('x')\n{ranking}")["r"].score == 1
+    assert verdicts(homework, r=ranking.replace("()", "(ascending=False)"))["r"].score is None

@@ -27,6 +27,7 @@ from .shown_hints import explain_missing
 DOUBTS = {
     Sighting.TYPED: say("shown.typed"),
     Sighting.BURIED: say("shown.buried"),
+    Sighting.MOVED: say("shown.moved"),
     Sighting.ONCE: say("shown.once"),
     Sighting.SUPERSEDED: say("shown.superseded"),
 }

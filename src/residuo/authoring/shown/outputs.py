@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from ...protocol.encoding import Malformed, decode
+from ...protocol.placement import placement
 from ...protocol.projections import Model, Named, opaque_parts
 from ...protocol.records import How, Shown
 from .figures import NUMBER, numbers_in, single
@@ -45,6 +46,7 @@ class Column:
     labellings: Sequence[Labels] = ()
     beside: Sequence[str] = ()  # the names of all the columns of its table
     spelling: int = 0  # a digest of its texts as they are written, if it has any
+    placement: float = 0.0  # of its values among its rows
 
     @cached_property
     def is_numeric(self) -> bool:
@@ -205,7 +207,14 @@ def _columns(value: Any, name: str) -> Iterator[Column]:
         yield from _table_columns(value)
     elif isinstance(value, pd.Series):
         own_name = name if value.name is None else _name(value.name)
-        yield Column(own_name, _singles(value), _labellings(value.index), (), _spelling(value))
+        yield Column(
+            own_name,
+            _singles(value),
+            _labellings(value.index),
+            (),
+            _spelling(value),
+            _placed(_singles(value), value.index),
+        )
     elif isinstance(value, np.ndarray) and value.ndim > 1 and value.size:
         table = value.squeeze() if 1 in value.shape else value.reshape(len(value), -1)
         parts = table.T if table.ndim == 2 else [table.ravel()]
@@ -245,15 +254,26 @@ def _table_columns(table: pd.DataFrame) -> Iterator[Column]:
     keys = [each for each in values if len(set(each)) == len(each)]
     labellings = [*_labellings(table.index), *keys]
     for at, name in enumerate(names):
-        yield Column(name, values[at], labellings, names, _spelling(table.iloc[:, at]))
+        spelling = _spelling(table.iloc[:, at])
+        yield Column(
+            name, values[at], labellings, names, spelling, _placed(values[at], table.index)
+        )
+
+
+def _placed(values: Sequence[Single], index: pd.Index) -> float:
+    if not is_numbering(index):  # its rows have names, by which they are compared
+        return 0.0
+    numbers = [zlib.crc32(v.encode()) % 1000 if isinstance(v, str) else v for v in values]
+    return placement(np.array(numbers, float), index)
 
 
 def _of_summary(column: Column) -> Column:
-    """The summary of a long column ends with its spelling."""
-    *figures, spelling = column.values or [0]
+    """The summary of a long column ends with its placement and its spelling."""
+    *figures, placed, spelling = column.values if column.values[1:] else [0, 0]
     digest = int(spelling) if isinstance(spelling, float) and spelling.is_integer() else 0
     labels = tuple(f"figure {at}" for at in range(len(figures)))
-    return Column(column.name, tuple(figures), [labels], column.beside, digest)
+    placed = placed if isinstance(placed, float) else 0.0
+    return Column(column.name, tuple(figures), [labels], column.beside, digest, placed)
 
 
 def _spelling(column: pd.Series) -> int:

@@ -40,6 +40,7 @@ class Part(NamedTuple):
     rows: int = 0  # of the long table that it summarises
     dropped: tuple[str, ...] = ()  # the columns that its table may no longer have
     spelling: int | None = None  # of a column that was to be cleaned or converted
+    placement: float | None = None  # of a column that was added to the data, or changed there
     is_repeated: bool = False  # it is asked for twice, as by hand and by a library
     is_unique: bool = False  # no other exercise's solution comes by it
     spread: tuple[float, ...] = ()  # how far each value may be off, if it is random

@@ -9,6 +9,7 @@ from enum import IntEnum
 from functools import cached_property
 
 from ...compare.tolerance import LOST_IN_COMPLEMENT
+from ...protocol.placement import SAME_PLACEMENT
 from ...protocol.records import How
 from .figures import Leeway
 from .outputs import MOST_ITEMS, Column, Item, Output
@@ -29,7 +30,8 @@ class Sighting(IntEnum):
     BURIED = 2  # among many other values
     SUPERSEDED = 3  # it is in a variable, and the cells go on to show something else
     ONCE = 4  # and the task asks for it in two ways
-    FOUND = 5
+    MOVED = 5  # its values stand in other rows, which may only be numbered otherwise
+    FOUND = 6
 
 
 class Search:
@@ -123,12 +125,20 @@ class Search:
                 continue
             if output.is_literal:
                 yield Sighting.TYPED
+            elif self._is_in_other_rows(output, part):
+                yield Sighting.MOVED
             elif _is_summary(output) and len(output.columns) > 3 * wanted + SPARE_COLUMNS:
                 yield Sighting.BURIED
             else:
                 yield self._unless_superseded(output, part)
         if self._is_given_value_by_value(part):
             yield Sighting.FOUND
+
+    def _is_in_other_rows(self, output: Output, part: Part) -> bool:
+        if part.placement is None or part.random:
+            return False
+        alike = (each for each in _columns(output, part) if gives_column(each, part, self.leeway))
+        return all(abs(each.placement - part.placement) > SAME_PLACEMENT for each in alike)
 
     def _is_given_value_by_value(self, part: Part) -> bool:
         """As by a loop that prints each group's mean, or in a table of another shape."""

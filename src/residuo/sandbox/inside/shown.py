@@ -18,6 +18,7 @@ from IPython.display import TextDisplayObject
 
 from ...protocol.encoding import as_text, encode
 from ...protocol.parts import from_polars
+from ...protocol.placement import placement
 from ...protocol.projections import Opaque
 from ...protocol.records import How, Shown
 from .answers import is_data, snapshot
@@ -182,7 +183,7 @@ def _readable(value: Any) -> Any:
 def _summary(column: pd.Series) -> pd.Series:
     """A few numbers that tell one long column from another, whatever the order of its rows.
 
-    The last is a digest of how its texts are spelled.
+    The last two say in which rows its values stand, and how its texts are spelled.
     """
     known = column.dropna()
     if isinstance(known.dtype, pd.CategoricalDtype):
@@ -198,9 +199,16 @@ def _summary(column: pd.Series) -> pd.Series:
         numbers = _digests(texts.str.strip().str.casefold())[codes]
         spelling = 0 if known.dtype.kind in "Mm" else 1 + _digests(texts).sum()
     limits = (numbers.min(), numbers.max()) if numbers.size else (0, 0)
-    figures = len(column) - len(known), numbers.sum(), (numbers**2).sum(), *limits, spelling
+    figures = (
+        len(column) - len(known),
+        numbers.sum(),
+        (numbers**2).sum(),
+        *limits,
+        placement(numbers, known.index),
+        spelling,
+    )
     return pd.Series(
-        figures, ["gaps", "sum", "squares", "min", "max", "spelling"], name=column.name
+        figures, ["gaps", "sum", "squares", "min", "max", "placement", "spelling"], name=column.name
     )
 
 

@@ -113,6 +113,7 @@ def _columns(cell: CellOutputs, output: Output) -> list[Part]:
             ordered=column is rank and (is_top or _asks_for_order(cell)),
             rows=output.shown.rows,
             dropped=_dropped(cell, column),
+            placement=column.placement if column.name in changed else None,
             spelling=column.spelling if is_of_the_data and column.name in changed else None,
         )
         if is_top and rank:
