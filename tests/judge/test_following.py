@@ -128,7 +128,7 @@ def gradient_descent(x, y, alpha, epochs):
     ("id", "code", "cost"),
     [
         ("missing", "def drop_missing(df):\n    return df.dropna(inplace=True)", 2),
-        ("load", "cars = pd.read_csv('autos.csv')", 1),
+        ("load", "cars = pd.read_cvs('cars.csv')", 1),
         ("load", "cars = ...", 1),
         ("correlation", "def correlations(df):\n    return df.cov(numeric_only=True)", 2),
         ("sklearn", "def fit_sklearn(X, y):\n    return LinearRegression()", None),
