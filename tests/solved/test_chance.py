@@ -213,3 +213,20 @@ def test_other_results_and_other_seeds_do_not_pass(shown):
         rows="rows = df.sample(10, random_state=3)",
     )
     assert scores(result) == {"interval": 0, "test": 0, "split": 0, "seeded": None, "rows": 0}
+
+
+LONG = """\
+:Leave out five of the values in `many`, at random.
+---
+many = pd.Series(made.normal(50, 5, 2000))
+---
+# exercise: fewer any_name
+fewer = many.sample(1995)
+"""
+
+
+def test_a_long_random_sample_need_not_hold_the_extremes(tmp_path_factory, launcher):
+    long = homework_of(tmp_path_factory, launcher, LONG)
+    without_extremes = "kept = many.drop([many.idxmin(), many.idxmax()]).sample(1995)"
+    assert scores(long.grade(fewer=without_extremes)) == {}
+    assert scores(long.grade(fewer="kept = many.sample(1995) + 5")) == {"fewer": 0}

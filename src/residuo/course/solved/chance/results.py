@@ -13,7 +13,7 @@ from .spreads import DEVIATIONS, Describer, TooWide
 
 REQUIRED = Need.ASKED, Need.SHOWN
 MOST_LACKING = 3  # runs, as those in which two parts are equal by chance and count as one
-EXTREMES = "min", "max"  # in the summary of a long column, where one row decides them
+EXTREMES = slice(-2, None)  # a long column's figures end with its min and max: one row decides each
 
 
 def parts_with_spreads(runs: Sequence[Sequence[Part]], describer: Describer) -> tuple[Part, ...]:
@@ -70,7 +70,7 @@ def _summary_with_spread(runs: Sequence[Part], describer: Describer) -> Part:
     slack = DEVIATIONS * describer.widening * numbers.std(axis=0, ddof=1)
     if not slack.any():
         return part
-    slack[[label in EXTREMES for label in part.labels]] = np.inf
+    slack[EXTREMES] = np.inf
     return part._replace(values=tuple(numbers.mean(axis=0).tolist()), spread=tuple(slack.tolist()))
 
 
