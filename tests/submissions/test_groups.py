@@ -6,6 +6,8 @@ from tests.quiz import BY_N, final, quiz_course, work
 from tests.simulated import moodle, worksheet, write
 from tests.teacher import Teacher
 
+pytestmark = pytest.mark.slow
+
 ROSTER = """id,name,Group
 ana,Ana Simulada,Equipo 1
 eva,Eva Ficticia,equipo 1

@@ -3,6 +3,8 @@ import pytest
 from tests.quiz import ON_TIME, edit, submit
 from tests.web.site import MARK, QUIZ, Refused
 
+pytestmark = pytest.mark.slow
+
 CRASH = "mean.inputs(samples)\n@mean.check\ndef broken(got):\n    1 / 0\n"
 
 
