@@ -18,6 +18,7 @@ class Changes(TypedDict, total=False):
     comment: str
     items: tuple[int, ...] | None  # these two go with a score, and no later one keeps them
     adjustment: float | None
+    suggested: float | None  # the score that was suggested to its author
 
 
 def is_alone(

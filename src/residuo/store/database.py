@@ -32,7 +32,7 @@ from .files import StoredFiles
 from .lms import Account, Context
 from .people import Identity, Person
 
-FORMAT = 4
+FORMAT = 5
 PATIENCE = 120  # seconds to wait for another process that is writing
 PEOPLE = "people"  # a memo that changes whenever they do
 OWN_ID = "student"  # the kind of identity that is one of a person's ids here

@@ -172,6 +172,7 @@ class Attempt(Fact):
     order: Mapped[int] = mapped_column(default=0)  # the LMS's, growing with each attempt
     origin: Mapped[str] = mapped_column(default="")  # of the download, before any correction
     modified: Mapped[float | None] = mapped_column(default=None)  # the files' own date
+    submitter: Mapped[str | None] = mapped_column(default=None)  # who sent it on the site
 
     @property
     def is_from_site(self) -> bool:
@@ -275,6 +276,7 @@ class ManualScore(Fact):
     # With items of the rubric, `score` is only what they and the adjustment came to at the time.
     items: Mapped[tuple[int, ...] | None] = mapped_column(Typed(tuple[int, ...]), default=None)
     adjustment: Mapped[float | None] = mapped_column(default=None)
+    suggested: Mapped[float | None] = mapped_column(default=None)  # the score that its author saw
 
     @property
     def is_empty(self) -> bool:
@@ -300,6 +302,18 @@ class Rubric(Fact):
         return cents(min(max(min(max(total, 0), maximum) + adjustment, 0), maximum))
 
 
+class CellComment(Fact):
+    """What staff say of one cell of a submission, in place of what they said of it before."""
+
+    __tablename__ = "cell_comments"
+
+    owner: Mapped[str]  # of the attempt
+    files: Mapped[str]  # the attempt's digest
+    cell: Mapped[int]  # its place in the notebook
+    author: Mapped[str]
+    text: Mapped[str]  # empty takes the comment back
+
+
 class Publication(Fact):
     """Whether students see their whole feedback from now on."""
 
@@ -318,6 +332,9 @@ class RegradeRequest(Fact):
     exercise: Mapped[str]
     author: Mapped[str]
     text: Mapped[str]
+    # Of a reply: what the exercise was worth before it, and with it.
+    old_score: Mapped[float | None] = mapped_column(default=None)
+    new_score: Mapped[float | None] = mapped_column(default=None)
 
 
 class GradeOverride(Fact):

@@ -8,8 +8,10 @@ from ..errors import UsageError
 from ..judge.results import Verdict
 from ..marking.answers import Answer, has_already
 from ..marking.manual_scores import LONGEST_COMMENT, Changes
+from ..marking.rubrics import scored
 from ..server.grade_cache import GradeCache
-from ..store.facts import Role
+from ..store.facts import Role, Rubric
+from ..store.records import AssignmentRecords
 from ..text.numbers import read_points
 from .context import me, said
 from .faults import Stale
@@ -33,6 +35,31 @@ def typed_comment() -> str:
     if len(text) > LONGEST_COMMENT:
         raise UsageError(said("mark.long", most=LONGEST_COMMENT))
     return text
+
+
+def rubric_version(rubric: Rubric | None) -> str:
+    """What a form sends back in `rubric`, by which we know the points that its items showed."""
+    return str(rubric.id) if rubric else ""
+
+
+def typed_points(records: AssignmentRecords, answer: Answer) -> Changes:
+    """The ticked items and the typed score; nothing if the form has neither.
+
+    The items must still come to what they did on the screen.
+    """
+    exercise, most = answer.score.verdict.id, answer.score.maximum
+    keys = sorted(set(request.form.getlist("item", int)))
+    points, rubric = typed_score(most), records.rubric(exercise)
+    if not keys:
+        return {} if points is None else scored(rubric, keys, points, most)
+    if not rubric or len(rubric.chosen(keys)) < len(keys):
+        raise Stale(said("mark.item_gone"), request.form["version"])
+    versions = {rubric_version(each): each for each in records.of(Rubric, exercise)}
+    shown = versions.get(request.form.get("rubric", ""))
+    if not shown or shown.worth(keys, most) != rubric.worth(keys, most):
+        now = f"{rubric.worth(keys, most):g}"
+        raise Stale(said("mark.rubric_changed", points=now), request.form["version"])
+    return scored(rubric, keys, points, most)
 
 
 def shown_answers(answers: Mapping[str, Answer], field: str) -> dict[str, Answer]:

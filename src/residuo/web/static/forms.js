@@ -5,9 +5,10 @@ const draftKey = (form) => `${words.owner} ${new URL(form.action).pathname} ${fo
 const isTick = (field) => field.type === "checkbox";
 const fieldKey = (field) => (isTick(field) ? `${field.name} ${field.value}` : field.name);
 const valueOf = (field) => (isTick(field) ? field.checked : field.value);
+// A field marked `data-fresh` says what this page shows, so no draft may replace it.
 const fieldsOf = (form) =>
   [...form.querySelectorAll("input[name], textarea[name], select[name]")].filter(
-    (field) => field.name !== "csrf_token" && field.type !== "file",
+    (field) => field.name !== "csrf_token" && field.type !== "file" && !("fresh" in field.dataset),
   );
 const loaded = new WeakMap();
 

@@ -10,22 +10,22 @@ from flask import Blueprint, abort, flash, redirect, request, session, url_for
 from flask.typing import ResponseReturnValue as Reply
 
 from ...errors import UsageError
-from ...judge.results import Cell, Guide, Verdict
+from ...judge.results import Verdict
 from ...marking.answers import TAKEN_BACK, Answer, AnswerGroup, answer_of, give, grouped, marks_of
 from ...marking.manual_scores import Changes
-from ...marking.rubrics import scored
 from ...pages.markup import prose
 from ...server.grade_cache import GradeCache
 from ...server.links import STAFF
 from ...store.facts import ManualScore, Rubric
+from ..answer_figures import figures_discussed
 from ..context import grade_cache_of, known, me, said, service, signer
 from ..faults import Stale
-from ..forms import exercise_of, overtaken, require_own, shown_answers, typed_comment, typed_score
+from ..forms import exercise_of, overtaken, require_own, shown_answers, typed_comment, typed_points
 from ..guards.access import allow
 from ..replies import done, show
+from .projects import project_view
 
 pages = Blueprint("marking", __name__, url_prefix="/assignments/<name>")
-NEAREST = 4  # figures, where the grader does not say which ones a question is about
 REUSED = 30  # comments
 
 
@@ -57,7 +57,8 @@ def answer(name: str) -> Reply:
         answer=found,
         answer_group=[found] if "one" in request.args else groups[place],
         ran=found.score.verdict.ran_in(cells),
-        figures=_figures(found, guide, cells),
+        figures=figures_discussed(found, guide, cells),
+        project=project_view(grade_cache, found, cells),
         history=_history(grade_cache, found),
         comments=_common_comments(groups),
         holder=others.get(found.content),
@@ -166,13 +167,9 @@ def _next(grade_cache: GradeCache, exercise: Verdict, after: str) -> str:
 
 
 def _changes(grade_cache: GradeCache, found: Answer) -> Changes:
-    rubric, most = grade_cache.records.rubric(found.score.verdict.id), found.score.maximum
-    keys = sorted(set(request.form.getlist("item", int)))
-    if len(keys) != len(rubric.chosen(keys) if rubric else ()):
-        raise Stale(said("mark.item_gone"), request.form["version"])
-    points, comment = typed_score(most), typed_comment()
-    if keys or points is not None:
-        return scored(rubric, keys, points, most) | {"comment": comment}
+    comment = typed_comment()
+    if changes := typed_points(grade_cache.records, found):
+        return changes | {"comment": comment}
     if found.score.points is None or found.score.by_hand:
         raise UsageError(said("mark.nothing"))
     return {"comment": comment}
@@ -196,20 +193,6 @@ def _alone(grade_cache: GradeCache, found: Answer, member: str) -> Answer:
     if not own or own.token != found.token:
         raise UsageError(said("mark.not_member"))
     return replace(own, alone=True)
-
-
-def _figures(found: Answer, guide: Guide, cells: Sequence[Cell]) -> list[str]:
-    """Those that a written answer talks about."""
-    verdict, result = found.score.verdict, found.student_grade.result
-    if not verdict.is_prose:
-        return []
-    if guide.plots is None:
-        above = [png for cell in cells[: verdict.cell][::-1] for png in cell.images][:NEAREST]
-    else:
-        places = [v.cell for v in result.exercises if v.id in guide.plots and v.cell is not None]
-        above = [png for at in places for cell in cells[at : at + 1] for png in cell.images]
-    urls = dict.fromkeys(f"data:image/png;base64,{png}" for png in above)
-    return [url for url in urls if url not in verdict.pictures]
 
 
 def _history(
