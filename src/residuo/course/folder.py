@@ -24,6 +24,7 @@ from .scratch import PROCESS, importing_from
 
 CONFIG = "nbgrader_config.py"
 LAST_SETTINGS = "results/store/last_settings.py"
+PROJECT = "project.toml"  # beside a project's brief
 LAYOUT = "{nbgrader_step}/{student_id}/{assignment_id}"
 Stage = Literal["source", "release", "submitted", "autograded", "feedback"]
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -139,6 +140,10 @@ class Course:
         """The file that the assignment is written in: Markdown, or a solved notebook."""
         text = f"assignments/{name}.md"
         return text if (self.root / text).is_file() else f"assignments/{name}/{name}.ipynb"
+
+    def is_project(self, name: str) -> bool:
+        """Whether it is one of `assignments` that has no solution, and is graded by rubric."""
+        return (self.root / "assignments" / name / PROJECT).is_file()
 
     @property
     def every_assignment(self) -> list[str]:
