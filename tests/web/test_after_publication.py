@@ -58,3 +58,12 @@ def test_only_an_extension_that_has_run_since_publication_spares_the_review(week
     week.teacher("extend", "quiz", "cai", at(days=3))
     assert week.ana.api(ATTEMPTS, week.right).json["counts"]
     assert "teacher accepts" in week.cai.api(ATTEMPTS, week.right).json["said"]
+
+
+def test_after_publication_only_one_more_attempt_can_count(week):
+    week.rules(attempts=3)
+    week.ana.hand_in(week.wrong)
+    week.teacher("publish", "quiz")
+    assert "Attempts left Only for practice" in week.ana.get(OWN)(".window div *")
+    assert week.bea.api("assignments/quiz").json["attempts_left"] == 1
+    assert "Attempts left 1" in week.bea.get(OWN)(".window div *")

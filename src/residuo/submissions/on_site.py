@@ -87,14 +87,19 @@ class SubmissionWindow:
 
     @property
     def left(self) -> int | None:
-        """An extension that is given when none is left brings one more."""
+        """How many more attempts can count; None if nothing limits them, as in practice.
+
+        An extension that is given when none is left brings one more. Of the attempts that need
+        acceptance, each takes the place of the one before, so only one can count.
+        """
         if self.is_practice or not (limit := self.policy.attempts):
             return None
         for given in self.extensions:
             used = sum(attempt.recorded < given for attempt in self.counted)
             if used >= limit:
                 limit += 1
-        return max(limit - len(self.counted), 0)
+        unused = max(limit - len(self.counted), 0)
+        return min(unused, 1) if self.needs_acceptance else unused
 
     @property
     def barred(self) -> Refusal | None:
