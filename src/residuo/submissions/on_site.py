@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from pathlib import PurePosixPath
 
 from ..course.folder import Course
 from ..errors import UsageError
@@ -19,6 +20,7 @@ from ..store.policy import Policy
 from ..store.records import AssignmentRecords
 from ..store.student_grades import StudentGrade
 from ..term import Term
+from ..text.names import is_notebook
 from .recording import Effect, record_attempt
 from .rosters import take_groups
 
@@ -182,7 +184,7 @@ def _attempts_on_site(records: AssignmentRecords, owners: Iterable[str]) -> list
 def read_notebooks(course: Course, name: str, files: Mapping[str, bytes]) -> list[SubmittedCell]:
     """It needs no store, so it keeps nobody else waiting."""
     try:
-        notebooks = [read_cells(content) for content in files.values()]
+        notebooks = [read_cells(files[file]) for file in files if is_notebook(PurePosixPath(file))]
     except Unreadable as error:
         raise Refusal("unreadable", worded(error.message)) from None
     blanks = []
@@ -215,7 +217,7 @@ def hand_in(
     if repeated := _same_as_last(records, state, owner, files):
         _mend(term, records, repeated, files)
         return repeated
-    if refusal := state.barred or _too_much(term, records, state) or _foreign(records, cells):
+    if refusal := state.barred or _too_much(term, records, state) or _foreign(term, records, cells):
         raise refusal
     if state.warning and not agreed:
         raise Refusal("late", state.warning)
@@ -226,6 +228,7 @@ def hand_in(
         layout=Source.SITE,
         modified=now.timestamp(),
         recorded=now,
+        submitter=work.person.id,
     )
     record_attempt(records, attempt, Timing(attempt=0, source=Source.SITE, at=now), state.effect)
     take_groups(term, records)
@@ -267,8 +270,12 @@ def _too_much(term: Term, records: AssignmentRecords, state: SubmissionWindow) -
     return None
 
 
-def _foreign(records: AssignmentRecords, cells: Sequence[SubmittedCell]) -> Refusal | None:
+def _foreign(
+    term: Term, records: AssignmentRecords, cells: Sequence[SubmittedCell]
+) -> Refusal | None:
     """Only where its cells say so. Any other doubt is for grading, and then for a person."""
+    if term.course.is_project(records.name):
+        return None  # it may have begun as a copy of any notebook
     sources = records.grader.notebooks.values() if records.grader else ()
     ours = {cell["id"] for notebook in sources for cell in notebook["cells"]}
     slots = {cell.id for cell in cells if cell.id.endswith("-answer")}

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import UTC
+from pathlib import PurePosixPath
 
 from ..judge.disclosure import disclosed
 from ..store.facts import Attempt, Timing
@@ -9,12 +10,14 @@ from ..store.lateness import days_late, when
 from ..store.policy import Policy
 from ..store.records import AssignmentRecords
 from ..store.student_grades import UNSCORED, StudentGrade
+from ..text.names import is_notebook
 from .on_site import SubmissionWindow
 
 
 def receipt(attempt: Attempt) -> str:
     """Its number, time and SHA-256. A course restored from a backup uses some numbers again."""
-    return f"{attempt.id}-{int(attempt.recorded.timestamp())}-{min(attempt.files.values())[:12]}"
+    notebooks = [attempt.files[file] for file in attempt.files if is_notebook(PurePosixPath(file))]
+    return f"{attempt.id}-{int(attempt.recorded.timestamp())}-{min(notebooks)[:12]}"
 
 
 def as_seen(

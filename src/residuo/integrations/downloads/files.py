@@ -73,7 +73,7 @@ def unpack(source: Path) -> Iterator[tuple[list[File], list[Skipped]]]:
             if source.is_dir():
                 files = _folder(source)
             elif source.suffix.lower() == ".zip":
-                files = _members(stack.enter_context(ZipFile(source)))
+                files = zip_members(stack.enter_context(ZipFile(source)))
             elif is_notebook(source):
                 files = [_on_disk(source.resolve(strict=True), source.name)]
             else:
@@ -115,7 +115,7 @@ class _Listing:
 
     def add(self, files: list[File], depth: int, allowance: _Allowance | None) -> None:
         for file in files:
-            if _leaves_its_folder(file.path):
+            if leaves_its_folder(file.path):
                 self.skipped.append(Skipped(file.label, translate("skipped.outside")))
             elif is_litter(file.path):
                 self.skipped.append(Skipped(file.label, translate("skipped.hidden"), False))
@@ -127,7 +127,7 @@ class _Listing:
 
     def _add_zip(self, file: File, depth: int, allowance: _Allowance) -> None:
         try:
-            members = _members(ZipFile(io.BytesIO(file.read())))
+            members = zip_members(ZipFile(io.BytesIO(file.read())))
         except UNREADABLE:
             return self._leave_closed(file, translate("zip.damaged"))
         if not any(is_notebook(m.path) or m.path.suffix.lower() == ".zip" for m in members):
@@ -148,7 +148,7 @@ class _Listing:
         self.files.append(file)
 
 
-def _leaves_its_folder(path: PurePosixPath) -> bool:
+def leaves_its_folder(path: PurePosixPath) -> bool:
     drive = any(re.fullmatch("[A-Za-z]:", part) for part in path.parts)
     return path.is_absolute() or ".." in path.parts or drive or not path.parts
 
@@ -183,7 +183,7 @@ def _on_disk(path: Path, name: str) -> File:
     return _file(decoded_name(name), status.st_size, status.st_mtime, path.read_bytes, problem)
 
 
-def _members(archive: ZipFile) -> list[File]:
+def zip_members(archive: ZipFile) -> list[File]:
     files = []
     for info in archive.infolist():
         name = _name(info).replace("\\", "/")

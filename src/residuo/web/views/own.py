@@ -3,6 +3,7 @@
 import io
 from datetime import timedelta
 from functools import partial
+from pathlib import PurePosixPath
 
 from flask import Blueprint, abort, redirect, request, send_file, url_for
 from flask.typing import ResponseReturnValue as Reply
@@ -15,6 +16,7 @@ from ...server.links import lend
 from ...store.facts import Attempt, RegradeRequest, Role
 from ...store.scores import Score
 from ...submissions.on_site import MAX_MB, SubmissionWindow
+from ...submissions.project_uploads import MAX_PROJECT_FILES, MAX_UNZIPPED_MB
 from ...submissions.student_view import as_seen, receipt
 from ...sync.feedback import has_page, with_cells
 from ...text.names import is_litter
@@ -45,6 +47,8 @@ def assignment(name: str) -> Reply:
         is_withdrawn=not work.attempts
         and not work.owners.isdisjoint(grade_cache.records.withdrawn),
         is_suite=name in grade_cache.term.course.assignments,
+        is_project=grade_cache.term.course.is_project(name),
+        limits={"mb": MAX_MB, "files": MAX_PROJECT_FILES, "unzipped": MAX_UNZIPPED_MB},
         threads=regrade_requests.threads(grade_cache.records.of(RegradeRequest, *work.person.ids)),
         unconfined=service.unconfined,
         largest=MAX_MB * 10**6,
@@ -97,7 +101,7 @@ def file(name: str, id: int) -> Reply:
     if called not in found.files:
         abort(404)
     stored = grade_cache.term.store.files.of_attempt(grade_cache.term.course, found, called)
-    return send_file(stored, "application/octet-stream", True, called)
+    return send_file(stored, "application/octet-stream", True, PurePosixPath(called).name)
 
 
 @pages.get("/feedback")
