@@ -44,7 +44,7 @@ def project_files(assignment: str, uploads: Sequence[tuple[str, bytes]]) -> dict
 def _is_wanted(path: PurePosixPath) -> bool:
     """Whether a file is the student's work, and not something that a tool left."""
     if leaves_its_folder(path):
-        raise _refusal("path", file=str(path)[:LONGEST_PATH])
+        raise _refusal(translate("project_upload.path", file=str(path)))
     return not is_litter(path)
 
 
@@ -58,10 +58,12 @@ def _unzipped(archive: Upload, others: Sequence[Upload]) -> list[Upload]:
         _require_room(len(members) + len(others), size)
         for member in members:
             if member.problem:
-                raise _refusal("member", file=member.label[:LONGEST_PATH], cause=member.problem)
+                raise _refusal(
+                    translate("project_upload.member", file=member.label, cause=member.problem)
+                )
         files = [Upload(member.path, member.read()) for member in members]
     except UNREADABLE:
-        raise _refusal("zip", file=archive.path.name[:LONGEST_PATH]) from None
+        raise _refusal(translate("project_upload.zip", file=archive.path.name)) from None
     if any(is_notebook(file.path) for file in files):
         return _without_common_folder(files)
     return [archive, *(Upload(archive.path.parent / f.path, f.content) for f in files)]
@@ -69,15 +71,19 @@ def _unzipped(archive: Upload, others: Sequence[Upload]) -> list[Upload]:
 
 def _require_room(count: int, size: int) -> None:
     if count > MAX_PROJECT_FILES or size > MAX_UNZIPPED_MB * 10**6:
-        raise _refusal("too_much", files=MAX_PROJECT_FILES, mb=MAX_UNZIPPED_MB)
+        raise _refusal(
+            translate("project_upload.too_much", files=MAX_PROJECT_FILES, mb=MAX_UNZIPPED_MB)
+        )
 
 
 def _only_notebook(files: Sequence[Upload]) -> Upload:
     notebooks = [file for file in files if is_notebook(file.path)]
     if len(notebooks) == 1:
         return notebooks[0]
-    names = ", ".join(str(file.path)[:LONGEST_PATH] for file in (notebooks or files)[:LISTED])
-    raise _refusal("several" if notebooks else "none", files=names or "—")
+    names = ", ".join(str(file.path) for file in (notebooks or files)[:LISTED])
+    if notebooks:
+        raise _refusal(translate("project_upload.several", files=names))
+    raise _refusal(translate("project_upload.none", files=names or "—"))
 
 
 def _without_common_folder(files: list[Upload]) -> list[Upload]:
@@ -96,13 +102,13 @@ def _by_safe_path(files: Sequence[Upload]) -> dict[str, bytes]:
         path = PurePosixPath(*map(safe_name, file.path.parts))
         is_reserved = is_litter(path) or TIMESTAMP in map(str.casefold, path.parts)
         if is_reserved or len(str(path).encode()) > LONGEST_PATH:
-            raise _refusal("path", file=str(path)[:LONGEST_PATH])
+            raise _refusal(translate("project_upload.path", file=str(path)))
         for entry in (path, file.content), *((folder, None) for folder in path.parents):
             if taken.setdefault(str(entry[0]).casefold(), entry) != entry:
-                raise _refusal("namesakes", file=str(entry[0]))
+                raise _refusal(translate("project_upload.namesakes", file=str(entry[0])))
         found[str(path)] = file.content
     return found
 
 
-def _refusal(reason: str, **details: object) -> Refusal:
-    return Refusal("unreadable", translate(f"project_upload.{reason}", **details))
+def _refusal(text: str) -> Refusal:
+    return Refusal("unreadable", text)
