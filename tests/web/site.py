@@ -40,7 +40,8 @@ class Page:
         """The form whose action has this in it, as the browser would send it."""
         form = next(form for form in self.soup.select("form") if action in form.get("action", ""))
         fields = {}
-        for field in form.select("input[name], textarea, select[name]"):
+        outside = self.soup.select(f"[form={form['id']}]") if form.has_attr("id") else []
+        for field in (*form.select("input[name], textarea, select[name]"), *outside):
             if field.name == "select":
                 value = (field.select_one("[selected]") or field.option)["value"]
             else:

@@ -20,7 +20,8 @@ LEAST = {
     "student": "home.home entry.prefer entry.leave api.attempt",
     "assistant": """
         assignment.overview assignment.released files.download marking.answer marking.skip
-        marking.save marking.keep_turn marking.preview reports.report reports.term review.groups
+        marking.differences marking.save
+        marking.keep_turn marking.preview reports.report reports.term review.groups
         review.answers review.save rubrics.edit sheets.download sheets.upload similar.pairs
         similar.pair students.listing students.work students.file students.agree appeals.queue
         appeals.reply

@@ -5,7 +5,9 @@ import hmac
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from functools import cached_property
+from typing import cast
 
 from ..judge.results import State, Status
 from ..store.facts import Attempt, ManualScore
@@ -75,6 +77,30 @@ class Answer:
     def waits(self) -> bool:
         return self.is_open and self.score.points is None
 
+    @property
+    def text(self) -> str:
+        return self.score.verdict.answer
+
+    @cached_property
+    def is_comparable(self) -> bool:
+        """Whether its text is all that a person grades, so that a similar text says something."""
+        verdict = self.score.verdict
+        is_plain = verdict.is_prose and bool(self.text.strip()) and not verdict.pictures
+        is_doubted = self.score.automatic is not None or self.student_grade.result.doubtful
+        return is_plain and self.is_open and not is_doubted and self.score.maximum > 0
+
+    @property
+    def is_touched(self) -> bool:
+        """Whether staff have said something about it, or about an earlier version of it."""
+        return any(not mark.is_empty for mark in self.score.marks)
+
+    @cached_property
+    def saved_with(self) -> Hashable:
+        """Equal for answers that one save gave the same score and comment; None with no score."""
+        if not self.mark or not self.score.by_hand:
+            return None
+        return self.mark.author, self.mark.recorded, self.score.points, self.score.comment
+
     @cached_property
     def likeness(self) -> Hashable:
         score = self.score
@@ -136,12 +162,18 @@ def has_already(answer: Answer, changes: Changes) -> bool:
 def give(
     records: AssignmentRecords, answers: Sequence[Answer], changes: Changes, author: str
 ) -> None:
-    for answer in (answer for answer in answers if not has_already(answer, changes)):
-        exercise, own = answer.score.verdict.id, Changes(comment=answer.comment)
-        whole = changes if answer.comment == answer.score.comment else own | changes
-        add_mark(
-            records, answer.student_grade, exercise, answer.seen, author, answer.alone, **whole
-        )
+    """Records the same changes for each, at one moment. A suggestion was for the first alone."""
+    changes = cast(Changes, changes | {"recorded": datetime.now(UTC)})
+    for answer in answers:
+        if has_already(answer, changes):
+            continue
+        own = changes.copy()
+        if answer.comment != answer.score.comment:
+            own.setdefault("comment", answer.comment)
+        if answer.content != answers[0].content:
+            own.pop("suggested", None)
+        exercise = answer.score.verdict.id
+        add_mark(records, answer.student_grade, exercise, answer.seen, author, answer.alone, **own)
 
 
 def marks_of(records: AssignmentRecords, answer: Answer) -> list[ManualScore]:

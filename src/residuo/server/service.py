@@ -29,6 +29,7 @@ from .lti.outbox import Outbox
 from .process import logged
 from .progress import progress
 from .task_runner import TaskRunner, Work
+from .text_indexes import TextIndexes
 from .turns import Turns
 
 QUIET = 5  # seconds with no new fact, after which the mirror and the feedback files catch up
@@ -41,6 +42,7 @@ class Service:
 
     def __init__(self, course_state: CourseState, jobs: int, scheduler: str | None) -> None:
         self.course_state, self.jobs, self.turns = course_state, jobs, Turns()
+        self.text_indexes = TextIndexes()
         # Why students cannot hand in here. A cluster's workers answer for themselves.
         self.unconfined = None if scheduler else missing_confinement()
         self.task_runner = TaskRunner(course_state.folder, lambda: self.graders.wake())

@@ -62,16 +62,24 @@ def typed_points(records: AssignmentRecords, answer: Answer) -> Changes:
     return scored(rubric, keys, points, most)
 
 
+def sent_answers(answers: Mapping[str, Answer], field: str) -> dict[str, Answer | None]:
+    """Those that a form is about, by the version that it sent; None if the work has changed."""
+    found = {}
+    for version in " ".join(request.form.getlist(field)).split():
+        answer = answers.get(version.partition(".")[0])
+        is_same = answer and version.startswith(f"{answer.token}.{answer.content}.")
+        found[version] = answer if is_same else None
+    return found
+
+
 def shown_answers(answers: Mapping[str, Answer], field: str) -> dict[str, Answer]:
-    """Those that a form is about, by the version that it sent. They must be as it showed them."""
-    versions = " ".join(request.form.getlist(field)).split()
-    found = {version: answers.get(version.partition(".")[0]) for version in versions}
-    same = {b: a for b, a in found.items() if a and b.startswith(f"{a.token}.{a.content}.")}
-    if not versions:
+    """The same, where there must be some, and all must be as the form showed them."""
+    sent = sent_answers(answers, field)
+    if not sent:
         raise UsageError(said("answers.none_chosen"))
-    if len(same) < len(found):
+    if None in sent.values():
         raise Stale(said("mark.changed"))
-    return same
+    return {version: answer for version, answer in sent.items() if answer}
 
 
 def require_own(answers: Sequence[Answer]) -> None:

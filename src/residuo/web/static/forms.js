@@ -7,8 +7,8 @@ const fieldKey = (field) => (isTick(field) ? `${field.name} ${field.value}` : fi
 const valueOf = (field) => (isTick(field) ? field.checked : field.value);
 // A field marked `data-fresh` says what this page shows, so no draft may replace it.
 const fieldsOf = (form) =>
-  [...form.querySelectorAll("input[name], textarea[name], select[name]")].filter(
-    (field) => field.name !== "csrf_token" && field.type !== "file" && !("fresh" in field.dataset),
+  [...form.elements].filter((field) =>
+    field.matches("[name]:is(input, textarea, select):not([name=csrf_token], [type=file], [data-fresh])"),
   );
 const loaded = new WeakMap();
 

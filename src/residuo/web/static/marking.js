@@ -2,6 +2,7 @@
 const form = document.getElementById("mark");
 const { score, comment } = form.elements;
 const ticks = [...form.querySelectorAll("[name=item]")];
+const similar = [...document.querySelectorAll("[name=similar]")];
 const [most, start] = [form.dataset.most, form.dataset.start].map(Number);
 const preview = document.getElementById("preview");
 const changed = (field) => field.dispatchEvent(new Event("input", { bubbles: true }));
@@ -9,6 +10,7 @@ const changed = (field) => field.dispatchEvent(new Event("input", { bubbles: tru
 const post = (address, fields = {}) =>
   fetch(address, {
     method: "POST",
+    keepalive: "closing" in fields,
     body: new URLSearchParams({ csrf_token: form.elements.csrf_token.value, ...fields }),
   });
 
@@ -24,14 +26,35 @@ function showTotal() {
   form.querySelector("output").value = fits ? String(Math.round(100 * total) / 100) : "–";
 }
 
-// Full marks tick the items that give points, if those come to just that.
+// With no items, so that no later change to the rubric moves full marks or a zero.
 function give(points) {
-  for (const tick of ticks) tick.checked = points > 0 && !start && tick.dataset.points > 0;
-  const sum = ticks.reduce((total, tick) => total + tick.checked * tick.dataset.points, 0);
-  if (Math.abs(sum - points) > 0.001) for (const tick of ticks) tick.checked = false;
-  score.value = worth() === points ? "" : points;
+  for (const tick of ticks) tick.checked = false;
+  score.value = points;
   changed(score);
 }
+
+function accept(keys) {
+  for (const tick of ticks) tick.checked = keys.includes(tick.value);
+  score.value = ticks.some((tick) => tick.checked) ? "" : form.elements.suggested.value;
+  changed(score);
+  form.requestSubmit();
+}
+
+function tickAll() {
+  const checked = !similar.every((tick) => tick.checked);
+  for (const tick of similar) tick.checked = checked;
+  changed(similar[0]);
+}
+
+// How many answers a save would score.
+function showReach() {
+  const reach = document.getElementById("reach");
+  if (!reach) return;
+  const versions = similar.filter((tick) => tick.checked).flatMap((tick) => tick.value.split(" "));
+  const count = Number(reach.dataset.identical) + versions.length;
+  reach.textContent = versions.length ? reach.dataset.text.replace("#", count) : "";
+}
+document.addEventListener("input", showReach);
 
 async function showPreview() {
   const text = comment.value;
@@ -72,8 +95,10 @@ if (reuse) {
 
 document.addEventListener("click", ({ target }) => {
   const button = target.closest("button");
-  const { gives, opens, zoom } = button?.dataset ?? {};
+  const { gives, opens, zoom, accepts, ticks: ticksAll } = button?.dataset ?? {};
   if (gives) give(gives === "full" ? most : 0);
+  if (accepts !== undefined) accept(accepts.split(" "));
+  if (ticksAll !== undefined) tickAll();
   if (opens) {
     document.getElementById(opens).showModal();
     document.querySelector(`#${opens} [data-first]`).focus();
@@ -82,33 +107,59 @@ document.addEventListener("click", ({ target }) => {
     document.querySelector("#zoom img").src = button.querySelector("img").src;
     document.getElementById("zoom").showModal();
   }
-  if (gives || opens) button.blur(); // so that Enter then saves
+  if (button?.type === "button") button.blur(); // so that Enter then saves
 });
 
+// A dialog hands the focus back to what opened it, where Enter would open it again.
+for (const dialog of document.querySelectorAll("dialog")) {
+  dialog.addEventListener("close", () => document.activeElement.blur());
+}
+
+const isField = (element) => element.matches("textarea, select, input:not([type=checkbox])");
+
+function keyName({ key, code, shiftKey }) {
+  const digit = /^Digit(\d)$/.exec(code)?.[1];
+  if (digit) return shiftKey ? `Shift+${digit}` : digit;
+  return key.length === 1 ? key.toLowerCase() : key;
+}
+
 document.addEventListener("keydown", (event) => {
-  const { target, key, code } = event;
+  const { target, key } = event;
   if (document.querySelector("dialog[open]") || event.altKey || event.isComposing) return;
-  const writing = target.matches("textarea, select, input:not([type=checkbox])");
   const modified = event.ctrlKey || event.metaKey;
   if (key === "Escape") return target.blur();
   if (key === "Enter" && !modified && target.matches("a, button, summary, textarea")) return;
+  if (key === "Enter" && target.form && target.form !== form) {
+    event.preventDefault();
+    return target.form.requestSubmit();
+  }
   if (key === "Enter" && target === reuse) {
     event.preventDefault();
     return reuse.blur();
   }
-  if (key !== "Enter" && (writing || modified)) return;
-  const name = /^Digit\d$/.test(code) ? code.at(-1) : key.length === 1 ? key.toLowerCase() : key;
-  const control = document.querySelector(`[data-key="${CSS.escape(name)}"]`);
+  if (key !== "Enter" && (isField(target) || modified)) return;
+  const control = document.querySelector(`[data-key="${CSS.escape(keyName(event))}"]`);
   if (!control) return;
   event.preventDefault();
   if (event.repeat || form.ariaBusy) return;
-  control.matches("textarea, select, input:not([type=checkbox])") ? control.focus() : control.click();
+  isField(control) ? control.focus() : control.click();
   if (control === score) score.select();
+  if (similar.includes(control)) control.scrollIntoView({ block: "nearest" });
 });
 
-setInterval(() => document.hidden || post(form.dataset.turn).catch(() => {}), 40000);
+// The page keeps its answers from colleagues until it closes, or has been out of sight for long.
+const FORGOTTEN = 15 * 60 * 1000;
+const tellTurn = (fields) => post(form.dataset.turn, { turn: form.elements.turn.value, ...fields }).catch(() => {});
+let lastSeen = Date.now();
+setInterval(() => {
+  if (!document.hidden) lastSeen = Date.now();
+  if (Date.now() - lastSeen < FORGOTTEN) tellTurn({});
+}, 40000);
+addEventListener("pagehide", () => tellTurn({ closing: "yes" }));
+
 // By then a draft has been restored.
 addEventListener("DOMContentLoaded", () => {
   showTotal();
+  showReach();
   showPreview();
 });

@@ -1,4 +1,4 @@
-"""Marking one question for the whole class, an answer at a time."""
+"""Grading one question for the whole class, an answer or a few similar ones at a time."""
 
 import secrets
 from collections import Counter
@@ -6,47 +6,64 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from flask import Blueprint, abort, flash, redirect, request, session, url_for
+from flask import Blueprint, flash, redirect, request, url_for
 from flask.typing import ResponseReturnValue as Reply
 
 from ...errors import UsageError
 from ...judge.results import Verdict
-from ...marking.answers import TAKEN_BACK, Answer, AnswerGroup, answer_of, give, grouped, marks_of
+from ...marking.answers import TAKEN_BACK, Answer, answer_of, give, grouped, marks_of
 from ...marking.manual_scores import Changes
+from ...marking.suggestions import SimilarGroup, WrittenAnswers, agreement
 from ...pages.markup import prose
 from ...server.grade_cache import GradeCache
 from ...server.links import STAFF
 from ...store.facts import ManualScore, Rubric
+from ...text.numbers import read_points
 from ..answer_figures import figures_discussed
 from ..context import grade_cache_of, known, me, said, service, signer
 from ..faults import Stale
-from ..forms import exercise_of, overtaken, require_own, shown_answers, typed_comment, typed_points
+from ..forms import (
+    exercise_of,
+    overtaken,
+    require_own,
+    sent_answers,
+    shown_answers,
+    typed_comment,
+    typed_points,
+)
+from ..grading_order import ARRIVING, free_answers, neighbours, next_address
 from ..guards.access import allow
 from ..replies import done, show
 from .projects import project_view
 
 pages = Blueprint("marking", __name__, url_prefix="/assignments/<name>")
 REUSED = 30  # comments
+MOST_SAVED_TOGETHER = 20  # different answers that are shown again under one of them
+MOST_PAIRS = 50  # of near-identical answers, on one page
 
 
 @pages.get("/mark")
 @allow(*STAFF)
 def answer(name: str) -> Reply:
-    """Shows one answer to mark, or leads to the next one that waits."""
+    """Shows one answer to grade, or leads to the next one that waits."""
     grade_cache = grade_cache_of(name)
     exercise, token = exercise_of(grade_cache), request.args.get("answer")
     answers, records = grade_cache.answers(exercise.id), grade_cache.records
-    if not token:
-        return redirect(_next(grade_cache, exercise, ""))
-    if not (found := answers.get(token)):
-        flash(said("mark.gone"))
-        return redirect(_next(grade_cache, exercise, token))
-    groups = grouped(each for each in answers.values() if each.is_open or each is found)
-    place = next(number for number, group in enumerate(groups) if found in group)
-    others = _take_turn(grade_cache, exercise, found)
+    if not (found := answers.get(token or "")):
+        if token:
+            flash(said("mark.gone"))
+        return redirect(next_address(grade_cache, exercise))
+    shown = [each for each in answers.values() if each.is_open or each is found]
+    written = service.text_indexes.written_answers(grade_cache, exercise.id)
+    identical, similar = [found], []
+    if "one" not in request.args:
+        identical = [each for each in shown if each.likeness == found.likeness]
+        similar = _similar(grade_cache, exercise, written, found)
+    holder = service.turns.holders((name, exercise.id)).get(found.content)
     cells = records.with_cells(found.attempt, found.student_grade.result).cells
     guide = records.guide(exercise.id)
     to_mark = [each for each in answers.values() if each.is_for_a_person]
+    arrows = neighbours(shown, found)
     return show(
         "marking",
         grade_cache=grade_cache,
@@ -55,25 +72,37 @@ def answer(name: str) -> Reply:
         rubric=records.rubric(exercise.id),
         uses=_item_uses(to_mark),
         answer=found,
-        answer_group=[found] if "one" in request.args else groups[place],
+        answer_group=identical,
+        similar=similar,
+        suggestion=written.suggestion(found) if found.waits else None,
+        agreement=agreement(records, exercise.id),
+        inconsistent=len(written.inconsistent_pairs()),
         ran=found.score.verdict.ran_in(cells),
         figures=figures_discussed(found, guide, cells),
         project=project_view(grade_cache, found, cells),
         history=_history(grade_cache, found),
-        comments=_common_comments(groups),
-        holder=others.get(found.content),
+        comments=_common_comments(to_mark),
+        holder=None if holder == me().person else holder,
+        turn=_take_turn(grade_cache, exercise, [found, *(each.answers[0] for each in similar)]),
         total=len(to_mark),
         waiting=sum(each.waits for each in to_mark),
-        before=answers.get(request.args.get("after", ""), groups[place - 1][0]).token,
-        after=groups[(place + 1) % len(groups)][0].token,
+        before=answers.get(request.args.get("after", "")) or arrows.before,
+        after=arrows.after,
     )
 
 
 @pages.get("/mark/next")
 @allow(*STAFF)
 def skip(name: str) -> Reply:
+    """Leaves an answer that waits for later."""
     grade_cache = grade_cache_of(name)
-    return redirect(_next(grade_cache, exercise_of(grade_cache), request.args.get("after", "")))
+    exercise = exercise_of(grade_cache)
+    service.turns.end(me().person, request.args.get("turn", ""))
+    found = grade_cache.answers(exercise.id).get(request.args.get("after", ""))
+    if not found or not found.waits:
+        return redirect(next_address(grade_cache, exercise))
+    service.turns.skipped(me().person, (name, exercise.id)).add(found.content)
+    return redirect(next_address(grade_cache, exercise, after=found.token))
 
 
 @pages.post("/mark")
@@ -84,33 +113,51 @@ def save(name: str) -> Reply:
         shown = shown_answers(grade_cache.answers(exercise.id), "version")
         answers = list(shown.values())
         changes = TAKEN_BACK if "undo" in request.form else _changes(grade_cache, answers[0])
+        similar, left_out = _ticked(grade_cache, exercise, changes)
         if changes is TAKEN_BACK:
-            require_own(answers)
+            require_own(answers + similar)
         if late := overtaken(shown, changes):
             raise Stale(_conflict(late[0]), " ".join(each.version for each in answers), True)
         if member := request.form.get("member"):
-            answers = [_alone(grade_cache, answers[0], member)]
-        give(grade_cache.records, answers, changes, me().person)
-    last = min(each.token for each in answers)
+            answers, similar = [_alone(grade_cache, answers[0], member)], []
+        give(grade_cache.records, answers + similar, changes, me().person)
+    service.turns.end(me().person, request.form.get("turn", ""))
+    if left_out:
+        flash(said("mark.left_out", n=left_out))
     if "from" in request.args:  # the student's page
-        return done(
-            url_for("students.work", name=name, student=request.args["from"]),
-            said("mark.saved"),
-        )
-    if "undo" in request.form and last in grade_cache.answers(exercise.id):
-        back = url_for(".answer", name=name, exercise=exercise.id, answer=last)
+        page = url_for("students.work", name=name, student=request.args["from"])
+        return done(page, said("mark.saved"))
+    if "undo" in request.form and answers[0].token in grade_cache.answers(exercise.id):
+        back = url_for(".answer", name=name, exercise=exercise.id, answer=answers[0].token)
         return done(back, said("mark.taken_back"))
-    return done(_next(grade_cache, exercise, last))
+    return done(next_address(grade_cache, exercise))
+
+
+@pages.get("/mark/differences")
+@allow(*STAFF)
+def differences(name: str) -> Reply:
+    """Lists the near-identical answers that have different scores."""
+    grade_cache = grade_cache_of(name)
+    exercise = exercise_of(grade_cache)
+    pairs = service.text_indexes.written_answers(grade_cache, exercise.id).inconsistent_pairs()
+    return show(
+        "differences",
+        grade_cache=grade_cache,
+        exercise=exercise,
+        pairs=pairs[:MOST_PAIRS],
+        count=len(pairs),
+    )
 
 
 @pages.post("/mark/turn")
 @allow(*STAFF)
 def keep_turn(name: str) -> Reply:
-    """An open page says now and then that it still is."""
-    grade_cache = grade_cache_of(name)
-    exercise = exercise_of(grade_cache)
-    found = grade_cache.answers(exercise.id).get(request.args["answer"]) or abort(404)
-    _take_turn(grade_cache, exercise, found)
+    """An open page says now and then that it still is, and at last that it is closing."""
+    turn = request.form.get("turn", "")
+    if "closing" in request.form:
+        service.turns.end(me().person, turn)
+    else:
+        service.turns.renew(me().person, turn)
     return "", 204
 
 
@@ -120,56 +167,57 @@ def preview(name: str) -> Reply:
     return {"html": prose(typed_comment())}
 
 
+def _similar(
+    grade_cache: GradeCache, exercise: Verdict, written: WrittenAnswers, found: Answer
+) -> list[SimilarGroup]:
+    """Under an answer that waits, others like it. Under one with a score, those saved with it."""
+    if found.waits:
+        return written.similar_to(found, free_answers(grade_cache, exercise))
+    together = grouped(
+        each
+        for each in grade_cache.answers(exercise.id).values()
+        if each.is_comparable and each.saved_with == found.saved_with and each.text != found.text
+    )
+    if not found.saved_with or len(together) > MOST_SAVED_TOGETHER:
+        return []
+    return [SimilarGroup(group, ticked=False) for group in together]
+
+
+def _ticked(
+    grade_cache: GradeCache, exercise: Verdict, changes: Changes
+) -> tuple[list[Answer], int]:
+    """The similar answers that are ticked and still as they were shown, and how many are not."""
+    sent = sent_answers(grade_cache.answers(exercise.id), "similar")
+    unchanged = {version: each for version, each in sent.items() if each}
+    late = overtaken(unchanged, changes)
+    found = [each for each in unchanged.values() if each not in late]
+    return found, len(sent) - len(found)
+
+
 def _item_uses(answers: Sequence[Answer]) -> Counter[int]:
     """How many answers have each item of the rubric, by its key."""
     return Counter(item.key for each in answers for item in each.score.items)
 
 
-def _common_comments(groups: Sequence[AnswerGroup]) -> list[str]:
+def _common_comments(answers: Sequence[Answer]) -> list[str]:
     """The comments to offer for reuse, the most used first."""
-    uses = Counter(group[0].score.comment for group in groups if group[0].score.comment)
+    uses = Counter(each.score.comment for each in answers if each.score.comment)
     return [text for text, _ in uses.most_common(REUSED)]
 
 
-def _browser() -> str:
-    return str(session.setdefault("browser", secrets.token_hex(8)))
-
-
-def _take_turn(grade_cache: GradeCache, exercise: Verdict, found: Answer) -> dict[str, str]:
-    """Returns who else has which answer open."""
-    question = grade_cache.name, exercise.id
-    service.turns.take(_browser(), me().person, question, found.content)
-    return service.turns.others(_browser(), question)
-
-
-def _next(grade_cache: GradeCache, exercise: Verdict, after: str) -> str:
-    """The address of the next answer that waits, and that nobody else has open."""
-    waiting = [
-        answer_group[0]
-        for answer_group in grouped(a for a in grade_cache.answers(exercise.id).values() if a.waits)
-    ]
-    others = service.turns.others(_browser(), (grade_cache.name, exercise.id))
-    free = [each for each in waiting if each.content not in others]
-    # It may be the same person, in a window that they have closed.
-    free = free or [each for each in waiting if others[each.content] == me().person]
-    place = {"name": grade_cache.name, "exercise": exercise.id}
-    if not free:
-        busy = ", ".join(sorted({signer(others[each.content]) for each in waiting}))
-        flash(
-            said("mark.with_others", people=busy)
-            if busy
-            else said("mark.grading" if any(grade_cache.records.queue()) else "mark.finished")
-        )
-        return url_for("review.answers", **place)  # type: ignore[arg-type]
-    found = next((each for each in free if each.token > after), free[0])
-    _take_turn(grade_cache, exercise, found)
-    return url_for("marking.answer", answer=found.token, after=after or None, **place)  # type: ignore[arg-type]
+def _take_turn(grade_cache: GradeCache, exercise: Verdict, answers: Sequence[Answer]) -> str:
+    """Keeps these answers from colleagues while the page is open, and returns the page's name."""
+    page, person = secrets.token_hex(8), me().person
+    service.turns.end(person, ARRIVING)
+    service.turns.take(person, page, (grade_cache.name, exercise.id), (a.content for a in answers))
+    return page
 
 
 def _changes(grade_cache: GradeCache, found: Answer) -> Changes:
     comment = typed_comment()
     if changes := typed_points(grade_cache.records, found):
-        return changes | {"comment": comment}
+        suggested = read_points(request.form.get("suggested", ""), 0, found.score.maximum)
+        return changes | {"comment": comment, "suggested": suggested}
     if found.score.points is None or found.score.by_hand:
         raise UsageError(said("mark.nothing"))
     return {"comment": comment}

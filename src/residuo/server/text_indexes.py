@@ -1,0 +1,31 @@
+"""The site's comparisons of written answers, kept between requests."""
+
+from ..marking.suggestions import TextIndex, WrittenAnswers, comparable_texts
+from .grade_cache import GradeCache
+
+KEPT = 8  # questions
+CHEAP = 200  # texts, up to which every new one has them all compared again
+NEW_SHARE = 0.05  # of the texts, which in a larger class may be new before that happens
+
+
+class TextIndexes:
+    """Use it only while holding `CourseState`."""
+
+    def __init__(self) -> None:
+        self._indexes: dict[tuple[str, str], TextIndex] = {}  # the last one used is last
+
+    def written_answers(self, grade_cache: GradeCache, exercise: str) -> WrittenAnswers:
+        answers = grade_cache.answers(exercise).values()
+        texts, model_answer = comparable_texts(answers), grade_cache.records.guide(exercise).model
+        index = self._indexes.pop((grade_cache.name, exercise), None)
+        if not index or index.model_answer != model_answer or _is_outdated(index, texts):
+            index = TextIndex(texts, model_answer)
+        self._indexes[grade_cache.name, exercise] = index
+        if len(self._indexes) > KEPT:
+            del self._indexes[next(iter(self._indexes))]
+        return WrittenAnswers(answers, index)
+
+
+def _is_outdated(index: TextIndex, texts: set[str]) -> bool:
+    allowed = 0 if len(texts) <= CHEAP else NEW_SHARE * len(texts)
+    return len(texts - index.numbers.keys()) > allowed
