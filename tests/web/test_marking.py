@@ -31,7 +31,7 @@ def test_saving_opens_each_waiting_answer_once_and_identical_ones_together(site,
     page, seen = site.teacher.get(MARK), []
     while page.soup.select("#mark"):
         seen.append(page("#answer .prose"))
-        page = page.mark(1) if "2 identical" in page() else page.mark(1, 2)
+        page = page.mark(1) if "2 identical" in page("#answer") else page.mark(1, 2)
     assert len(seen) == len(set(seen)) == 3
     assert "is waiting." in page()
     assert essays(graded) == {"ana": "3.5", "bea": "2", "cai": "2", "dan": "3.5", "eva": "0"}

@@ -47,5 +47,5 @@ class Turns:
         }
 
     def skipped(self, person: str, question: Question) -> set[str]:
-        """The contents of the answers that this person has left for later. The caller adds to it."""
+        """The answers that this person has left for later, by content. The caller adds to it."""
         return self._skipped[person, question]

@@ -26,7 +26,11 @@ def next_address(grade_cache: GradeCache, exercise: Verdict, after: str = "") ->
     name = grade_cache.name
     if found := _take_next(grade_cache, exercise):
         return url_for(
-            "marking.answer", name=name, exercise=exercise.id, answer=found.token, after=after or None
+            "marking.answer",
+            name=name,
+            exercise=exercise.id,
+            answer=found.token,
+            after=after or None,
         )
     flash(_why_none_is_left(grade_cache, exercise))
     unfinished = {id for grade in grade_cache.student_grades for id in grade.waiting}

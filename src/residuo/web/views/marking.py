@@ -59,6 +59,7 @@ def answer(name: str) -> Reply:
     if "one" not in request.args:
         identical = [each for each in shown if each.likeness == found.likeness]
         similar = _similar(grade_cache, exercise, written, found)
+    ticked = [each.answers[0] for each in similar if each.ticked]
     holder = service.turns.holders((name, exercise.id)).get(found.content)
     cells = records.with_cells(found.attempt, found.student_grade.result).cells
     guide = records.guide(exercise.id)
@@ -83,7 +84,7 @@ def answer(name: str) -> Reply:
         history=_history(grade_cache, found),
         comments=_common_comments(to_mark),
         holder=None if holder == me().person else holder,
-        turn=_take_turn(grade_cache, exercise, [found, *(each.answers[0] for each in similar)]),
+        turn=_take_turn(grade_cache, exercise, [found, *ticked]),
         total=len(to_mark),
         waiting=sum(each.waits for each in to_mark),
         before=answers.get(request.args.get("after", "")) or arrows.before,
