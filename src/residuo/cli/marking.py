@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..errors import UsageError
+from ..errors import Faults, UsageError
+from ..messages.staff import translate
 from . import show
 from .options import Assignment, here, opened
 
@@ -17,8 +18,12 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-Student = Annotated[str, typer.Argument(help="An id, a name, an email address or a group.")]
-Points = Annotated[str, typer.Argument(help="A number, or `auto` to take one back.")]
+STUDENT_HELP = "An id, a name, an email address or a group."
+POINTS_HELP = "A number, or `auto` to take one back."
+FILE_HELP = "CSV or xlsx, with the columns student, exercise, score and perhaps comment."
+Student = Annotated[str, typer.Argument(help=STUDENT_HELP)]
+Points = Annotated[str, typer.Argument(help=POINTS_HELP)]
+ScoreFilePath = Annotated[Path | None, typer.Option("--from", metavar="FILE", help=FILE_HELP)]
 Reason = Annotated[str, typer.Option(help="Shown in the student's feedback.", show_default=False)]
 
 
@@ -39,16 +44,41 @@ def _show(term: "Term", records: "AssignmentRecords", people: set[str]) -> None:
 @app.command()
 def score(
     assignment: Assignment,
-    student: Student,
-    exercise: str,
-    points: Points,
+    student: Annotated[str | None, typer.Argument(help=STUDENT_HELP)] = None,
+    exercise: Annotated[str | None, typer.Argument(help="The exercise's id.")] = None,
+    points: Annotated[str | None, typer.Argument(help=POINTS_HELP)] = None,
     comment: Annotated[str | None, typer.Option(help="Shown in the student's feedback.")] = None,
+    file: ScoreFilePath = None,
 ) -> None:
-    """Score one answer by hand. It survives any regrading."""
+    """Score one answer by hand, or many from a file. The scores survive any regrading."""
     from ..marking.decisions import give_score
 
-    with _facts(assignment) as facts:
-        _show(*facts, give_score(*facts, student, exercise, points, comment))
+    if file and student is None and comment is None:
+        _score_from(assignment, file)
+    elif file or student is None or exercise is None or points is None:
+        raise UsageError("Give either a student, an exercise and points, or only --from FILE.")
+    else:
+        with _facts(assignment) as facts:
+            _show(*facts, give_score(*facts, student, exercise, points, comment))
+
+
+def _score_from(assignment: str, path: Path) -> None:
+    from ..marking.score_files.columns import ScoreFile
+    from ..marking.score_files.recording import record_scores
+    from ..sync.opening import write_copies
+
+    file = ScoreFile.read(path)
+    with _facts(assignment) as (term, records):
+        try:
+            lines = record_scores(term, records, file)
+        except Faults as error:
+            show.remarks(error.faults)
+            raise UsageError(translate("score_file.refused", n=len(error.faults))) from error
+        term.store.commit()
+        for line in lines:
+            show.say(line)
+        write_copies(term, records)
+    raise typer.Exit(term.needs_attention)
 
 
 @app.command()

@@ -115,7 +115,7 @@ class ClassList:
         for row in self.table.body:
             cells = self.table.rows[row]
             person = Person(
-                self._name(row), self._identities(row, assignment), group=self._group(row)
+                self.name(row), self._identities(row, assignment), group=self._group(row)
             )
             if self.is_canvas:
                 wanted = bool(person.values("canvas"))
@@ -137,7 +137,7 @@ class ClassList:
         match = _PARTICIPANT.fullmatch(plain(self.cell(row, Column.PARTICIPANT)))
         return match[1] if match else ""
 
-    def _name(self, row: int) -> str:
+    def name(self, row: int) -> str:
         full, given, surname, student = (self.columns[column] for column in _NAMING)
         parts = full[:1] or (given + surname if given else student[:1] + surname)
         return moodle_name(" ".join(filter(None, (self.table.cell(row, part) for part in parts))))
@@ -150,7 +150,7 @@ class ClassList:
             ids += self.columns[Column.PARTICIPANT]
         keys = [participant(assignment, self._participant(row))]
         for index in ids:
-            title, value = plain(self.titles[index]), self._id(row, index)
+            title, value = plain(self.titles[index]), self.id(row, index)
             is_user = title == "canvas user id" or (self.is_canvas and title == "id")
             # A short number may be a row number, which changes with the list.
             scope = "" if value.isdigit() and len(value) < 4 else title
@@ -159,7 +159,7 @@ class ClassList:
         keys += [Identity("email", "address", email) for email in emails if "@" in email]
         return tuple(key for key in keys if plain(key.value) not in ("", "n a", "na", "nan"))
 
-    def _id(self, row: int, column: int) -> str:
+    def id(self, row: int, column: int) -> str:
         """Spreadsheets take an id for a number, and format it as one."""
         text = self.table.cell(row, column)
         if re.fullmatch(r"\d([.,]\d+)?E[+-]\d+|#.+[!?]", text, re.IGNORECASE):

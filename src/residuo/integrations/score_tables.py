@@ -3,13 +3,13 @@
 import io
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 from ..errors import UsageError
 from ..judge.results import State
 from ..store.student_grades import UNSCORED, StudentGrade
 from ..store.term_grades import TermGrade
 from ..text.tables import Table, defuse
+from ..text.workbook_cells import put_row
 
 Value = str | float | None
 Rows = list[list[Value]]
@@ -73,21 +73,6 @@ def _text(value: Value) -> str:
     if isinstance(value, str):
         return defuse(value)
     return "" if value is None else f"{value:.10g}"
-
-
-def put_row(sheet: Any, number: int, values: Sequence[Value]) -> list[Any]:
-    """Fills a row of a workbook, and returns its cells."""
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
-
-    cells = [sheet.cell(number, column) for column in range(1, len(values) + 1)]
-    for cell, value in zip(cells, values, strict=True):
-        if isinstance(value, str) and value:
-            # openpyxl would store text that starts with "=" as a formula.
-            cell.value = ILLEGAL_CHARACTERS_RE.sub("", value).encode(errors="replace").decode()
-            cell.data_type = "s"
-        elif value != "":
-            cell.value = value
-    return cells
 
 
 def _workbook(rows: Rows) -> bytes:

@@ -23,6 +23,7 @@ from ..store.facts import (
 )
 from ..store.groups import Groups, Work
 from ..store.lateness import class_deadline, class_due
+from ..store.people import Person
 from ..store.records import AssignmentRecords
 from ..store.scores import seen
 from ..store.student_grades import student_grade
@@ -34,25 +35,40 @@ from .manual_scores import Changes, add_mark, is_alone
 TAKE_BACK = "auto"
 
 
+class WorkFinder:
+    """Finds the work of students and groups, and goes through the class only once for them all."""
+
+    def __init__(self, term: Term, records: AssignmentRecords) -> None:
+        self.roster, self.records, self.policy = term.roster, records, term.policy(records)
+        self.works = {work.person.id: work for work in term.allotment(records).works()}
+        self.groups = Groups(work.group for work in self.works.values())
+        self.has_work = bool(records.current)
+
+    def of_group(self, name: str) -> list[Work]:
+        """That of each member. Empty if it is no group's name, or is also a student's."""
+        if any(person.enrolled for person in self.roster.called(name)):
+            return []
+        if group := self.groups.called(name):
+            return [self._counted(work) for work in self.works.values() if work.group == group]
+        if self.has_work:
+            return []
+        # Before it has any work, an assignment has no groups of its own.
+        group = Groups(person.group for person in self.roster.enrolled).called(name)
+        return [work for work in self.works.values() if group and work.person.group == group]
+
+    def of_person(self, person: Person) -> Work:
+        return self._counted(self.works.get(person.id) or Work(person.id, person, (person,), ()))
+
+    def _counted(self, work: Work) -> Work:
+        return counted(self.records, self.policy, work)
+
+
 def named(term: Term, records: AssignmentRecords, who: str) -> tuple[list[Work], bool]:
     """The work of the student or of each member of the group, and whether a group was named."""
-    found, whole_group = _named(term, records, who)
-    return [counted(records, term.policy(records), work) for work in found], whole_group
-
-
-def _named(term: Term, records: AssignmentRecords, who: str) -> tuple[list[Work], bool]:
-    works = term.allotment(records).works()
-    if not any(person.enrolled for person in term.roster.called(who)):
-        if group := Groups(work.group for work in works).called(who):
-            return [work for work in works if work.group == group], True
-        # Before it has any work, an assignment has no groups of its own.
-        if not records.current and (
-            group := Groups(p.group for p in term.roster.enrolled).called(who)
-        ):
-            return [work for work in works if work.person.group == group], True
-    person = term.roster.find(who)
-    found = [work for work in works if work.person.id == person.id]
-    return found or [Work(person.id, person, (person,), ())], False
+    finder = WorkFinder(term, records)
+    if members := finder.of_group(who):
+        return members, True
+    return [finder.of_person(term.roster.find(who))], False
 
 
 def give_score(

@@ -12,6 +12,7 @@ from zipfile import ZipFile
 
 from ..errors import UsageError
 from ..messages.staff import translate
+from .workbook_cells import cell_text
 
 Row = Sequence[str]
 MAX_MB = 50  # of a file, and of a workbook once unpacked
@@ -32,10 +33,16 @@ class Table:
     encoding: str = "utf-8"
     bom: str = "\ufeff"
     damage: str = ""  # why the rows stop short, which a wrong separator can also cause
+    sheet: str = ""  # its name, if it is in a workbook
+    similar_sheets: tuple[str, ...] = ()  # the others that have as many of the known titles
+
+    def typed(self, row: int, column: int | None) -> str:
+        """A cell as it is, with its lines and its spacing."""
+        cells = self.rows[row]
+        return cells[column] if column is not None and column < len(cells) else ""
 
     def cell(self, row: int, column: int | None) -> str:
-        cells = self.rows[row]
-        text = cells[column] if column is not None and column < len(cells) else ""
+        text = self.typed(row, column)
         text = re.sub(f"{_CELL_START}'{_FORMULA}|[\u200b\ufeff]", r"\1", text)
         return " ".join(unicodedata.normalize("NFKC", text).split())
 
@@ -75,10 +82,12 @@ def read_table(path: Path, known_titles: Callable[[Row], int]) -> Table | None:
     readings = _sheets if content.startswith(b"PK\x03\x04") else _separations
     best, most = None, 0
     for table in readings(path, content):
-        for index, row in enumerate(table.rows[:30]):
-            if (count := known_titles([title[:200] for title in row])) > most:
-                best = replace(table, header=index)
-                most = count
+        counts = [known_titles([title[:200] for title in row]) for row in table.rows[:30]]
+        count = max(counts, default=0)
+        if count > most:
+            best, most = replace(table, header=counts.index(count)), count
+        elif best and table.sheet and count == most:
+            best = replace(best, similar_sheets=(*best.similar_sheets, table.sheet))
     if best and best.damage:
         raise UsageError(f"{path.name}, {best.damage}.")
     return best
@@ -116,17 +125,20 @@ def _sheets(path: Path, content: bytes) -> Iterator[Table]:
     import openpyxl
 
     try:
-        size, cells = sum(part.file_size for part in ZipFile(io.BytesIO(content)).infolist()), 0
+        archive = ZipFile(io.BytesIO(content))
+        if "content.xml" in archive.namelist():  # LibreOffice's own format, ods
+            raise UsageError(translate("table.unknown_format", file=path.name))
+        size, cells = sum(part.file_size for part in archive.infolist()), 0
         _limit(path, size)
         book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
         for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
             sheet.reset_dimensions()  # or one coloured cell pads every row out to it
             rows: list[Row] = []
-            for row in sheet.values:
+            for row in sheet.iter_rows():
                 cells += len(row) or 1
                 _limit(path, size, cells)
-                rows.append(["" if value is None else str(value) for value in row] if row else ())
-            yield Table(path, rows)
+                rows.append([cell_text(cell) for cell in row] if row else ())
+            yield Table(path, rows, sheet=sheet.title)
     except UsageError:
         raise
     except Exception as error:  # openpyxl lets the errors of zip and XML readers through

@@ -1,7 +1,6 @@
 """Taking in the scores from a workbook that someone has filled in."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -13,12 +12,14 @@ from ...store.facts import Rubric
 from ...store.records import AssignmentRecords
 from ...term import Remark
 from ...text.names import plain
-from ...text.numbers import read_points
 from ...text.tables import Table, read_table
 from ..answers import Answer, give, has_already
-from ..manual_scores import LONGEST_COMMENT, Changes
+from ..manual_scores import Changes
 from ..rubrics import scored
-from .writing import LONGEST_CELL, WIDTHS, Answers
+from .cells import read_comment, read_score
+from .writing import WIDTHS, Answers
+
+COMPARED = 10_000  # characters of an answer, which fit in a cell whatever they are
 
 
 def read_sheet(file: Path) -> tuple[Table, dict[str, int]]:
@@ -89,15 +90,18 @@ def _reached(found: Sequence[Answer], changes: Changes, author: str) -> list[Ans
     return []
 
 
-def _is_text_of(answer: Answer, letters: str) -> bool:
-    text = answer.score.verdict.answer
-    own = _letters(unicodedata.normalize("NFKC", text[:LONGEST_CELL]))
-    return letters.startswith(own) if text[LONGEST_CELL:] else letters == own
+def _is_text_of(answer: Answer, cell: str) -> bool:
+    """Whether a cell shows this answer. What follows code, or the cut in a long text, is ours."""
+    verdict = answer.score.verdict
+    start = verdict.answer[:COMPARED]
+    if verdict.is_code or start != verdict.answer:
+        return _letters(cell).startswith(_letters(start)[:-5])  # it may end inside an escape
+    return _letters(cell) == _letters(start)
 
 
 def _letters(text: str) -> str:
     """Those that outlast any spreadsheet and any encoding."""
-    return re.sub(r"_x[0-9A-F]{4}_|[^A-Za-z0-9]", "", text)
+    return re.sub(r"x[0-9A-Fa-f]{1,4}_|[^A-Za-z0-9]", "", text)
 
 
 def _changes(
@@ -108,21 +112,18 @@ def _changes(
     row: int,
     columns: Mapping[str, int],
 ) -> Changes:
-    beside = _letters(table.cell(row, columns.get("answer")))
-    if beside and not _is_text_of(answer, beside):
+    beside = table.typed(row, columns.get("answer"))
+    if _letters(beside) and not _is_text_of(answer, beside):
         raise UsageError(translate("sheet.shuffled"))
     most, rubric = answer.score.maximum, records.rubric(answer.score.verdict.id)
     typed, listed = table.cell(row, columns["score"]), table.cell(row, columns.get("items"))
-    if (points := read_points(typed, 0, most)) is None and typed:
-        raise UsageError(translate("sheet.range", text=typed[:20], most=f"{most:g}"))
+    points = read_score(typed, most) if typed else None
     numbered = {str(n): item for n, item in enumerate(shown.items if shown else (), 1)}
     numbers = set(re.findall(r"[^\s,;.+]+", listed)) - {"y", "and"}
     keys = sorted(numbered[n].key for n in numbers & numbered.keys())
     if len(numbers) != len(rubric.chosen(keys) if rubric else ()):
         raise UsageError(translate("sheet.items", text=listed[:20]))
-    cells, place = table.rows[row], columns.get("comment", len(table.rows[row]))
-    comment = "".join(cells[place : place + 1]).strip()  # with its lines
-    if len(comment) > LONGEST_COMMENT:
-        raise UsageError(translate("sheet.long", most=LONGEST_COMMENT))
     changes = scored(rubric, keys, points, most) if keys or typed else Changes()
-    return changes | {"comment": comment}
+    if "comment" in columns:
+        changes["comment"] = read_comment(table, row, columns["comment"])
+    return changes

@@ -7,15 +7,14 @@ from contextlib import suppress
 from typing import Any
 
 from ...errors import UsageError
-from ...integrations.score_tables import put_row
 from ...messages.staff import translate, worded
 from ...store.facts import Rubric
 from ...store.records import AssignmentRecords
+from ...text.workbook_cells import fitting_part, put_row
 from ..answers import Answer, grouped
 
 WIDTHS = {"question": 22, "answer": 90, "students": 11, "most": 10, "items": 12, "score": 10}
 WIDTHS |= {"comment": 45, "code": 26}
-LONGEST_CELL = 32_000  # a spreadsheet takes no more
 PICTURES, PICTURE_SIZE = 4, (420, 300)  # beside one answer
 Answers = Callable[[str], Mapping[str, Answer]]  # to an exercise, by token
 
@@ -38,8 +37,8 @@ def write_sheet(records: AssignmentRecords, answers: Answers, exercises: Sequenc
                 f"{exercise}#{first.content}#{rubric and rubric.id}",
             )
             whole, pictures = _as_shown(records, first)
-            text = whole[:LONGEST_CELL]
-            if len(whole) > LONGEST_CELL:
+            text = fitting_part(whole, spare=100)
+            if text != whole:
                 text += translate("sheet.cut")
             size, most = 1 + len(others), first.score.maximum
             rows.append([verdict.title, text, size, most, None, None, first.comment, code])
