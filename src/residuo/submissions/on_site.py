@@ -11,6 +11,7 @@ from pathlib import PurePosixPath
 from ..course.folder import Course
 from ..errors import UsageError
 from ..judge.reading import SubmittedCell, Unreadable, read_cells, read_file
+from ..judge.results import State
 from ..messages.staff import translate, worded
 from ..store.after_publication import could_have_seen_answers
 from ..store.damage import damage_note
@@ -72,9 +73,13 @@ class SubmissionWindow:
 
     @property
     def is_practice(self) -> bool:
-        """They have seen the answers, and no date says that they may still improve their work."""
+        """They have seen the answers, and no date says that they may still improve their work.
+
+        After a draft or an unreadable file, a teacher is asked about the attempt that mends it.
+        """
         in_time = self.student_grade.due and not self.days_late
-        return self.published and self.has_work and not in_time
+        needs_mending = self.student_grade.state in (State.DRAFT, State.UNREADABLE)
+        return self.published and self.has_work and not in_time and not needs_mending
 
     @property
     def needs_acceptance(self) -> bool:

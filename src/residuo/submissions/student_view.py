@@ -1,10 +1,11 @@
-"""One attempt as its student may see it."""
+"""A student's attempts and regrade requests, as they may see them."""
 
 from dataclasses import replace
 from datetime import UTC
 from pathlib import PurePosixPath
 
 from ..judge.disclosure import disclosed
+from ..marking.regrade_requests import Exchange, exchanges
 from ..store.facts import Attempt, Timing
 from ..store.lateness import days_late, when
 from ..store.policy import Policy
@@ -48,6 +49,14 @@ def as_seen(
         days_late=days,
         late_share=float(policy.share_off(days)),
     )
+
+
+def visible_exchanges(
+    records: AssignmentRecords, state: SubmissionWindow
+) -> dict[str, list[Exchange]]:
+    """Their regrade requests and their group's, which hold scores and so need publication."""
+    work = state.student_grade.work
+    return exchanges(records, work) if work and state.published else {}
 
 
 def if_accepted(

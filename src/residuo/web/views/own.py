@@ -4,20 +4,24 @@ import io
 from datetime import timedelta
 from functools import partial
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from flask import Blueprint, abort, redirect, request, send_file, url_for
 from flask.typing import ResponseReturnValue as Reply
 
 from ...archives import zipped
 from ...marking import regrade_requests
+from ...marking.answers import Answer, answer_of
 from ...pages.feedback import feedback_content
 from ...server.grade_cache import GradeCache
 from ...server.links import lend
-from ...store.facts import Attempt, RegradeRequest, Role
+from ...store.facts import Attempt, Role
 from ...store.scores import Score
+from ...store.student_grades import StudentGrade
 from ...submissions.on_site import MAX_MB, SubmissionWindow
+from ...submissions.problems import Problem, file_notes, problem_of, problem_of_attempt
 from ...submissions.project_uploads import MAX_PROJECT_FILES, MAX_UNZIPPED_MB
-from ...submissions.student_view import as_seen, receipt
+from ...submissions.student_view import as_seen, receipt, visible_exchanges
 from ...sync.feedback import has_page, with_cells
 from ...text.names import is_litter
 from ..context import grade_cache_of, known, me, said, service
@@ -30,26 +34,34 @@ LISTED = 20  # attempts
 KEY_LASTS = timedelta(days=30)
 
 
+class ShownAttempt(NamedTuple):
+    """What a student's pages say of one attempt."""
+
+    attempt: Attempt
+    receipt: str
+    submitter: str  # empty unless it is a group's, and we know who sent it
+    seen: StudentGrade | None
+    problem: Problem | None
+
+
 @pages.get("")
 @allow(Role.STUDENT)
 def assignment(name: str) -> Reply:
     grade_cache, state = _opened(name)
-    work = state.student_grade.work
-    assert work
     numbered = list(enumerate(state.attempts, 1))[::-1][:LISTED]
     return show(
         "assignment_own",
         name=name,
         title=grade_cache.title,
         state=state,
-        attempts=[(n, a, receipt(a), as_seen(grade_cache.records, state, a)) for n, a in numbered],
+        problem=problem_of(grade_cache.records, state),
+        file_notes=file_notes(state.student_grade.result),
+        attempts=[(number, _shown(grade_cache, state, each)) for number, each in numbered],
         has_page=has_page(state.student_grade),
-        is_withdrawn=not work.attempts
-        and not work.owners.isdisjoint(grade_cache.records.withdrawn),
         is_suite=name in grade_cache.term.course.assignments,
         is_project=grade_cache.term.course.is_project(name),
         limits={"mb": MAX_MB, "files": MAX_PROJECT_FILES, "unzipped": MAX_UNZIPPED_MB},
-        threads=regrade_requests.threads(grade_cache.records.of(RegradeRequest, *work.person.ids)),
+        exchanges=visible_exchanges(grade_cache.records, state),
         unconfined=service.unconfined,
         largest=MAX_MB * 10**6,
     )
@@ -83,11 +95,10 @@ def hand_in(name: str) -> Reply:
 @allow(Role.STUDENT)
 def attempt(name: str, id: int) -> Reply:
     grade_cache, state = _opened(name)
-    found = _attempt(state, id)
-    seen = as_seen(grade_cache.records, state, found, cells=True)
-    around = {"name": name, "title": grade_cache.title, "state": state, "attempt": found}
-    around |= {"receipt": receipt(found), "stalled": name in service.graders.stalls}
-    if not seen:
+    shown = _shown(grade_cache, state, _attempt(state, id), cells=True)
+    around = {"name": name, "title": grade_cache.title, "state": state, **shown._asdict()}
+    around["stalled"] = name in service.graders.stalls
+    if not (seen := shown.seen):
         return show("own", **around)
     around["links"] = partial(_asking, name) if seen.work else None
     return show("feedback", frame="own.html", **feedback_content(seen, not seen.work), **around)
@@ -124,17 +135,23 @@ def feedback(name: str) -> Reply:
 @pages.route("/review", methods=["GET", "POST"])
 @allow(Role.STUDENT)
 def review(name: str) -> Reply:
-    grade_cache, state = _published(name)
-    id, person = request.args.get("exercise"), grade_cache.term.roster.person(me().person)
-    score = next((s for s in state.student_grade.scores if s.verdict.id == id), None) or abort(404)
     if request.method == "POST":
-        with service.course_state.writing(name):
+        with service.course_state.writing(known(name)):
+            grade_cache, state = _published(name)
             text = request.form.get("comment", "").replace("\r\n", "\n").strip()
-            regrade_requests.ask(grade_cache.records, person, score.verdict.id, text)
+            regrade_requests.ask(grade_cache.records, _named_answer(grade_cache, state), text)
         return done(url_for(".assignment", name=name), said("own.asked"))
-    thread = regrade_requests.thread_of(grade_cache.records, person, score.verdict.id)
-    waits = regrade_requests.is_open(thread)
-    return show("ask", name=name, title=grade_cache.title, score=score, thread=thread, waits=waits)
+    grade_cache, state = _published(name)
+    answer = _named_answer(grade_cache, state)
+    exchanges = visible_exchanges(grade_cache.records, state).get(answer.score.verdict.id, [])
+    return show(
+        "ask",
+        name=name,
+        title=grade_cache.title,
+        answer=answer,
+        exchanges=exchanges,
+        obstacle=regrade_requests.obstacle(exchanges, answer),
+    )
 
 
 @pages.post("/key")
@@ -145,6 +162,25 @@ def key(name: str) -> Reply:
     made = lend(store, me().person, Role.STUDENT, KEY_LASTS)
     store.commit()
     return show("key", name=name, link=made.link)
+
+
+def _shown(
+    grade_cache: GradeCache, state: SubmissionWindow, attempt: Attempt, cells: bool = False
+) -> ShownAttempt:
+    seen = as_seen(grade_cache.records, state, attempt, cells)
+    sender = attempt.submitter if state.student_grade.group else None
+    return ShownAttempt(
+        attempt=attempt,
+        receipt=receipt(attempt),
+        submitter=grade_cache.term.roster.name_of(sender) if sender else "",
+        seen=seen,
+        problem=problem_of_attempt(grade_cache.records, state, attempt, seen),
+    )
+
+
+def _named_answer(grade_cache: GradeCache, state: SubmissionWindow) -> Answer:
+    exercise = request.args.get("exercise", "")
+    return answer_of(grade_cache.records, state.student_grade, exercise) or abort(404)
 
 
 def _asking(name: str, score: Score) -> str:

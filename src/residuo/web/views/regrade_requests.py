@@ -1,21 +1,47 @@
 """Students' requests for a review, and the staff's replies."""
 
+from dataclasses import dataclass
+
 from flask import Blueprint, abort, request, url_for
 from flask.typing import ResponseReturnValue as Reply
 
 from ...errors import UsageError
-from ...marking.answers import answer_of, give
-from ...marking.regrade_requests import is_open, thread_of, threads
+from ...judge.results import Guide
+from ...marking.answers import Answer, answer_of, give
+from ...marking.regrade_requests import (
+    Exchange,
+    Thread,
+    add_reply,
+    exchanges,
+    is_open,
+    thread_of,
+    threads,
+)
+from ...server.grade_cache import GradeCache
 from ...server.links import STAFF
-from ...store.facts import RegradeRequest
+from ...store.facts import RegradeRequest, Rubric
+from ...store.student_grades import StudentGrade
 from ..context import grade_cache_of, known, me, said, service
 from ..faults import Stale
-from ..forms import typed_comment, typed_score
+from ..forms import typed_comment, typed_points, typed_score
 from ..guards.access import allow
 from ..replies import done, show
 
 pages = Blueprint("appeals", __name__, url_prefix="/assignments/<name>")
 ANSWERED, WAITING = 30, 100  # that a page shows
+
+
+@dataclass(frozen=True)
+class Card:
+    """All that staff need in order to reply to one student about one exercise."""
+
+    last: RegradeRequest
+    exchanges: list[Exchange]  # with those of their group
+    student_grade: StudentGrade
+    answer: Answer | None
+    guide: Guide
+    rubric: Rubric | None
+    version: str
 
 
 @pages.get("/requests")
@@ -26,32 +52,66 @@ def queue(name: str) -> Reply:
         threads(grade_cache.records.every(RegradeRequest)), key=lambda thread: thread[-1].id
     )
     waiting, answered = [t for t in every if is_open(t)], [t for t in every if not is_open(t)]
-    rows = [
-        (thread, found, answer_of(grade_cache.records, found, thread[0].exercise))
-        for thread in (*waiting[:WAITING], *answered[::-1][:ANSWERED])
-        for found in [grade_cache.own(thread[0].person)]
-    ]
-    return show("requests", grade_cache=grade_cache, rows=rows, waiting=len(waiting))
+    cards = []
+    shown: set[RegradeRequest] = set()  # a group's answered requests need only one card
+    for thread in (*waiting[:WAITING], *answered[::-1][:ANSWERED]):
+        if is_open(thread) or not shown.issuperset(each for each in thread if not each.author):
+            cards.append(card := _card(grade_cache, thread))
+            shown.update(exchange.request for exchange in card.exchanges)
+    return show("requests", grade_cache=grade_cache, cards=cards, waiting=len(waiting))
 
 
 @pages.post("/requests")
 @allow(*STAFF)
 def reply(name: str) -> Reply:
     with service.course_state.writing(known(name)) as grade_cache:
-        found, exercise = grade_cache.own(request.args["student"]), request.args["exercise"]
-        thread = thread_of(
-            grade_cache.records, grade_cache.term.roster.person(found.student), exercise
-        ) or abort(404)
-        answer, text = answer_of(grade_cache.records, found, exercise), typed_comment()
+        records, exercise = grade_cache.records, request.args["exercise"]
+        student_grade = grade_cache.own(request.args["student"])
+        assert student_grade.work
+        thread = thread_of(records, student_grade.work.person, exercise) or abort(404)
+        answer, text = answer_of(records, student_grade, exercise), typed_comment()
         if not text:
             raise UsageError(said("requests.no_text"))
-        if (thread[-1].author, thread[-1].text) != (me().person, text):
-            if request.form.get("version") != f"{thread[-1].id} {answer and answer.version}":
+        regraded = answer if answer and _changes_score(answer) else None
+        if regraded or (thread[-1].author, thread[-1].text) != (me().person, text):
+            if request.form.get("version") != _version(thread, answer):
                 raise Stale(said("requests.changed"))
-            if answer and (points := typed_score(answer.score.maximum)) is not None:
-                give(grade_cache.records, [answer], {"score": points, "extra": 0}, me().person)
-            whose = thread[0].person
-            grade_cache.records.add(
-                RegradeRequest(person=whose, exercise=exercise, author=me().person, text=text)
-            )
+            if regraded:
+                if not (changes := typed_points(records, regraded)):
+                    raise UsageError(said("requests.no_score"))
+                give(records, [regraded], changes, me().person)
+            now = answer_of(records, grade_cache.own(student_grade.student), exercise)
+            add_reply(records, thread, me().person, text, _points(answer), _points(now))
     return done(url_for(".queue", name=name), said("requests.replied"))
+
+
+def _card(grade_cache: GradeCache, thread: Thread) -> Card:
+    records, last = grade_cache.records, thread[-1]
+    student_grade = grade_cache.own(last.person)
+    assert student_grade.work
+    answer = answer_of(records, student_grade, last.exercise)
+    return Card(
+        last=last,
+        exchanges=exchanges(records, student_grade.work).get(last.exercise, []),
+        student_grade=student_grade,
+        answer=answer,
+        guide=records.guide(last.exercise),
+        rubric=records.rubric(last.exercise),
+        version=_version(thread, answer),
+    )
+
+
+def _version(thread: Thread, answer: Answer | None) -> str:
+    return f"{thread[-1].id} {answer and answer.version}"
+
+
+def _points(answer: Answer | None) -> float | None:
+    return answer.score.points if answer else None
+
+
+def _changes_score(answer: Answer) -> bool:
+    """Whether the form has other items ticked than the answer has, or another score typed."""
+    score = answer.score
+    items = {item.key for item in score.items if score.by_hand}
+    is_same_score = typed_score(score.maximum) in (None, score.points)
+    return not is_same_score or set(request.form.getlist("item", int)) != items
