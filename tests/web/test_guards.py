@@ -25,6 +25,7 @@ LEAST = {
         review.answers review.save rubrics.edit sheets.download sheets.upload similar.pairs
         similar.pair students.listing students.work students.file students.agree appeals.queue
         appeals.reply
+        rules.make rules.preview rules.remove
     """,
 }
 STUDENTS_ONLY = "own.", "api.assignment", "api.hand_in"
@@ -78,7 +79,7 @@ def test_every_form_needs_its_own_visitors_csrf_token(site):
     student = site.invite("ana", "student")
     for rule in posts:
         path = re.sub(r"<any.*>", "excuse", rule.rule.replace("<name>", "quiz"))
-        path, theirs = path.replace("<int:id>", "1"), rule.endpoint.startswith(STUDENTS_ONLY)
+        path, theirs = re.sub(r"<int:\w+>", "1", path), rule.endpoint.startswith(STUDENTS_ONLY)
         for csrf_token in () if rule.endpoint.startswith("lti.") else ("", other, "é"):
             with pytest.raises(Refused, match="Reload it"):
                 (student if theirs else site.teacher).post(path, csrf_token=csrf_token)

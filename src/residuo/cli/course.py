@@ -85,7 +85,7 @@ def upgrade(
 
 @app.command()
 def next_term(folder: Folder) -> None:
-    """Copy the course for a new term: its assignments and rubrics, but no student or date."""
+    """Copy the course for a new term: assignments, rubrics and rules, but no student or date."""
     from ..lifecycle.next_term.carrying import carry_over
 
     with opened(here()) as term:
@@ -94,6 +94,13 @@ def next_term(folder: Folder) -> None:
     show.say(f"Made the next term in {made.course.root}, with a new seed and: {names}.")
     if made.rubrics:
         show.say(f"Rubrics edited on the site came along: {', '.join(made.rubrics)}.")
+    for heading, rules in (
+        ("Rules made in Review came along", made.rules.kept),
+        ("These lost a hint that may name a student or a date", made.rules.without_hint),
+        ("These rules cannot apply in another term, and stay behind", made.rules.left),
+    ):
+        if rules:
+            show.say(f"{heading}: {', '.join(rules)}.")
     show.say("Left behind: students, their work and grades, personal links and the link to an LMS.")
     for kind, left in ("settings", made.settings_left), ("files", made.files_left):
         if left:

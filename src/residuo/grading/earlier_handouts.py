@@ -166,21 +166,9 @@ def _handout(grader: Grader) -> Handout:
         grader=grader.digest,
         tasks=tasks,
         traces=_traces(cells),
-        data=_data_digests(grader),
+        data=grader.data_digests,
         since=grader.recorded,
     )
-
-
-def _data_digests(grader: Grader) -> frozenset[str] | None:
-    if not grader.snapshot:
-        return None
-    files = grader.snapshot.files
-    return frozenset(files[path] for path in grader.inputs if path in files and _is_data(path))
-
-
-def _is_data(path: str) -> bool:
-    """A module in datasets/ generates data, and one beside a solved notebook is handed out."""
-    return path.startswith(("datasets/", "assignments/")) and not path.endswith(".ipynb")
 
 
 def _tasks(cells: Sequence[dict[str, Any]]) -> Iterator[tuple[str, ExerciseSetup]]:

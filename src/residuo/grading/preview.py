@@ -49,14 +49,18 @@ def preview_moves(
         for attempt, result in zip(attempts, results, strict=True):
             run = supposed.enqueue(attempt, autograder.timeout)
             record_result(term.course, supposed, run, result, autograder.timeout)
-        after = term.student_grades(supposed)
-        return [
-            Move(student=_label(old), before=_total(old), after=_total(new), causes=causes)
-            for old, new in zip(before, after, strict=True)
-            if (causes := tuple(_causes(old, new)))
-        ]
+        return moves_between(before, term.student_grades(supposed))
     finally:
         term.store.session.rollback()
+
+
+def moves_between(before: list[StudentGrade], after: list[StudentGrade]) -> list[Move]:
+    """Both hold the same students, in the same order."""
+    return [
+        Move(student=_label(old), before=_total(old), after=_total(new), causes=causes)
+        for old, new in zip(before, after, strict=True)
+        if (causes := tuple(_causes(old, new)))
+    ]
 
 
 def _causes(before: StudentGrade, after: StudentGrade) -> Iterator[str]:

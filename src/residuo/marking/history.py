@@ -15,6 +15,8 @@ from ..store.facts import (
     GradeOverride,
     ManualScore,
     Override,
+    Rule,
+    RuleRemoval,
     Source,
     Timing,
 )
@@ -23,6 +25,7 @@ from ..store.groups import Work
 from ..store.lateness import deadline_of
 from ..store.policy import Policy
 from ..store.records import AssignmentRecords
+from ..store.rules import rules_reaching
 from ..term import Term
 from .decisions import named
 
@@ -45,6 +48,7 @@ def history(
     if folder:
         _write_files(term, records.of(Attempt, *works[0].owners), folder)
     events = [*_attempts(records, policy, works[0]), *_decisions(records, policy, works)]
+    events += _rules(records, works[0])
     events.sort(key=lambda event: event[0].recorded)
     return [(_shown(fact.recorded, policy), text.strip()) for fact, text in events]
 
@@ -100,6 +104,30 @@ def _decisions(
         until = _shown(deadline_of(records, policy, date), policy)
         what = translate("history.due" if date.until else "history.no_date", when=until)
         yield date, f"{date.person}: {what} ({date.source})"
+
+
+def _rules(records: AssignmentRecords, work: Work) -> Iterator[tuple[Fact, str]]:
+    """Those that reach an answer in any of the attempts, or did until they were removed."""
+    removals = {removal.rule: removal for removal in records.every(RuleRemoval)}
+    answers = [
+        (attempt, verdict)
+        for attempt in records.of(Attempt, *work.owners)
+        if (run := records.done(attempt))
+        for verdict in records.result_of(run).exercises
+    ]
+    for number, rule in enumerate(records.every(Rule), 1):
+        if not any(rules_reaching([rule], records.grader, *answer) for answer in answers):
+            continue
+        credit = translate("rule.no_credit")
+        if rule.share is not None:
+            credit = translate("rule.share", percent=f"{100 * rule.share:.4g}")
+        which = {"exercise": rule.exercise, "number": number}
+        yield (
+            rule,
+            translate("rule.made", **which, credit=credit, author=rule.author, hint=rule.hint),
+        )
+        if removal := removals.get(rule.id):
+            yield removal, translate("rule.removed", **which, author=removal.author)
 
 
 def _timing(timing: Timing, policy: Policy) -> str:

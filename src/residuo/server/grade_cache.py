@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ..marking.answers import Answer, answer_of, in_order
-from ..store.facts import Fact, ManualScore, Publication, RegradeRequest, Run, Timing
+from ..store.facts import CellComment, Fact, ManualScore, Publication, RegradeRequest, Run, Timing
 from ..store.groups import Work
 from ..store.records import AssignmentRecords
 from ..store.student_grades import StudentGrade, student_grade
@@ -97,7 +97,7 @@ class GradeCache:
         """Whether a fact can change whose work an attempt is. A run can only among groups."""
         if isinstance(fact, Run):
             return self._has_groups
-        return not isinstance(fact, ManualScore | RegradeRequest)
+        return not isinstance(fact, ManualScore | RegradeRequest | CellComment)
 
     def _whose(self, fact: Fact) -> str | None:
         """None if it bears on everyone."""

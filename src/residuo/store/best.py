@@ -11,7 +11,7 @@ from .groups import Work
 from .lateness import days_late, due_for
 from .policy import Policy
 from .records import AssignmentRecords
-from .scores import automatic_score, latest_marks, marked_score
+from .scores import latest_marks, marked_score, ruled_score
 
 
 def counted(records: AssignmentRecords, policy: Policy, work: Work) -> Work:
@@ -47,9 +47,8 @@ def _at_most(records: AssignmentRecords, work: Work, run: Run) -> tuple[float, b
         return records.ceilings[run.id]
     result, points, is_final = records.result_of(run), 0.0, True
     for verdict in result.exercises:
-        score = marked_score(
-            records, work.attempt, automatic_score(result, verdict), shared.get(verdict.id)
-        )
+        automatic = ruled_score(records, work.attempt, result, verdict)
+        score = marked_score(records, work.attempt, automatic, shared.get(verdict.id))
         if score.points is not None:
             points += score.points
             continue

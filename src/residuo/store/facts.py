@@ -89,6 +89,15 @@ class Snapshot:
     files: dict[str, str]  # each one's digest, by its path in the course
 
 
+@dataclass(frozen=True)
+class Basis:
+    """Digests of what gives an exercise's answers their values."""
+
+    solution: str
+    data: str
+    seed: str
+
+
 class Stored(MappedAsDataclass, DeclarativeBase, kw_only=True, eq=False):
     type_annotation_map: ClassVar[dict[Any, Any]] = {str: Text, dict[str, str]: JSON}
     type_annotation_map |= {
@@ -236,6 +245,22 @@ class Grader(Fact):
     guides: Mapped[dict[str, Guide] | None] = mapped_column(Typed(dict[str, Guide]), default=None)
     snapshot: Mapped[Snapshot | None] = mapped_column(Typed(Snapshot), default=None)
 
+    @property
+    def data_digests(self) -> frozenset[str] | None:
+        """Those of its data files; None if they were not recorded.
+
+        A module in datasets/ generates data, and one beside a solved notebook is handed out.
+        """
+        if not self.snapshot:
+            return None
+        return frozenset(
+            digest
+            for path, digest in self.snapshot.files.items()
+            if path in self.inputs
+            and path.startswith(("datasets/", "assignments/"))
+            and not path.endswith(".ipynb")
+        )
+
 
 class Run(Fact):
     """An attempt under one grader. Runs with no result yet are the queue."""
@@ -300,6 +325,30 @@ class Rubric(Fact):
     def worth(self, keys: Collection[int], maximum: float, adjustment: float = 0) -> float:
         total = maximum * self.deducts + sum(item.points for item in self.chosen(keys))
         return cents(min(max(min(max(total, 0), maximum) + adjustment, 0), maximum))
+
+
+class Rule(Fact):
+    """Credit, a hint or both for every answer that is like those that it was made for."""
+
+    __tablename__ = "rules"
+
+    exercise: Mapped[str]
+    author: Mapped[str]
+    share: Mapped[float | None]  # of the exercise's points
+    hint: Mapped[str]
+    mistake: Mapped[str]  # the listed one that those answers made, if any
+    traits: Mapped[dict[str, set[str]]] = mapped_column(Typed(dict[str, set[str]]))  # by likeness
+    basis: Mapped[Basis] = mapped_column(Typed(Basis))  # when it was made
+    is_of_function: Mapped[bool]  # so that the values were for inputs drawn from the seed
+
+
+class RuleRemoval(Fact):
+    """The rule reaches no answer from now on."""
+
+    __tablename__ = "rule_removals"
+
+    rule: Mapped[int] = mapped_column(ForeignKey("rules.id"))
+    author: Mapped[str]
 
 
 class CellComment(Fact):

@@ -3,9 +3,10 @@
 from bisect import insort
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import replace
 from operator import attrgetter
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from sqlalchemy import insert, select
 from sqlalchemy.orm import undefer
@@ -13,7 +14,19 @@ from sqlalchemy.orm import undefer
 from ..judge.results import Guide, Result
 from .damage import damage_note, despite_damage
 from .database import Store
-from .facts import Attempt, Choice, Fact, Grader, Publication, Rubric, Run, Timing, Transcript
+from .facts import (
+    Attempt,
+    Choice,
+    Fact,
+    Grader,
+    Publication,
+    Rubric,
+    Rule,
+    RuleRemoval,
+    Run,
+    Timing,
+    Transcript,
+)
 
 F = TypeVar("F", bound=Fact)
 BY_ID = attrgetter("id")
@@ -26,6 +39,7 @@ class AssignmentRecords:
         self.store, self.name, self._session = store, name, store.session
         self.attempts: dict[int, Attempt] = {}
         self.grader: Grader | None = None
+        self.rules: list[Rule] = []  # those in force, the oldest first
         self.news: list[Fact] = []  # each fact as it became known, and a run again once it is done
         self._facts: dict[type[Fact], dict[object, list[Any]]] = defaultdict(dict)
         self._read: dict[type[Fact], int] = defaultdict(int)  # the last id that was asked for
@@ -72,9 +86,19 @@ class AssignmentRecords:
                 for run in self._facts[Run].get(replaced.attempt, ()):
                     self._session.expire(run, ["result"])
         elif isinstance(fact, Grader):
-            self.grader = fact
+            self.grader, self.ceilings = fact, {}
+        elif isinstance(fact, Rule | RuleRemoval):
+            removed = {removal.rule for removal in self.every(RuleRemoval)}
+            self.rules = [rule for rule in self.every(Rule) if rule.id not in removed]
+            self.ceilings = {}
         elif isinstance(fact, Run) and fact.engine is None:
             self._undone[fact.attempt] = fact
+
+    def without(self, rule: Rule) -> Self:
+        """The records as they would be if the rule were removed. They are only for reading."""
+        supposed = copy(self)
+        supposed.rules, supposed.ceilings = [each for each in self.rules if each is not rule], {}
+        return supposed
 
     def _finished(self, run: Run) -> None:
         self.news.append(run)

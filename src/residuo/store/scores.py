@@ -1,4 +1,4 @@
-"""What each answer is worth, given its verdict and the marks that people gave it."""
+"""What each answer is worth, given its verdict, the rules and the marks that people gave it."""
 
 import hashlib
 from dataclasses import dataclass, field, replace
@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from ..judge.results import Result, Status, Verdict
 from ..text.numbers import cents
-from .facts import Attempt, Item, ManualScore, Run
+from .facts import Attempt, Item, ManualScore, Rule, Run
 from .groups import Work
 from .records import AssignmentRecords
+from .rules import Likeness, rules_reaching, traits_of
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,9 @@ class Score:
     marks: tuple[ManualScore, ...] = field(
         default=(), repr=False, compare=False
     )  # the member's own first
+    credit: float | None = None  # from a rule, in place of a lower automatic score or of none
+    hint: str = ""  # from a rule; `comment` has it too
+    rules: tuple[Rule, ...] = field(default=(), repr=False, compare=False)  # that reach it
 
     @property
     def maximum(self) -> float:
@@ -34,14 +38,20 @@ class Score:
 
     @property
     def automatic(self) -> float | None:
+        """What it gets if nobody scores it by hand."""
+        return self.judged if self.credit is None else self.credit
+
+    @property
+    def judged(self) -> float | None:
+        """The verdict's own score, before any rule."""
         return None if self.verdict.score is None else cents(self.verdict.score)
 
     @property
     def status(self) -> Status:
-        """The automatic status, unless a person has given a score or has yet to."""
+        """The automatic status, unless a person or a rule has given a score, or it needs review."""
         if self.points is None:
             return self.verdict.status if self.automatic is None else Status.MANUAL
-        if self.points == self.automatic:
+        if self.points == self.judged:
             return self.verdict.status
         full = self.points >= self.maximum
         return Status.PASSED if full else Status.PARTIAL if self.points else Status.WRONG
@@ -71,6 +81,35 @@ def automatic_score(result: Result, verdict: Verdict) -> Score:
     return Score(verdict, None if waits else cents(verdict.score or 0))
 
 
+def ruled_score(
+    records: AssignmentRecords, attempt: Attempt, result: Result, verdict: Verdict
+) -> Score:
+    """The automatic score with the newest credit and the newest hint of the rules that reach it.
+
+    A rule never lowers a score. In a notebook that is in doubt, the points that it leaves lost
+    still need review, unless it was made for that very notebook.
+    """
+    score = automatic_score(result, verdict)
+    if not (rules := rules_reaching(records.rules, records.grader, attempt, verdict)):
+        return score
+    hint = next((rule.hint for rule in rules if rule.hint), "")
+    score = replace(score, rules=tuple(rules), hint=hint, comment=hint)
+    share = next((rule.share for rule in rules if rule.share is not None), None)
+    if share is None or (credit := cents(share * score.maximum)) < (score.judged or 0):
+        return score
+    file = traits_of(attempt, verdict)[Likeness.FILE]
+    was_seen = any(file in r.traits.get(Likeness.FILE, ()) for r in rules if r.share is not None)
+    stands = not result.doubtful or credit == score.maximum or was_seen
+    return replace(score, credit=credit, points=credit if stands else None)
+
+
+def with_paragraph(comment: str, paragraph: str) -> str:
+    """The comment with this after it, unless it has it already."""
+    if f"\n\n{paragraph}\n\n" in f"\n\n{comment}\n\n":
+        return comment
+    return f"{comment}\n\n{paragraph}".strip() if paragraph else comment
+
+
 def latest_marks(
     records: AssignmentRecords, work: Work
 ) -> tuple[dict[str, ManualScore], dict[str, ManualScore]]:
@@ -92,15 +131,20 @@ def latest_marks(
 def marked_score(
     records: AssignmentRecords, attempt: Attempt, automatic: Score, *marks: ManualScore | None
 ) -> Score:
-    """Of `marks`, the first with a score gives it, and the first with a comment gives that."""
+    """Of `marks`, the first with a score gives it, and the first with a comment gives that.
+
+    A manual score outranks a rule's credit, and so also the hint that explains that credit.
+    """
     given = tuple(mark for mark in marks if mark)
     if not given:
         return automatic
     comment = next((mark.comment for mark in given if mark.comment), "")
-    found = replace(automatic, comment=comment, marks=given)
+    found = replace(automatic, comment=with_paragraph(comment, automatic.hint), marks=given)
     mark = next((mark for mark in given if mark.score is not None or mark.extra), None)
     if mark is None:
         return found
+    if mark.score is not None and automatic.credit is not None:
+        found = replace(found, comment=comment, hint="")
     score, rubric, adjustment = mark.score, records.rubric(mark.exercise), mark.adjustment or 0
     items = rubric.chosen(mark.items) if rubric and mark.items else ()
     if rubric and items:

@@ -7,6 +7,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Self
 
+from ..judge.disclosure import disclosed
 from ..judge.results import Result, State
 from ..messages.phrases import Message, say
 from ..text.numbers import cents, exact
@@ -18,7 +19,7 @@ from .lateness import days_late, due_for, when
 from .policy import Policy
 from .records import AssignmentRecords
 from .roster import Roster
-from .scores import Score, automatic_score, latest_marks, marked_score
+from .scores import Score, automatic_score, latest_marks, marked_score, ruled_score
 
 
 class ReviewReason(StrEnum):
@@ -68,6 +69,26 @@ class StudentGrade:
     def unrecorded(cls, student: str, result: Result) -> Self:
         scores = (automatic_score(replace(result, doubtful=False), v) for v in result.exercises)
         return cls(student, student, result, tuple(scores))
+
+    @classmethod
+    def of_attempt(
+        cls, student: str, records: AssignmentRecords, attempt: Attempt, result: Result, early: bool
+    ) -> Self:
+        """What it earns with the rules and no manual score; if `early`, as its student may see it.
+
+        Before publication, a rule shows only on a verdict that is itself shown as it is. Whether
+        it reaches any other would tell something of the right answer.
+        """
+        found = cls.unrecorded(student, disclosed(result) if early else result)
+        scores = []
+        for shown, verdict in zip(found.scores, result.exercises, strict=True):
+            public = verdict.public
+            if early and (not public or public.withheld or public.status):
+                scores.append(shown)
+            else:
+                ruled = ruled_score(records, attempt, replace(result, doubtful=False), verdict)
+                scores.append(replace(ruled, verdict=shown.verdict))
+        return replace(found, scores=tuple(scores))
 
     @property
     def shown_id(self) -> str:
@@ -251,7 +272,7 @@ def _is_graded(records: AssignmentRecords, attempt: Attempt) -> bool:
 def _with_scores(
     grade: StudentGrade, records: AssignmentRecords, work: Work, personal: bool
 ) -> StudentGrade:
-    """Adds each exercise's score: the automatic one, unless a manual score replaces it."""
+    """Adds each exercise's score: the automatic one or a rule's, unless it has a manual one."""
     assert work.attempt
     run = records.done(work.attempt)
     if not run or not run.result:
@@ -259,7 +280,7 @@ def _with_scores(
     shared, alone = latest_marks(records, work)
     scores = []
     for verdict in run.result.exercises:
-        automatic = automatic_score(run.result, verdict)
+        automatic = ruled_score(records, work.attempt, run.result, verdict)
         own = alone.get(verdict.id) if personal else None
         scores.append(marked_score(records, work.attempt, automatic, own, shared.get(verdict.id)))
     return replace(grade, result=run.result, scores=tuple(scores), run=run.id)

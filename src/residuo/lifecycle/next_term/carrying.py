@@ -18,6 +18,7 @@ from ...term import Term
 from ...text.names import is_litter
 from ..upgrade.journal import UNDO, is_cut_short
 from ..upgrade.notice import CUT_SHORT
+from .rules import CarriedRules, carry_rules
 from .settings import carry_settings
 
 
@@ -25,6 +26,7 @@ from .settings import carry_settings
 class NextTerm:
     course: Course
     rubrics: list[str]
+    rules: CarriedRules
     settings_left: list[str]
     files_left: list[str]
 
@@ -44,7 +46,7 @@ def carry_over(term: Term, home: Path, folder: Path) -> NextTerm:
         settings_left = carry_settings(old, home, draft, term.roster.people)
         new = Course.open(draft)
         _copy_files(old, new)
-        rubrics = _copy_rubrics(term, new)
+        rubrics, rules = _copy_rubrics(term, new), carry_rules(term, new)
         shutil.rmtree(draft / "__pycache__", ignore_errors=True)
         target.mkdir(parents=True, exist_ok=True)
         for entry in sorted(draft.iterdir(), key=lambda entry: entry.name == CONFIG):
@@ -54,7 +56,7 @@ def carry_over(term: Term, home: Path, folder: Path) -> NextTerm:
     files_left = sorted(
         f"{e.name}/" if e.is_dir() else e.name for e in left if e.name not in copied
     )
-    return NextTerm(Course.open(target), rubrics, settings_left, files_left)
+    return NextTerm(Course.open(target), rubrics, rules, settings_left, files_left)
 
 
 def _copy_files(old: Course, new: Course) -> None:

@@ -34,7 +34,7 @@ DATE = r"\d{4}[-/]\d\d?[-/]\d\d?|\d\d?/\d\d?/\d{4}|\bdate(?:time)?\("
 
 def carry_settings(old: Course, home: Path, draft: Path, people: Iterable[Person]) -> list[str]:
     """Writes the file, with the modules that it needs. Returns the settings that it lacks."""
-    had, private = dict(_flat(old.config)), _private(old, people)
+    had, private = dict(_flat(old.config)), private_words(old, people)
     places = {key for key, value in had.items() if _is_place(old, key, value)}
     wanted = {k: v for k, v in had.items() if k not in places and not _is_private(k, v, private)}
     banned, left = {SEED, ROOT} | (had.keys() - wanted.keys() - places), []
@@ -101,7 +101,7 @@ def _text(kept: list[Statement], private: re.Pattern[str]) -> str:
     return "\n".join(parts).strip() + "\n"
 
 
-def _private(old: Course, people: Iterable[Person]) -> re.Pattern[str]:
+def private_words(old: Course, people: Iterable[Person]) -> re.Pattern[str]:
     """Finds dates, the class, the old seed and the old folder in a text."""
     words = {str(old.settings.seed), str(old.root)}
     for person in people:

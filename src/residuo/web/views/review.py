@@ -1,6 +1,7 @@
 """Reviewing many answers at once: those with one fault, or with one item of the rubric."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue as Reply
@@ -8,13 +9,17 @@ from flask.typing import ResponseReturnValue as Reply
 from ...errors import UsageError
 from ...marking.answers import TAKEN_BACK, Answer, give, grouped
 from ...marking.manual_scores import Changes
+from ...marking.rules import Offer, listed_rules, make_rule, offers, remove_rule, rules_of
+from ...server.grade_cache import GradeCache
 from ...server.links import STAFF
 from ...server.progress import is_held, reasons
+from ...store.scores import with_paragraph
 from ..context import grade_cache_of, known, me, said, service, signer
 from ..faults import Stale
 from ..forms import exercise_of, overtaken, require_own, shown_answers, typed_comment, typed_score
 from ..guards.access import allow
 from ..replies import done, show
+from .rules import may_change, require_own_rules
 
 pages = Blueprint("review", __name__, url_prefix="/assignments/<name>")
 
@@ -22,46 +27,42 @@ pages = Blueprint("review", __name__, url_prefix="/assignments/<name>")
 @pages.get("/review")
 @allow(*STAFF)
 def groups(name: str) -> Reply:
-    grade_cache, exercises = grade_cache_of(name), []
-    grader = grade_cache.records.grader
-    verdicts = grader.blank.exercises if grader else ()
-    for verdict in verdicts:
-        alike: dict[str, list[Answer]] = defaultdict(list)
-        for each in grade_cache.answers(verdict.id).values():
-            if each.fault and each.is_open:
+    grade_cache, exercises, offered = grade_cache_of(name), [], list[Offer]()
+    grader, grades = grade_cache.records.grader, grade_cache.student_grades
+    if grader and any(each.run for each in grades):
+        for verdict in grader.blank.exercises:
+            faulty = [a for a in grade_cache.answers(verdict.id).values() if a.fault and a.is_open]
+            alike: dict[str, list[Answer]] = defaultdict(list)
+            for each in faulty:
                 alike[each.fault].append(each)
-        exercises.append((verdict, sorted(alike.values(), key=len, reverse=True)))
-    held = [(each, reasons(each)) for each in grade_cache.student_grades if is_held(each)]
-    graded = any(each.run for each in grade_cache.student_grades)
-    return show("review", grade_cache=grade_cache, exercises=exercises if graded else [], held=held)
+            exercises.append((verdict, sorted(alike.values(), key=len, reverse=True)))
+            offered += offers(grader, faulty)
+    return show(
+        "review",
+        grade_cache=grade_cache,
+        exercises=exercises,
+        held=[(each, reasons(each)) for each in grades if is_held(each)],
+        offers=offered,
+        rules=listed_rules(grade_cache.records, grades),
+    )
 
 
 @pages.get("/answers")
 @allow(*STAFF)
 def answers(name: str) -> Reply:
     grade_cache = grade_cache_of(name)
-    exercise, fault, key = (
-        exercise_of(grade_cache),
-        request.args.get("fault"),
-        request.args.get("item", 0, int),
-    )
-    rubric = grade_cache.records.rubric(exercise.id)
-    found = [
-        each
-        for each in grade_cache.answers(exercise.id).values()
-        if each.is_open
-        and fault in (None, each.fault)
-        and (not key or key in [item.key for item in each.score.items])
-    ]
+    exercise, found = exercise_of(grade_cache), _listed(grade_cache)
+    rubric, key = grade_cache.records.rubric(exercise.id), request.args.get("item", 0, int)
     return show(
         "answers",
         grade_cache=grade_cache,
         exercise=exercise,
         answer_groups=sorted(grouped(found), key=len, reverse=True),
-        count=len(found),
+        found=found,
         waiting=sum(each.waits for each in found),
-        verdict=found[0].score.verdict if fault and found else None,
+        verdict=found[0].score.verdict if _is_of_one_fault() and found else None,
         item=next(iter(rubric.chosen([key])), None) if rubric else None,
+        last_rule=max((rule.id for rule in rules_of(found)), default=0),
     )
 
 
@@ -71,20 +72,121 @@ def save(name: str) -> Reply:
     """What is left empty stays as each answer has it."""
     with service.course_state.writing(known(name)) as grade_cache:
         shown = shown_answers(grade_cache.answers(exercise_of(grade_cache).id), "answer")
-        chosen, changes = list(shown.values()), Changes()
-        if (points := typed_score(min(each.score.maximum for each in chosen))) is not None:
-            changes |= {"score": points, "extra": 0}
-        if comment := typed_comment():
-            changes["comment"] = comment
-        if not (changes := TAKEN_BACK if "undo" in request.form else changes):
-            raise UsageError(said("answers.nothing"))
+        chosen = list(shown.values())
+        changes = _typed_changes(chosen)
+        _require_no_conflict(shown, changes)
         if changes is TAKEN_BACK:
-            require_own(chosen)
-        if late := overtaken(shown, changes):
-            people = ", ".join(sorted({signer(each.mark.author) for each in late if each.mark}))
-            raise Stale(said("answers.conflict", n=len(late), people=people))
-        give(grade_cache.records, chosen, changes, me().person)
-    message = said(
-        "answers.taken_back" if "undo" in request.form else "answers.saved", n=len(chosen)
-    )
+            message = _take_back(grade_cache, chosen)
+        else:
+            message = _give(grade_cache, chosen, changes)
     return done(url_for(".answers", name=name, **request.args), message)  # type: ignore[arg-type]
+
+
+def _listed(grade_cache: GradeCache) -> list[Answer]:
+    """The answers that the address asks for."""
+    fault, key = request.args.get("fault"), request.args.get("item", 0, int)
+    rule = request.args.get("rule", 0, int)
+    return [
+        each
+        for each in grade_cache.answers(exercise_of(grade_cache).id).values()
+        if each.is_open
+        and fault in (None, each.fault)
+        and (not key or key in [item.key for item in each.score.items])
+        and (not rule or rule in [reaching.id for reaching in each.score.rules])
+    ]
+
+
+def _is_of_one_fault() -> bool:
+    return bool(request.args.get("fault")) and request.args.keys().isdisjoint(["item", "rule"])
+
+
+def _is_whole_group(grade_cache: GradeCache, chosen: Sequence[Answer]) -> bool:
+    """Answers that have a manual score need not be ticked, nor those that came after the page."""
+    group, listed = set(_listed(grade_cache)), set(request.form.get("listed", "").split())
+    if not _is_of_one_fault() or not group.issuperset(chosen):
+        return False
+    unticked = [each for each in group.difference(chosen) if not listed or each.token in listed]
+    are_exceptions = all(each.score.by_hand for each in chosen)
+    return not unticked or (all(each.score.by_hand for each in unticked) and not are_exceptions)
+
+
+def _typed_changes(chosen: Sequence[Answer]) -> Changes:
+    if "undo" in request.form:
+        return TAKEN_BACK
+    most, changes = min(each.score.maximum for each in chosen), Changes()
+    if (points := most if "accept" in request.form else typed_score(most)) is not None:
+        changes |= {"score": points, "extra": 0}
+    if comment := typed_comment():
+        changes["comment"] = comment
+    if not changes:
+        raise UsageError(said("answers.nothing"))
+    return changes
+
+
+def _require_no_conflict(shown: dict[str, Answer], changes: Changes) -> None:
+    """With a manual score or a colleague's rule that came after the page was loaded."""
+    late = set(overtaken(shown, changes))
+    authors = {each.mark.author for each in late if each.mark}
+    last_seen = request.form.get("last_rule", 0, int)
+    for answer in shown.values():
+        for rule in answer.score.rules:
+            if rule.id > last_seen and rule.author != me().person:
+                late.add(answer)
+                authors.add(rule.author)
+    if late:
+        people = ", ".join(sorted(map(signer, authors)))
+        raise Stale(said("answers.conflict", n=len(late), people=people))
+
+
+def _take_back(grade_cache: GradeCache, chosen: Sequence[Answer]) -> str:
+    require_own(chosen)
+    rules, message = rules_of(chosen), said("answers.taken_back", n=len(chosen))
+    if rules and _is_whole_group(grade_cache, chosen):
+        require_own_rules(rules)
+        for rule in rules:
+            remove_rule(grade_cache.records, rule, me().person)
+        message += " " + said("rules.removed", n=len(rules))
+    elif rules:
+        message += " " + said("answers.rule_stays")
+    scored = [each for each in chosen if each.mark and not each.mark.is_empty]
+    give(grade_cache.records, scored, TAKEN_BACK, me().person)
+    return message
+
+
+def _give(grade_cache: GradeCache, chosen: Sequence[Answer], changes: Changes) -> str:
+    """By a rule where one can be made, and otherwise by hand. Returns which it was."""
+    points, comment = changes.get("score"), changes.get("comment", "")
+    if obstacle := _why_no_rule(grade_cache, chosen, points):
+        _give_by_hand(grade_cache, chosen, changes)
+        saved = said("answers.saved", n=len(chosen))
+        return f"{saved} {said(obstacle)}" if _is_of_one_fault() else saved
+    make_rule(grade_cache.records, chosen, points, comment, me().person)
+    now = grade_cache.answers(chosen[0].score.verdict.id)
+    unreached = [
+        each
+        for each in (now[answer.token] for answer in chosen)
+        if points not in (None, each.score.points) or comment not in each.score.comment
+    ]
+    _give_by_hand(grade_cache, unreached, changes)
+    return said("answers.made_rule", n=len(chosen))
+
+
+def _why_no_rule(grade_cache: GradeCache, chosen: Sequence[Answer], points: float | None) -> str:
+    """The key of the text that says so."""
+    if not _is_whole_group(grade_cache, chosen):
+        return "answers.only_some"
+    if points is not None and all(points < (each.score.judged or 0) for each in chosen):
+        return "answers.lowers"
+    if not all(map(may_change, rules_of(chosen))):
+        return "answers.others_rule"
+    return ""
+
+
+def _give_by_hand(grade_cache: GradeCache, chosen: Sequence[Answer], changes: Changes) -> None:
+    """The comment goes after any that an answer has of its own."""
+    for answer in chosen:
+        own = changes.copy()
+        if "comment" in changes:
+            written = next((mark.comment for mark in answer.score.marks if mark.comment), "")
+            own["comment"] = with_paragraph(written if answer.comment else "", changes["comment"])
+        give(grade_cache.records, [answer], own, me().person)

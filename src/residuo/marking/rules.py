@@ -1,0 +1,202 @@
+"""Deciding once: making rules from answers, listing them and removing them."""
+
+import ast
+import builtins
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from ..course.code import parsed
+from ..errors import UsageError
+from ..judge.results import Verdict
+from ..messages.staff import translate
+from ..store.facts import Grader, Rule, RuleRemoval
+from ..store.records import AssignmentRecords
+from ..store.rules import Likeness, basis_of, likenesses, traits_of
+from ..store.student_grades import StudentGrade
+from ..text.numbers import cents
+from .answers import Answer, answer_of, in_order
+
+IDENTICAL = Likeness.FILE, Likeness.ANSWER, Likeness.CODE
+
+
+@dataclass(frozen=True)
+class ListedRule:
+    """A rule in force, with what it does now."""
+
+    number: int  # its place among all that the assignment has had, so it never changes
+    rule: Rule
+    exercise: Verdict | None  # the blank one, unless the assignment does not have it now
+    likenesses: list[Likeness]
+    answers: list[Answer]  # those that it reaches and that have no manual score
+
+    @property
+    def points(self) -> float | None:
+        if self.rule.share is None or not self.exercise:
+            return None
+        return cents(self.rule.share * self.exercise.max_score)
+
+    @property
+    def reach(self) -> str:
+        """In words, which answers it is for."""
+        named = [each for each in self.likenesses if each is not Likeness.FILE]
+        if Likeness.VALUES in named or Likeness.CODE in named:  # either takes in the same answer
+            named = [each for each in named if each is not Likeness.ANSWER]
+        if named:
+            ways = (translate(f"rule.{each}", mistake=self.rule.mistake) for each in named)
+            return translate("rule.reaches", ways=translate("rule.or").join(ways))
+        if not self.likenesses:
+            return translate("rule.lapsed")
+        has_changed = self.rule.traits.keys() != {Likeness.FILE}
+        return translate("rule.lapsed_but_files" if has_changed else "rule.files")
+
+
+@dataclass(frozen=True)
+class Offer:
+    """An answer that was credited by hand, while identical ones were not."""
+
+    credited: Answer
+    others: list[Answer]
+
+
+def listed_rules(
+    records: AssignmentRecords, student_grades: Sequence[StudentGrade]
+) -> list[ListedRule]:
+    reached = defaultdict(list)
+    for grade in student_grades:
+        for score in (each for each in grade.scores if each.rules and each.given is None):
+            answer = answer_of(records, grade, score.verdict.id)
+            for rule in score.rules:
+                reached[rule].append(answer)
+    grader, found = records.grader, []
+    exercises = {verdict.id: verdict for verdict in grader.blank.exercises} if grader else {}
+    for number, rule in enumerate(records.every(Rule), 1):
+        if rule not in records.rules:
+            continue
+        exercise = exercises.get(rule.exercise)
+        now = basis_of(grader, rule.exercise) if grader else rule.basis  # until it is released
+        usable = likenesses(rule, now) if exercise or not grader else []
+        answers = in_order(each for each in reached[rule] if each and each.is_open)
+        found.append(ListedRule(number, rule, exercise, usable, list(answers.values())))
+    return found
+
+
+def numbered_rule(rules: Sequence[ListedRule], number: int) -> ListedRule:
+    if found := next((each for each in rules if each.number == number), None):
+        return found
+    raise UsageError(translate("rule.unknown", number=number))
+
+
+def rules_of(answers: Iterable[Answer]) -> set[Rule]:
+    return {rule for answer in answers for rule in answer.score.rules}
+
+
+def make_rule(
+    records: AssignmentRecords,
+    answers: Sequence[Answer],
+    points: float | None,
+    hint: str,
+    author: str,
+    ways: Sequence[Likeness] = tuple(Likeness),
+) -> None:
+    """For answers like these. It takes the place of an earlier rule that is for no others."""
+    assert records.grader
+    score, traits = answers[0].score, _shared_traits(records.grader, answers, ways)
+    share = None if points is None else points / (score.maximum or 1)
+    basis = basis_of(records.grader, score.verdict.id)
+    for earlier in sorted(rules_of(answers), key=lambda rule: -rule.id):
+        if _is_within(earlier, traits):
+            share, hint = earlier.share if share is None else share, hint or earlier.hint
+            for likeness, digests in earlier.traits.items():
+                if likeness == Likeness.FILE or earlier.basis == basis:
+                    traits[likeness] |= digests
+            remove_rule(records, earlier, author)
+    rule = Rule(
+        exercise=score.verdict.id,
+        author=author,
+        share=share,
+        hint=hint,
+        mistake=score.verdict.mistake or "",
+        traits=dict(traits),
+        basis=basis,
+        is_of_function=any(answer.score.verdict.example for answer in answers),
+    )
+    records.add(rule)
+
+
+def remove_rule(records: AssignmentRecords, rule: Rule, author: str) -> None:
+    records.add(RuleRemoval(rule=rule.id, author=author))
+
+
+def offers(grader: Grader, answers: Sequence[Answer]) -> Iterator[Offer]:
+    """Among the open answers to one exercise, the best credited first. None is in two offers."""
+    credited = [each for each in answers if _is_credited_by_hand(each)]
+    if not credited:
+        return
+    holders = defaultdict(list)
+    for answer in answers:
+        if answer.fault and answer.score.given is None:
+            for trait in traits_of(answer.attempt, answer.score.verdict).values():
+                holders[trait].append(answer)
+    offered: set[Answer] = set()
+    for answer in sorted(credited, key=lambda each: -(each.score.given or 0)):
+        traits = _shared_traits(grader, [answer], [Likeness.FILE, Likeness.ANSWER])
+        same = {each for found in traits.values() for trait in found for each in holders[trait]}
+        given = answer.score.given or 0
+        others = [each for each in same - offered if (each.score.automatic or 0) < given]
+        offered.update(others)
+        if others:
+            yield Offer(answer, others)
+
+
+def _is_credited_by_hand(answer: Answer) -> bool:
+    score = answer.score
+    is_raised = score.by_hand and (score.given or 0) > (score.automatic or 0)
+    return is_raised and bool(answer.fault) and not answer.alone
+
+
+def _is_within(rule: Rule, traits: dict[str, set[str]]) -> bool:
+    """By the widest of its likenesses, which takes in the others."""
+    widest = Likeness.MISTAKE, Likeness.VALUES, Likeness.ANSWER, Likeness.FILE
+    likeness = next((each for each in widest if rule.traits.get(each)), Likeness.CODE)
+    return rule.traits[likeness] <= traits.get(likeness, set())
+
+
+def _shared_traits(
+    grader: Grader, answers: Sequence[Answer], ways: Sequence[Likeness]
+) -> defaultdict[str, set[str]]:
+    """Those that another answer may share with one of these and deserve the same."""
+    found: defaultdict[str, set[str]] = defaultdict(set)
+    for answer in answers:
+        verdict = answer.score.verdict
+        unsafe = _unsafe_likenesses(grader, verdict)
+        for likeness, trait in traits_of(answer.attempt, verdict).items():
+            if likeness in ways and likeness not in unsafe:
+                found[likeness].add(trait)
+    return found
+
+
+def _unsafe_likenesses(grader: Grader, verdict: Verdict) -> set[Likeness]:
+    """Equal code says little if it uses a student's other cells, or only types a result."""
+    imported, given = _names_of_the_handout(grader)
+    code = parsed(verdict.answer)
+    reads = code.inputs - imported - vars(builtins).keys()
+    if not reads <= given:
+        return {Likeness.CODE} if verdict.signature else {Likeness.CODE, Likeness.ANSWER}
+    defines = any(isinstance(each, ast.FunctionDef | ast.ClassDef) for each in code.statements)
+    return set() if reads or defines else {Likeness.CODE}
+
+
+@lru_cache(maxsize=32)
+def _names_of_the_handout(grader: Grader) -> tuple[set[str], set[str]]:
+    """Those that it or its solutions import, and those that they define."""
+    cells = [parsed(guide.model) for guide in (grader.guides or {}).values()]
+    cells += [
+        parsed(cell["source"])
+        for notebook in grader.notebooks.values()
+        for cell in notebook["cells"]
+        if cell["cell_type"] == "code"
+    ]
+    defined = {name for cell in cells for name in cell.changes()}
+    return {name for cell in cells for name in cell.binds} - defined, defined

@@ -1,0 +1,124 @@
+"""Which answers a rule reaches. One that reaches too far gives a wrong grade.
+
+An answer has a *trait* for each way in which another answer can be the same as it. A rule keeps the
+traits of the answers that it was made for, and reaches any answer that shares one. Traits are
+digests, so a rule holds no student's work.
+"""
+
+import ast
+import hashlib
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
+from functools import lru_cache
+
+from ..judge.disclosure import POINTERS
+from ..judge.results import Status, Verdict
+from ..sandbox.inside.source import UNPARSABLE
+from .facts import Attempt, Basis, Grader, Rule
+
+
+class Likeness(StrEnum):
+    """The ways in which two answers can be the same."""
+
+    FILE = "file"  # the whole submission, whatever its files are called
+    MISTAKE = "mistake"  # one that the grader lists
+    VALUES = "values"
+    ANSWER = "answer"  # the code, with the values that it gave
+    CODE = "code"  # alone, where other inputs keep the values from being compared
+
+
+def rules_reaching(
+    rules: Sequence[Rule], grader: Grader | None, attempt: Attempt, verdict: Verdict
+) -> list[Rule]:
+    """The newest first. No rule touches an answer that is right."""
+    rules = [rule for rule in rules if rule.exercise == verdict.id]
+    if not rules or not grader or verdict.status is Status.PASSED:
+        return []
+    traits, now = traits_of(attempt, verdict), basis_of(grader, verdict.id)
+    return [
+        rule
+        for rule in reversed(rules)
+        if any(traits.get(each) in rule.traits[each] for each in likenesses(rule, now))
+    ]
+
+
+def likenesses(rule: Rule, now: Basis) -> list[Likeness]:
+    """Those by which it can still reach an answer, now that the exercise is as it is."""
+    usable = {Likeness.FILE, Likeness.MISTAKE}
+    if rule.basis.solution == now.solution:
+        has_same_data, has_same_seed = rule.basis.data == now.data, rule.basis.seed == now.seed
+        if has_same_data and (has_same_seed or not rule.is_of_function):
+            usable |= {Likeness.VALUES, Likeness.ANSWER}
+        if not has_same_data or not has_same_seed:
+            usable.add(Likeness.CODE)
+    return [each for each in Likeness if each in usable and rule.traits.get(each)]
+
+
+@lru_cache(maxsize=1024)
+def basis_of(grader: Grader, exercise: str) -> Basis:
+    """The wording counts only for a typed answer, since it gives a choice's letters a meaning."""
+    guide = (grader.guides or {}).get(exercise)
+    task = [plain_code(guide.model)] if guide else []
+    if guide and _is_typed(guide.model):
+        task.append(guide.question)
+    seed = grader.snapshot.config["Residuo"].get("seed") if grader.snapshot else None
+    data = sorted(grader.data_digests or ())
+    return Basis(solution=_digest(task), data=_digest(data), seed=_digest(seed))
+
+
+def traits_of(attempt: Attempt, verdict: Verdict) -> dict[Likeness, str]:
+    """Credit for a missing answer was for something else, so only its file can be the same."""
+    traits = {Likeness.FILE: _digest(sorted(attempt.files.values()), attempt.faults)}
+    if verdict.status is Status.NOT_ATTEMPTED:
+        return traits
+    outline = [*_outline(verdict)]
+    if _is_explained_by_its_mistake(verdict):
+        traits[Likeness.MISTAKE] = _digest(verdict.mistake, outline)
+    if verdict.signature:
+        traits[Likeness.VALUES] = _digest(verdict.signature, outline)
+    if code := plain_code(verdict.answer):
+        traits[Likeness.ANSWER] = _digest(code, verdict.signature, outline)
+        traits[Likeness.CODE] = _digest(code, bool(verdict.signature), outline)
+    return traits
+
+
+@lru_cache(maxsize=16384)
+def plain_code(code: str) -> str:
+    """Without comments, docstrings or layout. What is not Python stays as it was written."""
+    try:
+        tree = ast.parse(code)
+        for node in ast.walk(tree):
+            if isinstance(node, ast.FunctionDef) and ast.get_docstring(node) is not None:
+                node.body = node.body[1:]
+        return ast.unparse(tree)
+    except UNPARSABLE:
+        return code.strip()
+
+
+def _outline(verdict: Verdict) -> Iterator[object]:
+    """What must be equal too: the reason for a review or an error, and which parts are right."""
+    is_explained = verdict.score is not None and (verdict.signature or verdict.mistake)
+    for phrase in verdict.message:
+        if phrase.code.startswith(("part.", "passed", "ruled-out")):
+            yield phrase.code, phrase.details
+        elif not is_explained and not phrase.code.startswith(POINTERS):
+            yield phrase.code
+
+
+def _is_explained_by_its_mistake(verdict: Verdict) -> bool:
+    """A call that is ruled out hides whether the result is right. So does one part of several."""
+    codes = [phrase.code for phrase in verdict.message]
+    has_other_faults = not verdict.signature and any(code.startswith("part.") for code in codes)
+    return bool(verdict.mistake) and not has_other_faults and "ruled-out" not in codes
+
+
+def _is_typed(solution: str) -> bool:
+    try:
+        nodes = ast.walk(ast.parse(solution))
+    except UNPARSABLE:
+        return False
+    return not any(isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load) for node in nodes)
+
+
+def _digest(*facts: object) -> str:
+    return hashlib.sha256(ascii(facts).encode()).hexdigest()[:16]
