@@ -15,10 +15,10 @@ TWICE = "def mean(v):\n    return 2 * v.mean()"
 HINT = "Use n - 1 next time."
 
 
-def variances(site):
+def points(site, exercise=0):
     with site.service.course_state as course_state:
         grades = course_state.grade_cache("quiz").student_grades
-        return {each.student: each.scores[0].points for each in grades if each.scores}
+        return {each.student: each.scores[exercise].points for each in grades if each.scores}
 
 
 def group_of(visitor):
@@ -35,13 +35,13 @@ def test_a_rule_shows_wherever_a_grade_does_until_it_is_removed(site, graded):
     assert graded.table("quiz")["bea"]["variance"] == "2" and graded.in_nbgrader()["bea"] == 4
     assert "Tidy code." in graded.page("bea") and HINT in graded.page("bea")
     graded("score", "quiz", "dan", "variance", "0")
-    assert variances(site)["dan"] == 0 and HINT not in graded.page("dan")
+    assert points(site)["dan"] == 0 and HINT not in graded.page("dan")
     assert "rule 2, 50% of the points" in graded("history", "quiz", "bea").out
     preview = site.teacher.get(REVIEW).follow("See or remove")
-    assert preview("tbody tr").endswith("variance: 2/4 → 1/4") and variances(site)["bea"] == 2
+    assert preview("tbody tr").endswith("variance: 2/4 → 1/4") and points(site)["bea"] == 2
     assert "no rule 1" in graded.refused("rules", "quiz", "--remove", "1")
     assert "2/4 → 1/4" in graded("rules", "quiz", "--remove", "2").err
-    assert variances(site)["bea"] == 1
+    assert points(site)["bea"] == 1
 
 
 def test_part_of_a_group_is_scored_by_hand_and_an_identical_answer_is_pointed_out(site, graded):
@@ -57,13 +57,13 @@ def test_part_of_a_group_is_scored_by_hand_and_an_identical_answer_is_pointed_ou
     page.submit("/answers", answer=dans.input["value"], undo="")
     review = site.teacher.get(REVIEW).submit("/rules")
     assert "same code" in review("#rules") and not review("#offers")
-    assert variances(site)["dan"] == 4
+    assert points(site)["dan"] == 4
 
 
 def test_an_assistant_changes_only_their_own_rules(site):
     tess = site.invite("Tess", "assistant")
     group_of(tess).submit("/answers", score="2").submit("/answers", undo="")
-    assert variances(site)["bea"] == 1
+    assert points(site)["bea"] == 1
     stale = group_of(tess)
     group_of(site.teacher).submit("/answers", accept="")
     with pytest.raises(Refused, match="meanwhile"):
@@ -72,7 +72,7 @@ def test_an_assistant_changes_only_their_own_rules(site):
         group_of(tess).submit("/answers", undo="")
     with pytest.raises(Refused, match="Only the teacher"):
         tess.post(f"{QUIZ}/rules/2")
-    assert variances(site)["bea"] == 4
+    assert points(site)["bea"] == 4
 
 
 @pytest.mark.slow
@@ -85,7 +85,7 @@ def test_a_rule_decides_the_best_attempt_and_goes_to_the_next_term(week):
     week.cai.hand_in(final(week.course, mean=TWICE + " + 1"))
     staff = week.site.teacher
     staff.get(REVIEW).follow("One answer").submit("/answers", accept="", comment=HINT)
-    assert "6 / 10" in staff.get(f"{QUIZ}/student", student="cai")()
+    assert (points(week.site)["cai"], points(week.site, 1)["cai"]) == (4, 2)
     links = staff.get(REVIEW).soup.select(".faults a[href*='exercise=mean']")
     staff.get(links[0]["href"]).submit("/answers", score="1", comment="As Ana showed.")
     said = week.teacher("next-term", "../next").out
@@ -112,10 +112,10 @@ def test_in_chromium_a_rule_credits_a_later_submission(site, graded, browser):
             tab.get_by_text("as a rule for later submissions").wait_for()
             other_code = "def variance(v):\n    return ((v - v.mean()) ** 2).mean()"
             served.invite("flo", "student").hand_in(final(graded.course, variance=other_code))
-            assert variances(site)["flo"] == 4
+            assert points(site)["flo"] == 4
             tab.goto(REVIEW)
             tab.get_by_text("It reaches 3 answers.").wait_for()
             tab.get_by_role("link", name="See or remove").click()
             tab.get_by_role("button", name="Remove the rule").click()
             tab.get_by_text("The rule is removed.").wait_for()
-            assert variances(site)["flo"] == 1
+            assert points(site)["flo"] == 1

@@ -161,11 +161,10 @@ def _give(grade_cache: GradeCache, chosen: Sequence[Answer], changes: Changes) -
         saved = said("answers.saved", n=len(chosen))
         return f"{saved} {said(obstacle)}" if _is_of_one_fault() else saved
     make_rule(grade_cache.records, chosen, points, comment, me().person)
-    now = grade_cache.answers(chosen[0].score.verdict.id)
     unreached = [
         each
-        for each in (now[answer.token] for answer in chosen)
-        if points not in (None, each.score.points) or comment not in each.score.comment
+        for each in chosen
+        if each.score.by_hand or each.score.reopened or _would_lower(each, points)
     ]
     _give_by_hand(grade_cache, unreached, changes)
     return said("answers.made_rule", n=len(chosen))
@@ -175,18 +174,25 @@ def _why_no_rule(grade_cache: GradeCache, chosen: Sequence[Answer], points: floa
     """The key of the text that says so."""
     if not _is_whole_group(grade_cache, chosen):
         return "answers.only_some"
-    if points is not None and all(points < (each.score.judged or 0) for each in chosen):
+    if all(_would_lower(each, points) for each in chosen):
         return "answers.lowers"
     if not all(map(may_change, rules_of(chosen))):
         return "answers.others_rule"
     return ""
 
 
+def _would_lower(answer: Answer, points: float | None) -> bool:
+    return points is not None and points < (answer.score.judged or 0)
+
+
 def _give_by_hand(grade_cache: GradeCache, chosen: Sequence[Answer], changes: Changes) -> None:
     """The comment goes after any that an answer has of its own."""
+    by_comment = defaultdict(list)
     for answer in chosen:
-        own = changes.copy()
+        own = next((mark.comment for mark in answer.score.marks if mark.comment), "")
+        by_comment[own if answer.comment else ""].append(answer)
+    for own, alike in by_comment.items():
+        whole = changes.copy()
         if "comment" in changes:
-            written = next((mark.comment for mark in answer.score.marks if mark.comment), "")
-            own["comment"] = with_paragraph(written if answer.comment else "", changes["comment"])
-        give(grade_cache.records, [answer], own, me().person)
+            whole["comment"] = with_paragraph(own, changes["comment"])
+        give(grade_cache.records, alike, whole, me().person)
