@@ -15,6 +15,7 @@ from residuo.marking.score_files.recording import record_scores
 from residuo.store.facts import Item, ManualScore
 from residuo.store.records import AssignmentRecords
 from residuo.sync.opening import open_term
+from tests.libreoffice.write_files import SAVED
 from tests.quiz import quiz_course, submit
 from tests.simulated import write
 from tests.teacher import Teacher
@@ -105,6 +106,7 @@ def test_the_command_records_a_whole_file_or_none_of_it(teacher):
     assert "Two<br>\nlines." in teacher.page("007")
     for call in ["007", "why"], ["007", "why", "1", "--from", file]:
         assert "Give either" in teacher.refused("score", "quiz", *call)
+    assert "UTF-8" in teacher.refused("score", "quiz", "007", "why", "1", "--comment", "s\udced")
 
 
 @pytest.mark.parametrize(
@@ -160,6 +162,15 @@ def test_what_a_spreadsheet_made_of_a_cell_is_read_or_refused(scoring):
     workbook(scoring.path, [["Notes"]], rows)
     scoring.take(None)
     assert scoring.points("007", "1234") == [2.5, 3]
+
+
+def test_libreoffices_files_are_read_or_refused_with_the_cure(scoring):
+    for ending in "ods", "xls":
+        with pytest.raises(UsageError, match="Save it as xlsx"):
+            scoring.take((SAVED / f"scores.{ending}").read_bytes())
+    scoring.take((SAVED / "scores.xlsx").read_bytes())
+    assert scoring.essays("007", "1234") == [(2.5, "Sí:\n- dos"), (3, "")]
+    assert "0 changes" in scoring.take((SAVED / "scores.csv").read_bytes())
 
 
 def test_what_a_score_replaces_is_told_and_the_rest_stays(scoring):

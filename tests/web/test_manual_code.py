@@ -28,6 +28,11 @@ def test_the_page_and_the_workbook_show_each_cell_with_its_outputs(tmp_path, lau
     assert len(page.soup.select("#answer img")) == 1
     assert page(".model .code") == "plt.hist(v);"
 
-    sheet = load_workbook(io.BytesIO(browsing.get("/assignments/hw/sheet").reply.data)).active
+    book = load_workbook(io.BytesIO(browsing.get("/assignments/hw/sheet").reply.data))
+    sheet = book.active
     assert sheet["B2"].value.endswith("print(sum(v) * 111)\n\nplt.plot(v);\n\n→ 888")
     assert len(sheet._images) == 1
+    sheet["F2"] = 1
+    book.save(filled := io.BytesIO())
+    page = browsing.post("/assignments/hw/sheet", sheet=upload("hw.xlsx", filled.getvalue()))
+    assert "One row was taken in" in page("#tasks")

@@ -4,6 +4,7 @@ import io
 import pytest
 from openpyxl import load_workbook
 
+from tests.libreoffice.write_files import SAVED, submit_essays
 from tests.pages.simulated import png
 from tests.quiz import ON_TIME, submit
 from tests.web.site import MARK, QUIZ, Refused, upload
@@ -87,3 +88,25 @@ def test_a_sheet_that_was_sorted_without_its_codes_gives_no_mark(site, graded):
     rows["Ana:"][SCORE].value, rows["No"][SCORE].value = 4, 0
     assert returned(site.teacher, book).count("belongs to another answer") == 2
     assert essays(graded) == {"eva": "0"}
+
+
+def test_odd_answers_make_a_readable_workbook_and_come_back_from_libreoffice(site, graded):
+    submit_essays(graded.course)
+    graded("grade", "quiz")
+    book, rows = workbook(site.teacher)
+    assert rows["Long"][1].value.endswith("The site has the rest.]")
+    assert "longer than its row" in rows["Long"][0].value
+    assert book.active.row_dimensions[rows["Long"][0].row].height == 409
+    for file in "answers.xlsx", "answers.csv":
+        page = site.teacher.post(SHEET, sheet=upload(file, (SAVED / file).read_bytes()))
+        assert "2 rows were taken in" in page("#tasks")
+    assert essays(graded) == {"eva": "0", "flo": "2.5", "gil": "2.5"}
+
+
+def test_a_deleted_column_of_comments_erases_none(site, graded):
+    graded("score", "quiz", "ana", "why", "auto", "--comment", "Look again.")
+    book, rows = workbook(site.teacher)
+    rows["Ana:"][SCORE].value = 3
+    book.active.delete_cols(COMMENT + 1)
+    returned(site.teacher, book)
+    assert essays(graded)["ana"] == "3" and "Look again." in graded.page("ana")

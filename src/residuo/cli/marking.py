@@ -24,7 +24,17 @@ FILE_HELP = "CSV or xlsx, with the columns student, exercise, score and perhaps 
 Student = Annotated[str, typer.Argument(help=STUDENT_HELP)]
 Points = Annotated[str, typer.Argument(help=POINTS_HELP)]
 ScoreFilePath = Annotated[Path | None, typer.Option("--from", metavar="FILE", help=FILE_HELP)]
-Reason = Annotated[str, typer.Option(help="Shown in the student's feedback.", show_default=False)]
+
+
+def _decoded(text: str | None) -> str | None:
+    """Bytes of another encoding than the terminal's come as lone surrogates, which fit no file."""
+    if text and text.encode(errors="replace").decode() != text:
+        raise typer.BadParameter("it is not in the terminal's encoding. Type it again, in UTF-8.")
+    return text
+
+
+SHOWN = typer.Option(help="Shown in the student's feedback.", show_default=False, callback=_decoded)
+Reason = Annotated[str, SHOWN]
 
 
 @contextmanager
@@ -47,7 +57,7 @@ def score(
     student: Annotated[str | None, typer.Argument(help=STUDENT_HELP)] = None,
     exercise: Annotated[str | None, typer.Argument(help="The exercise's id.")] = None,
     points: Annotated[str | None, typer.Argument(help=POINTS_HELP)] = None,
-    comment: Annotated[str | None, typer.Option(help="Shown in the student's feedback.")] = None,
+    comment: Annotated[str | None, SHOWN] = None,
     file: ScoreFilePath = None,
 ) -> None:
     """Score one answer by hand, or many from a file. The scores survive any regrading."""

@@ -9,7 +9,7 @@ from ..judge.results import State
 from ..store.student_grades import UNSCORED, StudentGrade
 from ..store.term_grades import TermGrade
 from ..text.tables import Table, defuse
-from ..text.workbook_cells import put_row
+from ..text.workbook_cells import put_row, style_header
 
 Value = str | float | None
 Rows = list[list[Value]]
@@ -77,16 +77,13 @@ def _text(value: Value) -> str:
 
 def _workbook(rows: Rows) -> bytes:
     from openpyxl import Workbook
-    from openpyxl.styles import Font
 
     book = Workbook()
     sheet = book.worksheets[0]
     for number, row in enumerate(rows, 1):
         put_row(sheet, number, row)
-    for column in sheet.columns:
-        column[0].font = Font(bold=True)
-        width = max(len(str(cell.value or "")) for cell in column)
-        sheet.column_dimensions[column[0].column_letter].width = min(width, 40) + 2
+    longest = (max(len(str(cell.value or "")) for cell in column) for column in sheet.columns)
+    style_header(sheet, [min(length, 40) + 3 for length in longest])
     sheet.freeze_panes = "C2"
     content = io.BytesIO()
     book.save(content)

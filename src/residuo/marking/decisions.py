@@ -92,7 +92,7 @@ def give_score(
             )
         )
     shown = seen(works[0].attempt.digest, verdicts[exercise])
-    changes: Changes = {"score": _points(points, shown.maximum, exercise), "extra": 0}
+    changes: Changes = {"score": _points(points, shown.maximum, exercise), "extra": 0.0}
     if comment is not None:
         changes["comment"] = comment
     alone = not whole_group and is_alone(records, found, exercise, changes)

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
+from copy import copy
 from typing import Any
 
 LONGEST_CELL = 32_767  # Excel's limit, in UTF-16 units
@@ -25,6 +26,14 @@ def put_row(sheet: Any, number: int, values: Sequence[str | float | None]) -> li
         elif value != "":
             cell.value = value
     return cells
+
+
+def style_header(sheet: Any, widths: Sequence[int]) -> None:
+    """Makes the first row bold, and gives each column its width."""
+    for cell, width in zip(sheet[1], widths, strict=True):
+        font = copy(cell.font)  # a new one would name no typeface
+        font.bold = True
+        cell.font, sheet.column_dimensions[cell.column_letter].width = font, width
 
 
 def fitting_part(text: str, spare: int = 0) -> str:

@@ -8,7 +8,7 @@ from ...messages.staff import translate
 from ...store.facts import ManualScore, Source
 from ...store.policy import Policy
 from ...store.records import AssignmentRecords
-from ...store.scores import Score, Seen, latest_marks, seen
+from ...store.scores import Score, Seen, seen
 from ...store.student_grades import StudentGrade, student_grade
 from ...term import Term
 from ..manual_scores import Changes, add_mark, is_alone
@@ -69,13 +69,20 @@ class _Recorder:
         self.lines: list[str] = []
 
     def record(self, entries: Sequence[Entry]) -> None:
-        """Records what the file says of one answer: first for the work, then for each member."""
-        if not any(self._news(entry, entry.grade, entry.changes) for entry in entries):
+        """Records what the file says of one answer: for a group first, then for each member."""
+        first = entries[0]
+        if not any(_news(_score(entry.grade, entry.exercise), entry.changes) for entry in entries):
             return
-        self._give(entries[0], self._for_everyone(entries), alone=False)
+        if not first.work.group:
+            alone = is_alone(self.records, first.grade, first.exercise, first.changes)
+            self._give(first, first.grade, first.changes, alone)
+            return
+        shared = student_grade(self.records, self.policy, first.work, personal=False)
+        self._give(first, shared, self._for_everyone(entries), alone=False)
         for entry in entries:
             if not entry.whole_group:
-                self._give(entry, entry.changes, alone=True)
+                own = student_grade(self.records, self.policy, entry.work)
+                self._give(entry, own, entry.changes, alone=True)
 
     def _for_everyone(self, entries: Sequence[Entry]) -> Changes:
         """The group's own row; or else what its members' rows agree on, if that is the group's."""
@@ -98,34 +105,33 @@ class _Recorder:
             shared["comment"] = comments.pop()
         return shared
 
-    def _give(self, entry: Entry, changes: Changes, alone: bool) -> None:
-        grade = student_grade(self.records, self.policy, entry.work, personal=alone)
-        if not (news := self._news(entry, grade, changes)):
-            return
-        own = latest_marks(self.records, entry.work)[1].get(entry.exercise)
-        if alone and news.get("score", 0) is None and not (own and _has_points(own)):
+    def _give(self, entry: Entry, grade: StudentGrade, changes: Changes, alone: bool) -> None:
+        """Records those of the changes that `grade` lacks."""
+        exercise, before = entry.exercise, _score(grade, entry.exercise)
+        news = _news(before, changes)
+        takes_back = "score" in news and news["score"] is None
+        if alone and takes_back and not any(m.alone and _has_points(m) for m in before.marks):
             del news["score"], news["extra"]  # the points are the group's
-            self.lines.append(translate("score_file.kept", who=grade.name, exercise=entry.exercise))
+            self.lines.append(translate("score_file.kept", who=grade.name, exercise=exercise))
         if not news:
             return
-        add_mark(self.records, grade, entry.exercise, _seen(entry), Source.TEACHER, alone, **news)
+        add_mark(self.records, grade, exercise, _seen(entry), Source.TEACHER, alone, **news)
         self.count += 1
-        who = grade.name or entry.grade.name
+        who = grade.name
         if alone and grade.group:
             who = translate("score_file.alone", who=who, group=grade.group)
-        told = _replaced(_score(grade, entry.exercise), news, is_in_group=bool(grade.group))
-        self.lines += [f"{who}, {entry.exercise}: {line}" for line in told]
+        for line in _replaced(before, news, is_in_group=bool(grade.group)):
+            self.lines.append(f"{who}, {exercise}: {line}")
 
-    def _news(self, entry: Entry, grade: StudentGrade, changes: Changes) -> Changes:
-        """The changes that the grade lacks. An equal score keeps its author and rubric items."""
-        score, news = _score(grade, entry.exercise), Changes()
-        if "score" in changes:
-            stands = score.given == changes["score"] and not score.extra and not score.reopened
-            if not stands:
-                news |= {"score": changes["score"], "extra": 0}
-        if changes.get("comment", score.comment) != score.comment:
-            news["comment"] = changes["comment"]
-        return news
+
+def _news(score: Score, changes: Changes) -> Changes:
+    """The changes that the score lacks. Equal points keep their author and their rubric items."""
+    news = Changes()
+    if "score" in changes and (score.given != changes["score"] or score.extra or score.reopened):
+        news |= {"score": changes["score"], "extra": 0.0}
+    if "comment" in changes and changes["comment"] != _comment_by_hand(score):
+        news["comment"] = changes["comment"]
+    return news
 
 
 def _replaced(before: Score, news: Changes, is_in_group: bool) -> Iterator[str]:
@@ -142,8 +148,12 @@ def _replaced(before: Score, news: Changes, is_in_group: bool) -> Iterator[str]:
             yield f"{new}."
         if before.items:
             yield translate("score_file.items", items="; ".join(item.text for item in before.items))
-    if "comment" in news and before.comment:
-        yield translate("score_file.comment", old=before.comment)
+    if "comment" in news and (comment := _comment_by_hand(before)):
+        yield translate("score_file.comment", old=comment)
+
+
+def _comment_by_hand(score: Score) -> str:
+    return next((mark.comment for mark in score.marks if mark.comment), "")
 
 
 def _has_points(mark: ManualScore) -> bool:

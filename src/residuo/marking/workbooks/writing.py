@@ -10,12 +10,13 @@ from ...errors import UsageError
 from ...messages.staff import translate, worded
 from ...store.facts import Rubric
 from ...store.records import AssignmentRecords
-from ...text.workbook_cells import fitting_part, put_row
+from ...text.workbook_cells import fitting_part, put_row, style_header
 from ..answers import Answer, grouped
 
-WIDTHS = {"question": 22, "answer": 90, "students": 11, "most": 10, "items": 12, "score": 10}
+WIDTHS = {"question": 22, "answer": 90, "students": 13, "most": 11, "items": 14, "score": 10}
 WIDTHS |= {"comment": 45, "code": 26}
 PICTURES, PICTURE_SIZE = 4, (420, 300)  # beside one answer
+LINE_HEIGHT, PICTURE_ROW, HIGHEST_ROW = 15, 230, 409  # in points; the last is Excel's limit
 Answers = Callable[[str], Mapping[str, Answer]]  # to an exercise, by token
 
 
@@ -40,9 +41,11 @@ def write_sheet(records: AssignmentRecords, answers: Answers, exercises: Sequenc
             text = fitting_part(whole, spare=100)
             if text != whole:
                 text += translate("sheet.cut")
-            size, most = 1 + len(others), first.score.maximum
-            rows.append([verdict.title, text, size, most, None, None, first.comment, code])
-            _add_pictures(sheet, len(rows), text, first.content, pictures)
+            title, size, most = verdict.title, 1 + len(others), first.score.maximum
+            if LINE_HEIGHT * _count_lines(text, WIDTHS["answer"]) > HIGHEST_ROW:
+                title += "\n\n" + translate("cell.overflows")
+            rows.append([title, text, size, most, None, None, first.comment, code])
+            _add_pictures(sheet, len(rows), first.content, pictures)
         for first, *_ in answer_groups[:1]:
             notes += [[], [first.score.verdict.title], [known.question]]
             notes += [[translate("sheet.model", text=known.model)], *_listed(rubric)]
@@ -50,8 +53,9 @@ def write_sheet(records: AssignmentRecords, answers: Answers, exercises: Sequenc
         raise UsageError(translate("sheet.nothing"))
     _fill(sheet, rows, list(WIDTHS.values()))
     _fill(guide, notes, [130])
-    for row in range(2, len(rows) + 1):  # or "1,3" would become a number, or a date
-        sheet.cell(row, list(WIDTHS).index("items") + 1).number_format = "@"
+    for row in range(2, len(rows) + 1):
+        for name in "items", "comment":  # or "1,3" becomes a date, and "- no units" a formula
+            sheet.cell(row, list(WIDTHS).index(name) + 1).number_format = "@"
     sheet.freeze_panes = "A2"
     content = io.BytesIO()
     book.save(content)
@@ -76,17 +80,25 @@ def _listed(rubric: Rubric | None) -> Iterator[list[str]]:
 
 
 def _fill(sheet: Any, rows: Sequence[Sequence[Any]], widths: Sequence[int]) -> None:
-    from openpyxl.styles import Alignment, Font
+    from openpyxl.styles import Alignment
 
     wrapped = Alignment(wrap_text=True, vertical="top")
     for number, row in enumerate(rows, 1):
         for cell in put_row(sheet, number, row):
             cell.alignment = wrapped
-    for cell, width in zip(sheet[1], widths, strict=True):
-        cell.font, sheet.column_dimensions[cell.column_letter].width = Font(bold=True), width
+        # LibreOffice does not fit the rows of such a sheet to their text when it opens it.
+        lines = max(map(_count_lines, row, widths), default=1)
+        size = sheet.row_dimensions[number]
+        size.height = min(max(size.height or 0, LINE_HEIGHT * lines), HIGHEST_ROW)
+    style_header(sheet, widths)
 
 
-def _add_pictures(sheet: Any, row: int, text: str, code: str, urls: Sequence[str]) -> None:
+def _count_lines(value: object, width: int) -> int:
+    """About how many a cell needs in a column that is `width` digits wide."""
+    return sum(len(line) // width + 1 for line in str(value).split("\n"))
+
+
+def _add_pictures(sheet: Any, row: int, code: str, urls: Sequence[str]) -> None:
     from openpyxl.drawing.image import Image
     from openpyxl.utils import get_column_letter
     from PIL import Image as Pillow
@@ -111,5 +123,4 @@ def _add_pictures(sheet: Any, row: int, text: str, code: str, urls: Sequence[str
                 sheet.add_image(
                     Image(small), f"{get_column_letter(len(WIDTHS) + 1 + 7 * place)}{row}"
                 )
-                lines = sum(len(line) // WIDTHS["answer"] + 1 for line in text.split("\n"))
-                sheet.row_dimensions[row].height = min(max(230, 15 * lines), 409)
+                sheet.row_dimensions[row].height = PICTURE_ROW
