@@ -6,6 +6,7 @@ import nbformat
 import pytest
 
 from residuo.course.cells import cell
+from residuo.judge.pictures import picture_name
 from residuo.judge.results import State, Status
 from tests.classic.homework import (
     NAME,
@@ -140,11 +141,14 @@ def test_it_is_graded_inside_one_of_our_courses_from_a_download(course, launcher
 
 def test_an_answer_in_new_cells_below_its_stub_waits_for_a_person(homework, launcher):
     def add(cells):
-        cells[1:1] = [cell("code", "", "empty"), text("mine", "It is a sum.")]
+        mine = text("mine", "It is a sum. ![](attachment:a.png)")
+        mine["attachments"] = {"a.png": {"image/png": "AAAA"}}
+        cells[1:1] = [cell("code", "", "empty"), mine]
 
     submit(homework, "eva", edit=add, notebook="two")
     why, own = result_of(homework, launcher, "eva").exercises[2:4]
-    assert (why.score, why.answer, own.score) == (None, "It is a sum.", 0)
+    assert (why.score, why.pictures, own.score) == (None, ("data:image/png;base64,AAAA",), 0)
+    assert why.answer == f"It is a sum. ![]({picture_name(why.pictures[0])})"
 
 
 @pytest.mark.parametrize(

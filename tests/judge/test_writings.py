@@ -6,6 +6,7 @@ import pytest
 
 from residuo.course.cells import as_bytes, cell
 from residuo.judge.autograder import grade_one, open_autograder
+from residuo.judge.pictures import picture_name
 from residuo.pages.feedback import render_feedback
 from residuo.store.student_grades import StudentGrade
 from tests.courses import by_id, said
@@ -58,8 +59,11 @@ def test_code_and_a_plot_under_the_question_are_part_of_the_answer(toy, grade_to
         )
 
     found = by_id(grade_toy(toy.edited(add)))
-    assert found["reason"].answer == "It goes up on the whole.\n\n```python\nplt.plot(y)\n```"
-    assert (len(found["reason"].pictures), found["doubt"].pictures) == (1, ())
+    [figure] = found["reason"].pictures
+    assert found["reason"].answer == (
+        f"It goes up on the whole.\n\n```python\nplt.plot(y)\n```\n\n![]({picture_name(figure)})"
+    )
+    assert found["doubt"].pictures == ()
 
 
 @pytest.mark.parametrize(

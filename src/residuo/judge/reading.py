@@ -5,14 +5,14 @@ nbformat is not used here: it refuses or warns over metadata and outputs that do
 
 import json
 import re
-import zlib
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
 from ..messages.phrases import Message, say
+from .pictures import picture_name
 
 MAX_MB = 100
 MAX_CONTAINERS = 2_000_000  # JSON lists and objects
@@ -60,6 +60,8 @@ class SubmittedCell:
     cut: bool = False  # its text or its pictures were past the limit
     saved: SavedOutput = SavedOutput()
     is_python_2: bool = False
+    # The `picture_name` of each attached picture, by the name of its file.
+    attachments: Mapping[str, str] = field(default_factory=dict, compare=False)
 
 
 def read_file(path: Path) -> bytes:
@@ -157,9 +159,10 @@ def _cell(entry: dict[str, Any]) -> SubmittedCell:
 
 
 def _text_cell(text: str, id: str, attachments: Any) -> SubmittedCell:
-    pictures = dict.fromkeys([*PICTURE.findall(text), *_attached(attachments)])
+    attached = list(_attached(attachments))
+    pictures = dict.fromkeys([*PICTURE.findall(text), *(url for _, url in attached)])
     # A digest stays in the text, so that an answer changes when its picture does.
-    text = PICTURE.sub(lambda found: f"picture-{zlib.crc32(found[0].encode()):x}", text)
+    text = PICTURE.sub(lambda found: picture_name(found[0]), text)
     sizes = accumulate(map(len, pictures))
     kept = [url for url, size in zip(pictures, sizes, strict=True) if size < MAX_PICTURE_MB * 10**6]
     return SubmittedCell(
@@ -168,6 +171,7 @@ def _text_cell(text: str, id: str, attachments: Any) -> SubmittedCell:
         id=id,
         pictures=tuple(kept),
         cut=len(text) > MAX_TEXT or len(kept) < len(pictures),
+        attachments={file: picture_name(url) for file, url in attached},
     )
 
 
@@ -193,13 +197,13 @@ def _saved_output(entry: dict[str, Any]) -> SavedOutput:
     )
 
 
-def _attached(attachments: Any) -> Iterator[str]:
-    """The pictures among a cell's attachments, as data URLs."""
-    for formats in _as_dict(attachments).values():
+def _attached(attachments: Any) -> Iterator[tuple[str, str]]:
+    """The pictures among a cell's attachments: each file's name and data URL."""
+    for file, formats in _as_dict(attachments).items():
         for kind, content in _as_dict(formats).items():
             data = "".join(_joined(content).split())
             if PICTURE.fullmatch(url := f"data:{kind};base64,{data}"):
-                yield url
+                yield file, url
 
 
 def _joined(text: Any) -> str:

@@ -8,6 +8,7 @@ from ..messages.phrases import say
 from .alignment import Alignment, aligned
 from .handout_map import ANSWER_ID
 from .layout import TELLING, Layout, defines, lines_of, squeezed
+from .pictures import picture_name, with_attachments_named
 from .reading import SubmittedCell
 from .results import Cell, Status, Verdict
 
@@ -90,6 +91,8 @@ def _questions_at(number: int, homes: Mapping[str, set[int] | None]) -> list[str
 def _part(text: str, number: int, cell: SubmittedCell, images: Sequence[str]) -> Writing:
     """One cell's text, with its pasted pictures and the `images` that it drew."""
     drawn = [f"data:image/png;base64,{png}" for png in images]
+    text = with_attachments_named(text, cell.attachments)
+    text += "".join(f"\n\n![]({picture_name(url)})" for url in drawn)
     return Writing(text=text, cell=number, pictures=(*cell.pictures, *drawn), cut=cell.cut)
 
 

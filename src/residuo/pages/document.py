@@ -15,6 +15,7 @@ from markupsafe import Markup
 from .. import messages
 from ..messages.phrases import Wording
 from . import markup
+from .pictures import illustrated
 from .time_budget import FormatWithin, shared_budget
 
 
@@ -80,5 +81,6 @@ def environment(words: Wording, *packages: str) -> Environment:
         message=markup.message,
         python=markup.python,
         prose=markup.prose,
+        illustrated=illustrated,
     )
     return made

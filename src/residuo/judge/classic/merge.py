@@ -20,6 +20,7 @@ class MergedCell:
     own: bool = False  # the student wrote or changed it
     rank: int | None = None
     restored: bool = False  # the student's copy lacked it
+    submitted: SubmittedCell | None = None  # the student's cell, if the text is from there
 
     @property
     def is_answer(self) -> bool:
@@ -81,14 +82,14 @@ def _tracked(original: SourceCell, cell: SubmittedCell, rank: int) -> MergedCell
     if not original.is_answer:
         return MergedCell(original.kind, original.source, original, rank=rank)
     own = not original.is_unchanged_in(cell.source)
-    return MergedCell(original.kind, cell.source, original, own=own, rank=rank)
+    return MergedCell(original.kind, cell.source, original, own=own, rank=rank, submitted=cell)
 
 
 def _untracked(
     originals: Sequence[SourceCell], cell: SubmittedCell, rank: int | None
 ) -> MergedCell:
     own = not any(original.is_unchanged_in(cell.source) for original in originals)
-    return MergedCell(cell.kind, cell.source, own=own, rank=rank)
+    return MergedCell(cell.kind, cell.source, own=own, rank=rank, submitted=cell)
 
 
 def _is_harmful_copy(original: SourceCell, copy: SubmittedCell, is_later: bool) -> bool:

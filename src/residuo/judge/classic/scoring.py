@@ -11,6 +11,8 @@ from ...compare.explaining import explain_error
 from ...messages.phrases import Message, say
 from ...protocol.records import CellRun
 from ...sandbox.limits import Limit
+from ..pictures import with_attachments_named
+from ..reading import SubmittedCell
 from ..results import Status, Verdict
 from .running import RanCell
 
@@ -53,21 +55,24 @@ class Scorer:
 
     def _for_a_person(self, blank: Verdict, place: int) -> Verdict:
         cell = self.ran[place].cell
-        texts = [cell.source] if cell.own else []
+        parts = [cell] if cell.own else []
         # The stub may have been left alone, and the answer typed in new cells below it.
         for below, _ in self.ran[place + 1 :]:
             if below.original or below.rank is not None:
                 break
             if below.own and below.source.strip():
-                texts.append(below.source)
-        if cell.is_answer and not texts:
+                parts.append(below)
+        if cell.is_answer and not parts:
             return replace(blank, cell=place)
+        typed = [part.submitted or SubmittedCell(part.kind, part.source) for part in parts]
+        texts = (with_attachments_named(each.source, each.attachments) for each in typed)
         return replace(
             blank,
             status=Status.MANUAL,
             score=None,
             message=say("manual"),
             answer="\n\n".join(texts),
+            pictures=tuple(url for each in typed for url in each.pictures),
             cell=place,
         )
 
