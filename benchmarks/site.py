@@ -1,5 +1,6 @@
 """How fast the site answers with 1,000 students: python -m benchmarks.site [--keep DIR]"""
 
+import random
 import re
 import statistics
 import subprocess
@@ -33,6 +34,7 @@ from .measure import prepare, run
 
 STUDENTS, JUDGED, MARKED = 1000, 40, 200
 NAME, EXERCISE = "gradient-descent", "interpretation"
+FIELDS = "csrf_token", "version", "rubric", "turn", "suggested", "item"
 
 
 def make_term(folder: Path) -> None:
@@ -106,9 +108,12 @@ def measure(link: str) -> None:
     for label, path in pages.items():
         first, *later = (timed(path)[0] for _ in range(6))
         print(f"{label:32} first {first:4.0f} ms, then {statistics.median(later):4.0f} ms")
-    reply, times = timed(f"/assignments/{NAME}/mark?exercise={EXERCISE}")[1], []
+    first, reply = timed(f"/assignments/{NAME}/mark?exercise={EXERCISE}")
+    print(f"The first answer to grade: {first:.0f} ms")
+    times, scores = [], random.Random(1)
     for _ in range(MARKED):
-        form = {name: _field(reply.text, name) for name in ("csrf_token", "version", "item")}
+        form = {name: _field(reply.text, name) for name in FIELDS}
+        form["score"] = str(scores.choice([0, 0.5, 1]))
         start = time.perf_counter()
         reply = timed(browser.post(reply.url, form).json()["location"])[1]
         times.append(1000 * (time.perf_counter() - start))

@@ -168,7 +168,13 @@ def test_a_teacher_grades_a_question_by_groups_in_chromium(site, graded, browser
         with tab_of(browser, link) as tab:
             tab.goto(address["ana"])
             assert tab.inner_text("#reach") == "for 3 answers"
-            press(tab, "0", "Enter")
+            tab.set_viewport_size({"width": 1280, "height": 250})
+            tab.reload()
+            tab.keyboard.press("0")
+            tab.keyboard.press("Enter")
+            assert "Not saved yet" in tab.inner_text("#reach") and essays(graded) == {}
+            tab.set_viewport_size({"width": 1280, "height": 800})
+            press(tab, "Enter")
             tab.goto(address["dan"])
             untick_all(tab)
             press(tab, "f", "Enter")

@@ -47,14 +47,30 @@ function tickAll() {
 }
 
 // How many answers a save would score.
+const reach = document.getElementById("reach");
 function showReach() {
-  const reach = document.getElementById("reach");
   if (!reach) return;
   const versions = similar.filter((tick) => tick.checked).flatMap((tick) => tick.value.split(" "));
   const count = Number(reach.dataset.identical) + versions.length;
   reach.textContent = versions.length ? reach.dataset.text.replace("#", count) : "";
 }
 document.addEventListener("input", showReach);
+
+// No answer is scored unseen: saving first brings up any ticked one that was never on the screen.
+const seen = new Set();
+const watcher = new IntersectionObserver((entries) => {
+  for (const { target, isIntersecting } of entries) if (isIntersecting) seen.add(target);
+});
+for (const tick of similar) watcher.observe(tick);
+const isOnScreen = (tick) => tick.getBoundingClientRect().top < innerHeight && tick.getBoundingClientRect().bottom > 0;
+form.addEventListener("submit", (event) => {
+  const unread = similar.find((tick) => tick.checked && !seen.has(tick) && !isOnScreen(tick));
+  if (!unread) return;
+  event.preventDefault();
+  event.stopPropagation();
+  unread.closest(".similar").scrollIntoView();
+  reach.textContent = reach.dataset.unread;
+});
 
 async function showPreview() {
   const text = comment.value;
