@@ -66,6 +66,7 @@ def test_one_save_scores_the_similar_answers_that_are_left_ticked(site, graded):
     following = page.mark(2, comment="That is a question.", similar=ticks[ESSAYS["bea"]])
     assert essays(graded) == {"ana": "1.5", "bea": "1.5"}
     assert "That is a question." in opened(site.teacher, "bea")("[name=comment]")
+    assert following("#answer .prose") == ESSAYS["cai"]
 
     again = following.follow("Previous")
     assert "Saved with this one" in again() and not ticked(again)

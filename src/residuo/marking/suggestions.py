@@ -59,10 +59,16 @@ def comparable_texts(answers: Iterable[Answer]) -> set[str]:
 
 
 class WrittenAnswers:
-    """One question's answers as they stand. Those that the index lacks are each graded alone."""
+    """One question's answers as they stand. Those that the index lacks are each graded alone.
 
-    def __init__(self, answers: Iterable[Answer], index: TextIndex) -> None:
+    `unticked` are the texts that a grader has taken out of a group.
+    """
+
+    def __init__(
+        self, answers: Iterable[Answer], index: TextIndex, unticked: Iterable[str] = ()
+    ) -> None:
         self._index = index
+        self._unticked = {index.numbers[text] for text in unticked if text in index.numbers}
         self._scored: dict[int, list[Answer]] = defaultdict(list)
         for answer in answers:
             number = self._number(answer)
@@ -136,7 +142,7 @@ class WrittenAnswers:
     @cached_property
     def _suggester(self) -> Suggester:
         shares = {number: _share(answer) for number, answer in self._latest.items()}
-        return Suggester(self._index.likeness, shares)
+        return Suggester(self._index.likeness, shares, self._unticked)
 
     def _number(self, answer: Answer) -> int | None:
         return self._index.numbers.get(answer.text) if answer.is_comparable else None

@@ -1,5 +1,9 @@
 """The site's comparisons of written answers, kept between requests."""
 
+from collections import defaultdict
+from collections.abc import Iterable
+
+from ..marking.answers import Answer
 from ..marking.suggestions import TextIndex, WrittenAnswers, comparable_texts
 from .grade_cache import GradeCache
 
@@ -13,6 +17,7 @@ class TextIndexes:
 
     def __init__(self) -> None:
         self._indexes: dict[tuple[str, str], TextIndex] = {}  # the last one used is last
+        self._unticked: dict[tuple[str, str], set[str]] = defaultdict(set)
 
     def written_answers(self, grade_cache: GradeCache, exercise: str) -> WrittenAnswers:
         answers = grade_cache.answers(exercise).values()
@@ -23,7 +28,11 @@ class TextIndexes:
         self._indexes[grade_cache.name, exercise] = index
         if len(self._indexes) > KEPT:
             del self._indexes[next(iter(self._indexes))]
-        return WrittenAnswers(answers, index)
+        return WrittenAnswers(answers, index, self._unticked[grade_cache.name, exercise])
+
+    def note_unticked(self, name: str, exercise: str, answers: Iterable[Answer]) -> None:
+        """A grader has taken these out of a group, so they are not ticked a second time."""
+        self._unticked[name, exercise].update(answer.text for answer in answers)
 
 
 def _is_outdated(index: TextIndex, texts: set[str]) -> bool:
