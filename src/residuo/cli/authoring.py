@@ -92,10 +92,21 @@ def new(
     handout: Annotated[
         Path | None, typer.Option(metavar="NOTEBOOK", help="The blank one that your class has.")
     ] = None,
+    project: Annotated[
+        bool, typer.Option("--project", help="No solution: --from is a brief, graded by rubric.")
+    ] = False,
+    points: Annotated[float | None, typer.Option(help="Of a project. By default, 10.")] = None,
     jobs: Jobs = JOBS,
 ) -> None:
-    """Make an assignment from your solved notebook, or else from an example."""
+    """Make an assignment from your solved notebook, or else from an example; or a project."""
     course = here()
+    if project and handout:
+        raise UsageError("A project has no --handout. Give its brief with --from.")
+    if project:
+        _new_project(course, assignment, points, notebook)
+        return
+    if points is not None:
+        raise UsageError("--points goes with --project. An exercise has its points in its tag.")
     if handout and not notebook:
         raise UsageError("--handout goes with --from, which names your solved notebook.")
     if not notebook:
@@ -121,6 +132,21 @@ def new(
         else "Nothing was written. Mend that, and run this again."
     )
     raise typer.Exit(not adoption.written)
+
+
+def _new_project(course: Course, name: str, points: float | None, brief: Path | None) -> None:
+    from ..course.projects import files_named_in, make_project
+
+    if brief and not brief.is_file():
+        raise UsageError(f"There is no file {brief}.")
+    data = files_named_in(brief) if brief else {}
+    with locked(course):
+        for path in make_project(course, name, points, brief, data):
+            show.say(f"Wrote {path}")
+    show.say(
+        f"Students get the brief, with all its text and code, and any data that you put in "
+        f"assignments/{name}/. Then `residuo release {name}` writes their zip."
+    )
 
 
 @app.command()

@@ -12,6 +12,7 @@ from ..authoring import Dataset, Exercise
 from ..authoring.exercises import MARKED, Kind
 from ..contents import Content
 from ..errors import Faults, UsageError
+from ..messages.staff import translate
 from ..sandbox.work_folders import Files, KeptBack
 from ..text.names import module_of
 from .code import parsed
@@ -116,6 +117,8 @@ class Assignment:
 def load_assignment(course: Course, name: str, language: str | None = None) -> Assignment:
     """Raises `UsageError`, with the file and the line or cell, for what its author must mend."""
     course.require(name, course.assignments)
+    if course.is_project(name):
+        raise UsageError(translate("new_project.no_solution", name=name))
     bare = Assignment(
         name=name,
         place=course.statement(name),
@@ -144,6 +147,8 @@ def _from_text(bare: Assignment) -> Assignment:
     text = (code.root / place).read_text(encoding="utf-8-sig", errors="replace")
     blocks, listed = read_handout(text, place)
     suite = load_suite(code, bare.name)
+    if not suite and not any(block.exercise for block in blocks):
+        raise UsageError(f"{place} has no exercise. {translate('new_project.suggested')}.")
     shown = in_language(blocks, bare.language)
     slots = [block.exercise for block in shown if block.exercise]
     for slot in slots:

@@ -137,13 +137,17 @@ class Course:
         return sorted({path.stem for path in (*folder.glob("*.md"), *solved)})
 
     def statement(self, name: str) -> str:
-        """The file that the assignment is written in: Markdown, or a solved notebook."""
+        """The file that the assignment is written in: Markdown, a solved notebook or a brief."""
         text = f"assignments/{name}.md"
         return text if (self.root / text).is_file() else f"assignments/{name}/{name}.ipynb"
 
     def is_project(self, name: str) -> bool:
         """Whether it is one of `assignments` that has no solution, and is graded by rubric."""
         return (self.root / "assignments" / name / PROJECT).is_file()
+
+    def is_solved_notebook(self, name: str) -> bool:
+        is_notebook = name in self.assignments and self.statement(name).endswith(".ipynb")
+        return is_notebook and not self.is_project(name)
 
     @property
     def every_assignment(self) -> list[str]:

@@ -18,6 +18,7 @@ from .classic.autograder import ClassicAutograder
 from .fingerprint import grader_digest, imported_by
 from .guides import suite_guides
 from .notebook_grader import NotebookGrader
+from .projects.autograder import ProjectAutograder
 from .reading import Submission, Unreadable
 from .results import Guide, Result, State, Status
 
@@ -76,10 +77,20 @@ class SuiteAutograder:
         return self.notebook_grader.grade(launcher, content, pictures)
 
 
+OwnAutograder = SuiteAutograder | ProjectAutograder
+
+
 def load_autograder(course: Course, name: str) -> Autograder:
     course.require(name)
     if name not in course.assignments:
         return ClassicAutograder(course, name)
+    return own_autograder(course, name)
+
+
+def own_autograder(course: Course, name: str) -> OwnAutograder:
+    """Of one of `Course.assignments`, which Residuo itself releases."""
+    if course.is_project(name):
+        return ProjectAutograder(course, name)
     return SuiteAutograder(course, name)
 
 

@@ -37,6 +37,7 @@ class Unreadable(Exception):
 
 
 Submission = Mapping[str, bytes] | Unreadable  # the files that grading reads, or why there are none
+LEFT_OUT = ".left-out"  # among a project's files, it stands for those that did not fit
 
 
 @dataclass(frozen=True)
@@ -92,8 +93,13 @@ def read_cells(content: bytes) -> list[SubmittedCell]:
     return cells
 
 
+def read_entries(content: bytes) -> list[dict[str, Any]]:
+    """The cells that `read_cells` gives, as the file has them."""
+    return [entry for entry in _entries(_document(content)) if isinstance(entry, dict)]
+
+
 def _is_python_2(document: dict[str, Any]) -> bool:
-    language = _as_dict(_as_dict(document.get("metadata")).get("language_info"))
+    language = as_dict(as_dict(document.get("metadata")).get("language_info"))
     return "worksheets" in document or str(language.get("version")).startswith("2.")
 
 
@@ -148,9 +154,9 @@ def _has_merge_conflict(text: str) -> bool:
 
 
 def _cell(entry: dict[str, Any]) -> SubmittedCell:
-    text = _joined(entry.get("source", entry.get("input")))
+    text = joined_text(entry.get("source", entry.get("input")))
     text = re.sub(r"\r\n?", "\n", text).replace("\0", "").encode(errors="replace").decode()
-    grading = _as_dict(_as_dict(entry.get("metadata")).get("nbgrader"))
+    grading = as_dict(as_dict(entry.get("metadata")).get("nbgrader"))
     id = grading.get("grade_id", entry.get("id"))
     id = id if isinstance(id, str) else ""
     if entry.get("cell_type") == "code":
@@ -199,18 +205,18 @@ def _saved_output(entry: dict[str, Any]) -> SavedOutput:
 
 def _attached(attachments: Any) -> Iterator[tuple[str, str]]:
     """The pictures among a cell's attachments: each file's name and data URL."""
-    for file, formats in _as_dict(attachments).items():
-        for kind, content in _as_dict(formats).items():
-            data = "".join(_joined(content).split())
+    for file, formats in as_dict(attachments).items():
+        for kind, content in as_dict(formats).items():
+            data = "".join(joined_text(content).split())
             if PICTURE.fullmatch(url := f"data:{kind};base64,{data}"):
                 yield file, url
 
 
-def _joined(text: Any) -> str:
+def joined_text(text: Any) -> str:
     """A notebook stores a text whole or as a list of lines. Anything else is left out."""
     lines = text if isinstance(text, list) else [text]
     return "".join(line for line in lines if isinstance(line, str))
 
 
-def _as_dict(value: Any) -> dict[str, Any]:
+def as_dict(value: Any) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}

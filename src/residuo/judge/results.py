@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..messages.phrases import Message, say
 
@@ -33,6 +33,34 @@ class State(StrEnum):
     NOT_SUBMITTED = "not_submitted"
 
 
+class OutputKind(StrEnum):
+    TEXT = "text"
+    WARNING = "warning"
+    ERROR = "error"
+    PICTURE = "picture"
+    TABLE = "table"
+    PROSE = "prose"
+    INTERACTIVE = "interactive"  # it needs a script, so it is not shown
+    CUT = "cut"  # it stands for those that there was no room for
+
+
+class TableCell(NamedTuple):
+    text: str
+    is_heading: bool
+    columns: int  # that it spans
+    rows: int
+
+
+@dataclass(frozen=True)
+class Output:
+    """One of the outputs that a student's file has saved for a cell."""
+
+    kind: OutputKind
+    text: str = ""  # its plain form, which is compared with our run's
+    shown: str = ""  # a picture's data URL, or the Markdown of prose
+    rows: tuple[tuple[TableCell, ...], ...] = ()
+
+
 @dataclass(frozen=True)
 class Cell:
     """A cell of the student's notebook, with what it printed and drew when we ran it."""
@@ -43,6 +71,11 @@ class Cell:
     output: str = ""
     errors: tuple[Message, ...] = ()
     images: tuple[str, ...] = ()  # PNG files in base64
+    comment: str = ""  # a person's. It is a fact of its own, and is put here only to be shown
+    # In a project:
+    pictures: tuple[str, ...] = ()  # of a text cell, as data URLs
+    saved: tuple[Output, ...] = ()
+    differs: bool = False  # our run gave something else than `saved`
     # In an assignment written for nbgrader:
     notebook: str = ""
     metadata: dict[str, Any] | None = None  # nbgrader's own
@@ -94,6 +127,7 @@ class Verdict:
     public: Public | None = field(default=None, compare=False)  # with none, it is withheld
     is_code: bool = False  # though a person grades it
     code_cells: tuple[int, ...] = ()  # then, all those of `Result.cells` that hold the answer
+    is_project: bool = False  # the answer is the whole notebook, and `signature` is of its files
 
     @property
     def is_prose(self) -> bool:

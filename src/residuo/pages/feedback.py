@@ -1,11 +1,11 @@
 """The page that tells one student how each exercise went."""
 
 from dataclasses import dataclass
-from itertools import accumulate
 from typing import Any
 
 from ..store.student_grades import StudentGrade
 from .document import render
+from .notebook import shown_cells
 
 
 @dataclass(frozen=True)
@@ -40,12 +40,8 @@ def feedback_content(student_grade: StudentGrade, early: bool = False) -> dict[s
         (score, [] if score.verdict.is_prose else figures(score.verdict.cell)) for score in scores
     ]
     claimed = len(numbers)
-    cell_numbers = list(accumulate(int(cell.kind == "code") for cell in cells))
-    notebook = [
-        (cell_numbers[index], cell, figures(index))
-        for index, cell in enumerate(cells)
-        if cell.kind == "code" or (cell.own and cell.source.strip())
-    ]
+    shown = shown_cells(cells)
+    notebook = [(each, figures(each.place)) for each in shown]
     return dict(  # noqa: C408
         student_grade=student_grade,
         result=student_grade.result,
@@ -55,6 +51,7 @@ def feedback_content(student_grade: StudentGrade, early: bool = False) -> dict[s
         pending=sum(score.maximum for score in scores if score.points is None),
         exercises=exercises,
         notebook=notebook,
-        cell_numbers={i: n for i, n in enumerate(cell_numbers) if cells[i].kind == "code"},
+        cell_numbers={each.place: each.number for each in shown if each.cell.kind == "code"},
+        is_project=any(verdict.is_project for verdict in student_grade.result.exercises),
         more_figures=len(numbers) - claimed,
     )

@@ -53,7 +53,9 @@ def place_of_copy(name: str) -> str:
 
 def require_adoptable(course: Course, name: str) -> None:
     """Stops unless the name is free, or is that of a solved notebook, which is then replaced."""
-    if name not in course.assignments or course.statement(name).endswith(".md"):
+    if course.is_project(name):
+        raise UsageError(translate("new_project.no_solution", name=name))
+    if not course.is_solved_notebook(name):
         require_free(course, name, own_suite=True)
 
 

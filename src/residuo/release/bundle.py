@@ -8,31 +8,40 @@ from zipfile import ZipFile, is_zipfile
 from ..archives import write_zip
 from ..atomic import write_atomically
 from ..contents import Content
+from ..course.cells import as_bytes
 from ..course.notebooks import solved_notebook
 from ..grading.declaring import declare
-from ..judge.autograder import SuiteAutograder
+from ..judge.autograder import OwnAutograder, SuiteAutograder
 from ..sync.opening import current, write_copies
 from ..term import Term
 from .files import release_files
 
 
-def write_release(term: Term, autograder: SuiteAutograder) -> Path:
+def write_release(term: Term, autograder: OwnAutograder) -> Path:
     """Returns the zip to post, which stands beside the folder that nbgrader's exchange copies."""
-    course, assignment = term.course, autograder.assignment
-    name = assignment.name
+    course, name = term.course, autograder.blank.assignment
     records = current(term, name)
     declare(term, records, autograder)
     write_copies(term, records)
-    files = release_files(autograder.notebook_grader)
+    files, source = _files_and_source(autograder)
     archive = course.stage("release") / f"{name}.zip"
     _withdraw(archive, keep=files)
     for file, content in files.items():
         write_atomically(course.stage("release") / name / file, content)
-    source = assignment.files | {f"{name}.ipynb": solved_notebook(assignment)}
     for file, content in source.items():
         write_atomically(course.stage("source") / name / file, content)
     _write_archive(archive, {f"{name}/{file}": content for file, content in files.items()})
     return archive
+
+
+def _files_and_source(autograder: OwnAutograder) -> tuple[dict[str, Content], dict[str, Content]]:
+    """What students get, and what nbgrader takes for the teacher's version."""
+    notebook = f"{autograder.blank.assignment}.ipynb"
+    if isinstance(autograder, SuiteAutograder):
+        source = autograder.assignment.files | {notebook: solved_notebook(autograder.assignment)}
+        return release_files(autograder.notebook_grader), source
+    files = autograder.project.files | {notebook: as_bytes(autograder.project.notebook)}
+    return files, files
 
 
 def _write_archive(archive: Path, files: Mapping[str, Content]) -> None:

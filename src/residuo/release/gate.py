@@ -10,7 +10,7 @@ from ..course.data import describe
 from ..course.folder import Course
 from ..course.scratch import PROCESS
 from ..errors import Faults, UsageError
-from ..judge.autograder import SuiteAutograder
+from ..judge.autograder import OwnAutograder, SuiteAutograder, own_autograder
 from ..messages.staff import translate
 from ..sandbox.launcher import Launcher
 from ..sync.opening import current
@@ -40,17 +40,19 @@ def release(
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _opened(course: Course, name: str) -> SuiteAutograder | Refusal:
+def _opened(course: Course, name: str) -> OwnAutograder | Refusal:
     try:
-        return SuiteAutograder(course, name)
+        return own_autograder(course, name)
     except UsageError as error:
         return error.faults if isinstance(error, Faults) else (str(error),)
 
 
-def faults_of(launcher: Launcher, jobs: int, autograder: SuiteAutograder | Refusal) -> Refusal:
+def faults_of(launcher: Launcher, jobs: int, autograder: OwnAutograder | Refusal) -> Refusal:
     """Verifies the assignment, unless that has been done since it last changed."""
     if isinstance(autograder, tuple):
         return autograder
+    if not isinstance(autograder, SuiteAutograder):
+        return ()  # a project has no solution to verify
     course, assignment = autograder.notebook_grader.course, autograder.assignment
     if is_proven(course, assignment):
         return ()
@@ -62,15 +64,16 @@ def faults_of(launcher: Launcher, jobs: int, autograder: SuiteAutograder | Refus
     return prove(autograder.notebook_grader, launcher, jobs, brief=brief).faults
 
 
-def _written(term: Term, autograder: SuiteAutograder) -> list[str]:
+def _written(term: Term, autograder: OwnAutograder) -> list[str]:
     """Writes the release, and says where it is and which data it has."""
-    assignment = autograder.assignment
+    name = autograder.blank.assignment
     lines = [translate("release.done", path=write_release(term, autograder))]
-    records = current(term, assignment.name)
+    records = current(term, name)
     runs = map(records.done, records.current.values())
     if any(run and run.grader != autograder.digest for run in runs):
-        lines.append(translate("release.outdates", name=assignment.name))
-    if not assignment.solution_notebook:  # its data may be a synthetic stand-in
+        lines.append(translate("release.outdates", name=name))
+    assignment = autograder.assignment if isinstance(autograder, SuiteAutograder) else None
+    if assignment and not assignment.solution_notebook:  # its data may be a synthetic stand-in
         for file in assignment.files:
             if dataset := find_dataset(assignment.code, file.partition(".")[0]):
                 lines.append(describe(dataset))

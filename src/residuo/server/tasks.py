@@ -78,7 +78,7 @@ def regrade(name: str, previewed: str, jobs: int, term: Term) -> None:
 
     One that students can download is released again, so that they get what will be graded.
     """
-    from ..judge.autograder import SuiteAutograder
+    from ..judge.autograder import OwnAutograder
     from ..release.bundle import write_release
 
     records = current(term, name)
@@ -88,7 +88,7 @@ def regrade(name: str, previewed: str, jobs: int, term: Term) -> None:
         raise UsageError(translate("regrade.changed_again"))
     declare(term, records, autograder)
     _tell_queued(term, len(queue_class(term, records, autograder.timeout)))
-    if isinstance(autograder, SuiteAutograder) and is_released(term, name):
+    if isinstance(autograder, OwnAutograder) and is_released(term, name):
         write_release(term, autograder)
         term.tell(translate("regrade.released"))
 

@@ -160,6 +160,7 @@ def _expected(
         groups=known,
         in_groups=source is Source.WORKSHEET,
         numbered={each.number: each.signed for each in numbered if known.called(each.signed)},
+        is_project=course.is_project(name),
     )
 
 
@@ -172,7 +173,7 @@ def _read(
 ) -> tuple[Attempt, Timing, list[Skipped]]:
     """The attempt has no owner yet."""
     first, handed_in = claims[0], [claim for claim in claims if not claim.is_timestamp]
-    contents, remarks = arrange(handed_in, expected.assignment, expected.notebooks, blank)
+    contents, remarks = arrange(handed_in, expected, blank)
     at = first.at
     for stamp in (
         c.file for c in claims if c.is_timestamp and not c.file.problem and c.file.size < MB

@@ -7,12 +7,14 @@ from pathlib import PurePosixPath
 from ..course.classic.settings import student_files
 from ..course.folder import Course
 from ..integrations.submitted import TOO_LARGE
-from ..judge.reading import MAX_MB, Submission, Unreadable, read_file
+from ..judge.reading import LEFT_OUT, MAX_MB, Submission, Unreadable, read_file
 from ..store.damage import DAMAGED
 from ..store.facts import Attempt
 from ..store.files import DamagedFile
 from ..term import Term
 from ..text.names import is_notebook
+from .on_site import Refusal
+from .project_uploads import MAX_PROJECT_FILES, MAX_UNZIPPED_MB, project_files
 
 LISTED = 10  # files, in a message
 
@@ -23,11 +25,13 @@ def as_released(course: Course, assignment: str) -> bytes | None:
 
 
 def read_submission(term: Term, attempt: Attempt, version: Course) -> Submission:
-    """The one notebook; for a classic nbgrader assignment, every file of the student's.
+    """The one notebook; for a project or a classic assignment, every file of the student's.
 
     `version` holds the assignment as it is to be graded: the course itself, or a snapshot.
     """
     try:
+        if version.is_project(attempt.assignment):
+            return _project_files(term, attempt)
         if attempt.assignment in version.assignments:
             notebook = term.store.files.of_attempt(
                 term.course, attempt, _notebook(term.course, attempt)
@@ -38,6 +42,29 @@ def read_submission(term: Term, attempt: Attempt, version: Course) -> Submission
         return Unreadable(DAMAGED, file=damage.file)
     except Unreadable as cause:
         return cause
+
+
+def _project_files(term: Term, attempt: Attempt) -> dict[str, bytes]:
+    """The notebook and as much data as fits, with its zips opened as the site opens them."""
+    others = [name for name in attempt.files if not is_notebook(PurePosixPath(name))]
+    is_zipped = len(others) == len(attempt.files)
+    names = [] if is_zipped else [_notebook(term.course, attempt)]
+    left_out, room = dict(attempt.faults), MAX_UNZIPPED_MB * 10**6
+    for name in sorted(others, key=lambda name: term.store.files.size(attempt.files[name])):
+        room -= term.store.files.size(attempt.files[name])
+        if room >= 0 and len(names) < MAX_PROJECT_FILES:
+            names.append(name)
+        else:
+            left_out[name] = attempt.files[name]
+    paths = {name: term.store.files.of_attempt(term.course, attempt, name) for name in names}
+    files = {name: read_file(path) for name, path in paths.items()}
+    try:
+        files = project_files(attempt.assignment, list(files.items()))
+    except Refusal as refusal:  # a loose notebook can still be graded, beside the closed zips
+        if is_zipped:
+            _require_kept(attempt, attempt.faults)
+            raise Unreadable("project", cause=refusal) from refusal
+    return files | {LEFT_OUT: ascii(sorted(left_out.items())).encode()} if left_out else files
 
 
 def _classic_files(term: Term, attempt: Attempt, version: Course) -> dict[str, bytes]:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ..atomic import write_atomically
 from ..integrations.submitted import TIMESTAMP
+from ..marking.cell_comments import comments_on, with_comments
 from ..pages.design import design_digest
 from ..store.records import AssignmentRecords
 from ..store.student_grades import UNSCORED, StudentGrade
@@ -28,10 +29,12 @@ def page_of(term: Term, student_grade: StudentGrade) -> Path:
 
 
 def with_cells(records: AssignmentRecords, student_grade: StudentGrade) -> StudentGrade:
+    """With its notebook and the comments on it, which a student sees only after publication."""
     assert student_grade.work and student_grade.work.attempt
-    return replace(
-        student_grade, result=records.with_cells(student_grade.work.attempt, student_grade.result)
-    )
+    attempt = student_grade.work.attempt
+    result = records.with_cells(attempt, student_grade.result)
+    cells = with_comments(records, attempt, result.cells)
+    return replace(student_grade, result=replace(result, cells=cells))
 
 
 def render(term: Term, records: AssignmentRecords, student_grade: StudentGrade) -> str:
@@ -41,7 +44,9 @@ def render(term: Term, records: AssignmentRecords, student_grade: StudentGrade) 
 
 
 def write_page(term: Term, records: AssignmentRecords, student_grade: StudentGrade) -> None:
-    facts = repr((student_grade, term.course.settings.language, design_digest())).encode()
+    assert student_grade.work and student_grade.work.attempt
+    comments = comments_on(records, student_grade.work.attempt)
+    facts = repr((student_grade, comments, term.course.settings.language, design_digest())).encode()
     mark, page = (
         f"<!-- {hashlib.sha256(facts).hexdigest()[:32]} -->\n",
         page_of(term, student_grade),

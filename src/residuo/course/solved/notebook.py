@@ -8,6 +8,7 @@ from typing import Any
 
 from ...contents import Content
 from ...errors import Faults, UsageError
+from ...messages.staff import translate
 from ..code import parsed
 from ..handout import Block
 from .data import Audience, listed_files
@@ -157,7 +158,7 @@ def _cells(document: Mapping[str, Any], place: str) -> list[SolutionCell]:
     if not faults and not any(cell.tag for cell in cells):
         faults.append(
             f"{place} marks no exercise. Start each cell that students are to write with a line "
-            "such as `# exercise: cleaning points=2`"
+            f"such as `# exercise: cleaning points=2`. {translate('new_project.suggested')}"
         )
     if faults:
         raise Faults(faults)

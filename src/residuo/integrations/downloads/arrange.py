@@ -1,5 +1,6 @@
 """What one student's folder should hold, given the files that they handed in."""
 
+import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from pathlib import PurePosixPath
 from ...messages.staff import translate
 from ...text.names import Namer, is_notebook, safe_name
 from ..submitted import MAX_STUDENT_BYTES, MB, TIMESTAMP
+from .claims import Expected
 from .files import UNREADABLE, Skipped, summarised
 from .layouts import Claim
 
@@ -24,12 +26,17 @@ Placed = list[tuple[PurePosixPath, _Read]]
 
 
 def arrange(
-    claims: Sequence[Claim], assignment: str, notebooks: Sequence[str], blank: bytes | None
+    claims: Sequence[Claim], expected: Expected, blank: bytes | None
 ) -> tuple[dict[str, bytes], list[Skipped]]:
     """The folder's files by name, and remarks. `blank` is the notebook as it was released."""
     read = list(_read(claims))
     files = [item for item in read if isinstance(item, _Read)]
-    placed, remarks = _classic(files, notebooks) if notebooks else _single(files, assignment, blank)
+    if expected.notebooks:
+        placed, remarks = _classic(files, expected.notebooks)
+    elif expected.is_project:
+        placed, remarks = _project(files), []
+    else:
+        placed, remarks = _single(files, expected.assignment, blank)
     unread = [item for item in read if isinstance(item, Skipped)]
     return _named_apart(placed), summarised(unread + remarks, 3)
 
@@ -70,6 +77,12 @@ def _single(
     )
     placed = [(PurePosixPath(file.path.name), file) for file in kept]
     return placed, remarks + [Skipped(file.label, reason) for file in kept]
+
+
+def _project(files: Sequence[_Read]) -> Placed:
+    """Every file may be data, and stays where it is within the folder that holds them all."""
+    folder = posixpath.commonpath([file.path.parent for file in files]) if files else ""
+    return [(file.path.relative_to(folder), file) for file in files]
 
 
 def _why_unused(file: _Read, blank: bytes | None) -> str:

@@ -44,6 +44,7 @@ class Expected:
     groups: Groups
     in_groups: bool  # by Moodle's word
     numbered: Mapping[str, str]  # the groups that have work, by Moodle's number: a name can change
+    is_project: bool = False
 
     def knows(self, name: str) -> bool:
         return bool(self.roster.called(name) or self.groups.called(name))

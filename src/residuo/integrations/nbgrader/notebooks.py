@@ -76,6 +76,8 @@ def _inert(text: str) -> str:
 
 
 def _graded(verdict: Verdict, ran: Cell | None, words: Wording) -> list[dict[str, Any]]:
+    if verdict.is_project:  # its answer is all the cells above
+        return [cell("markdown", verdict.title, verdict.id, verdict.max_score, True)]
     if verdict.is_prose:
         pictures = "".join(f'\n\n<img src="{html.escape(url)}">' for url in verdict.pictures)
         return [

@@ -8,6 +8,7 @@ from pathlib import Path
 from ...atomic import write_atomically
 from ...course.assignment import Assignment, load_assignment
 from ...course.folder import Course
+from ...course.projects import load_project
 from ...errors import Faults, UsageError
 from ...judge.fingerprint import engine_digest, grader_digest, imported_by
 from ...judge.notebook_grader import NotebookGrader
@@ -62,6 +63,8 @@ def verify(
     course: Course, name: str, launcher: Launcher, jobs: int, seeds: int = 0, strength: bool = False
 ) -> Proof:
     try:
+        if course.is_project(name):  # it has no solution, so it only has to load
+            return Proof(name, (), exercises=1, points=load_project(course, name).points)
         notebook_grader = NotebookGrader(course, load_assignment(course, name))
     except UsageError as error:
         return refused(name, error)

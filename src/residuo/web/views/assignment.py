@@ -43,8 +43,8 @@ def overview(name: str) -> Reply:
         preview=previews[0].value if previews else None,
         stall=stall and stall.cause,
         is_suite=name in term.course.assignments,
-        is_notebook=name in term.course.assignments
-        and term.course.statement(name).endswith(".ipynb"),
+        is_notebook=term.course.is_solved_notebook(name),
+        is_project=term.course.is_project(name),
         dates=date_fields(grade_cache),
         zones=zones(),
         has_worksheet=bool(term.store.recall(worksheet_memo(name))),

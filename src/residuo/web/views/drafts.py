@@ -52,7 +52,7 @@ def create() -> Reply:
     if not files:
         raise UsageError(said("draft.no_files"))
     file_or_folder = str(files[0].filename).partition("/")[0]
-    name = _as_name(request.form.get("name", "").strip() or file_or_folder)
+    name = as_name(request.form.get("name", "").strip() or file_or_folder)
     draft = DraftFolder(service.course_state.term.course, name)
     try:
         require_free(draft.course, name, own_suite=True)
@@ -74,7 +74,7 @@ def upload(name: str) -> Reply:
 def begin(name: str) -> Reply:
     """Opens an assignment of the course. A draft that has nothing unreleased follows the course."""
     course = service.course_state.term.course
-    if known(name) not in course.assignments or course.statement(name).endswith(".md"):
+    if not course.is_solved_notebook(known(name)):
         abort(404)
     draft = DraftFolder(course, name)
     state = draft.read()
@@ -193,7 +193,7 @@ def tried(name: str) -> Reply:
     )
 
 
-def _as_name(text: str) -> str:
+def as_name(text: str) -> str:
     """What she typed, or a file's name, as an assignment's: "Tarea 1.ipynb" gives tarea-1."""
     words = re.findall(r"[a-z0-9]+", plain(re.sub(r"(?i)\.(ipynb|zip)$", "", text)))
     name = "-".join(words)[:LONGEST_NAME].strip("-")

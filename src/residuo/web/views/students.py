@@ -13,6 +13,7 @@ from ...marking import decisions
 from ...marking.answers import answer_of, give
 from ...marking.history import history
 from ...pages.feedback import feedback_content
+from ...pages.notebook import ShownCell
 from ...server import tasks
 from ...server.grade_cache import GradeCache
 from ...server.links import STAFF
@@ -63,6 +64,14 @@ def work(name: str) -> Reply:
         }
         return url_for("marking.answer", name=name, one=1, **place)  # type: ignore[arg-type]
 
+    def comment_url(shown: ShownCell) -> str | None:
+        """A regrade can move the cells of an assignment for nbgrader, so those take no comment."""
+        assert found.work and found.work.attempt
+        url = url_for(
+            "projects.comment", name=name, cell=shown.place, attempt=found.work.attempt.id
+        )
+        return None if shown.cell.notebook else url
+
     assert found.work
     owners = found.work.owners
     around = {
@@ -72,6 +81,7 @@ def work(name: str) -> Reply:
         "due": found.due and found.due.astimezone(zone),
         "reasons": reasons(found) if is_held(found) else [],
         "links": links,
+        "comment_url": comment_url,
         "offered": if_accepted(records, grade_cache.term.policy(records), found),
         "history": history(grade_cache.term, records, found.student, None),
     }

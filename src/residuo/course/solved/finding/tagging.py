@@ -5,6 +5,7 @@ from textwrap import dedent
 from typing import Any
 
 from ....errors import Faults
+from ....messages.staff import translate
 from ...code import parsed
 from ..delimiters import has_delimiters, split_hidden, text_has_delimiters
 from ..statements import definitions_in
@@ -84,5 +85,6 @@ def _nothing_found(place: str, has_handout: bool) -> str:
     cause = "does not differ from the handout" if has_handout else "marks no exercise"
     return (
         f"{place} {cause}, and no solution was found in it. Start each cell that students are "
-        "to write with a line such as `# exercise: cleaning points=2`"
+        "to write with a line such as `# exercise: cleaning points=2`. "
+        + translate("new_project.suggested")
     )

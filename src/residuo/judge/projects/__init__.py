@@ -1,0 +1,1 @@
+"""Projects: running a whole notebook for a person to grade, beside what it had saved."""
