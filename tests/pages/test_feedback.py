@@ -113,7 +113,7 @@ def test_the_notebook_numbers_code_cells_and_leaves_out_the_statements():
     page = read(verdict(answer="second", cell=3), cells=cells)
     assert "Your code · cell 2" in page
     assert "cell 1 first printed" in page
-    assert "My remark cell 2 second" in page
+    assert "My remark cell 2 · failed in our run second" in page
     assert "NameError" in page
     assert "The statement" not in page
 

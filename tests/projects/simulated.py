@@ -28,7 +28,8 @@ def notebook_of(*cells):
 
 def project(folder="data", draws=False):
     """Its second code cell has a saved mean that the data do not give, and its third fails."""
-    text = f"# Prices\nBy ANA NUNEZ (anunez@x.test): $\\bar x$ {SCRIPT}\n\n![](attachment:a.png)"
+    text = f"# Prices\nBy ANA NUNEZ (anunez@x.test): $\\bar x$ {SCRIPT}\n\n"
+    text += "![](attachment:a.png) ![](map%201.png)"
     pasted = {"a.png": {"image/png": png()}}
     cells = [
         {"cell_type": "markdown", "source": text, "attachments": pasted},

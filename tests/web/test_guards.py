@@ -24,7 +24,7 @@ LEAST = {
         marking.keep_turn marking.preview reports.report reports.term review.groups
         review.answers review.save rubrics.edit sheets.download sheets.upload similar.pairs
         similar.pair students.listing students.work students.file students.agree appeals.queue
-        appeals.reply
+        appeals.reply projects.comment
         rules.make rules.preview rules.remove
     """,
 }

@@ -1,8 +1,11 @@
 """Making a project on the site, grading it by rubric, and commenting on its cells."""
 
+from base64 import b64decode
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
+from tests.pages.simulated import png
 from tests.projects.simulated import DATA, project
 from tests.simulated import zipped
 from tests.web.served import tab_of
@@ -19,7 +22,11 @@ def make_project(site):
 
 
 def submit(student, data=DATA, **options):
-    files = {"Núñez.ipynb": project(**options), "data/ana.csv": data}
+    files = {
+        "Núñez.ipynb": project(**options),
+        "data/ana.csv": data,
+        "map 1.png": b64decode(png(7)),
+    }
     student.post("/work/final/attempts", notebook=upload("ana.zip", zipped(files)))
 
 
@@ -47,7 +54,12 @@ def test_a_project_is_graded_without_names_and_reopens_with_other_data(teacher, 
         assert telling not in page.reply.text.lower()
     assert "One cell failed in our run: 3" in page()
     assert page(".versions :is(p, pre)").startswith("Saved in the notebook 4.5 In our run 3.0")
-    assert [bool(page.soup.select(f".cell {each}")) for each in ("math", "img", "table")] == [1] * 3
+    assert [len(page.soup.select(f".cell {each}")) for each in ("math", "img", "table")] == [
+        1,
+        2,
+        1,
+    ]
+    assert not page.soup.select(".prose .label")
     assert not page.soup.select(".cell script, [onerror], [onclick]")
 
     assert comment(page, 2, "Run it again.").status_code == 200

@@ -9,10 +9,10 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from textwrap import indent
 from typing import Any
+from urllib.parse import unquote
 
 from ...course.folder import PROJECT, Course
 from ...course.projects import EXERCISE, load_project
-from ...course.solved.files.spelled import pictures_in
 from ...messages import wording
 from ...messages.phrases import Message, say
 from ...protocol.records import CellRun, Raised, Script
@@ -22,6 +22,7 @@ from ...sandbox.session import Session
 from ...sandbox.work_folders import Files
 from ...text.names import is_notebook
 from ..fingerprint import files_digest, grader_digest
+from ..pictures import REFERENCE, picture_name, reference_in, with_attachments_named
 from ..reading import LEFT_OUT, MAX_PICTURE_MB, PICTURE, SubmittedCell, read_cells
 from ..results import Cell, Guide, Output, OutputKind, Public, Result, State, Status, Verdict
 from ..transcript import imports_of, transcribed
@@ -85,6 +86,8 @@ class ProjectAutograder:
             notes.append(say("note-project-left-out"))
         [blank] = self.blank.exercises
         verdict = replace(blank, answer=_as_script(submitted), signature=files_digest(files))
+        if any(cell.cut for cell in submitted):
+            verdict = replace(verdict, message=verdict.message + say("manual-cut"))
         return replace(
             self.blank,
             exercises=(verdict,),
@@ -140,17 +143,27 @@ def _cell(submitted: SubmittedCell, saved: tuple[Output, ...], run: CellRun) -> 
 def _with_pictures(
     cells: Sequence[SubmittedCell], folder: PurePosixPath, data: Mapping[str, bytes]
 ) -> Iterator[SubmittedCell]:
-    """Adds to each text cell the student's picture files that it shows, as far as they fit."""
+    """Each text cell as if the student's picture files that it shows had been pasted into it."""
     room = MAX_PICTURE_MB * 10**6
     for cell in cells:
-        pictures = list(cell.pictures)
-        for name in pictures_in(cell.source) if cell.kind != "code" else ():
-            content = data.get(posixpath.normpath(folder / name), b"")
-            if 0 < len(content) <= room:
+        if cell.kind == "code":
+            yield cell
+            continue
+        text, pictures = with_attachments_named(cell.source, cell.attachments), list(cell.pictures)
+        for found in REFERENCE.finditer(cell.source):
+            address = reference_in(found).address
+            content = data.get(posixpath.normpath(folder / unquote(address)), b"")
+            if 0 < len(content) <= room and (url := _data_url(address, content)):
                 room -= len(content)
-                url = f"data:{mimetypes.guess_type(name)[0]};base64,{b64encode(content).decode()}"
-                pictures += [url] if PICTURE.fullmatch(url) else []
-        yield replace(cell, pictures=tuple(pictures))
+                pictures.append(url)
+                text = text.replace(found[0], found[0].replace(address, picture_name(url)))
+        yield replace(cell, source=text, pictures=tuple(pictures))
+
+
+def _data_url(name: str, content: bytes) -> str:
+    """Empty unless it is a picture of a kind that pages show."""
+    url = f"data:{mimetypes.guess_type(name)[0]};base64,{b64encode(content).decode()}"
+    return url if PICTURE.fullmatch(url) else ""
 
 
 def _as_script(cells: Sequence[SubmittedCell]) -> str:

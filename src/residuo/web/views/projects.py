@@ -52,12 +52,12 @@ def project_view(
     return ProjectView(cells=shown_cells(cells), other_files=Counter(endings))
 
 
-@pages.post("/cells/<int:cell>/comment")
+@pages.post("/cell-comment")
 @allow(*STAFF)
-def comment(name: str, cell: int) -> Reply:
+def comment(name: str) -> Reply:
     """Saves one cell's comment for the page's script, on each of some identical submissions."""
-    text = typed_comment()
-    if cell >= MAX_CELLS:
+    text, cell = typed_comment(), request.args.get("cell", -1, int)
+    if not 0 <= cell < MAX_CELLS:
         abort(404)
     with service.course_state.writing(known(name)) as grade_cache:
         attempts = _shown_attempts(grade_cache)
