@@ -34,9 +34,11 @@ from .compare.drawn import *
 from .compare.problems import *
 from .protocol.projections import *
 from .selfcheck.checking import packed, self_check
+from .selfcheck.saved_work import watch_runs
 from .selfcheck.submitting import hand_in
 
 packed()
+watch_runs()
 """
 
 

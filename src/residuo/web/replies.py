@@ -26,6 +26,7 @@ from werkzeug import Response
 
 from ..messages import wording
 from ..pages.document import environment, filled
+from ..selfcheck.saved_work import SNIPPET
 from ..store.facts import Role
 from ..store.student_grades import StudentGrade
 from ..submissions.on_site import is_released
@@ -130,5 +131,6 @@ def _environment(language: str) -> Environment:
         csrf_token=csrf_token,
         work_address=work_address,
         request=request,
+        hand_in_snippet=SNIPPET,
     )
     return made

@@ -2,13 +2,16 @@
 
 from dataclasses import replace
 from datetime import UTC, datetime
+from typing import Any
 
 from flask import Blueprint, abort, g
 from flask.typing import ResponseReturnValue as Reply
 
 from ...messages import wording
 from ...pages.items import as_item
-from ...store.facts import Role
+from ...selfcheck.saved_work import work_digest
+from ...store.facts import Attempt, Role
+from ...store.policy import Policy
 from ...submissions.on_site import window
 from ...submissions.student_view import as_seen, receipt
 from ..context import grade_cache_of, me, said, service
@@ -19,43 +22,82 @@ pages = Blueprint("api", __name__, url_prefix="/api")
 
 
 @pages.get("/assignments/<name>")
-@allow(Role.STUDENT)
+@allow(Role.STUDENT, holds_term=False)
 def assignment(name: str) -> Reply:
-    state = my_window(grade_cache_of(name))
-    due = state.student_grade.due
-    return {
-        "open": not state.barred,
-        "due": due and due.isoformat(),
-        "attempts_left": state.left,
-        "notice": said("own.needs_acceptance") if state.needs_acceptance else "",
-    }
+    """All that a student should know before spending an attempt."""
+    with service.course_state as course_state:
+        course_state.refresh()
+        grade_cache = grade_cache_of(name)
+        term, state = grade_cache.term, my_window(grade_cache)
+        due, days_late = state.student_grade.due, 0 if state.is_practice else state.days_late
+        reply: dict[str, Any] = {
+            "open": not state.barred,
+            "due": due and due.isoformat(),
+            "attempts_left": state.left,
+            "notice": said("own.needs_acceptance") if state.needs_acceptance else "",
+            "practice": said("own.practice") if state.is_practice else "",
+            "late": _lateness("hand-in.late", days_late, state.policy),
+            "warning": state.warning,
+            "takes_files": term.course.is_project(name),
+            "last": None,
+        }
+        if not state.attempts:
+            return reply
+        last = state.attempts[-1]
+        awaits_acceptance = last is state.student_grade.to_accept
+        is_latest_choice = last is grade_cache.records.counting(last.owner)
+        reply["last"] = {
+            "received": _moment(last, state.policy),
+            "files": sorted(last.files.values()),
+            "stands": is_latest_choice or awaits_acceptance or state.is_practice,
+        }
+        digest = last.files.get(f"{name}.ipynb")
+    stored = digest and term.store.files.find(digest)  # reading it keeps nobody else waiting
+    reply["last"]["work"] = work_digest(stored.read_bytes()) if stored else None
+    return reply
 
 
 @pages.post("/assignments/<name>/attempts")
 @allow(Role.STUDENT, body=BODY, holds_term=False)
 def hand_in(name: str) -> Reply:
     attempt, state = receive(name)
-    at = attempt.recorded.astimezone(state.policy.zone or UTC)
-    text = said("own.received", when=f"{at:%Y-%m-%d %H:%M:%S %Z}", receipt=receipt(attempt))
+    policy, due = state.policy, state.student_grade.due
     repeated = attempt in state.attempts
-    if repeated:
-        text = f"{said('own.repeated')} {text}"
     is_practice = attempt not in state.counted if repeated else state.is_practice
     needs_acceptance = attempt in state.unaccepted if repeated else state.needs_acceptance
+    days_late = policy.days_late(attempt.recorded, due) if due and not is_practice else 0
+    sentences = [
+        said("own.repeated") if repeated else "",
+        said("own.received", when=_moment(attempt, policy), receipt=receipt(attempt)),
+        _lateness("feedback.late", days_late, policy),
+    ]
     if is_practice:
-        text += " " + said("own.was_practice")
+        sentences.append(said("own.was_practice"))
     elif needs_acceptance:
-        text += " " + said("own.was_after_publication")
+        sentences.append(said("own.was_after_publication"))
     reply = {
         "repeated": repeated,
         "id": attempt.id,
         "receipt": receipt(attempt),
-        "received": at.isoformat(),
+        "received": attempt.recorded.astimezone(policy.zone or UTC).isoformat(),
         "counts": not is_practice and not needs_acceptance,
         "page": page_of(attempt),
-        "said": text,
+        "said": " ".join(filter(None, sentences)),
     }
     return reply, 202
+
+
+def _moment(attempt: Attempt, policy: Policy) -> str:
+    return f"{attempt.recorded.astimezone(policy.zone or UTC):%Y-%m-%d %H:%M:%S %Z}"
+
+
+def _lateness(code: str, days: int, policy: Policy) -> str:
+    """How late an attempt is, in the sentence that `code` names, and what that costs."""
+    if not days:
+        return ""
+    share = float(policy.share_off(days)) * 100
+    cost = said("hand-in.loses", share=f"{share:g}") if share else said("hand-in.loses-nothing")
+    return f"{said(code, n=days)} {cost}"
 
 
 @pages.get("/attempts/<int:id>")
