@@ -7,10 +7,11 @@ from ..authoring.exercises import Kind
 from ..sandbox.dependencies import Place
 from ..sandbox.session import Session
 from .absence import absent
-from .chance import weigh_chance
+from .chance import has_own_draws, weigh_chance
+from .expected import as_one_draw, example_of_variable, with_example
 from .functions import judge_function
 from .plots import judge_plot
-from .questions import Judged, Question
+from .questions import Judged, Question, is_ruled_out
 from .results import Status
 from .shown import judge_shown
 from .variables import judge_variable
@@ -20,10 +21,28 @@ def judge(session: Session, question: Question, released: Collection[str]) -> Ju
     """`released` holds the words of the handout's own code."""
     by_its_key = partial(_by_its_key, session, released=released)
     judged = by_its_key(question)
-    if not question.solution.chance:
+    if question.solution.chance:
+        roots = answer_statements(session, question, judged)
+        judged = weigh_chance(session, question, judged, roots, by_its_key)
+    if judged.passed or question.exercise.kind in (Kind.FUNCTION, Kind.PLOT):
+        return judged
+    return _with_expected(session, question, judged)
+
+
+def _with_expected(session: Session, question: Question, judged: Judged) -> Judged:
+    """With the right value beside the student's, unless the value is not what is in question."""
+    is_about_the_value = judged.verdict.score is not None and not is_ruled_out(
+        question, judged.verdict
+    )
+    if is_about_the_value and question.exercise.kind is not Kind.RESULT:  # which has it already
+        values = judged.outcomes or judged.picked
+        judged = with_example(judged, partial(example_of_variable, question, values))
+    if not (example := judged.verdict.example):
         return judged
     roots = answer_statements(session, question, judged)
-    return weigh_chance(session, question, judged, roots, by_its_key)
+    if question.solution.chance or has_own_draws(session, question, roots):
+        return with_example(judged, partial(as_one_draw, example))
+    return judged
 
 
 def _by_its_key(session: Session, question: Question, released: Collection[str]) -> Judged:

@@ -25,7 +25,7 @@ def weigh_chance(
     """`roots` are the statements that make the answer, and `judge` tries it with another key."""
     chance = question.solution.chance
     assert chance
-    draws = _draws(session, question, roots)
+    draws = has_own_draws(session, question, roots)
     if judged.passed:
         doubt = _doubt_of_method(session, question, judged, draws, judge)
         return replace(judged, verdict=for_review(judged.verdict, doubt)) if doubt else judged
@@ -63,7 +63,7 @@ def _is_unread_plot(session: Session, question: Question) -> bool:
     return bool(panels) and not any(panel.samples for panel in panels)
 
 
-def _draws(session: Session, question: Question, roots: Iterable[Place]) -> bool:
+def has_own_draws(session: Session, question: Question, roots: Iterable[Place]) -> bool:
     """Whether the answer depends on draws of the student's own. A seeded call leaves no trace."""
     graph = session.graph
     own = [place for place in graph.upstream(roots) if place.cell in question.own]

@@ -86,15 +86,20 @@ def held_in_private(verdict: Verdict, reason: Message) -> Verdict:
 
 def disclosed(result: Result) -> Result:
     """A classic assignment's cells hold what its hidden tests printed."""
+    exercises = tuple(map(_verdict, result.exercises))
+    public = ["note-", "unreadable-"]
+    # A cell's ordinary error is noted unless a verdict tells of it, even one that is withheld.
+    if not any(verdict.status is Status.WITHHELD for verdict in exercises):
+        public.append("in-cell")
     notes = tuple(
         note
         for note in result.notes
-        if note[0].code.startswith(("note-", "unreadable-")) and note[0].code not in PRIVATE_NOTES
+        if note[0].code.startswith(tuple(public)) and note[0].code not in PRIVATE_NOTES
     )
     return replace(
         result,
         state=result.state if result.state is State.UNREADABLE else State.GRADED,
-        exercises=tuple(map(_verdict, result.exercises)),
+        exercises=exercises,
         notes=notes,
         doubtful=False,
         cells=tuple(cell for cell in result.cells if not cell.notebook),

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..authoring import Exercise
+from ..authoring.exercises import Kind
 from ..compare.explaining import explain_error, joined
 from ..compare.labels import quoted
 from ..compare.matching import AnswerKey, Finding
@@ -51,6 +52,7 @@ class Judged:
     inexact: bool = False  # it passes, but later answers get a rounded value, or another one
     places: tuple[Place, ...] = ()  # the statements that gave its names the judged values
     outcomes: Sequence[Any] = ()  # the values or errors that were compared, one for each case
+    picked: Sequence[Any] = ()  # a choice's value, which is no evidence but is shown
     obstacles: tuple[Obstacle, ...] = ()  # met while its function was called
     overwritten: bool = False  # its name had a right value too, but that one does not count
     private_doubt: Message = ()  # a reason for review that tells something of the expected value
@@ -104,6 +106,13 @@ def _with_hint(question: Question, finding: Finding, case: int, message: Message
 def _signature(outcomes: Sequence[Any]) -> str | None:
     values = "\n".join(map(shown, outcomes))
     return hashlib.sha256(values.encode()).hexdigest()[:16] if values else None
+
+
+def is_same_verdict(question: Question, one: Verdict, other: Verdict) -> bool:
+    """Only a function's example is evidence. Any other just displays the answer's value."""
+    if question.exercise.kind is not Kind.FUNCTION:
+        one = replace(one, example=other.example)
+    return one == other
 
 
 def for_review(verdict: Verdict, message: Message) -> Verdict:

@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from weakref import WeakKeyDictionary
 
 from ..authoring.shown.figures import ROUNDS, Leeway
@@ -20,6 +20,7 @@ from ..messages.phrases import Message, say, verbatim
 from ..sandbox.dependencies import Place
 from ..sandbox.inside.origins import Origins
 from ..sandbox.session import Session
+from .expected import example_of_result, with_example
 from .questions import Judged, Question, failed, for_review
 from .results import Status, Verdict
 from .shown_hints import explain_missing
@@ -48,7 +49,12 @@ def judge_shown(session: Session, question: Question) -> Judged:
         return answer.for_a_person()
     attempts = [answer.attempt(parts_from(right)) for [right] in question.key.rights]
     best = max(attempts, key=lambda each: (each.credit, bool(each.doubt)))
-    return answer.passed(best) if best.credit == 1 else answer.refused(best)
+    if best.credit == 1:
+        return answer.passed(best)
+    judged = answer.refused(best)
+    if answer.may_be_right(best):  # the solution's result is then not the one to expect
+        return judged
+    return with_example(judged, partial(example_of_result, best.search.presented, best.missing))
 
 
 def outputs_in(session: Session, cells: Iterable[int]) -> list[Output]:
@@ -130,8 +136,7 @@ class _Answer:
         if failure:
             verdict = replace(verdict, message=joined(verdict.message, failure.verdict.message))
         doubt = attempt.doubt
-        may_be_right = self._answers_another_way(attempt) or self._is_open_ended(attempt)
-        if may_be_right and not doubt and not verdict.mistake:
+        if self.may_be_right(attempt) and not doubt and not verdict.mistake:
             doubt = say("shown.other-way")
         unread = [
             each for each in attempt.search.outputs if each.is_visible and not is_readable(each)
@@ -148,6 +153,9 @@ class _Answer:
             outcomes=[output.value for output in (*attempt.search.presented, *unread)],
             private_doubt=doubt,
         )
+
+    def may_be_right(self, attempt: _Attempt) -> bool:
+        return self._answers_another_way(attempt) or self._is_open_ended(attempt)
 
     def for_a_person(self) -> Judged:
         blank = replace(self.blank, code_cells=tuple(sorted(self.home)))

@@ -32,16 +32,21 @@ def notes_of(
 
     Outside the `unexplained` cells, only those that a student would not meet on their own.
     `numbers` are the cells' own, where they did not run from top to bottom.
+
+    Verdicts decide which cells are unexplained. So the notes that owe nothing to them come first,
+    under a phrase of their own, and can always be shown before publication.
     """
     noted = dict.fromkeys(note for run in runs for note in run.notes)
-    failures = []
+    surprises, errors = [], []
     for cell, run in enumerate(runs):
-        news = [failure for failure in run.failures if _is_news(failure, cell in unexplained)]
-        if news and cell not in blamed:
-            number = numbers[cell] if numbers else cell + 1
-            failures.append(say("in-cell", number=number) + explain_error(news[0]))
+        news = [] if cell in blamed else list(filter(_is_news, run.failures))
+        number = numbers[cell] if numbers else cell + 1
+        if surprise := next(filter(_is_a_surprise, news), None):
+            surprises.append(say("note-in-cell", number=number) + explain_error(surprise))
+        elif news and cell in unexplained:
+            errors.append(say("in-cell", number=number) + explain_error(news[0]))
     rescues = [say(f"note-{note}") for note in noted if note in RESCUES.split()]
-    return rescues + failures[:MAX_ERROR_NOTES]
+    return rescues + (surprises + errors)[:MAX_ERROR_NOTES]
 
 
 def imports_of(code: Iterable[str], runs: Iterable[CellRun]) -> tuple[str, ...]:
@@ -53,8 +58,11 @@ def imports_of(code: Iterable[str], runs: Iterable[CellRun]) -> tuple[str, ...]:
     )
 
 
-def _is_news(failure: Raised, unexplained: bool) -> bool:
-    if failure.missing or failure.kind == "NotImplementedError":
-        return False
+def _is_news(failure: Raised) -> bool:
+    return not failure.missing and failure.kind != "NotImplementedError"
+
+
+def _is_a_surprise(failure: Raised) -> bool:
+    """Whether the student may not have met it in their own session."""
     kinds = ("limit-", "NoKeyboard", "SystemExit", "ModuleNotFoundError", "PermissionError")
-    return unexplained or failure.too_early or failure.kind.startswith(kinds)
+    return failure.too_early or failure.kind.startswith(kinds)

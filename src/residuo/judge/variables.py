@@ -96,7 +96,7 @@ def _values(session: Session, question: Question, held: Mapping[str, Version], c
         return Judged(_on_none(session, question, cell), places=places)
     [value], finding, _, _ = assessed(key, sent, exercise.names)
     if exercise.kind is Kind.CHOICE:
-        return Judged(_choice(question, cell, finding, value), places=places)
+        return Judged(_choice(question, cell, finding, value), places=places, picked=[value])
     message = explain_refusal(key, finding, 0, value) if finding.refusals else ()
     judged = Judged(
         scored(question, cell, finding, [value], message),

@@ -23,7 +23,7 @@ def borne_out(causes: Causes) -> Iterator[Verdict]:
             continue
         built_on_it = [later for later in answers[at + 1 :] if _uses(causes, later, answer)]
         right = [later for later in built_on_it if later.first.passed]
-        verdict = replace(answer.verdict, mistake=None, signature=None, line=None)
+        verdict = replace(answer.verdict, mistake=None, signature=None, line=None, example=None)
         if right and len(right) == len(built_on_it):
             message = say("passed") + say("shown.borne-out")
             yield replace(verdict, status=Status.PASSED, score=verdict.max_score, message=message)

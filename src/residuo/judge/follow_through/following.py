@@ -9,6 +9,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ...authoring.exercises import Kind
 from ...compare.explaining import joined
 from ...compare.labels import as_code, plain, quoted
 from ...messages.phrases import Message, say, verbatim
@@ -17,7 +18,7 @@ from ...sandbox.session import Session
 from ..diagnosis.editing import right_edit
 from ..diagnosis.locating import evidence
 from ..obstacles import obstacle_behind
-from ..questions import Judged, Question, for_review
+from ..questions import Judged, Question, for_review, is_same_verdict
 from ..results import Status, Verdict
 from .causes import Answer, Cause, Flaw
 from .decision import Decision, Evidence, decide
@@ -96,7 +97,8 @@ class FollowThrough:
             return False
         if verdict.score != self.first.score:
             return verdict.score > (self.first.score or 0)
-        return bool(retrial.script and self.wrong_causes) and verdict != self.first
+        is_the_same = is_same_verdict(self.question, verdict, self.first)
+        return bool(retrial.script and self.wrong_causes) and not is_the_same
 
     def _evidence(self, best: Retrial | None) -> Evidence:
         if best and best.judged.passed:
@@ -154,7 +156,13 @@ class FollowThrough:
                 pointer = say("at-line", line=as_code(line[:200]))
             message = joined(message, pointer)
         verdict = self._verdict(best.judged.verdict, best.causes, "follows-too", message)
-        return replace(verdict, line=line)
+        verdict = replace(verdict, line=line)
+        # A run with no script was judged by another key, which the first example does not show.
+        is_value = self.question.exercise.kind is not Kind.FUNCTION
+        if not (is_value and best.script and self.first.example):
+            return verdict
+        caveat = say("solution.own-start", names=_names(best.causes))
+        return replace(verdict, example=self.first.example, message=verdict.message + caveat)
 
     def _verdict(
         self, second: Verdict, causes: Sequence[Cause], code: str, message: Message

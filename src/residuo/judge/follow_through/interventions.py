@@ -10,7 +10,7 @@ from ...protocol.records import Replacement, Script
 from ...sandbox.session import Session
 from ...sandbox.work_folders import for_solutions_only
 from ..answers import judge
-from ..questions import Judged
+from ..questions import Judged, is_same_verdict
 from ..results import Status
 from ..submitted_notebook import SubmittedNotebook
 from .carrying import carried_question, carried_script
@@ -91,7 +91,8 @@ def restore_solutions_state(runs: SecondRuns, answer: Answer, causes: Sequence[C
     retrial = runs.retry(answer, causes, _whole_state(runs, answer, causes, form=0))
     for form in range(1, min(MAX_FORMS, max(len(_forms(cause.answer)) for cause in causes))):
         verdict = retrial.judged.verdict
-        if verdict.status is not Status.ERROR or verdict == answer.first.verdict:
+        is_the_same = is_same_verdict(answer.question, verdict, answer.first.verdict)
+        if verdict.status is not Status.ERROR or is_the_same:
             break
         retrial = runs.retry(answer, causes, _whole_state(runs, answer, causes, form))
     return retrial
