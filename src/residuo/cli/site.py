@@ -120,8 +120,8 @@ def backup(file: Annotated[Path, typer.Argument(help="A new .zip, outside the co
 @app.command()
 def similar(assignment: Assignment, json: Json = False) -> None:
     """List work that is too alike to be chance. It changes no score."""
+    from ..reports.similar.exercise import REFERENCE
     from ..reports.similar.finding import find_similar
-    from ..reports.similar.pairs import REFERENCE
 
     with opened(here(assignment)) as term:
         found = find_similar(assignment, term)

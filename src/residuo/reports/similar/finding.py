@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from ...errors import UsageError
 from ...grading.declaring import complete_grader
+from ...judge.results import Verdict
 from ...messages.staff import translate
 from ...store.records import AssignmentRecords
 from ...sync.opening import current
 from ...term import Term
+from .exercise import ExerciseAnswers, Trait
 from .pairs import Match, matches
 from .shingles import shingles
 
@@ -36,16 +38,32 @@ def find_similar(name: str, term: Term) -> list[Match]:
     def runs(text: str, written: bool) -> frozenset[int]:
         return frozenset(shingles(text, written).keys() - statement)
 
-    answers: dict[str, dict[str, frozenset[int]]] = defaultdict(dict)
+    answers: dict[str, dict[str, frozenset[Trait]]] = defaultdict(dict)
     for each in sorted(graded.values(), key=lambda each: each.student):
         counted: set[str] = set()  # one cell may answer several exercises
         for verdict in each.result.exercises:
-            if verdict.answer not in counted and (own := runs(verdict.answer, verdict.is_prose)):
-                answers[verdict.id][each.student] = own
+            if verdict.answer and verdict.answer not in counted:
+                own = runs(verdict.answer, verdict.is_prose)
+                answers[verdict.id][each.student] = own | _own_mistake(verdict)
                 counted.add(verdict.answer)
-    models = {v.id: runs(records.guide(v.id).model, v.is_prose) for v in exercises}
-    in_order = {id: answers[id] for id in models}
-    return matches(in_order, models, {v.id for v in exercises if v.is_prose})
+    return matches(
+        [
+            ExerciseAnswers(
+                id=blank.id,
+                answers=answers[blank.id],
+                model=runs(records.guide(blank.id).model, blank.is_prose),
+                written=blank.is_prose,
+            )
+            for blank in exercises
+        ]
+    )
+
+
+def _own_mistake(verdict: Verdict) -> set[str]:
+    """The signature of wrong values, unless a listed or an earlier mistake explains them."""
+    if verdict.written or verdict.mistake or verdict.follows_from or not verdict.signature:
+        return set()
+    return {verdict.signature}
 
 
 def side_by_side(

@@ -1,70 +1,56 @@
-"""Weighing what two answers share by how few others have it too."""
+"""Adding up the evidence of all exercises, and listing the pairs that chance does not explain."""
 
 import math
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Set
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
 
-REFERENCE = ""  # stands for it among the owners
-CROWD = 40  # more than this many with one run is the class's habit, and no ring
-CODE_SHARE, PROSE_SHARE = 0.4, 0.6  # of the lighter answer's weight, for two to match
-FREE = 10  # runs that two right answers share by chance
-EVIDENCE = 40  # for a pair to be listed, in runs that nobody else has
-SMALL_CLASS = 30  # a larger one has more pairs to coincide by chance, and needs more
-PROSE = 3  # a run of words is worth this many runs of code
+from .exercise import REFERENCE, ExerciseAnswers, Likeness, Pair, Trait
 
-Runs = Mapping[str, Set[int]]  # of one exercise, by owner
+SMALL_CLASS = 20  # a smaller one says too little of what is rare to be asked for less evidence
+MARGIN = 4  # the likelihood ratio must be this many times the number of pairs
 
 
 @dataclass(frozen=True)
 class Match:
-    owners: tuple[str, str]  # the second may be the reference
-    exercises: tuple[str, ...]
+    """Two students' work that is too alike, and why."""
+
+    owners: Pair  # the second may be the reference
+    likenesses: tuple[Likeness, ...]
     evidence: float
 
+    @property
+    def exercises(self) -> tuple[str, ...]:
+        return tuple(likeness.exercise for likeness in self.likenesses)
 
-def matches(
-    answers: Mapping[str, Runs], models: Mapping[str, Set[int]], written: Set[str]
-) -> list[Match]:
-    """The strongest first. Each mapping is by exercise."""
-    found: dict[tuple[str, str], dict[str, float]] = defaultdict(dict)
-    for exercise, runs in answers.items():
-        share, worth = (PROSE_SHARE, PROSE) if exercise in written else (CODE_SHARE, 1)
-        for owners, shared in _shared(runs, models[exercise], share):
-            found[owners][exercise] = shared * worth
-    size = max([SMALL_CLASS, *map(len, answers.values())])
-    listed = [
-        Match(owners, tuple(id for id in own if own[id] > FREE / 2), evidence)
-        for owners, own in found.items()
-        if (evidence := sum(max(shared - FREE, 0) for shared in own.values()))
-        >= EVIDENCE * math.log(size, SMALL_CLASS)
-    ]
+
+def matches(exercises: Sequence[ExerciseAnswers]) -> list[Match]:
+    """The strongest first. Two who both resemble the reference are listed with it instead."""
+    alike_in: dict[Pair, list[ExerciseAnswers]] = defaultdict(list)
+    for exercise in exercises:
+        for pair in exercise.alike_pairs():
+            alike_in[pair].append(exercise)
+    size = max([SMALL_CLASS, *(exercise.size for exercise in exercises)])
+    needed = math.log(MARGIN * math.comb(size, 2))
+    weighed = (_match(pair, alike, len(exercises)) for pair, alike in alike_in.items())
+    listed = [match for match in weighed if match.evidence >= needed]
+    like_reference = {match.owners[0] for match in listed if REFERENCE in match.owners}
+    listed = [match for match in listed if not like_reference.issuperset(match.owners)]
     return sorted(listed, key=lambda match: (-match.evidence, match.owners))
 
 
-def _shared(runs: Runs, model: Set[int], share: float) -> Iterator[tuple[tuple[str, str], float]]:
-    counts, size = Counter(chain.from_iterable(runs.values())), len(runs)
-    rarity = {n: _rarity(n, size) for n in {0, *counts.values()}}
-    weight = {owner: sum(rarity[counts[run]] for run in own) for owner, own in runs.items()}
-    whole = sum(rarity[counts[run]] for run in model)
-    holders: dict[int, list[str]] = defaultdict(list)
-    for owner, own in runs.items():
-        shared = sum(rarity[counts[run]] for run in own & model)
-        if shared and shared >= share * min(weight[owner], whole):
-            yield (owner, REFERENCE), shared
-        rare = [run for run in own - model if 1 < counts[run] <= CROWD]
-        alike: dict[str, float] = defaultdict(float)
-        for run in rare:
-            for other in holders[run]:
-                alike[other] += rarity[counts[run]]
-            holders[run].append(owner)
-        for other, shared in alike.items():
-            if shared and shared >= share * min(weight[owner], weight[other]):
-                yield (other, owner), shared
-
-
-def _rarity(holders: int, size: int) -> float:
-    """From 1 for a run that two have, to 0 for one that everybody has."""
-    size = max(size, 3)
-    return (math.log(size / max(holders, 2)) / math.log(size / 2)) ** 2
+def _match(pair: Pair, alike: Sequence[ExerciseAnswers], exercise_count: int) -> Match:
+    likenesses = []
+    counted: set[Trait] = set()
+    for exercise in alike:
+        likeness = exercise.likeness(pair, counted)
+        if likeness.evidence:
+            likenesses.append(likeness)
+            counted |= exercise.shared(pair)
+    strongest = sorted((likeness.evidence for likeness in likenesses), reverse=True)
+    # The more ways there are to pick some of the exercises, the more chances to coincide in them.
+    evidence = max(
+        sum(strongest[:count]) - math.log(math.comb(exercise_count, count))
+        for count in range(len(strongest) + 1)
+    )
+    return Match(owners=pair, likenesses=tuple(likenesses), evidence=evidence)

@@ -5,8 +5,8 @@ from functools import partial
 from flask import Blueprint, abort, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue as Reply
 
+from ...reports.similar.exercise import REFERENCE
 from ...reports.similar.finding import find_similar, side_by_side
-from ...reports.similar.pairs import REFERENCE
 from ...server.links import STAFF
 from ..context import grade_cache_of, me, service
 from ..guards.access import allow
