@@ -20,6 +20,7 @@ from tests.courses import bare_notebook
 from tests.quiz import BY_N, work
 from tests.simulated import write
 from tests.web.site import listening
+from tests.web.test_projects import make_project
 from tests.web.test_running import kernel
 from tests.web.week import at
 
@@ -81,6 +82,25 @@ def test_a_save_that_is_made_at_the_question_is_the_one_sent(week, call, monkeyp
         assert "So far: 6 of 10" in call()
         monkeypatch.setattr(submitting, "PATIENCE", 0)
         assert "you need not send it again" in call()
+
+
+@pytest.mark.slow
+def test_a_project_goes_with_the_files_that_its_code_names(teacher, open_site, call, monkeypatch):
+    teacher.enrol("id\nana\n")
+    service = (site := open_site(teacher)).service
+    make_project(site)
+    write(Path("datos/año 1.csv"), "1")
+    write(Path("mine.ipynb"), bare_notebook("open('datos/año 1.csv').read()"))
+    monkeypatch.setattr(submitting, "packed", lambda: {"assignment": "final", "names": []})
+    monkeypatch.setattr("builtins.input", lambda _: "yes")
+    with listening(service) as site:
+        token = site.invite("ana", "student").token
+        monkeypatch.setenv("RESIDUO_LINK", f"{site.address.url}/join/{token}")
+        assert "gone.csv cannot be read" in call(files=["gone.csv"])
+        assert "These files go with it: datos/año 1.csv" in call()
+    with service.course_state as course_state:
+        [attempt] = course_state.grade_cache("final").records.attempts.values()
+    assert set(attempt.files) == {"final.ipynb", "datos/año 1.csv"}
 
 
 def test_colab_s_error_and_its_time_out_are_sentences_and_send_no_old_copy(call, monkeypatch):

@@ -155,14 +155,13 @@ def _option_texts(question: Question) -> dict[str, str]:
 
 
 def _task(question: Question) -> str:
-    """A suite does not delimit it: take the paragraphs around the first that names the answer."""
+    """A suite does not delimit it: take the paragraphs around those that name the answer."""
     if question.exercise.cell:
         return question.exercise.cell.task
     paragraphs = question.handout.split("\n\n")
-    for at, paragraph in enumerate(paragraphs):
-        if f"`{question.exercise.names[0]}`" in paragraph:
-            return "\n".join(paragraphs[max(at - 1, 0) : at + 2])
-    return ""
+    naming = [at for at, text in enumerate(paragraphs) if f"`{question.exercise.names[0]}`" in text]
+    near = [text for at, text in enumerate(paragraphs) if any(abs(at - n) <= 1 for n in naming)]
+    return "\n".join(near)
 
 
 def _output_text(output: Output) -> str:
@@ -182,7 +181,9 @@ def _part_text(part: Part) -> str:
     if not part.is_column:
         return _labelled(part.name, shown(part.values[0]))
     if len(part.labels) == len(part.values):
-        return _plain(pd.Series(part.values, list(part.labels), name=part.name), {})
+        # Any of several rows may stand where a ranking has a tie.
+        labels = [NOTHING if str(label).startswith("<tie ") else label for label in part.labels]
+        return _plain(pd.Series(part.values, labels, name=part.name), {})
     return _labelled(part.name, _plain(list(part.values), {}))
 
 
