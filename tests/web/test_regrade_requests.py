@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.pages.simulated import png
+from tests.quiz import ON_TIME, submit
 from tests.web.site import QUIZ, Refused
 from tests.web.week import OWN
 
@@ -57,6 +59,8 @@ def test_a_group_shares_one_thread_but_not_what_is_one_members_own(graded, open_
     roster = "id,name,group\nana,Simulated Ana,One\nflo,Simulated Flo,{}\ngil,Simulated Gil,{}\n"
     graded.enrol(roster.format("One", "One") + "bea,Simulated Bea,Two\n")
     graded.configure('c.Residuo.assignments = {"quiz": {"groups": True}}')
+    submit(graded.course, "ana", at=ON_TIME, why=f"See ![](data:image/png;base64,{png()})")
+    graded("grade", "quiz")
     graded("publish", "quiz")
     site = open_site(graded)
     ana, bea, flo, gil = (site.invite(id, "student") for id in ("ana", "bea", "flo", "gil"))
@@ -70,6 +74,9 @@ def test_a_group_shares_one_thread_but_not_what_is_one_members_own(graded, open_
     assert "Simulated Ana" in seen and "Simulated Flo" in seen and "from 2 to 1" in seen
     with pytest.raises(Refused, match="3 times"):
         ask(gil, "Once more.", "mean")
+    ask(gil, "Look at our picture.")
+    assert site.teacher.get(REQUESTS).soup.select(".prose img")
+    reply(site, comment="I will.")
 
     graded("score", "quiz", "gil", "mean", "0.25")
     ask(gil, "I was ill.", "mean")
