@@ -149,6 +149,7 @@ def test_an_answer_in_new_cells_below_its_stub_waits_for_a_person(homework, laun
     why, own = result_of(homework, launcher, "eva").exercises[2:4]
     assert (why.score, why.pictures, own.score) == (None, ("data:image/png;base64,AAAA",), 0)
     assert why.answer == f"It is a sum. ![]({picture_name(why.pictures[0])})"
+    assert "Missing picture" not in Teacher(homework, launcher).page("eva", NAME)
 
 
 @pytest.mark.parametrize(

@@ -58,12 +58,9 @@ def mathml(tex: str, is_block: bool) -> str | None:
     display = "block" if is_block else "inline"
     try:
         formula = convert_to_element(tex, display=display)
-        if (
-            formula.find("mrow/mspace[@linebreak]") is not None
-        ):  # browsers break lines only in tables
-            formula = convert_to_element(
-                rf"\begin{{array}}{{l}}{tex}\end{{array}}", display=display
-            )
+        if formula.find("mrow/mspace[@linebreak]") is not None:
+            lines = rf"\begin{{array}}{{l}}{tex}\end{{array}}"  # browsers ignore a bare \\
+            formula = convert_to_element(lines, display=display)
         for element in reversed(list(formula.iter())):  # each after its children
             _clean(element)
             _set_like_tex(element)

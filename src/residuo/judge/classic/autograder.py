@@ -18,6 +18,7 @@ from ...protocol.records import CellRun
 from ...sandbox.launcher import Launcher
 from ..fingerprint import grader_digest, imported_by
 from ..guides import classic_guides
+from ..pictures import with_attachments_named
 from ..reading import Unreadable
 from ..results import Cell, Guide, Public, Result, State, Status, Verdict
 from ..transcript import imports_of, notes_of, transcribed
@@ -200,6 +201,9 @@ def _transcript(notebook: str, cell: MergedCell, run: CellRun) -> Cell:
     source = cell.public_source
     if cell.kind == "code":
         shown = transcribed(source, cell.own, run)
+    elif cell.submitted:
+        text = with_attachments_named(source, cell.submitted.attachments)
+        shown = Cell("markdown", text, cell.own, pictures=cell.submitted.pictures)
     else:
         shown = Cell("markdown", source, cell.own)
     if cell.is_secret:
