@@ -40,6 +40,8 @@ OPPOSED = [
     ("I would report the mean", "I would report the median"),
     ("It is a type I error", "It is a type II error"),
     ("Se rechaza la hipótesis nula", "No se rechaza la hipótesis nula"),
+    ("No, se rechaza la hipótesis nula", "No se rechaza la hipótesis nula"),
+    ("Sí", "No"),
     ("Se acepta la hipótesis nula", "No se rechaza la hipótesis nula"),
     ("El efecto es significativo", "El efecto no es significativo"),
     ("El estimador es sesgado", "El estimador es insesgado"),
@@ -130,6 +132,12 @@ def test_a_near_identical_answer_gives_its_score_unless_graders_disagreed():
     suggestion = Suggester(likeness, {1: 0.5, 3: 1, 4: 1}).suggest(0)
     assert (suggestion.share, suggestion.confident, suggestion.resembles[0]) == (0.5, True, 1)
     assert not Suggester(likeness, {1: 0.5, 2: 1, 3: 1}).suggest(0).confident
+
+
+def test_a_text_that_is_graded_already_is_its_own_example():
+    likeness = Likeness(["It is linear", "It is linear, yes", "It is linear, I think"])
+    suggestion = Suggester(likeness, {0: 0.5, 1: 1, 2: 1}).suggest(0)
+    assert (suggestion.share, suggestion.confident, suggestion.resembles[0]) == (0.5, True, 0)
 
 
 def test_an_answer_that_was_unticked_comes_next_and_is_not_ticked_again():

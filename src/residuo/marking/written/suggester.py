@@ -67,6 +67,8 @@ class Suggester:
         if not self._has_learned:
             return None
         graded = self._likeness.nearest(answer, self._given, len(self._given))
+        if answer in self._given:  # for another student who wrote the same
+            graded.insert(0, answer)
         twins = [other for other in graded if self._likeness.are_near_identical(answer, other)]
         if twins:
             example = twins[0]
@@ -111,7 +113,7 @@ class Suggester:
     def _predicted(self, answer: int, graded: Sequence[int]) -> tuple[int, bool]:
         """A graded answer with the most probable share, and whether to be confident of it."""
         share = self._shares[self._chances[answer].argmax()]
-        examples = [other for other in graded if self._given[other] == share] or graded
+        examples = [other for other in graded if self._given[other] == share]
         if self._sureness[answer] >= CONFIDENT:
             for example in examples[:MOST_EXAMPLES]:
                 if self._speaks_for(example, answer):

@@ -24,6 +24,8 @@ BULLET = r"^ *([-+]|\d[.)]) +"
 LAYOUT = re.compile(rf"({HYPHEN}|{BULLET})(?=[^\W\d]{{2}})", re.MULTILINE)
 DECIMAL_COMMA = re.compile(r"(?<=\b0),(?=\d)|(?<=\d),(?=\d\d?\b)")
 BARE_POINT = re.compile(r"(?<![\w.])\.(?=\d)")
+# "No, se rechaza" is the opposite of "No se rechaza": this "no" is a reply, and negates nothing.
+REPLY_NO = re.compile(r"\bno[ *_]*([.,;:!\n]|$)")
 WORD = re.compile(r"""\d+(?:[.,]\d+)*|[^\W\d_]+|!=|[^\s.,;:¿?¡!'"“”«»*_`$#•\\]""")
 
 
@@ -33,6 +35,7 @@ def words_of(text: str) -> list[str]:
     text = unicodedata.normalize("NFC", ACCENTS.sub("", text))
     text = re.sub("n['’]t", "nt", re.sub("[−–—]", "-", text)).replace("’", "'")
     text = BARE_POINT.sub("0.", DECIMAL_COMMA.sub(".", LAYOUT.sub(" ", text)))
+    text = REPLY_NO.sub("false ", text)
     return [word for word in WORD.findall(text) if word not in ARTICLES]
 
 
