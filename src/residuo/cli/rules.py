@@ -41,7 +41,7 @@ def rules(
         if as_json:
             print(json.dumps([_as_item(each) for each in listed], indent=1))
         elif listed:
-            headers = ["Rule", "Exercise", "Credit", "Hint", "For", "Answers", "Author"]
+            headers = ["Rule", "Exercise", "Credit", "Hint", "Scope", "Answers", "Author"]
             show.table(headers, map(_as_row, listed))
         else:
             show.say(f"{assignment} has no rules. Make them in Review, on the site.")

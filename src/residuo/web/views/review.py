@@ -167,7 +167,8 @@ def _give(grade_cache: GradeCache, chosen: Sequence[Answer], changes: Changes) -
         if each.score.by_hand or each.score.reopened or _would_lower(each, points)
     ]
     _give_by_hand(grade_cache, unreached, changes)
-    return said("answers.made_rule", n=len(chosen))
+    made = listed_rules(grade_cache.records, ())[-1]
+    return f"{said('answers.made_rule', n=len(chosen))} {made.reach}"
 
 
 def _why_no_rule(grade_cache: GradeCache, chosen: Sequence[Answer], points: float | None) -> str:
