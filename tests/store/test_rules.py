@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from residuo.judge.results import Guide, Public, Result, State, Status, Verdict
+from residuo.judge.results import Cell, Guide, Public, Result, State, Status, Verdict
 from residuo.marking.answers import Answer
 from residuo.marking.rules import listed_rules, make_rule
 from residuo.messages.phrases import say
@@ -48,9 +48,12 @@ def release(records, seed=1, data="1", solution="x = df.a.mean()", question="The
 
 
 def credit(records, verdict, points=3):
-    attempt = attempt_of("seen")
+    attempt = records.add(attempt_of("seen"))
+    cells = (Cell("code", "import pingouin as pg\ndef my_helper(df): ..."),)
+    records.finish(records.enqueue(attempt, 1), replace(result_of(verdict), cells=cells), "")
     score = ruled_score(records, attempt, result_of(verdict), verdict)
-    make_rule(records, [Answer("", None, attempt, score, False)], points, "A hint.", "teacher")
+    answer = Answer("", StudentGrade.unrecorded("s", result_of(verdict)), attempt, score, False)
+    make_rule(records, [answer], points, "A hint.", "teacher")
 
 
 def points(records, verdict, content="later", doubtful=False):
@@ -81,6 +84,7 @@ def records(store, request):
         (ERROR, {"answer": "# Mine\nx = df.a.sum( )"}, True),
         (ERROR, {"answer": OTHER_CODE}, False),
         (replace(ERROR, answer="x = my_helper(df)"), {}, False),
+        (replace(ERROR, answer="import lib\nx = lib.mean(pg.clean(df))"), {}, True),
         (replace(ERROR, answer=""), {}, False),
         (replace(WRONG, status=Status.NOT_ATTEMPTED), {}, False),
         (HELD, {"answer": OTHER_CODE}, True),

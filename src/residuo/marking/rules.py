@@ -11,6 +11,8 @@ from ..course.code import parsed
 from ..errors import UsageError
 from ..judge.results import Verdict
 from ..messages.staff import translate
+from ..sandbox.inside.names import bound_by
+from ..sandbox.inside.source import Source
 from ..store.facts import Grader, Rule, RuleRemoval
 from ..store.records import AssignmentRecords
 from ..store.rules import Likeness, basis_of, likenesses, traits_of
@@ -57,7 +59,7 @@ class Offer:
     """An answer that was credited by hand, while identical ones were not."""
 
     credited: Answer
-    others: list[Answer]
+    others: int
 
 
 def listed_rules(
@@ -102,7 +104,7 @@ def make_rule(
 ) -> None:
     """For answers like these. It takes the place of an earlier rule that is for no others."""
     assert records.grader
-    score, traits = answers[0].score, _shared_traits(records.grader, answers, ways)
+    score, traits = answers[0].score, _shared_traits(records, answers, ways)
     share = None if points is None else points / (score.maximum or 1)
     basis = basis_of(records.grader, score.verdict.id)
     for earlier in sorted(rules_of(answers), key=lambda rule: -rule.id):
@@ -129,25 +131,31 @@ def remove_rule(records: AssignmentRecords, rule: Rule, author: str) -> None:
     records.add(RuleRemoval(rule=rule.id, author=author))
 
 
-def offers(grader: Grader, answers: Sequence[Answer]) -> Iterator[Offer]:
+def offers(records: AssignmentRecords, answers: Sequence[Answer]) -> Iterator[Offer]:
     """Among the open answers to one exercise, the best credited first. None is in two offers."""
     credited = [each for each in answers if _is_credited_by_hand(each)]
     if not credited:
         return
-    holders = defaultdict(list)
+    holders = defaultdict(set)
     for answer in answers:
         if answer.fault and answer.score.given is None:
-            for trait in traits_of(answer.attempt, answer.score.verdict).values():
-                holders[trait].append(answer)
+            for trait in _identity(answer):
+                holders[trait].add(answer)
     offered: set[Answer] = set()
     for answer in sorted(credited, key=lambda each: -(each.score.given or 0)):
-        traits = _shared_traits(grader, [answer], [Likeness.FILE, Likeness.ANSWER])
-        same = {each for found in traits.values() for trait in found for each in holders[trait]}
-        given = answer.score.given or 0
-        others = [each for each in same - offered if (each.score.automatic or 0) < given]
-        offered.update(others)
+        same = {each for trait in _identity(answer) for each in holders[trait]} - offered
+        others = {each for each in same if (each.score.automatic or 0) < (answer.score.given or 0)}
+        if others and Likeness.ANSWER in _unsafe_likenesses(records, answer):
+            others &= holders[_identity(answer)[0]]
         if others:
-            yield Offer(answer, others)
+            offered |= others
+            yield Offer(answer, len(others))
+
+
+def _identity(answer: Answer) -> list[str]:
+    """The trait of its file and, if it has one, that of its code with its values."""
+    traits = traits_of(answer.attempt, answer.score.verdict)
+    return [traits[each] for each in (Likeness.FILE, Likeness.ANSWER) if each in traits]
 
 
 def _is_credited_by_hand(answer: Answer) -> bool:
@@ -164,24 +172,27 @@ def _is_within(rule: Rule, traits: dict[str, set[str]]) -> bool:
 
 
 def _shared_traits(
-    grader: Grader, answers: Sequence[Answer], ways: Sequence[Likeness]
+    records: AssignmentRecords, answers: Sequence[Answer], ways: Sequence[Likeness]
 ) -> defaultdict[str, set[str]]:
     """Those that another answer may share with one of these and deserve the same."""
     found: defaultdict[str, set[str]] = defaultdict(set)
     for answer in answers:
-        verdict = answer.score.verdict
-        unsafe = _unsafe_likenesses(grader, verdict)
-        for likeness, trait in traits_of(answer.attempt, verdict).items():
+        unsafe = _unsafe_likenesses(records, answer)
+        for likeness, trait in traits_of(answer.attempt, answer.score.verdict).items():
             if likeness in ways and likeness not in unsafe:
                 found[likeness].add(trait)
     return found
 
 
-def _unsafe_likenesses(grader: Grader, verdict: Verdict) -> set[Likeness]:
+def _unsafe_likenesses(records: AssignmentRecords, answer: Answer) -> set[Likeness]:
     """Equal code says little if it uses a student's other cells, or only types a result."""
-    imported, given = _names_of_the_handout(grader)
-    code = parsed(verdict.answer)
-    reads = code.inputs - imported - vars(builtins).keys()
+    assert records.grader
+    verdict, code = answer.score.verdict, parsed(answer.score.verdict.answer)
+    imported, given = _names_of_the_handout(records.grader)
+    reads = code.inputs - imported - _imported([code]) - vars(builtins).keys()
+    if not reads <= given:
+        cells = records.with_cells(answer.attempt, answer.student_grade.result).cells
+        reads -= _imported([parsed(cell.source) for cell in cells if cell.kind == "code"])
     if not reads <= given:
         return {Likeness.CODE} if verdict.signature else {Likeness.CODE, Likeness.ANSWER}
     defines = any(isinstance(each, ast.FunctionDef | ast.ClassDef) for each in code.statements)
@@ -192,11 +203,14 @@ def _unsafe_likenesses(grader: Grader, verdict: Verdict) -> set[Likeness]:
 def _names_of_the_handout(grader: Grader) -> tuple[set[str], set[str]]:
     """Those that it or its solutions import, and those that they define."""
     cells = [parsed(guide.model) for guide in (grader.guides or {}).values()]
-    cells += [
-        parsed(cell["source"])
-        for notebook in grader.notebooks.values()
-        for cell in notebook["cells"]
-        if cell["cell_type"] == "code"
-    ]
-    defined = {name for cell in cells for name in cell.changes()}
-    return {name for cell in cells for name in cell.binds} - defined, defined
+    for notebook in grader.notebooks.values():
+        cells += (
+            parsed(cell["source"]) for cell in notebook["cells"] if cell["cell_type"] == "code"
+        )
+    return _imported(cells), {name for cell in cells for name in cell.changes()}
+
+
+def _imported(cells: Sequence[Source]) -> set[str]:
+    statements = [statement for cell in cells for statement in cell.statements]
+    imports = [each for each in statements if isinstance(each, ast.Import | ast.ImportFrom)]
+    return {name for statement in imports for name in bound_by(statement)}

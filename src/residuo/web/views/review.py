@@ -36,7 +36,7 @@ def groups(name: str) -> Reply:
             for each in faulty:
                 alike[each.fault].append(each)
             exercises.append((verdict, sorted(alike.values(), key=len, reverse=True)))
-            offered += offers(grader, faulty)
+            offered += offers(grade_cache.records, faulty)
     return show(
         "review",
         grade_cache=grade_cache,
