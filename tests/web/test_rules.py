@@ -5,7 +5,8 @@ import json
 import pytest
 
 from residuo.course.folder import Course
-from tests.quiz import BY_N, ON_TIME, final, submit
+from tests.pages.simulated import png
+from tests.quiz import BY_N, ON_TIME, final, submit, work
 from tests.teacher import Teacher
 from tests.web.served import tab_of
 from tests.web.site import QUIZ, Refused, listening
@@ -25,6 +26,7 @@ def group_of(visitor):
     return visitor.get(REVIEW).follow("2 answers")
 
 
+@pytest.mark.slow
 def test_a_rule_shows_wherever_a_grade_does_until_it_is_removed(site, graded):
     graded("score", "quiz", "bea", "variance", "auto", "--comment", "Tidy code.")
     page = group_of(site.teacher).submit("/answers", score="3", comment=HINT)
@@ -58,6 +60,14 @@ def test_part_of_a_group_is_scored_by_hand_and_an_identical_answer_is_pointed_ou
     review = site.teacher.get(REVIEW).submit("/rules")
     assert "same code" in review("#rules") and not review("#offers")
     assert points(site)["dan"] == 4
+
+
+def test_all_answers_shows_pasted_pictures(site, graded):
+    notebook = json.loads(work(graded.course, why="See ![](attachment:a.png) here."))
+    [cell] = (each for each in notebook["cells"] if "attachment:" in "".join(each["source"]))
+    cell["attachments"] = {"a.png": {"image/png": png()}}
+    site.invite("flo", "student").hand_in(json.dumps(notebook), query="?late=yes")
+    assert site.teacher.get(f"{QUIZ}/answers", exercise="why").soup.select(".prose img")
 
 
 def test_an_assistant_changes_only_their_own_rules(site):

@@ -121,13 +121,10 @@ def _rules(records: AssignmentRecords, work: Work) -> Iterator[tuple[Fact, str]]
         credit = translate("rule.no_credit")
         if rule.share is not None:
             credit = translate("rule.share", percent=f"{100 * rule.share:.4g}")
-        which = {"exercise": rule.exercise, "number": number}
-        yield (
-            rule,
-            translate("rule.made", **which, credit=credit, author=rule.author, hint=rule.hint),
-        )
+        name = translate("rule.name", exercise=rule.exercise, number=number)
+        yield rule, f"{name}, {credit} ({rule.author}) {rule.hint}"
         if removal := removals.get(rule.id):
-            yield removal, translate("rule.removed", **which, author=removal.author)
+            yield removal, f"{name}, {translate('rule.removed')} ({removal.author})"
 
 
 def _timing(timing: Timing, policy: Policy) -> str:

@@ -46,8 +46,14 @@ class ListedRule:
         if Likeness.VALUES in named or Likeness.CODE in named:  # either takes in the same answer
             named = [each for each in named if each is not Likeness.ANSWER]
         if named:
-            ways = (translate(f"rule.{each}", mistake=self.rule.mistake) for each in named)
-            return translate("rule.reaches", ways=translate("rule.or").join(ways))
+            ways = {
+                Likeness.MISTAKE: translate("rule.mistake", mistake=self.rule.mistake),
+                Likeness.VALUES: translate("rule.values"),
+                Likeness.ANSWER: translate("rule.answer"),
+                Likeness.CODE: translate("rule.code"),
+            }
+            listed = translate("rule.or").join(ways[each] for each in named)
+            return translate("rule.reaches", ways=listed)
         if not self.likenesses:
             return translate("rule.lapsed")
         has_changed = self.rule.traits.keys() != {Likeness.FILE}
