@@ -103,6 +103,7 @@ def test_odd_answers_make_a_readable_workbook_and_come_back_from_libreoffice(sit
     assert essays(graded) == {"eva": "0", "flo": "2.5", "gil": "2.5"}
 
 
+@pytest.mark.slow
 def test_a_deleted_column_of_comments_erases_none(site, graded):
     graded("score", "quiz", "ana", "why", "auto", "--comment", "Look again.")
     book, rows = workbook(site.teacher)
