@@ -6,9 +6,12 @@ from openpyxl import load_workbook
 
 from tests.libreoffice.write_files import SAVED, submit_essays
 from tests.pages.simulated import png
+from tests.projects.simulated import code, displayed, notebook_of, printed
 from tests.quiz import ON_TIME, submit
+from tests.simulated import write
 from tests.web.site import MARK, QUIZ, Refused, upload
 from tests.web.test_marking import essays, opened
+from tests.web.test_projects import FINAL, make_project
 
 SHEET = f"{QUIZ}/sheet"
 ITEMS, SCORE, COMMENT = 4, 5, 6
@@ -111,3 +114,18 @@ def test_a_deleted_column_of_comments_erases_none(site, graded):
     book.active.delete_cols(COMMENT + 1)
     returned(site.teacher, book)
     assert essays(graded)["ana"] == "3" and "Look again." in graded.page("ana")
+
+
+@pytest.mark.slow
+def test_a_project_has_no_workbook_and_takes_scores_from_a_file(site, graded):
+    make_project(site)
+    half = "\ud83d"  # of an emoji, which no page and no file can hold
+    saved = printed(half), displayed(half, text_html=f"<table><tr><td>{half}</td></tr></table>")
+    notebook = notebook_of(code(f"print('\\ud83d')  # {half}", *saved))
+    site.teacher.post(f"{FINAL}/handins", files=upload("ana.ipynb", notebook))
+    assert site.teacher.get(f"{FINAL}/mark?exercise=project").status == 200
+    assert "in a spreadsheet" not in site.teacher.get(FINAL)()
+    assert "does not fit in a spreadsheet" in site.teacher.get(f"{FINAL}/sheet")()
+    scores = write(graded.home / "mine.csv", "student,exercise,score\nana,project,17\n")
+    graded("score", "final", "--from", scores, status=0)
+    assert graded.grades(assignment="final")["ana"] == 17

@@ -65,6 +65,8 @@ def write_sheet(records: AssignmentRecords, answers: Answers, exercises: Sequenc
 def _as_shown(records: AssignmentRecords, answer: Answer) -> tuple[str, Sequence[str]]:
     """Its text and its pictures. Code is followed by what it gave."""
     verdict = answer.score.verdict
+    if verdict.is_project:  # one cell would lose its outputs, and show its author's name
+        raise UsageError(translate("cell.project"))
     if not verdict.is_code:
         return verdict.answer, verdict.pictures
     ran = verdict.ran_in(records.with_cells(answer.attempt, answer.student_grade.result).cells)
