@@ -8,6 +8,8 @@ from residuo.store.student_grades import StudentGrade
 from tests.courses import by_id, said
 from tests.solved.homework import Homework, course_with
 
+pytestmark = pytest.mark.slow
+
 SOLVED = """\
 import numpy as np
 import pandas as pd
