@@ -25,6 +25,7 @@ def test_text_after_a_pasted_picture_stays_and_so_does_the_picture(toy, grade_to
     verdict = by_id(result)["reason"]
     assert verdict.answer.endswith("After.") and verdict.pictures == (PASTED,)
     assert f'src="{PASTED}"' in page(result)
+    assert "Missing picture" not in page(result)
 
 
 def test_an_attachment_is_kept_if_it_is_a_picture(toy, grade_toy):

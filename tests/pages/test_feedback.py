@@ -82,9 +82,10 @@ def test_a_graded_written_answer_no_longer_says_that_it_waits():
 
 
 def test_written_answers_have_no_html_links_or_images():
-    answer = "<p id=x>a</p> [b](b.html) ![c](c.png) <file:///d>"
-    html = render_feedback(student_grade(verdict(written=True, answer=answer)), "en")
-    assert answer in text(html)
+    answer = "<p id=x>a</p> [b](b.html) <file:///d>"
+    essay = verdict(written=True, answer=f"{answer} ![c](c.png)")
+    html = render_feedback(student_grade(essay), "en")
+    assert f"{answer} Missing picture" in text(html) and "<img" not in html
 
 
 def test_formulas_and_emphasis_show_as_in_jupyter():

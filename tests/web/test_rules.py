@@ -35,7 +35,7 @@ def test_a_rule_shows_wherever_a_grade_does_until_it_is_removed(site, graded):
     [rule] = json.loads(graded("rules", "quiz", "--json").out)
     assert (rule["number"], rule["share"], rule["hint"], rule["answers"]) == (2, 0.5, HINT, 2)
     assert graded.table("quiz")["bea"]["variance"] == "2" and graded.in_nbgrader()["bea"] == 4
-    assert "Tidy code." in graded.page("bea") and HINT in graded.page("bea")
+    assert all(text in graded.page("bea") for text in ("Tidy code.", HINT, "gave this 2 points"))
     graded("score", "quiz", "dan", "variance", "0")
     assert points(site)["dan"] == 0 and HINT not in graded.page("dan")
     assert "rule 2, 50% of the points" in graded("history", "quiz", "bea").out
@@ -121,7 +121,9 @@ def test_in_chromium_a_rule_credits_a_later_submission(site, graded, browser):
             tab.get_by_role("button", name="Accept as right").click()
             tab.get_by_text("as a rule for later submissions").wait_for()
             other_code = "def variance(v):\n    return ((v - v.mean()) ** 2).mean()"
-            served.invite("flo", "student").hand_in(final(graded.course, variance=other_code))
+            flo = served.invite("flo", "student")
+            shown = flo.hand_in(final(graded.course, variance=other_code))["exercises"][0]
+            assert (shown["status"], shown["score"], shown["message"]) == ("passed", 4, HINT)
             assert points(site)["flo"] == 4
             tab.goto(REVIEW)
             tab.get_by_text("It reaches 3 answers.").wait_for()

@@ -26,6 +26,7 @@ from .notebook_verdicts import NotebookJudge, NotebookVerdicts, grader_error
 from .obstacles import held_for_a_version
 from .other_homework import OtherHomework
 from .parts import solution_of_part, under_whole_ids, verdict_of_whole
+from .pictures import with_attachments_named
 from .questions import Question
 from .reading import read_cells
 from .repairs import best_run
@@ -249,7 +250,10 @@ def _transcript(
     notebook: SubmittedNotebook, session: Session, found: NotebookVerdicts
 ) -> list[Cell]:
     is_own = notebook.layout.is_own
-    transcript = [Cell("markdown", each.source, is_own(each)) for each in notebook.submitted]
+    transcript = []
+    for each in notebook.submitted:
+        source, own = with_attachments_named(each.source, each.attachments), is_own(each)
+        transcript.append(Cell("markdown", source, own, pictures=each.pictures if own else ()))
     for cell, position in enumerate(notebook.positions):
         text, cause = transcript[position], found.blamed.get(cell, ())
         transcript[position] = transcribed(text.source, text.own, session.runs[cell], cause)

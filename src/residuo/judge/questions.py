@@ -1,6 +1,5 @@
 """One exercise in one notebook, and the verdicts that a finding or a failure gives it."""
 
-import hashlib
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -10,13 +9,13 @@ from ..authoring.exercises import Kind
 from ..compare.explaining import explain_error, joined
 from ..compare.labels import quoted
 from ..compare.matching import AnswerKey, Finding
-from ..compare.showing import shown
 from ..course.solutions import Solution
 from ..messages.phrases import Message, say, verbatim
 from ..protocol.records import Obstacle, Raised
 from ..sandbox.dependencies import Place
 from ..sandbox.limits import Limit
 from .results import Status, Verdict
+from .signatures import signature_of
 
 
 @dataclass(frozen=True)
@@ -88,7 +87,7 @@ def scored(
         score=round(blank.max_score * credit, 4),
         message=_with_hint(question, finding, case, message),
         mistake=finding.mistake,
-        signature=_signature(outcomes) if has_wrong_values else None,
+        signature=signature_of(outcomes) if has_wrong_values else None,
     )
 
 
@@ -101,11 +100,6 @@ def _with_hint(question: Question, finding: Finding, case: int, message: Message
     if finding.unsure:
         return joined(message, say("perhaps"), hint)
     return hint or message
-
-
-def _signature(outcomes: Sequence[Any]) -> str | None:
-    values = "\n".join(map(shown, outcomes))
-    return hashlib.sha256(values.encode()).hexdigest()[:16] if values else None
 
 
 def is_same_verdict(question: Question, one: Verdict, other: Verdict) -> bool:

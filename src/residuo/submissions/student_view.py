@@ -4,7 +4,6 @@ from dataclasses import replace
 from datetime import UTC
 from pathlib import PurePosixPath
 
-from ..judge.disclosure import disclosed
 from ..marking.regrade_requests import Exchange, exchanges
 from ..store.facts import Attempt, Timing
 from ..store.lateness import days_late, when
@@ -24,7 +23,7 @@ def receipt(attempt: Attempt) -> str:
 def as_seen(
     records: AssignmentRecords, state: SubmissionWindow, attempt: Attempt, cells: bool = False
 ) -> StudentGrade | None:
-    """None until it is graded. What staff have given shows only once it is published."""
+    """None until it is graded. Manual scores show only once they are published."""
     grade, policy = state.student_grade, state.policy
     if not (run := records.done(attempt)):
         return None
@@ -35,14 +34,13 @@ def as_seen(
     if state.published and counts:
         return replace(grade, result=result)
     # Or a first attempt after publication would be a way to get the answers for a second one.
-    if not state.published or attempt in state.unaccepted:
-        result = disclosed(result)
+    early = not state.published or attempt in state.unaccepted
     at = when(records.of(Timing, attempt.id), policy).at
     days = 0
     if attempt in state.counted:
         days = days_late(records, attempt, policy, grade.due) or 0
     return replace(
-        StudentGrade.unrecorded(grade.student, result),
+        StudentGrade.of_attempt(grade.student, records, attempt, result, early),
         name=grade.name,
         group=grade.group,
         submitted_at=at and at.astimezone(policy.zone or UTC),
@@ -67,5 +65,6 @@ def if_accepted(
     if not attempt or not (run := records.done(attempt)):
         return None
     days = days_late(records, attempt, policy, grade.due) or 0
-    automatic = StudentGrade.unrecorded(grade.student, records.result_of(run))
+    result = records.result_of(run)
+    automatic = StudentGrade.of_attempt(grade.student, records, attempt, result, early=False)
     return replace(automatic, days_late=days, late_share=float(policy.share_off(days)))

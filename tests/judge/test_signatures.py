@@ -1,0 +1,22 @@
+"""Equal signatures mean equal values, since a rule credits by them."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from residuo.judge.signatures import signature_of
+from residuo.protocol.projections import Opaque
+
+
+@pytest.mark.parametrize("container", [np.array, list, pd.Series, pd.DataFrame])
+def test_every_row_counts_and_rounding_noise_does_not(container):
+    values = np.linspace(0.1, 0.9, 40)
+    other = np.where(np.arange(40) == 20, 7, values)
+    first, noisy, different = (
+        signature_of([container(each)]) for each in (values, values + 1e-13, other)
+    )
+    assert first == noisy != different
+
+
+def test_values_that_tell_nothing_have_none():
+    assert signature_of([None, None]) is signature_of([{"a": Opaque("generator")}]) is None
