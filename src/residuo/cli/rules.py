@@ -56,7 +56,7 @@ def _as_item(listed: "ListedRule") -> dict[str, Any]:
         "score": listed.points,
         "hint": rule.hint,
         "mistake": rule.mistake or None,
-        "matches": listed.likenesses,
+        "matches": listed.matches,
         "answers": len(listed.answers),
         "author": rule.author,
     }

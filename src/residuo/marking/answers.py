@@ -7,7 +7,6 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
-from typing import cast
 
 from ..judge.results import State, Status
 from ..store.facts import Attempt, ManualScore
@@ -163,7 +162,7 @@ def give(
     records: AssignmentRecords, answers: Sequence[Answer], changes: Changes, author: str
 ) -> None:
     """Records the same changes for each, at one moment. A suggestion was for the first alone."""
-    changes = cast(Changes, changes | {"recorded": datetime.now(UTC)})
+    changes = changes | {"recorded": datetime.now(UTC)}
     for answer in answers:
         if has_already(answer, changes):
             continue

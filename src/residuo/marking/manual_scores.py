@@ -1,5 +1,6 @@
 """Recording one person's say on one answer, from the site, a command or the mirror."""
 
+from datetime import datetime
 from typing import TypedDict, Unpack
 
 from ..store.facts import ManualScore
@@ -19,6 +20,7 @@ class Changes(TypedDict, total=False):
     items: tuple[int, ...] | None  # these two go with a score, and no later one keeps them
     adjustment: float | None
     suggested: float | None  # the score that was suggested to its author
+    recorded: datetime  # the same for all that one save gives
 
 
 def is_alone(

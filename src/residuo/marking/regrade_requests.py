@@ -68,7 +68,7 @@ def _by_request(thread: Thread) -> list[Thread]:
 
 
 def _exchange(records: AssignmentRecords, asker: Person, group: str, messages: Thread) -> Exchange:
-    """It is the group's unless it began in another group, or bears on the asker's own score."""
+    """It is the group's if it was asked for this group, unless it bears on one member's score."""
     request, *replies = messages
     memberships = records.of(Membership, *asker.ids)
     then = {each.source: each.group for each in memberships if each.recorded <= request.recorded}
@@ -79,7 +79,7 @@ def _exchange(records: AssignmentRecords, asker: Person, group: str, messages: T
         asker=asker,
         request=request,
         replies=replies,
-        is_shared=bool(group) and is_same_group and not is_private,
+        is_shared=bool(request.for_group) and is_same_group and not is_private,
         changed_group=is_regrouped and not is_same_group,
     )
 
@@ -122,10 +122,15 @@ def ask(records: AssignmentRecords, answer: Answer, text: str) -> None:
         return
     if reason := obstacle(exchanges(records, work).get(exercise, []), answer):
         raise UsageError(reason)
-    whose, points = thread[0].person if thread else work.person.id, answer.score.points
-    records.add(
-        RegradeRequest(person=whose, exercise=exercise, author="", text=text, new_score=points)
+    request = RegradeRequest(
+        person=thread[0].person if thread else work.person.id,
+        exercise=exercise,
+        author="",
+        text=text,
+        for_group=bool(work.group) and not answer.alone,
+        new_score=answer.score.points,
     )
+    records.add(request)
 
 
 def add_reply(

@@ -15,12 +15,12 @@ from ..sandbox.inside.names import bound_by
 from ..sandbox.inside.source import Source
 from ..store.facts import Grader, Rule, RuleRemoval
 from ..store.records import AssignmentRecords
-from ..store.rules import Likeness, basis_of, likenesses, traits_of
+from ..store.rules import Match, basis_of, matches, traits_of
 from ..store.student_grades import StudentGrade
 from ..text.numbers import cents
 from .answers import Answer, answer_of, in_order
 
-IDENTICAL = Likeness.FILE, Likeness.ANSWER, Likeness.CODE
+IDENTICAL = Match.FILE, Match.ANSWER, Match.CODE
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class ListedRule:
     number: int  # its place among all that the assignment has had, so it never changes
     rule: Rule
     exercise: Verdict | None  # the blank one, unless the assignment does not have it now
-    likenesses: list[Likeness]
+    matches: list[Match]
     answers: list[Answer]  # those that it reaches and that have no manual score
 
     @property
@@ -42,21 +42,21 @@ class ListedRule:
     @property
     def reach(self) -> str:
         """In words, which answers it is for."""
-        named = [each for each in self.likenesses if each is not Likeness.FILE]
-        if Likeness.VALUES in named or Likeness.CODE in named:  # either takes in the same answer
-            named = [each for each in named if each is not Likeness.ANSWER]
+        named = [each for each in self.matches if each is not Match.FILE]
+        if Match.VALUES in named or Match.CODE in named:  # either takes in the same answer
+            named = [each for each in named if each is not Match.ANSWER]
         if named:
             ways = {
-                Likeness.MISTAKE: translate("rule.mistake", mistake=self.rule.mistake),
-                Likeness.VALUES: translate("rule.values"),
-                Likeness.ANSWER: translate("rule.answer"),
-                Likeness.CODE: translate("rule.code"),
+                Match.MISTAKE: translate("rule.mistake", mistake=self.rule.mistake),
+                Match.VALUES: translate("rule.values"),
+                Match.ANSWER: translate("rule.answer"),
+                Match.CODE: translate("rule.code"),
             }
             listed = translate("rule.or").join(ways[each] for each in named)
             return translate("rule.reaches", ways=listed)
-        if not self.likenesses:
+        if not self.matches:
             return translate("rule.lapsed")
-        has_changed = self.rule.traits.keys() != {Likeness.FILE}
+        has_changed = self.rule.traits.keys() != {Match.FILE}
         return translate("rule.lapsed_but_files" if has_changed else "rule.files")
 
 
@@ -84,7 +84,7 @@ def listed_rules(
             continue
         exercise = exercises.get(rule.exercise)
         now = basis_of(grader, rule.exercise) if grader else rule.basis  # until it is released
-        usable = likenesses(rule, now) if exercise or not grader else []
+        usable = matches(rule, now) if exercise or not grader else []
         answers = in_order(each for each in reached[rule] if each and each.is_open)
         found.append(ListedRule(number, rule, exercise, usable, list(answers.values())))
     return found
@@ -106,7 +106,7 @@ def make_rule(
     points: float | None,
     hint: str,
     author: str,
-    ways: Sequence[Likeness] = tuple(Likeness),
+    ways: Sequence[Match] = tuple(Match),
 ) -> None:
     """For answers like these. It takes the place of an earlier rule that is for no others."""
     assert records.grader
@@ -116,9 +116,9 @@ def make_rule(
     for earlier in sorted(rules_of(answers), key=lambda rule: -rule.id):
         if _is_within(earlier, traits):
             share, hint = earlier.share if share is None else share, hint or earlier.hint
-            for likeness, digests in earlier.traits.items():
-                if likeness == Likeness.FILE or earlier.basis == basis:
-                    traits[likeness] |= digests
+            for match, digests in earlier.traits.items():
+                if match == Match.FILE or earlier.basis == basis:
+                    traits[match] |= digests
             remove_rule(records, earlier, author)
     rule = Rule(
         exercise=score.verdict.id,
@@ -151,7 +151,7 @@ def offers(records: AssignmentRecords, answers: Sequence[Answer]) -> Iterator[Of
     for answer in sorted(credited, key=lambda each: -(each.score.given or 0)):
         same = {each for trait in _identity(answer) for each in holders[trait]} - offered
         others = {each for each in same if (each.score.automatic or 0) < (answer.score.given or 0)}
-        if others and Likeness.ANSWER in _unsafe_likenesses(records, answer):
+        if others and Match.ANSWER in _unsafe_matches(records, answer):
             others &= holders[_identity(answer)[0]]
         if others:
             offered |= others
@@ -161,7 +161,7 @@ def offers(records: AssignmentRecords, answers: Sequence[Answer]) -> Iterator[Of
 def _identity(answer: Answer) -> list[str]:
     """The trait of its file and, if it has one, that of its code with its values."""
     traits = traits_of(answer.attempt, answer.score.verdict)
-    return [traits[each] for each in (Likeness.FILE, Likeness.ANSWER) if each in traits]
+    return [traits[each] for each in (Match.FILE, Match.ANSWER) if each in traits]
 
 
 def _is_credited_by_hand(answer: Answer) -> bool:
@@ -171,26 +171,26 @@ def _is_credited_by_hand(answer: Answer) -> bool:
 
 
 def _is_within(rule: Rule, traits: dict[str, set[str]]) -> bool:
-    """By the widest of its likenesses, which takes in the others."""
-    widest = Likeness.MISTAKE, Likeness.VALUES, Likeness.ANSWER, Likeness.FILE
-    likeness = next((each for each in widest if rule.traits.get(each)), Likeness.CODE)
-    return rule.traits[likeness] <= traits.get(likeness, set())
+    """By the widest of its matches, which takes in the others."""
+    widest = Match.MISTAKE, Match.VALUES, Match.ANSWER, Match.FILE
+    match = next((each for each in widest if rule.traits.get(each)), Match.CODE)
+    return rule.traits[match] <= traits.get(match, set())
 
 
 def _shared_traits(
-    records: AssignmentRecords, answers: Sequence[Answer], ways: Sequence[Likeness]
+    records: AssignmentRecords, answers: Sequence[Answer], ways: Sequence[Match]
 ) -> defaultdict[str, set[str]]:
     """Those that another answer may share with one of these and deserve the same."""
     found: defaultdict[str, set[str]] = defaultdict(set)
     for answer in answers:
-        unsafe = _unsafe_likenesses(records, answer)
-        for likeness, trait in traits_of(answer.attempt, answer.score.verdict).items():
-            if likeness in ways and likeness not in unsafe:
-                found[likeness].add(trait)
+        unsafe = _unsafe_matches(records, answer)
+        for match, trait in traits_of(answer.attempt, answer.score.verdict).items():
+            if match in ways and match not in unsafe:
+                found[match].add(trait)
     return found
 
 
-def _unsafe_likenesses(records: AssignmentRecords, answer: Answer) -> set[Likeness]:
+def _unsafe_matches(records: AssignmentRecords, answer: Answer) -> set[Match]:
     """Equal code says little if it uses a student's other cells, or only types a result."""
     assert records.grader
     verdict, code = answer.score.verdict, parsed(answer.score.verdict.answer)
@@ -200,9 +200,9 @@ def _unsafe_likenesses(records: AssignmentRecords, answer: Answer) -> set[Likene
         cells = records.with_cells(answer.attempt, answer.student_grade.result).cells
         reads -= _imported([parsed(cell.source) for cell in cells if cell.kind == "code"])
     if not reads <= given:
-        return {Likeness.CODE} if verdict.signature else {Likeness.CODE, Likeness.ANSWER}
+        return {Match.CODE} if verdict.signature else {Match.CODE, Match.ANSWER}
     defines = any(isinstance(each, ast.FunctionDef | ast.ClassDef) for each in code.statements)
-    return set() if reads or defines else {Likeness.CODE}
+    return set() if reads or defines else {Match.CODE}
 
 
 @lru_cache(maxsize=32)

@@ -381,7 +381,8 @@ class RegradeRequest(Fact):
     exercise: Mapped[str]
     author: Mapped[str]
     text: Mapped[str]
-    # Of a reply: what the exercise was worth before it, and with it.
+    for_group: Mapped[bool | None] = mapped_column(default=None)  # its asker knew that they see it
+    # What the exercise was worth at the previous message (in replies only), and with this one.
     old_score: Mapped[float | None] = mapped_column(default=None)
     new_score: Mapped[float | None] = mapped_column(default=None)
 

@@ -17,7 +17,7 @@ from ..sandbox.inside.source import UNPARSABLE
 from .facts import Attempt, Basis, Grader, Rule
 
 
-class Likeness(StrEnum):
+class Match(StrEnum):
     """The ways in which two answers can be the same."""
 
     FILE = "file"  # the whole submission, whatever its files are called
@@ -38,20 +38,20 @@ def rules_reaching(
     return [
         rule
         for rule in reversed(rules)
-        if any(traits.get(each) in rule.traits[each] for each in likenesses(rule, now))
+        if any(traits.get(each) in rule.traits[each] for each in matches(rule, now))
     ]
 
 
-def likenesses(rule: Rule, now: Basis) -> list[Likeness]:
+def matches(rule: Rule, now: Basis) -> list[Match]:
     """Those by which it can still reach an answer, now that the exercise is as it is."""
-    usable = {Likeness.FILE, Likeness.MISTAKE}
+    usable = {Match.FILE, Match.MISTAKE}
     if rule.basis.solution == now.solution:
         has_same_data, has_same_seed = rule.basis.data == now.data, rule.basis.seed == now.seed
         if has_same_data and (has_same_seed or not rule.is_of_function):
-            usable |= {Likeness.VALUES, Likeness.ANSWER}
+            usable |= {Match.VALUES, Match.ANSWER}
         if not has_same_data or not has_same_seed:
-            usable.add(Likeness.CODE)
-    return [each for each in Likeness if each in usable and rule.traits.get(each)]
+            usable.add(Match.CODE)
+    return [each for each in Match if each in usable and rule.traits.get(each)]
 
 
 @lru_cache(maxsize=1024)
@@ -66,19 +66,19 @@ def basis_of(grader: Grader, exercise: str) -> Basis:
     return Basis(solution=_digest(task), data=_digest(data), seed=_digest(seed))
 
 
-def traits_of(attempt: Attempt, verdict: Verdict) -> dict[Likeness, str]:
+def traits_of(attempt: Attempt, verdict: Verdict) -> dict[Match, str]:
     """Credit for a missing answer was for something else, so only its file can be the same."""
-    traits = {Likeness.FILE: _digest(sorted(attempt.files.values()), attempt.faults)}
+    traits = {Match.FILE: _digest(sorted(attempt.files.values()), attempt.faults)}
     if verdict.status is Status.NOT_ATTEMPTED:
         return traits
     outline = [*_outline(verdict)]
     if _is_explained_by_its_mistake(verdict):
-        traits[Likeness.MISTAKE] = _digest(verdict.mistake, outline)
+        traits[Match.MISTAKE] = _digest(verdict.mistake, outline)
     if verdict.signature:
-        traits[Likeness.VALUES] = _digest(verdict.signature, outline)
+        traits[Match.VALUES] = _digest(verdict.signature, outline)
     if code := plain_code(verdict.answer):
-        traits[Likeness.ANSWER] = _digest(code, verdict.signature, outline)
-        traits[Likeness.CODE] = _digest(code, bool(verdict.signature), outline)
+        traits[Match.ANSWER] = _digest(code, verdict.signature, outline)
+        traits[Match.CODE] = _digest(code, bool(verdict.signature), outline)
     return traits
 
 

@@ -7,7 +7,7 @@ from ...marking.rules import listed_rules
 from ...store.database import database_file, open_store
 from ...store.facts import Rule, Source
 from ...store.records import AssignmentRecords
-from ...store.rules import Likeness, basis_of, likenesses
+from ...store.rules import Match, basis_of, matches
 from ...term import Term
 from .settings import private_words
 
@@ -28,7 +28,7 @@ def carry_rules(term: Term, new: Course) -> CarriedRules:
         for listed in listed_rules(records, ()):
             rule, label = listed.rule, f"{listed.number} ({listed.rule.exercise} in {name})"
             hint = "" if private.search(rule.hint) else rule.hint
-            traits = _lasting_traits(records, rule) if listed.likenesses else {}
+            traits = _lasting_traits(records, rule) if listed.matches else {}
             if not traits or (rule.share is None and not hint):
                 carried.left.append(label)
                 continue
@@ -42,8 +42,8 @@ def carry_rules(term: Term, new: Course) -> CarriedRules:
 def _lasting_traits(records: AssignmentRecords, rule: Rule) -> dict[str, set[str]]:
     """Those that hold under a new seed. A file's is of one student's work."""
     now = basis_of(records.grader, rule.exercise) if records.grader else rule.basis
-    usable = likenesses(rule, replace(now, seed="another"))
-    return {each: rule.traits[each] for each in usable if each is not Likeness.FILE}
+    usable = matches(rule, replace(now, seed="another"))
+    return {each: rule.traits[each] for each in usable if each is not Match.FILE}
 
 
 def _add(new: Course, name: str, rule: Rule, hint: str, traits: dict[str, set[str]]) -> None:

@@ -53,11 +53,13 @@ def answers(name: str) -> Reply:
     grade_cache = grade_cache_of(name)
     exercise, found = exercise_of(grade_cache), _listed(grade_cache)
     rubric, key = grade_cache.records.rubric(exercise.id), request.args.get("item", 0, int)
+    written = service.text_indexes.written_answers(grade_cache, exercise.id)
     return show(
         "answers",
         grade_cache=grade_cache,
         exercise=exercise,
-        answer_groups=sorted(grouped(found), key=len, reverse=True),
+        answer_groups=written.in_order(sorted(grouped(found), key=len, reverse=True)),
+        inconsistent=len(written.inconsistent_pairs()),
         found=found,
         waiting=sum(each.waits for each in found),
         verdict=found[0].score.verdict if _is_of_one_fault() and found else None,

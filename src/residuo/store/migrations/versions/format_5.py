@@ -11,6 +11,7 @@ revision, down_revision = "5", "4"
 def upgrade() -> None:
     op.add_column("attempts", Column("submitter", Text))
     op.add_column("marks", Column("suggested", Double))
+    op.add_column("appeals", Column("for_group", Boolean))
     op.add_column("appeals", Column("old_score", Double))
     op.add_column("appeals", Column("new_score", Double))
     create_facts("cell_comments", "owner files author text", *columns(Integer, "cell"))
