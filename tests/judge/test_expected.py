@@ -98,6 +98,5 @@ def test_a_crashed_cell_is_named_before_publication_whichever_option_is_right(ho
         for option in "ba"
     )
     assert right == wrong
-    assert [said(note) for note in right] == [
-        "Cell 3 failed. The code ended or crashed Python itself."
-    ]
+    assert said(right[0]) == "Cell 3 failed. The code ended or crashed Python itself."
+    assert "TypeError" in said(right[1])

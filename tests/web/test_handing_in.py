@@ -5,6 +5,7 @@ from zipfile import ZipFile
 import pytest
 
 from residuo.course.folder import Course
+from residuo.selfcheck.saved_work import SNIPPET
 from residuo.server import service
 from residuo.server.graders import Graders
 from residuo.submissions import on_site
@@ -78,7 +79,7 @@ def test_the_untouched_release_uses_no_attempt_and_replaces_no_work(week):
     week.ana.hand_in(week.right)
     blank = (week.course.stage("release") / "quiz" / "quiz.ipynb").read_bytes()
     saved = json.loads(blank) | {"metadata": {"saved": "by another editor"}}
-    for source in "", "from selfcheck import hand_in\nhand_in()":
+    for source in "", SNIPPET:
         saved["cells"].append({"cell_type": "code", "source": source})
     for content in blank, json.dumps(saved):
         with pytest.raises(Refused, match="has no answers"):

@@ -35,6 +35,7 @@ class Solution:
     shares_figures: bool = False  # another exercise may draw its figure on the way to a value
     is_secret: bool = False  # its key is a multiple choice's, or is computed from one
     chance: Chance | None = None  # if its answer depends on random draws
+    task: str = ""  # the handout's text since the exercise before, in the course's language
 
     @property
     def draws_random(self) -> bool:
@@ -52,7 +53,8 @@ def solutions_of(assignment: Assignment) -> dict[str, Solution]:
         is_secret = secrecy.read_cell(parsed(code), is_choice)
         if exercise:
             setup = tuple(every_cell if is_secret else open_cells)
-            solutions[exercise.id] = _solution(assignment, exercise, code, setup, is_secret)
+            solution = _solution(assignment, exercise, code, setup, is_secret)
+            solutions[exercise.id] = replace(solution, task=_task(assignment, exercise))
         is_suites_plot = exercise and exercise.kind is Kind.PLOT and not exercise.cell
         if is_suites_plot or only_draws(code):
             continue  # it leaves nothing behind
@@ -65,6 +67,18 @@ def solutions_of(assignment: Assignment) -> dict[str, Solution]:
         if secrecy.called_on_secrets.intersection(called):
             solutions[exercise.id] = replace(solutions[exercise.id], is_secret=True)
     return solutions
+
+
+def _task(assignment: Assignment, exercise: Exercise) -> str:
+    texts: list[str] = []
+    for block in assignment.blocks:
+        if block.exercise == exercise.id:
+            break
+        if block.exercise:
+            texts = []
+        elif block.kind != "code":
+            texts.append(block.source)
+    return "\n".join(texts)
 
 
 def _solved_cells(assignment: Assignment) -> Iterator[tuple[Exercise | None, str]]:

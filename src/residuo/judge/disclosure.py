@@ -26,6 +26,7 @@ POINTERS = "slip.", "only-line", "calls."  # to a line of the student's, and wha
 OF_THE_RUN = "raised", "at-line"  # private in a second run, which may have had hidden inputs
 IF_STATED = "keys", "columns", "within", "parts-right", "other-columns"  # the answer's own parts
 REVEALING = "relation-", "solution."  # from "twice the expected value" it follows
+PUBLIC_NOTES = "note-", "unreadable-", "in-cell"
 PRIVATE_NOTES = "note-budget", "note-grader-error", "note-unseen"  # withheld verdicts bear on them
 
 
@@ -86,20 +87,15 @@ def held_in_private(verdict: Verdict, reason: Message) -> Verdict:
 
 def disclosed(result: Result) -> Result:
     """A classic assignment's cells hold what its hidden tests printed."""
-    exercises = tuple(map(_verdict, result.exercises))
-    public = ["note-", "unreadable-"]
-    # A cell's ordinary error is noted unless a verdict tells of it, even one that is withheld.
-    if not any(verdict.status is Status.WITHHELD for verdict in exercises):
-        public.append("in-cell")
     notes = tuple(
         note
         for note in result.notes
-        if note[0].code.startswith(tuple(public)) and note[0].code not in PRIVATE_NOTES
+        if note[0].code.startswith(PUBLIC_NOTES) and note[0].code not in PRIVATE_NOTES
     )
     return replace(
         result,
         state=result.state if result.state is State.UNREADABLE else State.GRADED,
-        exercises=exercises,
+        exercises=tuple(map(_verdict, result.exercises)),
         notes=notes,
         doubtful=False,
         cells=tuple(cell for cell in result.cells if not cell.notebook),

@@ -144,7 +144,7 @@ def _rows_that_differ(got: Any, expected: Any) -> tuple[Any, Any]:
 
 def _option_texts(question: Question) -> dict[str, str]:
     """What the task says of each option, where it has exactly one line like "b) text" for each."""
-    task, texts = _task(question), {}
+    task, texts = question.solution.task, {}
     for option in question.exercise.options:
         label = rf"[*`\"'(]*{re.escape(option)}[*`\"']*(?:[).:]| [-–—])[*`]*"
         found = re.findall(rf"(?mi)^ *(?:[-*+] +)?{label} +(\S.*)", task)
@@ -152,16 +152,6 @@ def _option_texts(question: Question) -> dict[str, str]:
             return {}
         texts[option] = found[0].strip()[:200]
     return texts
-
-
-def _task(question: Question) -> str:
-    """A suite does not delimit it: take the paragraphs around those that name the answer."""
-    if question.exercise.cell:
-        return question.exercise.cell.task
-    paragraphs = question.handout.split("\n\n")
-    naming = [at for at, text in enumerate(paragraphs) if f"`{question.exercise.names[0]}`" in text]
-    near = [text for at, text in enumerate(paragraphs) if any(abs(at - n) <= 1 for n in naming)]
-    return "\n".join(near)
 
 
 def _output_text(output: Output) -> str:

@@ -274,7 +274,9 @@ def _run_notes(
 ) -> list[Message]:
     """What happened in the run that no verdict tells."""
     failed = Status.ERROR, Status.TIMEOUT
-    explained = {verdict.cell for verdict in found.verdicts.values() if verdict.status in failed}
+    # Notes are shown before publication, so they may owe nothing to a withheld verdict.
+    shown = (each for each in found.verdicts.values() if each.id not in found.withheld)
+    explained = {verdict.cell for verdict in shown if verdict.status in failed}
     notes = notes_of(session.runs, notebook.own_cells - explained, found.blamed, notebook.numbers)
     if notebook.has_retyped_cells:
         notes.append(say("note-retyped"))

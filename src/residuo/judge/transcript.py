@@ -32,9 +32,6 @@ def notes_of(
 
     Outside the `unexplained` cells, only those that a student would not meet on their own.
     `numbers` are the cells' own, where they did not run from top to bottom.
-
-    Verdicts decide which cells are unexplained. So the notes that owe nothing to them come first,
-    under a phrase of their own, and can always be shown before publication.
     """
     noted = dict.fromkeys(note for run in runs for note in run.notes)
     surprises, errors = [], []
@@ -42,7 +39,7 @@ def notes_of(
         news = [] if cell in blamed else list(filter(_is_news, run.failures))
         number = numbers[cell] if numbers else cell + 1
         if surprise := next(filter(_is_a_surprise, news), None):
-            surprises.append(say("note-in-cell", number=number) + explain_error(surprise))
+            surprises.append(say("in-cell", number=number) + explain_error(surprise))
         elif news and cell in unexplained:
             errors.append(say("in-cell", number=number) + explain_error(news[0]))
     rescues = [say(f"note-{note}") for note in noted if note in RESCUES.split()]

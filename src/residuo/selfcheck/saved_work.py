@@ -41,7 +41,7 @@ def unsaved_code(content: bytes, saved_at: float, names: Iterable[str]) -> list[
 
     They are those run since the save, and the last to give each of the answers' `names` a value.
     """
-    history = [_without_snippet(code) for code in _history()]
+    history = [without_snippet(code) for code in _history()]
     saved = {source for _, source, _ in _written(content)}
     # Cells that ran before this package was imported have no times. Those up to the last one that
     # is in the file are taken for earlier drafts, and the rest as running just before the import.
@@ -78,7 +78,7 @@ def _written(content: bytes) -> list[tuple[str, str, Any]]:
     """The kind, source and attachments of each cell that has some work in it."""
     try:
         cells = [
-            (cell["cell_type"], _without_snippet("".join(cell["source"])), cell.get("attachments"))
+            (cell["cell_type"], without_snippet("".join(cell["source"])), cell.get("attachments"))
             for cell in json.loads(content)["cells"]
         ]
     except (ValueError, KeyError, TypeError, RecursionError):  # the site will say what is wrong
@@ -86,7 +86,7 @@ def _written(content: bytes) -> list[tuple[str, str, Any]]:
     return [(kind, source, pictures or None) for kind, source, pictures in cells if source]
 
 
-def _without_snippet(source: str) -> str:
+def without_snippet(source: str) -> str:
     """Also without blank lines and trailing spaces, which editors add and drop."""
     lines = (line.rstrip() for line in source.splitlines())
     ours = {"", *SNIPPET.splitlines()}

@@ -1,7 +1,6 @@
 """A student submits on the site: whether they may, what it will count for, and recording it."""
 
 import hashlib
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ from ..errors import UsageError
 from ..judge.reading import SubmittedCell, Unreadable, read_cells, read_file
 from ..judge.results import State
 from ..messages.staff import translate, worded
+from ..selfcheck.saved_work import without_snippet
 from ..store.after_publication import could_have_seen_answers
 from ..store.damage import damage_note
 from ..store.facts import Attempt, AttemptReview, Choice, DueDate, Publication, Source, Timing
@@ -27,7 +27,6 @@ from .rosters import take_groups
 
 MAX_MB, MAX_FILES = 25, 20  # of one submission
 MAX_WAITING, MAX_A_MINUTE, MAX_STORED_MB = 10, 30, 500  # of one student, in one assignment
-HANDING_IN = re.compile(r"^(from selfcheck import hand_in|hand_in\(.*\))\s*$", re.MULTILINE)
 
 
 class Refusal(UsageError):
@@ -203,7 +202,7 @@ def read_notebooks(course: Course, name: str, files: Mapping[str, bytes]) -> lis
 
 def _written(cells: Sequence[SubmittedCell]) -> list[str]:
     """What stays the same when a notebook is only run, saved and handed in."""
-    texts = (HANDING_IN.sub("", cell.source).strip() + "".join(cell.pictures) for cell in cells)
+    texts = (without_snippet(cell.source).strip() + "".join(cell.pictures) for cell in cells)
     return [text for text in texts if text]
 
 
