@@ -1,6 +1,6 @@
 """How probable each score is for each answer, given the scores that staff have given.
 
-The constants were fitted on real graded answers. docs/suggestions.md says which.
+The constants were chosen on real graded answers, which docs/suggestions.md names.
 """
 
 from collections.abc import Mapping
