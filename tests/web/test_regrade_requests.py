@@ -2,6 +2,7 @@
 
 import pytest
 
+from residuo.store.facts import RegradeRequest
 from tests.pages.simulated import png
 from tests.quiz import ON_TIME, submit
 from tests.web.site import QUIZ, Refused
@@ -77,6 +78,12 @@ def test_a_group_shares_one_thread_but_not_what_is_one_members_own(graded, open_
     ask(gil, "Look at our picture.")
     assert site.teacher.get(REQUESTS).soup.select(".prose img")
     reply(site, comment="I will.")
+
+    with site.service.course_state as state, state.writing("quiz") as grade_cache:
+        older = RegradeRequest(person="gil", exercise="variance", author="", text="Between us.")
+        grade_cache.records.add(older)  # as format 4 stored it, when no group saw a request
+    assert "Between us." in gil.get(OWN)() and "Between us." not in ana.get(OWN)()
+    reply(site, comment="Of course.")
 
     graded("score", "quiz", "gil", "mean", "0.25")
     ask(gil, "I was ill.", "mean")

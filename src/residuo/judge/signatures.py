@@ -15,7 +15,7 @@ def signature_of(outcomes: Sequence[Any]) -> str | None:
     """None where the values tell nothing: nothing was returned, or we cannot read what was."""
     if all(each is None for each in outcomes) or any(opaque_parts(list(outcomes))):
         return None
-    return hashlib.sha256("\n".join(map(_whole, outcomes)).encode()).hexdigest()[:16]
+    return hashlib.sha256(ascii([*map(_whole, outcomes)]).encode()).hexdigest()[:16]
 
 
 def _whole(value: Any) -> str:
