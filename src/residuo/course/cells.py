@@ -35,7 +35,7 @@ def cell(
 
 
 def as_bytes(notebook: Mapping[str, Any]) -> bytes:
-    return json.dumps(notebook, indent=1, ensure_ascii=False).encode() + b"\n"
+    return json.dumps(notebook, indent=1, ensure_ascii=False).encode(errors="replace") + b"\n"
 
 
 def is_tracked(made: Mapping[str, Any]) -> bool:

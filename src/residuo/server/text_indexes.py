@@ -7,7 +7,7 @@ from ..marking.answers import Answer
 from ..marking.suggestions import TextIndex, WrittenAnswers, comparable_texts
 from .grade_cache import GradeCache
 
-KEPT = 8  # questions
+KEPT = 4  # questions
 CHEAP = 200  # texts, up to which every new one has them all compared again
 NEW_SHARE = 0.05  # of the texts, which in a larger class may be new before that happens
 
