@@ -64,6 +64,7 @@ def test_a_project_is_graded_without_names_and_reopens_with_other_data(teacher, 
 
     assert comment(page, 2, "Run it again.").status_code == 200
     assert comment(page, 2, "Mine.").json["version"] == "Run it again."
+    assert "NUNEZ" not in page.follow("All").reply.text
     page.mark(score="15")
     assert "Run it again" not in ana.get("/work/final/attempts/1")()
     assert teacher.grades(assignment="final") == {"ana": 15, "bea": "project"}

@@ -3,11 +3,11 @@
 import logging
 import mimetypes
 import posixpath
+import re
 from base64 import b64encode
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
-from textwrap import indent
 from typing import Any
 from urllib.parse import unquote
 
@@ -35,6 +35,7 @@ __import__("os").chdir({folder!r})
 __import__("sys").path.insert(0, __import__("os").getcwd())
 __import__("pandas").set_option("display.max_columns", 20)"""
 RESCUES = "skipped-install", "skipped-shell", "colab", "mended"
+COMMENT_LINE = re.compile(r"(?m)^[ \t]*#.*\n?")
 Saved = Sequence[Sequence[Output]]  # by cell
 
 
@@ -85,7 +86,8 @@ class ProjectAutograder:
         if LEFT_OUT in files:
             notes.append(say("note-project-left-out"))
         [blank] = self.blank.exercises
-        verdict = replace(blank, answer=_as_script(submitted), signature=files_digest(files))
+        answer = _bare_code(code, self.project.language)
+        verdict = replace(blank, answer=answer, signature=files_digest(files))
         if any(cell.cut for cell in submitted):
             verdict = replace(verdict, message=verdict.message + say("manual-cut"))
         return replace(
@@ -166,10 +168,10 @@ def _data_url(name: str, content: bytes) -> str:
     return url if PICTURE.fullmatch(url) else ""
 
 
-def _as_script(cells: Sequence[SubmittedCell]) -> str:
-    """The notebook as one text, where there is no room for its cells: its prose is in comments."""
-    texts = (cell.source if cell.kind == "code" else indent(cell.source, "# ") for cell in cells)
-    return "\n\n".join(filter(str.strip, texts))
+def _bare_code(code: Sequence[str], language: str) -> str:
+    """What lists and workbooks show. Text and comments are left out, as they name the author."""
+    cells = (COMMENT_LINE.sub("", source).strip("\n") for source in code)
+    return "\n\n".join([f"# {wording(language).say('project.only_code')}", *filter(None, cells)])
 
 
 def _notes(cells: Sequence[Cell], runs: Sequence[CellRun]) -> Iterator[Message]:
