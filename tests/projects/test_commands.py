@@ -2,7 +2,10 @@
 
 import json
 import zipfile
+from unittest.mock import Mock
 
+from residuo.judge.projects import autograder
+from residuo.submissions import files
 from tests.projects.simulated import DATA, code, notebook_of, printed, project
 from tests.simulated import moodle, write, zipped
 
@@ -39,6 +42,22 @@ def test_a_project_runs_with_its_own_data_however_it_comes(teacher):
     grades = teacher.grades(assignment="final")
     assert (grades[ana], grades[dan]) == (17, "project")
     assert teacher.in_nbgrader("final")[ana] == 17
+
+
+def test_a_fault_of_ours_or_too_much_data_still_reaches_the_grader(teacher, monkeypatch):
+    monkeypatch.setattr(autograder, "Session", Mock(side_effect=OSError("The disk is full.")))
+    monkeypatch.setattr(files, "MAX_UNZIPPED_MB", 0)
+    teacher("new", "final", "--project", status=0)
+    folder = teacher.course.work("submitted", "ana", "final")
+    write(folder / "mine.ipynb", project())
+    write(folder / "d.csv", DATA)
+    teacher("grade", "final")
+    for text in "3 cells failed in our run", "Saved by Núñez", "ran without them", "<b>–</b> of":
+        assert text in teacher.page("ana", "final")
+    teacher("score", "final", "ana", "project", 7, status=0)
+    write(folder / "d.csv", DATA + "9\n")
+    teacher("grade", "final")
+    assert teacher.grades(assignment="final") == {"ana": "project"}
 
 
 def test_code_for_older_libraries_is_run_as_they_would_run_it(teacher):
