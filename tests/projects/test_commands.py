@@ -4,6 +4,8 @@ import json
 import zipfile
 from unittest.mock import Mock
 
+import pytest
+
 from residuo.judge.projects import autograder
 from residuo.submissions import files
 from tests.projects.simulated import DATA, code, notebook_of, printed, project
@@ -14,6 +16,7 @@ def markdown(source):
     return {"cell_type": "markdown", "source": source, "metadata": {}}
 
 
+@pytest.mark.slow
 def test_a_project_runs_with_its_own_data_however_it_comes(teacher):
     cells = markdown("# Final study\nUse your data."), code("open('given.csv')")
     write(teacher.home / "given.csv", "x\n")
@@ -86,6 +89,7 @@ def test_wrong_calls_write_nothing_and_no_exercise_leads_to_a_project(teacher):
     assert "--project" in done.out + done.err
 
 
+@pytest.mark.slow
 def test_a_solved_notebook_may_have_only_exercises_for_a_person(teacher):
     cells = [
         markdown("# Essay\nExplain it."),

@@ -84,4 +84,6 @@ def test_saved_outputs_keep_no_html_and_survive_any_damage():
     )
     assert [[cell.text for cell in row] for row in table.rows] == [["", "price"], ["0", "1"]]
     assert (page.shown, chart.kind) == ("Hello", "interactive")
+    [summary] = saved(displayed("<class 'Summary'>\nR2 0.5", text_html=TABLE * 2, text_latex="x"))
+    assert (summary.kind, summary.shown) == ("text", "")
     assert saved(*[displayed("1")] * 500)[-1].kind == "cut"

@@ -52,7 +52,7 @@ class TableCell(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Output:
+class ProjectOutput:
     """One of the outputs that a student's file has saved for a cell."""
 
     kind: OutputKind
@@ -74,7 +74,7 @@ class Cell:
     comment: str = ""  # a person's. It is a fact of its own, and is put here only to be shown
     # In a project:
     pictures: tuple[str, ...] = ()  # of a text cell, as data URLs
-    saved: tuple[Output, ...] = ()
+    saved: tuple[ProjectOutput, ...] = ()
     differs: bool = False  # our run gave something else than `saved`
     # In an assignment written for nbgrader:
     notebook: str = ""

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from ..judge.results import Cell, Output, OutputKind
+from ..judge.results import Cell, OutputKind, ProjectOutput
 from ..messages.phrases import Message, Phrase
 from ..store.people import Person
 from ..text.names import plain
@@ -68,7 +68,7 @@ class NameMask:
             for code, details in message
         )
 
-    def _output(self, output: Output) -> Output:
+    def _output(self, output: ProjectOutput) -> ProjectOutput:
         if output.kind is OutputKind.PICTURE:
             return output
         rows = (tuple(c._replace(text=self.text(c.text)) for c in row) for row in output.rows)

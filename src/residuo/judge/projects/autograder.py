@@ -24,7 +24,7 @@ from ...text.names import is_notebook
 from ..fingerprint import files_digest, grader_digest
 from ..pictures import REFERENCE, picture_name, reference_in, with_attachments_named
 from ..reading import LEFT_OUT, MAX_PICTURE_MB, PICTURE, SubmittedCell, read_cells
-from ..results import Cell, Guide, Output, OutputKind, Public, Result, State, Status, Verdict
+from ..results import Cell, Guide, OutputKind, ProjectOutput, Public, Result, State, Status, Verdict
 from ..transcript import imports_of, transcribed
 from .differences import differs
 from .saved import saved_outputs
@@ -36,7 +36,7 @@ __import__("sys").path.insert(0, __import__("os").getcwd())
 __import__("pandas").set_option("display.max_columns", 20)"""
 RESCUES = "skipped-install", "skipped-shell", "colab", "mended"
 COMMENT_LINE = re.compile(r"(?m)^[ \t]*#.*\n?")
-Saved = Sequence[Sequence[Output]]  # by cell
+Saved = Sequence[Sequence[ProjectOutput]]  # by cell
 
 
 class ProjectAutograder:
@@ -128,14 +128,14 @@ def _count_signs(saved: Saved, runs: Sequence[CellRun]) -> int:
     return sum(bool(run.failures) or differs(outputs, run) for outputs, run in pairs)
 
 
-def _may_need_older_libraries(saved: Sequence[Output], run: CellRun) -> bool:
+def _may_need_older_libraries(saved: Sequence[ProjectOutput], run: CellRun) -> bool:
     obstacles = (obstacle for statement in run.statements for obstacle in statement.obstacles)
     ran_there = bool(saved) and saved[-1].kind is not OutputKind.ERROR
     fails_in_a_library = any(failure.library and not failure.missing for failure in run.failures)
     return any(obstacle.library for obstacle in obstacles) or (ran_there and fails_in_a_library)
 
 
-def _cell(submitted: SubmittedCell, saved: tuple[Output, ...], run: CellRun) -> Cell:
+def _cell(submitted: SubmittedCell, saved: tuple[ProjectOutput, ...], run: CellRun) -> Cell:
     if submitted.kind != "code" or not submitted.source.strip():
         return Cell(submitted.kind, submitted.source, pictures=submitted.pictures)
     ran = transcribed(submitted.source, True, run)

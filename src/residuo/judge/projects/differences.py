@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 
 from ...protocol.records import CellRun
-from ..results import Output, OutputKind
+from ..results import OutputKind, ProjectOutput
 
 MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
 NOISE = re.compile(
@@ -47,7 +47,7 @@ INCOMPARABLE = {"skipped-install", "skipped-shell", "colab", "output-cut"}
 ROUNDING_ERROR = 1e-9
 
 
-def differs(saved: Sequence[Output], run: CellRun) -> bool:
+def differs(saved: Sequence[ProjectOutput], run: CellRun) -> bool:
     """Of a cell that ran without an error. One that has nothing saved cannot differ."""
     kinds = {output.kind for output in saved}
     if OutputKind.ERROR in kinds or _lacks_a_figure(saved, run):
@@ -65,7 +65,7 @@ def differs(saved: Sequence[Output], run: CellRun) -> bool:
     return not is_within or bool(has_more)
 
 
-def _lacks_a_figure(saved: Sequence[Output], run: CellRun) -> bool:
+def _lacks_a_figure(saved: Sequence[ProjectOutput], run: CellRun) -> bool:
     has_saved = any(o.kind is OutputKind.PICTURE and o.text.startswith("<Figure") for o in saved)
     has_drawn = run.images or run.panels or {"figures-cut", "figures-lost"} & set(run.notes)
     return has_saved and not has_drawn

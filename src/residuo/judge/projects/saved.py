@@ -8,7 +8,7 @@ from typing import Any
 from bs4 import BeautifulSoup, Tag
 
 from ..reading import MAX_TEXT, PICTURE, as_dict, joined_text, read_entries
-from ..results import Output, OutputKind, TableCell
+from ..results import OutputKind, ProjectOutput, TableCell
 
 MAX_OUTPUTS = 100  # of one cell
 MAX_CHARACTERS = 30_000_000  # of one notebook's outputs, with their pictures
@@ -17,7 +17,7 @@ COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 PICTURE_FORMATS = "image/png", "image/jpeg", "image/gif", "image/webp"
 
 
-def saved_outputs(content: bytes) -> list[tuple[Output, ...]]:
+def saved_outputs(content: bytes) -> list[tuple[ProjectOutput, ...]]:
     """Those of each cell that `read_cells` gives."""
     reader = _OutputReader()
     return [tuple(reader.outputs(entry.get("outputs"))) for entry in read_entries(content)]
@@ -29,41 +29,39 @@ class _OutputReader:
     def __init__(self) -> None:
         self.room, self.table_room = MAX_CHARACTERS, MAX_TABLES
 
-    def outputs(self, listed: Any) -> Iterator[Output]:
+    def outputs(self, listed: Any) -> Iterator[ProjectOutput]:
         for number, written in enumerate(_with_streams_joined(listed)):
             output = self._output(written)
             size = len(output.text) + len(output.shown)
             if number >= MAX_OUTPUTS or size > self.room:
-                yield Output(OutputKind.CUT)
+                yield ProjectOutput(OutputKind.CUT)
                 return
             self.room -= size
             yield output
 
-    def _output(self, written: dict[str, Any]) -> Output:
+    def _output(self, written: dict[str, Any]) -> ProjectOutput:
         if written.get("output_type") == "error":
             error = f"{written.get('ename')}: {written.get('evalue')}"
-            return Output(OutputKind.ERROR, _text(error))
+            return ProjectOutput(OutputKind.ERROR, _text(error))
         if written.get("output_type") == "stream":
             kind = OutputKind.WARNING if written.get("name") == "stderr" else OutputKind.TEXT
-            return Output(kind, _text(written.get("text")))
+            return ProjectOutput(kind, _text(written.get("text")))
         return self._display(as_dict(written.get("data")))
 
-    def _display(self, data: dict[str, Any]) -> Output:
+    def _display(self, data: dict[str, Any]) -> ProjectOutput:
         """In the richest of its formats that can be shown safely."""
         text = _text(data.get("text/plain"))
         if picture := _picture(data):
-            return Output(OutputKind.PICTURE, text, shown=picture)
+            return ProjectOutput(OutputKind.PICTURE, text, shown=picture)
         html = self._parsed(data.get("text/html"))
         if html and len(tables := html.find_all("table")) == 1:
-            return Output(OutputKind.TABLE, text, rows=_rows(tables[0]))
-        if text and not text.startswith("<IPython.") and "text/html" in data:
-            return Output(OutputKind.TEXT, text)  # such as a summary of statsmodels
-        if prose := _text(data.get("text/markdown") or data.get("text/latex")):
-            return Output(OutputKind.PROSE, text, shown=prose)
-        if html and (words := _text(html.get_text(" ", strip=True))):
-            return Output(OutputKind.PROSE, text, shown=words)
-        is_plain = data.keys() == {"text/plain"} or (text and not text.startswith("<"))
-        return Output(OutputKind.TEXT if is_plain else OutputKind.INTERACTIVE, text)
+            return ProjectOutput(OutputKind.TABLE, text, rows=_rows(tables[0]))
+        if text and not re.fullmatch(r"<.*>", text):  # which would only name an object
+            return ProjectOutput(OutputKind.TEXT, text)
+        if prose := _prose(data, html):
+            return ProjectOutput(OutputKind.PROSE, text, shown=prose)
+        is_plain = data.keys() == {"text/plain"}
+        return ProjectOutput(OutputKind.TEXT if is_plain else OutputKind.INTERACTIVE, text)
 
     def _parsed(self, written: Any) -> BeautifulSoup | None:
         html = joined_text(written)
@@ -90,6 +88,12 @@ def _with_streams_joined(listed: Any) -> list[dict[str, Any]]:
 def _text(written: Any) -> str:
     text = COLOUR.sub("", joined_text(written)[:MAX_TEXT])
     return text.encode(errors="replace").decode()
+
+
+def _prose(data: dict[str, Any], html: BeautifulSoup | None) -> str:
+    """Its Markdown, or its formula, or else the words of its HTML."""
+    words = html.get_text(" ", strip=True) if html else ""
+    return _text(data.get("text/markdown") or data.get("text/latex") or words)
 
 
 def _picture(data: dict[str, Any]) -> str:
