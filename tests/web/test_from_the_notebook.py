@@ -85,19 +85,18 @@ def test_a_save_that_is_made_at_the_question_is_the_one_sent(week, call, monkeyp
 
 
 @pytest.mark.slow
-def test_a_project_goes_with_the_files_that_its_code_names(teacher, open_site, call, monkeypatch):
+def test_a_project_goes_with_the_files_that_its_code_names(teacher, open_site, tmp_path):
     teacher.enrol("id\nana\n")
     service = (site := open_site(teacher)).service
     make_project(site)
-    write(Path("datos/año 1.csv"), "1")
-    write(Path("mine.ipynb"), bare_notebook("open('datos/año 1.csv').read()"))
-    monkeypatch.setattr(submitting, "packed", lambda: {"assignment": "final", "names": []})
-    monkeypatch.setattr("builtins.input", lambda _: "yes")
-    with listening(service) as site:
-        token = site.invite("ana", "student").token
-        monkeypatch.setenv("RESIDUO_LINK", f"{site.address.url}/join/{token}")
-        assert "gone.csv cannot be read" in call(files=["gone.csv"])
-        assert "These files go with it: datos/año 1.csv" in call()
+    ZipFile(teacher.course.stage("release") / "final.zip").extractall(tmp_path)
+    write(tmp_path / "final/datos/año 1.csv", "1")
+    write(tmp_path / "final/final.ipynb", bare_notebook("open('datos/año 1.csv').read()"))
+    with listening(service) as site, kernel(tmp_path / "final", sys.executable) as run:
+        link = f"{site.address.url}/join/{site.invite('ana', 'student').token}"
+        naming_another = SNIPPET.replace("hand_in()", "hand_in(files=['gone.csv'])")
+        assert "gone.csv cannot be read" in run(naming_another, link)
+        assert "These files go with it: datos/año 1.csv" in run(SNIPPET, "yes")
     with service.course_state as course_state:
         [attempt] = course_state.grade_cache("final").records.attempts.values()
     assert set(attempt.files) == {"final.ipynb", "datos/año 1.csv"}

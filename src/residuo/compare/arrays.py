@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..messages.phrases import say
+from ..messages.phrases import as_code, say
 from .containers import as_array, items, leaves
 from .dates import TIMES, same_times
-from .labels import Spelling, as_code, as_figure, is_number, names_p_value, places_of
+from .labels import Spelling, as_figure, is_number, names_p_value, places_of
 from .noise import MOST_EXAMINED, may_both_mean_zero
 from .problems import Problem
 from .tolerance import (

@@ -7,10 +7,10 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from ..messages.phrases import Message, say
+from ..messages.phrases import Message, as_code, say
 from ..protocol.projections import Opaque
 from ..protocol.records import Raised, Version
-from .labels import as_code, quoted
+from .labels import quoted
 from .matching import AnswerKey, Finding
 from .relations import relation
 

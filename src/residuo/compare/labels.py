@@ -12,6 +12,8 @@ from typing import Any
 
 import numpy as np
 
+from ..messages.phrases import as_code
+
 MOST_QUOTED = 8
 LONGEST_RESPELT = 200_000  # characters; a longer text is forgiven only its letter case
 DASHES = str.maketrans("−–—‐‑", "-----")
@@ -165,7 +167,3 @@ def quoted(names: Iterable[Any]) -> str:
     if len(first) > MOST_QUOTED:
         texts.append("…")
     return ", ".join(texts)
-
-
-def as_code(text: str) -> str:
-    return text.replace("`", "'")

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..messages.phrases import say
+from ..messages.phrases import as_code, say
 from ..protocol.projections import Model
 from ..protocol.spreads import Spread
 from . import freedoms
@@ -21,7 +21,7 @@ from .comparison import compare_within, paired, path_to, same
 from .containers import leaves
 from .formatted import readings
 from .formulas import compare_written_forms, holds_formulas
-from .labels import Spelling, as_code, not_among, places_of, quoted
+from .labels import Spelling, not_among, places_of, quoted
 from .problems import Problem
 from .rankings import breaks_tie_otherwise, unsorted_column
 from .spreads import compare_split, compare_spread

@@ -8,8 +8,7 @@ import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ..compare.labels import as_code
-from ..messages.phrases import Message, Phrase, say
+from ..messages.phrases import Message, Phrase, as_code, say
 from .results import Public, Result, State, Status, Verdict
 
 if TYPE_CHECKING:

@@ -4,9 +4,8 @@ from collections.abc import Collection
 
 from ..authoring.exercises import Kind
 from ..compare.explaining import joined
-from ..compare.labels import as_code
 from ..contents import FileOnDisk
-from ..messages.phrases import Message, say
+from ..messages.phrases import Message, as_code, say
 from ..protocol.projections import opaque_parts
 from ..protocol.records import Obstacle
 from ..sandbox.dependencies import Place

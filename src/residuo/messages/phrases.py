@@ -21,6 +21,11 @@ def say(code: str, /, **details: object) -> Message:
     return (Phrase(code, tuple((name, str(value)) for name, value in details.items())),)
 
 
+def as_code(text: str) -> str:
+    """The text as a detail that stands between backticks."""
+    return text.replace("`", "'")
+
+
 def verbatim(texts: Mapping[str, str]) -> Message:
     """A text that is not the catalogue's. Its first language stands in for any that it lacks."""
     return say("", **texts) if any(texts.values()) else ()

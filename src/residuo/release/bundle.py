@@ -14,7 +14,8 @@ from ..grading.declaring import declare
 from ..judge.autograder import OwnAutograder, SuiteAutograder
 from ..sync.opening import current, write_copies
 from ..term import Term
-from .files import release_files
+from .files import SELF_CHECK_FILE, release_files
+from .selfcheck import pack_for_project
 
 
 def write_release(term: Term, autograder: OwnAutograder) -> Path:
@@ -41,7 +42,7 @@ def _files_and_source(autograder: OwnAutograder) -> tuple[dict[str, Content], di
         source = autograder.assignment.files | {notebook: solved_notebook(autograder.assignment)}
         return release_files(autograder.notebook_grader), source
     files = autograder.project.files | {notebook: as_bytes(autograder.project.notebook)}
-    return files, files
+    return files | {SELF_CHECK_FILE: pack_for_project(autograder.project)}, files
 
 
 def _write_archive(archive: Path, files: Mapping[str, Content]) -> None:

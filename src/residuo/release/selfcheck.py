@@ -15,6 +15,7 @@ from ..compare.matching import AnswerKey, assess
 from ..compare.tables import is_keyed
 from ..course.keys import replace_cases
 from ..course.notebooks import worth
+from ..course.projects import Project
 from ..course.snippets import Snippet
 from ..course.solved.parts import whole_id
 from ..errors import UsageError
@@ -44,21 +45,30 @@ watch_runs()
 
 def pack_self_check(notebook_grader: NotebookGrader) -> bytes:
     assignment = notebook_grader.assignment
-    examples = {
-        "assignment": assignment.name,
-        "names": assignment.names(),
-        "language": assignment.language,
-        "catalogue": wording(assignment.language).catalogue,
-        "words": sorted(notebook_grader.layouts[0].words),
-        "versions": grading_versions(notebook_grader),
-        "exercises": {
-            exercise.id: encode(_facts_by_part(notebook_grader, exercise))
-            for exercise in assignment.exercises
-            if exercise.kind is not Kind.WRITTEN
-        },
+    exercises = {
+        exercise.id: encode(_facts_by_part(notebook_grader, exercise))
+        for exercise in assignment.exercises
+        if exercise.kind is not Kind.WRITTEN
     }
-    files = engine_files() | {"selfcheck/examples.json": encode(examples).encode()}
-    return zipped(files)
+    return _pack(
+        assignment.name,
+        assignment.language,
+        names=assignment.names(),
+        words=sorted(notebook_grader.layouts[0].words),
+        versions=grading_versions(notebook_grader),
+        exercises=exercises,
+    )
+
+
+def pack_for_project(project: Project) -> bytes:
+    """A project has nothing to check, so this is only for `hand_in`."""
+    return _pack(project.name, project.language, names=[])
+
+
+def _pack(assignment: str, language: str, **facts: Any) -> bytes:
+    catalogue = wording(language).catalogue
+    examples = {"assignment": assignment, "language": language, "catalogue": catalogue, **facts}
+    return zipped(engine_files() | {"selfcheck/examples.json": encode(examples).encode()})
 
 
 def engine_files() -> dict[str, bytes]:

@@ -120,7 +120,8 @@ def read_stamp(term: Term, contents: FolderContents, folder: Path) -> Timing | N
 
 def corrected(records: AssignmentRecords, attempt: Attempt, contents: FolderContents) -> Attempt:
     """A copy with other files, and all that has been said of its time."""
-    kept = "owner", "signed", "layout", "number", "order", "origin", "modified", "recorded"
+    whose = "owner", "signed", "submitter", "number"
+    kept = *whose, "layout", "order", "origin", "modified", "recorded"
     facts = {name: getattr(attempt, name) for name in kept}
     copy = records.add(Attempt(files=contents.files, faults=contents.faults, **facts))
     for said in records.of(Timing, attempt.id):

@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import UTC
 from pathlib import PurePosixPath
 
+from ..marking.cell_comments import with_comments
 from ..marking.regrade_requests import Exchange, exchanges
 from ..store.facts import Attempt, Timing
 from ..store.lateness import days_late, when
@@ -32,7 +33,8 @@ def as_seen(
         result = records.with_cells(attempt, result)
     counts = grade.work and grade.work.attempt is attempt and grade.review_reason not in UNSCORED
     if state.published and counts:
-        return replace(grade, result=result)
+        commented = with_comments(records, attempt, result.cells)
+        return replace(grade, result=replace(result, cells=commented))
     # Or a first attempt after publication would be a way to get the answers for a second one.
     early = not state.published or attempt in state.unaccepted
     at = when(records.of(Timing, attempt.id), policy).at

@@ -6,8 +6,7 @@ from collections.abc import Collection, Sequence
 
 from ...authoring.drawn.freedoms import Freedom
 from ...authoring.exercises import Kind
-from ...compare.labels import as_code
-from ...messages.phrases import Message, say
+from ...messages.phrases import Message, as_code, say
 from ...protocol.records import Trial
 from ...sandbox.session import Session
 from ..questions import Judged, Question

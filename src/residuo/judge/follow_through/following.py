@@ -11,8 +11,8 @@ from dataclasses import replace
 
 from ...authoring.exercises import Kind
 from ...compare.explaining import joined
-from ...compare.labels import as_code, plain, quoted
-from ...messages.phrases import Message, say, verbatim
+from ...compare.labels import plain, quoted
+from ...messages.phrases import Message, as_code, say, verbatim
 from ...sandbox.limits import Limit
 from ...sandbox.session import Session
 from ..diagnosis.editing import right_edit

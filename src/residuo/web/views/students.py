@@ -81,6 +81,7 @@ def work(name: str) -> Reply:
         "due": found.due and found.due.astimezone(zone),
         "reasons": reasons(found) if is_held(found) else [],
         "links": links,
+        "name_of": grade_cache.term.roster.name_of,
         "comment_url": comment_url,
         "offered": if_accepted(records, grade_cache.term.policy(records), found),
         "history": history(grade_cache.term, records, found.student, None),

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from ....compare.labels import as_code
-from ....messages.phrases import Message, say
+from ....messages.phrases import Message, as_code, say
 from ..code.steps import Step
 
 MAX_DETAIL = 80
