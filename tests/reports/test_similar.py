@@ -110,6 +110,13 @@ def test_single_lines_are_evidence_only_with_the_same_wrong_results():
     assert listed(*[line | {f"wrong {n}"} for n, line in enumerate(lines[:4])]) == PAIR
 
 
+def test_a_long_notebook_counts_though_few_of_its_runs_are_rare():
+    usual, own = set(range(1000, 1600)), set(range(2000, 2030))
+    answers = {f"s{n}": usual | (own if n < 2 else {n}) for n in range(100)}
+    [match] = matches([ExerciseAnswers("project", answers, set(), written=False)])
+    assert match.owners == PAIR[0]
+
+
 def test_half_of_a_long_notebook_is_enough():
     cells = [f"a = b.step{n}(c, {n}) + a" for n in range(600)]
     answers = {f"s{n}": {n} for n in range(100)}

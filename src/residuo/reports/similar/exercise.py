@@ -10,6 +10,7 @@ CROWD = 40  # what more students than this have is the class's habit, and weighs
 LEAST_SHARE = 0.3  # of their weight, for two answers to be alike at all
 NEARLY_WHOLE = 0.9  # of their traits, for the page to call two answers the same
 SHORT = 6  # runs: sharing this many is no evidence, and twice as many count in full
+PIECE = 150  # runs, or some 20 lines: a longer answer holds several independent choices
 MISTAKE = 8  # runs that a wrong result is worth
 # The constants of `_surprise`, tuned on the classes that docs/similar.md describes.
 CHANCE, STEEPNESS = 0.7, 3
@@ -85,12 +86,14 @@ class ExerciseAnswers:
         """Minus the log of the chance that two students who work apart share these traits.
 
         Runs overlap, and one line leads to the next, so their chances cannot be multiplied.
-        `choice` takes the answer as one choice that the rest of the class did not make. It falls
-        steeply with each further holder, since students who share one habit tend to share the next.
-        `length` adds the small chance, at each further run, that two authors would have parted.
+        `choice` takes the answer, or each piece of a long one, as one choice that the rest of the
+        class did not make. It falls steeply with each further holder, since students who share one
+        habit tend to share the next. `length` adds the small chance, at each further run, that two
+        authors would have parted.
         """
         rare = sum(_runs_in(trait) * self.rarities[trait] ** STEEPNESS for trait in shared)
-        choice = math.log(max(rare * (self.size - 2) / CHANCE, 1))
+        pieces = max(min(len(shared) / PIECE, rare / SHORT), 1)
+        choice = pieces * math.log(max(rare / pieces * (self.size - 2) / CHANCE, 1))
         length = self._weight(shared) * (PER_PROSE_RUN if self.written else PER_CODE_RUN)
         substance = min(max(sum(map(_runs_in, shared)) / SHORT - 1, 0), 1)
         return substance * (choice + length)
