@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from sqlalchemy import Engine, event
 
 from residuo.course.confinement import launcher_for
 from residuo.course.scaffold import make_course
@@ -22,6 +23,12 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 for library in "OMP", "OPENBLAS":
     os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+
+
+@event.listens_for(Engine, "connect")
+def skip_waiting_for_the_disk(connection, _):
+    """No test cuts the power, and commits are much of their time."""
+    connection.execute("pragma synchronous = off")
 
 
 @pytest.fixture

@@ -2,6 +2,8 @@
 
 import pytest
 
+from residuo.judge.disclosure import disclosed
+from residuo.judge.results import Status
 from tests.courses import by_id
 from tests.solved.homework import Homework, course_with
 
@@ -24,6 +26,11 @@ counts = df.groupby("sex").size()
 ---
 # exercise: genotype options=AA,Aa,aa
 genotype = "Aa"
+---
+:Which is robust to outliers? a) mean b) median c) range. Put the letter in `choice`.
+---
+# exercise: choice
+choice = "b"
 """
 
 
@@ -37,6 +44,8 @@ def test_another_year_or_option_is_wrong_and_other_words_for_labels_need_review(
         last="last = df['year'].iloc[-1]",
         counts="counts = df.groupby(df['sex'].str[0]).size()",
         genotype="genotype = 'aa'",
+        choice="choice = 'B'",
     )
     scores = {id: verdict.score for id, verdict in by_id(result).items()}
-    assert scores == {"last": 0, "counts": None, "genotype": 0}
+    assert scores == {"last": 0, "counts": None, "genotype": 0, "choice": 1}
+    assert by_id(disclosed(result))["choice"].status is Status.WITHHELD  # though it has no options=

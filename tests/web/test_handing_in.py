@@ -197,6 +197,7 @@ def test_a_group_hands_in_once_and_only_if_the_teacher_says_so(week):
     week.bea.hand_in(week.right)
     attempts = week.ana.get(OWN).soup.select("#attempts li")
     assert "by Bea S" in attempts[0].text and "by Ana S" in attempts[1].text
+    assert "Sent by Bea S" in week.site.teacher.get("/assignments/quiz/student", student="ana")()
     with pytest.raises(Refused, match="all 2 attempts"):
         week.ana.hand_in(week.wrong)
     assert week.teacher.grades() == {"ana": 6, "bea": 6, "cai": "not_submitted"}

@@ -52,7 +52,7 @@ def test_a_project_is_graded_without_names_and_reopens_with_other_data(teacher, 
     assert len(page.soup.select_one("[name=version]")["value"].split()) == 1
     for telling in "nunez", "núñez", "/ana", "ana.csv":
         assert telling not in page.reply.text.lower()
-    assert "One cell failed in our run: 3" in page()
+    assert "One cell failed in our run: cell 3" in page()
     assert page(".versions :is(p, pre)").startswith("Saved in the notebook 4.5 In our run 3.0")
     assert [len(page.soup.select(f".cell {each}")) for each in ("math", "img", "table")] == [
         1,
@@ -64,7 +64,8 @@ def test_a_project_is_graded_without_names_and_reopens_with_other_data(teacher, 
 
     assert comment(page, 2, "Run it again.").status_code == 200
     assert comment(page, 2, "Mine.").json["version"] == "Run it again."
-    assert "NUNEZ" not in page.follow("All").reply.text
+    assert "ana.csv" not in page.follow("All").reply.text
+    assert "Check your files" in ana.get("/work/final")()
     page.mark(score="15")
     assert "Run it again" not in ana.get("/work/final/attempts/1")()
     assert teacher.grades(assignment="final") == {"ana": 15, "bea": "project"}

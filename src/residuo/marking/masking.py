@@ -29,14 +29,15 @@ PARTICLES = {
     "the",
 }
 GAP = "[ ,._-]{0,2}"
+IN_FILE_NAME = r"""(?=[\w-]{1,80}\.\w{2,7}["'`])"""
 START, END = r"(?<![^\W_])(?<!\d\.)", r"(?![^\W_]|\.\d)"
 
 
 class NameMask:
     """Covers some people's names, ids and addresses in a text, whatever their accents.
 
-    One word of a name is covered only with a capital or in a path, so that the variable `price`
-    can still be read in the notebook of someone called Price.
+    One word of a name is covered only with a capital or in a file's name, so that the variable
+    `price` can still be read in the notebook of someone called Price.
     """
 
     def __init__(self, people: Iterable[Person]) -> None:
@@ -84,7 +85,7 @@ def _patterns(person: Person) -> Iterator[str]:
         yield rf"{name}(?:{GAP}{word}){{0,8}}{GAP}{name}"
     for each in names:
         if len(each) >= SHORTEST_WORD and not each.isdigit():
-            yield rf"(?:(?![a-z])|(?<=[/\\]))(?i:{re.escape(each)})"
+            yield rf"(?:(?![a-z])|(?<=[/\\])|{IN_FILE_NAME})(?i:{re.escape(each)})"
     addresses = person.values("email")
     mailboxes = [address.partition("@")[0] for address in addresses]
     for id in {*person.ids, person.shown_id, *person.values("id"), *addresses, *mailboxes}:

@@ -13,8 +13,10 @@ def result_lines(result: Mapping[str, Any], words: Wording) -> Iterator[str]:
     """`result` is as the API gives it."""
     for note in result["notes"]:
         yield f"{UNKNOWN} {note}"
-    if result["score"] is not None:
-        yield from map(_exercise_line, result["exercises"])
+    if result["score"] is None:
+        return
+    yield from map(_exercise_line, result["exercises"])
+    if result["score"] or any(each["score"] is not None for each in result["exercises"]):
         yield from _sum_lines(result, words)
 
 

@@ -16,6 +16,8 @@ ABOUT_THE_FILE = (
     "note-missing-notebook",
     "note-no-names",
     "note-few-names",
+    "note-project-failed",
+    "note-project-left-out",
 )
 UNSETTLED = ReviewReason.SEVERAL, ReviewReason.GROUP, ReviewReason.NEWER, ReviewReason.TIME
 
@@ -69,7 +71,7 @@ def problem_of_attempt(
 
 
 def file_notes(result: Result) -> list[Message]:
-    """Those that say that the file cannot be read, or may not be the right one."""
+    """Those that say that the file cannot be read, or that the files may not be the right ones."""
     return [note for note in result.notes if note[0].code.startswith(ABOUT_THE_FILE)]
 
 

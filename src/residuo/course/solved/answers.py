@@ -3,6 +3,8 @@
 import ast
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
+from string import ascii_lowercase
 from typing import Any
 
 from ...authoring.exercises import Kind
@@ -19,6 +21,7 @@ CHANGING_METHODS = "append", "extend", "fit", "sort"
 FIGURE_WORDS = "figure", "plot"
 SHOWN_WORD = "shown"
 LEFT_TO_FILL = re.compile(r"(?m)^([\w, ]+)=(?!=) *(?:.*\.\.\..*|None|_+)? *(?:#.*)?$")
+OPTION_LABEL = re.compile(r"""(?<![^\s(*`"'])([A-Za-z])[*`"']*[).:][*`]*\s""")
 
 
 class WrongTag(ValueError):
@@ -50,6 +53,18 @@ def answer_of(notebook: SolutionNotebook, step: SolutionStep) -> tuple[Kind, tup
     if len(names) == 1 and names[0] in step.functions:  # made by a call, or another's alias
         return Kind.FUNCTION, names
     return (Kind.VARIABLE, names) if names else (Kind.RESULT, ())
+
+
+def listed_options(step: SolutionStep, names: Sequence[str]) -> tuple[str, ...]:
+    """The letters of a task's "a) ... b) ...", if the answer is one of them; otherwise none."""
+    labels = {label.lower() for label in OPTION_LABEL.findall(step.task)}
+    options = tuple(takewhile(labels.__contains__, ascii_lowercase))
+    if len(options) < 2:
+        return ()
+    letter = result_of(step, Kind.VARIABLE, names)
+    if not isinstance(letter, str) or letter.lower() not in options:
+        return ()
+    return tuple(map(str.upper, options)) if letter.isupper() else options
 
 
 def result_of(step: SolutionStep, kind: Kind, names: Sequence[str]) -> Any:

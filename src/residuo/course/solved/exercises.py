@@ -18,7 +18,7 @@ from ...sandbox.inside.answers import snapshot
 from ...sandbox.inside.origins import Origins
 from ..code import parsed
 from ..loader import CourseCode
-from .answers import SHOWN_WORD, WrongTag, answer_of, result_of
+from .answers import SHOWN_WORD, WrongTag, answer_of, listed_options, result_of
 from .cell_runner import CellRunner
 from .definitions import in_order_of_use
 from .formula_tasks import asks_to_rewrite
@@ -147,7 +147,10 @@ class _Builder:
         self, step: SolutionStep, tag: Tag, kind: Kind, names: tuple[str, ...]
     ) -> Exercise:
         """Raises ValueError with why its answer cannot be compared."""
-        exercise = Exercise(kind, tag.id, tag.points, names, options=tag.options)
+        options = listed_options(step, names) if kind is Kind.VARIABLE else tag.options
+        if options:
+            kind = Kind.CHOICE
+        exercise = Exercise(kind, tag.id, tag.points, names, options=options)
         if kind is Kind.FUNCTION:
             results = set_function(self.runner, exercise, step)
         else:
