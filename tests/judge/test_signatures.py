@@ -18,5 +18,9 @@ def test_every_row_counts_and_rounding_noise_does_not(container):
     assert first == noisy != different
 
 
+def test_a_tie_in_the_last_shown_digit_does_not_part_equal_values():
+    assert signature_of([4.183655 - 1e-15]) == signature_of([np.float64(4.183655 + 1e-15)])
+
+
 def test_values_that_tell_nothing_have_none():
     assert signature_of([None, None]) is signature_of([{"a": Opaque("generator")}]) is None

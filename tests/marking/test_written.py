@@ -49,6 +49,11 @@ OPPOSED = [
     ("El valor p es menor que alfa", "El valor p es mayor que alfa"),
     ("Tiene sesgo a la derecha", "Tiene sesgo a la izquierda"),
     ("Usaría la media", "Usaría la mediana"),
+    ("Por lo que se cumplen los supuestos", "Así que se incumplen los supuestos"),
+    (
+        "Casi todos los residuos caen dentro de la banda, por lo que se cumplen los supuestos",
+        "Casi todos los residuos caen fuera de la banda, así que se cumplen los supuestos",
+    ),
 ]
 OPENINGS = ["{}", "Clearly, {}", "Pues {}", "Answer: {}", "Creo que {}", "I think that {}"]
 CONTEXT = (

@@ -25,7 +25,11 @@ def test_a_project_runs_with_its_own_data_however_it_comes(teacher):
     teacher("verify", "final", status=0)
     teacher("release", "final", status=0)
     with zipfile.ZipFile(teacher.root / "release" / "final.zip") as release:
-        assert sorted(release.namelist()) == ["final/final.ipynb", "final/given.csv", "final/selfcheck.pyz"]
+        assert sorted(release.namelist()) == [
+            "final/final.ipynb",
+            "final/given.csv",
+            "final/selfcheck.pyz",
+        ]
     nested = {"p/code/mine.ipynb": project("../data"), "p/data/d.csv": DATA}
     write(teacher.course.work("submitted", "cai", "final") / "all.zip", zipped(nested))
     download = {

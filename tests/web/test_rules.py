@@ -103,6 +103,7 @@ def test_a_rule_decides_the_best_attempt_and_goes_to_the_next_term(week):
     teacher = Teacher(Course.open(week.teacher.home / "next"), week.teacher.launcher)
     stored = (teacher.root / "results/store/term.db").read_bytes()
     assert b"Ana" not in stored and b"v.mean" not in stored and b'"file"' not in stored
+    assert "no longer apply" not in teacher("rules", "quiz").out
     submit(teacher.course, "new", BY_N, at=ON_TIME, mean=f"# Doubled.\n{TWICE}")
     teacher("grade", "quiz")
     row = teacher.table("quiz")["new"]
@@ -125,6 +126,9 @@ def test_in_chromium_a_rule_credits_a_later_submission(site, graded, browser):
             shown = flo.hand_in(final(graded.course, variance=other_code))["exercises"][0]
             assert (shown["status"], shown["score"], shown["message"]) == ("passed", 4, HINT)
             assert points(site)["flo"] == 4
+            tab.get_by_label("Comment").fill("Fair.")
+            with tab.expect_navigation():
+                tab.keyboard.press("Control+Enter")
             tab.goto(REVIEW)
             tab.get_by_text("It reaches 3 answers.").wait_for()
             tab.get_by_role("link", name="See or remove").click()

@@ -63,6 +63,7 @@ def test_one_save_scores_the_similar_answers_that_are_left_ticked(site, graded):
     page = site.teacher.get(address_of(site.teacher, "ana"))
     ticks = ticked(page)
     assert ticks.keys() == {ESSAYS["bea"], ESSAYS["cai"]}
+    assert "Differs in: price? price" in page("#similar")
     following = page.mark(2, comment="That is a question.", similar=ticks[ESSAYS["bea"]])
     assert essays(graded) == {"ana": "1.5", "bea": "1.5"}
     assert "That is a question." in opened(site.teacher, "bea")("[name=comment]")

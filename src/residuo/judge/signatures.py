@@ -21,7 +21,7 @@ def signature_of(outcomes: Sequence[Any]) -> str | None:
 def _whole(value: Any) -> str:
     """To the digits that are shown, but with no row or member left out."""
     if isinstance(value, pd.DataFrame | pd.Series):
-        return str(value.to_csv(float_format=shown))
+        return str(value.to_csv(float_format=_figure))
     if isinstance(value, Model):
         return f"{value.kind}({_whole(value.coefficients)})"
     if isinstance(value, np.ndarray):
@@ -31,4 +31,11 @@ def _whole(value: Any) -> str:
     if isinstance(value, list | tuple | set):
         members = [_whole(member) for member in value]
         return f"[{', '.join(sorted(members) if isinstance(value, set) else members)}]"
+    if isinstance(value, float | np.floating):
+        return _figure(value)
     return repr(value) if isinstance(value, str) else shown(value)
+
+
+def _figure(value: float | np.floating) -> str:
+    """Rounded twice, or the arithmetic's last bit would decide a tie such as 4.183655."""
+    return shown(float(f"{value:.11g}"))

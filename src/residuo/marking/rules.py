@@ -4,7 +4,7 @@ import ast
 import builtins
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from ..course.code import parsed
@@ -83,7 +83,8 @@ def listed_rules(
         if rule not in records.rules:
             continue
         exercise = exercises.get(rule.exercise)
-        now = basis_of(grader, rule.exercise) if grader else rule.basis  # until it is released
+        # With no grader yet, the rule has come from an earlier term, which had another seed.
+        now = basis_of(grader, rule.exercise) if grader else replace(rule.basis, seed="another")
         usable = matches(rule, now) if exercise or not grader else []
         answers = in_order(each for each in reached[rule] if each and each.is_open)
         found.append(ListedRule(number, rule, exercise, usable, list(answers.values())))

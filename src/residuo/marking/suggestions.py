@@ -14,6 +14,7 @@ from ..store.facts import Item, ManualScore
 from ..store.records import AssignmentRecords
 from ..store.student_grades import StudentGrade
 from .answers import Answer, AnswerGroup, answer_of, grouped
+from .written.edits import WordEdit, word_edits
 from .written.likeness import Likeness
 from .written.suggester import Suggester
 
@@ -31,6 +32,7 @@ class SimilarGroup(NamedTuple):
 
     answers: AnswerGroup
     ticked: bool
+    edits: Sequence[WordEdit] = ()  # where they are a near copy of that one
 
 
 class Agreement(NamedTuple):
@@ -105,7 +107,7 @@ class WrittenAnswers:
         if number is None or not others:
             return []
         return [
-            SimilarGroup(group, companion.ticked)
+            SimilarGroup(group, companion.ticked, word_edits(answer.text, group[0].text))
             for companion in self._suggester.companions(number, others)
             for group in grouped(untouched[companion.answer])
         ]

@@ -24,7 +24,7 @@ CONFIDENT = 0.87
 # Likenesses of two answers.
 RELATED = 0.2  # below this, one says nothing about the other
 VARIANT = 0.75  # one is the other with a few changes
-VERY_ALIKE = 0.9  # they are ticked together even before anything is learned
+VERY_ALIKE = 0.9  # they are shown together even before anything is learned
 
 
 @dataclass(frozen=True)
@@ -127,8 +127,8 @@ class Suggester:
             return False
         if self._likeness.are_near_identical(answer, other):
             return True
-        is_likely = same_share >= TICKED or self._likeness.to(answer)[other] >= VERY_ALIKE
-        return is_likely and answer not in self._unticked and self._speaks_for(answer, other)
+        is_likely = same_share >= TICKED and answer not in self._unticked
+        return is_likely and self._speaks_for(answer, other)
 
     def _speaks_for(self, one: int, other: int) -> bool:
         """Whether one answer's score may be passed on to the other."""

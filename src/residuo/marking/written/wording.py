@@ -7,16 +7,18 @@ their letters. This module tells such pairs from those that differ only in their
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Collection
 from functools import cached_property
 
 from .turning_words import NOT, Turn, turn_of
 
 SHORT = 25  # words; an answer this short makes one claim, and any turning word can reverse it
-CLOSE = 0.75  # of their words in common, from which two answers are variants of one text
+CLOSE = 0.7  # of their words in common, from which two answers are variants of one text
 NEGATED = 4  # words after a negation that it reverses
 SWAPPED = 2  # so few words in place of others are a choice, such as "mean" for "median"
 MISTYPED_LENGTHS = range(7, 30)  # in shorter words, one letter more often makes another word
 
+NEGATING_PREFIX = re.compile(r"(?:in|im|ir|il|un|non|dis|des|mis)(?P<stem>\w{4,})")
 ARTICLES = frozenset({"the", "an", "el", "la", "los", "las"})  # "a" may name an option
 ACCENTS = re.compile("[\u0300\u0301\u0303\u0308]")  # bars and hats are notation, and stay
 HYPHEN = r"(?<=[^\W\d])-"
@@ -83,13 +85,25 @@ class Wording:
             return True
         own, others = Counter(self.words), Counter(other.words)
         added, dropped = (own - others).total(), (others - own).total()
+        if _are_opposed_by_prefix(own - others, others - own):
+            return True
         is_reordered = added == dropped == 0
         if is_reordered or (0 < added <= SWAPPED and 0 < dropped <= SWAPPED):
             return True
         if added + dropped <= (1 - CLOSE) * (own.total() + others.total()):
-            return self.turns != other.turns
+            # No list has every opposite, so in a variant any word in another's place may be one.
+            return bool(added and dropped) or self.turns != other.turns
         is_short = min(own.total(), others.total()) <= SHORT
         return is_short and set(self.turns) != set(other.turns)
+
+
+def _are_opposed_by_prefix(own: Collection[str], others: Collection[str]) -> bool:
+    """Whether one has a word that the other has with a negating prefix, as "incumplen" is."""
+    return any(
+        (found := NEGATING_PREFIX.fullmatch(word)) and found["stem"] in rest
+        for words, rest in ((own, others), (others, own))
+        for word in words
+    )
 
 
 def _is_mistyped(one: str, other: str) -> bool:

@@ -123,6 +123,13 @@ document.addEventListener("submit", async (event) => {
   }
 });
 
+document.addEventListener("keydown", (event) => {
+  const { target, key, ctrlKey, metaKey } = event;
+  if (key !== "Enter" || !(ctrlKey || metaKey) || !target.matches("textarea") || !target.form) return;
+  event.preventDefault();
+  target.form.requestSubmit();
+});
+
 document.addEventListener("input", ({ target }) => {
   if (target.dataset.all) {
     for (const tick of target.form.querySelectorAll(`[name="${target.dataset.all}"]`)) {

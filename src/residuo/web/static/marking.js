@@ -144,11 +144,7 @@ document.addEventListener("keydown", (event) => {
   if (document.querySelector("dialog[open]") || event.altKey || event.isComposing) return;
   const modified = event.ctrlKey || event.metaKey;
   if (key === "Escape") return target.blur();
-  if (key === "Enter" && !modified && target.matches("a, button, summary, textarea")) return;
-  if (key === "Enter" && target.form && target.form !== form) {
-    event.preventDefault();
-    return target.form.requestSubmit();
-  }
+  if (key === "Enter" && target.matches(modified ? "textarea" : "a, button, summary, textarea")) return;
   if (key === "Enter" && target === reuse) {
     event.preventDefault();
     return reuse.blur();
