@@ -1,6 +1,5 @@
 """Judging what an exercise's own cells display, print or assign, under any name or none."""
 
-import hashlib
 import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -24,6 +23,7 @@ from .expected import example_of_result, with_example
 from .questions import Judged, Question, failed, for_review
 from .results import Status, Verdict
 from .shown_hints import explain_missing
+from .signatures import signature_of
 
 DOUBTS = {
     Sighting.TYPED: say("shown.typed"),
@@ -178,14 +178,13 @@ class _Answer:
         if mistake:
             listed = self.question.exercise.mistakes[mistake]
             credit, message = max(credit, listed.credit), verbatim(listed.hint) or message
-        values = "\n".join(output.shown.value for output in attempt.search.presented)
         return replace(
             self.blank,
             status=Status.PARTIAL if credit else Status.WRONG,
             score=round(self.blank.max_score * credit, 4),
             message=message,
             mistake=mistake,
-            signature=hashlib.sha256(values.encode()).hexdigest()[:16] if values else None,
+            signature=signature_of([output.value for output in attempt.search.presented]),
         )
 
     def _listed_mistake(self) -> str | None:
