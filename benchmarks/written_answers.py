@@ -119,6 +119,8 @@ def replay(browser: FlaskClient, exercise: str, points: Mapping[str, float]) -> 
         similar = []
         for tick in page.select("[name=similar]"):
             versions, is_ticked = str(tick["value"]), tick.has_attr("checked")
+            if tick.has_attr("data-predicted") and score != float(fields["suggested"]):
+                is_ticked = False  # as the page's script does
             deserves_it = points[_tokens(versions)[0]] == score
             counts.update(
                 read=1,

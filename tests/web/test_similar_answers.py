@@ -199,3 +199,18 @@ def test_a_teacher_grades_a_question_by_groups_in_chromium(site, graded, browser
         "hal": "1.5",
         "ivy": "2",
     }
+
+
+@pytest.mark.slow
+def test_answers_ticked_for_the_suggested_score_do_not_take_another(site, graded, browser):
+    for student in "ana", "bea", "cai", "gus", "hal", "flo":
+        opened(site.teacher, student).mark(score="4")
+    address = address_of(site.teacher, "dan")
+    with (
+        listening(site.service) as served,
+        tab_of(browser, f"{served.address.url}/join/{served.teacher.token}") as tab,
+    ):
+        tab.goto(address)
+        assert tab.inner_text("#reach") == "for 2 answers"
+        press(tab, "0", "Enter")
+    assert essays(graded)["dan"] == "0" and "eva" not in essays(graded)

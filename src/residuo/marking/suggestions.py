@@ -33,6 +33,7 @@ class SimilarGroup(NamedTuple):
     answers: AnswerGroup
     ticked: bool
     edits: Sequence[WordEdit] = ()  # where they are a near copy of that one
+    is_predicted: bool = False  # they are ticked for the suggested score, and for no other
 
 
 class Agreement(NamedTuple):
@@ -106,11 +107,19 @@ class WrittenAnswers:
         others = sorted(untouched.keys() - {number})
         if number is None or not others:
             return []
-        return [
-            SimilarGroup(group, companion.ticked, word_edits(answer.text, group[0].text))
-            for companion in self._suggester.companions(number, others)
-            for group in grouped(untouched[companion.answer])
-        ]
+        found = []
+        for companion in self._suggester.companions(number, others):
+            is_twin = self._index.likeness.are_near_identical(number, companion.answer)
+            found += [
+                SimilarGroup(
+                    answers=group,
+                    ticked=companion.ticked,
+                    edits=word_edits(answer.text, group[0].text),
+                    is_predicted=companion.ticked and not is_twin,
+                )
+                for group in grouped(untouched[companion.answer])
+            ]
+        return found
 
     def in_order(self, groups: Iterable[AnswerGroup]) -> list[AnswerGroup]:
         """With like beside like, and those that cannot be compared last."""

@@ -20,11 +20,19 @@ function worth() {
   return chosen.length ? Math.round(100 * Math.min(Math.max(sum, 0), most)) / 100 : NaN;
 }
 
+const total = () => (score.value.trim() ? Number(score.value.replace(",", ".")) : worth());
+
 function showTotal() {
-  const total = score.value.trim() ? Number(score.value.replace(",", ".")) : worth();
-  const fits = total >= 0 && total <= most;
-  form.querySelector("output").value = fits ? String(Math.round(100 * total) / 100) : "–";
+  const fits = total() >= 0 && total() <= most;
+  form.querySelector("output").value = fits ? String(Math.round(100 * total()) / 100) : "–";
 }
+
+// Answers that were ticked for the suggested score do not take another, unless the grader ticks them.
+function followSuggestion() {
+  const applies = Number.isNaN(total()) || total() === Number(form.elements.suggested.value);
+  for (const tick of similar) if ("predicted" in tick.dataset) tick.checked = applies;
+}
+for (const tick of similar) tick.addEventListener("input", () => delete tick.dataset.predicted);
 
 // With no items, so that no later change to the rubric moves full marks or a zero.
 function give(points) {
@@ -42,8 +50,10 @@ function accept(keys) {
 
 function tickAll() {
   const checked = !similar.every((tick) => tick.checked);
-  for (const tick of similar) tick.checked = checked;
-  changed(similar[0]);
+  for (const tick of similar) {
+    tick.checked = checked;
+    changed(tick);
+  }
 }
 
 // How many answers a save would score.
@@ -90,6 +100,7 @@ form.addEventListener("input", ({ target }) => {
     typing = setTimeout(showPreview, 300);
   }
   showTotal();
+  followSuggestion();
 });
 
 // A comment is added when the list is left or chosen from, not as the arrows pass over it.
@@ -172,6 +183,7 @@ addEventListener("pagehide", () => tellTurn({ closing: "yes" }));
 // By then a draft has been restored.
 addEventListener("DOMContentLoaded", () => {
   showTotal();
+  if (form.querySelector(".notice")) for (const tick of similar) delete tick.dataset.predicted;
   showReach();
   showPreview();
 });

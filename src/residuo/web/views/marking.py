@@ -123,9 +123,10 @@ def save(name: str) -> Reply:
             answers, similar = [_alone(grade_cache, answers[0], member)], []
         give(grade_cache.records, answers + similar, changes, me().person)
     service.turns.end(me().person, request.form.get("turn", ""))
-    offered = sent_answers(grade_cache.answers(exercise.id), "offered").values()
-    unticked = (each for each in offered if each and each.waits)
-    service.text_indexes.note_unticked(name, exercise.id, unticked)
+    if changes.get("suggested") in (None, changes.get("score")):  # or the page unticked them
+        offered = sent_answers(grade_cache.answers(exercise.id), "offered").values()
+        unticked = (each for each in offered if each and each.waits)
+        service.text_indexes.note_unticked(name, exercise.id, unticked)
     if left_out:
         flash(said("mark.left_out", n=left_out))
     if "from" in request.args:  # the student's page
