@@ -1,14 +1,17 @@
 import os
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
-from sqlalchemy import Engine, event
+from sqlalchemy import Engine, create_engine, event
 
 from residuo.course.confinement import launcher_for
 from residuo.course.scaffold import make_course
 from residuo.judge.autograder import grade_one, open_autograder
+from residuo.store import database
 from tests.quiz import DUE, quiz_course
 from tests.teacher import Teacher
 from tests.toy import Notebooks, make_toy_course
@@ -29,6 +32,27 @@ for library in "OMP", "OPENBLAS":
 def skip_waiting_for_the_disk(connection, _):
     """No test cuts the power, and commits are much of their time."""
     connection.execute("pragma synchronous = off")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def migrate_only_the_first_new_store():
+    """Later ones start as a copy of it. A store that has tables is migrated as always."""
+    upgrade = database._upgrade
+
+    def copy_and_upgrade(connection, file):
+        opened = connection.connection.dbapi_connection
+        if not file.stat().st_size:
+            first.backup(opened)
+        upgrade(connection, file)
+
+    with (
+        closing(sqlite3.connect(":memory:", check_same_thread=False)) as first,
+        pytest.MonkeyPatch.context() as patch,
+    ):
+        with create_engine("sqlite://", creator=lambda: first).begin() as connection:
+            upgrade(connection, Path("the first store"))
+        patch.setattr(database, "_upgrade", copy_and_upgrade)
+        yield
 
 
 @pytest.fixture

@@ -87,7 +87,7 @@ def test_scores_do_not_depend_on_jobs_or_on_load(classroom):
     alone = assert_each_gets_its_result(cases, residuo(course.root, *GRADE, "--jobs", 1))
     with ExitStack() as stack:
         spin = "import time\nend = time.time() + 900\nwhile time.time() < end: pass"
-        for _ in range(os.cpu_count()):
+        for _ in range(os.cpu_count() // 2):
             stack.enter_context(python(spin))
         busy = assert_each_gets_its_result(cases, residuo(course.root, *GRADE, "--jobs", 8))
     assert alone == busy

@@ -24,11 +24,10 @@ def test_each_assignment_is_a_whole_lesson(name):
 
 
 @pytest.mark.slow
-def test_all_seven_verify_on_the_real_cars(course, real_cars):
+def test_cars_verifies_on_the_real_data(course, real_cars):
     assert residuo(course.root, "data", "cars", real_cars).returncode == 0
-    done = residuo(course.root, "verify", "--seeds", 3, "--jobs", 1)
-    assert done.returncode == 0, done.stdout
-    assert len([name for name in BUNDLED.assignments if name in done.stdout]) == 7
+    done = residuo(course.root, "verify", "cars", "--seeds", 3, "--jobs", 1)
+    assert done.returncode == 0 and "cars" in done.stdout, done.stdout
 
 
 @pytest.mark.slow

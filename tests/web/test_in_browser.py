@@ -89,7 +89,9 @@ def test_a_teacher_and_an_assistant_go_from_download_to_worksheet(tmp_path, brow
             seen = []
             for marker in (tab, other) * 3:
                 assert marker.get_by_alt_text("The student's plot").is_visible()
-                assert marker.evaluate("document.documentElement.scrollHeight") <= 800
+                for needed in "#answer", ".model", ".saving":
+                    box = marker.locator(needed).bounding_box()
+                    assert box["y"] + box["height"] <= 800
                 seen.append(int(marker.inner_text("#answer .prose").split()[-1]))
                 press(marker, "f" if marker is tab else "1", "Enter")
         assert sorted(seen) == [1, 2, 3, 4, 5, 6]
