@@ -15,12 +15,12 @@ from ..sandbox.inside.names import bound_by
 from ..sandbox.inside.source import Source
 from ..store.facts import Grader, Rule, RuleRemoval
 from ..store.records import AssignmentRecords
-from ..store.rules import Match, basis_of, matches, traits_of
+from ..store.rules import Sameness, basis_of, matches, traits_of
 from ..store.student_grades import StudentGrade
 from ..text.numbers import cents
 from .answers import Answer, answer_of, in_order
 
-IDENTICAL = Match.FILE, Match.ANSWER, Match.CODE
+IDENTICAL = Sameness.FILE, Sameness.ANSWER, Sameness.CODE
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class ListedRule:
     number: int  # its place among all that the assignment has had, so it never changes
     rule: Rule
     exercise: Verdict | None  # the blank one, unless the assignment does not have it now
-    matches: list[Match]
+    matches: list[Sameness]
     answers: list[Answer]  # those that it reaches and that have no manual score
 
     @property
@@ -42,21 +42,21 @@ class ListedRule:
     @property
     def reach(self) -> str:
         """In words, which answers it is for."""
-        named = [each for each in self.matches if each is not Match.FILE]
-        if Match.VALUES in named or Match.CODE in named:  # either takes in the same answer
-            named = [each for each in named if each is not Match.ANSWER]
+        named = [each for each in self.matches if each is not Sameness.FILE]
+        if Sameness.VALUES in named or Sameness.CODE in named:  # either takes in the same answer
+            named = [each for each in named if each is not Sameness.ANSWER]
         if named:
             ways = {
-                Match.MISTAKE: translate("rule.mistake", mistake=self.rule.mistake),
-                Match.VALUES: translate("rule.values"),
-                Match.ANSWER: translate("rule.answer"),
-                Match.CODE: translate("rule.code"),
+                Sameness.MISTAKE: translate("rule.mistake", mistake=self.rule.mistake),
+                Sameness.VALUES: translate("rule.values"),
+                Sameness.ANSWER: translate("rule.answer"),
+                Sameness.CODE: translate("rule.code"),
             }
             listed = translate("rule.or").join(ways[each] for each in named)
             return translate("rule.reaches", ways=listed)
         if not self.matches:
             return translate("rule.lapsed")
-        has_changed = self.rule.traits.keys() != {Match.FILE}
+        has_changed = self.rule.traits.keys() != {Sameness.FILE}
         return translate("rule.lapsed_but_files" if has_changed else "rule.files")
 
 
@@ -107,7 +107,7 @@ def make_rule(
     points: float | None,
     hint: str,
     author: str,
-    ways: Sequence[Match] = tuple(Match),
+    ways: Sequence[Sameness] = tuple(Sameness),
 ) -> None:
     """For answers like these. It takes the place of an earlier rule that is for no others."""
     assert records.grader
@@ -118,7 +118,7 @@ def make_rule(
         if _is_within(earlier, traits):
             share, hint = earlier.share if share is None else share, hint or earlier.hint
             for match, digests in earlier.traits.items():
-                if match == Match.FILE or earlier.basis == basis:
+                if match == Sameness.FILE or earlier.basis == basis:
                     traits[match] |= digests
             remove_rule(records, earlier, author)
     rule = Rule(
@@ -152,7 +152,7 @@ def offers(records: AssignmentRecords, answers: Sequence[Answer]) -> Iterator[Of
     for answer in sorted(credited, key=lambda each: -(each.score.given or 0)):
         same = {each for trait in _identity(answer) for each in holders[trait]} - offered
         others = {each for each in same if (each.score.automatic or 0) < (answer.score.given or 0)}
-        if others and Match.ANSWER in _unsafe_matches(records, answer):
+        if others and Sameness.ANSWER in _unsafe_matches(records, answer):
             others &= holders[_identity(answer)[0]]
         if others:
             offered |= others
@@ -162,7 +162,7 @@ def offers(records: AssignmentRecords, answers: Sequence[Answer]) -> Iterator[Of
 def _identity(answer: Answer) -> list[str]:
     """The trait of its file and, if it has one, that of its code with its values."""
     traits = traits_of(answer.attempt, answer.score.verdict)
-    return [traits[each] for each in (Match.FILE, Match.ANSWER) if each in traits]
+    return [traits[each] for each in (Sameness.FILE, Sameness.ANSWER) if each in traits]
 
 
 def _is_credited_by_hand(answer: Answer) -> bool:
@@ -173,13 +173,13 @@ def _is_credited_by_hand(answer: Answer) -> bool:
 
 def _is_within(rule: Rule, traits: dict[str, set[str]]) -> bool:
     """By the widest of its matches, which takes in the others."""
-    widest = Match.MISTAKE, Match.VALUES, Match.ANSWER, Match.FILE
-    match = next((each for each in widest if rule.traits.get(each)), Match.CODE)
+    widest = Sameness.MISTAKE, Sameness.VALUES, Sameness.ANSWER, Sameness.FILE
+    match = next((each for each in widest if rule.traits.get(each)), Sameness.CODE)
     return rule.traits[match] <= traits.get(match, set())
 
 
 def _shared_traits(
-    records: AssignmentRecords, answers: Sequence[Answer], ways: Sequence[Match]
+    records: AssignmentRecords, answers: Sequence[Answer], ways: Sequence[Sameness]
 ) -> defaultdict[str, set[str]]:
     """Those that another answer may share with one of these and deserve the same."""
     found: defaultdict[str, set[str]] = defaultdict(set)
@@ -191,7 +191,7 @@ def _shared_traits(
     return found
 
 
-def _unsafe_matches(records: AssignmentRecords, answer: Answer) -> set[Match]:
+def _unsafe_matches(records: AssignmentRecords, answer: Answer) -> set[Sameness]:
     """Equal code says little if it uses a student's other cells, or only types a result."""
     assert records.grader
     verdict, code = answer.score.verdict, parsed(answer.score.verdict.answer)
@@ -201,9 +201,9 @@ def _unsafe_matches(records: AssignmentRecords, answer: Answer) -> set[Match]:
         cells = records.with_cells(answer.attempt, answer.student_grade.result).cells
         reads -= _imported([parsed(cell.source) for cell in cells if cell.kind == "code"])
     if not reads <= given:
-        return {Match.CODE} if verdict.signature else {Match.CODE, Match.ANSWER}
+        return {Sameness.CODE} if verdict.signature else {Sameness.CODE, Sameness.ANSWER}
     defines = any(isinstance(each, ast.FunctionDef | ast.ClassDef) for each in code.statements)
-    return set() if reads or defines else {Match.CODE}
+    return set() if reads or defines else {Sameness.CODE}
 
 
 @lru_cache(maxsize=32)

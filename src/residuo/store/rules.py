@@ -17,7 +17,7 @@ from ..sandbox.inside.source import UNPARSABLE
 from .facts import Attempt, Basis, Grader, Rule
 
 
-class Match(StrEnum):
+class Sameness(StrEnum):
     """The ways in which two answers can be the same."""
 
     FILE = "file"  # the whole submission, whatever its files are called
@@ -42,16 +42,16 @@ def rules_reaching(
     ]
 
 
-def matches(rule: Rule, now: Basis) -> list[Match]:
+def matches(rule: Rule, now: Basis) -> list[Sameness]:
     """Those by which it can still reach an answer, now that the exercise is as it is."""
-    usable = {Match.FILE, Match.MISTAKE}
+    usable = {Sameness.FILE, Sameness.MISTAKE}
     if rule.basis.solution == now.solution:
         has_same_data, has_same_seed = rule.basis.data == now.data, rule.basis.seed == now.seed
         if has_same_data and (has_same_seed or not rule.is_of_function):
-            usable |= {Match.VALUES, Match.ANSWER}
+            usable |= {Sameness.VALUES, Sameness.ANSWER}
         if not has_same_data or not has_same_seed:
-            usable.add(Match.CODE)
-    return [each for each in Match if each in usable and rule.traits.get(each)]
+            usable.add(Sameness.CODE)
+    return [each for each in Sameness if each in usable and rule.traits.get(each)]
 
 
 @lru_cache(maxsize=1024)
@@ -66,19 +66,19 @@ def basis_of(grader: Grader, exercise: str) -> Basis:
     return Basis(solution=_digest(task), data=_digest(data), seed=_digest(seed))
 
 
-def traits_of(attempt: Attempt, verdict: Verdict) -> dict[Match, str]:
+def traits_of(attempt: Attempt, verdict: Verdict) -> dict[Sameness, str]:
     """Credit for a missing answer was for something else, so only its file can be the same."""
-    traits = {Match.FILE: _digest(sorted(attempt.files.values()), attempt.faults)}
+    traits = {Sameness.FILE: _digest(sorted(attempt.files.values()), attempt.faults)}
     if verdict.status is Status.NOT_ATTEMPTED:
         return traits
     outline = [*_outline(verdict)]
     if _is_explained_by_its_mistake(verdict):
-        traits[Match.MISTAKE] = _digest(verdict.mistake, outline)
+        traits[Sameness.MISTAKE] = _digest(verdict.mistake, outline)
     if verdict.signature:
-        traits[Match.VALUES] = _digest(verdict.signature, outline)
+        traits[Sameness.VALUES] = _digest(verdict.signature, outline)
     if code := plain_code(verdict.answer):
-        traits[Match.ANSWER] = _digest(code, verdict.signature, outline)
-        traits[Match.CODE] = _digest(code, bool(verdict.signature), outline)
+        traits[Sameness.ANSWER] = _digest(code, verdict.signature, outline)
+        traits[Sameness.CODE] = _digest(code, bool(verdict.signature), outline)
     return traits
 
 

@@ -9,7 +9,7 @@ from ..text.numbers import cents
 from .facts import Attempt, Item, ManualScore, Rule, Run
 from .groups import Work
 from .records import AssignmentRecords
-from .rules import Match, rules_reaching, traits_of
+from .rules import Sameness, rules_reaching, traits_of
 
 
 @dataclass(frozen=True)
@@ -97,8 +97,8 @@ def ruled_score(
     share = next((rule.share for rule in rules if rule.share is not None), None)
     if share is None or (credit := cents(share * score.maximum)) < (score.judged or 0):
         return score
-    file = traits_of(attempt, verdict)[Match.FILE]
-    was_seen = any(file in r.traits.get(Match.FILE, ()) for r in rules if r.share is not None)
+    file = traits_of(attempt, verdict)[Sameness.FILE]
+    was_seen = any(file in r.traits.get(Sameness.FILE, ()) for r in rules if r.share is not None)
     stands = not result.doubtful or credit == score.maximum or was_seen
     return replace(score, credit=credit, points=credit if stands else None)
 

@@ -7,7 +7,7 @@ from ...marking.rules import listed_rules
 from ...store.database import database_file, open_store
 from ...store.facts import Rule, Source
 from ...store.records import AssignmentRecords
-from ...store.rules import Match, basis_of, matches
+from ...store.rules import Sameness, basis_of, matches
 from ...term import Term
 from .settings import private_words
 
@@ -43,7 +43,7 @@ def _lasting_traits(records: AssignmentRecords, rule: Rule) -> dict[str, set[str
     """Those that hold under a new seed. A file's is of one student's work."""
     now = basis_of(records.grader, rule.exercise) if records.grader else rule.basis
     usable = matches(rule, replace(now, seed="another"))
-    return {each: rule.traits[each] for each in usable if each is not Match.FILE}
+    return {each: rule.traits[each] for each in usable if each is not Sameness.FILE}
 
 
 def _add(new: Course, name: str, rule: Rule, hint: str, traits: dict[str, set[str]]) -> None:

@@ -21,7 +21,7 @@ Pair = tuple[str, str]
 
 
 @dataclass(frozen=True)
-class Likeness:
+class SharedWork:
     """What two answers to one exercise have in common."""
 
     exercise: str
@@ -67,13 +67,13 @@ class ExerciseAnswers:
     def shared(self, pair: Pair) -> Set[Trait]:
         return self.traits[pair[0]] & self.traits[pair[1]]
 
-    def likeness(self, pair: Pair, counted: Set[Trait]) -> Likeness:
+    def likeness(self, pair: Pair, counted: Set[Trait]) -> SharedWork:
         """`counted` is what the pair shared in earlier exercises: a habit is evidence only once."""
         shared = self.shared(pair)
         share = self._share(pair, self._weight(shared))
         sizes = (len(self.traits[owner]) for owner in pair)
         rarest = min((self.holders[trait] for trait in shared), key=len)
-        return Likeness(
+        return SharedWork(
             exercise=self.id,
             evidence=share * self._surprise(shared - counted),
             is_nearly_whole=2 * len(shared) >= NEARLY_WHOLE * sum(sizes),

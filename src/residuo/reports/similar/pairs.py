@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .exercise import REFERENCE, ExerciseAnswers, Likeness, Pair, Trait
+from .exercise import REFERENCE, ExerciseAnswers, Pair, SharedWork, Trait
 
 SMALL_CLASS = 20  # a smaller one says too little of what is rare to be asked for less evidence
 MARGIN = 4  # the likelihood ratio must be this many times the number of pairs
@@ -16,7 +16,7 @@ class Match:
     """Two students' work that is too alike, and why."""
 
     owners: Pair  # the second may be the reference
-    likenesses: tuple[Likeness, ...]
+    likenesses: tuple[SharedWork, ...]
     evidence: float
 
     @property

@@ -66,15 +66,19 @@ function showReach() {
 }
 document.addEventListener("input", showReach);
 
-// No answer is scored unseen: saving first brings up any ticked one that was never on the screen.
+// No answer is scored unseen: saving first brings up any ticked one whose end was never on the screen.
 const seen = new Set();
 const watcher = new IntersectionObserver((entries) => {
   for (const { target, isIntersecting } of entries) if (isIntersecting) seen.add(target);
 });
-for (const tick of similar) watcher.observe(tick);
-const isOnScreen = (tick) => tick.getBoundingClientRect().top < innerHeight && tick.getBoundingClientRect().bottom > 0;
+const endOf = (tick) => tick.closest(".similar").lastElementChild;
+for (const tick of similar) watcher.observe(endOf(tick));
+function isRead(tick) {
+  const { top } = endOf(tick).getBoundingClientRect();
+  return seen.has(endOf(tick)) || (top > 0 && top < innerHeight);
+}
 form.addEventListener("submit", (event) => {
-  const unread = similar.find((tick) => tick.checked && !seen.has(tick) && !isOnScreen(tick));
+  const unread = similar.find((tick) => tick.checked && !isRead(tick));
   if (!unread) return;
   event.preventDefault();
   event.stopPropagation();
