@@ -4,6 +4,8 @@ import pytest
 
 from tests.courses import by_id, lost, said
 
+pytestmark = pytest.mark.slow
+
 LABELS = "\nplt.xlabel('across')\nplt.ylabel('up')"
 HALF_STEP = """\
 def gradient_descent(x, y, alpha, epochs):
@@ -84,8 +86,6 @@ def test_an_honest_plot_counts(graded, name, id, code):
 PILED = "plt.scatter(clean.Power, clean.Price)\nplt.hist(clean.Price)\nplt.boxplot(clean.Price)"
 SPLIT = """\
 from sklearn.preprocessing import LabelEncoder, MinMaxScaler, StandardScaler
-
-pytestmark = pytest.mark.slow
 a, b, y_train, y_test = train_test_split(clean, clean.Price, test_size=12, random_state=3)
 X_train, X_test = ({} for part in (a, b))
 y_pred = LinearRegression().fit(X_train, y_train).predict(X_test)

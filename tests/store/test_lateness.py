@@ -10,6 +10,8 @@ from tests.courses import hand_in
 from tests.quiz import BLANK, BY_N, edit, final, submit
 from tests.simulated import ENGLISH, moodle, worksheet
 
+pytestmark = pytest.mark.slow
+
 ON_TIME, LATE = "domingo, 15 de marzo de 2026, 23:59", "martes, 17 de marzo de 2026, 09:00"
 ANA, UNKNOWN = moodle("Ana", 1), "time_unknown"
 

@@ -18,6 +18,8 @@ from tests.waiting import until
 from tests.web.site import MARK, QUIZ, Refused, upload
 from tests.web.week import ATTEMPTS, OWN, Week, at
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_hand_in_gets_a_receipt_and_its_verdicts_and_reaches_the_export(week):
     reply = week.ana.api(ATTEMPTS, week.wrong)
