@@ -356,6 +356,6 @@ def test_every_exported_grade_is_the_models_or_empty_with_its_reason(launcher, m
     monkeypatch.setattr(pool, "grade_one", remembered)
     options = {"stateful_step_count": 25, "suppress_health_check": list(HealthCheck)}
     run_state_machine_as_test(
-        lambda: Term(launcher, seen), settings=settings(max_examples=20, **options)
+        lambda: Term(launcher, seen), settings=settings(max_examples=25, **options)
     )
     assert seen >= {"grade", "refused", "why", "time_unknown", "not_submitted", "excused"}
