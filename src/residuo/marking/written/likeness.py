@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from .turning_words import turn_of
-from .wording import SHORT, Wording, words_of
+from .wording import SHORT, AnswerWords, words_of
 
 LONGEST_READ = 3000  # characters of an answer that are compared
 OUTLINED = 300  # words, whose first letters are a quick test of near-identity
@@ -26,7 +26,7 @@ class Likeness:
     """
 
     def __init__(self, texts: Sequence[str], model_answer: str = "") -> None:
-        self._wordings = [Wording(text) for text in texts]
+        self._wordings = [AnswerWords(text) for text in texts]
         self._is_cut = [len(text) > LONGEST_READ for text in texts]
         self._outlines = []  # near-identical answers have the same outline
         runs = []

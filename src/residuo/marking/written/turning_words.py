@@ -8,18 +8,18 @@ from functools import lru_cache
 from typing import NamedTuple
 
 
-class Turn(NamedTuple):
+class Sense(NamedTuple):
     """What a word speaks of, and which of its two sides it takes, if it has sides."""
 
     topic: str
     side: int = 0
 
     @property
-    def opposite(self) -> "Turn":
-        return Turn(self.topic, -self.side)
+    def opposite(self) -> "Sense":
+        return Sense(self.topic, -self.side)
 
 
-NOT = Turn("not")
+NOT = Sense("not")
 NEGATIONS = (
     r"no|not|non|never|neither|nor|none|nothing|without|cannot|fail(s|ed)?|lacks?|hardly"
     r"|(do|does|did|is|are|was|were|ca|wo|has|have|could|would|should)nt"
@@ -57,7 +57,7 @@ OPPOSITES = {
     "excess": (r"(over|sobre)(fit|ajust|estim)\w*", r"(under|sub|infra)(fit|ajust|estim)\w*"),
 }
 PATTERNS = {NOT: re.compile(NEGATIONS)} | {
-    Turn(topic, side): re.compile(words)
+    Sense(topic, side): re.compile(words)
     for topic, sides in OPPOSITES.items()
     for side, words in zip((1, -1), sides, strict=True)
 }
@@ -72,12 +72,12 @@ SPELLED_NUMBER = re.compile(
 
 
 @lru_cache(maxsize=2**14)
-def turn_of(word: str) -> Turn | None:
+def turn_of(word: str) -> Sense | None:
     """The negation, direction, number or sign that a word expresses, if any."""
     for turn, pattern in PATTERNS.items():
         if pattern.fullmatch(word):
             return turn
     if match := REVERSED_BY_PREFIX.fullmatch(word):
-        return Turn(match["stem"], -1 if match["prefix"] else 1)
+        return Sense(match["stem"], -1 if match["prefix"] else 1)
     is_number_or_sign = not word.isalpha() and word not in "()[]{}/"
-    return Turn(word) if is_number_or_sign or SPELLED_NUMBER.fullmatch(word) else None
+    return Sense(word) if is_number_or_sign or SPELLED_NUMBER.fullmatch(word) else None

@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Collection
 from functools import cached_property
 
-from .turning_words import NOT, Turn, turn_of
+from .turning_words import NOT, Sense, turn_of
 
 SHORT = 25  # words; an answer this short makes one claim, and any turning word can reverse it
 CLOSE = 0.7  # of their words in common, from which two answers are variants of one text
@@ -41,7 +41,7 @@ def words_of(text: str) -> list[str]:
     return [word for word in WORD.findall(text) if word not in ARTICLES]
 
 
-class Wording:
+class AnswerWords:
     """One answer's words, which are worked out when they are first needed."""
 
     def __init__(self, text: str) -> None:
@@ -52,12 +52,12 @@ class Wording:
         return words_of(self._text)
 
     @cached_property
-    def turns(self) -> list[Turn]:
+    def turns(self) -> list[Sense]:
         """The answer's negations, directions, numbers and signs, in order."""
         return [turn for word in self.words if (turn := turn_of(word))]
 
     @cached_property
-    def sides(self) -> set[Turn]:
+    def sides(self) -> set[Sense]:
         """The sides that the answer takes: "not significant" takes that of "insignificant"."""
         sides = set()
         negated_until = -1
@@ -68,7 +68,7 @@ class Wording:
                 sides.add(turn.opposite if place <= negated_until else turn)
         return sides
 
-    def is_near_identical(self, other: "Wording") -> bool:
+    def is_near_identical(self, other: "AnswerWords") -> bool:
         """Whether the two have the same words in the same order, apart from slips of typing."""
         if self.words == other.words:
             return True
@@ -77,7 +77,7 @@ class Wording:
         pairs = zip(self.words, other.words, strict=True)
         return all(one == another or _is_mistyped(one, another) for one, another in pairs)
 
-    def may_contradict(self, other: "Wording") -> bool:
+    def may_contradict(self, other: "AnswerWords") -> bool:
         """Whether the two differ in a way that their likeness hides, and that may be decisive."""
         if self.is_near_identical(other):
             return False
