@@ -1,7 +1,9 @@
 """A course with its store open: what all code that reads or records facts works on."""
 
 import hashlib
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +13,7 @@ from .integrations.class_lists import read_roster
 from .integrations.submitted import student_folders
 from .messages.staff import translate
 from .store.database import Store
+from .store.facts import Accommodation
 from .store.groups import Allotment
 from .store.people_history import difference, record_change
 from .store.policy import Policy
@@ -18,6 +21,7 @@ from .store.records import AssignmentRecords
 from .store.roster import Roster
 from .store.roster_plan import RosterPlan, plan_roster
 from .store.roster_wording import change_lines, question_text
+from .store.slip_days import SlipDays
 from .store.student_grades import StudentGrade, student_grades
 
 ROSTER = "roster.csv"  # also the memo of its digest, as it was when last taken in or written
@@ -39,7 +43,13 @@ class Term:
     folders: dict[str, dict[str, Path]] = field(default_factory=dict)  # by assignment and owner
     open_records: dict[str, AssignmentRecords] = field(default_factory=dict)  # up to date
     held_back: str = ""  # why the latest edit of roster.csv is not in force
+    accommodations: dict[str, list[Accommodation]] = field(init=False)
     _roster_file_digest: str = ""
+    _records: dict[str, AssignmentRecords] = field(default_factory=dict)
+    _slip_days: dict[bool, tuple[object, SlipDays]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.accommodations = self.store.accommodations()
 
     def read_people(self) -> None:
         """Takes in whoever is new in submitted/ or in roster.csv, and says what that changed."""
@@ -106,8 +116,51 @@ class Term:
     def needs_attention(self) -> bool:
         return any(remark.attention for remark in self.remarks)
 
-    def policy(self, records: AssignmentRecords) -> Policy:
-        return Policy.read(self.course, records.name)
+    def records(self, name: str) -> AssignmentRecords:
+        """An assignment's facts, without a look at its inboxes. All callers share them."""
+        if name not in self._records:
+            self._records[name] = AssignmentRecords(self.store, name)
+        return self._records[name]
+
+    def refresh_records(self) -> None:
+        for records in self._records.values():
+            records.refresh()
+
+    def forget_records(self) -> None:
+        """For after a rollback, when they may hold facts that the store does not."""
+        self._records.clear()
+        self._slip_days.clear()
+
+    def policy(self, records: AssignmentRecords, for_student: bool = False) -> Policy:
+        """`for_student` is as in `slip_days`."""
+        policy = self._policy_alone(records.name)
+        if not self.course.settings.slip_days:
+            return policy
+        left = partial(self.slip_days(for_student).left_for, records.name)
+        return replace(policy, slip_days_left=left)
+
+    def slip_days(self, for_student: bool = False) -> SlipDays:
+        """The same object for as long as nothing that it rests on has changed.
+
+        Until publication a student may not learn which attempt is the best, so `for_student`
+        counts the days that the last one takes.
+        """
+        facts = {name: len(records.news) for name, records in self._records.items()}
+        version = self.course, self.roster, self.accommodations, facts
+        if for_student not in self._slip_days or self._slip_days[for_student][0] != version:
+            assignments = partial(self._every_policy, for_student)
+            made = SlipDays(self.course.settings.slip_days, self.roster, assignments)
+            self._slip_days[for_student] = version, made
+        return self._slip_days[for_student][1]
+
+    def _every_policy(self, for_student: bool) -> Iterator[tuple[AssignmentRecords, Policy]]:
+        for name in self.course.every_assignment:
+            records, policy = self.records(name), self._policy_alone(name)
+            hides_best = for_student and not records.published
+            yield records, replace(policy, best=False) if hides_best else policy
+
+    def _policy_alone(self, name: str) -> Policy:
+        return replace(Policy.read(self.course, name), accommodations=self.accommodations)
 
     def allotment(self, records: AssignmentRecords) -> Allotment:
         return Allotment(records, self.roster, self.policy(records))

@@ -11,7 +11,7 @@ from residuo.errors import UsageError
 from residuo.marking import decisions
 from residuo.store.database import database_file
 from residuo.store.facts import DueDate, Source
-from residuo.store.lateness import FIRST_ZONE
+from residuo.store.schedule import FIRST_ZONE
 from residuo.submissions.on_site import is_extended, window
 from residuo.sync.opening import current, open_term
 from tests.quiz import DUE, edit, quiz_course

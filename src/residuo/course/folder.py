@@ -31,6 +31,16 @@ Share = Annotated[float, Field(ge=0, le=1)]
 Amount = Annotated[float, Field(ge=0, le=10**6)]
 
 
+class SectionDates(BaseModel):
+    """One section's dates for an assignment. What it leaves out is as for the whole class."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    opens: str | None = None
+    due: str | None = None
+    closes: str | None = None
+
+
 class AssignmentSettings(BaseModel):
     """An entry of `c.Residuo.assignments`. What it leaves out is as for the whole course."""
 
@@ -42,6 +52,10 @@ class AssignmentSettings(BaseModel):
     groups: bool | None = None
     opens: str | None = None
     closes: str | None = None
+    sections: dict[str, SectionDates] = {}
+    minutes: Annotated[float, Field(gt=0, le=10**6)] | None = None  # from the first download
+    feedback: Literal["verdicts", "none"] = "verdicts"  # until publication
+    per_student: bool = False  # of a bundled assignment that offers it
     attempts: Annotated[int, Field(ge=1)] | None = None
     counts: Literal["last", "best"] = "last"
     points: dict[str, Amount] = {}  # by exercise
@@ -64,6 +78,7 @@ class Settings(BaseModel):
     due: dict[str, str] = {}
     late_penalty_per_day: Share = 0
     grace_minutes: Amount = 0
+    slip_days: int = Field(0, ge=0, le=1000)
     assignments: dict[str, AssignmentSettings] = {}
     drop_lowest: int = Field(0, ge=0)
     scale: float | None = Field(None, gt=0, le=10**6)

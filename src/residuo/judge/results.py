@@ -128,6 +128,7 @@ class Verdict:
     is_code: bool = False  # though a person grades it
     code_cells: tuple[int, ...] = ()  # then, all those of `Result.cells` that hold the answer
     is_project: bool = False  # the answer is the whole notebook, and `signature` is of its files
+    bonus: bool = False  # its points count for the score, and not for the maximum
 
     @property
     def is_prose(self) -> bool:
@@ -157,6 +158,15 @@ class Guide:
 
 
 @dataclass(frozen=True)
+class Variant:
+    """Which data a notebook was graded on, in an assignment that gives each student their own."""
+
+    salt: str  # with which an id gives its number
+    number: int | None = None  # None in a blank result, and if the notebook does not tell
+    typed_id: str | None = None  # if the number comes from an id in the notebook, even an empty one
+
+
+@dataclass(frozen=True)
 class Result:
     """The automatic judgement of one submission."""
 
@@ -170,6 +180,7 @@ class Result:
     doubtful: bool = False  # the whole notebook is in doubt, and not only some exercises
     retry: bool = False  # we failed, perhaps only this time
     cells: tuple[Cell, ...] = ()
+    variant: Variant | None = None  # None if everyone has the same data
 
     def held(self, state: State, status: Status, note: Message) -> "Result":
         """Of a blank result: with every exercise left to a person, for this reason."""
@@ -196,4 +207,4 @@ class Result:
 
     @property
     def max_score(self) -> float:
-        return round(sum(verdict.max_score for verdict in self.exercises), 4)
+        return round(sum(verdict.max_score for verdict in self.exercises if not verdict.bonus), 4)

@@ -22,9 +22,9 @@ from ..store.facts import (
     Timing,
 )
 from ..store.groups import Groups, Work
-from ..store.lateness import class_deadline, class_due
 from ..store.people import Person
 from ..store.records import AssignmentRecords
+from ..store.schedule import section_dates
 from ..store.scores import seen
 from ..store.student_grades import student_grade
 from ..term import Term
@@ -142,11 +142,12 @@ def extend(term: Term, records: AssignmentRecords, who: str, until: str) -> date
     with _reading_a_date():
         moment = parse_deadline(until, policy.zone)
     works, _ = named(term, records, who)
-    if (deadline := class_deadline(records, policy)) is None:
+    usual = section_dates(records, policy, works[0].person.section)
+    if (deadline := usual.deadline) is None:
         raise UsageError(translate("marking.no_due", name=records.name))
     if moment < deadline:
         shown = f"{deadline.astimezone(moment.tzinfo):%Y-%m-%d %H:%M %Z}"
-        if class_due(records, policy):
+        if usual.due:
             raise UsageError(translate("marking.before_due", text=repr(until), due=shown))
         raise UsageError(translate("marking.before_closing", text=repr(until), closes=shown))
     for work in works:

@@ -22,10 +22,10 @@ from ..store.facts import (
 )
 from ..store.files import DamagedFile
 from ..store.groups import Work
-from ..store.lateness import deadline_of
 from ..store.policy import Policy
 from ..store.records import AssignmentRecords
 from ..store.rules import rules_reaching
+from ..store.schedule import deadline_of
 from ..term import Term
 from .decisions import named
 

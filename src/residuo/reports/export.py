@@ -18,8 +18,8 @@ from ..judge.fingerprint import engine_digest, grader_digest
 from ..judge.results import State
 from ..messages.staff import translate
 from ..store.facts import Source
-from ..store.lateness import class_due
 from ..store.records import AssignmentRecords
+from ..store.schedule import class_due
 from ..store.student_grades import ReviewReason, StudentGrade, student_grade
 from ..store.term_grades import wants_grade
 from ..submissions.on_site import is_extended

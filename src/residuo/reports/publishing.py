@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 
 from ..messages.staff import translate
 from ..store.facts import Publication
-from ..store.lateness import class_due
 from ..store.records import AssignmentRecords
+from ..store.schedule import class_due
 from ..store.student_grades import StudentGrade
 from ..term import Term
 from .export import require_current

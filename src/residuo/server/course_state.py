@@ -15,8 +15,8 @@ from sqlalchemy.exc import SQLAlchemyError
 from ..course.folder import CONFIG, Course
 from ..errors import UsageError
 from ..store.database import PEOPLE, Store
-from ..store.lateness import remember_first_zone
 from ..store.policy import Policy
+from ..store.schedule import remember_first_zone
 from ..term import ROSTER, Term
 from .grade_cache import GradeCache
 
@@ -54,6 +54,7 @@ class CourseState:
         """From what was committed. Other threads may still read the facts that they hold."""
         self.term.store.session.expunge_all()
         self.term.store.session.rollback()
+        self.term.forget_records()
         self._grade_caches.clear()
         self.version += 1
 
@@ -69,6 +70,7 @@ class CourseState:
         with self._file(ROSTER, people) as changed:
             if changed:
                 term.roster = term.gather_people()
+                term.accommodations = term.store.accommodations()
 
     @contextmanager
     def _file(self, name: str, version: object) -> Iterator[bool]:
@@ -86,6 +88,8 @@ class CourseState:
         if name not in self._grade_caches:
             self._grade_caches[name] = GradeCache(self.term, name)
         self._grade_caches[name].records.refresh()
+        if self.term.course.settings.slip_days:  # by which one assignment bears on another
+            self.term.refresh_records()
         return self._grade_caches[name]
 
     def grade_caches(self) -> list[GradeCache]:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from ..marking.answers import Answer, answer_of, in_order
 from ..store.facts import CellComment, Fact, ManualScore, Publication, RegradeRequest, Run, Timing
 from ..store.groups import Work
-from ..store.records import AssignmentRecords
 from ..store.student_grades import StudentGrade, student_grade
 from ..term import Term
 
@@ -14,7 +13,7 @@ class GradeCache:
     """An assignment's grades as the site shows them. Use it only while holding `CourseState`."""
 
     def __init__(self, term: Term, name: str) -> None:
-        self.term, self.name, self.records = term, name, AssignmentRecords(term.store, name)
+        self.term, self.name, self.records = term, name, term.records(name)
         self._student_grades: dict[str, StudentGrade] = {}
         self._works: dict[str, Work] = {}
         self._answers: dict[tuple[str, str], Answer | None] = {}  # by student and exercise
@@ -23,6 +22,7 @@ class GradeCache:
         self._has_groups = False
         self._course: object = None  # those that the grades were computed with
         self._roster: object = None
+        self._slip_days: object = None
 
     @property
     def title(self) -> str:
@@ -64,9 +64,12 @@ class GradeCache:
         """Brings the grades up to date with the facts, the settings and the roster."""
         term, news = self.term, self.records.news[self._facts_seen :]
         is_same_course = self._course is term.course and self._roster is term.roster
-        if is_same_course and not news:
+        slip_days = term.slip_days() if term.course.settings.slip_days else None
+        if is_same_course and not news and slip_days is self._slip_days:
             return
         unchanged = self._untouched_by(news) if is_same_course else {}
+        if slip_days is not self._slip_days:
+            unchanged = {id: each for id, each in unchanged.items() if not _may_be_late(each)}
         works = self._works
         if not unchanged or any(map(self._may_move_work, news)):
             allotment = term.allotment(self.records)
@@ -80,7 +83,7 @@ class GradeCache:
                 grades[student] = student_grade(self.records, policy, work)
         self._works, self._student_grades, self._ordered = works, grades, {}
         self._facts_seen += len(news)
-        self._course, self._roster = term.course, term.roster
+        self._course, self._roster, self._slip_days = term.course, term.roster, slip_days
 
     def _untouched_by(self, news: Sequence[Fact]) -> dict[str, StudentGrade]:
         """The grades that none of these facts is about."""
@@ -104,3 +107,8 @@ class GradeCache:
         if isinstance(fact, Run | Timing):
             return self.records.attempts[fact.attempt].owner
         return getattr(fact, "owner", None) or getattr(fact, "person", None) or None
+
+
+def _may_be_late(grade: StudentGrade) -> bool:
+    """Whether it is late, or is the best of several attempts, of which another may be."""
+    return bool(grade.days_late or (grade.work and grade.work.chosen))

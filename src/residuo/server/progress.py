@@ -10,7 +10,7 @@ from ..judge.results import State, Verdict
 from ..marking.regrade_requests import is_open, threads
 from ..messages.staff import translate, worded
 from ..store.facts import Attempt, RegradeRequest
-from ..store.lateness import class_due
+from ..store.schedule import class_due
 from ..store.student_grades import ReviewReason, StudentGrade
 from ..submissions.strays import is_stray, strays
 from ..text.names import plain

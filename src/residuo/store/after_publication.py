@@ -2,11 +2,11 @@
 
 from datetime import datetime
 
-from .facts import Attempt, AttemptReview, Choice, DueDate, Publication
+from .facts import Attempt, AttemptReview, Choice, Publication
 from .groups import Work
-from .lateness import extension_end
 from .policy import Policy
 from .records import AssignmentRecords
+from .schedule import extension_end, times_changed
 
 
 def could_have_seen_answers(
@@ -20,10 +20,9 @@ def could_have_seen_answers(
     if not publications or now < publications[0]:
         return False
     # Between two changes to their dates, an extension that runs at the end has run throughout.
-    changes = [fact.recorded for fact in records.of(DueDate, *work.owners)]
-    for moment in (*changes, now):
+    for moment in (*times_changed(records, policy, work.members), now):
         if moment >= publications[0]:
-            end = extension_end(records, policy, work.members, given_before=moment)
+            end = extension_end(records, policy, work.members, as_of=moment)
             if end is None or moment.replace(microsecond=0) > end:
                 return True
     return False

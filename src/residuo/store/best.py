@@ -8,30 +8,33 @@ from ..text.numbers import exact
 from .damage import damage_note
 from .facts import Run
 from .groups import Work
-from .lateness import days_late, due_for
+from .lateness import days_late
 from .policy import Policy
 from .records import AssignmentRecords
+from .schedule import due_for
 from .scores import latest_marks, marked_score, ruled_score
 
 
 def counted(records: AssignmentRecords, policy: Policy, work: Work) -> Work:
-    """The highest after its penalty; of equals, one with nothing left to mark, and then the last.
+    """The highest after its penalty.
 
-    An answer that waits is reckoned at full marks. So an attempt is put before staff for as long as
-    it could be the best, and once nothing waits, it is.
+    Of equals it is one with nothing left to mark, then the one that uses fewest slip days, and
+    then the last. An answer that waits is reckoned at full marks. So an attempt is put before
+    staff for as long as it could be the best, and once nothing waits, it is.
     """
     if not policy.best or not work.attempt:
         return work
     due, digest = due_for(records, policy, work.members), records.grader and records.grader.digest
 
-    def worth(rival: Work) -> tuple[Decimal, bool]:
+    def worth(rival: Work) -> tuple[Decimal, bool, int]:
         assert rival.attempt
         run = records.done(rival.attempt)
         if not run or run.grader != digest or records.queued(rival.attempt):
-            return Decimal("Infinity"), False  # so that the grade waits for it
+            return Decimal("Infinity"), False, 0  # so that the grade waits for it
         points, is_final = _at_most(records, rival, run)
         days = days_late(records, rival.attempt, policy, due) or 0
-        return exact(points) * (1 - policy.share_off(days)), is_final
+        penalty = policy.penalty(days, due, work.members)
+        return exact(points) * (1 - penalty.share), is_final, -penalty.slip_days
 
     attempts = records.succession(work.attempt.owner)[::-1]
     return max(

@@ -27,12 +27,12 @@ from sqlalchemy.pool import StaticPool
 from ..contents import Content
 from ..course.folder import Course
 from ..errors import UsageError
-from .facts import Attempt, Choice, Handle, Memo, Name
+from .facts import Accommodation, Attempt, Choice, Handle, Memo, Name
 from .files import StoredFiles
 from .lms import Account, Context
 from .people import Identity, Person
 
-FORMAT = 5
+FORMAT = 6
 PATIENCE = 120  # seconds to wait for another process that is writing
 PEOPLE = "people"  # a memo that changes whenever they do
 OWN_ID = "student"  # the kind of identity that is one of a person's ids here
@@ -141,6 +141,7 @@ class Store:
                 ids=tuple(each.value for each in found[row.number] if each.kind == OWN_ID),
                 listed=row.listed,
                 group=row.group,
+                section=row.section,
                 was_listed=row.was_listed,
                 roster_id=row.roster_id,
             )
@@ -179,6 +180,13 @@ class Store:
         rows = self.session.execute(query.join(Context).where(Account.person != ""))
         return [(Person(name=label, ids=(id,)), bool(active)) for id, label, active in rows]
 
+    def accommodations(self) -> dict[str, list[Accommodation]]:
+        """All that were ever given, by the id under which each was, the oldest first."""
+        found: dict[str, list[Accommodation]] = {}
+        for given in self.session.scalars(select(Accommodation).order_by(Accommodation.id)):
+            found.setdefault(given.person, []).append(given)
+        return found
+
     def people_changed(self) -> None:
         self.session.merge(Memo(key=PEOPLE, value=secrets.token_hex(8)))
 
@@ -192,6 +200,7 @@ class Store:
                 "name": person.name,
                 "listed": person.listed,
                 "group": person.group,
+                "section": person.section,
                 "was_listed": person.was_listed,
                 "roster_id": person.roster_id,
             }

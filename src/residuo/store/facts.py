@@ -114,6 +114,7 @@ class Name(Stored):
     group: Mapped[str]
     was_listed: Mapped[bool]
     roster_id: Mapped[str]
+    section: Mapped[str]
 
 
 class Handle(Stored):
@@ -147,6 +148,19 @@ class Link(Stored):
     role: Mapped[Role]
     made: Mapped[datetime]
     until: Mapped[datetime | None]
+
+
+class Accommodation(Stored):
+    """What one student has for the whole term from now on. They are only appended."""
+
+    __tablename__ = "accommodations"
+
+    id: Mapped[int] = mapped_column(primary_key=True, init=False)
+    person: Mapped[str]
+    author: Mapped[str]
+    time_factor: Mapped[float]  # multiplies each time limit
+    days: Mapped[int]  # more, on each assignment that has no time limit
+    recorded: Mapped[datetime] = mapped_column(default_factory=lambda: datetime.now(UTC))
 
 
 class Fact(Stored):
@@ -413,6 +427,34 @@ class DueDate(Fact):
     # The course's time zone when it was given; empty if it named its own, and None if not recorded.
     zone: Mapped[str | None] = mapped_column(default=None)
     is_last_second: Mapped[bool | None] = mapped_column(default=None)  # or its minute counts whole
+
+
+class ExamStart(Fact):
+    """A person's clock in a timed assignment started at the time in `recorded`."""
+
+    __tablename__ = "exam_starts"
+
+    person: Mapped[str]
+
+
+class ExtraTime(Fact):
+    """More minutes in a timed assignment, for everyone if it names no person. They add up."""
+
+    __tablename__ = "extra_times"
+
+    person: Mapped[str]
+    author: Mapped[str]
+    minutes: Mapped[float]  # below zero, it takes some back
+
+
+class VariantDecision(Fact):
+    """Whether an attempt may count although it was not done on its owner's own data."""
+
+    __tablename__ = "variant_decisions"
+
+    attempt: Mapped[int] = mapped_column(ForeignKey("attempts.id"))
+    author: Mapped[str]
+    accepted: Mapped[bool]
 
 
 class InferredGroupWork(Fact):

@@ -41,6 +41,7 @@ class Person:
     ids: tuple[str, ...] = ()  # several when work came in before it was known to be one person's
     listed: bool = False  # in the roster
     group: str = ""  # in the roster
+    section: str = ""
     was_listed: bool = False  # now or earlier
     roster_id: str = ""  # set only if their id in the roster is among the `ids` of someone else
     in_lms: bool | None = None  # whether in a linked course; None if they have no account there

@@ -1,6 +1,6 @@
 """A student's grade for one assignment, computed from the facts whenever it is shown."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from enum import StrEnum
@@ -15,10 +15,12 @@ from .after_publication import attempt_to_accept
 from .best import counted
 from .facts import Attempt, Flag, GradeOverride, Override, Timing
 from .groups import Allotment, Work
-from .lateness import days_late, due_for, when
+from .lateness import days_late, when
+from .people import Person
 from .policy import Policy
 from .records import AssignmentRecords
 from .roster import Roster
+from .schedule import due_for
 from .scores import Score, automatic_score, latest_marks, marked_score, ruled_score
 
 
@@ -56,6 +58,7 @@ class StudentGrade:
     submitted_at: datetime | None = None
     due: datetime | None = None
     days_late: int = 0
+    slip_days: int = 0  # those of them that cost nothing
     late_share: float = 0.0  # of the points, taken off
     group: str = ""
     excused: bool = False
@@ -89,6 +92,13 @@ class StudentGrade:
                 ruled = ruled_score(records, attempt, replace(result, doubtful=False), verdict)
                 scores.append(replace(ruled, verdict=shown.verdict))
         return replace(found, scores=tuple(scores))
+
+    def late_by(
+        self, days: int, policy: Policy, due: datetime | None, people: Sequence[Person]
+    ) -> Self:
+        """A copy with what that lateness costs these people."""
+        slip_days, share = policy.penalty(days, due, people)
+        return replace(self, days_late=days, slip_days=slip_days, late_share=float(share))
 
     @property
     def shown_id(self) -> str:
@@ -147,7 +157,8 @@ class StudentGrade:
 
     @cached_property
     def maximum(self) -> float:
-        return cents(sum(cents(verdict.max_score) for verdict in self.result.exercises))
+        required = (verdict for verdict in self.result.exercises if not verdict.bonus)
+        return cents(sum(cents(verdict.max_score) for verdict in required))
 
     @cached_property
     def points(self) -> float:
@@ -213,7 +224,8 @@ def student_grade(
         to_accept=to_accept,
     )
     if work.attempt:
-        grade = _with_lateness(grade, records, policy, work.attempt)
+        people = [work.person] if personal else work.members
+        grade = _with_lateness(grade, records, policy, work.attempt, people)
         grade = _with_scores(grade, records, work, personal)
     override = _override_in_force(records.of(GradeOverride, *work.person.ids))
     if override and personal:
@@ -238,7 +250,11 @@ def _why_no_attempt_counts(work: Work, to_accept: Attempt | None) -> ReviewReaso
 
 
 def _with_lateness(
-    grade: StudentGrade, records: AssignmentRecords, policy: Policy, attempt: Attempt
+    grade: StudentGrade,
+    records: AssignmentRecords,
+    policy: Policy,
+    attempt: Attempt,
+    people: Sequence[Person],
 ) -> StudentGrade:
     """Adds the attempt's time and penalty, and any reason why the whole of it needs review."""
     known = when(records.of(Timing, attempt.id), policy)
@@ -252,12 +268,12 @@ def _with_lateness(
         review_reason = ReviewReason.NEWER
     elif days is None:
         review_reason = ReviewReason.TIME
+    grade = grade.late_by(days or 0, policy, grade.due, people)
     return replace(
         grade,
         review_reason=review_reason,
         submitted_at=known.at and known.at.astimezone(policy.zone or UTC),
-        days_late=days or 0,
-        late_share=float(policy.share_off(days or 0)),
+        slip_days=0 if known.obstacle is Flag.DRAFT else grade.slip_days,
     )
 
 
@@ -304,13 +320,15 @@ def _override_in_force(overrides: Iterable[GradeOverride]) -> GradeOverride | No
 def _with_override(grade: StudentGrade, override: GradeOverride, work: Work) -> StudentGrade:
     """Applies an excuse, or a total for as long as the work and its points are the same."""
     if override.excused:
-        return replace(grade, excused=True, reason=override.reason)
+        return replace(grade, excused=True, reason=override.reason, slip_days=0)
     if grade.review_reason is ReviewReason.UNGRADED:
         return grade
     same_work = not work.attempts or override.files in [attempt.digest for attempt in work.attempts]
     same_scale = override.total == 0 or override.maximum == grade.maximum
     if same_work and same_scale:
-        return replace(grade, review_reason=None, total=override.total, reason=override.reason)
+        return replace(
+            grade, review_reason=None, total=override.total, reason=override.reason, slip_days=0
+        )
     if grade.review_reason in UNSCORED:
         return grade
     return replace(grade, review_reason=ReviewReason.TOTAL)

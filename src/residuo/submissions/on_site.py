@@ -16,9 +16,10 @@ from ..selfcheck.saved_work import without_snippet
 from ..store.after_publication import could_have_seen_answers
 from ..store.damage import damage_note
 from ..store.facts import Attempt, AttemptReview, Choice, DueDate, Publication, Source, Timing
-from ..store.lateness import extension_end
-from ..store.policy import Policy
+from ..store.groups import Work
+from ..store.policy import Penalty, Policy
 from ..store.records import AssignmentRecords
+from ..store.schedule import Schedule, extension_end, schedule_of
 from ..store.student_grades import StudentGrade
 from ..term import Term
 from ..text.names import is_notebook
@@ -50,8 +51,17 @@ class SubmissionWindow:
     attempts: Sequence[Attempt]  # theirs or their group's on the site, the oldest first
     counted: Sequence[Attempt]  # those of them that were not for practice
     unaccepted: Sequence[Attempt]  # those of these that lack the teacher's acceptance
-    closes: datetime | None
+    schedule: Schedule
     extensions: Sequence[datetime]  # when a teacher gave each
+
+    @property
+    def work(self) -> Work:
+        assert self.student_grade.work
+        return self.student_grade.work
+
+    @property
+    def closes(self) -> datetime | None:
+        return self.schedule.last_moment
 
     @property
     def is_listed(self) -> bool:
@@ -59,7 +69,7 @@ class SubmissionWindow:
 
     @property
     def has_opened(self) -> bool:
-        return self.released and (self.policy.opens or self.now) <= self.now
+        return self.released and (self.schedule.dates.opens or self.now) <= self.now
 
     @property
     def has_work(self) -> bool:
@@ -69,6 +79,9 @@ class SubmissionWindow:
     def days_late(self) -> int:
         due = self.student_grade.due
         return self.policy.days_late(self.now, due) if due else 0
+
+    def penalty(self, days_late: int) -> Penalty:
+        return self.policy.penalty(days_late, self.student_grade.due, [self.work.person])
 
     @property
     def is_practice(self) -> bool:
@@ -123,7 +136,7 @@ class SubmissionWindow:
         replaces_work = self.has_work and not self.policy.best
         if not (self.days_late and replaces_work and self.effect is Effect.COUNTS):
             return ""
-        share = f"{float(self.policy.share_off(self.days_late)) * 100:g}"
+        share = f"{float(self.penalty(self.days_late).share) * 100:g}"
         return translate("handing.late_last", share=share)
 
 
@@ -152,15 +165,12 @@ def is_extended(
 def window(
     term: Term, records: AssignmentRecords, student_grade: StudentGrade, now: datetime
 ) -> SubmissionWindow:
-    work, policy = student_grade.work, term.policy(records)
+    work, policy = student_grade.work, term.policy(records, for_student=True)
     assert work
     owners = work.owners
     attempts = _attempts_on_site(records, owners)
     chosen = {choice.attempt for choice in records.of(Choice, *owners)}
     unaccepted = {review.attempt for review in records.of(AttemptReview, *owners)} - chosen
-    closes = policy.closes
-    if closes and (extended := extension_end(records, policy, work.members)):
-        closes = max(closes, extended)
     return SubmissionWindow(
         student_grade=student_grade,
         policy=policy,
@@ -171,7 +181,7 @@ def window(
         attempts=attempts,
         counted=[each for each in attempts if each.id in chosen or each.id in unaccepted],
         unaccepted=[each for each in attempts if each.id in unaccepted],
-        closes=closes,
+        schedule=schedule_of(records, policy, work.members),
         extensions=[d.recorded for d in records.of(DueDate, *owners) if d.source is Source.TEACHER],
     )
 

@@ -8,8 +8,9 @@ from ..integrations.class_lists import ClassList, Column
 from ..messages.staff import translate
 from ..store.best import counted
 from ..store.facts import Flag, Source, Timing
-from ..store.lateness import days_late, due_for
+from ..store.lateness import days_late
 from ..store.records import AssignmentRecords
+from ..store.schedule import due_for
 from ..term import Term
 from .downloads import take_in
 from .rosters import take_groups

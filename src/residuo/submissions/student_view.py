@@ -41,13 +41,12 @@ def as_seen(
     days = 0
     if attempt in state.counted:
         days = days_late(records, attempt, policy, grade.due) or 0
+    automatic = StudentGrade.of_attempt(grade.student, records, attempt, result, early)
     return replace(
-        StudentGrade.of_attempt(grade.student, records, attempt, result, early),
+        automatic.late_by(days, policy, grade.due, [state.work.person]),
         name=grade.name,
         group=grade.group,
         submitted_at=at and at.astimezone(policy.zone or UTC),
-        days_late=days,
-        late_share=float(policy.share_off(days)),
     )
 
 
@@ -64,9 +63,9 @@ def if_accepted(
 ) -> StudentGrade | None:
     """What their attempt after publication earns, with no manual score; None until it is graded."""
     attempt = grade.to_accept
-    if not attempt or not (run := records.done(attempt)):
+    if not attempt or not grade.work or not (run := records.done(attempt)):
         return None
     days = days_late(records, attempt, policy, grade.due) or 0
     result = records.result_of(run)
     automatic = StudentGrade.of_attempt(grade.student, records, attempt, result, early=False)
-    return replace(automatic, days_late=days, late_share=float(policy.share_off(days)))
+    return automatic.late_by(days, policy, grade.due, [grade.work.person])

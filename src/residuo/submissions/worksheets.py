@@ -9,10 +9,11 @@ from ..integrations.moodle import Submission, read_submission
 from ..messages.staff import translate
 from ..store.facts import Attempt, DueDate, Flag, Source, Timing
 from ..store.groups import Groups
-from ..store.lateness import class_due, replaced
+from ..store.lateness import replaced
 from ..store.people import Person
 from ..store.policy import Policy
 from ..store.records import AssignmentRecords
+from ..store.schedule import class_due
 from ..term import Term
 from .rosters import follow_worksheet
 

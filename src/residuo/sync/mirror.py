@@ -16,8 +16,9 @@ from ..marking.manual_scores import Changes, add_mark, is_alone
 from ..messages import wording
 from ..store.facts import DueDate, Grader, Source, Timing
 from ..store.groups import Work
-from ..store.lateness import class_due, when
+from ..store.lateness import when
 from ..store.records import AssignmentRecords
+from ..store.schedule import class_due
 from ..store.scores import Seen, seen
 from ..store.student_grades import UNSCORED, StudentGrade, student_grade
 from ..term import Term

@@ -5,10 +5,10 @@ from contextlib import contextmanager
 
 from ..course.folder import Course
 from ..store.database import database_file, open_store
-from ..store.lateness import remember_first_zone
 from ..store.lock import locked
 from ..store.policy import Policy
 from ..store.records import AssignmentRecords
+from ..store.schedule import remember_first_zone
 from ..store.student_grades import StudentGrade
 from ..submissions.folders import take_folders
 from ..submissions.rosters import take_groups
@@ -42,7 +42,8 @@ def open_term(course: Course, remarks: list[Remark] | None = None) -> Iterator[T
 def current(term: Term, name: str) -> AssignmentRecords:
     """The assignment's facts, with what people have since put in submitted/ and in the mirror."""
     if name not in term.open_records:
-        records = term.open_records[name] = AssignmentRecords(term.store, name)
+        records = term.open_records[name] = term.records(name)
+        records.refresh()
         take_folders(term, records)
         take_groups(term, records)
         read_mirror(term, records)

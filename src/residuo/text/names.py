@@ -21,6 +21,12 @@ def plain(text: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", "".join(letters).casefold()))
 
 
+def section_key(name: str) -> str:
+    """Equal for two ways of typing one section. Spreadsheets drop leading zeros."""
+    typed = "".join(name.casefold().split())
+    return typed.lstrip("0") or typed[:1]
+
+
 @cache
 def spellings(name: str) -> frozenset[str]:
     """Forms that `Ana Paz Ruiz` shares with `PAZ RUIZ, ANA` and Canvas's `pazruizana`.

@@ -12,7 +12,7 @@ from ..errors import UsageError
 from ..server.grade_cache import GradeCache
 from ..server.settings import Place, change_settings
 from ..store.facts import DueDate, Source
-from ..store.lateness import class_due
+from ..store.schedule import class_due
 from ..text.dates import named_zone, parse_moment
 from ..text.numbers import exact, read_points
 from .context import said, service

@@ -12,7 +12,7 @@ from ...pages.items import as_item
 from ...selfcheck.saved_work import work_digest
 from ...store.facts import Attempt, Role
 from ...store.policy import Policy
-from ...submissions.on_site import window
+from ...submissions.on_site import SubmissionWindow, window
 from ...submissions.student_view import as_seen, receipt
 from ..context import grade_cache_of, me, said, service
 from ..guards.access import allow
@@ -36,7 +36,7 @@ def assignment(name: str) -> Reply:
             "attempts_left": state.left,
             "notice": said("own.needs_acceptance") if state.needs_acceptance else "",
             "practice": said("own.practice") if state.is_practice else "",
-            "late": _lateness("hand-in.late", days_late, state.policy),
+            "late": _lateness("hand-in.late", days_late, state),
             "warning": state.warning,
             "takes_files": term.course.is_project(name),
             "last": None,
@@ -69,7 +69,7 @@ def hand_in(name: str) -> Reply:
     sentences = [
         said("own.repeated") if repeated else "",
         said("own.received", when=_moment(attempt, policy), receipt=receipt(attempt)),
-        _lateness("feedback.late", days_late, policy),
+        _lateness("feedback.late", days_late, state),
     ]
     if is_practice:
         sentences.append(said("own.was_practice"))
@@ -91,11 +91,11 @@ def _moment(attempt: Attempt, policy: Policy) -> str:
     return f"{attempt.recorded.astimezone(policy.zone or UTC):%Y-%m-%d %H:%M:%S %Z}"
 
 
-def _lateness(code: str, days: int, policy: Policy) -> str:
+def _lateness(code: str, days: int, state: SubmissionWindow) -> str:
     """How late an attempt is, in the sentence that `code` names, and what that costs."""
     if not days:
         return ""
-    share = float(policy.share_off(days)) * 100
+    share = float(state.penalty(days).share) * 100
     cost = said("hand-in.loses", share=f"{share:g}") if share else said("hand-in.loses-nothing")
     return f"{said(code, n=days)} {cost}"
 

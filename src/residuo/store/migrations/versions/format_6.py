@@ -1,0 +1,22 @@
+"""For sections, accommodations, timed exams and data that differs for each student."""
+
+from alembic import op
+from sqlalchemy import Boolean, Column, Double, Integer, Text
+
+from residuo.store.migrations.tables import columns, create_facts, of_attempt
+
+revision, down_revision = "6", "5"
+
+
+def upgrade() -> None:
+    op.add_column("people", Column("section", Text, nullable=False, server_default=""))
+    op.create_table(
+        "accommodations",
+        Column("id", Integer, primary_key=True),
+        *columns(Text, "person author recorded"),
+        *columns(Double, "time_factor"),
+        *columns(Integer, "days"),
+    )
+    create_facts("exam_starts", "person")
+    create_facts("extra_times", "person author", *columns(Double, "minutes"))
+    create_facts("variant_decisions", "author", of_attempt(), *columns(Boolean, "accepted"))
