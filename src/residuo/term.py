@@ -147,11 +147,12 @@ class Term:
         """
         facts = {name: len(records.news) for name, records in self._records.items()}
         version = self.course, self.roster, self.accommodations, facts
-        if for_student not in self._slip_days or self._slip_days[for_student][0] != version:
+        made_for, slip_days = self._slip_days.get(for_student, (None, None))
+        if slip_days is None or made_for != version:
             assignments = partial(self._every_policy, for_student)
-            made = SlipDays(self.course.settings.slip_days, self.roster, assignments)
-            self._slip_days[for_student] = version, made
-        return self._slip_days[for_student][1]
+            slip_days = SlipDays(self.course.settings.slip_days, self.roster, assignments)
+        self._slip_days[for_student] = version, slip_days  # the next comparison is by identity
+        return slip_days
 
     def _every_policy(self, for_student: bool) -> Iterator[tuple[AssignmentRecords, Policy]]:
         for name in self.course.every_assignment:
