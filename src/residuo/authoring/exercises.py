@@ -99,6 +99,7 @@ class Exercise:
     id: str
     points: float
     names: tuple[str, ...] = ()
+    bonus: bool = False  # its points count for the score, and not for the maximum
     solutions: list[Code] = field(default_factory=list)  # the reference comes first
     alternatives: list[Code] = field(default_factory=list)
     mistakes: dict[str, Mistake] = field(default_factory=dict)
@@ -215,11 +216,19 @@ def marked(id: str) -> Exercise:
 
 
 def function(
-    id: str, solution: Code, *, points: float, name: str = "", by_part: bool = False
+    id: str,
+    solution: Code,
+    *,
+    points: float,
+    bonus: bool = False,
+    name: str = "",
+    by_part: bool = False,
 ) -> Exercise:
     """The student defines a function, named like `solution` unless `name` says otherwise."""
     names = (name or solution.__name__,)
-    return Exercise(Kind.FUNCTION, id, points, names=names, solutions=[solution], by_part=by_part)
+    return Exercise(
+        Kind.FUNCTION, id, points, names=names, bonus=bonus, solutions=[solution], by_part=by_part
+    )
 
 
 def variable(
@@ -228,6 +237,7 @@ def variable(
     solution: Code,
     *,
     points: float,
+    bonus: bool = False,
     given: Given = dict,
     by_part: bool = False,
     typed: bool = False,
@@ -239,6 +249,7 @@ def variable(
         id,
         points,
         names=names,
+        bonus=bonus,
         solutions=[solution],
         given=given,
         by_part=by_part,
@@ -253,6 +264,7 @@ def choice(
     *,
     options: Sequence[str],
     points: float,
+    bonus: bool = False,
     given: Given = dict,
     by_part: bool = False,
 ) -> Exercise:
@@ -262,6 +274,7 @@ def choice(
         id,
         points,
         names=(name,),
+        bonus=bonus,
         solutions=[solution if callable(solution) else _constant(solution)],
         given=given,
         by_part=by_part,
@@ -281,6 +294,7 @@ def plot(
     solution: Code,
     *,
     points: float,
+    bonus: bool = False,
     given: Given = dict,
     follows: Sequence[str] = (),
     labelled: bool = False,
@@ -290,6 +304,7 @@ def plot(
         Kind.PLOT,
         id,
         points,
+        bonus=bonus,
         solutions=[solution],
         given=given,
         follows=tuple(follows),

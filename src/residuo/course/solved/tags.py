@@ -46,6 +46,7 @@ class Tag(BaseModel):
 
     id: str = Field(pattern=r"^[a-z0-9][a-z0-9_-]{0,49}$")
     points: Annotated[float, Number, Field(ge=0, le=10**6)] = 1
+    bonus: bool = False
     answer: Names = ()
     options: Names = ()
     rule_out: Names = ()
