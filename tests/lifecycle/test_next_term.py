@@ -48,6 +48,7 @@ def test_her_work_goes_and_nothing_of_the_class_does(ours, her):
     submit(her.course, "s4401", at=ON_TIME)
     her("grade", "quiz")
     her("extend", "quiz", "s4401", "2026-03-20")
+    her("accommodate", "s4401", "--days", "2")
     [link] = json.loads(her("invite", "--json").out)
     with open_term(her.course) as term:
         for words in "First wording", "Names the lost degree":
@@ -86,6 +87,9 @@ c.Residuo.assignments = {"quiz": {"opens": "2026-03-01", "weight": 2, "closes": 
 c.Residuo.due = {}; c.Residuo.due["quiz"] = "2026-03-15"
 c.Residuo.assignments = {"quiz": {"weight": 2}}
 c.Residuo.assignments["quiz"]["closes"] = "2026-04-01"
+""",
+    "sections": """
+c.Residuo.assignments = {"quiz": {"weight": 2, "sections": {"B": {"due": "2026-03-17"}}}}
 """,
     "computed": """
 from datetime import date, timedelta

@@ -1,6 +1,6 @@
 """Commands by which a teacher decides for one student, or for one group."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -43,6 +43,21 @@ def _facts(assignment: str) -> Iterator[tuple["Term", "AssignmentRecords"]]:
 
     with opened(here(assignment)) as term:
         yield term, current(term, assignment)
+
+
+@contextmanager
+def _showing_moves(term: "Term", names: Sequence[str]) -> Iterator[None]:
+    """Says whose grades the block moves in these assignments, and writes their copies anew."""
+    from ..marking.grade_moves import moved_grades
+    from ..sync.opening import current, write_copies
+
+    every = [current(term, name) for name in names]
+    before = {records.name: term.student_grades(records) for records in every}
+    yield
+    changed = [records for records in every if term.student_grades(records) != before[records.name]]
+    after = {records.name: write_copies(term, records) for records in changed}
+    for line in moved_grades(before, after) or [translate("moved.nothing")]:
+        show.say(line)
 
 
 def _show(term: "Term", records: "AssignmentRecords", people: set[str]) -> None:
@@ -128,6 +143,34 @@ def extend(
         moment = extend(*facts, student, until)
         write_copies(*facts)
     show.say(f"{student} has until {moment:%Y-%m-%d %H:%M %Z} for {assignment}.")
+
+
+@app.command()
+def accommodate(
+    student: Annotated[str, typer.Argument(help="An id, a name or an email address.")],
+    time: Annotated[
+        str | None, typer.Option(metavar="FACTOR", help="Multiplies each time limit, as in 1.5.")
+    ] = None,
+    days: Annotated[
+        str | None, typer.Option(metavar="N", help="More days where there is no time limit.")
+    ] = None,
+    undo: Annotated[bool, typer.Option("--undo", help="Take it back.")] = False,
+) -> None:
+    """Give one student more time for the whole term. With no option, show what they have."""
+    from ..marking import accommodations
+
+    gives = time is not None or days is not None
+    if undo and gives:
+        raise UsageError("--undo takes back the whole accommodation, so give no --time or --days.")
+    with opened(here()) as term:
+        person = term.roster.find(student)
+        if undo or gives:
+            with _showing_moves(term, term.course.every_assignment):
+                if undo:
+                    accommodations.take_back(term, person)
+                else:
+                    accommodations.accommodate(term, person, time, days)
+        show.say(accommodations.accommodation_text(term, person))
 
 
 @app.command()

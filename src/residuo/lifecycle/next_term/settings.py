@@ -27,7 +27,7 @@ from .statements import Key, Statement, local_modules, read_statements, with_sup
 
 SEED, DUE, ASSIGNMENTS = (("Residuo", name) for name in ("seed", "due", "assignments"))
 ROOT = "CourseDirectory", "root"
-DATES = {"opens", "closes"}
+DATES = {"opens", "closes", "sections"}
 OF_THE_TERM = re.compile(r"duedate|^db_assignments$|student|token|secret|password")
 DATE = r"\d{4}[-/]\d\d?[-/]\d\d?|\d\d?/\d\d?/\d{4}|\bdate(?:time)?\("
 
@@ -43,7 +43,7 @@ def carry_settings(old: Course, home: Path, draft: Path, people: Iterable[Person
         undated = {n: {k: v for k, v in e.items() if k not in DATES} for n, e in entries.items()}
         wanted[ASSIGNMENTS] = {name: entry for name, entry in undated.items() if entry}
         banned.add(ASSIGNMENTS)
-        left.append("opens and closes in c.Residuo.assignments")
+        left.append("opens, closes and sections in c.Residuo.assignments")
 
     for kept in _candidates(read_statements(home / CONFIG), banned, home, private):
         text, has = _text(kept, private), {}
