@@ -11,6 +11,7 @@ from typing import Any
 
 from ..course.code import parsed
 from ..course.folder import Course
+from ..course.self_check_cells import SELF_CHECK_FILE, has_self_check, without_self_check
 from ..judge.reading import SubmittedCell, Unreadable, read_cells, read_file
 from ..judge.results import Guide, Public, Result, State, Status, Verdict
 from ..messages.phrases import say
@@ -77,15 +78,19 @@ def review_changed_exercises(
 
 
 def is_release_stale(course: Course, records: AssignmentRecords) -> bool:
-    """Whether the notebook that students download is not the one that is graded."""
+    """Whether the notebook that students download is not the one that releasing would give."""
     name, grader = records.name, records.grader
     if not grader or name not in course.assignments or name not in grader.notebooks:
         return False
+    folder = course.stage("release") / name
     try:
-        released = read_cells(read_file(course.stage("release") / name / f"{name}.ipynb"))
+        released = read_cells(read_file(folder / f"{name}.ipynb"))
     except Unreadable:  # it has not been released
         return False
-    graded = grader.notebooks[name]["cells"]
+    notebook, is_wanted = grader.notebooks[name], has_self_check(course, name)
+    if (folder / SELF_CHECK_FILE).is_file() != is_wanted:
+        return True
+    graded = (notebook if is_wanted else without_self_check(notebook))["cells"]
     return [cell.source.strip() for cell in released] != [cell["source"].strip() for cell in graded]
 
 

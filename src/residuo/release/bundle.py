@@ -9,12 +9,14 @@ from ..archives import write_zip
 from ..atomic import write_atomically
 from ..contents import Content
 from ..course.cells import as_bytes
+from ..course.folder import Course
 from ..course.notebooks import solved_notebook
+from ..course.self_check_cells import SELF_CHECK_FILE, has_self_check
 from ..grading.declaring import declare
 from ..judge.autograder import OwnAutograder, SuiteAutograder
 from ..sync.opening import current, write_copies
 from ..term import Term
-from .files import SELF_CHECK_FILE, release_files
+from .files import release_files
 from .selfcheck import pack_for_project
 
 
@@ -24,7 +26,7 @@ def write_release(term: Term, autograder: OwnAutograder) -> Path:
     records = current(term, name)
     declare(term, records, autograder)
     write_copies(term, records)
-    files, source = _files_and_source(autograder)
+    files, source = _files_and_source(course, autograder)
     archive = course.stage("release") / f"{name}.zip"
     _withdraw(archive, keep=files)
     for file, content in files.items():
@@ -35,13 +37,17 @@ def write_release(term: Term, autograder: OwnAutograder) -> Path:
     return archive
 
 
-def _files_and_source(autograder: OwnAutograder) -> tuple[dict[str, Content], dict[str, Content]]:
+def _files_and_source(
+    course: Course, autograder: OwnAutograder
+) -> tuple[dict[str, Content], dict[str, Content]]:
     """What students get, and what nbgrader takes for the teacher's version."""
     notebook = f"{autograder.blank.assignment}.ipynb"
     if isinstance(autograder, SuiteAutograder):
         source = autograder.assignment.files | {notebook: solved_notebook(autograder.assignment)}
         return release_files(autograder.notebook_grader), source
     files = autograder.project.files | {notebook: as_bytes(autograder.project.notebook)}
+    if not has_self_check(course, autograder.project.name):
+        return files, files
     return files | {SELF_CHECK_FILE: pack_for_project(autograder.project)}, files
 
 
