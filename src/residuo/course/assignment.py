@@ -19,8 +19,9 @@ from .code import parsed
 from .dropping import without
 from .folder import CONFIG, AssignmentSettings, Course
 from .given import asked_for, supply_given
-from .handout import HEADING, Block, in_language, line_of, read_handout
+from .handout import HEADING, Block, in_language, line_of, read_handout, renumbered
 from .loader import CourseCode
+from .per_student import PerStudent, tagged_name
 from .snippets import Snippet
 from .solved.chance.exercises import allow_chance
 from .solved.exercises import exercises_of
@@ -30,6 +31,7 @@ from .solved.runner import Plan, SolutionRunner
 from .solved.steps import plain_values
 from .suite import fault_in, load_suite
 from .suite_runner import SuiteRunner
+from .variant_numbers import salt_of
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,22 @@ class Assignment:
     @property
     def blocks(self) -> list[Block]:
         return in_language(self.every_block, self.language)
+
+    @cached_property
+    def per_student(self) -> PerStudent | None:
+        """The cell that gives each student their own data, if there is one."""
+        for block in self.blocks:
+            if block.is_per_student and (name := tagged_name(block.source)):
+                return PerStudent(name, block.source, salt_of(self.seed, self.name))
+        return None
+
+    def with_number(self, number: int) -> "Assignment":
+        """With the handout of the student who has this number. It runs nothing.
+
+        Its exercises still give the teacher's results: `load_assignment` gives the student's.
+        """
+        uncut = self.uncut.with_number(number) if self.uncut else None
+        return replace(self, every_block=renumbered(self.every_block, number), uncut=uncut)
 
     @cached_property
     def titles(self) -> dict[str | None, str]:
@@ -114,8 +132,13 @@ class Assignment:
         return sorted(paths)
 
 
-def load_assignment(course: Course, name: str, language: str | None = None) -> Assignment:
-    """Raises `UsageError`, with the file and the line or cell, for what its author must mend."""
+def load_assignment(
+    course: Course, name: str, language: str | None = None, number: int | None = None
+) -> Assignment:
+    """Raises `UsageError`, with the file and the line or cell, for what its author must mend.
+
+    With a `number`, it is loaded as if its cell that is tagged `per-student` had that one.
+    """
     course.require(name, course.assignments)
     if course.is_project(name):
         raise UsageError(translate("new_project.no_solution", name=name))
@@ -129,7 +152,10 @@ def load_assignment(course: Course, name: str, language: str | None = None) -> A
         seed=course.settings.seed,
         code=CourseCode(course.root),
     )
-    assignment = _from_text(bare) if bare.place.endswith(".md") else _from_notebook(course, bare)
+    if bare.place.endswith(".md"):
+        assignment = _from_text(bare, number)
+    else:
+        assignment = _from_notebook(course, bare, number)
     ids = [exercise.id for exercise in assignment.exercises]
     for exercise in assignment.exercises:
         if fault := fault_in(exercise, ids):
@@ -141,11 +167,13 @@ def _refusal(code: CourseCode, exercise: Exercise, fault: str) -> UsageError:
     return UsageError(f"{code.relative(exercise.origin)}: exercise {exercise.id!r} {fault}.")
 
 
-def _from_text(bare: Assignment) -> Assignment:
+def _from_text(bare: Assignment, number: int | None) -> Assignment:
     """Of a handout in Markdown, which has a slot for each exercise of its suite."""
     place, code = bare.place, bare.code
     text = (code.root / place).read_text(encoding="utf-8-sig", errors="replace")
     blocks, listed = read_handout(text, place)
+    if number is not None:
+        blocks = renumbered(blocks, number)
     suite = load_suite(code, bare.name)
     if not suite and not any(block.exercise for block in blocks):
         raise UsageError(f"{place} has no exercise. {translate('new_project.suggested')}.")
@@ -168,12 +196,14 @@ def _from_text(bare: Assignment) -> Assignment:
     return replace(bare, every_block=blocks, exercises=exercises, files=files)
 
 
-def _from_notebook(course: Course, bare: Assignment) -> Assignment:
+def _from_notebook(course: Course, bare: Assignment, number: int | None) -> Assignment:
     """Of a solved notebook. It runs in the sandbox, unless what it gives is stored."""
     notebook = open_solution(course.root, bare.place)
+    if number is not None:
+        notebook = notebook.with_number(number)
     runner = SolutionRunner(course, notebook)
     bare.code.files |= notebook.every_file
-    with runner.keeping("notebook"):
+    with runner.keeping("notebook" if number is None else ""):
         exercises = exercises_of(runner, bare.code, bare.language)
         _load_additions(bare, exercises)
         _supply_asked_values(runner, exercises)

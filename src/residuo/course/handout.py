@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..errors import UsageError
 from ..messages import LANGUAGES
+from .per_student import tagged_name, with_number
 
 HEADING = re.compile(r"^#{1,6} +(.+)$", re.MULTILINE)
 
@@ -26,6 +27,11 @@ class Block:
     unmended: str = ""  # what students who have the teacher's own handout have in its place
     cell: int = 0  # its number in the solved notebook, if there is one
     attachments: dict[str, Any] = field(default_factory=dict, compare=False)
+
+    @property
+    def is_per_student(self) -> bool:
+        """Whether it is the given cell in which each student has another number."""
+        return self.kind == "code" and tagged_name(self.source) is not None
 
     @property
     def as_solved(self) -> str:
@@ -61,6 +67,14 @@ def read_handout(text: str, place: str) -> tuple[tuple[Block, ...], list[str] | 
 def line_of(text: str, value: str | None) -> int:
     """The last line of the handout that gives an attribute this value."""
     return text.rpartition(f'="{value}"')[0].count("\n") + 1
+
+
+def renumbered(blocks: Sequence[Block], number: int) -> tuple[Block, ...]:
+    """The handout of the student who has this number."""
+    return tuple(
+        replace(block, source=with_number(block.source, number)) if block.is_per_student else block
+        for block in blocks
+    )
 
 
 def in_language(blocks: Sequence[Block], language: str) -> list[Block]:

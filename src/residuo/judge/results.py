@@ -8,6 +8,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ..course.variant_numbers import Variant as Variant  # stored results hold one
 from ..messages.phrases import Message, say
 
 
@@ -155,15 +156,6 @@ class Guide:
     model: str = ""  # prose for a written exercise, and otherwise code
     rubric: tuple[tuple[float, str], ...] = ()  # the first one: points and text
     plots: tuple[str, ...] | None = None  # the exercises whose figures it is about, if it says
-
-
-@dataclass(frozen=True)
-class Variant:
-    """Which data a notebook was graded on, in an assignment that gives each student their own."""
-
-    salt: str  # with which an id gives its number
-    number: int | None = None  # None in a blank result, and if the notebook does not tell
-    typed_id: str | None = None  # if the number comes from an id in the notebook, even an empty one
 
 
 @dataclass(frozen=True)

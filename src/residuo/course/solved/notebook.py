@@ -11,6 +11,7 @@ from ...errors import Faults, UsageError
 from ...messages.staff import translate
 from ..code import parsed
 from ..handout import Block
+from ..per_student import fault_in_tag, tagged_name, with_number
 from .data import Audience, listed_files
 from .delimiters import split_hidden, starter_code, starter_text, without_prompts
 from .joining import joined
@@ -89,6 +90,14 @@ class SolutionNotebook:
     def blocks(self) -> tuple[Block, ...]:
         return tuple(_block(cell) for cell in self.cells if not cell.withheld)
 
+    def with_number(self, number: int) -> "SolutionNotebook":
+        """With a student's number in the cell that is tagged `per-student`."""
+        cells = list(self.cells)
+        for at, cell in enumerate(cells):
+            if cell.kind == "code" and tagged_name(cell.source):
+                cells[at] = replace(cell, source=with_number(cell.source, number))
+        return replace(self, cells=tuple(cells))
+
     def task(self, cell: SolutionCell) -> str:
         """The text between the previous exercise and this one, and its starter's comments.
 
@@ -133,7 +142,7 @@ def read_solution(
     cells = _cells(document, place)
     ids = list(dict.fromkeys(cell.tag.id for cell in cells if cell.tag))
     alternatives = {cell.number: id for cell in cells if (id := _alternative_to(cell, ids))}
-    faults = list(_alternatives_faults(cells, alternatives, place))
+    faults = [*_alternatives_faults(cells, alternatives, place), *_per_student_faults(cells, place)]
     kept = [cell for cell in cells if cell.number not in alternatives and _has_content(cell)]
     for id in ids:
         own = [cell for cell in cells if cell.tag and cell.tag.id == id]
@@ -210,6 +219,20 @@ def _alternatives_faults(
             yield f"{start}, which a person grades. Add it to that exercise's model answer"
         elif cells[number - 1].kind != "code":
             yield f"{start}, so it must be a code cell"
+
+
+def _per_student_faults(cells: Sequence[SolutionCell], place: str) -> Iterator[str]:
+    first = None
+    for cell in (each for each in cells if each.kind == "code"):
+        fault = fault_in_tag(cell.source)
+        if tagged_name(cell.source):
+            if not cell.is_given:
+                fault = translate("per_student.not_given")
+            elif first:
+                fault = translate("per_student.twice", cell=first)
+            first = first or cell.number
+        if fault:
+            yield f"{place}, cell {cell.number}: {fault}"
 
 
 def _with_one_solution(
