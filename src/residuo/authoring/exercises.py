@@ -316,6 +316,7 @@ def written(
     id: str,
     *,
     points: float,
+    bonus: bool = False,
     rubric: Sequence[RubricItem] = (),
     plots: Sequence[str] | None = None,
     **model_answer: str,
@@ -329,7 +330,13 @@ def written(
         plots = [plots]
     about = None if plots is None else tuple(plots)
     return Exercise(
-        Kind.WRITTEN, id, points, model_answer=model_answer, rubric=tuple(rubric), plots=about
+        Kind.WRITTEN,
+        id,
+        points,
+        bonus=bonus,
+        model_answer=model_answer,
+        rubric=tuple(rubric),
+        plots=about,
     )
 
 

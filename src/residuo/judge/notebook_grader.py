@@ -225,6 +225,7 @@ class NotebookGrader:
             message=say("not-attempted"),
             written=exercise.kind is Kind.WRITTEN or bool(exercise.manual),
             is_code=bool(exercise.manual),
+            bonus=exercise.bonus,
         )
 
     @cached_property

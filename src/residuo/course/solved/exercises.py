@@ -111,6 +111,7 @@ class _Builder:
         else:
             exercise = _of_text(cell, cell.tag, self.language)
         for each in exercise, *exercise.parts:
+            each.bonus = cell.tag.bonus
             each.origin = self.notebook.at(cell)
             each.runner = CellRunner(each, cell, self.runner, self.code)
         self.exercises[cell.number] = exercise
@@ -224,10 +225,17 @@ def _showing(cell: SolutionCell, tag: Tag) -> SolutionCell:
 
 
 def _of_text(cell: SolutionCell, tag: Tag, language: str) -> Exercise:
-    if odd := tag.model_fields_set - {"id", "points", "rubric"}:
-        raise ValueError(f"a written answer takes `points` and `rubric`, and no `{min(odd)}`")
+    if odd := tag.model_fields_set - {"id", "points", "bonus", "rubric"}:
+        raise ValueError(f"a written answer takes `points`, `bonus` and `rubric`, no `{min(odd)}`")
     rubric = tag.items(language)
-    return written(tag.id, points=tag.points, rubric=rubric, plots=None, **{language: cell.source})
+    return written(
+        tag.id,
+        points=tag.points,
+        bonus=tag.bonus,
+        rubric=rubric,
+        plots=None,
+        **{language: cell.source},
+    )
 
 
 def _require_fitting(tag: Tag, kind: Kind, names: Sequence[str]) -> None:
