@@ -35,7 +35,8 @@ def faults_of(*cells):
 
 
 @pytest.mark.parametrize(
-    "tag", ["# per-student: n", "\n#Per Student :n  # hers", "# POR-ESTUDIANTE: n", "# por alumno: n"]
+    "tag",
+    ["# per-student: n", "\n#Per Student :n  # hers", "# POR-ESTUDIANTE: n", "# por alumno: n"],
 )
 def test_the_tag_has_several_spellings(tag):
     assert tagged_name(f"{tag}\nn = 1_000") == "n"
@@ -63,7 +64,9 @@ def test_a_tag_that_cannot_work_is_refused(cells, fault):
 
 
 def test_an_ordinary_comment_is_no_tag():
-    assert not faults_of("n = 3\n# per student, the mean of n\n# per-student means\nm = n  # students")
+    assert not faults_of(
+        "n = 3\n# per student, the mean of n\n# per-student means\nm = n  # students"
+    )
 
 
 @pytest.mark.parametrize("language", ["en", "es"])

@@ -149,26 +149,22 @@ def variants_used(cells: Iterable[str], name: str, salt: str) -> list[Variant]:
     return list(by_number.values()) or [last]
 
 
-def _value_of(
-    statement: ast.stmt, values: dict[str, Value], salt: str
-) -> Value:
+def _value_of(statement: ast.stmt, values: dict[str, Value], salt: str) -> Value:
     match statement:
         case ast.Assign([ast.Name()], value) | ast.AnnAssign(ast.Name(), _, value):
             return _evaluated(value, values, salt)
     return Variant(salt)
 
 
-def _evaluated(
-    node: ast.expr | None, values: dict[str, Value], salt: str
-) -> Value:
+def _evaluated(node: ast.expr | None, values: dict[str, Value], salt: str) -> Value:
     match node:
         case ast.Constant(int() | str() as value):
             return value
         case ast.Name(name) if name in values:
             return values[name]
         case ast.Call(ast.Name("int"), [argument], []):
-            value = _evaluated(argument, values, salt)
-            return int(value) if isinstance(value, str) and value.strip().isdecimal() else value
+            inner = _evaluated(argument, values, salt)
+            return int(inner) if isinstance(inner, str) and inner.strip().isdecimal() else inner
         case ast.BinOp() if its_salt := _salt_of_our_line(node):
             id = values.get(ID_NAME)
             if isinstance(id, int | str):
