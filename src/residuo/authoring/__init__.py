@@ -14,6 +14,7 @@ from .drawn.rows import is_slice
 from .drawn.scatters import scatter_units, shows_scatter
 from .drawn.units import columns_of, stretched
 from .exercises import Exercise, choice, function, item, marked, plot, variable, written
+from .per_student import is_per_student
 
 __all__ = [
     "Dataset",
@@ -30,6 +31,7 @@ __all__ = [
     "compare",
     "function",
     "is_legible",
+    "is_per_student",
     "is_slice",
     "item",
     "marked",

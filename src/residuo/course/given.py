@@ -1,17 +1,20 @@
 """What a suite's handout and solutions have computed by the time each exercise comes."""
 
+import copy
 import inspect
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
 
 from ..authoring import Exercise
-from ..authoring.exercises import Code, Kind
+from ..authoring.exercises import Code, Given, Kind
+from ..errors import Faults
 from ..sandbox.inside.answers import copied
 from .handout import Block
 from .loader import CourseCode
 from .scratch import PROCESS
-from .suite_runner import called
+from .suite_runner import SuiteRunner, called
 
 FILLED_BY_THE_JUDGE = {"expected", "own", "tables"}  # parameters of a check
 
@@ -34,13 +37,68 @@ def _parameters(code: Code) -> list[str]:
 
 
 def supply_given(blocks: Sequence[Block], exercises: Iterable[Exercise], code: CourseCode) -> None:
-    """Gives the notebook's variables to each exercise that declares no `given` of its own.
+    """Gives the notebook's variables to each exercise that takes some, itself or by its `given`.
 
     Nothing runs until one of them is needed.
     """
     walk = _Walk(blocks, {exercise.id: exercise for exercise in exercises}, code)
-    for id in walk.lacking:
-        walk.exercises[id].given = partial(walk.given_to, id)
+    for exercise in walk.exercises.values():
+        declared = exercise.given
+        if isinstance(declared, _FromNotebook):
+            declared = declared.declared
+        names = asked_for(exercise) if declared is dict else _required(declared)
+        if names:
+            walk.wanted[exercise.id] = names
+            exercise.given = _FromNotebook(walk, exercise, declared)
+
+
+def exercises_on(
+    blocks: Sequence[Block], exercises: Iterable[Exercise], code: CourseCode
+) -> tuple[Exercise, ...]:
+    """A loaded suite's exercises, for a handout whose blocks have another student's number.
+
+    One that takes nothing from the notebook is returned itself, since its key is the same.
+    """
+    own = tuple(map(_detached, exercises))
+    supply_given(blocks, own, code)
+    return own
+
+
+def _detached(exercise: Exercise) -> Exercise:
+    if not isinstance(exercise.given, _FromNotebook):
+        return exercise
+    copied_exercise = copy.copy(exercise)
+    copied_exercise.runner = SuiteRunner(copied_exercise)
+    return copied_exercise
+
+
+def _required(given: Code) -> set[str]:
+    parameters = inspect.signature(given).parameters.values()
+    named = (
+        each for each in parameters if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)
+    )
+    return {each.name for each in named if each.default is each.empty}
+
+
+@dataclass(frozen=True)
+class _FromNotebook:
+    """An exercise's `given`: the declared one, called with the notebook's variables."""
+
+    walk: "_Walk"
+    exercise: Exercise
+    declared: Code  # `dict`, if the suite declares none
+
+    def __call__(self) -> Mapping[str, Any]:
+        with PROCESS:
+            return self.of(self.walk.variables[self.exercise.id])
+
+    def of(self, variables: Mapping[str, Any]) -> Mapping[str, Any]:
+        if self.declared is dict:
+            return dict(variables)
+        if missing := self.walk.wanted[self.exercise.id] - variables.keys():
+            fault = f"its `given` takes {min(missing)!r}, which the notebook lacks at that point"
+            raise Faults([f"{self.walk.code.relative(self.exercise.origin)}: {fault}"])
+        return called(self.declared, variables)
 
 
 class _Walk:
@@ -52,18 +110,14 @@ class _Walk:
         self.blocks = blocks
         self.exercises = exercises
         self.code = code
-        self.lacking = [id for id, e in exercises.items() if e.given is dict and asked_for(e)]
-
-    def given_to(self, id: str) -> dict[str, Any]:
-        with PROCESS:
-            return dict(self._given[id])
+        self.wanted: dict[str, set[str]] = {}  # names, by exercise
 
     @cached_property
-    def _given(self) -> dict[str, dict[str, Any]]:
-        """By exercise: copies of the variables that it asks for, as they are before it."""
+    def variables(self) -> dict[str, dict[str, Any]]:
+        """By exercise: copies of the variables that it wants, as they are before it."""
         from .bench import open_bench  # it imports matplotlib, which most commands never need
 
-        given: dict[str, dict[str, Any]] = {}
+        found: dict[str, dict[str, Any]] = {}
         with open_bench(self.code.files) as bench:
             for block in self.blocks:
                 if not block.exercise:
@@ -71,21 +125,23 @@ class _Walk:
                         bench.run(block.source, "<handout>")
                     continue
                 exercise = self.exercises[block.exercise]
-                if exercise.id in self.lacking:
-                    names = asked_for(exercise) & bench.namespace.keys()
-                    given[exercise.id] = {name: copied(bench.namespace[name]) for name in names}
-                if len(given) == len(self.lacking):
+                given: Given = exercise.given
+                if isinstance(given, _FromNotebook):
+                    names = self.wanted[exercise.id] & bench.namespace.keys()
+                    found[exercise.id] = {name: copied(bench.namespace[name]) for name in names}
+                    given = partial(given.of, found[exercise.id])
+                if len(found) == len(self.wanted):
                     break
-                bench.namespace.update(_answer(exercise, given.get(exercise.id)))
-        return given
+                bench.namespace.update(_answer(exercise, given))
+        return found
 
 
-def _answer(exercise: Exercise, given: Mapping[str, Any] | None) -> dict[str, Any]:
-    """The variables that the reference's answer defines. With None it uses its own `given`."""
+def _answer(exercise: Exercise, given: Given) -> dict[str, Any]:
+    """The variables that the reference's answer defines."""
     if exercise.kind is Kind.FUNCTION:
         return {exercise.names[0]: exercise.solutions[0]}
     if not exercise.names:
         return {}
-    value = called(exercise.solutions[0], exercise.given() if given is None else given)
+    value = called(exercise.solutions[0], given())
     values = value if len(exercise.names) > 1 else [value]
     return dict(zip(exercise.names, values, strict=True))

@@ -6,6 +6,7 @@ from collections.abc import Collection
 
 from ..authoring import Exercise
 from ..authoring.exercises import Kind
+from ..authoring.per_student import PER_STUDENT
 from ..errors import UsageError
 from ..text.names import module_of
 from .loader import CourseCode
@@ -13,13 +14,19 @@ from .loader import CourseCode
 ID = re.compile(r"[a-z0-9][a-z0-9_-]{0,49}")
 
 
-def load_suite(code: CourseCode, assignment: str) -> dict[str, Exercise]:
+def load_suite(code: CourseCode, assignment: str, per_student: bool = False) -> dict[str, Exercise]:
     """Imports its module, or each module of its package, and returns the exercises by id."""
     package = f"graders.{module_of(assignment)}"
     files = sorted((code.root / "graders" / module_of(assignment)).glob("[!_.]*.py"))
     suite: dict[str, Exercise] = {}
-    for module in [package, *(f"{package}.{file.stem}" for file in files)]:
-        for member in vars(code.load(module)).values():
+    names = [package, *(f"{package}.{file.stem}" for file in files)]
+    token = PER_STUDENT.set(per_student)
+    try:
+        modules = [code.load(name) for name in names]
+    finally:
+        PER_STUDENT.reset(token)
+    for module in modules:
+        for member in vars(module).values():
             if isinstance(member, Exercise) and suite.setdefault(member.id, member) is not member:
                 raise UsageError(f"{code.relative(member.origin)}: duplicate id {member.id!r}.")
     return suite

@@ -45,6 +45,8 @@ def grader_digest(course: Course, name: str, inputs: Iterable[str]) -> str:
             facts.append(sorted(points.items()))
         if dropped := settings.of(name).drop:
             facts.append(sorted(dropped))
+        if settings.of(name).per_student:
+            facts.append("per_student")
     else:
         files = read_support(course, name)
         facts = [read_notebooks(course, name), student_files(course, name), cell_timeout(course)]
