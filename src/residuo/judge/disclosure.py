@@ -119,6 +119,7 @@ def _verdict(verdict: Verdict) -> Verdict:
             is_code=verdict.is_code,
             answer=verdict.answer if verdict.is_prose else "",
             pictures=verdict.pictures,
+            bonus=verdict.bonus,
         )
     if verdict.status is Status.GRADER_ERROR:
         return replace(shown, message=say("feedback.grader_error"))

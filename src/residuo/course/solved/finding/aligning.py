@@ -63,7 +63,7 @@ def aligned(
 
 
 def _words(draft: Draft) -> _Words:
-    can_be_paired = draft.role in (Role.GIVEN, Role.SOLUTION)
+    can_be_paired = draft.role in (Role.GIVEN, Role.PER_STUDENT, Role.SOLUTION)
     text = PATH.sub("", draft.source.lower()) if can_be_paired else ""
     return _Words(
         kind=draft.kind,

@@ -8,6 +8,7 @@ from typing import Any
 
 from ....errors import Faults
 from ...cells import cell as new_cell
+from ...per_student import tagged_name
 from ..tags import entries_of, split_alternative, split_tag, with_tag
 from ..written_cells import (
     WrittenCell,
@@ -33,6 +34,7 @@ class Role(Enum):
     """What becomes of a cell."""
 
     GIVEN = auto()
+    PER_STUDENT = auto()  # given whatever its task or the handout says, since its tag does
     SOLUTION = auto()
     WITHHELD = auto()  # a remark or a test, which students do not get
     ALTERNATIVE = auto()
@@ -62,7 +64,8 @@ class Draft:
 
     @property
     def is_given_code(self) -> bool:
-        return self.role is Role.GIVEN and self.is_code and bool(self.source.strip())
+        is_given = self.role in (Role.GIVEN, Role.PER_STUDENT)
+        return is_given and self.is_code and bool(self.source.strip())
 
     @property
     def is_solution_code(self) -> bool:
@@ -113,6 +116,8 @@ def _draft(cell: WrittenCell, has_tags: bool) -> Draft:
         draft.role = Role.ALTERNATIVE
     elif is_withheld(cell):
         draft.role = Role.WITHHELD
+    elif draft.is_code and tagged_name(source):
+        draft.role = Role.PER_STUDENT
     return draft
 
 

@@ -22,7 +22,8 @@ def tag_first_halves(drafts: Sequence[Draft]) -> None:
     for at in reversed(range(len(drafts))):
         below = [each for each in drafts[at + 1 :] if each.source.strip()]
         is_above_solution = drafts[at].is_given_code and below and below[0].is_solution_code
-        if is_above_solution and _is_first_half(drafts[at], drafts[:at], below):
+        is_settled = drafts[at].role is Role.PER_STUDENT
+        if is_above_solution and not is_settled and _is_first_half(drafts[at], drafts[:at], below):
             drafts[at].role = Role.SOLUTION
             drafts[at].entries = {"id": below[0].entries["id"]}
 
