@@ -12,7 +12,7 @@ from sqlalchemy import delete, select
 from ..errors import UsageError
 from ..messages.staff import translate
 from ..store.database import Store
-from ..store.facts import Link, Role, Source
+from ..store.facts import Link, Role, Source, StaffSection
 from ..term import Term
 from ..text.hosts import DEFAULT_PORT
 
@@ -106,6 +106,14 @@ def visitor(store: Store, token: str) -> Visitor | None:
     if link.role is Role.STUDENT and store.has_dropped(link.person):
         return None
     return Visitor(link.person, link.role)
+
+
+def sections_of(store: Store, holder: Visitor) -> list[str]:
+    """Those to which an assistant is limited. With none, they grade the whole class."""
+    if holder.role is not Role.ASSISTANT:
+        return []
+    query = select(StaffSection.section).filter_by(person=holder.person)
+    return sorted(store.session.scalars(query))
 
 
 def _make(store: Store, person: str, role: Role, until: datetime | None) -> Invitation:

@@ -7,7 +7,7 @@ from ..grading.declaring import has_changed
 from ..grading.earlier_handouts import is_release_stale
 from ..integrations.reasons import advice, beside_the_grade
 from ..judge.results import State, Verdict
-from ..marking.regrade_requests import is_open, threads
+from ..marking.regrade_requests import Thread, is_open, threads
 from ..messages.staff import translate, worded
 from ..store.facts import Attempt, RegradeRequest
 from ..store.schedule import class_due
@@ -15,6 +15,7 @@ from ..store.student_grades import ReviewReason, StudentGrade
 from ..submissions.strays import is_stray, strays
 from ..text.names import plain
 from .grade_cache import GradeCache
+from .section_grades import is_within, whole_class
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,7 @@ class Progress:
     requests: int  # for a review, that have no reply yet
     strays: list[Attempt]
     possible_owners: list[StudentGrade]  # of a stray submission, those with no work first
+    of_class: "Progress | None"  # if this is of some sections only
 
     @property
     def waiting(self) -> int:
@@ -54,6 +56,9 @@ class Progress:
 
     @property
     def stage(self) -> str:
+        """The whole class's, or one finished section would make an assignment look ready."""
+        if self.of_class:
+            return self.of_class.stage
         to_accept = any(each.to_accept for each in self.held)
         still_open = self.requests or to_accept or self.strays
         stages = {
@@ -69,12 +74,12 @@ class Progress:
 
 def progress(grade_cache: GradeCache) -> Progress:
     term, records = grade_cache.term, grade_cache.records
-    student_grades = grade_cache.student_grades
+    student_grades, whole = grade_cache.student_grades, whole_class(grade_cache)
     policy, archive = term.policy(records), term.course.stage("release") / f"{grade_cache.name}.zip"
     zone, due = policy.zone or UTC, class_due(records, policy)
     queued = sum(1 for _ in records.queue())
     ungraded = not queued and any(
-        each.review_reason is ReviewReason.UNGRADED for each in student_grades
+        each.review_reason is ReviewReason.UNGRADED for each in whole.student_grades
     )
     works = [each.work for each in student_grades if each.work]
     stray_attempts = strays(term.roster, grade_cache.name, works)
@@ -93,10 +98,24 @@ def progress(grade_cache: GradeCache) -> Progress:
         stale_release=is_release_stale(term.course, records),
         questions=_questions(grade_cache),
         held=[each for each in student_grades if is_held(each)],
-        requests=sum(map(is_open, threads(records.every(RegradeRequest)))),
+        requests=sum(map(is_open, request_threads(grade_cache))),
         strays=stray_attempts,
-        possible_owners=_possible_owners(grade_cache) if stray_attempts else [],
+        possible_owners=_possible_owners(whole) if stray_attempts else [],
+        of_class=None if whole is grade_cache else progress(whole),
     )
+
+
+def request_threads(grade_cache: GradeCache) -> list[Thread]:
+    every = threads(grade_cache.records.every(RegradeRequest))
+    return [thread for thread in every if is_within(grade_cache, thread[-1].person)]
+
+
+def students_waiting(grade_cache: GradeCache) -> set[str]:
+    """The ids of those whose work needs grading, review or a reply."""
+    grades, roster = grade_cache.student_grades, grade_cache.term.roster
+    waiting = {each.student for each in grades if each.waiting or is_held(each)}
+    waiting.update(thread[-1].person for thread in request_threads(grade_cache) if is_open(thread))
+    return {roster.person(id).id for id in waiting}
 
 
 def _questions(grade_cache: GradeCache) -> list[Question]:

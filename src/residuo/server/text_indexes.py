@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from ..marking.answers import Answer
 from ..marking.suggestions import TextIndex, WrittenAnswers, comparable_texts
 from .grade_cache import GradeCache
+from .section_grades import whole_class
 
 KEPT = 4  # questions
 CHEAP = 200  # texts, up to which every new one has them all compared again
@@ -21,7 +22,8 @@ class TextIndexes:
 
     def written_answers(self, grade_cache: GradeCache, exercise: str) -> WrittenAnswers:
         answers = grade_cache.answers(exercise).values()
-        texts, model_answer = comparable_texts(answers), grade_cache.records.guide(exercise).model
+        texts = comparable_texts(whole_class(grade_cache).answers(exercise).values())
+        model_answer = grade_cache.records.guide(exercise).model
         index = self._indexes.pop((grade_cache.name, exercise), None)
         if not index or index.model_answer != model_answer or _is_outdated(index, texts):
             index = TextIndex(texts, model_answer)

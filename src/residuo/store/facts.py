@@ -150,6 +150,15 @@ class Link(Stored):
     until: Mapped[datetime | None]
 
 
+class StaffSection(Stored):
+    """A section that an assistant grades. One who has none grades the whole class."""
+
+    __tablename__ = "staff_sections"
+
+    person: Mapped[str] = mapped_column(primary_key=True)  # as in their links
+    section: Mapped[str] = mapped_column(primary_key=True)
+
+
 class Accommodation(Stored):
     """What one student has for the whole term from now on. They are only appended."""
 

@@ -7,7 +7,8 @@ from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple, Self
 
-from ..text.names import Namer, plain, safe_id, spellings
+from ..text.names import Namer, plain, safe_id, section_key, spellings
+from ..text.sections import section_keys
 
 
 class Identity(NamedTuple):
@@ -41,7 +42,7 @@ class Person:
     ids: tuple[str, ...] = ()  # several when work came in before it was known to be one person's
     listed: bool = False  # in the roster
     group: str = ""  # in the roster
-    section: str = ""
+    section: str = ""  # as a list gives it, so it may name several
     was_listed: bool = False  # now or earlier
     roster_id: str = ""  # set only if their id in the roster is among the `ids` of someone else
     in_lms: bool | None = None  # whether in a linked course; None if they have no account there
@@ -81,6 +82,10 @@ class Person:
     def spellings(self) -> frozenset[str]:
         mailboxes = (email.partition("@")[0] for email in self.values("email"))
         return spellings(self.name).union(*map(spellings, mailboxes))
+
+    def is_in(self, sections: Iterable[str]) -> bool:
+        """Whether they are in any of these. An empty name stands for having no section."""
+        return not section_keys(self.section).isdisjoint(map(section_key, sections))
 
     def values(self, kind: str, scope: str | None = None) -> list[str]:
         return [k.value for k in self.identities if k.kind == kind and scope in (None, k.scope)]

@@ -11,6 +11,7 @@ from typing import Self
 from ..errors import UsageError
 from ..messages.staff import translate
 from ..text.names import spellings
+from ..text.sections import section_names
 from .people import Identity, Person, link, merge
 
 Place = tuple[str, str]  # of some work: its assignment, and the id that it is under
@@ -54,6 +55,11 @@ class Roster:
     def enrolled(self) -> list[Person]:
         """Those in the roster, or in a course of a linked LMS."""
         return [person for person in self.people if person.enrolled]
+
+    @cached_property
+    def sections(self) -> list[str]:
+        """The names of those that enrolled students are in."""
+        return section_names(person.section for person in self.enrolled)
 
     @property
     def listed(self) -> list[Person]:

@@ -33,6 +33,7 @@ from ..submissions.on_site import is_released
 from ..text.names import is_notebook
 from .context import service, signer
 from .guards.forgery import csrf_token
+from .section_filter import section_filter
 
 
 class Page(flask.Response):
@@ -70,6 +71,8 @@ def show(page: str, **content: Any) -> Page:
         "course_key": current_app.config["COURSE"],
         "faults": dict(course_state.faults) if is_teacher else {},
         "named": session.get("names", False),
+        "own_sections": g.get("own_sections"),
+        "section_filter": section_filter(),
         "grade_cache": None,
         "frame": "site.html",
     }

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from flask import Flask, abort, current_app, g, request
 from werkzeug import Response
 
-from ...server.links import visitor
+from ...server.links import sections_of, visitor
 from ...store.facts import Role
 from ..context import address, service
 
@@ -24,13 +24,18 @@ class Rule:
     body: int
     holds_term: bool
     from_lms: bool  # it may be framed, and goes by a signature or a secret, never by a cookie
+    by_section: bool  # it reaches students' work only through `web.context` and `is_listed`
 
 
 def allow(
-    *roles: Role | None, body: int = FORM, holds_term: bool = True, from_lms: bool = False
+    *roles: Role | None,
+    body: int = FORM,
+    holds_term: bool = True,
+    from_lms: bool = False,
+    by_section: bool = False,
 ) -> Callable[[View], View]:
     def declare(view: View) -> View:
-        vars(view)["rule"] = Rule(roles, body, holds_term, from_lms)
+        vars(view)["rule"] = Rule(roles, body, holds_term, from_lms, by_section)
         return view
 
     return declare
@@ -41,7 +46,11 @@ def rule() -> Rule | None:
 
 
 def is_allowed() -> bool:
-    return (found := rule()) is not None and (g.visitor and g.visitor.role) in found.roles
+    """An assistant who has sections is let in only where anyone is, or where those are kept to."""
+    found = rule()
+    if not found or (g.visitor and g.visitor.role) not in found.roles:
+        return False
+    return not g.own_sections or found.by_section or None in found.roles
 
 
 def is_from_lms() -> bool:
@@ -55,10 +64,12 @@ def identify() -> None:
     g.token = (
         header.token if header and g.bearer else request.cookies.get(cookie_name(current_app))
     ) or ""
-    g.visitor = None
+    g.visitor, g.own_sections = None, []
     if g.token and not is_from_lms():
         with service.course_state as course_state:
             g.visitor = visitor(course_state.term.store, g.token)
+            if g.visitor:
+                g.own_sections = sections_of(course_state.term.store, g.visitor)
 
 
 def check() -> None:

@@ -34,19 +34,21 @@ def join(token: str) -> Reply:
 
 
 @pages.post("/leave")
-@allow(*Role)
+@allow(*Role, by_section=True)
 def leave() -> Reply:
     return remember(done(url_for("home.home")), "")
 
 
 @pages.post("/view")
-@allow(*Role)
+@allow(*Role, by_section=True)
 def prefer() -> Reply:
-    """The language, and whether names show while marking."""
+    """The language, the section that lists show, and whether names show while marking."""
     session.permanent = True
     if request.form.get("language") in LANGUAGES:
         session["language"] = request.form["language"]
     if "names" in request.form:
         session["names"] = request.form["names"] == "yes"
+    if "section" in request.form or "all_sections" in request.form:
+        session["section"] = request.form.get("section")
     back = request.form.get("back", "")
     return done(back if re.fullmatch(r"/(?![/\\])[!-~]*", back) else url_for("home.home"))

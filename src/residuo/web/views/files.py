@@ -11,7 +11,7 @@ pages = Blueprint("files", __name__)
 
 
 @pages.get("/files/<id>")
-@allow(*STAFF, holds_term=False)
+@allow(*STAFF, holds_term=False, by_section=True)
 def download(id: str) -> Reply:
     own = (task for task in list(service.task_runner.tasks) if task.by == me())
     file = next((task.file for task in own if task.id == id), None)

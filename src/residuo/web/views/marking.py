@@ -20,7 +20,7 @@ from ...server.links import STAFF
 from ...store.facts import ManualScore, Rubric
 from ...text.numbers import read_points
 from ..answer_figures import figures_discussed
-from ..context import grade_cache_of, known, me, said, service, signer
+from ..context import grade_cache_of, me, said, service, signer, writing
 from ..faults import Stale
 from ..forms import (
     exercise_of,
@@ -34,6 +34,7 @@ from ..forms import (
 from ..grading_order import ARRIVING, free_answers, neighbours, next_address
 from ..guards.access import allow
 from ..replies import done, show
+from ..section_filter import listed
 from .projects import project_view
 
 pages = Blueprint("marking", __name__, url_prefix="/assignments/<name>")
@@ -43,18 +44,21 @@ MOST_PAIRS = 50  # of near-identical answers, on one page
 
 
 @pages.get("/mark")
-@allow(*STAFF)
+@allow(*STAFF, by_section=True)
 def answer(name: str) -> Reply:
     """Shows one answer to grade, or leads to the next one that waits."""
-    grade_cache = grade_cache_of(name)
-    exercise, token = exercise_of(grade_cache), request.args.get("answer")
+    permitted = grade_cache_of(name)
+    exercise, token = exercise_of(permitted), request.args.get("answer")
+    grade_cache = listed(permitted)
+    if token in permitted.answers(exercise.id).keys() - grade_cache.answers(exercise.id).keys():
+        grade_cache = permitted  # a link has led out of the chosen section
     answers, records = grade_cache.answers(exercise.id), grade_cache.records
     if not (found := answers.get(token or "")):
         if token:
             flash(said("mark.gone"))
         return redirect(next_address(grade_cache, exercise))
     shown = [each for each in answers.values() if each.is_open or each is found]
-    written = service.text_indexes.written_answers(grade_cache, exercise.id)
+    written = service.text_indexes.written_answers(permitted, exercise.id)
     identical, similar = [found], []
     if "one" not in request.args:
         identical = [each for each in shown if each.likeness == found.likeness]
@@ -93,10 +97,10 @@ def answer(name: str) -> Reply:
 
 
 @pages.get("/mark/next")
-@allow(*STAFF)
+@allow(*STAFF, by_section=True)
 def skip(name: str) -> Reply:
     """Leaves an answer that waits for later."""
-    grade_cache = grade_cache_of(name)
+    grade_cache = listed(grade_cache_of(name))
     exercise = exercise_of(grade_cache)
     service.turns.end(me().person, request.args.get("turn", ""))
     found = grade_cache.answers(exercise.id).get(request.args.get("after", ""))
@@ -107,9 +111,9 @@ def skip(name: str) -> Reply:
 
 
 @pages.post("/mark")
-@allow(*STAFF)
+@allow(*STAFF, by_section=True)
 def save(name: str) -> Reply:
-    with service.course_state.writing(known(name)) as grade_cache:
+    with writing(name) as grade_cache:
         exercise = exercise_of(grade_cache)
         shown = shown_answers(grade_cache.answers(exercise.id), "version")
         answers = list(shown.values())
@@ -135,11 +139,11 @@ def save(name: str) -> Reply:
     if "undo" in request.form and answers[0].token in grade_cache.answers(exercise.id):
         back = url_for(".answer", name=name, exercise=exercise.id, answer=answers[0].token)
         return done(back, said("mark.taken_back"))
-    return done(next_address(grade_cache, exercise))
+    return done(next_address(listed(grade_cache), exercise))
 
 
 @pages.get("/mark/differences")
-@allow(*STAFF)
+@allow(*STAFF, by_section=True)
 def differences(name: str) -> Reply:
     """Lists the near-identical answers that have different scores."""
     grade_cache = grade_cache_of(name)
@@ -155,7 +159,7 @@ def differences(name: str) -> Reply:
 
 
 @pages.post("/mark/turn")
-@allow(*STAFF)
+@allow(*STAFF, by_section=True)
 def keep_turn(name: str) -> Reply:
     """An open page says now and then that it still is, and at last that it is closing."""
     turn = request.form.get("turn", "")
@@ -167,7 +171,7 @@ def keep_turn(name: str) -> Reply:
 
 
 @pages.post("/mark/preview")
-@allow(*STAFF, holds_term=False)
+@allow(*STAFF, holds_term=False, by_section=True)
 def preview(name: str) -> Reply:
     return {"html": prose(typed_comment())}
 

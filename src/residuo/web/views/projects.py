@@ -20,7 +20,7 @@ from ...server.grade_cache import GradeCache
 from ...server.links import STAFF
 from ...store.facts import Attempt
 from ...text.names import is_notebook
-from ..context import known, me, said, service
+from ..context import me, said, writing
 from ..faults import Stale
 from ..forms import typed_comment
 from ..guards.access import allow
@@ -53,13 +53,13 @@ def project_view(
 
 
 @pages.post("/cell-comment")
-@allow(*STAFF)
+@allow(*STAFF, by_section=True)
 def comment(name: str) -> Reply:
     """Saves one cell's comment for the page's script, on each of some identical submissions."""
     text, cell = typed_comment(), request.args.get("cell", -1, int)
     if not 0 <= cell < MAX_CELLS:
         abort(404)
-    with service.course_state.writing(known(name)) as grade_cache:
+    with writing(name) as grade_cache:
         attempts = _shown_attempts(grade_cache)
         now = comments_on(grade_cache.records, attempts[0]).get(cell, "")
         if now not in (text, request.form.get("was", "").replace("\r\n", "\n")):

@@ -15,17 +15,18 @@ from ...marking.regrade_requests import (
     exchanges,
     is_open,
     thread_of,
-    threads,
 )
 from ...server.grade_cache import GradeCache
 from ...server.links import STAFF
+from ...server.progress import request_threads
 from ...store.facts import RegradeRequest, Rubric
 from ...store.student_grades import StudentGrade
-from ..context import grade_cache_of, known, me, said, service
+from ..context import grade_cache_of, me, said, writing
 from ..faults import Stale
 from ..forms import typed_comment, typed_points, typed_score
 from ..guards.access import allow
 from ..replies import done, show
+from ..section_filter import listed
 
 pages = Blueprint("appeals", __name__, url_prefix="/assignments/<name>")
 ANSWERED, WAITING = 30, 100  # that a page shows
@@ -45,12 +46,10 @@ class Card:
 
 
 @pages.get("/requests")
-@allow(*STAFF)
+@allow(*STAFF, by_section=True)
 def queue(name: str) -> Reply:
-    grade_cache = grade_cache_of(name)
-    every = sorted(
-        threads(grade_cache.records.every(RegradeRequest)), key=lambda thread: thread[-1].id
-    )
+    grade_cache = listed(grade_cache_of(name))
+    every = sorted(request_threads(grade_cache), key=lambda thread: thread[-1].id)
     waiting, answered = [t for t in every if is_open(t)], [t for t in every if not is_open(t)]
     cards = []
     shown: set[RegradeRequest] = set()  # a group's answered requests need only one card
@@ -62,9 +61,9 @@ def queue(name: str) -> Reply:
 
 
 @pages.post("/requests")
-@allow(*STAFF)
+@allow(*STAFF, by_section=True)
 def reply(name: str) -> Reply:
-    with service.course_state.writing(known(name)) as grade_cache:
+    with writing(name) as grade_cache:
         records, exercise = grade_cache.records, request.args["exercise"]
         student_grade = grade_cache.own(request.args["student"])
         assert student_grade.work

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from flask import Blueprint, request, url_for
+from flask import Blueprint, g, request, url_for
 from flask.typing import ResponseReturnValue as Reply
 
 from ...errors import UsageError
@@ -14,20 +14,21 @@ from ...server.grade_cache import GradeCache
 from ...server.links import STAFF
 from ...server.progress import is_held, reasons
 from ...store.scores import with_paragraph
-from ..context import grade_cache_of, known, me, said, service, signer
+from ..context import grade_cache_of, me, said, service, signer, writing
 from ..faults import Stale
 from ..forms import exercise_of, overtaken, require_own, shown_answers, typed_comment, typed_score
 from ..guards.access import allow
 from ..replies import done, show
+from ..section_filter import chosen_section, listed
 from .rules import may_change, require_own_rules
 
 pages = Blueprint("review", __name__, url_prefix="/assignments/<name>")
 
 
 @pages.get("/review")
-@allow(*STAFF)
+@allow(*STAFF, by_section=True)
 def groups(name: str) -> Reply:
-    grade_cache, exercises, offered = grade_cache_of(name), [], list[Offer]()
+    grade_cache, exercises, offered = listed(grade_cache_of(name)), [], list[Offer]()
     grader, grades = grade_cache.records.grader, grade_cache.student_grades
     if grader and any(each.run for each in grades):
         for verdict in grader.blank.exercises:
@@ -42,16 +43,16 @@ def groups(name: str) -> Reply:
         grade_cache=grade_cache,
         exercises=exercises,
         held=[(each, reasons(each)) for each in grades if is_held(each)],
-        offers=offered,
-        rules=listed_rules(grade_cache.records, grades),
+        offers=[] if g.own_sections else offered,
+        rules=listed_rules(grade_cache.records, grade_cache_of(name).student_grades),
     )
 
 
 @pages.get("/answers")
-@allow(*STAFF)
+@allow(*STAFF, by_section=True)
 def answers(name: str) -> Reply:
     grade_cache = grade_cache_of(name)
-    exercise, found = exercise_of(grade_cache), _listed(grade_cache)
+    exercise, found = exercise_of(grade_cache), _asked_for(listed(grade_cache))
     rubric, key = grade_cache.records.rubric(exercise.id), request.args.get("item", 0, int)
     written = service.text_indexes.written_answers(grade_cache, exercise.id)
     return show(
@@ -64,15 +65,16 @@ def answers(name: str) -> Reply:
         waiting=sum(each.waits for each in found),
         verdict=found[0].score.verdict if _is_of_one_fault() and found else None,
         item=next(iter(rubric.chosen([key])), None) if rubric else None,
+        some_sections=bool(g.own_sections) or chosen_section() is not None,
         last_rule=max((rule.id for rule in rules_of(found)), default=0),
     )
 
 
 @pages.post("/answers")
-@allow(*STAFF)
+@allow(*STAFF, by_section=True)
 def save(name: str) -> Reply:
     """What is left empty stays as each answer has it."""
-    with service.course_state.writing(known(name)) as grade_cache:
+    with writing(name) as grade_cache:
         shown = shown_answers(grade_cache.answers(exercise_of(grade_cache).id), "answer")
         chosen = list(shown.values())
         changes = _typed_changes(chosen)
@@ -84,7 +86,7 @@ def save(name: str) -> Reply:
     return done(url_for(".answers", name=name, **request.args), message)  # type: ignore[arg-type]
 
 
-def _listed(grade_cache: GradeCache) -> list[Answer]:
+def _asked_for(grade_cache: GradeCache) -> list[Answer]:
     """The answers that the address asks for."""
     fault, key = request.args.get("fault"), request.args.get("item", 0, int)
     rule = request.args.get("rule", 0, int)
@@ -102,12 +104,17 @@ def _is_of_one_fault() -> bool:
     return bool(request.args.get("fault")) and request.args.keys().isdisjoint(["item", "rule"])
 
 
+def _is_of_some_sections() -> bool:
+    """By what the page showed, since another tab may have changed the filter."""
+    return bool(g.own_sections) or "some_sections" in request.form
+
+
 def _is_whole_group(grade_cache: GradeCache, chosen: Sequence[Answer]) -> bool:
     """Answers that have a manual score need not be ticked, nor those that came after the page."""
-    group, listed = set(_listed(grade_cache)), set(request.form.get("listed", "").split())
-    if not _is_of_one_fault() or not group.issuperset(chosen):
+    group, shown = set(_asked_for(grade_cache)), set(request.form.get("listed", "").split())
+    if _is_of_some_sections() or not _is_of_one_fault() or not group.issuperset(chosen):
         return False
-    unticked = [each for each in group.difference(chosen) if not listed or each.token in listed]
+    unticked = [each for each in group.difference(chosen) if not shown or each.token in shown]
     are_exceptions = all(each.score.by_hand for each in chosen)
     return not unticked or (all(each.score.by_hand for each in unticked) and not are_exceptions)
 
@@ -175,6 +182,8 @@ def _give(grade_cache: GradeCache, chosen: Sequence[Answer], changes: Changes) -
 
 def _why_no_rule(grade_cache: GradeCache, chosen: Sequence[Answer], points: float | None) -> str:
     """The key of the text that says so."""
+    if _is_of_some_sections():
+        return "sections.no_rule"
     if not _is_whole_group(grade_cache, chosen):
         return "answers.only_some"
     if all(_would_lower(each, points) for each in chosen):

@@ -6,9 +6,10 @@ from flask.typing import ResponseReturnValue as Reply
 from ...errors import UsageError
 from ...marking.rubrics import NEW, set_rubric
 from ...server.links import STAFF
+from ...server.section_grades import whole_class
 from ...store.facts import Item, Rubric
 from ...text.numbers import cents, read_points
-from ..context import known, me, said, service
+from ..context import me, said, writing
 from ..faults import Stale
 from ..forms import exercise_of
 from ..guards.access import allow
@@ -19,9 +20,9 @@ MOST_ITEMS, LONGEST_TEXT = 30, 500
 
 
 @pages.post("/rubric")
-@allow(*STAFF)
+@allow(*STAFF, by_section=True)
 def edit(name: str) -> Reply:
-    with service.course_state.writing(known(name)) as grade_cache:
+    with writing(name) as grade_cache:
         exercise, records, form = exercise_of(grade_cache), grade_cache.records, request.form
         versions = records.of(Rubric, exercise.id)
         now = versions[-1] if versions else None
@@ -39,7 +40,8 @@ def edit(name: str) -> Reply:
         before = {
             token: each.score.points for token, each in grade_cache.answers(exercise.id).items()
         }
-        in_use = any(each.score.items for each in grade_cache.answers(exercise.id).values())
+        everyones = whole_class(grade_cache).answers(exercise.id).values()
+        in_use = any(each.score.items for each in everyones)
         if now and deducts != now.deducts and in_use:
             raise UsageError(said("rubric.in_use"))
         set_rubric(records, exercise.id, items, deducts, me().person)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from flask import Blueprint, url_for
+from flask import Blueprint, g, url_for
 from flask.typing import ResponseReturnValue as Reply
 
 from ...errors import UsageError
@@ -18,7 +18,7 @@ from ...marking.rules import (
 from ...server.grade_cache import GradeCache
 from ...server.links import STAFF
 from ...store.facts import Role, Rule
-from ..context import grade_cache_of, known, me, said, service
+from ..context import grade_cache_of, me, said, writing
 from ..faults import Stale
 from ..forms import exercise_of, shown_answers
 from ..guards.access import allow
@@ -28,10 +28,10 @@ pages = Blueprint("rules", __name__, url_prefix="/assignments/<name>/rules")
 
 
 @pages.post("")
-@allow(*STAFF)
+@allow(*STAFF, by_section=True)
 def make(name: str) -> Reply:
     """Gives an answer's manual score to identical answers, now and later."""
-    with service.course_state.writing(known(name)) as grade_cache:
+    with writing(name) as grade_cache:
         shown = shown_answers(grade_cache.answers(exercise_of(grade_cache).id), "answer")
         version, answer = shown.popitem()
         if version != answer.version or not (answer.score.by_hand and answer.fault):
@@ -42,12 +42,14 @@ def make(name: str) -> Reply:
 
 
 @pages.get("/<int:number>")
-@allow(*STAFF)
+@allow(*STAFF, by_section=True)
 def preview(name: str, number: int) -> Reply:
     """Whose scores would move without the rule."""
     grade_cache = grade_cache_of(name)
     listed = _numbered(grade_cache, number)
-    after = grade_cache.term.student_grades(grade_cache.records.without(listed.rule))
+    shown = {each.student for each in grade_cache.student_grades}
+    without = grade_cache.term.student_grades(grade_cache.records.without(listed.rule))
+    after = [each for each in without if each.student in shown]
     return show(
         "rule",
         grade_cache=grade_cache,
@@ -59,9 +61,9 @@ def preview(name: str, number: int) -> Reply:
 
 
 @pages.post("/<int:number>")
-@allow(*STAFF)
+@allow(*STAFF, by_section=True)
 def remove(name: str, number: int) -> Reply:
-    with service.course_state.writing(known(name)) as grade_cache:
+    with writing(name) as grade_cache:
         rule = _numbered(grade_cache, number).rule
         require_own_rules([rule])
         remove_rule(grade_cache.records, rule, me().person)
@@ -69,7 +71,7 @@ def remove(name: str, number: int) -> Reply:
 
 
 def may_change(rule: Rule) -> bool:
-    return me().role is Role.TEACHER or rule.author == me().person
+    return me().role is Role.TEACHER or (rule.author == me().person and not g.own_sections)
 
 
 def require_own_rules(rules: Iterable[Rule]) -> None:

@@ -13,17 +13,18 @@ from ...server.progress import progress
 from ...server.task_runner import Outcome
 from ...store.facts import Role
 from .. import task_pages
-from ..context import grade_cache_of, known, me, service
+from ..context import grade_cache_of, known, me, service, writing
 from ..guards.access import allow
 from ..replies import done
+from ..section_filter import listed
 
 pages = Blueprint("sheets", __name__, url_prefix="/assignments/<name>")
 
 
 @pages.get("/sheet")
-@allow(*STAFF)
+@allow(*STAFF, by_section=True)
 def download(name: str) -> Reply:
-    grade_cache = grade_cache_of(name)
+    grade_cache = listed(grade_cache_of(name))
     written = [q.verdict.id for q in progress(grade_cache).questions if q.verdict.written]
     chosen = [id for id in written if request.args.get("exercise") in (None, "", id)]
     content = write_sheet(grade_cache.records, grade_cache.answers, chosen)
@@ -31,7 +32,7 @@ def download(name: str) -> Reply:
 
 
 @pages.post("/sheet")
-@allow(*STAFF, body=task_pages.TABLE, holds_term=False)
+@allow(*STAFF, body=task_pages.TABLE, holds_term=False, by_section=True)
 def upload(name: str) -> Reply:
     """Only a teacher can sign it with another's name."""
     task, signed = task_pages.begin("sheet", known(name)), request.form.get("author", "").strip()
@@ -41,7 +42,7 @@ def upload(name: str) -> Reply:
         table, columns = read_sheet(file)
     finally:
         shutil.rmtree(task.folder, ignore_errors=True)
-    with service.course_state as course_state, course_state.writing(name) as grade_cache:
+    with service.course_state, writing(name) as grade_cache:
         remarks = take_scores(
             grade_cache.records, grade_cache.answers, table, columns, f"{author} (xlsx)"
         )

@@ -7,20 +7,24 @@ from flask.typing import ResponseReturnValue as Reply
 
 from ...reports.similar.exercise import REFERENCE
 from ...reports.similar.finding import find_similar, side_by_side
+from ...reports.similar.pairs import Match
+from ...server.grade_cache import GradeCache
 from ...server.links import STAFF
+from ...server.section_grades import is_within, whole_class
 from ..context import grade_cache_of, me, service
 from ..guards.access import allow
 from ..replies import show
+from ..section_filter import listed
 
 pages = Blueprint("similar", __name__, url_prefix="/assignments/<name>")
 
 
 @pages.get("/similar")
-@allow(*STAFF)
+@allow(*STAFF, by_section=True)
 def pairs(name: str) -> Reply:
     """The comparison is made again whenever the work or its results have changed."""
     grade_cache, task_runner, task = grade_cache_of(name), service.task_runner, None
-    if runs := tuple(each.run for each in grade_cache.student_grades if each.run):
+    if runs := tuple(each.run for each in whole_class(grade_cache).student_grades if each.run):
         kind = f"similar {hash(runs)}"
         earlier = [
             e for e in list(task_runner.tasks) if e.subject == name and e.kind.startswith("similar")
@@ -35,13 +39,31 @@ def pairs(name: str) -> Reply:
         if grade_cache.records.grader
         else {}
     )
+    outcome = task.outcome if task else None  # read once, since the task may end meanwhile
     return show(
-        "similar", grade_cache=grade_cache, task=task, titles=titles, roster=grade_cache.term.roster
+        "similar",
+        grade_cache=grade_cache,
+        task=task,
+        outcome=outcome,
+        found=_to_show(grade_cache, (outcome and outcome.value) or []),
+        titles=titles,
+        roster=grade_cache.term.roster,
     )
 
 
+def _to_show(grade_cache: GradeCache, matches: list[Match]) -> list[Match]:
+    """The pairs of which the visitor may open both, and one is in the chosen section."""
+    narrowed, found = listed(grade_cache), []
+    for match in matches:
+        owners = [owner for owner in match.owners if owner != REFERENCE]
+        may_open = all(is_within(grade_cache, owner) for owner in owners)
+        if may_open and any(is_within(narrowed, owner) for owner in owners):
+            found.append(match)
+    return found
+
+
 @pages.get("/similar/pair")
-@allow(*STAFF)
+@allow(*STAFF, by_section=True)
 def pair(name: str) -> Reply:
     grade_cache, other = grade_cache_of(name), request.args.get("other", REFERENCE)
     first = grade_cache.grade_of(request.args.get("student", "")) or abort(404)

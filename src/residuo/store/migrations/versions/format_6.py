@@ -11,6 +11,11 @@ revision, down_revision = "6", "5"
 def upgrade() -> None:
     op.add_column("people", Column("section", Text, nullable=False, server_default=""))
     op.create_table(
+        "staff_sections",
+        Column("person", Text, primary_key=True),
+        Column("section", Text, primary_key=True),
+    )
+    op.create_table(
         "accommodations",
         Column("id", Integer, primary_key=True),
         *columns(Text, "person author recorded"),
