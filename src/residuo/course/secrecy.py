@@ -1,10 +1,30 @@
-"""Where the right option of a multiple choice goes in the teacher's own code."""
+"""Which answers a few tries would find, and where they go in the teacher's own code."""
 
 import ast
-from collections.abc import Iterable
+import logging
+from collections.abc import Callable, Iterable
 
+from ..authoring.exercises import Exercise, Kind
+from ..compare.matching import AnswerKey
 from ..sandbox.inside.names import FUNCTIONS, bound_by, nodes_in, read_by
 from ..sandbox.inside.source import Source
+from ..sandbox.launcher import LaunchError
+from .yes_or_no import is_yes_or_no
+
+KeyOf = Callable[[Exercise], AnswerKey]
+
+
+def is_a_choice(exercise: Exercise, key_of: KeyOf) -> bool:
+    """Whether it is a multiple choice, or a choice between yes and no."""
+    if exercise.kind in (Kind.CHOICE, Kind.WRITTEN):
+        return exercise.kind is Kind.CHOICE
+    try:
+        return any(is_yes_or_no(part, key_of(part)) for part in exercise.judged_parts)
+    except LaunchError:
+        raise
+    except Exception:  # it fails again in its own turn, and then costs no other exercise
+        logging.getLogger(__name__).debug("Exercise %s has no key.", exercise.id, exc_info=True)
+        return False
 
 
 class Secrecy:

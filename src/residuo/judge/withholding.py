@@ -1,13 +1,14 @@
 """Which verdicts are withheld until publication, because they could give a choice away.
 
-Students see which those are. So nothing here may depend on a secret key, or on a verdict that one
-gave: not even on the cell in which a right value was found.
+A yes or a no is a choice too. Students see which verdicts those are. So nothing here may depend
+on a secret value, or on a verdict that one gave: not even on the cell in which it was found.
 """
 
 from collections.abc import Collection
 
 from ..authoring.exercises import Kind
 from ..compare.choices import not_an_option
+from ..course.yes_or_no import is_yes_or_no
 from ..messages.phrases import Message
 from ..sandbox.session import Session, value_of
 from .absence import absent
@@ -33,7 +34,10 @@ class Withholding:
         elif not self.causes.relied_on(answer, self._answers):
             return False
         self._answers.append(answer)
-        is_choice = question.exercise.kind is Kind.CHOICE
+        is_variable = question.exercise.kind is Kind.VARIABLE
+        is_choice = question.exercise.kind is Kind.CHOICE or (
+            is_variable and is_yes_or_no(question.exercise, question.key)
+        )
         self.messages[answer.id] = self._why_no_choice(question) if is_choice else ()
         return True
 
@@ -53,7 +57,9 @@ class Withholding:
         if picked is None:
             stub = question.blank if own else None
             message = absent(self.session, question, stub, self.released).verdict.message
+        elif exercise.custom_check or not exercise.options:
+            message = ()
         else:
-            problem = None if exercise.custom_check else not_an_option(picked, exercise.options)
+            problem = not_an_option(picked, exercise.options)
             message = problem.message if problem else ()
         return tuple(phrase for phrase in message if phrase.code in NO_CHOICE)

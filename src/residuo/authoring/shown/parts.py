@@ -45,6 +45,7 @@ class Part(NamedTuple):
     is_unique: bool = False  # no other exercise's solution comes by it
     spread: tuple[float, ...] = ()  # how far each value may be off, if it is random
     random: Spread | None = None  # in place of that, for a sample or for many random values
+    is_yes_or_no: bool = False  # its output holds one, though `values` has True as a number
 
 
 def parts_from(result: Any) -> list[Part]:
