@@ -97,12 +97,20 @@ class Output:
             return []
         if self.shown.how == How.TEXT:
             typed = set(NUMBER.findall(self.words))
-            return [
+            numbers = [
                 Item(label, value, is_typed=self.is_literal or digits in typed)
                 for label, digits, value in islice(numbers_in(str(self.value)), MOST_ITEMS)
             ]
+            return numbers or self._printed_truth()
         items = islice(_items(self.value, self.shown.label or self.shown.name), MOST_ITEMS)
         return [item._replace(is_typed=self.is_literal) for item in items]
+
+    def _printed_truth(self) -> list[Item]:
+        """The one True or False that a printed text was filled in with, as if it were displayed."""
+        words = re.findall(r"\b(?:True|False)\b", str(self.value))
+        if len(words) != 1 or words[0].casefold() in self.words:
+            return []
+        return [Item("", float(words[0] == "True"), is_typed=self.is_literal)]
 
     @cached_property
     def columns(self) -> list[Column]:
