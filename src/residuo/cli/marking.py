@@ -133,16 +133,26 @@ def excuse(
 def extend(
     assignment: Assignment,
     student: Student,
-    until: Annotated[str, typer.Argument(help='Such as 2027-03-08 or "2027-03-08 18:00".')],
+    until: Annotated[
+        str | None, typer.Argument(help='Such as 2027-03-08 or "2027-03-08 18:00".')
+    ] = None,
+    undo: Annotated[bool, typer.Option("--undo", help="Take the extension back.")] = False,
 ) -> None:
     """Give a later due date, before or after they submit."""
     from ..marking.decisions import extend
-    from ..sync.opening import write_copies
+    from ..marking.extensions import take_back_extension
 
-    with _facts(assignment) as facts:
-        moment = extend(*facts, student, until)
-        write_copies(*facts)
-    show.say(f"{student} has until {moment:%Y-%m-%d %H:%M %Z} for {assignment}.")
+    if undo == (until is not None):
+        raise UsageError("Give either the new date, or --undo.")
+    with _facts(assignment) as (term, records):
+        reached = term.course.every_assignment if term.course.settings.slip_days else [assignment]
+        with _showing_moves(term, reached):
+            if until is None:
+                line = take_back_extension(term, records, student)
+            else:
+                moment = extend(term, records, student, until)
+                line = f"{student} has until {moment:%Y-%m-%d %H:%M %Z} for {assignment}."
+    show.say(line)
 
 
 @app.command()

@@ -12,6 +12,7 @@ from rich.text import Text
 
 from ..judge.results import Status
 from ..messages import wording
+from ..messages.staff import translate
 
 if TYPE_CHECKING:
     from ..grading.preview import Move
@@ -92,6 +93,8 @@ def scores(student_grades: Sequence["StudentGrade"]) -> None:
         name = f"{each.name} ({each.group})" if each.group else each.name
         signs = Text.assemble(*(SIGNS.get(score.status, ("✗", "red")) for score in each.scores))
         detail = f", {each.days_late} d late" if each.days_late else ""
+        if each.slip_days:
+            detail += ", " + translate("lateness.slip_days", n=each.slip_days)
         detail = ", by hand" if each.total is not None else detail
         so_far = points(each.so_far if each.begun else None, each.maximum)
         rows.append((name, so_far, signs, f"{each.state}{detail}"))

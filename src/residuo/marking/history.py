@@ -26,6 +26,7 @@ from ..store.policy import Policy
 from ..store.records import AssignmentRecords
 from ..store.rules import rules_reaching
 from ..store.schedule import deadline_of
+from ..store.student_grades import StudentGrade, student_grade
 from ..term import Term
 from .decisions import named
 
@@ -68,6 +69,7 @@ def _write_files(term: Term, attempts: Sequence[Attempt], folder: Path) -> None:
 
 def _attempts(records: AssignmentRecords, policy: Policy, work: Work) -> Iterator[tuple[Fact, str]]:
     """Each attempt, and what has been said of it."""
+    grade = student_grade(records, policy, work)
     for number, attempt in enumerate(records.of(Attempt, *work.owners), 1):
         text = translate(
             "history.counts" if attempt in work.attempts else "history.attempt",
@@ -75,6 +77,8 @@ def _attempts(records: AssignmentRecords, policy: Policy, work: Work) -> Iterato
             origin=attempt.layout or "submitted/",
             files=", ".join([*attempt.files, *attempt.faults][:LISTED_FILES]) or "–",
         )
+        if attempt is work.attempt and grade.days_late:
+            text += f" ({_lateness(grade)})"
         yield attempt, text
         for timing in records.of(Timing, attempt.id):
             if said := _timing(timing, policy):
@@ -125,6 +129,13 @@ def _rules(records: AssignmentRecords, work: Work) -> Iterator[tuple[Fact, str]]
         yield rule, f"{name}, {credit} ({rule.author}) {rule.hint}"
         if removal := removals.get(rule.id):
             yield removal, f"{name}, {translate('rule.removed')} ({removal.author})"
+
+
+def _lateness(grade: StudentGrade) -> str:
+    text = translate("lateness.days", n=grade.days_late)
+    if grade.slip_days:
+        text += ", " + translate("lateness.slip_days", n=grade.slip_days)
+    return text
 
 
 def _timing(timing: Timing, policy: Policy) -> str:

@@ -6,21 +6,29 @@ from contextlib import contextmanager
 from ..marking.grade_moves import Grades, moved_grades
 from ..server.task_runner import Outcome, Task
 from ..term import Remark
+from . import task_pages
 from .context import service
+
+KIND = "moves"
 
 
 @contextmanager
-def reporting_moves(task: Task) -> Iterator[list[str]]:
-    """Gives the task its outcome: the lines that the block adds, and then each grade that moved.
+def reporting_moves() -> Iterator[Task]:
+    """The task lists each grade that the block moves, on a page whose address names it.
 
     Every assignment is compared, since slip days and the time zone reach from one to another.
     """
-    before = _all_grades()
-    lines: list[str] = []
-    yield lines
+    task, before = task_pages.begin(KIND), _all_grades()
+    yield task
     service.course_state.refresh()
-    lines += moved_grades(before, _all_grades())
-    service.task_runner.report(task, Outcome(remarks=tuple(map(Remark, lines))))
+    if lines := moved_grades(before, _all_grades()):
+        service.task_runner.report(task, Outcome(remarks=tuple(map(Remark, lines))))
+
+
+def reported_moves() -> list[Task]:
+    """For the page's `outcomes`."""
+    task = task_pages.asked_for(KIND)
+    return [task] if task else []
 
 
 def _all_grades() -> Grades:

@@ -6,10 +6,9 @@ from flask.typing import ResponseReturnValue as Reply
 from ...marking import accommodations
 from ...store.facts import Role
 from ...text.names import plain
-from .. import task_pages
 from ..context import me, service
 from ..guards.access import allow
-from ..moves import reporting_moves
+from ..moves import reported_moves, reporting_moves
 from ..replies import done, show
 
 pages = Blueprint("accommodations", __name__, url_prefix="/people/accommodations")
@@ -24,7 +23,7 @@ def listing() -> Reply:
     return show(
         "accommodations",
         given=[(person, accommodation) for person, accommodation in given if accommodation],
-        tasks=task_pages.to_show("", "accommodation"),
+        tasks=reported_moves(),
     )
 
 
@@ -36,12 +35,10 @@ def save() -> Reply:
     person = term.roster.person(form["person"])
     if person not in term.roster.people:
         abort(404)
-    task = task_pages.begin("accommodation")
-    with reporting_moves(task) as lines:
+    with reporting_moves() as task:
         if "undo" in form:
             accommodations.take_back(term, person, me().person)
         else:
             time, days = form["time"].strip() or "1", form["days"].strip() or "0"
             accommodations.accommodate(term, person, time, days, me().person)
-        lines.append(accommodations.accommodation_text(term, person))
-    return done(url_for(".listing", task=task.id))
+    return done(url_for(".listing", task=task.id), accommodations.accommodation_text(term, person))
