@@ -89,6 +89,7 @@ def verdicts(student_grades: Sequence["StudentGrade"], language: str) -> None:
 
 def scores(student_grades: Sequence["StudentGrade"]) -> None:
     rows = []
+    has_sections = any(each.work and each.work.person.section for each in student_grades)
     for each in student_grades:
         name = f"{each.name} ({each.group})" if each.group else each.name
         signs = Text.assemble(*(SIGNS.get(score.status, ("✗", "red")) for score in each.scores))
@@ -97,9 +98,11 @@ def scores(student_grades: Sequence["StudentGrade"]) -> None:
             detail += ", " + translate("lateness.slip_days", n=each.slip_days)
         detail = ", by hand" if each.total is not None else detail
         so_far = points(each.so_far if each.begun else None, each.maximum)
-        rows.append((name, so_far, signs, f"{each.state}{detail}"))
+        section = [each.work.person.section if each.work else ""] if has_sections else []
+        rows.append((name, *section, so_far, signs, f"{each.state}{detail}"))
     title = student_grades[0].result.title if student_grades else None
-    table(["Student", "Score", "Exercises", "Status"], rows, title)
+    who = ["Student", "Section"] if has_sections else ["Student"]
+    table([*who, "Score", "Exercises", "Status"], rows, title)
     out.print(LEGEND)
 
 

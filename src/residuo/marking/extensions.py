@@ -22,7 +22,9 @@ def extensions_of(
     for work in filter(None, (each.work for each in student_grades)):
         standing = standing_dates(records.of(DueDate, *work.person.ids))
         until = max(filter(None, (deadline_of(records, policy, d) for d in standing)), default=None)
-        if until and until > (section_dates(records, policy, work.person.section).deadline or until):
+        if until and until > (
+            section_dates(records, policy, work.person.section).deadline or until
+        ):
             found[work.student] = until.astimezone(policy.zone or UTC)
     return found
 

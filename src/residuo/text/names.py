@@ -21,6 +21,11 @@ def plain(text: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", "".join(letters).casefold()))
 
 
+def natural_order(name: str) -> str:
+    """A key by which "Lab 2" comes before "Lab 10", whatever their case and accents."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), plain(name))
+
+
 def section_key(name: str) -> str:
     """Equal for two ways of typing one section. Spreadsheets drop leading zeros."""
     typed = "".join(name.casefold().split())

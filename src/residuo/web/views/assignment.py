@@ -20,6 +20,7 @@ from ..context import grade_cache_of, known, me, said, service
 from ..dates import date_fields, save_dates, zones
 from ..guards.access import allow
 from ..replies import done, show
+from ..section_filter import listed
 
 pages = Blueprint("assignment", __name__, url_prefix="/assignments/<name>")
 HELD_SHOWN = 5
@@ -28,7 +29,7 @@ FILES = {"xlsx": "scores.xlsx", "csv": "scores.csv", "feedback": "feedback.zip"}
 
 
 @pages.get("")
-@allow(*STAFF)
+@allow(*STAFF, by_section=True)
 def overview(name: str) -> Reply:
     grade_cache, term = grade_cache_of(name), service.course_state.term
     shown = task_pages.to_show(name, "handins", "release", "export", "sheet", "upkeep", "preview")
@@ -37,7 +38,7 @@ def overview(name: str) -> Reply:
     return show(
         "assignment",
         grade_cache=grade_cache,
-        progress=(found := progress(grade_cache)),
+        progress=(found := progress(listed(grade_cache))),
         held=[(each, reasons(each)) for each in found.held[:HELD_SHOWN]],
         tasks=[task for task in shown if task not in previews],
         preview=previews[0].value if previews else None,
@@ -60,7 +61,7 @@ def release(name: str) -> Reply:
 
 
 @pages.get("/release")
-@allow(*STAFF)
+@allow(*STAFF, by_section=True)
 def released(name: str) -> Reply:
     archive = service.course_state.term.course.stage("release") / f"{known(name)}.zip"
     return send_file(archive, as_attachment=True) if archive.is_file() else abort(404)
