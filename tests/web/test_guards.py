@@ -26,9 +26,10 @@ LEAST = {
         similar.pair students.listing students.work students.file students.agree appeals.queue
         appeals.reply projects.comment
         rules.make rules.preview rules.remove
+        exam.live exam.give exam.undo
     """,
 }
-STUDENTS_ONLY = "own.", "api.assignment", "api.hand_in"
+STUDENTS_ONLY = "own.", "api.assignment", "api.release", "api.hand_in"
 
 
 def may(role, endpoint):

@@ -16,7 +16,7 @@ class Week:
         self.teacher, self.course = teacher, teacher.course
         teacher.enrol("id,name,group\nana,Ana S,\nbea,Bea S,\ncai,Cai S,\n")
         released(self.course, "quiz")
-        self.site = open_site(teacher)
+        self.open_site, self.site = open_site, open_site(teacher)
         self.ana, self.bea, self.cai = (
             self.site.invite(id, "student") for id in ("ana", "bea", "cai")
         )

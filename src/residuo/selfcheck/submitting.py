@@ -60,6 +60,8 @@ def hand_in(notebook: str | None = None, files: Sequence[str] | None = None) -> 
         print(WRONG, refusal.text, words.say("hand-in.not-sent"))
     else:
         print(UNKNOWN if attempt["repeated"] else RIGHT, attempt["said"])
+        if not attempt["feedback"]:
+            return
         result = _wait_for_result(connection, attempt["id"])
         print("\n".join(result_lines(result, words)) if result else words.say("hand-in.not-ready"))
         print(words.say("hand-in.page", address=attempt["page"]))

@@ -15,8 +15,11 @@ from ..course.folder import Course
 from ..errors import UsageError
 from ..sandbox.guards import missing_confinement
 from ..store.database import database_file, open_store
+from ..store.facts import DueDate, ExtraTime
 from ..store.lock import lock_of
-from ..submissions.on_site import is_released
+from ..store.people import Person
+from ..store.schedule import schedule_of
+from ..submissions.on_site import has_ended, is_released
 from ..sync.format_1 import is_format_1
 from ..sync.format_3 import is_from_format_3
 from ..sync.opening import open_term
@@ -111,9 +114,18 @@ class Service:
 
 
 def _is_open(grade_cache: GradeCache) -> bool:
-    closes = grade_cache.term.policy(grade_cache.records).closes
-    has_closed = closes is not None and closes < datetime.now(UTC)
-    return is_released(grade_cache.term, grade_cache.name) and not has_closed
+    """Whether anyone can still submit. It runs every second, so one person stands for a section."""
+    term, records = grade_cache.term, grade_cache.records
+    policy, now = term.policy(records), datetime.now(UTC)
+    with_own_dates = {
+        *policy.accommodations,
+        *(extension.person for extension in records.every(DueDate)),
+        *(extra.person for extra in records.every(ExtraTime)),
+    }
+    people = [Person(section=section) for section in ("", *policy.sections)]
+    people += map(term.roster.person, with_own_dates)
+    has_time = any(not has_ended(schedule_of(records, policy, [each]), now) for each in people)
+    return has_time and is_released(term, records.name)
 
 
 @contextmanager

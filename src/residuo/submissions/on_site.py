@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from pathlib import PurePosixPath
 
 from ..course.folder import Course
@@ -15,7 +15,16 @@ from ..messages.staff import translate, worded
 from ..selfcheck.saved_work import without_snippet
 from ..store.after_publication import could_have_seen_answers
 from ..store.damage import damage_note
-from ..store.facts import Attempt, AttemptReview, Choice, DueDate, Publication, Source, Timing
+from ..store.facts import (
+    Attempt,
+    AttemptReview,
+    Choice,
+    DueDate,
+    ExamStart,
+    Publication,
+    Source,
+    Timing,
+)
 from ..store.groups import Work
 from ..store.policy import Penalty, Policy
 from ..store.records import AssignmentRecords
@@ -72,6 +81,36 @@ class SubmissionWindow:
         return self.released and (self.schedule.dates.opens or self.now) <= self.now
 
     @property
+    def has_closed(self) -> bool:
+        return has_ended(self.schedule, self.now)
+
+    @property
+    def is_unstarted(self) -> bool:
+        """Whether it is timed, and their clock has not started."""
+        return bool(self.schedule.time_limit and not self.schedule.started)
+
+    @property
+    def can_start(self) -> bool:
+        return self.is_unstarted and self.has_opened and not self.has_closed
+
+    @property
+    def has_handout(self) -> bool:
+        """Whether they may download it with no clock to start first."""
+        missed_and_published = self.has_closed and self.published
+        return self.has_opened and (not self.is_unstarted or missed_and_published)
+
+    @property
+    def seconds_left(self) -> float | None:
+        """On their clock, once it has started."""
+        ends = self.schedule.ends
+        return max((ends - self.now).total_seconds(), 0) if ends else None
+
+    @property
+    def shows_feedback(self) -> bool:
+        """If not, they get a receipt, and nothing that grading has found."""
+        return self.policy.gives_feedback or self.published
+
+    @property
     def has_work(self) -> bool:
         return bool(self.student_grade.work and self.student_grade.work.attempts)
 
@@ -124,7 +163,10 @@ class SubmissionWindow:
     def barred(self) -> Refusal | None:
         if not self.has_opened:
             return Refusal("unopened", translate("handing.unopened"))
-        if self.closes and self.now.replace(microsecond=0) > self.closes:
+        if self.has_closed and self.schedule.ends:
+            ended = clock_time(self.schedule.ends, self.policy)
+            return Refusal("closed", translate("exam.time_is_over", when=ended))
+        if self.has_closed:
             return Refusal("closed", translate("handing.closed"))
         if self.left == 0:
             return Refusal("attempts", translate("handing.used_up", n=len(self.counted)))
@@ -136,8 +178,18 @@ class SubmissionWindow:
         replaces_work = self.has_work and not self.policy.best
         if not (self.days_late and replaces_work and self.effect is Effect.COUNTS):
             return ""
-        share = f"{float(self.penalty(self.days_late).share) * 100:g}"
-        return translate("handing.late_last", share=share)
+        share = float(self.penalty(self.days_late).share)
+        return translate("handing.late_last", share=f"{share * 100:g}") if share else ""
+
+
+def has_ended(schedule: Schedule, now: datetime) -> bool:
+    """Its last second counts whole."""
+    return schedule.last_moment is not None and now.replace(microsecond=0) > schedule.last_moment
+
+
+def clock_time(moment: datetime, policy: Policy) -> str:
+    """To the second, on the course's clock."""
+    return f"{moment.astimezone(policy.zone or UTC):%Y-%m-%d %H:%M:%S %Z}"
 
 
 def is_released(term: Term, name: str) -> bool:
@@ -195,6 +247,16 @@ def _attempts_on_site(records: AssignmentRecords, owners: Iterable[str]) -> list
     return list(by_time.values())
 
 
+def start_clock(term: Term, records: AssignmentRecords, state: SubmissionWindow) -> None:
+    """Records the start of a timed assignment, unless it has had one. The caller commits."""
+    if not state.is_unstarted:
+        return
+    if state.barred and not state.can_start:
+        raise state.barred
+    records.add(ExamStart(person=state.work.person.id, recorded=state.now))
+    take_groups(term, records)  # a group has one clock
+
+
 def read_notebooks(course: Course, name: str, files: Mapping[str, bytes]) -> list[SubmittedCell]:
     """It needs no store, so it keeps nobody else waiting."""
     try:
@@ -235,6 +297,7 @@ def hand_in(
         raise refusal
     if state.warning and not agreed:
         raise Refusal("late", state.warning)
+    start_clock(term, records, state)
     attempt = Attempt(
         owner=owner,
         signed=work.attempts[-1].signed if work.attempts else owner,
@@ -276,7 +339,9 @@ def _mend(
 def _too_much(term: Term, records: AssignmentRecords, state: SubmissionWindow) -> Refusal | None:
     attempts = state.attempts
     recent = sum(attempt.recorded > state.now - timedelta(minutes=1) for attempt in attempts)
-    if recent >= MAX_A_MINUTE or sum(not records.done(a) for a in attempts) >= MAX_WAITING:
+    # Someone whose clock is running cannot wait for our queue.
+    waiting = 0 if state.schedule.time_limit else sum(not records.done(a) for a in attempts)
+    if recent >= MAX_A_MINUTE or waiting >= MAX_WAITING:
         return Refusal("rate", translate("handing.rate", minute=MAX_A_MINUTE, waiting=MAX_WAITING))
     kept = {digest for attempt in attempts for digest in attempt.files.values()}
     if sum(map(term.store.files.size, kept)) > MAX_STORED_MB * 10**6:

@@ -51,7 +51,7 @@ def problem_of(records: AssignmentRecords, state: SubmissionWindow) -> Problem |
         return None
     if grade.review_reason is ReviewReason.DRAFT:
         return Problem.DRAFT
-    if problem := _file_problem(grade, state.published):
+    if problem := _file_problem(grade, state):
         return problem
     if grade.review_reason in UNSETTLED:
         return Problem.UNSETTLED
@@ -64,7 +64,7 @@ def problem_of_attempt(
     """`seen` is the attempt as they may see it, once it is graded."""
     if attempt in records.withdrawn.get(attempt.owner, ()):
         return Problem.WITHDRAWN
-    if seen and (problem := _file_problem(seen, state.published)):
+    if seen and (problem := _file_problem(seen, state)):
         return problem
     is_late = days_late(records, attempt, state.policy, state.student_grade.due)
     return Problem.LATE if is_late and attempt in state.counted else None
@@ -75,13 +75,13 @@ def file_notes(result: Result) -> list[Message]:
     return [note for note in result.notes if note[0].code.startswith(ABOUT_THE_FILE)]
 
 
-def _file_problem(grade: StudentGrade, published: bool) -> Problem | None:
+def _file_problem(grade: StudentGrade, state: SubmissionWindow) -> Problem | None:
     """It is over once staff have graded the work all the same, and have published that."""
-    if published and not grade.waiting:
+    if state.published and not grade.waiting:
         return None
     if grade.result.state is State.UNREADABLE:
         return Problem.UNREADABLE
-    return Problem.WRONG_FILE if file_notes(grade.result) else None
+    return Problem.WRONG_FILE if state.shows_feedback and file_notes(grade.result) else None
 
 
 def _is_late(records: AssignmentRecords, state: SubmissionWindow) -> bool:

@@ -1,7 +1,7 @@
 """A student's attempts and regrade requests, as they may see them."""
 
 from dataclasses import replace
-from datetime import UTC
+from datetime import UTC, datetime
 from pathlib import PurePosixPath
 
 from ..marking.cell_comments import with_comments
@@ -10,6 +10,7 @@ from ..store.facts import Attempt, Timing
 from ..store.lateness import days_late, when
 from ..store.policy import Policy
 from ..store.records import AssignmentRecords
+from ..store.schedule import extension_end
 from ..store.student_grades import UNSCORED, StudentGrade
 from ..text.names import is_notebook
 from .on_site import SubmissionWindow
@@ -24,9 +25,9 @@ def receipt(attempt: Attempt) -> str:
 def as_seen(
     records: AssignmentRecords, state: SubmissionWindow, attempt: Attempt, cells: bool = False
 ) -> StudentGrade | None:
-    """None until it is graded. Manual scores show only once they are published."""
+    """None until it is graded and they may see that. Manual scores need publication."""
     grade, policy = state.student_grade, state.policy
-    if not (run := records.done(attempt)):
+    if not state.shows_feedback or not (run := records.done(attempt)):
         return None
     result = records.result_of(run)
     if cells:
@@ -48,6 +49,13 @@ def as_seen(
         group=grade.group,
         submitted_at=at and at.astimezone(policy.zone or UTC),
     )
+
+
+def held_back_until(records: AssignmentRecords, state: SubmissionWindow) -> datetime | None:
+    """When they will see what is published, if they are still at work and so may not yet."""
+    if state.published or not records.published:
+        return None
+    return extension_end(records, state.policy, state.work.members)
 
 
 def visible_exchanges(

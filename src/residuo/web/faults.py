@@ -14,7 +14,14 @@ from ..submissions.on_site import MAX_MB, Refusal
 from .context import said
 from .replies import is_scripted, rendered, show
 
-REFUSALS = {"unopened": 403, "closed": 403, "attempts": 403, "late": 409, "rate": 429}
+REFUSALS = {
+    "unopened": 403,
+    "unstarted": 403,
+    "closed": 403,
+    "attempts": 403,
+    "late": 409,
+    "rate": 429,
+}
 TYPED = "score", "comment", "reason"
 
 

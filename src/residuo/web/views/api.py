@@ -7,15 +7,19 @@ from typing import Any
 from flask import Blueprint, abort, g
 from flask.typing import ResponseReturnValue as Reply
 
+from ...judge.results import Result, State
 from ...messages import wording
 from ...pages.items import as_item
 from ...selfcheck.saved_work import work_digest
-from ...store.facts import Attempt, Role
-from ...store.policy import Policy
-from ...submissions.on_site import SubmissionWindow, window
+from ...server.section_grades import is_within
+from ...store.facts import Role
+from ...store.student_grades import StudentGrade
+from ...submissions.late_cost import late_cost, slip_days_left
+from ...submissions.on_site import SubmissionWindow, clock_time, window
 from ...submissions.student_view import as_seen, receipt
-from ..context import grade_cache_of, me, said, service
+from ..context import grade_cache_of, grade_caches, me, said, service
 from ..guards.access import allow
+from ..handouts import clock_fields, send_handout
 from ..submitting import BODY, my_window, page_of, receive
 
 pages = Blueprint("api", __name__, url_prefix="/api")
@@ -36,10 +40,13 @@ def assignment(name: str) -> Reply:
             "attempts_left": state.left,
             "notice": said("own.needs_acceptance") if state.needs_acceptance else "",
             "practice": said("own.practice") if state.is_practice else "",
-            "late": _lateness("hand-in.late", days_late, state),
+            "late": _lateness("hand-in.late", name, state, days_late),
+            "slip_days_left": slip_days_left(term, state),
             "warning": state.warning,
             "takes_files": term.course.is_project(name),
+            "feedback": state.shows_feedback,
             "last": None,
+            **clock_fields(state),
         }
         if not state.attempts:
             return reply
@@ -47,7 +54,7 @@ def assignment(name: str) -> Reply:
         awaits_acceptance = last is state.student_grade.to_accept
         is_latest_choice = last is grade_cache.records.counting(last.owner)
         reply["last"] = {
-            "received": _moment(last, state.policy),
+            "received": clock_time(last.recorded, state.policy),
             "files": sorted(last.files.values()),
             "stands": is_latest_choice or awaits_acceptance or state.is_practice,
         }
@@ -55,6 +62,12 @@ def assignment(name: str) -> Reply:
     stored = digest and term.store.files.find(digest)  # reading it keeps nobody else waiting
     reply["last"]["work"] = work_digest(stored.read_bytes()) if stored else None
     return reply
+
+
+@pages.get("/assignments/<name>/release")
+@allow(Role.STUDENT, holds_term=False)
+def release(name: str) -> Reply:
+    return send_handout(name)
 
 
 @pages.post("/assignments/<name>/attempts")
@@ -68,53 +81,66 @@ def hand_in(name: str) -> Reply:
     days_late = policy.days_late(attempt.recorded, due) if due and not is_practice else 0
     sentences = [
         said("own.repeated") if repeated else "",
-        said("own.received", when=_moment(attempt, policy), receipt=receipt(attempt)),
-        _lateness("feedback.late", days_late, state),
+        said("own.received", when=clock_time(attempt.recorded, policy), receipt=receipt(attempt)),
+        _lateness("feedback.late", name, state, days_late),
     ]
     if is_practice:
         sentences.append(said("own.was_practice"))
     elif needs_acceptance:
         sentences.append(said("own.was_after_publication"))
+    if not state.shows_feedback:
+        sentences.append(said("own.no_feedback"))
     reply = {
         "repeated": repeated,
         "id": attempt.id,
         "receipt": receipt(attempt),
         "received": attempt.recorded.astimezone(policy.zone or UTC).isoformat(),
         "counts": not is_practice and not needs_acceptance,
+        "feedback": state.shows_feedback,
         "page": page_of(attempt),
         "said": " ".join(filter(None, sentences)),
     }
     return reply, 202
 
 
-def _moment(attempt: Attempt, policy: Policy) -> str:
-    return f"{attempt.recorded.astimezone(policy.zone or UTC):%Y-%m-%d %H:%M:%S %Z}"
-
-
-def _lateness(code: str, days: int, state: SubmissionWindow) -> str:
+def _lateness(code: str, name: str, state: SubmissionWindow, days: int) -> str:
     """How late an attempt is, in the sentence that `code` names, and what that costs."""
     if not days:
         return ""
-    share = float(state.penalty(days).share) * 100
-    cost = said("hand-in.loses", share=f"{share:g}") if share else said("hand-in.loses-nothing")
-    return f"{said(code, n=days)} {cost}"
+    with service.course_state as course_state:
+        return f"{said(code, n=days)} {late_cost(course_state.term, name, state, days)}"
 
 
 @pages.get("/attempts/<int:id>")
-@allow(*Role)
+@allow(*Role, by_section=True)
 def attempt(id: int) -> Reply:
     """Another student's is not found. Staff see any, whole."""
-    grade_cache = next(
-        (b for b in service.course_state.grade_caches() if id in b.records.attempts), None
-    ) or abort(404)
+    grade_cache = next((b for b in grade_caches() if id in b.records.attempts), None) or abort(404)
     records, found = grade_cache.records, grade_cache.records.attempts[id]
     if me().role is not Role.STUDENT:
+        if not is_within(grade_cache, found.owner):
+            abort(404)
         state = window(grade_cache.term, records, grade_cache.own(found.owner), datetime.now(UTC))
         state = replace(state, published=True, unaccepted=())
     elif found not in (state := my_window(grade_cache)).attempts:
         abort(404)
     if seen := as_seen(records, state, found):
         return {"state": "done", "result": as_item(seen, wording(g.language))}
+    if records.done(found):
+        return {"state": "done", "result": _without_feedback(state)}
     run = records.queued(found)
     running = run and run.id in service.graders.queue.running
     return {"state": "running" if running else "queued", "result": None}
+
+
+def _without_feedback(state: SubmissionWindow) -> dict[str, Any]:
+    """An item with the usual keys, which is the same whatever the attempt holds."""
+    grade = state.student_grade
+    nothing = Result(assignment=grade.result.assignment, title="", state=State.GRADED, exercises=())
+    item = as_item(StudentGrade.unrecorded(grade.shown_id, nothing), wording(g.language))
+    return item | {
+        "status": "withheld",
+        "max_score": grade.maximum,
+        "group": grade.group or None,
+        "notes": [said("own.no_feedback")],
+    }

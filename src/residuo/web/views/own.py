@@ -1,6 +1,5 @@
 """A student's own pages: the assignment, handing it in, the feedback, and asking for a review."""
 
-import io
 from datetime import timedelta
 from functools import partial
 from pathlib import PurePosixPath
@@ -9,23 +8,24 @@ from typing import NamedTuple
 from flask import Blueprint, abort, redirect, request, send_file, url_for
 from flask.typing import ResponseReturnValue as Reply
 
-from ...archives import zipped
 from ...marking import regrade_requests
 from ...marking.answers import Answer, answer_of
 from ...pages.feedback import feedback_content
+from ...release.files import SELF_CHECK_FILE
 from ...server.grade_cache import GradeCache
 from ...server.links import lend
 from ...store.facts import Attempt, Role
 from ...store.scores import Score
 from ...store.student_grades import StudentGrade
+from ...submissions.late_cost import late_cost, slip_days_left
 from ...submissions.on_site import MAX_MB, SubmissionWindow
 from ...submissions.problems import Problem, file_notes, problem_of, problem_of_attempt
 from ...submissions.project_uploads import MAX_PROJECT_FILES, MAX_UNZIPPED_MB
-from ...submissions.student_view import as_seen, receipt, visible_exchanges
+from ...submissions.student_view import as_seen, held_back_until, receipt, visible_exchanges
 from ...sync.feedback import has_page, with_cells
-from ...text.names import is_litter
 from ..context import grade_cache_of, known, me, said, service
 from ..guards.access import allow
+from ..handouts import clock_fields, send_handout, start_my_clock
 from ..replies import done, show
 from ..submitting import BODY, my_window, receive
 
@@ -49,6 +49,7 @@ class ShownAttempt(NamedTuple):
 def assignment(name: str) -> Reply:
     grade_cache, state = _opened(name)
     numbered = list(enumerate(state.attempts, 1))[::-1][:LISTED]
+    term = grade_cache.term
     return show(
         "assignment_own",
         name=name,
@@ -58,8 +59,13 @@ def assignment(name: str) -> Reply:
         file_notes=file_notes(state.student_grade.result),
         attempts=[(number, _shown(grade_cache, state, each)) for number, each in numbered],
         has_page=has_page(state.student_grade),
-        is_suite=name in grade_cache.term.course.assignments,
-        is_project=grade_cache.term.course.is_project(name),
+        held_back_until=held_back_until(grade_cache.records, state),
+        slip_days_left=slip_days_left(term, state),
+        late_cost=late_cost(term, name, state, state.days_late),
+        warning=state.warning,
+        is_suite=name in term.course.assignments,
+        has_self_check=(term.course.stage("release") / name / SELF_CHECK_FILE).is_file(),
+        is_project=term.course.is_project(name),
         limits={"mb": MAX_MB, "files": MAX_PROJECT_FILES, "unzipped": MAX_UNZIPPED_MB},
         exchanges=visible_exchanges(grade_cache.records, state),
         unconfined=service.unconfined,
@@ -68,19 +74,24 @@ def assignment(name: str) -> Reply:
 
 
 @pages.get("/release")
-@allow(Role.STUDENT)
+@allow(Role.STUDENT, holds_term=False)
 def release(name: str) -> Reply:
-    """What `residuo release` wrote, or else nbgrader."""
-    grade_cache, state = _opened(name)
-    folder = grade_cache.term.course.stage("release") / name
-    if not state.has_opened:
-        abort(404)
-    if (archive := folder.with_name(f"{name}.zip")).is_file():
-        return send_file(archive, as_attachment=True)
-    files = (file for file in sorted(folder.rglob("*")) if file.is_file())
-    listed = {f.relative_to(folder.parent): f for f in files}
-    content = zipped({n.as_posix(): f.read_bytes() for n, f in listed.items() if not is_litter(n)})
-    return send_file(io.BytesIO(content), as_attachment=True, download_name=f"{name}.zip")
+    return send_handout(name)
+
+
+@pages.post("/start")
+@allow(Role.STUDENT)
+def start(name: str) -> Reply:
+    _opened(name)
+    start_my_clock(name)
+    return done(url_for(".assignment", name=name, download="now"))
+
+
+@pages.get("/clock")
+@allow(Role.STUDENT)
+def clock(name: str) -> Reply:
+    """For the countdown, which must follow the server's clock and any extra time."""
+    return clock_fields(_opened(name)[1])
 
 
 @pages.post("/attempts")
