@@ -10,7 +10,10 @@ from .selfcheck import grading_versions, pack_self_check
 
 
 def release_files(notebook_grader: NotebookGrader) -> dict[str, Content]:
-    """The data, any self-check, the instructions and the blank notebook, by name."""
+    """The data, any self-check, the instructions and the blank notebook, by name.
+
+    The notebook comes last, where a download can cheaply put the student's own.
+    """
     assignment = notebook_grader.assignment
     say, blank = wording(assignment.language).say, notebook(assignment)
     files, name = dict(assignment.files), f"{assignment.name}.ipynb"
