@@ -15,10 +15,11 @@ Value = str | float | None
 Rows = list[list[Value]]
 
 
-def assignment_rows(student_grades: Sequence[StudentGrade]) -> Rows:
+def assignment_rows(student_grades: Sequence[StudentGrade], has_slip_days: bool = False) -> Rows:
     """Those who handed nothing in come last."""
     exercises = [verdict.id for verdict in student_grades[0].result.exercises]
     totals = ["points", "late_penalty", "score", "max_score", "waiting"]
+    totals += ["slip_days"] if has_slip_days else []
     rows: Rows = [["student", "name", "status", *exercises, *totals, "group", "reason"]]
     for each in sorted(student_grades, key=lambda each: each.state is State.NOT_SUBMITTED):
         # A total given by hand is not the sum of the exercises, which are left out.
@@ -32,22 +33,28 @@ def assignment_rows(student_grades: Sequence[StudentGrade]) -> Rows:
             [each.shown_id, each.name, each.state, *map(scores.get, exercises)]
             + ([None, None] if each.so_far is None else [each.earned, each.penalty])
             + [each.grade, None if each.state is State.NOT_SUBMITTED else each.maximum]
-            + [" ".join(each.waiting), each.group, each.reason]
+            + [" ".join(each.waiting)]
+            + ([each.slip_days] if has_slip_days else [])
+            + [each.group, each.reason]
         )
     return _without_unused(rows, 2)
 
 
 def term_rows(
-    students: Sequence[tuple[StudentGrade, Mapping[str, StudentGrade], TermGrade]], graded: bool
+    students: Sequence[tuple[StudentGrade, Mapping[str, StudentGrade], TermGrade]],
+    graded: bool,
+    has_slip_days: bool = False,
 ) -> Rows:
     """A row for each student, who is named as in the first grade. `graded` adds the grade."""
     totals = ["total", "max_total", "waiting", "not_submitted", *(["grade"] if graded else [])]
+    totals += ["slip_days"] if has_slip_days else []
     rows: Rows = [["student", "name", *students[0][1], *totals, "excused", "dropped"]]
     for who, student_grades, term in students:
         rows.append(
             [who.shown_id, who.name, *(each.grade for each in student_grades.values())]
             + [term.total, term.maximum, " ".join(term.waiting), " ".join(term.missing)]
             + ([term.grade] if graded else [])
+            + ([sum(each.slip_days for each in student_grades.values())] if has_slip_days else [])
             + [" ".join(term.excused), " ".join(term.dropped)]
         )
     return _without_unused(rows, 2)

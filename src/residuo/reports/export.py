@@ -74,7 +74,7 @@ def export(term: Term, assignment: str | None, options: Export) -> None:
         content = (
             _feedback(term, records, student_grades)
             if zipped
-            else table_file(out, assignment_rows(student_grades))
+            else table_file(out, assignment_rows(student_grades, bool(course.settings.slip_days)))
         )
     try:
         write_atomically(out, content)
@@ -166,7 +166,9 @@ def _term(term: Term, options: Export) -> bytes:
             term.tell(
                 translate("export.not_enrolled", name=who.name, student=who.student), unclaimed
             )
-    return table_file(options.out, term_rows(students, wants_grade(settings)))
+    return table_file(
+        options.out, term_rows(students, wants_grade(settings), bool(settings.slip_days))
+    )
 
 
 def _worksheet(term: Term, records: AssignmentRecords, worksheet: Path, options: Export) -> bytes:

@@ -1,5 +1,6 @@
 """The round that each command makes: open the store, take in what changed, and show the result."""
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -17,6 +18,8 @@ from .feedback import write_feedback
 from .format_1 import is_format_1, migrate
 from .format_3 import finish_migration, is_from_format_3
 from .mirror import read_mirror, write_mirror
+
+SLIP_DAYS = "slip days shown"  # a memo: those that the mirror and the feedback pages show as used
 
 
 @contextmanager
@@ -54,7 +57,37 @@ def current(term: Term, name: str) -> AssignmentRecords:
 def write_copies(
     term: Term, records: AssignmentRecords, repair: bool = False
 ) -> list[StudentGrade]:
-    """The grades, once the mirror and the feedback pages show them too."""
+    """The grades, once the mirror and the feedback pages show them too.
+
+    Slip days tie the term's grades together, so any other assignment whose days moved follows.
+    """
+    if term.course.settings.slip_days:
+        for name in term.course.every_assignment:
+            current(term, name)
+        term.refresh_records()
+    student_grades = _write_copies(term, records, repair)
+    shown, used = json.loads(term.store.recall(SLIP_DAYS) or "{}"), _slip_days_used(term)
+    if used != shown:
+        for name in term.course.every_assignment:
+            if name != records.name and used.get(name) != shown.get(name):
+                _write_copies(term, current(term, name), repair=False)
+        term.store.remember(SLIP_DAYS, json.dumps(used))
+    return student_grades
+
+
+def _slip_days_used(term: Term) -> dict[str, dict[str, int]]:
+    """By assignment and person."""
+    if not term.course.settings.slip_days:
+        return {}
+    used: dict[str, dict[str, int]] = {}
+    slip_days = term.slip_days()
+    for person in term.roster.people:
+        for name, days in slip_days.used_by(person).items():
+            used.setdefault(name, {})[person.id] = days
+    return used
+
+
+def _write_copies(term: Term, records: AssignmentRecords, repair: bool) -> list[StudentGrade]:
     records.refresh()  # the site may have been in use meanwhile, or nbgrader's tools
     read_mirror(term, records)
     term.store.commit()
