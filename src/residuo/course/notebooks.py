@@ -4,7 +4,7 @@ import inspect
 import json
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -37,10 +37,15 @@ def notebook(assignment: Assignment, answers: Mapping[str, str] = {}) -> dict[st
     cells: list[dict[str, Any]] = []
     has_self_check = False
     parts: Counter[str] = Counter()
+    bonuses = {exercise.id for exercise in assignment.exercises if exercise.bonus}
     for number, block in enumerate(assignment.blocks):
         if block.kind == "code" and not has_self_check:
             cells.append(_self_check_cell(assignment.language))
             has_self_check = True
+        answering = block.exercise or block.part_of
+        if answering in bonuses and not parts[answering]:
+            note = wording(assignment.language).say("bonus.handout")
+            cells.append(cell("markdown", note, f"bonus-note-{number}"))
         if block.exercise:
             exercise = exercises[block.exercise]
             source = answers.get(exercise.id) or _blank(block, exercise, assignment.language)
@@ -53,7 +58,7 @@ def notebook(assignment: Assignment, answers: Mapping[str, str] = {}) -> dict[st
             cells.append(cell("code", source, id))
         else:
             cells.append(_given(assignment, block, f"given-{number}"))
-    _show_points(cells, assignment.language)
+    _show_points(cells, bonuses, assignment.language)
     for made in cells:
         if made["cell_type"] == "code":  # Run All then gets past what relies on a missing answer
             made["metadata"]["tags"] = ["raises-exception"]
@@ -104,19 +109,21 @@ def worth(points: float, language: str) -> str:
     return wording(language).say("page.points", n=f"{points:g}")
 
 
-def _show_points(cells: list[dict[str, Any]], language: str) -> None:
-    """Adds to each heading the points of the exercises that stand under it."""
-    below: list[float] = []
+def _show_points(cells: list[dict[str, Any]], bonuses: Collection[str], language: str) -> None:
+    """Adds to each heading the points of the exercises under it: the required ones, if any are."""
+    below: dict[str, float] = {}
     for made in reversed(cells):
         grading, text = made["metadata"].get("nbgrader", {}), made["source"]
         if "points" in grading:
-            below.append(grading["points"])
+            below[made["id"]] = grading["points"]
         elif made["cell_type"] == "markdown" and below and HEADING.search(text):
             heading = list(HEADING.finditer(text))[-1]
             if not STATED_POINTS.search(heading[0]):
                 above, rest = text[: heading.end()].rstrip(), text[heading.end() :]
-                made["source"] = f"{above} ({worth(sum(below), language)}){rest}"
-            below = []
+                required = [points for id, points in below.items() if id not in bonuses]
+                total = sum(required or below.values())
+                made["source"] = f"{above} ({worth(total, language)}){rest}"
+            below = {}
 
 
 def stub(exercise: Exercise, language: str) -> str:

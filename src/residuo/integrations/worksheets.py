@@ -7,6 +7,7 @@ from decimal import ROUND_DOWN, Decimal
 
 from ..errors import UsageError
 from ..messages.staff import translate
+from ..store.bonus import full_scale
 from ..store.student_grades import StudentGrade
 from ..text.names import is_titled, plain
 from ..text.numbers import CENT, cents, exact, read_number
@@ -51,7 +52,6 @@ def fill_worksheet(
     """The table with the grades, and a line for each row that it leaves out."""
     table, lines = sheet.table, []
     rows = [list(row) for row in table.rows]
-    points_row = _points_row(sheet, column) if sheet.is_canvas else None
     for row, (name, student_grade) in students.items():
         rows[row] += [""] * (column + 1 - len(rows[row]))
         held = table.cell(row, column)
@@ -68,17 +68,53 @@ def fill_worksheet(
                 translate("worksheet.left", name=name, row=row + 1, left=left, reason=reason)
             )
         elif student_grade:
-            top = None
-            if sheet.is_moodle:
-                top = _maximum(table, row, sheet.cell(row, Column.MAXIMUM))
-            elif points_row is not None:
-                top = _maximum(table, points_row, table.cell(points_row, column))
-            rows[row][column] = _scaled(student_grade, top, table)
+            rows[row][column], remarks = _grade_cell(sheet, row, column, name, student_grade)
+            lines += remarks
             for index in sheet.columns[Column.GRADED_ES]:
                 rows[row][index : index + 1] = [readable_by_moodle(table.cell(row, index))]
-    if sheet.is_canvas and points_row is None:
+    if sheet.is_canvas and _points_row(sheet, column) is None:
         lines.append(translate("worksheet.unscaled", file=table.path.name))
     return replace(table, rows=rows), lines
+
+
+def _grade_cell(
+    sheet: ClassList, row: int, column: int, name: str, student_grade: StudentGrade
+) -> tuple[str, list[str]]:
+    """The grade on the LMS's scale, and a line if the LMS cannot take all of it.
+
+    Canvas takes a grade above the maximum. Moodle would skip its row without a word.
+    """
+    ours = exact(full_scale(student_grade.result))
+    theirs, mark = _scale_of(sheet, row, column, student_grade) or (ours, "")
+    mark = mark or ("," if sheet.table.delimiter == ";" else ".")
+    points = exact(student_grade.grade or 0)
+    grade = max(0, cents(theirs * points / ours if ours else points))
+    most = float(theirs.quantize(CENT, ROUND_DOWN))
+    is_above = points > ours
+    written = f"{grade if is_above and sheet.is_canvas else min(grade, most):.2f}".replace(
+        ".", mark
+    )
+    if sheet.is_canvas or not is_above:
+        return written, []
+    line = translate(
+        "worksheet.capped", name=name, row=row + 1, grade=f"{grade:g}", most=f"{most:g}"
+    )
+    return written, [line]
+
+
+def _scale_of(
+    sheet: ClassList, row: int, column: int, student_grade: StudentGrade
+) -> tuple[Decimal, str] | None:
+    """None if Canvas gives none, or 0 for an assignment that has only bonus exercises."""
+    if sheet.is_moodle:
+        return _maximum(sheet.table, row, sheet.cell(row, Column.MAXIMUM))
+    points_row = _points_row(sheet, column)
+    if points_row is None:
+        return None
+    text = sheet.table.cell(points_row, column)
+    if not student_grade.maximum and re.fullmatch(r"[0.,]+", text):
+        return None
+    return _maximum(sheet.table, points_row, text)
 
 
 def _barred(sheet: ClassList, row: int, held: str) -> str:
@@ -109,10 +145,3 @@ def _maximum(table: Table, row: int, text: str) -> tuple[Decimal, str]:
             translate("worksheet.bad_maximum", where=table.where(row), text=repr(text))
         ) from None
     return maximum, re.sub(r"[^.,]", "", text)[-1:] if maximum.as_tuple().exponent else ""
-
-
-def _scaled(student_grade: StudentGrade, top: tuple[Decimal, str] | None, table: Table) -> str:
-    maximum, mark = top or (exact(student_grade.maximum), "")
-    scaled = maximum * exact(student_grade.grade or 0) / exact(student_grade.maximum or 1)
-    grade = max(0, min(cents(scaled), float(maximum.quantize(CENT, ROUND_DOWN))))
-    return f"{grade:.2f}".replace(".", mark or ("," if table.delimiter == ";" else "."))

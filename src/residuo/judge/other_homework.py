@@ -24,7 +24,8 @@ class OtherHomework:
         """Empty if it looks like this assignment."""
         if notebook.alignment and notebook.alignment.share >= SHARE_OF_A_COPY:
             return ()
-        code, names = "\n".join(notebook.code), self.assignment.names()
+        code = "\n".join(notebook.code)
+        names = self._expected_names(code)
         defined = _count_defined(code, names)
         is_told_by_ids = notebook.layout.is_marked(notebook.submitted)
         if 2 * defined >= len(names) and (names or is_told_by_ids):
@@ -39,6 +40,11 @@ class OtherHomework:
         if not names:
             return say("note-not-the-handout")
         return say("note-few-names" if defined else "note-no-names")
+
+    def _expected_names(self, code: str) -> list[str]:
+        """Those of the answers, without any of a bonus that the code does not define."""
+        required = {n for each in self.assignment.exercises if not each.bonus for n in each.names}
+        return [name for name in self.assignment.names() if name in required or defines(code, name)]
 
     def _likelier_assignment(self, code: str, defined: int) -> str | None:
         """One of whose names the code defines over twice as many as the `defined` of this one."""

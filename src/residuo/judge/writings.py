@@ -58,7 +58,7 @@ def writings(
             parts.setdefault(question, []).append(_part(text, number, cell, images))
     stray = _joined(parts.get(None, []) + _trailing(layout, parts, untouched))
     return {
-        question: _answer_to(question, parts, stray, is_untouched=question in untouched)
+        question: _answer_to(layout, question, parts, stray, is_untouched=question in untouched)
         for question in layout.written
     }
 
@@ -79,7 +79,7 @@ def _aligned_writings(
                 parts.setdefault(question, []).append(part)
     stray = _joined(parts.get(None, []))
     return {
-        question: _answer_to(question, parts, stray, is_untouched=home is not None)
+        question: _answer_to(layout, question, parts, stray, is_untouched=home is not None)
         for question, home in homes.items()
     }
 
@@ -120,12 +120,20 @@ def _trailing(
 
 
 def _answer_to(
-    question: str, parts: Mapping[str | None, list[Writing]], stray: Writing, is_untouched: bool
+    layout: Layout,
+    question: str,
+    parts: Mapping[str | None, list[Writing]],
+    stray: Writing,
+    is_untouched: bool,
 ) -> Writing:
     if own := parts.get(question):
         return replace(_joined(own), cell=own[0].cell)
     if is_untouched:
         return stray if len(stray.text.split()) >= ESSAY_WORDS else Writing("")
+    if any(each.bonus and each.id == question for each in layout.assignment.exercises):
+        # Skipping it is usual, so only an essay that no other question needs may be its answer.
+        spare = _joined([stray, *(part for id in parts if id for part in parts[id][1:])])
+        return spare if len(spare.text.split()) >= ESSAY_WORDS else Writing("")
     # Its cell is gone or empty, so the answer may be anywhere.
     return stray if stray.text else _joined([part for each in parts.values() for part in each])
 

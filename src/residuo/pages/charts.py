@@ -38,6 +38,7 @@ class Bar:
 
     title: str
     counts: dict[Status, int]
+    bonus: bool
 
     @property
     def total(self) -> int:
@@ -45,8 +46,13 @@ class Bar:
 
     @property
     def judged(self) -> int:
-        """An answer that waits has neither passed nor failed, and blanks alone make no rate."""
+        """An answer that waits has neither passed nor failed, and blanks alone make no rate.
+
+        The rate of a bonus is of those who tried it.
+        """
         waiting, blank = self.counts[Status.MANUAL], self.counts[Status.NOT_ATTEMPTED]
+        if self.bonus:
+            return self.total - waiting - blank
         return 0 if waiting and waiting + blank == self.total else self.total - waiting
 
 
@@ -73,5 +79,6 @@ def pass_rates(student_grades: Sequence[StudentGrade]) -> list[Bar]:
     bars = []
     for scores in exercises.values():
         counts = Counter(SEGMENTS[score.status] for score in scores)
-        bars.append(Bar(scores[0].verdict.title, {s: counts[s] for s in SEGMENTS.values()}))
+        verdict = scores[0].verdict
+        bars.append(Bar(verdict.title, {s: counts[s] for s in SEGMENTS.values()}, verdict.bonus))
     return bars

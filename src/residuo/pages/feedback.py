@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from ..store.bonus import is_skipped_bonus
 from ..store.student_grades import StudentGrade
 from .document import render
 from .notebook import shown_cells
@@ -49,6 +50,9 @@ def feedback_content(student_grade: StudentGrade, early: bool = False) -> dict[s
         early=early,
         provisional=bool(student_grade.waiting),
         pending=sum(score.maximum for score in scores if score.points is None),
+        required=[score for score in scores if not score.verdict.bonus],
+        bonus=sum(score.points or 0 for score in scores if score.verdict.bonus),
+        skipped=[score.verdict.id for score in scores if is_skipped_bonus(score)],
         exercises=exercises,
         notebook=notebook,
         cell_numbers={each.place: each.number for each in shown if each.cell.kind == "code"},

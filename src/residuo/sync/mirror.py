@@ -7,22 +7,23 @@ from dataclasses import replace
 from datetime import datetime
 
 from ..atomic import write_atomically
-from ..course.cells import as_bytes
+from ..course.cells import as_bytes, cell, wrapped
 from ..course.folder import CONFIG
-from ..integrations.nbgrader.book import Book, Entry, Grade, Record, open_book
+from ..integrations.nbgrader.book import BONUS_OFFSET, Book, Entry, Grade, Record, open_book
 from ..integrations.nbgrader.notebooks import autograded_notebooks, shown_in
 from ..judge.results import Status
 from ..marking.manual_scores import Changes, add_mark, is_alone
 from ..messages import wording
+from ..store.bonus import bonus_points
 from ..store.facts import DueDate, Grader, Source, Timing
 from ..store.groups import Work
 from ..store.lateness import when
 from ..store.records import AssignmentRecords
-from ..store.schedule import class_due
+from ..store.schedule import class_due, due_for
 from ..store.scores import Seen, seen
 from ..store.student_grades import UNSCORED, StudentGrade, student_grade
 from ..term import Term
-from ..text.dates import zone_taken
+from ..text.dates import whole_minute, zone_taken
 from ..text.numbers import cents
 
 CLASS = ""  # the record that holds the due date, as its timestamp
@@ -127,9 +128,10 @@ def _read_entry(
         alone = exercise in split or is_alone(records, found, exercise, changes)
         add_mark(records, found, exercise, shown, Source.NBGRADER, alone, **changes)
         news = True
-    granted = records.of(DueDate, *work.person.ids)
-    if book.due and (now.extension != was.extension if ours else now.extension and not granted):
-        until = book.due + now.extension if now.extension else None
+    until = book.due + now.extension if book.due and now.extension else None
+    if book.due and (
+        now.extension != was.extension if ours else _is_lost(term, records, work, until)
+    ):
         zone = zone_taken(policy.due_text, policy.zone) if policy.due else ""
         records.add(DueDate(person=work.person.id, source=Source.NBGRADER, until=until, zone=zone))
         news = True
@@ -152,6 +154,17 @@ def _read_entry(
     return news
 
 
+def _is_lost(term: Term, records: AssignmentRecords, work: Work, until: datetime | None) -> bool:
+    """Whether a date in rows that this store did not write is an extension that it lacks.
+
+    The rows also show a section's date and an accommodation as an extension.
+    """
+    if not until or records.of(DueDate, *work.person.ids):
+        return False
+    due = due_for(records, term.policy(records), work.members)
+    return due is None or whole_minute(until) > whole_minute(due)
+
+
 def _changes(before: Grade, now: Grade) -> Changes:
     changes: Changes = {}
     # Saving a score that waits, as it stands, is how formgrader agrees to it.
@@ -172,7 +185,11 @@ def declare_cells(term: Term, records: AssignmentRecords, grader: Grader) -> Non
     """Refuses to remove an exercise that has scores or comments given by hand."""
     from ..integrations.nbgrader.cells import declare
 
-    declare(term.course, records.name, grader.notebooks)
+    notebooks = dict(grader.notebooks)
+    if bonus := bonus_points(grader.blank):
+        offset = cell("code", "", BONUS_OFFSET, -bonus)
+        notebooks[records.name] = wrapped([*notebooks[records.name]["cells"], offset])
+    declare(term.course, records.name, notebooks)
     with open_book(term.course, records.name) as book:
         assert book
         record = book.records().get(CLASS) or Record(term.store.token, Entry())
@@ -226,7 +243,8 @@ def _entry(each: StudentGrade, due: datetime | None) -> Entry:
         for score in each.scores
     }
     theirs = sum((g.auto or 0 if g.manual is None else g.manual) + g.extra for g in grades.values())
-    extension = each.due - due if due and each.due and each.due > due else None
+    # nbgrader has one due date, so any other is an extension: a negative one if it is earlier.
+    extension = each.due - due if due and each.due and each.due != due else None
     return Entry(each.submitted_at, extension, cents(theirs - (each.so_far or 0)), grades)
 
 

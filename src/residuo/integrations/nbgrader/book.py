@@ -57,6 +57,10 @@ RECORD = sql.Table(
     sql.Column("record", sql.Text),
 )
 
+# A grade cell that no notebook has. Its negative points take the bonuses out of nbgrader's maximum,
+# while their own cells keep theirs, since formgrader takes no score above a cell's points.
+BONUS_OFFSET = "Residuo-bonus"
+
 
 @dataclass(frozen=True)
 class Grade:
@@ -239,6 +243,8 @@ class Book:
             }
             if cell := self._cell(COMMENT, id):
                 values[COMMENT, cell.id] = {"manual_comment": grade.comment or None}
+        if offset := self._cell(GRADE, BONUS_OFFSET):
+            values[GRADE, offset.id] = {"auto_score": 0, "needs_manual_grade": False}
         # Formgrader needs a row for each cell, even one that is no exercise's.
         for table, cell in (found for cells in self.cells.values() for found in cells.items()):
             keys = {"notebook_id": notebooks[cell.notebook_id], "cell_id": cell.id}

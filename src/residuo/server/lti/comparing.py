@@ -9,6 +9,7 @@ from typing import Any
 from sqlalchemy import select
 
 from ...integrations.lti.services import Score
+from ...store.bonus import full_scale
 from ...store.database import Store
 from ...store.lms import Account, Context, LineItem, SentScore
 from ...store.student_grades import StudentGrade
@@ -51,13 +52,16 @@ class Comparison:
 
     @property
     def wanted(self) -> Score | None:
-        """What the LMS should hold. Only a published, final grade is sent."""
+        """What the LMS should hold. Only a published, final grade is sent.
+
+        LTI allows a score above the maximum. An LMS that cuts it is found out by reading it back.
+        """
         found = self.student_grade
-        if not found or found.grade is None or not found.maximum:
+        if not found or found.grade is None or not full_scale(found.result):
             return None
         if self.is_in_doubt or not self.is_published:
             return None
-        return Score(min(max(found.grade, 0), found.maximum), found.maximum)
+        return Score(max(found.grade, 0), full_scale(found.result))
 
     @property
     def is_left_over(self) -> bool:
@@ -112,8 +116,9 @@ class Comparison:
 
     def _cause_of_difference(self) -> str:
         found = self.student_grade
-        if self.wanted:
-            return "overridden"
+        if wanted := self.wanted:
+            is_capped = wanted.points > wanted.maximum and self.held and isclose(self.held, 1)
+            return "capped" if is_capped else "overridden"
         if found and found.excused:
             return "excused"
         if not self.sent:

@@ -15,6 +15,7 @@ from ...server.lti.accounts import present_accounts
 from ...server.lti.comparing import State, linked_line_items
 from ...server.lti.reading import read_members
 from ...server.task_runner import Work
+from ...store.bonus import full_scale
 from ...store.facts import Role
 from ...store.lms import Account, Context, SentScore, StaffMember
 from .. import task_pages
@@ -46,7 +47,7 @@ def grades(id: int) -> Reply:
         "lms_grades",
         line_item=line_item,
         title=grade_cache.title,
-        maximum=grade_cache.records.grader.blank.max_score if grade_cache.records.grader else 100,
+        maximum=full_scale(grade_cache.records.grader.blank) if grade_cache.records.grader else 100,
         rows=rows,
         missed=[each for each in graded if each.student not in reached],
     )

@@ -17,6 +17,7 @@ from ...server.grade_cache import GradeCache
 from ...server.links import Visitor, lend
 from ...server.lti import accounts, contexts, platforms, staff
 from ...server.lti.reading import read_line_items, read_members
+from ...store.bonus import full_scale
 from ...store.facts import Role
 from ...store.lms import Context
 from ..context import address, grade_cache_of, said, service, tickets
@@ -204,7 +205,7 @@ def _picker(arrived: Launch) -> Reply:
 def _points(grade_cache: GradeCache) -> float:
     """What an assignment is worth; 0 until it is released."""
     grader = grade_cache.records.grader
-    return grader.blank.max_score if grader else 0
+    return full_scale(grader.blank) if grader else 0
 
 
 def _is_framed() -> bool:
