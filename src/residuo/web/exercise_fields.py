@@ -5,8 +5,15 @@ import keyword
 from flask import request
 
 from ..errors import UsageError
-from ..release.drafts.edits import ANSWER_FIELDS, CODE_KINDS, TAG_FIELDS, TEXT_KINDS, Edit
-from ..release.drafts.review import Review, Row
+from ..release.drafts.edits import (
+    ANSWER_FIELDS,
+    CODE_KINDS,
+    PER_STUDENT,
+    TAG_FIELDS,
+    TEXT_KINDS,
+    Edit,
+)
+from ..release.drafts.review import HandoutCell, Review, Row
 from ..text.numbers import read_number, read_points
 from .context import said
 
@@ -22,16 +29,26 @@ def edits_from_form(review: Review) -> list[Edit]:
         changes = _changes(row)
         if changes or row.is_edited:
             edits.append(row.edit.model_copy(update={"changes": row.edit.changes | changes}))
-    handout = [*(cell for row in review.rows for cell in row.before), *review.closing]
-    offered = [cell.edit for cell in handout if cell.edit]
-    return edits + [edit for edit in offered if f"{edit.number}.exercise" in request.form]
+    return edits + [edit for cell in review.handout if (edit := _edit_of_given(cell))]
+
+
+def _edit_of_given(cell: HandoutCell) -> Edit | None:
+    """It becomes an exercise, or one of its numbers differs for each student, or neither."""
+    if not cell.edit or f"{cell.edit.number}.exercise" in request.form:
+        return cell.edit
+    name = request.form.get(f"{cell.edit.number}.{PER_STUDENT}", cell.per_student)
+    if name == cell.per_student:
+        return cell.made
+    if name and name not in cell.whole_numbers:
+        raise UsageError(f"{said('draft.cell', n=cell.edit.number)}: {said('draft.no_number')}")
+    return cell.edit.model_copy(update={"changes": {PER_STUDENT: name}})
 
 
 def _changes(row: Row) -> dict[str, str]:
     """The fields that differ from what the page showed."""
     names = *ANSWER_FIELDS, *TAG_FIELDS
     typed = {name: request.form.get(f"{row.edit.number}.{name}", "").strip() for name in names}
-    changes = {name: typed[name] for name in names if typed[name] != row.fields[name]}
+    changes = {name: typed[name] for name in names if typed[name] != row.fields.get(name, "")}
     if "points" in changes:
         changes["points"] = _points(row, typed["points"])
     if changes.get("tolerance"):

@@ -6,7 +6,8 @@ from typing import Any
 
 from ...course.solved.notebook import SolutionCell, SolutionNotebook
 from ...course.solved.retagging import as_exercise, as_given, free_id, ids_in, retagged
-from .edits import ANSWER_WORDS, CODE_KINDS, GIVEN, TAG_FIELDS, Edit
+from .edits import ANSWER_WORDS, CODE_KINDS, GIVEN, PER_STUDENT, TAG_FIELDS, Edit
+from .per_student_cells import with_per_student, with_tag_for
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class Edited:
 def unedited(notebook: SolutionNotebook, cell: SolutionCell) -> Edit:
     """An edit of that cell that changes nothing yet."""
     task = notebook.task(cell) if cell.tag else ""
-    return Edit(number=cell.number, source=cell.source, task=task)
+    return Edit(number=cell.number, source=with_tag_for("", cell.source), task=task)
 
 
 def _placed(
@@ -45,7 +46,7 @@ def _placed(
 def _cell_of(notebook: SolutionNotebook, edit: Edit) -> SolutionCell | None:
     """The one cell that still has the edit's code, or else its task."""
     editable = [cell for cell in notebook.cells if cell.tag or cell.is_given]
-    same_source = [cell for cell in editable if cell.source == edit.source]
+    same_source = [cell for cell in editable if with_tag_for("", cell.source) == edit.source]
     same_task = [cell for cell in editable if cell.tag and notebook.task(cell) == edit.task]
     clues = (
         [cell for cell in same_source if cell.number == edit.number],
@@ -62,6 +63,9 @@ def edited(document: dict[str, Any], notebook: SolutionNotebook, edits: Iterable
     given, faults = [], []
     for cell in (cell for cell in notebook.cells if cell.number in by_number):
         changes = by_number[cell.number].changes
+        if PER_STUDENT in changes and not cell.tag:
+            document = with_per_student(document, cell.number, changes[PER_STUDENT])
+            continue
         if changes.get("kind") == GIVEN:
             given += [cell.tag.id] if cell.tag else []
             continue

@@ -11,12 +11,13 @@ GIVEN = "given"
 CODE_KINDS = "result", "variable", "plot", "function", "choice", "manual", GIVEN
 TEXT_KINDS = "written", GIVEN
 ANSWER_FIELDS = "kind", "names", "options"  # they are changed together
-TAG_FIELDS = "points", "tolerance", "ordered", "labelled", "typed", "rule_out", "rubric"
+TAG_FIELDS = "points", "bonus", "tolerance", "ordered", "labelled", "typed", "rule_out", "rubric"
+PER_STUDENT = "per_student"  # the field of a cell that stays given: the name of its number
 ANSWER_WORDS = {"result": "shown", "plot": "figure"}
 
 
 class Edit(BaseModel):
-    """The changes to one exercise. A cell that students would get becomes an exercise by it."""
+    """The changes to one cell. A given cell becomes an exercise by any but `PER_STUDENT`."""
 
     number: int  # with the next two, how its first cell is recognised
     source: str

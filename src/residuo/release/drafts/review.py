@@ -25,6 +25,9 @@ class HandoutCell(BaseModel):
     kind: str
     source: str
     edit: Edit | None = None  # the one that would make it an exercise, unless it is part of one
+    whole_numbers: list[str] = []  # the names in it that could differ for each student
+    per_student: str = ""  # the one that does
+    made: Edit | None = None  # the edit that has changed that, if one has
 
 
 class Row(BaseModel):
@@ -57,6 +60,16 @@ class Review(BaseModel):
     unplaced: list[Edit] = []
     given: list[str] = []  # the files that students get
     files: list[str] = []  # those that releasing it brings into the course
+
+    @property
+    def handout(self) -> list[HandoutCell]:
+        return [*(cell for row in self.rows for cell in row.before), *self.closing]
+
+    @property
+    def edits(self) -> list[Edit]:
+        """Those that it shows as made: of the exercises, and then of the given cells."""
+        of_exercises = [row.edit for row in self.rows if row.is_edited]
+        return of_exercises + [cell.made for cell in self.handout if cell.made]
 
 
 def review_of(draft: DraftFolder) -> Review | None:

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 
 from ...course.assignment import Assignment
 from ...course.notebooks import notebook
+from ...course.per_student import tagged_name
 from ...course.solved.notebook import SolutionCell, SolutionNotebook
 from ...course.solved.tags import Tag
 from ...judge.results import Result
 from ..overview import FoundAnswer
 from .editing import Edited, unedited
-from .edits import ANSWER_WORDS, GIVEN
+from .edits import ANSWER_WORDS, GIVEN, PER_STUDENT, Edit
+from .per_student_cells import whole_numbers_in, with_tag_for
 from .review import HandoutCell, Row
 
 LONGEST_OUTPUT = 3000  # characters
@@ -21,16 +23,29 @@ def rows_of(found: SolutionNotebook, changed: Edited) -> tuple[list[Row], list[H
     rows: list[Row] = []
     before: list[HandoutCell] = []
     for cell in found.cells:
-        if cell.tag or cell.number in changed.edits:
+        edit = changed.edits.get(cell.number)
+        if cell.tag or (edit and PER_STUDENT not in edit.changes):
             rows.append(_row(found, cell, changed, before))
             before = []
         elif cell.is_given:
-            before.append(
-                HandoutCell(kind=cell.kind, source=cell.source, edit=unedited(found, cell))
-            )
+            before.append(_given_cell(found, cell, edit))
         elif cell.part_of:
             before.append(HandoutCell(kind=cell.kind, source=cell.released))
     return rows, before
+
+
+def _given_cell(found: SolutionNotebook, cell: SolutionCell, made: Edit | None) -> HandoutCell:
+    if cell.kind != "code":
+        return HandoutCell(kind=cell.kind, source=cell.source, edit=unedited(found, cell))
+    name = made.changes[PER_STUDENT] if made else tagged_name(cell.source) or ""
+    return HandoutCell(
+        kind=cell.kind,
+        source=with_tag_for(name, cell.source),
+        edit=unedited(found, cell),
+        whole_numbers=whole_numbers_in(cell.source),
+        per_student=name,
+        made=made,
+    )
 
 
 def _row(
@@ -59,6 +74,7 @@ def _fields(cell: SolutionCell) -> dict[str, str]:
         "names": ", ".join(names),
         "options": ", ".join(tag.options),
         "points": f"{tag.points:g}",
+        "bonus": "yes" if tag.bonus else "",
         "tolerance": f"{tag.tolerance:g}" if "tolerance" in tag.model_fields_set else "",
         "ordered": {None: "", True: "yes", False: "no"}[tag.ordered],
         "labelled": "yes" if tag.labelled else "",

@@ -125,7 +125,7 @@ def save(name: str) -> Reply:
     if not review or request.form.get("version") != str(state.revision):
         raise Stale(said("draft.stale"), str(state.revision))
     edits = edits_from_form(review)
-    is_changed = edits != [row.edit for row in review.rows if row.is_edited]
+    is_changed = edits != review.edits
     if "release" in request.form and not is_changed:
         return _release(draft, review)
     if "release" in request.form:
