@@ -65,7 +65,7 @@ class Student:
         return acknowledged, time.perf_counter() - start
 
 
-def _spread(seconds: Sequence[float]) -> str:
+def spread(seconds: Sequence[float]) -> str:
     high = sorted(seconds)[int(0.99 * (len(seconds) - 1))]
     return (
         f"median {statistics.median(seconds):.3f} s, 99% {high:.3f} s, worst {max(seconds):.3f} s"
@@ -114,7 +114,7 @@ def reloading(student: Student, path: str) -> Iterator[None]:
             over.set()
     replies = running.result()
     seconds = [reply.elapsed.total_seconds() for reply in replies]
-    print(f"  A heavy page of {len(replies[0].content) / 10**6:.1f} MB: {_spread(seconds)}")
+    print(f"  A heavy page of {len(replies[0].content) / 10**6:.1f} MB: {spread(seconds)}")
 
 
 def rush(students: Sequence[Student], teacher: Student, notebooks: Sequence[bytes]) -> None:
@@ -137,8 +137,8 @@ def rush(students: Sequence[Student], teacher: Student, notebooks: Sequence[byte
         finally:
             over.set()
         browsing.result()
-    print(f"{len(heard)} of {len(students)} graded. Acknowledged: {_spread(acknowledged)}")
-    print(f"  Feedback: {_spread(heard)}\n  Pages: {_spread(pages)}")
+    print(f"{len(heard)} of {len(students)} graded. Acknowledged: {spread(acknowledged)}")
+    print(f"  Feedback: {spread(heard)}\n  Pages: {spread(pages)}")
 
 
 def main(attempts: int = 3000, calm: bool = False) -> None:
@@ -159,7 +159,7 @@ def main(attempts: int = 3000, calm: bool = False) -> None:
             *students, heavy_student = [Student(site, each["token"]) for each in links]
             time.sleep(20)  # an idle server has had time to load its graders
             idle = [student.hand_in(notebooks.pop(), 0.02)[1] for student in students[:idle_count]]
-            print(f"Feedback on an idle server: {_spread(idle)}", flush=True)
+            print(f"Feedback on an idle server: {spread(idle)}", flush=True)
             heavy_page = submit_heavy_notebook(heavy_student, notebooks[0])
             for done in range(class_size, attempts + 1, class_size):
                 with ExitStack() as hindrances:

@@ -15,19 +15,24 @@ def result_lines(result: Mapping[str, Any], words: Wording) -> Iterator[str]:
         yield f"{UNKNOWN} {note}"
     if result["score"] is None:
         return
-    yield from map(_exercise_line, result["exercises"])
+    yield from (_exercise_line(each, words) for each in result["exercises"])
     if result["score"] or any(each["score"] is not None for each in result["exercises"]):
         yield from _sum_lines(result, words)
 
 
-def _exercise_line(exercise: Mapping[str, Any]) -> str:
+def _exercise_line(exercise: Mapping[str, Any], words: Wording) -> str:
     score, most = exercise["score"], exercise["max_score"]
     if score is None:
         sign, points = UNKNOWN, "–"
     else:
         sign, points = RIGHT if score >= most else WRONG, f"{score:g}"
     message = "" if sign == RIGHT else exercise["message"]
-    return f"{sign} {exercise['title']} ({points}/{most:g}) {message}".rstrip()
+    title = exercise["title"]
+    if exercise.get("bonus"):
+        title += f" · {words.say('bonus.label')}"
+        if exercise["status"] == "not_attempted":
+            sign, message = UNKNOWN, words.say("bonus.skipped")
+    return f"{sign} {title} ({points}/{most:g}) {message}".rstrip()
 
 
 def _sum_lines(result: Mapping[str, Any], words: Wording) -> Iterator[str]:
@@ -36,7 +41,7 @@ def _sum_lines(result: Mapping[str, Any], words: Wording) -> Iterator[str]:
     for exercise in result["exercises"]:
         if exercise["score"] is not None:
             earned += exercise["score"]
-            graded += exercise["max_score"]
+            graded += 0 if exercise.get("bonus") else exercise["max_score"]
         elif exercise["status"] == "withheld":
             withheld += exercise["max_score"]
         else:

@@ -15,11 +15,11 @@ from ..messages.staff import translate, worded
 from ..selfcheck.saved_work import without_snippet
 from ..store.after_publication import could_have_seen_answers
 from ..store.damage import damage_note
+from ..store.extensions import times_extended
 from ..store.facts import (
     Attempt,
     AttemptReview,
     Choice,
-    DueDate,
     ExamStart,
     Publication,
     Source,
@@ -155,7 +155,7 @@ class SubmissionWindow:
         for given in self.extensions:
             used = sum(attempt.recorded < given for attempt in self.counted)
             if used >= limit:
-                limit += 1
+                limit = used + 1
         unused = max(limit - len(self.counted), 0)
         return min(unused, 1) if self.needs_acceptance else unused
 
@@ -234,7 +234,7 @@ def window(
         counted=[each for each in attempts if each.id in chosen or each.id in unaccepted],
         unaccepted=[each for each in attempts if each.id in unaccepted],
         schedule=schedule_of(records, policy, work.members),
-        extensions=[d.recorded for d in records.of(DueDate, *owners) if d.source is Source.TEACHER],
+        extensions=times_extended(records, work.members),
     )
 
 

@@ -19,6 +19,7 @@ async function ask() {
   if (!reply?.ok) return; // the site may be restarting, and the time runs on meanwhile
   const { seconds_left, ends } = await reply.json();
   end = asked + seconds_left * 1000;
+  clock.hidden = !ends; // the limit was lifted
   // Extra time moves the page's dates, and may bring its form back. A chosen file must not be lost.
   const hasMoved = Date.parse(ends) !== Date.parse(clock.querySelector("time").dateTime);
   const hasFile = document.querySelector("input[type=file]")?.files.length;
@@ -26,7 +27,7 @@ async function ask() {
 }
 
 if (clock) {
-  end = Date.now() + clock.dataset.secondsLeft * 1000;
+  end = performance.timeOrigin + clock.dataset.secondsLeft * 1000;
   draw();
   setInterval(draw, 250);
   setInterval(ask, ASK_EVERY);

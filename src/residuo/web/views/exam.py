@@ -27,11 +27,13 @@ pages = Blueprint("exam", __name__, url_prefix="/assignments/<name>/exam")
 def live(name: str) -> Reply:
     grade_cache = listed(grade_cache_of(name))
     term, records, shown = grade_cache.term, grade_cache.records, _sittings(grade_cache)
+    policy = term.policy(records)
     grants = [each for each in standing_grants(records) if _reaches(each, shown)]
     return show(
         "exam",
         grade_cache=grade_cache,
-        policy=term.policy(records),
+        policy=policy,
+        now=datetime.now(policy.zone or UTC),
         sittings=shown,
         stages=Counter(each.stage for each in shown),
         section=chosen_section(),
