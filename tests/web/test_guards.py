@@ -29,7 +29,7 @@ LEAST = {
         exam.live exam.give exam.undo
     """,
 }
-STUDENTS_ONLY = "own.", "api.assignment", "api.release", "api.hand_in"
+STUDENTS_ONLY = "own.", "own_term.", "api.assignment", "api.release", "api.hand_in"
 
 
 def may(role, endpoint):

@@ -5,7 +5,19 @@ from typing import Annotated, Any
 import typer
 
 from ..errors import UsageError
-from . import authoring, course, grading, marking, people, rules, show, site, suggesting, term
+from . import (
+    authoring,
+    course,
+    exams,
+    grading,
+    marking,
+    people,
+    rules,
+    show,
+    site,
+    suggesting,
+    term,
+)
 
 WRONG_PATH = FileExistsError, IsADirectoryError, NotADirectoryError, PermissionError
 # Click's UsageError, which Typer does not export.
@@ -16,7 +28,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for group in course, authoring, grading, marking, rules, suggesting, people, term, site:
+for group in course, authoring, grading, marking, exams, rules, suggesting, people, term, site:
     app.add_typer(group.app)
 
 

@@ -220,9 +220,28 @@ def _read_settings(folder: Path, file: str) -> tuple[bytes, Config, Settings]:
         first = error.errors()[0]
         name, *keys = first["loc"]
         place = f"c.Residuo.{name}" + "".join(f"[{key!r}]" for key in keys)
-        raise UsageError(f"{CONFIG}: {place}: {first['msg']}.") from error
+        is_unknown = first["type"] == "extra_forbidden"
+        cause = _unknown_setting(*map(str, first["loc"])) if is_unknown else f"{first['msg']}."
+        raise UsageError(f"{CONFIG}: {place}: {cause}") from error
     except (Exception, SystemExit) as error:
         raise UsageError(f"{CONFIG} does not run: {error!r}") from error
+
+
+def _unknown_setting(*place: str) -> str:
+    """Says which setting may be meant. It may be one that belongs at another level."""
+    name, assignment = place[-1], repr(place[1]) if place[1:] else "NAME"
+    levels: dict[int, type[BaseModel]] = {1: Settings, 3: AssignmentSettings, 5: SectionDates}
+    here = list(levels[len(place)].model_fields)
+    meant = {key: f"c.Residuo.{key}" for key in Settings.model_fields}
+    meant["due"] += f"[{assignment}]"
+    for key in AssignmentSettings.model_fields:
+        meant[key] = f"c.Residuo.assignments[{assignment}][{key!r}]"
+    meant |= {key: key for key in here}
+    if close := difflib.get_close_matches(name.lower(), meant, 1):
+        advice = translate("unknown_setting.close", name=meant[close[0]])
+    else:
+        advice = translate("unknown_setting.known", names=", ".join(here))
+    return f"{translate('unknown_setting.name', name=name)} {advice}"
 
 
 def _load(folder: Path, file: str) -> Config:

@@ -11,6 +11,7 @@ from ..errors import UsageError
 from ..messages.staff import translate
 from ..store.after_publication import attempt_to_accept
 from ..store.best import counted
+from ..store.bonus import bonus_points
 from ..store.facts import (
     Attempt,
     AttemptReview,
@@ -212,8 +213,8 @@ def _override(
     undoes: Override | None = None,
 ) -> set[str]:
     works, whole_group = named(term, records, who)
-    maximum = student_grade(records, term.policy(records), works[0]).maximum
-    total = _points(points, maximum, records.name)
+    found = student_grade(records, term.policy(records), works[0])
+    total = _points(points, found.maximum + bonus_points(found.result), records.name)
     if not undoes and not reason.strip():
         raise UsageError(translate("marking.no_reason"))
     for work in works:
@@ -225,7 +226,7 @@ def _override(
                 excused=excused,
                 total=total,
                 files=work.attempts[0].digest if work.attempts else "",
-                maximum=maximum,
+                maximum=found.maximum,
                 undoes=undoes,
             )
         )

@@ -11,6 +11,8 @@ from ..store.facts import (
     Attempt,
     AttemptReview,
     DueDate,
+    ExamStart,
+    ExtraTime,
     Fact,
     GradeOverride,
     ManualScore,
@@ -25,7 +27,7 @@ from ..store.groups import Work
 from ..store.policy import Policy
 from ..store.records import AssignmentRecords
 from ..store.rules import rules_reaching
-from ..store.schedule import deadline_of
+from ..store.schedule import EVERYONE, deadline_of
 from ..store.student_grades import StudentGrade, student_grade
 from ..term import Term
 from .decisions import named
@@ -49,7 +51,7 @@ def history(
     if folder:
         _write_files(term, records.of(Attempt, *works[0].owners), folder)
     events = [*_attempts(records, policy, works[0]), *_decisions(records, policy, works)]
-    events += _rules(records, works[0])
+    events += [*_clock(records, works[0]), *_rules(records, works[0])]
     events.sort(key=lambda event: event[0].recorded)
     return [(_shown(fact.recorded, policy), text.strip()) for fact, text in events]
 
@@ -108,6 +110,15 @@ def _decisions(
         until = _shown(deadline_of(records, policy, date), policy)
         what = translate("history.due" if date.until else "history.no_date", when=until)
         yield date, f"{date.person}: {what} ({date.source})"
+
+
+def _clock(records: AssignmentRecords, work: Work) -> Iterator[tuple[Fact, str]]:
+    """The start of a timed assignment, and any extra time."""
+    for start in records.of(ExamStart, *work.owners):
+        yield start, translate("history.started", who=start.person)
+    for extra in records.of(ExtraTime, EVERYONE, *work.owners):
+        minutes = f"{round(extra.minutes, 1):+g}"
+        yield extra, translate("history.extra_time", minutes=minutes, author=extra.author)
 
 
 def _rules(records: AssignmentRecords, work: Work) -> Iterator[tuple[Fact, str]]:

@@ -1,15 +1,16 @@
 """A student's grade for the term: weighted, with the lowest dropped, on the course's scale."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
 
-from ..course.folder import CONFIG, Settings
-from ..errors import UsageError
+from ..course.folder import Settings
 from ..judge.results import State
-from ..messages.staff import translate
 from ..text.numbers import cents, exact
+from .bonus import full_scale
+from .policy import Policy
+from .schedule import Schedule
 from .student_grades import StudentGrade
 
 DEFAULT_SCALE = 100
@@ -17,13 +18,17 @@ DEFAULT_SCALE = 100
 
 @dataclass(frozen=True)
 class TermGrade:
+    """One student's. Neither of its grades exists while an assignment lacks a weight."""
+
     total: float | None  # of the points, with nothing weighted or dropped
     maximum: float
-    grade: float | None
-    waiting: list[str]
+    grade: float | None  # once nothing that counts waits or may still come
+    so_far: float | None  # without the work that does
+    waiting: list[str]  # for a person, or for work that is not yet due
     missing: list[str]
     excused: list[str]
-    dropped: list[str]
+    dropped: list[str]  # from the grade so far
+    counted: list[str]  # in the grade so far
 
 
 def wants_grade(settings: Settings) -> bool:
@@ -31,43 +36,85 @@ def wants_grade(settings: Settings) -> bool:
     return weighted or bool(settings.drop_lowest or settings.scale)
 
 
-def weights(settings: Settings, maxima: Mapping[str, float]) -> dict[str, float]:
-    """Each assignment weighs its points, unless the settings weigh them all."""
-    given = {name: weight for name in maxima if (weight := settings.of(name).weight) is not None}
-    if all(own.weight is None for own in settings.assignments.values()):
-        return dict(maxima)
-    if lacking := [name for name in maxima if name not in given]:
-        raise UsageError(translate("export.no_weight", file=CONFIG, names=", ".join(lacking)))
-    return given
+def has_weights(settings: Settings) -> bool:
+    """A weight of 0 only leaves its assignment out, so the others may still go by their points."""
+    return any(own.weight for own in settings.assignments.values())
+
+
+def lacking_weight(settings: Settings, names: Collection[str]) -> list[str]:
+    return [name for name in names if has_weights(settings) and settings.of(name).weight is None]
+
+
+def is_yet_due(schedule: Schedule, policy: Policy, now: datetime) -> bool:
+    """Whether the student still has time. Work with no deadline is due once it has opened."""
+    dates = schedule.dates
+    end = schedule.ends or (dates.due + policy.grace if dates.due else dates.closes or dates.opens)
+    return end is not None and now.replace(microsecond=0) <= end
 
 
 def term_grade(
-    student_grades: Mapping[str, StudentGrade],
-    weight: Mapping[str, float],
-    settings: Settings,
-    now: datetime,
+    student_grades: Mapping[str, StudentGrade], settings: Settings, not_due: Collection[str]
 ) -> TermGrade:
-    """Work that was not handed in counts as zero, but only once it is due."""
-    excused = [name for name, each in student_grades.items() if each.excused]
-    counted = {name: each for name, each in student_grades.items() if not each.excused}
-    missing = [name for name, each in counted.items() if each.state is State.NOT_SUBMITTED]
-    waiting = [name for name, each in counted.items() if each.waiting]
-    earned = [each.grade for each in counted.values() if each.grade is not None]
-    total = cents(sum(earned)) if earned and not waiting else None
-    maximum = cents(sum(each.maximum for each in counted.values()))
-    shares = {
-        name: exact(each.grade or 0) / exact(each.maximum)
-        for name, each in counted.items()
-        if weight[name] and each.maximum
+    """Work that was not submitted counts as zero, unless its assignment is among the `not_due`."""
+    required = {name: each for name, each in student_grades.items() if not each.excused}
+    weights = {name: _weight(settings, name, each) for name, each in required.items()}
+    missing = [name for name, each in required.items() if each.state is State.NOT_SUBMITTED]
+    unscored = [name for name, each in required.items() if each.waiting]
+    waiting = unscored + [name for name in missing if name in not_due and weights[name] != 0]
+    weighed = {
+        name: exact(weight)
+        for name, weight in weights.items()
+        if weight and full_scale(required[name].result)
     }
-    if wants_grade(settings):
-        waiting += [name for name in missing if name in shares and (counted[name].due or now) > now]
-    if not earned or not shares or shares.keys() & waiting:
-        return TermGrade(total, maximum, None, waiting, missing, excused, [])
-    lowest = sorted(shares, key=lambda name: (shares[name], -weight[name]))
-    dropped = lowest[: min(settings.drop_lowest, len(lowest) - 1)]
-    kept = {name: exact(weight[name]) for name in shares if name not in dropped}
-    mean = Decimal(sum(shares[name] * kept[name] for name in kept)) / sum(kept.values())
+    settled = {name: weight for name, weight in weighed.items() if name not in waiting}
+    if lacking_weight(settings, student_grades):
+        settled = {}
+    dropped = _lowest(required, settled, settings.drop_lowest)
+    counted = {name: weight for name, weight in settled.items() if name not in dropped}
+    so_far = _mean(required, counted, settings.scale or DEFAULT_SCALE)
+    earned = [each.grade for each in required.values() if each.grade is not None]
+    return TermGrade(
+        total=cents(sum(earned)) if earned and not unscored else None,
+        maximum=cents(sum(each.maximum for each in required.values())),
+        grade=so_far if earned and settled == weighed else None,
+        so_far=so_far,
+        waiting=waiting,
+        missing=missing,
+        excused=[name for name in student_grades if name not in required],
+        dropped=dropped,
+        counted=list(counted),
+    )
+
+
+def _weight(settings: Settings, name: str, student_grade: StudentGrade) -> float | None:
+    """An assignment weighs its points until weights are set. None if it then has none."""
+    given = settings.of(name).weight
+    if given is None and not has_weights(settings):
+        return full_scale(student_grade.result)
+    return given
+
+
+def _share(student_grade: StudentGrade) -> Decimal:
+    """Bonus points may take it above 1."""
+    return exact(student_grade.grade or 0) / exact(full_scale(student_grade.result))
+
+
+def _lowest(
+    student_grades: Mapping[str, StudentGrade], weights: Mapping[str, Decimal], most: int
+) -> list[str]:
+    """The heavier goes first among equals, and one always stays. A bonus is never dropped."""
+    names = [name for name in weights if student_grades[name].maximum]
+    names.sort(key=lambda name: (_share(student_grades[name]), -weights[name]))
+    return names[:-1][:most]
+
+
+def _mean(
+    student_grades: Mapping[str, StudentGrade], weights: Mapping[str, Decimal], scale: float
+) -> float | None:
+    """An assignment that has only bonus exercises adds to it, and never lowers it."""
+    whole = sum(weight for name, weight in weights.items() if student_grades[name].maximum)
+    if not whole:
+        return None
+    mean = Decimal(sum(_share(student_grades[name]) * weights[name] for name in weights)) / whole
     # Twelve digits undo the error of a division that has no end, so that a half rounds up.
-    grade = cents(float(mean * exact(settings.scale or DEFAULT_SCALE)))
-    return TermGrade(total, maximum, grade, waiting, missing, excused, dropped)
+    return cents(float(mean * exact(scale)))

@@ -1,24 +1,42 @@
-"""The form for an assignment's dates, which reads and writes the settings file."""
+"""The dates in the form for an assignment's settings: the class's, and each section's."""
 
-import re
 from collections.abc import Mapping
-from datetime import UTC
+from datetime import UTC, datetime, tzinfo
 from functools import cache
+from typing import NamedTuple
 from zoneinfo import available_timezones
 
-from flask import request
-
-from ..errors import UsageError
 from ..server.grade_cache import GradeCache
-from ..server.settings import Place, change_settings
-from ..store.facts import DueDate, Source
+from ..server.settings import Place
+from ..store.policy import Dates
 from ..store.schedule import class_due
 from ..text.dates import named_zone, parse_moment
-from ..text.numbers import exact, read_points
-from .context import said, service
+from ..text.names import natural_order, section_key
+from .context import said
+from .setting_fields import field_error
 
-GROUPS = {"": None, "yes": True, "no": False}
-LONGEST_GRACE = 10**6
+WHOLE_CLASS = ""  # in the place of a section's name
+
+
+class DateField(NamedTuple):
+    """One date of the class, or of one section."""
+
+    kind: str  # one of the fields of `Dates`
+    section: str
+
+    @property
+    def name(self) -> str:
+        return f"{self.kind}:{section_key(self.section)}" if self.section else self.kind
+
+    @property
+    def label(self) -> str:
+        kind = said(f"dates.{self.kind}")
+        return said("dates.of_section", date=kind, section=self.section) if self.section else kind
+
+    def place(self, assignment: str) -> Place:
+        if self.section:
+            return "assignments", assignment, "sections", self.section, self.kind
+        return ("due", assignment) if self.kind == "due" else ("assignments", assignment, self.kind)
 
 
 @cache
@@ -26,81 +44,71 @@ def zones() -> list[str]:
     return sorted(zone for zone in available_timezones() if "/" in zone or zone == "UTC")
 
 
+def date_rows(grade_cache: GradeCache) -> dict[str, list[DateField]]:
+    """The class's, and those of each section with students or dates, as the settings name it."""
+    names = {section_key(name): name for name in grade_cache.term.roster.sections}
+    for name, own in grade_cache.term.course.settings.of(grade_cache.name).sections.items():
+        if section_key(name) in names or own.opens or own.due or own.closes:
+            names[section_key(name)] = name
+    sections = [WHOLE_CLASS, *sorted(names.values(), key=natural_order)]
+    return {section: [DateField(kind, section) for kind in Dates._fields] for section in sections}
+
+
 def date_fields(grade_cache: GradeCache) -> dict[str, str]:
+    """What each field holds when the page is loaded, with the time zone."""
     policy = grade_cache.term.policy(grade_cache.records)
-    dates = {
-        "due": class_due(grade_cache.records, policy),
-        "opens": policy.opens,
-        "closes": policy.closes,
-    }
-    return {
-        field: f"{moment.astimezone(policy.zone or UTC):%Y-%m-%dT%H:%M}" if moment else ""
-        for field, moment in dates.items()
-    } | {
-        "attempts": str(policy.attempts or ""),
-        "counts": "best" if policy.best else "last",
-        "zone": grade_cache.term.course.settings.timezone or "",
-        "penalty": f"{policy.per_day * 100:g}",
-        "grace": f"{policy.grace.total_seconds() / 60:g}",
-        "groups": next(text for text, value in GROUPS.items() if value is policy.groups),
-    }
+    of_class = Dates(policy.opens, class_due(grade_cache.records, policy), policy.closes)
+    values = {"zone": grade_cache.term.course.settings.timezone or ""}
+    for section, fields in date_rows(grade_cache).items():
+        dates = policy.sections.get(section_key(section), Dates()) if section else of_class
+        for field, moment in zip(fields, dates, strict=True):
+            local = moment and moment.astimezone(policy.zone or UTC)
+            values[field.name] = f"{local:%Y-%m-%dT%H:%M}" if local else ""
+    return values
 
 
-def save_dates(grade_cache: GradeCache) -> None:
-    """Saves only what was edited, so that a page left open undoes no change made elsewhere."""
-    form, name, now = request.form, grade_cache.name, date_fields(grade_cache)
-    typed = {field: form.get(field, now[field]).strip() for field in now}
-    edited = {f: text for f, text in typed.items() if text != form.get(f"was-{f}", now[f])}
+def date_changes(grade_cache: GradeCache, edited: Mapping[str, str]) -> dict[Place, object]:
+    """The settings for the edited dates and time zone."""
+    typed = date_fields(grade_cache) | dict(edited)
     try:
-        changes = _date_changes(name, edited, typed["zone"])
+        zone = named_zone(typed["zone"]) if typed["zone"] else None
     except ValueError as error:
-        raise UsageError(f"{error}.") from error
-    for setting, value in _rule_changes(edited).items():
-        changes["assignments", name, setting] = value
-    if typed["closes"] and typed["closes"] < max(typed["opens"], typed["due"]):
-        raise UsageError(said("dates.order"))
-    change_settings(service.course_state.folder, changes)
-    with service.course_state.writing(name):
-        from_nbgrader = grade_cache.records.of(DueDate, "")
-        if "due" in edited and from_nbgrader and from_nbgrader[-1].until:
-            grade_cache.records.add(DueDate(person="", source=Source.TEACHER, until=None))
-
-
-def _date_changes(name: str, edited: Mapping[str, str], zone_name: str) -> dict[Place, object]:
-    """The settings for the edited dates and time zone. Raises ValueError if one cannot be read."""
+        raise field_error(said("dates.zone"), error) from error
     changes: dict[Place, object] = {}
-    zone = named_zone(zone_name) if zone_name else None
+    rows = date_rows(grade_cache)
+    for field in (field for row in rows.values() for field in row if field.name in edited):
+        _moment(field, edited, zone)
+        changes[field.place(grade_cache.name)] = edited[field.name].replace("T", " ") or None
+    if changes:
+        _check_order(rows, typed, zone or UTC)
     if "zone" in edited:
-        changes["timezone",] = zone_name or None
-    for field in edited.keys() & {"due", "opens", "closes"}:
-        text = edited[field].replace("T", " ")
-        if text:
-            parse_moment(text, zone)
-        place = ("due", name) if field == "due" else ("assignments", name, field)
-        changes[place] = text or None
+        changes["timezone",] = edited["zone"] or None
     return changes
 
 
-def _rule_changes(edited: Mapping[str, str]) -> dict[str, object]:
-    """The assignment's own settings for the other edited fields."""
-    changes: dict[str, object] = {}
-    if "penalty" in edited:
-        share = exact(_amount(edited["penalty"].rstrip("% "), 100)) / 100
-        changes["late_penalty_per_day"] = float(share)
-    if "grace" in edited:
-        changes["grace_minutes"] = _amount(edited["grace"], LONGEST_GRACE)
-    if "attempts" in edited:
-        if not re.fullmatch(r"([1-9][0-9]{0,3})?", edited["attempts"]):
-            raise UsageError(said("dates.bad_attempts"))
-        changes["attempts"] = int(edited["attempts"]) if edited["attempts"] else None
-    if "counts" in edited:
-        changes["counts"] = "best" if edited["counts"] == "best" else None
-    if "groups" in edited:
-        changes["groups"] = GROUPS.get(edited["groups"])
-    return changes
+def _moment(field: DateField, typed: Mapping[str, str], zone: tzinfo | None) -> datetime | None:
+    text = typed[field.name].replace("T", " ")
+    try:
+        return parse_moment(text, zone) if text else None
+    except ValueError as error:
+        raise field_error(field.label, error) from error
 
 
-def _amount(text: str, most: float) -> float:
-    if (number := read_points(text or "0", 0, most)) is None:
-        raise UsageError(said("mark.range", text=text[:20], most=f"{most:.10g}"))
-    return number
+def _check_order(
+    rows: Mapping[str, list[DateField]], typed: Mapping[str, str], zone: tzinfo
+) -> None:
+    """A section takes the class's dates where it has none, but its own due date moves closing."""
+    for row in rows.values():
+        opens, due, closes = (
+            own if typed[own.name] else of_class
+            for own, of_class in zip(row, rows[WHOLE_CLASS], strict=True)
+        )
+        pairs = [(opens, due)]
+        if closes.section or not due.section:
+            pairs.append((opens, closes))
+        if closes.section == due.section:
+            pairs.append((due, closes))
+        for earlier, later in pairs:
+            start, end = _moment(earlier, typed, zone), _moment(later, typed, zone)
+            if start and end and end < start:
+                raise field_error(later.label, said("dates.not_before", other=earlier.label))

@@ -6,6 +6,7 @@ from functools import partial
 from flask import Blueprint, abort, request, send_file, url_for
 from flask.typing import ResponseReturnValue as Reply
 
+from ...course.editions import offers_per_student
 from ...errors import UsageError
 from ...integrations.downloads.files import MAX_BYTES
 from ...reports import publishing
@@ -16,9 +17,12 @@ from ...server.progress import progress, reasons
 from ...store.facts import Role
 from ...submissions.receiving import Upload, worksheet_memo
 from .. import task_pages
+from ..assignment_order import class_dates
+from ..assignment_settings import CHOICES, assignment_fields, save_assignment_settings
 from ..context import grade_cache_of, known, me, said, service
-from ..dates import date_fields, save_dates, zones
+from ..dates import date_rows, zones
 from ..guards.access import allow
+from ..moves import reported_moves, reporting_moves
 from ..replies import done, show
 from ..section_filter import listed
 
@@ -40,13 +44,17 @@ def overview(name: str) -> Reply:
         grade_cache=grade_cache,
         progress=(found := progress(listed(grade_cache))),
         held=[(each, reasons(each)) for each in found.held[:HELD_SHOWN]],
-        tasks=[task for task in shown if task not in previews],
+        tasks=reported_moves() + [task for task in shown if task not in previews],
         preview=previews[0].value if previews else None,
         stall=stall and stall.cause,
         is_suite=name in term.course.assignments,
         is_notebook=term.course.is_solved_notebook(name),
         is_project=term.course.is_project(name),
-        dates=date_fields(grade_cache),
+        dates=class_dates(grade_cache),
+        fields=assignment_fields(grade_cache),
+        choices=CHOICES,
+        date_rows=date_rows(grade_cache),
+        offers_per_student=offers_per_student(term.course, name),
         zones=zones(),
         has_worksheet=bool(term.store.recall(worksheet_memo(name))),
         largest=MAX_BYTES,
@@ -143,5 +151,6 @@ def publish(name: str) -> Reply:
 @pages.post("/dates")
 @allow(Role.TEACHER)
 def dates(name: str) -> Reply:
-    save_dates(grade_cache_of(name))
-    return done(url_for(OVERVIEW, name=name), said("dates.saved"))
+    with reporting_moves() as task:
+        save_assignment_settings(grade_cache_of(name))
+    return done(url_for(OVERVIEW, name=name, task=task.id), said("dates.saved"))

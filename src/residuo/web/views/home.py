@@ -9,30 +9,29 @@ from ...server.progress import progress
 from ...store.facts import Role
 from ...submissions.problems import problem_of
 from ...submissions.student_view import visible_exchanges
-from ..context import me, service
+from ..assignment_order import class_dates, in_class_order, own_assignments
+from ..context import grade_caches, me, service
 from ..guards.access import allow
 from ..replies import show
-from ..submitting import my_window
+from ..section_filter import listed
 
 pages = Blueprint("home", __name__)
 
 
 @pages.get("/")
-@allow(*Role)
+@allow(*Role, by_section=True)
 def home() -> Reply:
-    grade_caches, roster = service.course_state.grade_caches(), service.course_state.term.roster
+    roster = service.course_state.term.roster
     if me().role is Role.STUDENT:
-        states = [(grade_cache, my_window(grade_cache)) for grade_cache in grade_caches]
-        listed = [
+        own = [
             (each, state, problem_of(each.records, state), visible_exchanges(each.records, state))
-            for each, state in states
-            if state.is_listed
+            for each, state in own_assignments(grade_caches())
         ]
-        listed.sort(key=lambda each: (not each[1].student_grade.due, each[1].student_grade.due))
-        return show("mine", name=roster.name_of(me().person), assignments=listed)
+        return show("mine", name=roster.name_of(me().person), assignments=own)
+    ordered = in_class_order(grade_caches())
     return show(
         "home",
-        assignments=[*map(progress, grade_caches)],
+        assignments=[(progress(listed(each)), class_dates(each)) for each in ordered],
         drafts=unreleased_drafts(service.course_state.term.course),
         enrolled=len(roster.enrolled),
         lms=service.outbox.attention(),
