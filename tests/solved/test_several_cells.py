@@ -1,10 +1,12 @@
 """An exercise over several cells, its alternatives, and changing tags."""
 
 import re
+from functools import partial
 
 import pytest
 
 from residuo.course.assignment import load_assignment
+from residuo.course.keys import build_key
 from residuo.course.notebooks import notebook, reference_answers
 from residuo.course.solutions import solutions_of
 from residuo.course.solved.joining import joined
@@ -75,7 +77,7 @@ def test_each_cell_has_a_place_in_the_release_and_runs_in_the_solution(tmp_path)
     assert "sum(" not in "".join(release.values())
     solved = notebook(assignment, reference_answers(assignment))["cells"]
     assert "total = sum(v)" in [cell["source"] for cell in solved]
-    assert "total = sum(v)" in solutions_of(assignment)["mean"].setup
+    assert "total = sum(v)" in solutions_of(assignment, partial(build_key, seed=7))["mean"].setup
 
 
 @pytest.mark.parametrize(

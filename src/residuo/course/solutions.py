@@ -14,7 +14,7 @@ from ..sandbox.inside.origins import Origins
 from .assignment import Assignment
 from .code import only_draws, parsed
 from .notebooks import answer
-from .secrecy import Secrecy
+from .secrecy import KeyOf, Secrecy, is_a_choice
 from .snippets import Snippet
 from .solved.inputs import Inputs
 
@@ -33,7 +33,7 @@ class Solution:
     held: tuple[str, ...] = ()  # those of the exercise's names that students have before it
     is_typed: bool = False  # it types its value in, and so a student may
     shares_figures: bool = False  # another exercise may draw its figure on the way to a value
-    is_secret: bool = False  # its key is a multiple choice's, or is computed from one
+    is_secret: bool = False  # its key is a choice's or a yes or a no, or is computed from one
     chance: Chance | None = None  # if its answer depends on random draws
     task: str = ""  # the handout's text since the exercise before, in the course's language
 
@@ -42,14 +42,14 @@ class Solution:
         return bool(DRAWS_RANDOM.search(self.code))
 
 
-def solutions_of(assignment: Assignment) -> dict[str, Solution]:
+def solutions_of(assignment: Assignment, key_of: KeyOf) -> dict[str, Solution]:
     """By exercise. No setup holds a secret cell, unless its own exercise is secret too."""
     solutions = {}
     every_cell: list[str] = []
     open_cells: list[str] = []
     secrecy = Secrecy()
     for exercise, code in _solved_cells(assignment):
-        is_choice = exercise is not None and exercise.kind is Kind.CHOICE
+        is_choice = exercise is not None and is_a_choice(exercise, key_of)
         is_secret = secrecy.read_cell(parsed(code), is_choice)
         if exercise:
             setup = tuple(every_cell if is_secret else open_cells)

@@ -52,7 +52,7 @@ class NotebookGrader:
         self.key_store = KeyStore(assignment, course)
         self.keys: dict[str, AnswerKey] = {}
         self.solutions: dict[str, Solution] = {}
-        self.lock = threading.Lock()
+        self.lock = threading.RLock()
 
     def key(self, exercise: Exercise) -> AnswerKey:
         with self.lock:
@@ -62,7 +62,7 @@ class NotebookGrader:
 
     def solution(self, exercise: Exercise) -> Solution:
         with self.lock:
-            self.solutions = self.solutions or solutions_of(self.assignment.whole)
+            self.solutions = self.solutions or solutions_of(self.assignment.whole, self.key)
         whole = self.wholes[whole_id(exercise.id)]
         solution = self.solutions[whole.id]
         return solution if exercise is whole else solution_of_part(whole, solution, exercise)

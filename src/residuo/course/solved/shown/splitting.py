@@ -14,6 +14,7 @@ from ....authoring.shown.words import is_critical_value, is_test_statistic
 from ....compare.tolerance import RTOL
 from ....protocol.records import How
 from ....sandbox.inside.names import read_by
+from ...yes_or_no import holds_yes_or_no
 from ..options import asks_for_order
 from .cell_outputs import CellOutputs
 
@@ -29,8 +30,11 @@ def parts_in(cell: CellOutputs, output: Output) -> list[Part]:
     parts = _values(cell, output) if has_single_values else _columns(cell, output)
     is_assigned = output.shown.how == How.ASSIGNED
     is_input = output.shown.name in cell.step.before.keys() & cell.source.inputs
+    value = cell.words_in(output) if output.shown.how == How.TEXT else output.value
+    is_yes_or_no = not output.shown.rows and holds_yes_or_no(value)
     return [
         part._replace(
+            is_yes_or_no=is_yes_or_no,
             source=output.shown.step,
             is_assigned=is_assigned,
             is_change=is_assigned and is_input and part.is_column,
