@@ -5,30 +5,31 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 
 from ..authoring import Dataset, Exercise
 from ..authoring.exercises import MARKED, Kind
 from ..contents import Content
-from ..errors import Faults, UsageError
+from ..errors import UsageError
 from ..messages.staff import translate
 from ..sandbox.work_folders import Files, KeptBack
 from ..text.names import module_of
-from .code import parsed
 from .dropping import without
+from .editions import edition, refuse_per_student
 from .folder import CONFIG, AssignmentSettings, Course
-from .given import asked_for, supply_given
+from .given import supply_given
 from .handout import HEADING, Block, in_language, line_of, read_handout, renumbered
 from .loader import CourseCode
-from .per_student import PerStudent, tagged_name
+from .per_student import PerStudent, fault_in_tag, tagged_name
 from .snippets import Snippet
+from .solved.additions import supply_asked_values
 from .solved.chance.exercises import allow_chance
 from .solved.exercises import exercises_of
 from .solved.notebook import SolutionNotebook, open_solution
-from .solved.other_ways import allow_other_ways
-from .solved.runner import Plan, SolutionRunner
-from .solved.steps import plain_values
+from .solved.other_ways import allow_ways, ways_of
+from .solved.runner import SolutionRunner
+from .solved.variant import TeachersRun
 from .suite import fault_in, load_suite
 from .suite_runner import SuiteRunner
 from .variant_numbers import salt_of
@@ -48,6 +49,8 @@ class Assignment:
     code: CourseCode
     solution_notebook: SolutionNotebook | None = None  # if it is a solved notebook
     uncut: "Assignment | None" = None  # if the settings drop some exercises
+    teachers_run: TeachersRun | None = None  # if it is a solved notebook with per-student data
+    number: int | None = None  # if it was loaded on another than the teacher's
 
     @property
     def whole(self) -> "Assignment":
@@ -151,11 +154,12 @@ def load_assignment(
         files={},
         seed=course.settings.seed,
         code=CourseCode(course.root),
+        number=number,
     )
-    if bare.place.endswith(".md"):
-        assignment = _from_text(bare, number)
-    else:
-        assignment = _from_notebook(course, bare, number)
+    read = _from_text if bare.place.endswith(".md") else _from_notebook
+    assignment = read(course, bare)
+    if not assignment.per_student:
+        refuse_per_student(course, name)
     ids = [exercise.id for exercise in assignment.exercises]
     for exercise in assignment.exercises:
         if fault := fault_in(exercise, ids):
@@ -167,14 +171,16 @@ def _refusal(code: CourseCode, exercise: Exercise, fault: str) -> UsageError:
     return UsageError(f"{code.relative(exercise.origin)}: exercise {exercise.id!r} {fault}.")
 
 
-def _from_text(bare: Assignment, number: int | None) -> Assignment:
+def _from_text(course: Course, bare: Assignment) -> Assignment:
     """Of a handout in Markdown, which has a slot for each exercise of its suite."""
     place, code = bare.place, bare.code
     text = (code.root / place).read_text(encoding="utf-8-sig", errors="replace")
-    blocks, listed = read_handout(text, place)
-    if number is not None:
-        blocks = renumbered(blocks, number)
-    suite = load_suite(code, bare.name)
+    own_edition = edition(text, place, course.settings.of(bare.name).per_student)
+    blocks, listed = read_handout(own_edition, place)
+    _require_sound_tag(in_language(blocks, bare.language), place)
+    if bare.number is not None:
+        blocks = renumbered(blocks, bare.number)
+    suite = load_suite(code, bare.name, per_student=any(block.is_per_student for block in blocks))
     if not suite and not any(block.exercise for block in blocks):
         raise UsageError(f"{place} has no exercise. {translate('new_project.suggested')}.")
     shown = in_language(blocks, bare.language)
@@ -196,25 +202,41 @@ def _from_text(bare: Assignment, number: int | None) -> Assignment:
     return replace(bare, every_block=blocks, exercises=exercises, files=files)
 
 
-def _from_notebook(course: Course, bare: Assignment, number: int | None) -> Assignment:
+def _require_sound_tag(blocks: Sequence[Block], place: str) -> None:
+    """Stops unless the handout's `per-student` tag, if it has one, can work."""
+    tagged = [block for block in blocks if block.is_per_student]
+    faults = [fault_in_tag(block.source) for block in blocks if block.kind == "code"]
+    if any(block.exercise for block in tagged):
+        faults.append(translate("per_student.not_given"))
+    if len(tagged) > 1:
+        faults.append(translate("per_student.twice", cell=blocks.index(tagged[0]) + 1))
+    if fault := next(filter(None, faults), None):
+        raise UsageError(f"{place}: {fault}.")
+
+
+def _from_notebook(course: Course, bare: Assignment) -> Assignment:
     """Of a solved notebook. It runs in the sandbox, unless what it gives is stored."""
     notebook = open_solution(course.root, bare.place)
-    if number is not None:
-        notebook = notebook.with_number(number)
+    if bare.number is not None:
+        notebook = notebook.with_number(bare.number)
     runner = SolutionRunner(course, notebook)
     bare.code.files |= notebook.every_file
-    with runner.keeping("notebook" if number is None else ""):
+    with runner.keeping("notebook" if bare.number is None else ""):
         exercises = exercises_of(runner, bare.code, bare.language)
         _load_additions(bare, exercises)
-        _supply_asked_values(runner, exercises)
-        allow_other_ways(runner, exercises.values())
-        allow_chance(runner, exercises.values())
+        marked = {cell.number: exercises[cell.tag.id] for cell in notebook.code if cell.tag}
+        supply_asked_values(runner, marked)
+        allow_ways(runner, ways_of(notebook), exercises.values())
+        allow_chance(runner, exercises.values(), exercises.values())
+        is_per_student = any(block.is_per_student for block in notebook.blocks)
+        teachers_run = TeachersRun(runner, marked) if is_per_student else None
     return replace(
         bare,
         every_block=notebook.blocks,
         exercises=tuple(exercises.values()),
         files=dict(notebook.files),
         solution_notebook=notebook,
+        teachers_run=teachers_run,
     )
 
 
@@ -234,21 +256,6 @@ def _load_additions(bare: Assignment, exercises: dict[str, Exercise]) -> None:
                 f"{bare.code.relative(extra.origin)}: the exercises of {bare.name} are those that "
                 f'its notebook marks. Get one with `marked("{extra.id}")`.'
             )
-
-
-def _supply_asked_values(runner: SolutionRunner, exercises: dict[str, Exercise]) -> None:
-    """Adds to each exercise's `given` the variables that its checks and mistakes name."""
-    marked = {cell.number: exercises[cell.tag.id] for cell in runner.notebook.code if cell.tag}
-    asked = {number: sorted(names) for number, e in marked.items() if (names := asked_for(e))}
-    if not asked:
-        return
-    for step in runner.play(Plan(also_before=asked, last=max(asked))):
-        if step.ran.error:
-            raise Faults([f"{runner.notebook.at(step.cell)}: it stops with {step.ran.error}"])
-        if step.cell.number in asked:
-            wanted = parsed(step.cell.source).needs.union(asked[step.cell.number])
-            values = {name: value for name, value in step.before.items() if name in wanted}
-            marked[step.cell.number].given = partial(plain_values, values)
 
 
 def _adjusted(assignment: Assignment, settings: AssignmentSettings) -> Assignment:

@@ -4,18 +4,23 @@ import logging
 import os
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from functools import partial
+from math import inf
 from pathlib import Path
 
 from ..authoring import Exercise
+from ..authoring.exercises import Kind
 from ..compare.matching import AnswerKey
 from ..contents import digest_of, read_content
 from ..protocol.encoding import TooBig, decode, encode
 from ..text.names import is_litter
 from .assignment import Assignment
 from .folder import Course
-from .keys import Results, compute_results, key_from
+from .keys import Results, compute_results, has_additions, key_from
 from .loader import FOLDERS
+from .solved.best_model import Features
+from .solved.inputs import Inputs
 from .stored import StoredReplies, digest, environment_digest, stored_in
 
 QUOTED_PATH = re.compile(r"""(?<=["'])(?:\.\./)*([\w./ -]{1,200})(?=["'])""")
@@ -38,23 +43,50 @@ class KeyStore:
         self.version = digest([repr(facts).encode()])
 
     def key(self, exercise: Exercise) -> AnswerKey:
+        stored = self._replies(f"{exercise.id}.{self.assignment.seed}.key")
         with self.assignment.code.running():
-            return key_from(exercise, self._results(exercise))
+            key = key_from(exercise, self._results(exercise, stored, "full"))
+        self.save(stored)
+        return key
 
-    def _results(self, exercise: Exercise) -> Results:
+    def variant_replies(self, number: int) -> StoredReplies:
+        """All that is kept of one student's number."""
+        return self._replies(f"variants/{number}")
+
+    def variant_key(self, exercise: Exercise, stored: StoredReplies, label: str) -> AnswerKey:
+        """Threads take turns only for the course's code that runs in this process."""
+        with self.assignment.code.running() if _runs_here(exercise) else nullcontext():
+            return key_from(exercise, self._results(exercise, stored, label))
+
+    def save(self, stored: StoredReplies, most_bytes: float = inf) -> None:
+        """What was computed while a file was being edited belongs to neither version."""
+        if stored.has_news and _times_written(self.files) == self.times_written:
+            stored.save(most_bytes)
+
+    def _replies(self, file: str) -> StoredReplies:
+        """Those of an assignment that was loaded on a number may not replace the teacher's."""
+        folder = stored_in(self.assignment.code.root, self.assignment.name)
+        return StoredReplies(
+            folder / file if self.assignment.number is None else None, self.version
+        )
+
+    def _results(self, exercise: Exercise, stored: StoredReplies, label: str) -> Results:
         """They are read back even when they are new, so that every command sees the same ones."""
-        assignment, seed = self.assignment, self.assignment.seed
-        path = stored_in(assignment.code.root, assignment.name) / f"{exercise.id}.{seed}.key"
-        stored = StoredReplies(path, self.version)
+        seed = self.assignment.seed
         try:
-            texts = stored.get((exercise.id, seed), partial(_encoded, exercise, seed))
+            texts = stored.get((exercise.id, seed, label), partial(_encoded, exercise, seed))
         except TooBig:
             logger.info("The key of %s is too large to be stored.", exercise.id)
             return compute_results(exercise, seed)
-        # A key that was computed while a file was being edited belongs to neither version.
-        if stored.has_news and _times_written(self.files) == self.times_written:
-            stored.save()
         return _decoded(texts)
+
+
+def _runs_here(exercise: Exercise) -> bool:
+    """Of a solved notebook, only what graders/ adds to a function does."""
+    if not exercise.cell:
+        return True
+    has_own_inputs = not isinstance(exercise.draw, Inputs | Features)
+    return exercise.kind is Kind.FUNCTION and (has_additions(exercise) or has_own_inputs)
 
 
 def _encoded(exercise: Exercise, seed: int) -> list[str]:

@@ -103,6 +103,11 @@ def hidden_key(exercise: Exercise, seed: int) -> AnswerKey:
     return replace(key, untold=untold)
 
 
+def has_additions(exercise: Exercise) -> bool:
+    """Whether it lists any other right result or mistake, which its key holds too."""
+    return bool(exercise.solutions[1:] or exercise.conventions or exercise.mistakes)
+
+
 def replace_cases(key: AnswerKey, cases: Sequence[int]) -> AnswerKey:
     """The key of only those cases."""
     return replace(
@@ -167,8 +172,8 @@ def _draw(exercise: Exercise, draw: Inputs | None, *entropy: int) -> list[str]:
 
 def _function_results(exercise: Exercise, arguments: Sequence[str]) -> Results:
     rights, mistakes = _forms(exercise)
-    has_additions = rights[1:] or mistakes or exercise.alternatives
-    if has_additions and split_case(decode(arguments[0]))[0]:  # a probe runs only in the sandbox
+    has_others = has_additions(exercise) or exercise.alternatives
+    if has_others and split_case(decode(arguments[0]))[0]:  # a probe runs only in the sandbox
         fault = "it is not judged by plain calls, so graders/ can add no other answers to it"
         raise Faults([f"{exercise.origin}: {fault}"])
     if exercise.cell:

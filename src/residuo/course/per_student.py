@@ -9,6 +9,7 @@ import json
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ..messages import wording
 from ..messages.staff import translate
@@ -58,19 +59,12 @@ class PerStudent:
 
     def is_copy(self, source: str) -> bool:
         """Whether a student's cell is this one with any number or id, or a half of it."""
-        cell = parsed(source)
-        if cell.error or not cell.statements:
+        if self.name not in source and ID_NAME not in source:
             return False
-        return self._other_statements(source) in ([], self._other_statements(self.source))
-
-    def _other_statements(self, source: str) -> list[str]:
-        """Those that have no part in choosing the number."""
-        return [
-            ast.dump(statement)
-            for statement in parsed(source).statements
-            if not {self.name, ID_NAME}.intersection(bound_by(statement))
-            and ID_NAME not in read_by(statement)
-        ]
+        if parsed(source).error or not parsed(source).statements:
+            return False
+        others = _other_statements(source, self.name)
+        return not others or others == _other_statements(self.source, self.name)
 
 
 def tagged_name(source: str) -> str | None:
@@ -191,6 +185,17 @@ def _works_with(statement: ast.stmt, name: str) -> bool:
         case ast.Expr(ast.Name() | ast.Call(ast.Name("print" | "display"))):
             return False
     return name in read_by(statement) and name not in bound_by(statement)
+
+
+@lru_cache(maxsize=1024)
+def _other_statements(source: str, name: str) -> list[str]:
+    """Those that have no part in choosing the number."""
+    return [
+        ast.dump(statement)
+        for statement in parsed(source).statements
+        if not {name, ID_NAME}.intersection(bound_by(statement))
+        and ID_NAME not in read_by(statement)
+    ]
 
 
 def _assignments(source: str, name: str | None) -> list[re.Match[str]]:

@@ -8,6 +8,7 @@ import json
 import logging
 from collections.abc import Callable, Iterable
 from functools import cache
+from math import inf
 from pathlib import Path
 
 from ..atomic import write_atomically
@@ -45,11 +46,18 @@ class StoredReplies:
     def has_news(self) -> bool:
         return not self.used.keys() <= self.known.keys()
 
-    def save(self) -> None:
+    def save(self, most_bytes: float = inf) -> None:
         """If anything was new. Replies that were not asked for are dropped."""
         if not self.path or not self.has_news:
             return
-        body = json.dumps(self.used).encode()
+        places: dict[str, int] = {}  # a table comes again with each cell that names it
+        replies = {
+            key: [places.setdefault(text, len(places)) for text in texts]
+            for key, texts in self.used.items()
+        }
+        body = json.dumps([list(places), replies]).encode()
+        if len(body) > most_bytes:
+            return
         try:
             write_atomically(self.path, self._checksum(body) + b"\n" + body)
         except OSError as error:  # a course that cannot be written to is only slower
@@ -61,7 +69,10 @@ class StoredReplies:
         except OSError:
             return {}
         checksum, _, body = content.partition(b"\n")
-        return json.loads(body) if checksum == self._checksum(body) else {}
+        if checksum != self._checksum(body):
+            return {}
+        texts, replies = json.loads(body)
+        return {key: [texts[place] for place in places] for key, places in replies.items()}
 
     def _checksum(self, body: bytes) -> bytes:
         return digest([self.version.encode(), body]).encode()

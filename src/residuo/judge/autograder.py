@@ -9,6 +9,7 @@ from typing import Any, Protocol
 
 from ..contents import holds
 from ..course.assignment import load_assignment
+from ..course.editions import refuse_per_student
 from ..course.folder import Course
 from ..course.loader import FOLDERS
 from ..course.notebooks import notebook
@@ -83,6 +84,7 @@ OwnAutograder = SuiteAutograder | ProjectAutograder
 def load_autograder(course: Course, name: str) -> Autograder:
     course.require(name)
     if name not in course.assignments:
+        refuse_per_student(course, name)
         return ClassicAutograder(course, name)
     return own_autograder(course, name)
 
@@ -90,6 +92,7 @@ def load_autograder(course: Course, name: str) -> Autograder:
 def own_autograder(course: Course, name: str) -> OwnAutograder:
     """Of one of `Course.assignments`, which Residuo itself releases."""
     if course.is_project(name):
+        refuse_per_student(course, name)
         return ProjectAutograder(course, name)
     return SuiteAutograder(course, name)
 

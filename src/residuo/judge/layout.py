@@ -1,6 +1,7 @@
 """Telling a student's own cells from the released ones."""
 
 import ast
+import copy
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -11,6 +12,7 @@ from ..authoring.exercises import Kind
 from ..course.assignment import Assignment
 from ..course.cells import is_tracked
 from ..course.notebooks import notebook
+from ..course.per_student import ID_NAME
 from ..messages import LANGUAGES, wording
 from .handout_map import ANSWER_ID, POINTS, HandoutMap, has_heading
 from .reading import SubmittedCell
@@ -37,7 +39,7 @@ class Layout:
         self._code = set(map(squeezed, code)) - {""}
         self._released_lines = _lines_in(released)
         # The names that a notebook has before the student writes any.
-        self.words = {*re.findall(r"\w+", "\n".join(code)), "In", "Out", "exit", "quit"}
+        self.words = {*re.findall(r"\w+", "\n".join(code)), "In", "Out", "exit", "quit", ID_NAME}
         self.placeholders = {squeezed(wording(name).say("your-answer")) for name in LANGUAGES}
         # The handout's cells and lines, in every language.
         handout = [block.source for block in assignment.every_block]
@@ -47,8 +49,33 @@ class Layout:
         self.written = [each.id for each in assignment.exercises if each.kind is Kind.WRITTEN]
         self.question_at = self._questions_by_place()
         self.map = HandoutMap(self.cells, self.written)
+        self._tagged_source = assignment.per_student.source if assignment.per_student else ""
         mended = [block for block in assignment.blocks if block.unmended]
         self._mends = {squeezed(block.unmended): block.source for block in mended}
+
+    def on_number(self, number: int) -> "Layout":
+        """With a student's number in the released cell that is tagged `per-student`."""
+        layout = copy.copy(self)
+        layout.assignment = self.assignment.with_number(number)
+        tagged, own = self.assignment.per_student, layout.assignment.per_student
+        assert tagged and own
+        layout.cells = [
+            cell | {"source": own.source} if cell["source"] == tagged.source else cell
+            for cell in self.cells
+        ]
+        return layout
+
+    def is_per_student(self, cell: SubmittedCell) -> bool:
+        """Whether it is the cell that is tagged so, with any number or id."""
+        tagged = self.assignment.per_student
+        return tagged is not None and cell.kind == "code" and tagged.is_copy(cell.source)
+
+    def as_mapped(self, cells: Sequence[SubmittedCell]) -> list[SubmittedCell]:
+        """With the teacher's number in that cell, so that a student's is not taken for work."""
+        return [
+            replace(cell, source=self._tagged_source) if self.is_per_student(cell) else cell
+            for cell in cells
+        ]
 
     def mended(self, cell: SubmittedCell) -> SubmittedCell:
         """A given cell that the teacher has had to mend runs as she mended it."""
@@ -78,7 +105,8 @@ class Layout:
 
     def is_own(self, cell: SubmittedCell) -> bool:
         """Whether the student wrote or changed it."""
-        return bool(cell.source.strip()) and squeezed(cell.source) not in self._sources
+        is_changed = bool(cell.source.strip()) and squeezed(cell.source) not in self._sources
+        return is_changed and not self.is_per_student(cell)
 
     def answer_cells(self, cells: Sequence[SubmittedCell], exercise: str) -> list[int]:
         """Where the answer was meant to go: its own cells, or the one before its self-check."""

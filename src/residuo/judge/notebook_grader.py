@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from ..authoring import Exercise
 from ..authoring.exercises import Kind
@@ -16,10 +16,13 @@ from ..course.handout import HEADING
 from ..course.key_store import KeyStore
 from ..course.solutions import Solution, solutions_of
 from ..course.solved.parts import whole_id
+from ..course.variant_keys import variant_keys
+from ..course.variant_numbers import Variant
 from ..messages.phrases import Message, say
 from ..protocol.records import Script
 from ..sandbox.launcher import Launcher, LaunchError
 from ..sandbox.session import Session
+from .answers import judge
 from .disclosure import Discloser, held_in_private
 from .layout import layouts
 from .notebook_verdicts import NotebookJudge, NotebookVerdicts, grader_error
@@ -27,12 +30,13 @@ from .obstacles import held_for_a_version
 from .other_homework import OtherHomework
 from .parts import solution_of_part, under_whole_ids, verdict_of_whole
 from .pictures import with_attachments_named
-from .questions import Question
+from .questions import Question, for_review, with_plots
 from .reading import read_cells
 from .repairs import best_run
 from .results import Cell, Public, Result, State, Status, Verdict
 from .submitted_notebook import SubmittedNotebook
 from .transcript import imports_of, notes_of, transcribed
+from .variant_questions import VariantQuestions, doubt_of_number
 from .writings import writings
 
 SILENT_SELF_CHECK = {"selfcheck.py": b"def self_check(exercise): pass\ndef hand_in(*a, **k): pass"}
@@ -71,7 +75,14 @@ class NotebookGrader:
     def blank(self) -> Result:
         """The result of a notebook in which nothing was attempted."""
         verdicts = tuple(map(self._blank, self.assignment.exercises))
-        return Result(self.assignment.name, self.assignment.titles[None], State.GRADED, verdicts)
+        tagged = self.assignment.per_student
+        return Result(
+            assignment=self.assignment.name,
+            title=self.assignment.titles[None],
+            state=State.GRADED,
+            exercises=verdicts,
+            variant=Variant(tagged.salt, teachers_number=tagged.number) if tagged else None,
+        )
 
     def grade(
         self, launcher: Launcher, content: bytes, pictures: bool, follow: bool = True
@@ -90,6 +101,7 @@ class NotebookGrader:
                 found.take_from(self._judge(imitation, notebook, follow), held)
         transcript = _transcript(notebook, session, found)
         verdicts = list(self._every_verdict(notebook, found, transcript))
+        verdicts = [replace(v, variant=notebook.number) if v.written else v for v in verdicts]
         doubts = [say("note-budget")] if found.starved else []
         if suspicion := self.other_homework.suspicion(notebook, verdicts):
             doubts.append(suspicion)
@@ -104,6 +116,7 @@ class NotebookGrader:
             doubtful=bool(doubts),
             retry=any(verdict.status is Status.GRADER_ERROR for verdict in verdicts),
             cells=tuple(transcript),
+            variant=next(iter(notebook.variants), None),
         )
 
     @contextmanager
@@ -127,13 +140,14 @@ class NotebookGrader:
         assignment = self.assignment.whole
         followed = [name for exercise in self.automatic for name in exercise.follows]
         code = [cell for cell in notebook.layout.cells if cell["cell_type"] == "code"]
+        given = [cell["source"] for cell in code if not is_tracked(cell)]
         variables = [exercise for exercise in self.automatic if exercise.kind is Kind.VARIABLE]
         has_results = any(exercise.kind is Kind.RESULT for exercise in self.automatic)
         return Script(
             cells=tuple(notebook.code),
             functions=assignment.names(Kind.FUNCTION),
             variables=(*assignment.names(Kind.VARIABLE, Kind.CHOICE), *followed),
-            given=tuple(cell["source"] for cell in code if not is_tracked(cell)),
+            given=(*given, *notebook.per_student_code),
             data=tuple(assignment.files),
             may_guess_files=True,
             pictures=pictures,
@@ -154,11 +168,27 @@ class NotebookGrader:
                 raise
             except Exception as error:
                 broken[exercise.id] = grader_error(self._blank(exercise), error, describe)
-        plots = [question for question in questions if question.exercise.kind is Kind.PLOT]
-        questions = [replace(question, plots=plots.copy) for question in questions]
+        questions, faults = self._on_its_number(session, notebook, with_plots(questions))
         found = NotebookJudge(session, notebook, questions, describe).judge_all(follow)
+        if doubt := doubt_of_number(notebook):
+            refused = [v for v in found.verdicts.values() if v.status is not Status.PASSED]
+            faults = {verdict.id: doubt for verdict in refused if not verdict.written} | faults
+        for question in questions:
+            if cause := faults.get(question.blank.id):
+                _hold(found, question.blank, cause)
         found.verdicts |= broken
         return found
+
+    def _on_its_number(
+        self, session: Session, notebook: SubmittedNotebook, questions: list[Question]
+    ) -> tuple[list[Question], dict[str, Message]]:
+        """The questions with the keys of the notebook's own data, and why any has none."""
+        tagged, number = self.assignment.per_student, notebook.number
+        if not tagged or number is None or number == tagged.number:
+            return questions, {}
+        with variant_keys(self.key_store, number, session.launcher) as keys:
+            own = VariantQuestions(questions, keys, self.assignment.whole, number)
+            return own.put(partial(judge, session, released=notebook.layout.words)), own.faults
 
     def _question(self, exercise: Exercise, notebook: SubmittedNotebook) -> Question:
         id = whole_id(exercise.id)
@@ -236,6 +266,15 @@ class NotebookGrader:
     @cached_property
     def _discloser(self) -> Discloser:
         return Discloser(self.assignment.whole)
+
+
+def _hold(found: NotebookVerdicts, blank: Verdict, cause: Message) -> None:
+    """What the comparison said is dropped, since it may have been with other data."""
+    held = for_review(replace(blank, cell=found.verdicts[blank.id].cell), cause)
+    # Where the solution failed is for staff only.
+    public = Public(say("per-student.no-key") if held.crash else cause)
+    found.verdicts[blank.id] = replace(held, public=public)
+    found.private_doubts.pop(blank.id, None)
 
 
 def _placed(verdict: Verdict, notebook: SubmittedNotebook) -> Verdict:

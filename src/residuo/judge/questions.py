@@ -62,6 +62,12 @@ class Judged:
         return self.verdict.status is Status.PASSED
 
 
+def with_plots(questions: Sequence[Question]) -> list[Question]:
+    """One notebook's questions, each knowing those that ask for a plot."""
+    plots = [question for question in questions if question.exercise.kind is Kind.PLOT]
+    return [replace(question, plots=plots.copy) for question in questions]
+
+
 def scored(
     question: Question,
     cell: int | None,

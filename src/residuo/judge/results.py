@@ -130,6 +130,7 @@ class Verdict:
     code_cells: tuple[int, ...] = ()  # then, all those of `Result.cells` that hold the answer
     is_project: bool = False  # the answer is the whole notebook, and `signature` is of its files
     bonus: bool = False  # its points count for the score, and not for the maximum
+    variant: int | None = None  # the student's number, if the right answer may depend on it
 
     @property
     def is_prose(self) -> bool:
@@ -144,7 +145,8 @@ class Verdict:
     @property
     def crash(self) -> str:
         """Where and how the grader failed. It may give a solution away, so only staff see it."""
-        details = (dict(phrase.details) for phrase in self.message if phrase.code == "grader-error")
+        codes = "grader-error", "per-student.no-key"
+        details = (dict(phrase.details) for phrase in self.message if phrase.code in codes)
         return next((each.get("cause", "") for each in details), "")
 
 

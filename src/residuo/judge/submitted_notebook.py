@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
+from ..course.per_student import variants_used, with_unquoted_number
+from ..course.variant_numbers import Variant
 from ..messages.phrases import Message
 from .alignment import aligned
 from .layout import Layout
@@ -25,7 +27,7 @@ class SubmittedNotebook:
         """`runnable` is the code to run by position, if that is not the notebook as it stands."""
         self.layout = max(layouts, key=lambda layout: layout.likeness(submitted))
         self.submitted = submitted = [self.layout.mended(cell) for cell in submitted]
-        self.alignment = aligned(self.layout, submitted)
+        self.alignment = aligned(self.layout, self.layout.as_mapped(submitted))
         runnable = runnable or self._runnable()
         self.repairs: list[Message] = []  # what the student is told of `runnable`
         self.positions = list(runnable)  # of each cell
@@ -35,7 +37,24 @@ class SubmittedNotebook:
             as_run = list(submitted)
             for position, code in runnable.items():
                 as_run[position] = SubmittedCell("code", code, submitted[position].id)
-            self.alignment = self.alignment and aligned(self.layout, as_run)
+            self.alignment = self.alignment and aligned(self.layout, self.layout.as_mapped(as_run))
+        self.variants: list[Variant] = []  # with per-student data, each that its code works with
+        if tagged := self.layout.assignment.per_student:
+            self.code = [with_unquoted_number(code, tagged.name) for code in self.code]
+            self.variants = variants_used(self.code, tagged.name, tagged.salt)
+        if self.number is not None:
+            self.layout = self.layout.on_number(self.number)
+
+    @property
+    def number(self) -> int | None:
+        """The one that gives it its own data, if it has one and that can be told."""
+        return self.variants[0].number if self.variants else None
+
+    @property
+    def per_student_code(self) -> list[str]:
+        """Its copies of the cell that gives it that number."""
+        cells = zip(self.positions, self.code, strict=True)
+        return [code for at, code in cells if self.layout.is_per_student(self.submitted[at])]
 
     def repaired(
         self, order: Iterable[int], code: Sequence[str], note: Message

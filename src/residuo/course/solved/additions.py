@@ -5,17 +5,21 @@ runs where they are: in the sandbox, in the place of the exercise's cell.
 """
 
 import inspect
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from functools import partial
 from typing import Any
 
 from ...authoring.exercises import Code, Exercise, Kind
 from ...errors import Faults
 from ...protocol.projections import Named
+from ..code import parsed
+from ..given import asked_for
 from ..loader import CourseCode
 from ..snippets import Snippet
 from .notebook import SolutionCell
 from .results import parts_of
 from .runner import Plan, SolutionRunner
+from .steps import plain_values
 
 RESULT = "_result"
 ARGUMENTS = "_arguments = {{name: globals()[name] for name in {names!r} if name in globals()}}"
@@ -53,6 +57,23 @@ def result_of_addition(
         return parts_of(step)
     values = [step.after[name].plain() for name in _targets(exercise.names)]
     return Named.of(exercise.names, values) if len(values) > 1 else values[0]
+
+
+def supply_asked_values(runner: SolutionRunner, marked: Mapping[int, Exercise]) -> None:
+    """Adds to each exercise's `given` the variables that its checks and mistakes name.
+
+    The exercises go by the numbers of their cells.
+    """
+    asked = {number: sorted(names) for number, e in marked.items() if (names := asked_for(e))}
+    if not asked:
+        return
+    for step in runner.play(Plan(also_before=asked, last=max(asked))):
+        if step.ran.error:
+            raise Faults([f"{runner.notebook.at(step.cell)}: it stops with {step.ran.error}"])
+        if step.cell.number in asked:
+            wanted = parsed(step.cell.source).needs.union(asked[step.cell.number])
+            values = {name: value for name, value in step.before.items() if name in wanted}
+            marked[step.cell.number].given = partial(plain_values, values)
 
 
 def _calling(exercise: Exercise) -> str:

@@ -1,7 +1,7 @@
 """Making exercises of the marked cells of a solved notebook, from what a run of it reports."""
 
 import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import product
@@ -14,7 +14,6 @@ from ...authoring.shown.parts import Need
 from ...errors import Faults
 from ...messages.staff import translate
 from ...protocol.projections import Model, Opaque
-from ...sandbox.inside.answers import snapshot
 from ...sandbox.inside.origins import Origins
 from ..code import parsed
 from ..loader import CourseCode
@@ -28,6 +27,7 @@ from .options import compare_options_of
 from .parts import part_tag, whole_of
 from .results import is_asked_beside_a_figure, with_unique_parts
 from .runner import Plan, SolutionRunner
+from .side_effects import allow_result_of, side_effects_in
 from .steps import SolutionStep, plain_values
 from .tags import Tag
 
@@ -52,7 +52,6 @@ class _Builder:
         self.language = language
         self.steps = {step.cell.number: step for step in runner.play()}
         self.exercises: dict[int, Exercise] = {}  # by the number of the cell
-        self.side_effects: dict[int, list[str]] = {}
         self.students_names: set[str] = set()
         self.origins = Origins({})  # it tells typed values from the code alone
 
@@ -82,19 +81,13 @@ class _Builder:
             later.update(exercise.names)
 
     def allow_results_without_side_effects(self) -> None:
-        """A solution may change a table on its way. Later answers are right without that too."""
-        if not self.side_effects:
+        side_effects = side_effects_in(self.steps.values(), self.exercises)
+        if not side_effects:
             return
-        for step in self.runner.play(Plan(undone=self.side_effects)):
+        for step in self.runner.play(Plan(undone=side_effects)):
             whole = self.exercises.get(step.cell.number)
-            if not whole or step.ran.error:
-                continue
-            for exercise in whole.judged_parts:
-                if exercise.manual or not exercise.cell or not exercise.cell.results:
-                    continue
-                result = result_of(step, exercise.kind, exercise.names)
-                if snapshot(result) != snapshot(exercise.cell.results[0]):
-                    exercise.cell = replace(exercise.cell, results=(*exercise.cell.results, result))
+            for exercise in whole.judged_parts if whole else ():
+                allow_result_of(step, exercise)
 
     def _read(self, cell: SolutionCell, step: SolutionStep | None) -> None:
         """A text cell has no step. Raises ValueError with what is wrong."""
@@ -107,7 +100,6 @@ class _Builder:
             return
         if step:
             exercise = self._of_code(step, cell.tag)
-            self._note_side_effects(step, exercise)
         else:
             exercise = _of_text(cell, cell.tag, self.language)
         for each in exercise, *exercise.parts:
@@ -155,8 +147,8 @@ class _Builder:
         if kind is Kind.FUNCTION:
             results = set_function(self.runner, exercise, step)
         else:
-            results = self._set_value(exercise, step)
-        _require_comparable(exercise, results)
+            results = set_value(exercise, step, self.steps.values())
+        require_comparable(exercise, results)
         if kind is Kind.RESULT and asks_to_rewrite(self.notebook, step.cell):
             raise ValueError("it shows an expression in a certain form. Name it with `answer=`")
         exercise.compare_options = compare_options_of(self.notebook, step, exercise, results)
@@ -183,22 +175,6 @@ class _Builder:
         exercise.cell = SolvedCell(step.cell.source, results=((),), others=_by_products(step))
         return exercise
 
-    def _set_value(self, exercise: Exercise, step: SolutionStep) -> list[Any]:
-        """Gives a variable, a choice or a plot its solution, and returns its one result."""
-        result = result_of(step, exercise.kind, exercise.names)
-        needs = parsed(step.cell.source).needs
-        inputs = {name: value for name, value in step.before.items() if name in needs}
-        exercise.solutions = [lambda: result]
-        if exercise.kind is Kind.RESULT:
-            others = [
-                each
-                for each in self.steps.values()
-                if each.cell.tag and each.cell.number != step.cell.number
-            ]
-            exercise.solutions = [lambda: with_unique_parts(result, others)]
-        exercise.given = partial(plain_values, inputs)
-        return [result]
-
     def _rule_out(self, exercise: Exercise, cell: SolutionCell, call: str) -> None:
         """As `Exercise.rule_out`, which would import the name into this process to check it."""
         dotted_name = _in_full(call, self.notebook)
@@ -208,16 +184,18 @@ class _Builder:
             id="ruled-out", credit=0, hint={}, forms=[], origin=self.notebook.at(cell)
         )
 
-    def _note_side_effects(self, step: SolutionStep, exercise: Exercise) -> None:
-        """The students' tables that the solution changes on its way, as theirs need not."""
-        names = self.students_names.difference(exercise.names) & step.before.keys()
-        parts = exercise.cell.results[0] if exercise.kind is Kind.RESULT and exercise.cell else ()
-        if any(part.is_change for part in parts):
-            return  # that is its task
-        tables = [name for name in sorted(names) if step.before[name].shape is not None]
-        changed = [n for n in tables if n in step.after and step.after[n] != step.before[n]]
-        if changed:
-            self.side_effects[step.cell.number] = changed
+
+def set_value(exercise: Exercise, step: SolutionStep, steps: Iterable[SolutionStep]) -> list[Any]:
+    """Gives a variable, a choice or a plot its solution, and returns its one result."""
+    result = result_of(step, exercise.kind, exercise.names)
+    needs = parsed(step.cell.source).needs
+    inputs = {name: value for name, value in step.before.items() if name in needs}
+    exercise.solutions = [lambda: result]
+    if exercise.kind is Kind.RESULT:
+        others = [each for each in steps if each.cell.tag and each.cell.number != step.cell.number]
+        exercise.solutions = [lambda: with_unique_parts(result, others)]
+    exercise.given = partial(plain_values, inputs)
+    return [result]
 
 
 def _showing(cell: SolutionCell, tag: Tag) -> SolutionCell:
@@ -267,7 +245,8 @@ def _in_full(call: str, notebook: SolutionNotebook) -> str:
     return call
 
 
-def _require_comparable(exercise: Exercise, results: Sequence[Any]) -> None:
+def require_comparable(exercise: Exercise, results: Sequence[Any]) -> None:
+    """Raises ValueError with why the solution's results are not."""
     if exercise.kind is Kind.RESULT:
         if all(part.need == Need.WORKING for part in results[0]):
             raise ValueError("it shows and assigns nothing that can be compared")

@@ -18,7 +18,8 @@ from .answers import result_of
 from .functions import SolvedFunction
 from .inputs import Inputs
 from .notebook import SolutionCell, SolutionNotebook
-from .runner import Plan, SolutionRunner
+from .parts import whole_id
+from .runner import AS_WRITTEN, Plan, SolutionRunner
 from .steps import SolutionStep
 from .usual_variants import OTHER_ORDER, VARIANTS, Variant, rewritten
 
@@ -43,23 +44,33 @@ class OtherFunction:
         return result[0] if result else self.solution(*arguments)
 
 
-def allow_other_ways(runner: SolutionRunner, exercises: Collection[Exercise]) -> None:
-    """Adds what each other way gives to the right results, those of later answers too.
+def ways_of(notebook: SolutionNotebook) -> list[Way]:
+    return [*_alternatives(notebook), *_variants(notebook)]
 
-    Raises `Faults` if an alternative fails.
+
+def allow_ways(
+    runner: SolutionRunner,
+    ways: Sequence[Way],
+    exercises: Collection[Exercise],
+    plan: Plan = AS_WRITTEN,
+) -> None:
+    """Adds what each way gives to the right results, those of later answers too.
+
+    Each run follows `plan`, with the way's edits. Raises `Faults` if an alternative fails.
     """
-    notebook = runner.notebook
-    ways = [*_alternatives(notebook), *_variants(notebook)]
     if not ways:
         return
-    compared = compared_cells(notebook)
-    by_id = {each.id: each for each in exercises if each.id in compared and not each.manual}
-    answers = {part: _Answer(part) for each in by_id.values() for part in each.judged_parts}
+    compared = compared_cells(runner.notebook)
+    answers = [
+        (compared[whole_id(whole.id)].number, _Answer(part))
+        for whole in exercises
+        if whole_id(whole.id) in compared and not whole.manual
+        for part in whole.judged_parts
+    ]
     for way in ways:
-        for step in _changed_steps(runner, way):
-            if step.cell.tag and step.cell.tag.id in by_id:
-                for part in by_id[step.cell.tag.id].judged_parts:
-                    answers[part].consider(runner, way, step)
+        for step in _changed_steps(runner, way, plan):
+            for answer in (each for number, each in answers if number == step.cell.number):
+                answer.consider(runner, way, step)
 
 
 def compared_cells(notebook: SolutionNotebook) -> dict[str, SolutionCell]:
@@ -124,9 +135,9 @@ def _is_an_answer(result: Any) -> bool:
     return result is not None and not (isinstance(result, list | tuple) and not result)
 
 
-def _changed_steps(runner: SolutionRunner, way: Way) -> Iterator[SolutionStep]:
+def _changed_steps(runner: SolutionRunner, way: Way, plan: Plan) -> Iterator[SolutionStep]:
     """From the first cell that it edits, up to one that fails."""
-    for step in runner.play(Plan(edits=way.edits)):
+    for step in runner.play(replace(plan, edits={**plan.edits, **way.edits})):
         if step.ran.error and step.cell.number in way.edits and not way.variants:
             fault = translate("chance.alternative_fails", error=step.ran.error)
             raise Faults([f"{runner.notebook.at(step.cell)}: {fault}"])

@@ -1,5 +1,6 @@
 """Running a solved notebook in the sandbox, or recalling what it gave there before."""
 
+import copy
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
@@ -101,6 +102,21 @@ class SolutionRunner:
                 self._end_worker()
                 self._replies = self._launcher = None
                 self._resources.close()
+
+    @contextmanager
+    def on_number(
+        self, number: int, launcher: Launcher, replies: StoredReplies
+    ) -> Iterator["SolutionRunner"]:
+        """A runner apart, of the notebook on a student's number. It keeps all in `replies`."""
+        runner = copy.copy(self)
+        runner.notebook = self.notebook.with_number(number)
+        runner._lock = threading.RLock()
+        runner._launcher, runner._replies = launcher, replies
+        runner._worker = runner._played = None
+        try:
+            yield runner
+        finally:
+            runner._end_worker()
 
     def play(self, plan: Plan = AS_WRITTEN, store: bool = True) -> list[SolutionStep]:
         """A step for each code cell, up to one that reaches a limit."""

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from enum import StrEnum
 from typing import Any
@@ -21,6 +21,7 @@ from ..answers import result_of
 from ..inputs import Inputs
 from ..notebook import SolutionCell
 from ..other_ways import compared_cells
+from ..parts import whole_id
 from ..runner import Plan, SolutionRunner
 from ..steps import SolutionStep
 from .functions import RandomFunction
@@ -44,24 +45,28 @@ class Outcome(StrEnum):
     WIDE = "wide"
 
 
-def allow_chance(runner: SolutionRunner, exercises: Iterable[Exercise]) -> None:
+def allow_chance(
+    runner: SolutionRunner, exercises: Collection[Exercise], every: Collection[Exercise]
+) -> None:
     """Makes each random answer right within its spread, or else leaves it to a person.
 
     An answer that is random only because an earlier one is keeps its exact key. Follow-through
-    then judges it on the student's own draws, which is far stricter than a spread.
+    then judges it on the student's own draws, which is far stricter than a spread. `every` has all
+    the notebook's exercises, of which only `exercises` are changed.
     """
     cells = compared_cells(runner.notebook)
-    automatic = [each for each in exercises if each.id in cells and not each.manual]
+    automatic = [each for each in exercises if whole_id(each.id) in cells and not each.manual]
     answers = [
-        (cells[whole.id], part)
+        (cells[whole_id(whole.id)], part)
         for whole in automatic
         for part in whole.judged_parts
         if not part.custom_check  # which says for itself what is right
     ]
-    _RandomAnswers(runner, answers, {}).allow()
+    variables = {cells[e.id].number: e.names for e in every if e.kind is Kind.VARIABLE}
+    _RandomAnswers(runner, answers, variables, {}).allow()
     for cell, exercise in answers:
         for code in filter(NAMES_DRAWS.search, cell.alternatives):
-            _RandomAnswers(runner, [(cell, exercise)], {cell.number: code}).allow()
+            _RandomAnswers(runner, [(cell, exercise)], variables, {cell.number: code}).allow()
     for whole in automatic:
         if any(part.manual for part in whole.judged_parts):
             _leave_to_a_person(whole)
@@ -74,6 +79,7 @@ class _RandomAnswers:
         self,
         runner: SolutionRunner,
         answers: Sequence[tuple[SolutionCell, Exercise]],
+        variables: Mapping[int, Collection[str]],
         edits: Mapping[int, str],
     ) -> None:
         self.runner, self.answers, self.edits = runner, answers, edits
@@ -81,9 +87,6 @@ class _RandomAnswers:
         self.told_seeds = told_seeds(notebook)
         self.told_numbers = whole_numbers(notebook.handout)
         self.steps = {step.cell.number: step for step in runner.play(Plan(edits=edits))}
-        variables = {
-            cell.number: each.names for cell, each in answers if each.kind is Kind.VARIABLE
-        }
         self.randomness = randomness_of(list(self.steps.values()), variables, self.told_seeds)
         solutions = [step.cell for step in self.steps.values() if not step.cell.is_given]
         self.reseeded = {cell.number: reseeded(cell.source, self.told_seeds) for cell in solutions}

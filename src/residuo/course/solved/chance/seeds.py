@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 
+from ...per_student import tagged_name
 from ..notebook import SolutionNotebook
 
 # This settles one call, as in `train_test_split(X, y, random_state=1)`.
@@ -32,11 +33,15 @@ def seeds_in(code: str) -> set[str]:
 
 
 def told_seeds(notebook: SolutionNotebook) -> set[str]:
-    """Those that the text or some starter code gives. A given cell's seed is not an order."""
+    """Those that the text or some starter code gives. A given cell's seed is not an order.
+
+    The name of a student's own number is one, since it is there to be used.
+    """
     texts = [cell.source for cell in notebook.cells if cell.is_given and cell.kind == "markdown"]
     texts += [f"{notebook.wording(cell)}\n{cell.starter or ''}" for cell in notebook.code]
     lines = filter(ABOUT_SEEDS.search, "\n".join(texts).split("\n"))
-    return {seed for line in lines for seed in re.findall(r"\d+", line)}
+    names = filter(None, (tagged_name(cell.source) for cell in notebook.code))
+    return {seed for line in lines for seed in re.findall(r"\d+", line)}.union(names)
 
 
 def whole_numbers(text: str) -> frozenset[int]:
