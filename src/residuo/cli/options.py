@@ -43,12 +43,15 @@ def here(*assignments: str) -> Course:
 @contextmanager
 def opened(course: Course) -> Iterator["Term"]:
     """Its remarks are printed at the end, with those that need attention last."""
+    from ..submissions.sections import section_warnings
     from ..sync.opening import open_term
 
     remarks: list[Remark] = []
     try:
         with open_term(course, remarks) as term:
             yield term
+            for warning in section_warnings(term):
+                term.tell(warning)
     finally:
         show.remarks(
             remark.text for remark in sorted(dict.fromkeys(remarks), key=lambda r: r.attention)

@@ -63,6 +63,7 @@ def _take_class_list(
     from ..store.roster_plan import obvious_answers, plan_roster
     from ..store.roster_wording import change_lines
     from ..submissions.rosters import apply_roster, read_class_list
+    from ..submissions.sections import moved_grades
 
     rows = read_class_list(file)
     if same:
@@ -72,7 +73,8 @@ def _take_class_list(
         _ask(plan.questions)
         raise typer.Exit(1)
     if preview:
-        for line in change_lines(*difference(term.roster, plan.roster)):
+        changes = change_lines(*difference(term.roster, plan.roster))
+        for line in moved_grades(term, plan.roster) + changes:
             show.say(line)
         show.say("This is a preview, so nothing was changed.")
     else:
@@ -127,19 +129,25 @@ def _report(term: "Term", changes: Sequence[str]) -> None:
 
 
 @people.callback(invoke_without_command=True)
-def list_people(context: typer.Context) -> None:
+def list_people(
+    context: typer.Context,
+    section: Annotated[str | None, Option(help="List only this section.")] = None,
+) -> None:
     if context.invoked_subcommand:
         return
     with opened(here()) as term:
-        rows = []
-        for person in term.roster.people:
+        rows, listed = [], term.roster.people
+        if section is not None:
+            wanted = [term.roster.section_called(section)]
+            listed = tuple(person for person in listed if person.is_in(wanted))
+        for person in listed:
             status = "enrolled" if person.enrolled else "left" if person.dropped else "not enrolled"
             others = ", ".join(id for id in person.ids if id != person.shown_id)
             if person.enrolled or person.dropped or person.has_work:
-                rows.append(
-                    (person.shown_id, person.name, person.email, person.group, status, others)
-                )
-    show.table(["Student", "Name", "Email", "Group", "Status", "Other ids"], rows)
+                row = [person.shown_id, person.name, person.email, person.group, status, others]
+                rows.append([*row, person.section] if term.roster.sections else row)
+    titles = ["Student", "Name", "Email", "Group", "Status", "Other ids"]
+    show.table([*titles, "Section"] if term.roster.sections else titles, rows)
 
 
 @people.command()
@@ -149,6 +157,7 @@ def edit(
     id: Annotated[str | None, Option(help="Their id.")] = None,
     email: Annotated[str | None, Option(help="Their email address.")] = None,
     group: Annotated[str | None, Option(help="Their group; empty for none.")] = None,
+    section: Annotated[str | None, Option(help="Their section; empty for none.")] = None,
     listed: Annotated[
         bool | None, Option("--enrol/--drop", help="Put them in the roster, or take them out.")
     ] = None,
@@ -156,7 +165,7 @@ def edit(
     """Correct one student, who keeps their work and grades."""
     from ..submissions.people import PersonEdit, plan_edit
 
-    wanted = PersonEdit(name=name, id=id, email=email, group=group, listed=listed)
+    wanted = PersonEdit(name=name, id=id, email=email, group=group, section=section, listed=listed)
     with opened(here()) as term:
         _change(term, plan_edit(term, student, wanted))
 

@@ -59,6 +59,13 @@ def invite(
     role: Annotated[Invited, typer.Option()] = Invited.student,
     json: Json = False,
     revoke: Annotated[bool, typer.Option("--revoke", help="End their links instead.")] = False,
+    section: Annotated[
+        list[str] | None,
+        typer.Option(help="An assistant grades only this one. It may be repeated."),
+    ] = None,
+    all_sections: Annotated[
+        bool, typer.Option("--all-sections", help="An assistant grades the whole class again.")
+    ] = False,
 ) -> None:
     """Make personal links to the site. Assistants mark; teachers do everything."""
     from ..server import links
@@ -66,20 +73,24 @@ def invite(
 
     if revoke and not people:
         raise UsageError("Name the people whose links are to end.")
+    if section and all_sections:
+        raise UsageError("Give either --section or --all-sections.")
     with opened(here()) as term:
         if revoke:
             made = []
             for name in people or ():
                 links.revoke(term, name)
         else:
-            made = links.invite(term, people or [], Role(role))
+            made = links.invite(term, people or [], Role(role), [] if all_sections else section)
+        limits = [links.sections_of(term.store, links.Visitor(e.person, e.role)) for e in made]
     if json:
         print(json_text.dumps([each._asdict() for each in made], indent=1))
     elif revoke:
         show.say("Their links no longer work.")
     else:
-        for each in made:
-            show.say(f"{each.person} ({each.role}): {each.link}")
+        for each, sections in zip(made, limits, strict=True):
+            limit = f" for section {', '.join(sections)}" if sections else ""
+            show.say(f"{each.person} ({each.role}{limit}): {each.link}")
 
 
 @app.command()
@@ -118,13 +129,22 @@ def backup(file: Annotated[Path, typer.Argument(help="A new .zip, outside the co
 
 
 @app.command()
-def similar(assignment: Assignment, json: Json = False) -> None:
+def similar(
+    assignment: Assignment,
+    json: Json = False,
+    section: Annotated[
+        str | None, typer.Option(help="Only pairs with one of its students.")
+    ] = None,
+) -> None:
     """List work that is too alike to be chance. It changes no score."""
     from ..reports.similar.exercise import REFERENCE
     from ..reports.similar.finding import find_similar
 
     with opened(here(assignment)) as term:
         found = find_similar(assignment, term)
+        if section is not None:
+            wanted, person = [term.roster.section_called(section)], term.roster.person
+            found = [m for m in found if any(person(id).is_in(wanted) for id in m.owners)]
     if json:
         items = [
             {

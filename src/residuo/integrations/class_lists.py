@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property
 from pathlib import Path
@@ -13,6 +13,7 @@ from ..messages.staff import translate
 from ..store.people import Identity, Person, canvas_user, participant
 from ..text.names import plain
 from ..text.numbers import read_number
+from ..text.sections import joined
 from ..text.tables import Row, Table, read_table
 
 
@@ -49,6 +50,10 @@ class Column(Enum):
     WORKFLOW = "marking workflow state|estado del? (workflow|flujo).*"
     TEAM = "teams?( name)?|(nombre del )?equipo"
     GROUP = "group( name)?|(nombre del )?grupo"
+    SECTION = (
+        "((class|course|lab|lecture|discussion|tutorial) )?(sections?|sect?)( s| name| number| no)?"
+        "|((nombre|numero|num|nro|no|n) (de )?(la )?)?(seccion(es)?|paralelos?|comision(es)?)"
+    )
 
     def within(self, row: Row) -> list[int]:
         return [
@@ -65,6 +70,7 @@ _NO_GROUP = re.compile(
     "|n a|na|nan|none|no group|sin (grupo|equipo)|ninguno"
     "|.*(member of (any|more than one) group|(miembro de|pertenece a) (ningun|mas de un) grupo).*"
 )
+_NO_SECTION = re.compile("|n a|nan|none|no section|sin (seccion|paralelo|comision)|ningun[oa]")
 _PARTICIPANT = re.compile(r"participante? ?(\d*)")
 
 
@@ -129,9 +135,17 @@ class ClassList:
         return found
 
     def _group(self, row: int) -> str:
-        """Beside a team, a group is a section of the class."""
         name = self.cell(row, Column.TEAM if self.columns[Column.TEAM] else Column.GROUP)
         return "" if _NO_GROUP.fullmatch(plain(name)) else name
+
+    def section(self, row: int) -> str:
+        """Beside a team, a group is a section of the class."""
+        columns = self.columns[Column.SECTION]
+        if not columns and self.columns[Column.TEAM]:
+            columns = self.columns[Column.GROUP]
+        # A table of numbers with a gap in it is often saved with 2.0 for 2.
+        cells = (re.sub(r"^(\d+)[.,]0+$", r"\1", self.table.cell(row, i)) for i in columns)
+        return joined(cell for cell in cells if not _NO_SECTION.fullmatch(plain(cell)))
 
     def _participant(self, row: int) -> str:
         match = _PARTICIPANT.fullmatch(plain(self.cell(row, Column.PARTICIPANT)))
@@ -176,7 +190,10 @@ class ClassList:
 
 
 def read_roster(file: Path) -> dict[int, Person]:
-    """The students of a class list, by the number of their row. A repeated row counts once."""
+    """The students of a class list, by the number of their row. A repeated row counts once.
+
+    Only here are sections read, so that no worksheet moves a student to another.
+    """
     sheet = ClassList.read(file)
     students = sheet.students()
     first_rows: dict[Identity, int] = {}
@@ -191,4 +208,6 @@ def read_roster(file: Path) -> dict[int, Person]:
             raise UsageError(
                 translate("roster.repeated", where=where, text=repr(key.value), row=first + 1)
             )
+        section = joined([students[first].section, sheet.section(row)])
+        students[first] = replace(students[first], section=section)
     return {row + 1: students[row] for row in first_rows.values()}

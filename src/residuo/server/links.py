@@ -35,8 +35,19 @@ class Invitation(NamedTuple):
     token: str
 
 
-def invite(term: Term, names: Sequence[str], role: Role) -> list[Invitation]:
-    """With no names, the roster. Earlier links keep working, unless the role changes."""
+def invite(
+    term: Term, names: Sequence[str], role: Role, sections: Sequence[str] | None = None
+) -> list[Invitation]:
+    """With no names, the roster. Earlier links keep working, unless the role changes.
+
+    An assistant keeps the sections that they have, unless `sections` is given.
+    """
+    if sections and role is not Role.ASSISTANT:
+        raise UsageError(translate("sections.only_assistants"))
+    if sections is not None and role is Role.ASSISTANT:
+        known = [term.roster.section_called(section) for section in sections]
+        for name in names:
+            give_sections(term.store, staff_name(name), known)
     if role is Role.STUDENT:
         students = [term.roster.find(name) for name in names] or term.roster.enrolled
         for student in students:
@@ -114,6 +125,12 @@ def sections_of(store: Store, holder: Visitor) -> list[str]:
         return []
     query = select(StaffSection.section).filter_by(person=holder.person)
     return sorted(store.session.scalars(query))
+
+
+def give_sections(store: Store, assistant: str, sections: Sequence[str]) -> None:
+    """In place of those that they had, and for the links that they already have too."""
+    store.session.execute(delete(StaffSection).filter_by(person=assistant))
+    store.session.add_all(StaffSection(person=assistant, section=each) for each in set(sections))
 
 
 def _make(store: Store, person: str, role: Role, until: datetime | None) -> Invitation:

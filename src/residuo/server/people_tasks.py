@@ -22,7 +22,7 @@ Plan = Callable[[Term], Roster]  # it must pickle
 def version_of(term: Term, planned: Roster) -> str:
     """Stands for what a preview showed, so that nothing else is carried out."""
     shown = [
-        [(p.ids, p.name, p.shown_id, p.email, p.group, p.listed) for p in people]
+        [(p.ids, p.name, p.shown_id, p.email, p.group, p.section, p.listed) for p in people]
         for people in difference(term.roster, planned)
     ]
     return hashlib.sha256(repr(shown).encode()).hexdigest()

@@ -172,13 +172,13 @@ class Store:
 
     def accounts(self) -> list[tuple[Person, bool]]:
         """Whom each of the LMS's accounts stands for, and whether they are in a linked course."""
-        query = select(
-            Account.person,
-            Account.label,
-            Account.active & Context.linked,
-        )
+        is_present = Account.active & Context.linked
+        query = select(Account.person, Account.label, Account.section, is_present)
         rows = self.session.execute(query.join(Context).where(Account.person != ""))
-        return [(Person(name=label, ids=(id,)), bool(active)) for id, label, active in rows]
+        return [
+            (Person(name=label, ids=(id,), section=section), bool(active))
+            for id, label, section, active in rows
+        ]
 
     def accommodations(self) -> dict[str, list[Accommodation]]:
         """All that were ever given, by the id under which each was, the oldest first."""

@@ -62,6 +62,7 @@ class Account(Stored):
     # The known students whom it resembled when it was given its provisional person.
     doubts: Mapped[list[str]] = mapped_column(default_factory=list)
     active: Mapped[bool] = mapped_column(default=True)
+    section: Mapped[str] = mapped_column(default="")  # as the LMS last gave it
 
 
 class StaffMember(Stored):

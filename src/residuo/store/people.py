@@ -261,6 +261,7 @@ def merge(people: Sequence[Person]) -> Person:
     named = max(people[::-1], key=lambda p: (bool(p.name), p.enrolled, " " in p.name))
     # An id that the teacher has settled stays. Otherwise the one with work under it comes first.
     ordered = sorted(people, key=lambda p: (not p.values("former"), not p.has_work))
+    by_standing = sorted(people, key=lambda person: not person.enrolled)
     accounts = [person.in_lms for person in people if person.in_lms is not None]
     return Person(
         name=named.name,
@@ -268,6 +269,7 @@ def merge(people: Sequence[Person]) -> Person:
         ids=tuple(dict.fromkeys(id for person in ordered for id in person.ids)),
         listed=any(person.listed for person in people),
         group=next((person.group for person in people if person.listed), ""),
+        section=next((person.section for person in by_standing if person.section), ""),
         was_listed=any(person.was_listed for person in people),
         roster_id=next((person.roster_id for person in people if person.roster_id), ""),
         in_lms=any(accounts) if accounts else None,

@@ -94,9 +94,12 @@ def reverted(roster: Roster, change: PeopleChange, in_use: Collection[str]) -> R
             heir = restored[heirs[0]]
             # What a download taught about two merged people may be true of either.
             learned = later.identities if len(set(heirs)) == 1 else ()
-            restored[heir.id] = replace(heir.adding(*learned), ids=(*heir.ids, *later.ids))
+            heir = replace(heir.adding(*learned), ids=(*heir.ids, *later.ids))
+            if not any(each.section for each in change.after if each.id in person.ids):
+                heir = replace(heir, section=heir.section or person.section)  # it came later
+            restored[heir.id] = heir
         elif later.ids or later.identities:
-            restored[person.id] = replace(person, listed=False, group="", roster_id="")
+            restored[person.id] = replace(person, listed=False, group="", section="", roster_id="")
     return roster.replacing(current, restored.values())
 
 

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cached_property
@@ -10,7 +10,7 @@ from typing import Self
 
 from ..errors import UsageError
 from ..messages.staff import translate
-from ..text.names import spellings
+from ..text.names import section_key, spellings
 from ..text.sections import section_names
 from .people import Identity, Person, link, merge
 
@@ -60,6 +60,25 @@ class Roster:
     def sections(self) -> list[str]:
         """The names of those that enrolled students are in."""
         return section_names(person.section for person in self.enrolled)
+
+    def has_section(self, name: str) -> bool:
+        return bool(name.strip()) and any(person.is_in([name]) for person in self.enrolled)
+
+    def section_called(self, name: str) -> str:
+        """The section that an instructor means, as the roster spells it."""
+        if not self.has_section(name):
+            unknown = translate("sections.unknown", section=name)
+            raise UsageError(f"{unknown} {self.sections_in_words()}")
+        return next((own for own in self.sections if section_key(own) == section_key(name)), name)
+
+    def sections_in_words(self) -> str:
+        if not self.sections:
+            return translate("sections.none_known")
+        return translate("sections.known", sections="; ".join(self.sections))
+
+    def with_sections(self, by_id: Mapping[str, str]) -> Self:
+        people = (replace(p, section=by_id[p.id]) if p.id in by_id else p for p in self.people)
+        return type(self)(tuple(people))
 
     @property
     def listed(self) -> list[Person]:

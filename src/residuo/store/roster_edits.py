@@ -75,6 +75,7 @@ def merged(first: Person, into: Person) -> Person:
         both,
         name=into.name or first.name,
         group=into.group or first.group,
+        section=into.section or first.section,
         roster_id=into.roster_id,
     )
 

@@ -40,7 +40,8 @@ def plan_roster(
 ) -> RosterPlan:
     """Plans to make `rows` the roster. An answer is the id of a candidate, or NOBODY.
 
-    With `only_adds`, a student or a group that the rows lack stays as it is.
+    With `only_adds`, a student, a group or a section that the rows lack stays as it is. So does
+    every section if no row has one, and that of a student who leaves, whose dates must not move.
     """
     answers = answers or {}
     matcher = RowMatcher(roster, list(rows.values()))
@@ -98,6 +99,7 @@ class _RosterBuilder:
         self.roster, self.matcher, self.only_adds = roster, matcher, only_adds
         self.taken = taken_ids(roster.people)
         self.rows_by_name = index_by(matcher.rows, lambda row: row.spellings)
+        self.has_sections = any(row.section for row in matcher.rows)
         self.listed: list[tuple[Person, Person]] = []  # each person with their row
         self.matched: set[str] = set()
 
@@ -105,6 +107,8 @@ class _RosterBuilder:
         person = self._updated(known, row) if known else self._newcomer(row)
         if row.group or not self.only_adds:
             person = replace(person, group=row.group)
+        if row.section or (self.has_sections and not self.only_adds):
+            person = replace(person, section=row.section)
         rejected = (each for each in candidates if each not in known)
         person = person.adding(*(Identity("apart", "", each.id) for each in rejected))
         self.listed.append((listing(self.roster, person, self.taken), row))

@@ -23,7 +23,7 @@ def change_lines(before: Sequence[Person], after: Sequence[Person]) -> list[str]
     for person in after:
         records = list(dict.fromkeys(earlier[id] for id in person.ids if id in earlier))
         if not records:
-            lines.append(translate("change.added", who=described(person)))
+            lines.append(_added(person))
             continue
         old = max(records, key=lambda record: record.was_listed)
         if not set(old.ids) <= set(person.ids):
@@ -37,10 +37,23 @@ def change_lines(before: Sequence[Person], after: Sequence[Person]) -> list[str]
         lines += _standing(old, person)
         if old.was_listed or not person.listed:
             lines += _details(old, person)
+        lines += _section(old, person)
         lines += _given_work(records, person)
         for name in sorted(_doubled([person]) - _doubled(records)):
             lines.append(translate("change.two_submissions", who=described(person), name=name))
     return lines
+
+
+def _added(new: Person) -> str:
+    if new.section:
+        return translate("sections.added", who=described(new), to=new.section)
+    return translate("change.added", who=described(new))
+
+
+def _section(old: Person, new: Person) -> Iterator[str]:
+    if new.section != old.section:
+        who, to = described(new), new.section
+        yield translate("sections.changed" if to else "sections.removed", who=who, to=to)
 
 
 def _standing(old: Person, new: Person) -> Iterator[str]:

@@ -24,6 +24,7 @@ from ..store.roster_edits import giving_up, listing, merged, separated, taken_id
 from ..store.roster_wording import change_lines, described
 from ..term import Term
 from .rosters import set_groups, store_roster
+from .sections import moved_grades
 
 LONGEST_TEXT = 200
 
@@ -36,6 +37,7 @@ class PersonEdit:
     id: str | None = None
     email: str | None = None
     group: str | None = None
+    section: str | None = None
     listed: bool | None = None
 
 
@@ -55,6 +57,8 @@ def plan_edit(term: Term, who: str, edit: PersonEdit) -> Roster:
     if edit.email is not None and (email := _cleaned(edit.email).lower()) != old.email:
         person = _with_email(roster, person, email)
         new_emails.append(email)
+    if edit.section is not None:
+        person = replace(person, section=_cleaned(edit.section))
     person = _with_place_in_class(person, edit)
     if person.listed:
         person = listing(roster, person, taken)
@@ -126,6 +130,7 @@ def plan_separation(term: Term, id: str) -> Roster:
             name=earlier.name,
             listed=earlier.listed,
             group=earlier.group,
+            section=earlier.section,
             was_listed=earlier.was_listed,
             roster_id=earlier.roster_id,
         )
@@ -157,11 +162,12 @@ def undo_last_change(term: Term, expected: int | None = None) -> list[str]:
     if expected not in (None, change.id):
         raise UsageError(translate("people.stale"))
     roster = reverted(term.roster, change, ids_in_use(term.store))
+    moves = moved_grades(term, roster)
     _take_back_groups(term, change, roster)
     change.undone = True
     store_roster(term, roster)
     lines = change_lines(change.before, change.after)
-    return [translate("people.undone", change=line) for line in lines]
+    return moves + [translate("people.undone", change=line) for line in lines]
 
 
 def _take_back_groups(term: Term, change: PeopleChange, roster: Roster) -> None:

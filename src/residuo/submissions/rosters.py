@@ -11,7 +11,7 @@ from ..atomic import write_atomically
 from ..errors import UsageError
 from ..integrations.class_lists import read_roster
 from ..messages.staff import translate
-from ..store.facts import Link, Membership, Role, Source
+from ..store.facts import ExamStart, Link, Membership, Role, Source
 from ..store.groups import group_key, memberships
 from ..store.people import Person
 from ..store.people_history import difference, record_change
@@ -21,6 +21,7 @@ from ..store.roster_wording import change_lines, described
 from ..term import ROSTER, Remark, Term
 from ..text.names import spellings
 from ..text.tables import Table, defuse
+from .sections import moved_grades
 
 
 def read_class_list(file: Path) -> dict[int, Person]:
@@ -42,11 +43,11 @@ def apply_roster(term: Term, roster: Roster) -> list[str]:
 
 def change_people(term: Term, roster: Roster, from_list: bool = False) -> list[str]:
     """Stores the people as one change that can be undone, and says what changed."""
-    before = term.roster
+    before, moves = term.roster, moved_grades(term, roster)
     _end_misdirected_links(term, roster)
     record_change(term.store, before, roster)
     store_roster(term, roster, from_list)
-    return change_lines(*difference(before, roster))
+    return moves + change_lines(*difference(before, roster))
 
 
 def store_roster(term: Term, roster: Roster, from_list: bool = False) -> None:
@@ -69,10 +70,12 @@ def store_roster(term: Term, roster: Roster, from_list: bool = False) -> None:
 
 
 def _file_content(file: Path, roster: Roster) -> bytes:
-    rows = [["student", "name", "email", "group"]]
-    rows += [[p.shown_id, p.name, p.email, p.group] for p in roster.listed]
-    width = 4 if any(person.group for person in roster.listed) else 3
-    return Table(file, [[defuse(cell) for cell in row[:width]] for row in rows]).content()
+    columns = {"student": "shown_id", "name": "name", "email": "email"}  # with their attributes
+    for optional in "group", "section":
+        if any(getattr(person, optional) for person in roster.listed):
+            columns[optional] = optional
+    rows = [[defuse(getattr(p, name)) for name in columns.values()] for p in roster.listed]
+    return Table(file, [list(columns), *rows]).content()
 
 
 def _end_misdirected_links(term: Term, after: Roster) -> None:
@@ -93,7 +96,8 @@ def _end_misdirected_links(term: Term, after: Roster) -> None:
 def take_groups(term: Term, records: AssignmentRecords, again: bool = False) -> None:
     """An assignment keeps the groups that it was handed in under, however they change later."""
     has_groups = any(person.group for person in term.roster.people)
-    if again or (has_groups and not memberships(records, term.roster)[0] and records.current):
+    has_begun = bool(records.current or records.every(ExamStart))  # a group shares one clock
+    if again or (has_groups and has_begun and not memberships(records, term.roster)[0]):
         set_groups(term, records, {p.id: p.group for p in term.roster.people}, Source.ROSTER)
 
 

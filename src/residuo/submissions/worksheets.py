@@ -1,6 +1,6 @@
 """Taking in what a worksheet says: who is who, the groups, and Moodle's times and extensions."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 
 from ..errors import UsageError
@@ -13,8 +13,8 @@ from ..store.lateness import replaced
 from ..store.people import Person
 from ..store.policy import Policy
 from ..store.records import AssignmentRecords
-from ..store.schedule import class_due
-from ..term import Term
+from ..store.schedule import class_due, section_dates
+from ..term import Remark, Term
 from .rosters import follow_worksheet
 
 
@@ -46,20 +46,18 @@ def take_dates(
     term: Term, records: AssignmentRecords, sheet: ClassList, students: Mapping[int, str]
 ) -> None:
     policy = term.policy(records)
-    due = class_due(records, policy)
-    if due and policy.per_day and not policy.zone:
+    people = {row: term.roster.person(id) for row, id in students.items()}
+    due = {row: section_dates(records, policy, each.section).due for row, each in people.items()}
+    if any(due.values()) and policy.per_day and not policy.zone:
         raise UsageError(translate("worksheet.no_zone"))
     rows = {row: read_submission(sheet, row) for row in students}
-    minute = due and due.replace(second=0)
-    # If some row has the class's date, an earlier one is an override, and no stale setting.
-    agrees = any(policy.moment(said.due) == minute for said in rows.values() if said.due)
     works = {work.person.id: work for work in term.allotment(records).works()}
     dated: set[int] = set()
     for row, said in rows.items():
-        person = term.roster.person(students[row])
+        person = people[row]
         name, work = term.roster.name_of(person.id), works.get(person.id)
         for fault in said.faults:
-            term.tell(f"{name}: {fault}.", attention=bool(due and policy.per_day))
+            term.tell(f"{name}: {fault}.", attention=bool(due[row] and policy.per_day))
         if said.at and not said.draft and not (work and (work.attempts or work.unsure)):
             term.tell(translate("worksheet.no_work", name=name), attention=True)
         # Where members hand in for a roster's group, a row is about its own student's files.
@@ -71,14 +69,40 @@ def take_dates(
                 dated.add(attempt.id)
                 if not _take_time(records, policy, attempt, said):
                     term.tell(translate("worksheet.older", name=name, file=sheet.table.path.name))
-        own_due = policy.moment(said.due)
+    _take_due_dates(term, records, [(people[row], said, due[row]) for row, said in rows.items()])
+
+
+def _take_due_dates(
+    term: Term,
+    records: AssignmentRecords,
+    rows: Sequence[tuple[Person, Submission, datetime | None]],
+) -> None:
+    """Each row comes with its section's due date. A later one is an extension, since they saw it.
+
+    An earlier one is an override, and no stale setting, if another row has this row's section's
+    date. The class's date never is: it only shows that Moodle has not been told of the section's.
+    """
+    policy = term.policy(records)
+    of_class = _minute(class_due(records, policy))
+    in_moodle = {policy.moment(said.due) for _, said, _ in rows}
+    for person, said, due in rows:
+        own_due, minute = policy.moment(said.due), _minute(due)
         later = said.due if said.due and (not minute or not own_due or own_due > minute) else None
+        if later and minute and own_due and own_due == of_class:
+            remark = Remark(translate("sections.later_in_moodle", section=person.section))
+            if remark not in term.remarks:
+                term.remarks.append(remark)
         if until := max(
             filter(None, (said.extension, later)), key=datetime.timestamp, default=None
         ):
             _grant(records, person, Source.WORKSHEET, until)
-        if own_due and minute and agrees:
-            _grant(records, person, Source.OVERRIDE, said.due if own_due < minute else None)
+        if own_due and minute and minute in in_moodle:
+            is_override = own_due < minute and own_due != of_class
+            _grant(records, person, Source.OVERRIDE, said.due if is_override else None)
+
+
+def _minute(moment: datetime | None) -> datetime | None:
+    return moment and moment.replace(second=0)
 
 
 def _grant(

@@ -17,6 +17,7 @@ from ..term import Remark, Term
 from .feedback import write_feedback
 from .format_1 import is_format_1, migrate
 from .format_3 import finish_migration, is_from_format_3
+from .format_5 import take_earlier_sections
 from .mirror import read_mirror, write_mirror
 
 SLIP_DAYS = "slip days shown"  # a memo: those that the mirror and the feedback pages show as used
@@ -36,6 +37,7 @@ def open_term(course: Course, remarks: list[Remark] | None = None) -> Iterator[T
             term.read_people()
             if is_from_format_3(store):
                 finish_migration(term)
+            take_earlier_sections(term)
             store.commit()  # or the site could record nothing while the command works
             for name in migrated:
                 current(term, name)

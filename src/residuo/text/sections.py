@@ -37,6 +37,12 @@ def section_names(cells: Iterable[str]) -> list[str]:
     return sorted(names.values(), key=_natural_order)
 
 
+def joined(cells: Iterable[str]) -> str:
+    """One cell for a student who is in all of these."""
+    parts = (part.strip() for cell in cells for part in cell.split(";"))
+    return "; ".join({section_key(part): part for part in parts if part}.values())
+
+
 def _natural_order(name: str) -> str:
     """By which "Lab 2" comes before "Lab 10"."""
     return re.sub(r"\d+", lambda digits: digits[0].zfill(12), name.casefold())

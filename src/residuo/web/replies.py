@@ -30,10 +30,13 @@ from ..selfcheck.saved_work import SNIPPET
 from ..store.facts import Role
 from ..store.student_grades import StudentGrade
 from ..submissions.on_site import is_released
+from ..submissions.sections import section_warnings
 from ..text.names import is_notebook
 from .context import service, signer
 from .guards.forgery import csrf_token
 from .section_filter import section_filter
+
+WARN_OF_SECTIONS = "home", "assignment", "people", "term"  # the pages that do
 
 
 class Page(flask.Response):
@@ -63,6 +66,7 @@ def show(page: str, **content: Any) -> Page:
     """The page with this template, and with what the site's frame needs."""
     course_state = service.course_state
     is_teacher = bool(g.visitor and g.visitor.role is Role.TEACHER)
+    warns = is_teacher and page in WARN_OF_SECTIONS
     around = {
         "visitor": g.visitor,
         "is_teacher": is_teacher,
@@ -72,6 +76,7 @@ def show(page: str, **content: Any) -> Page:
         "faults": dict(course_state.faults) if is_teacher else {},
         "named": session.get("names", False),
         "own_sections": g.get("own_sections"),
+        "section_warnings": section_warnings(course_state.term) if warns else [],
         "section_filter": section_filter(),
         "grade_cache": None,
         "frame": "site.html",

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qs, urlencode, urlsplit
 
 from pylti1p3.deep_link import DeepLink
 from pylti1p3.lineitem import LineItem
@@ -16,6 +16,7 @@ from .tickets import Tickets
 
 TAG = "residuo"  # of the line items that we ask for
 PERCENT = 100
+CANVAS_MEMBERS = "/names_and_roles"
 MOODLE_LINE_ITEMS = re.compile(r"(.+/mod/lti/services\.php)/(\d+)/lineitems\?type_id=(\d+)")
 
 
@@ -103,6 +104,9 @@ def read_launch(platform: Platform, claims: Mapping[str, Any]) -> Launch:
     context, grades = _claim(claims, "context"), _claim(claims, "endpoint", "lti-ags")
     line_items_url = grades.get("lineitems") or ""
     members_url = _claim(claims, "namesroleservice", "lti-nrps").get("context_memberships_url")
+    if members_url and members_url.endswith(CANVAS_MEMBERS):
+        # Given the course's own id, Canvas lists everyone with their custom parameters.
+        members_url += f"?{urlencode({'rlid': context['id']})}"
     target = urlsplit(_claim(claims, "target_link_uri") or "")
     in_address = parse_qs(target.query).get("assignment", [""])[0]
     is_deep_linking = _claim(claims, "message_type") == "LtiDeepLinkingRequest"
@@ -131,6 +135,7 @@ def _member(claims: Mapping[str, Any]) -> Member:
         "roles": _claim(claims, "roles"),
         "lis_person_sourcedid": _claim(claims, "lis").get("person_sourcedid"),
         "ext_user_username": _claim(claims, "ext").get("user_username"),
+        "message": [claims],
     }
     number = str(_claim(claims, "custom").get("canvas_user", ""))
     member = Member.read({**claims, **as_listed})

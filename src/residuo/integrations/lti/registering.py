@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from pylti1p3.dynamic_registration import DynamicRegistration
 
+from .members import CANVAS_PARAMETERS
 from .platform import SPEC, Scope, SecureSession, require_secure, talking
 
 TOOL = f"{SPEC}/lti-tool-configuration"
@@ -57,7 +58,7 @@ class Registering(DynamicRegistration):
         }
         if is_canvas:
             tool["https://canvas.instructure.com/lti/privacy_level"] = "public"
-            tool["custom_parameters"] = {"canvas_user": "$Canvas.user.id"}  # type: ignore[assignment]
+            tool["custom_parameters"] = CANVAS_PARAMETERS  # type: ignore[assignment]
         return {
             "application_type": "web",
             "response_types": ["id_token"],

@@ -15,6 +15,7 @@ from ...store.facts import Role
 from ...store.lms import Account, Context, PlatformRegistration, StaffMember
 from ...term import Term
 from ...text.names import Namer
+from ...text.sections import joined
 
 
 def present_accounts(store: Store) -> list[Account]:
@@ -64,14 +65,22 @@ def note_members(store: Store, context: int, members: Sequence[Member]) -> None:
         if is_student and member.subject and member.subject not in staff:
             learners[member.subject] = member
     for account in _fresh(store, select(Account).filter_by(context=context)):
-        account.active = learners.pop(account.subject, None) is not None
+        listed = learners.pop(account.subject, None)
+        account.active = listed is not None
+        if listed:
+            _note_sections(account, listed)
     for member in learners.values():
         _open_account(store, context, member)
     store.people_changed()
 
 
+def _note_sections(account: Account, member: Member) -> None:
+    """A known student's section follows only when a teacher asks, since it can move grades."""
+    account.section = joined(member.sections) or account.section
+
+
 def _open_account(store: Store, context: int, member: Member) -> Account:
-    """Adds an account. It is never described anew, so a later edit in the LMS changes nothing."""
+    """Adds an account. Who it is stays as first described, whatever its user later edits."""
     account = Account(
         context=context,
         subject=member.subject,
@@ -81,6 +90,7 @@ def _open_account(store: Store, context: int, member: Member) -> Account:
         username=member.username,
         canvas_id=member.canvas_id,
     )
+    _note_sections(account, member)
     if in_other_courses := accounts_of_user(store, context, member.subject):
         other = in_other_courses[0]
         account.person, account.label = other.person, other.label
@@ -94,11 +104,13 @@ def admit_student(term: Term, context: int, member: Member) -> str:
     store = term.store
     account = account_of(store, context, member.subject)
     if account and account.active and account.person:
+        _note_sections(account, member)
         return account.person
     store.reserve()  # a teacher may be confirming this account right now
     account = account_of(store, context, member.subject) or _open_account(store, context, member)
     account.active = True
     account.canvas_id = member.canvas_id  # only a launch has it
+    _note_sections(account, member)
     if not account.person:
         _give_provisional_person(term, account)
     store.people_changed()

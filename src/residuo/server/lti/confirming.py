@@ -17,6 +17,7 @@ from ...store.roster import Roster
 from ...store.roster_edits import merged
 from ...submissions.people import plan_merge, plan_separation
 from ...submissions.rosters import change_people
+from ...submissions.sections import lms_sections, moved_grades
 from ...term import Term
 from ...text.names import Namer, spellings
 from .accounts import accounts_of_user, as_member, id_namer, matcher_for, present_accounts
@@ -126,6 +127,18 @@ def confirm(answers: Mapping[int, str], term: Term) -> None:
             label = student.name if answer == Answer.NEW else ""
             _assign(term, account, person=student.id, label=label, confirmed=True)
     change_people(term, roster)
+    _give_first_sections(term, answered)
+
+
+def _give_first_sections(term: Term, accounts: Sequence[Account]) -> None:
+    """Those of the LMS, to the students of these accounts who have none."""
+    in_lms = lms_sections(term)
+    people = (term.roster.person(account.person) for account in accounts if account.person)
+    sections = {each.id: in_lms.get(each.id, "") for each in people if not each.section}
+    planned = term.roster.with_sections(sections)
+    for line in moved_grades(term, planned):
+        term.tell(line)
+    change_people(term, planned)
 
 
 def _joined(roster: Roster, provisional: Person, student: Person) -> Roster:

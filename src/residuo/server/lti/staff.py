@@ -7,7 +7,7 @@ from ...store.database import Store
 from ...store.facts import Link, Role
 from ...store.lms import Account, Context, StaffMember
 from ...text.names import Namer
-from ..links import LONGEST_NAME
+from ..links import LONGEST_NAME, give_sections
 
 
 def staff(store: Store) -> list[StaffMember]:
@@ -37,6 +37,8 @@ def admit_staff(store: Store, launch: Launch) -> StaffMember:
         role=Role.ASSISTANT,
     )
     store.session.add(new)
+    if member.is_limited:
+        give_sections(store, new.name, member.sections)
     contexts = select(Context.id).filter_by(platform=launch.platform.id)
     theirs = Account.context.in_(contexts), Account.subject == member.subject
     store.session.execute(update(Account).where(*theirs).values(active=False))

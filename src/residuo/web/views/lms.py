@@ -10,6 +10,7 @@ from sqlalchemy import update
 
 from ...errors import UsageError
 from ...integrations.lti.platform import require_secure
+from ...server.links import Visitor, sections_of
 from ...server.lti import confirming, contexts, platforms, staff
 from ...server.lti.accounts import present_accounts
 from ...server.lti.comparing import State, linked_line_items
@@ -163,7 +164,10 @@ def _page(register: str = "", code: str = "") -> Reply:
         code=code,
         platforms=platforms.registered(store),
         contexts=contexts.linked_contexts(store),
-        staff=staff.staff(store),
+        staff=[
+            (each, sections_of(store, Visitor(each.name, each.role))) for each in staff.staff(store)
+        ],
+        sections=service.course_state.term.roster.sections,
         tasks=task_pages.to_show("", "match"),
         **_about_students(),
         **_about_grades(),

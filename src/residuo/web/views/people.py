@@ -14,11 +14,13 @@ from ...store.facts import Role
 from ...store.people import Person
 from ...store.people_history import last_change
 from ...store.roster_wording import change_lines
+from ...submissions.sections import lms_sections
 from ...text.names import plain
 from .. import task_pages
 from ..context import address, me, said, service, signer
 from ..guards.access import allow
 from ..replies import done, show
+from ..section_filter import is_listed
 
 pages = Blueprint("people", __name__, url_prefix="/people")
 LINKS_FILE = "links.csv"
@@ -35,13 +37,16 @@ def listing() -> Reply:
         for person in term.roster.people
         if not person.enrolled and (person.dropped or person.has_work or person.id in linked)
     ]
+    staff = [each for each in holders if each.role is not Role.STUDENT]
     made = _take_once("link")
     return show(
         "people",
-        students=sorted(term.roster.enrolled, key=_alphabetical),
-        others=sorted(others, key=_alphabetical),
+        students=sorted(filter(is_listed, term.roster.enrolled), key=_alphabetical),
+        others=sorted(filter(is_listed, others), key=_alphabetical),
         linked=linked,
-        staff=[each for each in holders if each.role is not Role.STUDENT],
+        staff={each: links.sections_of(term.store, each) for each in staff},
+        sections=term.roster.sections,
+        in_lms=len(lms_sections(term)),
         new_link=made and (term.roster.name_of(made[0].person), made[0].link),
         links_task=task_pages.asked_for("links"),
         links_file=LINKS_FILE,
@@ -62,11 +67,21 @@ def invite() -> Reply:
     """One link is shown; the roster's come as a table, for a mail merge."""
     term, names = service.course_state.term, request.form.getlist("person")
     role = request.form.get("role", None, Role) or abort(400)
-    made = links.invite(term, names, role)
+    made = links.invite(term, names, role, request.form.getlist("section") or None)
     term.store.commit()
     task = task_pages.begin("link" if names else "links")
     service.task_runner.report(task, Outcome(value=made))
     return done(url_for(".listing", task=task.id))
+
+
+@pages.post("/sections")
+@allow(Role.TEACHER)
+def give_sections() -> Reply:
+    term = service.course_state.term
+    sections = [term.roster.section_called(name) for name in request.form.getlist("section")]
+    links.give_sections(term.store, links.staff_name(request.form["staff"]), sections)
+    term.store.commit()
+    return done(url_for(".listing"), said("mark.saved"))
 
 
 @pages.get(f"/{LINKS_FILE}")

@@ -8,6 +8,7 @@ from functools import partial
 from flask import Blueprint, abort, request, url_for
 from flask.typing import ResponseReturnValue as Reply
 
+from ...marking.accommodations import accommodation_in_force
 from ...server import people_tasks
 from ...server.settings import change_settings
 from ...server.task_runner import Outcome, Work
@@ -19,6 +20,7 @@ from ...store.roster_plan import NOBODY, obvious_answers, plan_roster
 from ...store.roster_wording import change_lines, described, question_text
 from ...submissions.people import PersonEdit, plan_edit, plan_merge, plan_separation
 from ...submissions.rosters import read_class_list
+from ...submissions.sections import moved_grades, plan_lms_sections
 from ...submissions.strays import plan_taking_back
 from ...term import ROSTER
 from .. import task_pages
@@ -96,6 +98,8 @@ def person() -> Reply:
     return show(
         "person",
         person=found,
+        sections=roster.sections,
+        accommodation=accommodation_in_force(service.course_state.term, found),
         others=sorted((described(each), each.id) for each in others if each is not found),
         given=[each for each in given if each.value not in found.ids],
     )
@@ -121,11 +125,14 @@ def _asked_change() -> people_tasks.Plan:
         return partial(plan_separation, id=asked["separate"])
     if "take_back" in asked:
         return partial(plan_taking_back, assignment=asked["assignment"], owner=asked["take_back"])
+    if "lms_sections" in asked:
+        return plan_lms_sections
     edit = PersonEdit(
         name=asked.get("name"),
         id=asked.get("id"),
         email=asked.get("email"),
         group=asked.get("group"),
+        section=asked.get("section"),
         listed="listed" in asked,
     )
     return partial(plan_edit, who=asked["person"], edit=edit)
@@ -135,6 +142,7 @@ def _preview(planned: Roster) -> Reply:
     term = service.course_state.term
     return show(
         "people_preview",
+        moves=moved_grades(term, planned),
         lines=change_lines(*difference(term.roster, planned)),
         version=people_tasks.version_of(term, planned),
         size=len(planned.enrolled),

@@ -10,6 +10,8 @@ revision, down_revision = "6", "5"
 
 def upgrade() -> None:
     op.add_column("people", Column("section", Text, nullable=False, server_default=""))
+    op.add_column("accounts", Column("section", Text, nullable=False, server_default=""))
+    op.execute("insert into memos (key, value) select 'format 5', '' from people limit 1")
     op.create_table(
         "staff_sections",
         Column("person", Text, primary_key=True),
