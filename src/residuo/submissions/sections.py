@@ -42,9 +42,9 @@ def section_warnings(term: Term) -> list[str]:
             if not roster.has_section(section):
                 text = translate("sections.nobody", name=name, section=section)
                 warnings.append(f"{text} {roster.sections_in_words()}")
-    if dated and roster.sections:
-        if without := [each.name or each.shown_id for each in roster.enrolled if not each.section]:
-            warnings.append(translate("sections.without", n=len(without), names=_some(without)))
+    without = [each.name or each.shown_id for each in roster.enrolled if not each.section]
+    if dated and roster.sections and without:
+        warnings.append(translate("sections.without", n=len(without), names=_some(without)))
     if moved := _moved_in_lms(term):
         warnings.append(translate("sections.moved_in_lms", n=len(moved), names=_some(moved)))
     assistants = select(Link.person).filter_by(role=Role.ASSISTANT)

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from functools import cache
 from itertools import combinations_with_replacement
 
-from .names import section_key
+from .names import natural_order, section_key
 
 _JOINT = re.compile(r"(\s*[;,]\s*(?:(?:and|y|e)\s+)?|\s+(?:and|y|e)\s+)")
 MOST_PARTS = 10
@@ -34,15 +34,10 @@ def section_names(cells: Iterable[str]) -> list[str]:
         covered = {part for each in inner for part in section_keys(by_key[each])}
         parts = _JOINT.split(cell, MOST_PARTS)[::2] if inner else [cell]
         names |= {section_key(p): p for p in parts if p and section_key(p) not in covered}
-    return sorted(names.values(), key=_natural_order)
+    return sorted(names.values(), key=natural_order)
 
 
 def joined(cells: Iterable[str]) -> str:
     """One cell for a student who is in all of these."""
     parts = (part.strip() for cell in cells for part in cell.split(";"))
     return "; ".join({section_key(part): part for part in parts if part}.values())
-
-
-def _natural_order(name: str) -> str:
-    """By which "Lab 2" comes before "Lab 10"."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), name.casefold())
