@@ -59,7 +59,9 @@ def test_dates_that_reach_nobody_and_grades_that_move_are_told(graded):  # noqa:
 
 def test_moodles_due_dates_are_compared_with_each_sections(tmp_path):
     own = {"Early": {"due": "2026-03-10"}, "Late": {"due": "2026-03-20"}}
-    course = make_course(tmp_path, due={"hw1": "2026-03-15"}, assignments={"hw1": {"sections": own}})
+    course = make_course(
+        tmp_path, due={"hw1": "2026-03-15"}, assignments={"hw1": {"sections": own}}
+    )
     cases = [  # the section, the day in Moodle, and the day that counts
         ("Late", 20, 20),
         ("Late", 15, 20),

@@ -29,7 +29,10 @@ def test_a_cell_is_listed_whole_unless_another_student_has_a_part_of_it():
 @pytest.mark.parametrize(
     ("content", "sections"),
     [
-        *((f"id,{t}\ns1,A\ns2,N/A\n", ["A", ""]) for t in ("Sección", "PARALELO", "N° de comisión")),
+        *(
+            (f"id,{t}\ns1,A\ns2,N/A\n", ["A", ""])
+            for t in ("Sección", "PARALELO", "N° de comisión")
+        ),
         ("id,section\ns1,2.0\ns2,\n", ["2", ""]),
         ("id,Lecture section,Lab section\ns1,1,B\n", ["1; B"]),
         ("id,name,section\ns1,Ana,A\ns1,Ana,B\ns1,Ana,A\n", ["A; B"]),

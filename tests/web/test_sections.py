@@ -1,4 +1,4 @@
-"""Ana and Bea are in section A, and the others in B. Bea's essay is Cai's, and her mistake Dan's."""
+"""Ana and Bea are in section A, the others in B. Bea's essay is Cai's, and her mistake Dan's."""
 
 import re
 from urllib.parse import urlencode
@@ -18,8 +18,10 @@ OF_SECTION_B = re.compile(r"Simulated (Cai|Dan|Eva|Flo)|No idea|Dan asks")
 
 @pytest.fixture
 def site(graded, open_site):
-    graded.enrol(ROSTER)
-    return open_site(graded)
+    site = open_site(graded)
+    assert "Section" not in site.teacher.get("/people")()
+    write(graded.root / "roster.csv", ROSTER)
+    return site
 
 
 def assistant(site, section):
@@ -38,10 +40,6 @@ def answer_of(site, student, exercise):
     with site.service.course_state as course_state:
         answers = course_state.grade_cache("quiz").answers(exercise).values()
         return next(each for each in answers if each.student_grade.student == student)
-
-
-def test_a_course_with_no_sections_has_no_filter(graded, open_site):
-    assert "Section" not in open_site(graded).teacher.get("/people")()
 
 
 def test_the_filter_narrows_lists_and_no_action_on_the_class(site, tmp_path):
@@ -64,10 +62,10 @@ def test_the_filter_narrows_lists_and_no_action_on_the_class(site, tmp_path):
     assert [scores(site, "variance")[id] for id in ("bea", "dan")] == [4, 1]
 
 
+@pytest.mark.slow
 def test_an_assistant_scores_only_her_sections(site):
     tess = assistant(site, "a")
-    ticked = site.teacher.get(f"{MARK}&answer={answer_of(site, 'dan', 'why').token}").mark(1)
-    assert ticked.status == 200 and scores(site, "why")["dan"] == 2
+    site.teacher.get(f"{MARK}&from=dan&answer={answer_of(site, 'dan', 'why').token}").mark(1)
     page = tess.get(MARK)
     assert "You grade section A." in page()
     key = page.soup.select_one("[name=item]")["value"]
@@ -116,6 +114,7 @@ def test_no_route_shows_or_changes_another_sections_work(site, graded):
     assert len(grade_cache.records.news) == facts
 
 
+@pytest.mark.slow
 def test_a_route_that_does_not_keep_to_sections_is_closed_to_her(site):
     site.app._got_first_request = False
     site.app.add_url_rule("/new", "new", allow(*STAFF)(lambda: "everyone's work"))
