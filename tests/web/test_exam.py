@@ -85,6 +85,27 @@ def test_extra_time_is_of_use_to_each_student_and_can_be_taken_back(week):
     assert minutes_left(week.cai) == 15
 
 
+@pytest.mark.slow
+def test_a_group_has_one_clock_and_a_section_its_own_extra_time(week):
+    week.teacher.enrol("id,name,group,section\nana,Ana S,T,A\nbea,Bea S,T,A\ncai,Cai S,U,B\n")
+    week.rules(minutes=60, groups=True)
+    for student in week.ana, week.cai:
+        student.api(RELEASE)
+    assert minutes_left(week.bea) == 60
+    week.teacher("extra-time", "quiz", "Bea S", "--minutes", "5")
+    week.teacher("extra-time", "quiz", "--all", "--section", "b", "--minutes", "20")
+    assert (minutes_left(week.ana), minutes_left(week.cai)) == (65, 80)
+    assert "--unfinished" in week.teacher.refused("extra-time", "quiz", "--minutes", "5")
+    week.teacher("extra-time", "quiz", "--undo", "1")
+    assert "2 students" not in week.teacher("extra-time", "quiz").out
+
+    week.site.teacher.get(QUIZ).follow("give more time").submit("/prefer", section="B")
+    page = week.site.teacher.get(LIVE)
+    assert "Ana" not in page("#sittings")
+    page.submit("/give", who="all", minutes="10")
+    assert (minutes_left(week.ana), minutes_left(week.cai)) == (60, 90)
+
+
 def is_open(week):
     with week.site.service.course_state as state:
         state.refresh()

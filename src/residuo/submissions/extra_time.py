@@ -12,7 +12,7 @@ from ..store.records import AssignmentRecords
 from ..store.roster import Roster
 from ..store.schedule import EVERYONE
 from ..text.numbers import read_points
-from .sittings import Sitting, Stage
+from .sittings import Sitting, SittingStage
 
 MOST_MINUTES = 24 * 60  # at once
 
@@ -56,18 +56,23 @@ def give_time(
         raise UsageError(translate("exam.bad_minutes", most=MOST_MINUTES))
     if not chosen:
         raise UsageError(translate("exam.nobody"))
-    finished = (Stage.ENDED, Stage.ABSENT) if by_name else (Stage.ENDED,)
+    finished = (SittingStage.ENDED, SittingStage.ABSENT) if by_name else (SittingStage.ENDED,)
     given = {EVERYONE: minutes} if whole_class else {}
     for sitting in chosen:
         passed = -sitting.minutes_left if sitting.stage in finished else 0
         if own := passed if whole_class else passed + minutes:
             given |= {member.id: own for member in sitting.work.members}
     _record(records, given, author)
+    reopened = sum(sitting.stage in finished for sitting in chosen)
+    return _told(chosen, minutes, reopened, records.published)
+
+
+def _told(chosen: Sequence[Sitting], minutes: float, reopened: int, is_published: bool) -> str:
     who = chosen[0].name if len(chosen) == 1 else translate("exam.students", n=len(chosen))
     sentences = [translate("exam.given", who=who, n=f"{minutes:g}")]
-    if reopened := sum(sitting.stage in finished for sitting in chosen):
+    if reopened:
         sentences.append(translate("exam.from_now", n=reopened))
-        if records.published:
+        if is_published:
             sentences.append(translate("exam.after_publication"))
     return " ".join(sentences)
 

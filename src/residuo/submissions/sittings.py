@@ -16,7 +16,7 @@ from ..text.names import plain
 from .on_site import has_ended
 
 
-class Stage(StrEnum):
+class SittingStage(StrEnum):
     UNSTARTED = "unstarted"
     WORKING = "working"
     ENDED = "ended"
@@ -41,10 +41,10 @@ class Sitting:
         return not has_ended(self.schedule, self.now)
 
     @property
-    def stage(self) -> Stage:
+    def stage(self) -> SittingStage:
         if self.schedule.started:
-            return Stage.WORKING if self.has_time else Stage.ENDED
-        return Stage.UNSTARTED if self.has_time else Stage.ABSENT
+            return SittingStage.WORKING if self.has_time else SittingStage.ENDED
+        return SittingStage.UNSTARTED if self.has_time else SittingStage.ABSENT
 
     @property
     def minutes_left(self) -> float:
