@@ -99,8 +99,10 @@ def test_a_group_has_one_clock_and_a_section_its_own_extra_time(week):
     week.teacher("extra-time", "quiz", "--undo", "1")
     assert "2 students" not in week.teacher("extra-time", "quiz").out
 
-    week.site.teacher.get(QUIZ).follow("give more time").submit("/prefer", section="B")
-    page = week.site.teacher.get(LIVE)
+    page = week.site.teacher.get(QUIZ).follow("give more time")
+    page = week.site.teacher.post(
+        page.soup.select_one("#section-filter")["action"], section="B", back=LIVE
+    )
     assert "Ana" not in page("#sittings")
     page.submit("/give", who="all", minutes="10")
     assert (minutes_left(week.ana), minutes_left(week.cai)) == (60, 90)

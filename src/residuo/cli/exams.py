@@ -83,9 +83,8 @@ def _sittings(
 
     works = named(term, records, student)[0] if student else term.allotment(records).works()
     if section is not None:
+        section = term.roster.section_called(section)
         works = [work for work in works if work.person.is_in([section])]
-        if not works:
-            raise UsageError(f"Nobody is in a section called {section!r}.")
     return sittings(records, term.policy(records), works, datetime.now(UTC))
 
 
