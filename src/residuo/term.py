@@ -15,12 +15,14 @@ from .messages.staff import translate
 from .store.database import Store
 from .store.facts import Accommodation
 from .store.groups import Allotment
+from .store.number_owners import NumberOwners
 from .store.people_history import difference, record_change
 from .store.policy import Policy
 from .store.records import AssignmentRecords
 from .store.roster import Roster
 from .store.roster_plan import RosterPlan, plan_roster
 from .store.roster_wording import change_lines, question_text
+from .store.section_moves import section_moves
 from .store.slip_days import SlipDays
 from .store.student_grades import StudentGrade, student_grades
 
@@ -103,6 +105,9 @@ class Term:
         if plan.questions:
             self.held_back = translate("roster.held", question=question_text(plan.questions[0]))
             return None
+        if section_moves(known, plan.roster, self.grades_with):
+            self.held_back = translate("sections.held")
+            return None
         return plan
 
     def learn(self, roster: Roster) -> None:
@@ -161,10 +166,22 @@ class Term:
             yield records, replace(policy, best=False) if hides_best else policy
 
     def _policy_alone(self, name: str) -> Policy:
-        return replace(Policy.read(self.course, name), accommodations=self.accommodations)
+        return replace(
+            Policy.read(self.course, name),
+            accommodations=self.accommodations,
+            number_owners=NumberOwners(self.roster),
+        )
 
     def allotment(self, records: AssignmentRecords) -> Allotment:
         return Allotment(records, self.roster, self.policy(records))
 
     def student_grades(self, records: AssignmentRecords) -> list[StudentGrade]:
         return student_grades(records, self.roster, self.policy(records))
+
+    def grades_with(self, roster: Roster) -> Iterator[StudentGrade]:
+        """Every grade as it would be with that roster's sections; none if no dates go by them."""
+        if any(own.sections for own in self.course.settings.assignments.values()):
+            supposed = replace(self, roster=roster)
+            supposed.refresh_records()
+            for name in self.course.every_assignment:
+                yield from supposed.student_grades(supposed.records(name))

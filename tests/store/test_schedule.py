@@ -53,6 +53,22 @@ def test_a_section_that_is_due_after_the_class_closes_stays_open_until_then(reco
     assert schedule_of(records, HOMEWORK, [ANA, EVA]).dates.due == at(15)
 
 
+def test_a_student_in_two_sections_has_the_later_date(records):
+    policy = replace(HOMEWORK, sections={"labb": Dates(due=at(9)), "laba": Dates(due=at(8))})
+    for section in "Lab B and STAT 101", "Lab A and Lab B":
+        person = replace(ANA, section=section)
+        assert schedule_of(records, policy, [person]).dates.due == at(9)
+
+
+def test_extra_time_lengthens_a_make_up_sitting(records):
+    records.add(ExtraTime(person="", author="", minutes=5))
+    records.add(DueDate(person="ana", source=Source.TEACHER, until=at(14, 11), is_last_second=True))
+    records.add(ExamStart(person="ana", recorded=at(14, 10, 30)))
+    assert schedule_of(records, EXAM, [ANA]).ends == at(14, 11)
+    records.add(ExtraTime(person="ana", author="", minutes=10))
+    assert schedule_of(records, EXAM, [ANA]).ends == at(14, 11, 10)
+
+
 def test_more_days_keep_the_clock_time_when_summer_time_starts(records):
     madrid = ZoneInfo("Europe/Madrid")
     policy = accommodating(Policy(zone=madrid, due=at(28, 22, 59)), days=2)
@@ -105,6 +121,6 @@ def test_time_given_after_she_could_see_the_answers_does_not_make_her_forget(rec
 )
 def test_sections_whose_dates_cannot_be_meant_are_refused(tmp_path, sections, cause):
     settings = 'c.Residuo.due = {"quiz": "2026-03-15"}\n'
-    settings += f"c.Residuo.assignments = {dict(quiz=dict(sections=sections))}\n"
+    settings += "c.Residuo.assignments = " + repr({"quiz": {"sections": sections}})
     with pytest.raises(UsageError, match=cause):
         Policy.read(quiz_course(tmp_path, settings), "quiz")

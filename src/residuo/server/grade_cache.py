@@ -3,7 +3,17 @@
 from collections.abc import Sequence
 
 from ..marking.answers import Answer, answer_of, in_order
-from ..store.facts import CellComment, Fact, ManualScore, Publication, RegradeRequest, Run, Timing
+from ..store.facts import (
+    CellComment,
+    ExamStart,
+    ExtraTime,
+    Fact,
+    ManualScore,
+    Publication,
+    RegradeRequest,
+    Run,
+    Timing,
+)
 from ..store.groups import Work
 from ..store.student_grades import StudentGrade, student_grade
 from ..term import Term
@@ -100,7 +110,9 @@ class GradeCache:
         """Whether a fact can change whose work an attempt is. A run can only among groups."""
         if isinstance(fact, Run):
             return self._has_groups
-        return not isinstance(fact, ManualScore | RegradeRequest | CellComment)
+        return not isinstance(
+            fact, ManualScore | RegradeRequest | CellComment | ExamStart | ExtraTime
+        )
 
     def _whose(self, fact: Fact) -> str | None:
         """None if it bears on everyone."""

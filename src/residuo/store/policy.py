@@ -14,7 +14,9 @@ from ..text.dates import named_zone, parse_deadline, parse_moment
 from ..text.names import section_key
 from ..text.numbers import exact
 from .facts import Accommodation
+from .number_owners import NumberOwners
 from .people import Person
+from .roster import Roster
 
 SlipDaysLeft = Callable[[Person, datetime], int]  # for this assignment, given their due date
 
@@ -56,9 +58,12 @@ class Policy:
     best: bool = False  # of the attempts counts, and not the last
     gives_feedback: bool = True  # before publication
     sections: Mapping[str, Dates] = field(default_factory=dict)  # by `section_key`
-    # These two are of the whole term, so `Term.policy` adds them.
+    # These are of the whole term, so `Term.policy` adds them.
     accommodations: Mapping[str, Sequence[Accommodation]] = field(default_factory=dict)  # by id
     slip_days_left: SlipDaysLeft | None = None
+    number_owners: NumberOwners = field(
+        default_factory=lambda: NumberOwners(Roster()), compare=False
+    )
 
     @classmethod
     def read(cls, course: Course, name: str) -> Self:

@@ -8,12 +8,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from operator import attrgetter
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from ..course.folder import Course
 from ..text.dates import named_zone, whole_minute, zone_taken
-from ..text.names import section_key
+from ..text.sections import section_keys
 from .database import Store
+from .extensions import standing_dates
 from .facts import Accommodation, DueDate, ExamStart, ExtraTime, Source
 from .people import Person
 from .policy import Dates, Policy
@@ -22,6 +23,11 @@ from .records import AssignmentRecords
 FIRST_ZONE = "first time zone"  # a memo, for the extensions that did not record their own
 EVERYONE = ""  # in the place of a person's id
 Change = TypeVar("Change", DueDate, ExamStart, ExtraTime, Accommodation)
+
+
+class _Extension(NamedTuple):
+    until: datetime
+    given: datetime
 
 
 @dataclass(frozen=True)
@@ -55,13 +61,8 @@ def schedule_of(
     each = [_own_schedule(records, policy, person, as_of) for person in members]
     if len(each) == 1:
         return each[0]
-    opens, due, closes = zip(*(own.dates for own in each), strict=True)
     return Schedule(
-        dates=Dates(
-            opens=min(opens) if all(opens) else None,
-            due=max(due) if all(due) else None,
-            closes=max(closes) if all(closes) else None,
-        ),
+        dates=_most_generous([own.dates for own in each]),
         time_limit=max(filter(None, (own.time_limit for own in each)), default=None),
         started=min(filter(None, (own.started for own in each)), default=None),
     )
@@ -82,12 +83,9 @@ def class_due(records: AssignmentRecords, policy: Policy) -> datetime | None:
 
 
 def section_dates(records: AssignmentRecords, policy: Policy, section: str) -> Dates:
-    """Those of the class, but for any that this section has of its own."""
-    own = policy.sections.get(section_key(section)) or Dates()
-    closes = own.closes or policy.closes
-    if closes and own.due and own.due > closes and not own.closes:
-        closes = own.due + policy.grace
-    return Dates(own.opens or policy.opens, own.due or class_due(records, policy), closes)
+    """Those of the class, but for any that the section has. Of several, the most generous count."""
+    own = [policy.sections[key] for key in section_keys(section) & policy.sections.keys()]
+    return _most_generous([_completed(records, policy, each) for each in own or [Dates()]])
 
 
 def accommodation_of(
@@ -112,7 +110,9 @@ def extension_end(
     if schedule.time_limit and schedule.last_moment:
         return schedule.last_moment
     own = schedule.dates.deadline
-    usual = (section_dates(records, policy, section).deadline for section in ("", *policy.sections))
+    usual = (
+        _completed(records, policy, each).deadline for each in (Dates(), *policy.sections.values())
+    )
     if own is None or own <= min(filter(None, usual), default=own):
         return None
     return own + policy.grace if schedule.dates.due else own
@@ -135,30 +135,55 @@ def remember_first_zone(store: Store, course: Course) -> None:
         store.remember(FIRST_ZONE, course.settings.timezone or "")
 
 
+def _completed(records: AssignmentRecords, policy: Policy, own: Dates) -> Dates:
+    """A section's dates, with the class's for those that it lacks."""
+    closes = own.closes or policy.closes
+    if closes and own.due and own.due > closes and not own.closes:
+        closes = own.due + policy.grace
+    return Dates(own.opens or policy.opens, own.due or class_due(records, policy), closes)
+
+
+def _most_generous(each: Sequence[Dates]) -> Dates:
+    opens, due, closes = zip(*each, strict=True)
+    return Dates(
+        opens=min(opens) if all(opens) else None,
+        due=max(due) if all(due) else None,
+        closes=max(closes) if all(closes) else None,
+    )
+
+
 def _own_schedule(
     records: AssignmentRecords, policy: Policy, person: Person, as_of: datetime | None
 ) -> Schedule:
     dates = section_dates(records, policy, person.section)
-    extensions = _extensions(records, policy, _before(as_of, records.of(DueDate, *person.ids)))
-    if (earlier := extensions.pop(Source.OVERRIDE, None)) and dates.due:
-        dates = dates._replace(due=earlier)
-    extended = max(extensions.values(), default=None)
+    extensions = []
+    for fact in standing_dates(_before(as_of, records.of(DueDate, *person.ids))):
+        until = deadline_of(records, policy, fact)
+        if until and fact.source is not Source.OVERRIDE:
+            extensions.append(_Extension(until, fact.recorded))
+        elif until and dates.due:
+            dates = dates._replace(due=until)
+    extension = max(extensions, default=None)
     accommodation = accommodation_of(policy, person, as_of)
     if not policy.time_limit:
         dates = _days_later(dates, accommodation.days if accommodation else 0, policy)
-        return Schedule(_extended(dates, extended, policy))
+        return Schedule(_extended(dates, extension.until, policy) if extension else dates)
     extras = _before(as_of, records.of(ExtraTime, EVERYONE, *person.ids))
-    more = timedelta(minutes=max(sum(extra.minutes for extra in extras), 0))
+    more = _sum_of(extras)
     if accommodation:
         more += policy.time_limit * (accommodation.time_factor - 1)
     # The dates move too, or else a sitting that fills the whole window could not be lengthened.
     dates = Dates(dates.opens, dates.due and dates.due + more, dates.closes and dates.closes + more)
+    if extension:
+        given_since = _sum_of(extra for extra in extras if extra.recorded > extension.given)
+        dates = _extended(dates, extension.until + given_since, policy)
     starts = _before(as_of, records.of(ExamStart, *person.ids))
-    return Schedule(
-        dates=_extended(dates, extended, policy),
-        time_limit=policy.time_limit + more,
-        started=min((start.recorded for start in starts), default=None),
-    )
+    started = min((start.recorded for start in starts), default=None)
+    return Schedule(dates, policy.time_limit + more, started)
+
+
+def _sum_of(extras: Iterable[ExtraTime]) -> timedelta:
+    return timedelta(minutes=max(sum(extra.minutes for extra in extras), 0))
 
 
 def _accommodations(policy: Policy, person: Person) -> list[Accommodation]:
@@ -167,18 +192,6 @@ def _accommodations(policy: Policy, person: Person) -> list[Accommodation]:
 
 def _before(moment: datetime | None, changes: list[Change]) -> list[Change]:
     return [change for change in changes if change.recorded < moment] if moment else changes
-
-
-def _extensions(
-    records: AssignmentRecords, policy: Policy, facts: Iterable[DueDate]
-) -> dict[Source, datetime]:
-    """The date that each source still gives to one person."""
-    dates: dict[Source, datetime | None] = {}
-    for fact in facts:
-        if fact.source in (Source.TEACHER, Source.NBGRADER):
-            dates.clear()  # what a teacher grants here replaces all that came before
-        dates[fact.source] = deadline_of(records, policy, fact)
-    return {source: date for source, date in dates.items() if date}
 
 
 def _days_later(dates: Dates, days: int, policy: Policy) -> Dates:
@@ -190,9 +203,9 @@ def _days_later(dates: Dates, days: int, policy: Policy) -> Dates:
     return Dates(dates.opens, moved(dates.due), moved(dates.closes)) if days else dates
 
 
-def _extended(dates: Dates, until: datetime | None, policy: Policy) -> Dates:
+def _extended(dates: Dates, until: datetime, policy: Policy) -> Dates:
     """An extension must not hurt when the whole class is later given even more time."""
-    if not until or not dates.deadline or until <= dates.deadline:
+    if not dates.deadline or until <= dates.deadline:
         return dates
     if not dates.due:
         return dates._replace(closes=until)

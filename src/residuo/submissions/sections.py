@@ -1,9 +1,5 @@
 """What a teacher must hear about sections: grades that move, and dates that reach nobody."""
 
-from collections.abc import Iterator
-from dataclasses import replace
-from functools import partial
-
 from sqlalchemy import select
 
 from ..messages.staff import translate
@@ -11,7 +7,6 @@ from ..store.facts import Link, Role, StaffSection
 from ..store.lms import Account, Context
 from ..store.roster import Roster
 from ..store.section_moves import section_moves
-from ..store.student_grades import StudentGrade
 from ..term import Term
 from ..text.names import section_key
 from ..text.sections import joined, section_keys
@@ -21,15 +16,7 @@ MOST_NAMED = 5
 
 def moved_grades(term: Term, planned: Roster) -> list[str]:
     """What the planned roster's changes of section would do to grades."""
-    return section_moves(term.roster, planned, partial(_grades_with, term))
-
-
-def _grades_with(term: Term, roster: Roster) -> Iterator[StudentGrade]:
-    if any(own.sections for own in term.course.settings.assignments.values()):
-        supposed = replace(term, roster=roster)
-        supposed.refresh_records()
-        for name in term.course.every_assignment:
-            yield from supposed.student_grades(supposed.records(name))
+    return section_moves(term.roster, planned, term.grades_with)
 
 
 def section_warnings(term: Term) -> list[str]:
