@@ -11,7 +11,12 @@ from typing import Any
 
 from ..course.code import parsed
 from ..course.folder import Course
-from ..course.self_check_cells import SELF_CHECK_FILE, has_self_check, without_self_check
+from ..course.released_cells import (
+    SELF_CHECK_FILE,
+    has_self_check,
+    released_notebook,
+    without_own_number,
+)
 from ..judge.reading import SubmittedCell, Unreadable, read_cells, read_file
 from ..judge.results import Guide, Public, Result, State, Status, Verdict
 from ..messages.phrases import say
@@ -87,11 +92,13 @@ def is_release_stale(course: Course, records: AssignmentRecords) -> bool:
         released = read_cells(read_file(folder / f"{name}.ipynb"))
     except Unreadable:  # it has not been released
         return False
-    notebook, is_wanted = grader.notebooks[name], has_self_check(course, name)
-    if (folder / SELF_CHECK_FILE).is_file() != is_wanted:
+    if (folder / SELF_CHECK_FILE).is_file() != has_self_check(course, name):
         return True
-    graded = (notebook if is_wanted else without_self_check(notebook))["cells"]
-    return [cell.source.strip() for cell in released] != [cell["source"].strip() for cell in graded]
+    graded = grader.notebooks[name]
+    if not course.is_project(name):
+        graded = released_notebook(course, name, graded)
+    now = [without_own_number(cell["source"]).strip() for cell in graded["cells"]]
+    return [without_own_number(cell.source).strip() for cell in released] != now
 
 
 def _version_used(
@@ -203,8 +210,8 @@ def _traces(cells: Sequence[SubmittedCell]) -> frozenset[str]:
 
 
 def _statements(code: str) -> tuple[str, ...]:
-    """Without comments, layout or imports, none of which changes what the right answer is."""
-    statements = parsed(code).statements
+    """Without comments, layout, imports or a student's own number: none makes another handout."""
+    statements = parsed(without_own_number(code)).statements
     try:
         return tuple(ast.dump(s) for s in statements if not isinstance(s, IMPORTS))
     except RecursionError:  # no handout's code is nested so deeply

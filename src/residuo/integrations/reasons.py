@@ -11,7 +11,10 @@ def advice(student_grade: StudentGrade) -> str:
     assert student_grade.review_reason and student_grade.work
     owners = ", ".join(attempt.owner for attempt in student_grade.work.attempts)
     return translate(
-        f"advice.{student_grade.review_reason}", name=student_grade.result.assignment, owners=owners
+        f"advice.{student_grade.review_reason}",
+        name=student_grade.result.assignment,
+        owners=owners,
+        whose=worded(student_grade.whose_data),
     )
 
 

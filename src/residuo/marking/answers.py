@@ -8,12 +8,15 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
 
+from ..course.code import parsed
 from ..judge.results import State, Status
-from ..store.facts import Attempt, ManualScore
+from ..store.facts import Attempt, Grader, ManualScore
 from ..store.records import AssignmentRecords
+from ..store.rules import fault_of
 from ..store.scores import Score, Seen, seen
 from ..store.student_grades import ReviewReason, StudentGrade
 from .manual_scores import Changes, add_mark
+from .own_names import names_read
 
 TAKEN_BACK: Changes = {"score": None, "extra": 0, "comment": ""}
 
@@ -27,6 +30,7 @@ class Answer:
     attempt: Attempt
     score: Score
     alone: bool
+    grader: Grader | None = None
 
     @property
     def name(self) -> str:
@@ -111,7 +115,10 @@ class Answer:
         verdict = self.score.verdict
         if verdict.status is Status.PASSED or (verdict.written and self.score.automatic is None):
             return ""
-        return _digest(verdict.mistake or verdict.signature or (verdict.status, verdict.message))
+        if verdict.variant is None or not self.grader:
+            return _digest(fault_of(verdict))
+        _, own = names_read(self.grader, parsed(verdict.answer))
+        return _digest(fault_of(verdict, is_code_telling=not own))
 
 
 AnswerGroup = list[Answer]  # identical, and marked alike so far
@@ -131,7 +138,7 @@ def answer_of(
     alone = any(mark.alone and not mark.is_empty for mark in score.marks)
     whose = records.name, exercise, alone, student_grade.student if alone else attempt.owner
     token = hmac.digest(records.store.token.encode(), ascii(whose).encode(), "sha256").hex()[:12]
-    return Answer(token, student_grade, attempt, score, alone)
+    return Answer(token, student_grade, attempt, score, alone, records.grader)
 
 
 def in_order(answers: Iterable[Answer]) -> dict[str, Answer]:

@@ -1,24 +1,21 @@
 """Deciding once: making rules from answers, listing them and removing them."""
 
 import ast
-import builtins
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 from ..course.code import parsed
 from ..errors import UsageError
 from ..judge.results import Verdict
 from ..messages.staff import translate
-from ..sandbox.inside.names import bound_by
-from ..sandbox.inside.source import Source
-from ..store.facts import Grader, Rule, RuleRemoval
+from ..store.facts import Rule, RuleRemoval
 from ..store.records import AssignmentRecords
 from ..store.rules import Sameness, basis_of, matches, traits_of
 from ..store.student_grades import StudentGrade
 from ..text.numbers import cents
 from .answers import Answer, answer_of, in_order
+from .own_names import imported, names_read
 
 IDENTICAL = Sameness.FILE, Sameness.ANSWER, Sameness.CODE
 
@@ -48,6 +45,7 @@ class ListedRule:
         if named:
             ways = {
                 Sameness.MISTAKE: translate("rule.mistake", mistake=self.rule.mistake),
+                Sameness.DIAGNOSIS: translate("rule.diagnosis"),
                 Sameness.VALUES: translate("rule.values"),
                 Sameness.ANSWER: translate("rule.answer"),
                 Sameness.CODE: translate("rule.code"),
@@ -79,13 +77,14 @@ def listed_rules(
                 reached[rule].append(answer)
     grader, found = records.grader, []
     exercises = {verdict.id: verdict for verdict in grader.blank.exercises} if grader else {}
+    has_own_data = bool(grader and grader.blank.variant)
     for number, rule in enumerate(records.every(Rule), 1):
         if rule not in records.rules:
             continue
         exercise = exercises.get(rule.exercise)
         # With no grader yet, the rule has come from an earlier term, which had another seed.
         now = basis_of(grader, rule.exercise) if grader else replace(rule.basis, seed="another")
-        usable = matches(rule, now) if exercise or not grader else []
+        usable = matches(rule, now, has_own_data) if exercise or not grader else []
         answers = in_order(each for each in reached[rule] if each and each.is_open)
         found.append(ListedRule(number, rule, exercise, usable, list(answers.values())))
     return found
@@ -146,23 +145,27 @@ def offers(records: AssignmentRecords, answers: Sequence[Answer]) -> Iterator[Of
     holders = defaultdict(set)
     for answer in answers:
         if answer.fault and answer.score.given is None:
-            for trait in _identity(answer):
+            for trait in _identity(answer).values():
                 holders[trait].add(answer)
     offered: set[Answer] = set()
     for answer in sorted(credited, key=lambda each: -(each.score.given or 0)):
-        same = {each for trait in _identity(answer) for each in holders[trait]} - offered
+        same = {each for trait in _identity(answer).values() for each in holders[trait]} - offered
         others = {each for each in same if (each.score.automatic or 0) < (answer.score.given or 0)}
-        if others and Sameness.ANSWER in _unsafe_matches(records, answer):
-            others &= holders[_identity(answer)[0]]
+        if others:
+            unsafe = _unsafe_matches(records, answer)
+            safe = [trait for match, trait in _identity(answer).items() if match not in unsafe]
+            others &= {each for trait in safe for each in holders[trait]}
         if others:
             offered |= others
             yield Offer(answer, len(others))
 
 
-def _identity(answer: Answer) -> list[str]:
-    """The trait of its file and, if it has one, that of its code with its values."""
-    traits = traits_of(answer.attempt, answer.score.verdict)
-    return [traits[each] for each in (Sameness.FILE, Sameness.ANSWER) if each in traits]
+def _identity(answer: Answer) -> dict[Sameness, str]:
+    """The traits of its file and of its code: with its values, unless those are its own data's."""
+    verdict = answer.score.verdict
+    ways = (Sameness.FILE, Sameness.ANSWER) if verdict.variant is None else IDENTICAL
+    traits = traits_of(answer.attempt, verdict)
+    return {each: traits[each] for each in ways if each in traits}
 
 
 def _is_credited_by_hand(answer: Answer) -> bool:
@@ -173,7 +176,7 @@ def _is_credited_by_hand(answer: Answer) -> bool:
 
 def _is_within(rule: Rule, traits: dict[str, set[str]]) -> bool:
     """By the widest of its matches, which takes in the others."""
-    widest = Sameness.MISTAKE, Sameness.VALUES, Sameness.ANSWER, Sameness.FILE
+    widest = Sameness.MISTAKE, Sameness.DIAGNOSIS, Sameness.VALUES, Sameness.ANSWER, Sameness.FILE
     match = next((each for each in widest if rule.traits.get(each)), Sameness.CODE)
     return rule.traits[match] <= traits.get(match, set())
 
@@ -195,29 +198,11 @@ def _unsafe_matches(records: AssignmentRecords, answer: Answer) -> set[Sameness]
     """Equal code says little if it uses a student's other cells, or only types a result."""
     assert records.grader
     verdict, code = answer.score.verdict, parsed(answer.score.verdict.answer)
-    imported, given = _names_of_the_handout(records.grader)
-    reads = code.inputs - imported - _imported([code]) - vars(builtins).keys()
-    if not reads <= given:
+    given, own = names_read(records.grader, code)
+    if own:
         cells = records.with_cells(answer.attempt, answer.student_grade.result).cells
-        reads -= _imported([parsed(cell.source) for cell in cells if cell.kind == "code"])
-    if not reads <= given:
+        own -= imported([parsed(cell.source) for cell in cells if cell.kind == "code"])
+    if own:
         return {Sameness.CODE} if verdict.signature else {Sameness.CODE, Sameness.ANSWER}
     defines = any(isinstance(each, ast.FunctionDef | ast.ClassDef) for each in code.statements)
-    return set() if reads or defines else {Sameness.CODE}
-
-
-@lru_cache(maxsize=32)
-def _names_of_the_handout(grader: Grader) -> tuple[set[str], set[str]]:
-    """Those that it or its solutions import, and those that they define."""
-    cells = [parsed(guide.model) for guide in (grader.guides or {}).values()]
-    for notebook in grader.notebooks.values():
-        cells += (
-            parsed(cell["source"]) for cell in notebook["cells"] if cell["cell_type"] == "code"
-        )
-    return _imported(cells), {name for cell in cells for name in cell.changes()}
-
-
-def _imported(cells: Sequence[Source]) -> set[str]:
-    statements = [statement for cell in cells for statement in cell.statements]
-    imports = [each for each in statements if isinstance(each, ast.Import | ast.ImportFrom)]
-    return {name for statement in imports for name in bound_by(statement)}
+    return set() if given or defines else {Sameness.CODE}

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ..judge.results import State, Status, Verdict
+from ..store.rules import fault_of
 from ..store.scores import Score
 from ..store.student_grades import StudentGrade
 from ..text.names import plain
@@ -48,6 +49,7 @@ def report_content(title: str, everyone: Sequence[StudentGrade]) -> dict[str, An
         bars=pass_rates(scored),
         mistakes=_groups(scored, _named_mistake),
         identical=[group for group in _groups(scored, _unexplained) if len(group.people) > 1],
+        has_own_data=any(each.result.variant for each in scored),
         unreadable=[each for each in student_grades if each.state is State.UNREADABLE],
         to_review=[each for each in student_grades if each.state is State.NEEDS_REVIEW],
         grader_errors=_groups(unsettled, lambda score: score.status is Status.GRADER_ERROR),
@@ -71,9 +73,9 @@ def _named_mistake(score: Score) -> str | None:
     return None if score.status is Status.PASSED else score.verdict.mistake
 
 
-def _unexplained(score: Score) -> str | None:
+def _unexplained(score: Score) -> object:
     explained = score.status is Status.PASSED or score.verdict.mistake
-    return None if explained else score.verdict.signature
+    return None if explained or not score.verdict.signature else fault_of(score.verdict)
 
 
 def _groups(

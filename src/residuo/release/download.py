@@ -9,7 +9,7 @@ from typing import BinaryIO
 from ..archives import with_member_edited, zipped
 from ..course.cells import as_bytes
 from ..course.folder import Course
-from ..course.per_student import CELL_ID, salt_in, with_number
+from ..course.per_student import salt_in, tagged_name, with_number
 from ..course.variant_numbers import number_for
 from ..store.groups import Work
 from ..text.names import is_litter
@@ -38,8 +38,9 @@ def _with_own_number(content: bytes, id: str) -> bytes | None:
     """None if the notebook is the same for everyone."""
     notebook = json.loads(content)
     for cell in notebook["cells"]:
-        if cell.get("id") == CELL_ID and (salt := salt_in(cell["source"])):
-            cell["source"] = with_number(cell["source"], number_for(salt, id))
+        source = "".join(cell["source"])
+        if tagged_name(source) and (salt := salt_in(source)):
+            cell["source"] = with_number(source, number_for(salt, id))
             return as_bytes(notebook)
     return None
 

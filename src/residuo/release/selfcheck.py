@@ -1,7 +1,9 @@
 """Packing selfcheck.pyz: the engine's own comparison code, and public examples to use it on."""
 
+import ast
 import re
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,21 +15,27 @@ from ..authoring import Exercise
 from ..authoring.exercises import Kind
 from ..compare.matching import AnswerKey, assess
 from ..compare.tables import is_keyed
+from ..course.assignment import Assignment
+from ..course.code import parsed
 from ..course.keys import replace_cases
 from ..course.notebooks import worth
+from ..course.per_student import ID_NAME, tagged_name
 from ..course.projects import Project
 from ..course.snippets import Snippet
 from ..course.solved.parts import whole_id
 from ..errors import UsageError
+from ..inspection.probes import split_case
 from ..judge.fingerprint import BASE, imported_by, library_versions
 from ..judge.notebook_grader import NotebookGrader
 from ..messages import wording
-from ..protocol.encoding import encode
+from ..protocol.encoding import decode, encode
 from ..protocol.projections import Model, Opaque
+from ..sandbox.inside.names import bound_by, read_by
 from ..selfcheck.versions import PYTHON
 
 ENGINE = Path(__file__).resolve().parents[1]
 SHIPPED = "compare", "inspection", "protocol", "selfcheck"
+DEFINING = ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom
 EXPORTS = """\
 from .compare.comparison import *
 from .compare.containers import *
@@ -57,6 +65,7 @@ def pack_self_check(notebook_grader: NotebookGrader) -> bytes:
         words=sorted(notebook_grader.layouts[0].words),
         versions=grading_versions(notebook_grader),
         exercises=exercises,
+        id_name=ID_NAME if assignment.per_student else None,
     )
 
 
@@ -98,7 +107,12 @@ def _public_facts(notebook_grader: NotebookGrader, exercise: Exercise) -> dict[s
     """Only functions have examples: the expected value of a variable is the graded answer."""
     key = notebook_grader.key(exercise)
     arguments = [key.arguments[i] for i in key.public]
-    language, cells = notebook_grader.assignment.language, notebook_grader.layouts[0].cells
+    assignment, cells = notebook_grader.assignment, notebook_grader.layouts[0].cells
+    if _uses_own_data(assignment, exercise, arguments):
+        arguments = []
+    # The labels that a table or a dict has may differ with each student's data.
+    handout = "" if assignment.per_student else "\n".join(cell["source"] for cell in cells)
+    language = assignment.language
     # A name that the notebook already had says nothing of whether this was answered.
     held = exercise.cell.held if exercise.cell else ()
     answer_id = f"{whole_id(exercise.id)}-answer"
@@ -110,7 +124,7 @@ def _public_facts(notebook_grader: NotebookGrader, exercise: Exercise) -> dict[s
         "ruled_out": {
             call: rule.hint.get(language, "") for call, rule in exercise.ruled_out.items()
         },
-        "form": _form(exercise, key, "\n".join(cell["source"] for cell in cells)),
+        "form": _form(exercise, key, handout),
     }
     has_private_check = exercise.custom_check and not exercise.check_is_public
     if not arguments or has_private_check:
@@ -125,6 +139,35 @@ def _public_facts(notebook_grader: NotebookGrader, exercise: Exercise) -> dict[s
         "check": _public_check(notebook_grader, exercise),
         "hints": {each.id: each.hint.get(language) for each in exercise.mistakes.values()},
     }
+
+
+def _uses_own_data(assignment: Assignment, exercise: Exercise, cases: Sequence[str]) -> bool:
+    """Whether a function's result may depend on the student's data, and not only on its arguments.
+
+    An example would then be wrong for everyone but the teacher. A suite's function never does.
+    """
+    if not cases or not assignment.per_student or not assignment.solution_notebook:
+        return False
+    cells = [cell.source for cell in assignment.solution_notebook.code]
+    reads: dict[str, set[str]] = defaultdict(set)
+    for statement in (each for cell in cells for each in parsed(cell).statements):
+        if isinstance(statement, ast.FunctionDef | ast.ClassDef):
+            reads[statement.name] |= read_by(statement)
+    probes = (split_case(decode(case))[0] for case in cases)
+    reached = [*exercise.names, *(name for probe in probes if probe for name in probe.borrowed)]
+    for name in reached:
+        reached += reads[name].difference(reached)
+    return not _own_variables(cells).isdisjoint(reached)
+
+
+def _own_variables(cells: Sequence[str]) -> set[str]:
+    """Those that are set or changed once the student's number has been."""
+    sources = [parsed(cell) for cell in cells]
+    first = next(place for place, cell in enumerate(cells) if tagged_name(cell))
+    changed = {name for source in sources[first:] for name in source.changes()}
+    statements = (each for source in sources for each in source.statements)
+    code = (each for each in statements if isinstance(each, DEFINING))
+    return changed.difference(*map(bound_by, code))
 
 
 def _form(exercise: Exercise, key: AnswerKey, handout: str) -> Any:

@@ -68,9 +68,17 @@ def self_check(exercise: str) -> None:
     print(report.sign, "\n".join([f"{first} ({facts['points']})", *rest]))
     if warning := version_warning(packed()["versions"], namespace, words):
         print(UNKNOWN, warning)
+    if lacks_id := _lacks_id(namespace):
+        print(WRONG, words.say("per-student.untyped", name=packed()["id_name"]))
     # nbgrader's Validate button looks only for errors.
-    if os.environ.get("NBGRADER_VALIDATING") and not report.is_done:
+    if os.environ.get("NBGRADER_VALIDATING") and (lacks_id or not report.is_done):
         raise AssertionError(first)
+
+
+def _lacks_id(namespace: Mapping[str, Any]) -> bool:
+    """Whether the notebook has a place for the student's id, and it is still empty."""
+    name = packed()["id_name"]
+    return name in namespace and not str(namespace[name]).strip()
 
 
 def _check_parts(parts: Sequence[Facts], namespace: dict[str, Any], words: Wording) -> Report:

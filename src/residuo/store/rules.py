@@ -13,6 +13,7 @@ from functools import lru_cache
 
 from ..judge.disclosure import POINTERS
 from ..judge.results import Status, Verdict
+from ..messages.phrases import Message
 from ..sandbox.inside.source import UNPARSABLE
 from .facts import Attempt, Basis, Grader, Rule
 
@@ -22,6 +23,7 @@ class Sameness(StrEnum):
 
     FILE = "file"  # the whole submission, whatever its files are called
     MISTAKE = "mistake"  # one that the grader lists
+    DIAGNOSIS = "diagnosis"  # where each student's own data keep the values from being compared
     VALUES = "values"
     ANSWER = "answer"  # the code, with the values that it gave
     CODE = "code"  # alone, where other inputs keep the values from being compared
@@ -35,21 +37,23 @@ def rules_reaching(
     if not rules or not grader or verdict.status is Status.PASSED:
         return []
     traits, now = traits_of(attempt, verdict), basis_of(grader, verdict.id)
+    has_own_data = verdict.variant is not None
     return [
         rule
         for rule in reversed(rules)
-        if any(traits.get(each) in rule.traits[each] for each in matches(rule, now))
+        if any(traits.get(each) in rule.traits[each] for each in matches(rule, now, has_own_data))
     ]
 
 
-def matches(rule: Rule, now: Basis) -> list[Sameness]:
+def matches(rule: Rule, now: Basis, has_own_data: bool = False) -> list[Sameness]:
     """Those by which it can still reach an answer, now that the exercise is as it is."""
     usable = {Sameness.FILE, Sameness.MISTAKE}
     if rule.basis.solution == now.solution:
+        usable.add(Sameness.DIAGNOSIS)
         has_same_data, has_same_seed = rule.basis.data == now.data, rule.basis.seed == now.seed
         if has_same_data and (has_same_seed or not rule.is_of_function):
             usable |= {Sameness.VALUES, Sameness.ANSWER}
-        if not has_same_data or not has_same_seed:
+        if has_own_data or not has_same_data or not has_same_seed:
             usable.add(Sameness.CODE)
     return [each for each in Sameness if each in usable and rule.traits.get(each)]
 
@@ -74,12 +78,34 @@ def traits_of(attempt: Attempt, verdict: Verdict) -> dict[Sameness, str]:
     outline = [*_outline(verdict)]
     if _is_explained_by_its_mistake(verdict):
         traits[Sameness.MISTAKE] = _digest(verdict.mistake, outline)
+    if diagnosis := _diagnosis(verdict):
+        traits[Sameness.DIAGNOSIS] = _digest(diagnosis, outline)
+    # Values are the same only on the same data.
+    values = verdict.signature if verdict.variant is None else (verdict.signature, verdict.variant)
     if verdict.signature:
-        traits[Sameness.VALUES] = _digest(verdict.signature, outline)
+        traits[Sameness.VALUES] = _digest(values, outline)
     if code := plain_code(verdict.answer):
-        traits[Sameness.ANSWER] = _digest(code, verdict.signature, outline)
+        traits[Sameness.ANSWER] = _digest(code, values, outline)
         traits[Sameness.CODE] = _digest(code, bool(verdict.signature), outline)
     return traits
+
+
+def fault_of(verdict: Verdict, is_code_telling: bool = True) -> object:
+    """Equal for answers with one mistake, one unexplained result or one reason to wait.
+
+    On a student's own data, a result is known by its diagnosis or else by its code, if that
+    `is_code_telling` of the mistake.
+    """
+    if verdict.variant is None or verdict.mistake:
+        return verdict.mistake or verdict.signature or (verdict.status, verdict.message)
+    if not verdict.signature:
+        return verdict.status, verdict.message
+    if diagnosis := _diagnosis(verdict):
+        return diagnosis
+    code = plain_code(verdict.answer)
+    if is_code_telling and not _is_typed(code):
+        return code, *_outline(verdict)
+    return verdict.signature, verdict.variant
 
 
 @lru_cache(maxsize=16384)
@@ -103,6 +129,18 @@ def _outline(verdict: Verdict) -> Iterator[object]:
             yield phrase.code, phrase.details
         elif not is_explained and not phrase.code.startswith(POINTERS):
             yield phrase.code
+
+
+def _diagnosis(verdict: Verdict) -> Message:
+    """What accounts for the whole of a wrong result on a student's own data, if anything does.
+
+    That is its relation to the right one, or else the line at which one small edit puts it right.
+    """
+    is_in_part = any(phrase.code.startswith(("part.", "within")) for phrase in verdict.message)
+    if verdict.variant is None or verdict.score is None or verdict.mistake or is_in_part:
+        return ()
+    relation = tuple(phrase for phrase in verdict.message if phrase.code.startswith("relation-"))
+    return relation or tuple(each for each in verdict.message if each.code.startswith("slip."))
 
 
 def _is_explained_by_its_mistake(verdict: Verdict) -> bool:

@@ -69,6 +69,7 @@ def seen(files: str, verdict: Verdict) -> Seen:
     # A function changes with the helpers that it calls, which only its values show.
     facts: object = verdict.answer.strip(), verdict.status.value, verdict.signature
     facts = (facts, verdict.pictures) if verdict.pictures else facts
+    facts = facts if verdict.variant is None else (facts, verdict.variant)
     if verdict.score is None and not (verdict.answer.strip() and verdict.status is Status.MANUAL):
         facts = files  # we could not tell the answer, so a person judged the whole submission
     digest = hashlib.sha256(ascii(facts).encode()).hexdigest()[:32]

@@ -22,6 +22,7 @@ from .records import AssignmentRecords
 from .roster import Roster
 from .schedule import due_for
 from .scores import Score, automatic_score, latest_marks, marked_score, ruled_score
+from .variants import other_data
 
 
 class ReviewReason(StrEnum):
@@ -35,6 +36,7 @@ class ReviewReason(StrEnum):
     TIME = "time_unknown"
     TOTAL = "total_outdated"
     AFTER_PUBLICATION = "after_publication"
+    OTHER_DATA = "other_data"
 
 
 UNSCORED = (
@@ -43,6 +45,7 @@ UNSCORED = (
     ReviewReason.GROUP,
     ReviewReason.DRAFT,
     ReviewReason.AFTER_PUBLICATION,
+    ReviewReason.OTHER_DATA,
 )
 
 
@@ -67,6 +70,7 @@ class StudentGrade:
     run: int | None = None
     work: Work | None = field(default=None, repr=False, compare=False)
     to_accept: Attempt | None = None  # it came after publication, and any earlier grade stands
+    whose_data: Message = ()  # if that is why it needs review. Only staff see it
 
     @classmethod
     def unrecorded(cls, student: str, result: Result) -> Self:
@@ -92,6 +96,11 @@ class StudentGrade:
                 ruled = ruled_score(records, attempt, replace(result, doubtful=False), verdict)
                 scores.append(replace(ruled, verdict=shown.verdict))
         return replace(found, scores=tuple(scores))
+
+    @classmethod
+    def on_other_data(cls, student: str, records: AssignmentRecords) -> Self:
+        """All that a student sees of such an attempt, whose verdicts could serve a classmate."""
+        return cls(student, student, _blank_result(records), (), ReviewReason.OTHER_DATA)
 
     def late_by(
         self, days: int, policy: Policy, due: datetime | None, people: Sequence[Person]
@@ -154,6 +163,12 @@ class StudentGrade:
         if self.state is State.UNREADABLE:
             return (*self.result.notes, *own)
         return (*own, *self.result.notes)
+
+    @property
+    def staff_notes(self) -> tuple[Message, ...]:
+        if self.review_reason is ReviewReason.OTHER_DATA:
+            return (self.whose_data, *self.result.notes)
+        return self.notes
 
     @cached_property
     def maximum(self) -> float:
@@ -227,6 +242,7 @@ def student_grade(
         people = [work.person] if personal else work.members
         grade = _with_lateness(grade, records, policy, work.attempt, people)
         grade = _with_scores(grade, records, work, personal)
+        grade = _with_data_checked(grade, records, policy, work)
     override = _override_in_force(records.of(GradeOverride, *work.person.ids))
     if override and personal:
         grade = _with_override(grade, override, work)
@@ -300,6 +316,17 @@ def _with_scores(
         own = alone.get(verdict.id) if personal else None
         scores.append(marked_score(records, work.attempt, automatic, own, shared.get(verdict.id)))
     return replace(grade, result=run.result, scores=tuple(scores), run=run.id)
+
+
+def _with_data_checked(
+    grade: StudentGrade, records: AssignmentRecords, policy: Policy, work: Work
+) -> StudentGrade:
+    """No points stand for work on data that are not the student's own, until a teacher agrees."""
+    assert work.attempt
+    found = other_data(records, policy, work, work.attempt)
+    if not found or found.accepted or grade.review_reason in UNSCORED:
+        return grade
+    return replace(grade, review_reason=ReviewReason.OTHER_DATA, whose_data=found.whose)
 
 
 def _override_in_force(overrides: Iterable[GradeOverride]) -> GradeOverride | None:

@@ -30,6 +30,7 @@ class SharedWork:
     others: int  # students who also have all that these two share
     same_mistake: bool
     written: bool
+    is_pasted: bool = False  # it is no likeness of code: one of them typed the other's figures
 
 
 class ExerciseAnswers:

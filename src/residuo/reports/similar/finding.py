@@ -13,6 +13,7 @@ from ...sync.opening import current
 from ...term import Term
 from .exercise import ExerciseAnswers, Trait
 from .pairs import Match, matches
+from .pasted import pasted_figures
 from .shingles import shingles
 
 
@@ -55,7 +56,8 @@ def find_similar(name: str, term: Term) -> list[Match]:
                 written=blank.is_prose,
             )
             for blank in exercises
-        ]
+        ],
+        pasted_figures(records, {each.student: each for each in graded.values()}),
     )
 
 
@@ -63,7 +65,7 @@ def _own_mistake(verdict: Verdict) -> set[str]:
     """The signature of wrong values, unless a listed or an earlier mistake explains them."""
     if verdict.written or verdict.mistake or verdict.follows_from or not verdict.signature:
         return set()
-    return {verdict.signature}
+    return {f"{verdict.signature} {verdict.variant}"}  # equal values count only on the same data
 
 
 def side_by_side(

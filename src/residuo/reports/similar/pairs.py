@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from .exercise import REFERENCE, ExerciseAnswers, Pair, SharedWork, Trait
@@ -24,7 +24,9 @@ class Match:
         return tuple(likeness.exercise for likeness in self.likenesses)
 
 
-def matches(exercises: Sequence[ExerciseAnswers]) -> list[Match]:
+def matches(
+    exercises: Sequence[ExerciseAnswers], pasted: Mapping[Pair, Sequence[SharedWork]] = {}
+) -> list[Match]:
     """The strongest first. Two who both resemble the reference are listed with it instead."""
     alike_in: dict[Pair, list[ExerciseAnswers]] = defaultdict(list)
     for exercise in exercises:
@@ -32,19 +34,24 @@ def matches(exercises: Sequence[ExerciseAnswers]) -> list[Match]:
             alike_in[pair].append(exercise)
     size = max([SMALL_CLASS, *(exercise.size for exercise in exercises)])
     needed = math.log(MARGIN * math.comb(size, 2))
-    weighed = (_match(pair, alike, len(exercises)) for pair, alike in alike_in.items())
+    weighed = (
+        _match(pair, alike_in[pair], pasted.get(pair, ()), len(exercises))
+        for pair in {*alike_in, *pasted}
+    )
     listed = [match for match in weighed if match.evidence >= needed]
     like_reference = {match.owners[0] for match in listed if REFERENCE in match.owners}
     listed = [match for match in listed if not like_reference.issuperset(match.owners)]
     return sorted(listed, key=lambda match: (-match.evidence, match.owners))
 
 
-def _match(pair: Pair, alike: Sequence[ExerciseAnswers], exercise_count: int) -> Match:
-    likenesses = []
+def _match(
+    pair: Pair, alike: Sequence[ExerciseAnswers], pasted: Sequence[SharedWork], exercise_count: int
+) -> Match:
+    likenesses = list(pasted)
     counted: set[Trait] = set()
     for exercise in alike:
         likeness = exercise.likeness(pair, counted)
-        if likeness.evidence:
+        if likeness.evidence and all(each.exercise != exercise.id for each in pasted):
             likenesses.append(likeness)
             counted |= exercise.shared(pair)
     strongest = sorted((likeness.evidence for likeness in likenesses), reverse=True)

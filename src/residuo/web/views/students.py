@@ -11,6 +11,7 @@ from ...errors import UsageError
 from ...judge.reading import MAX_MB
 from ...marking import decisions
 from ...marking.answers import answer_of, give
+from ...marking.extensions import extensions_of
 from ...marking.history import history
 from ...pages.feedback import feedback_content
 from ...pages.notebook import ShownCell
@@ -18,25 +19,30 @@ from ...server import tasks
 from ...server.grade_cache import GradeCache
 from ...server.links import STAFF
 from ...server.progress import is_held, reasons
-from ...store.facts import Attempt, Role
+from ...server.section_grades import is_within
+from ...store.bonus import bonus_points
+from ...store.facts import Attempt, Role, VariantDecision
 from ...store.scores import Score
-from ...store.student_grades import StudentGrade
+from ...store.student_grades import ReviewReason, StudentGrade
+from ...store.variants import data_to_decide
 from ...submissions.student_view import if_accepted
 from ...sync.feedback import has_page, with_cells
 from ...text.names import is_notebook, plain, safe_name
 from .. import task_pages
-from ..context import grade_cache_of, known, me, said, service
+from ..context import grade_cache_of, known, me, said, service, writing
 from ..faults import Stale
 from ..guards.access import FORM, allow
+from ..moves import reported_moves
 from ..replies import done, show
+from ..section_filter import listed
 
 pages = Blueprint("students", __name__, url_prefix="/assignments/<name>")
 
 
 @pages.get("/students")
-@allow(*STAFF)
+@allow(*STAFF, by_section=True)
 def listing(name: str) -> Reply:
-    grade_cache = grade_cache_of(name)
+    grade_cache = listed(grade_cache_of(name))
     student_grades = sorted(grade_cache.student_grades, key=lambda each: plain(each.name))
     roster = grade_cache.term.roster
     return show(
@@ -44,16 +50,22 @@ def listing(name: str) -> Reply:
         grade_cache=grade_cache,
         student_grades=student_grades,
         enrolled=bool(roster.enrolled),
-        withdrawn={owner: roster.name_of(owner) for owner in grade_cache.records.withdrawn},
+        withdrawn={
+            owner: roster.name_of(owner)
+            for owner in grade_cache.records.withdrawn
+            if is_within(grade_cache, owner)
+        },
+        extensions=extensions_of(grade_cache.term, grade_cache.records, student_grades),
+        tasks=reported_moves(),
     )
 
 
 @pages.get("/student")
-@allow(*STAFF)
+@allow(*STAFF, by_section=True)
 def work(name: str) -> Reply:
     grade_cache = grade_cache_of(name)
     found, records = _student_grade(grade_cache), grade_cache.records
-    zone = grade_cache.term.policy(records).zone or UTC
+    policy = grade_cache.term.policy(records)
 
     def links(score: Score) -> str:
         answer = answer_of(records, found, score.verdict.id)
@@ -78,27 +90,29 @@ def work(name: str) -> Reply:
         "others": [a for a in records.of(Attempt, *owners)[::-1] if a not in found.work.attempts],
         "grade_cache": grade_cache,
         "student_grade": found,
-        "due": found.due and found.due.astimezone(zone),
+        "due": found.due and found.due.astimezone(policy.zone or UTC),
         "reasons": reasons(found) if is_held(found) else [],
         "links": links,
         "name_of": grade_cache.term.roster.name_of,
         "comment_url": comment_url,
-        "offered": if_accepted(records, grade_cache.term.policy(records), found),
+        "offered": if_accepted(records, policy, found),
+        "other_data": data_to_decide(records, policy, found.work),
+        "is_extended": bool(extensions_of(grade_cache.term, records, [found])),
+        "most": found.maximum + bonus_points(found.result),
         "history": history(grade_cache.term, records, found.student, None),
     }
-    if not has_page(found):
+    if not has_page(found) and found.review_reason is not ReviewReason.OTHER_DATA:
         return show("work", **around)
-    return show(
-        "feedback", frame="work.html", **feedback_content(with_cells(records, found)) | around
-    )
+    content = feedback_content(with_cells(records, found))
+    return show("feedback", frame="work.html", **content | around)
 
 
 @pages.get("/student/file")
-@allow(*STAFF)
+@allow(*STAFF, by_section=True)
 def file(name: str) -> Reply:
     grade_cache, path = grade_cache_of(name), request.args.get("file", "")
     attempt = grade_cache.records.attempts.get(request.args.get("attempt", 0, int)) or abort(404)
-    if path not in attempt.files:
+    if path not in attempt.files or not is_within(grade_cache, attempt.owner):
         abort(404)
     stored = grade_cache.term.store.files.of_attempt(grade_cache.term.course, attempt, path)
     called = safe_name(f"{attempt.owner}-{PurePosixPath(path).name}")
@@ -106,10 +120,10 @@ def file(name: str) -> Reply:
 
 
 @pages.post("/student/agree")
-@allow(*STAFF)
+@allow(*STAFF, by_section=True)
 def agree(name: str) -> Reply:
     """To the automatic scores of a notebook that is in doubt."""
-    with service.course_state.writing(known(name)) as grade_cache:
+    with writing(name) as grade_cache:
         found = _student_grade(grade_cache)
         if str(found.run) != request.form.get("run"):
             raise Stale(said("mark.changed"))
@@ -155,6 +169,23 @@ def after_publication(name: str) -> Reply:
             decisions.decline(grade_cache.term, grade_cache.records, found.student)
         else:
             decisions.accept(grade_cache.term, grade_cache.records, found.student, None)
+    return _back(name, found)
+
+
+@pages.post("/student/other-data")
+@allow(Role.TEACHER)
+def decide_on_data(name: str) -> Reply:
+    """Whether the attempt that the page showed counts, although it is not on their own data."""
+    with writing(name) as grade_cache:
+        found, records = _student_grade(grade_cache), grade_cache.records
+        assert found.work
+        shown = data_to_decide(records, grade_cache.term.policy(records), found.work)
+        if not shown or shown.attempt.id != request.args.get("attempt", 0, int):
+            raise Stale(said("to_accept.changed"))
+        accepted = "decline" not in request.form
+        records.add(
+            VariantDecision(attempt=shown.attempt.id, author=me().person, accepted=accepted)
+        )
     return _back(name, found)
 
 
