@@ -1,5 +1,6 @@
 import pytest
 
+from residuo.errors import UsageError
 from residuo.integrations.class_lists import read_roster
 from residuo.store.people import Person
 from residuo.text.sections import section_names
@@ -44,3 +45,8 @@ def test_a_cell_is_listed_whole_unless_another_student_has_a_part_of_it():
 def test_a_class_list_gives_sections(tmp_path, content, sections):
     rows = read_roster(write(tmp_path / "list.csv", content))
     assert [row.section for row in rows.values()] == sections
+
+
+def test_a_spreadsheets_error_is_no_section(tmp_path):
+    with pytest.raises(UsageError, match="row 3: a spreadsheet turned a section into '#REF!'"):
+        read_roster(write(tmp_path / "list.csv", "id,section\ns1,A\ns2,#REF!\n"))

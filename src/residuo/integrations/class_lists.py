@@ -71,6 +71,7 @@ _NO_GROUP = re.compile(
     "|.*(member of (any|more than one) group|(miembro de|pertenece a) (ningun|mas de un) grupo).*"
 )
 _NO_SECTION = re.compile("|n a|nan|none|no section|sin (seccion|paralelo|comision)|ningun[oa]")
+_MANGLED = re.compile(r"\d([.,]\d+)?E[+-]\d+|#.+[!?]", re.IGNORECASE)  # by a spreadsheet
 _PARTICIPANT = re.compile(r"participante? ?(\d*)")
 
 
@@ -144,7 +145,10 @@ class ClassList:
         if not columns and self.columns[Column.TEAM]:
             columns = self.columns[Column.GROUP]
         # A table of numbers with a gap in it is often saved with 2.0 for 2.
-        cells = (re.sub(r"^(\d+)[.,]0+$", r"\1", self.table.cell(row, i)) for i in columns)
+        cells = [re.sub(r"^(\d+)[.,]0+$", r"\1", self.table.cell(row, i)) for i in columns]
+        if mangled := next(filter(_MANGLED.fullmatch, cells), None):
+            where = self.table.where(row)
+            raise UsageError(translate("sections.mangled", where=where, text=repr(mangled)))
         return joined(cell for cell in cells if not _NO_SECTION.fullmatch(plain(cell)))
 
     def _participant(self, row: int) -> str:
@@ -176,7 +180,7 @@ class ClassList:
     def id(self, row: int, column: int) -> str:
         """Spreadsheets take an id for a number, and format it as one."""
         text = self.table.cell(row, column)
-        if re.fullmatch(r"\d([.,]\d+)?E[+-]\d+|#.+[!?]", text, re.IGNORECASE):
+        if _MANGLED.fullmatch(text):
             raise UsageError(
                 translate("roster.mangled_id", where=self.table.where(row), text=repr(text))
             )
