@@ -48,6 +48,9 @@ def test_the_filter_narrows_lists_and_no_action_on_the_class(site, tmp_path):
     assert "only section A. Elsewhere, 2 submissions need" in page("#section-filter")
     people = teacher.get("/people")("#students")
     assert "Simulated Ana" in people and not OF_SECTION_B.search(people)
+    for address in "/term", f"{QUIZ}/answers?exercise=why", f"{QUIZ}/report", f"{QUIZ}/review":
+        shown = teacher.get(address)()
+        assert "only section A" in shown and not OF_SECTION_B.search(shown), address
     sheet = write(tmp_path / "answers.xlsx", teacher.get(f"{QUIZ}/sheet").reply.data)
     cells = str(read_table(sheet, len).rows)
     assert "The same." in cells and not OF_SECTION_B.search(cells)
@@ -55,6 +58,7 @@ def test_the_filter_narrows_lists_and_no_action_on_the_class(site, tmp_path):
     assert scores(site, "why") == {"ana": 1, "bea": 1, "cai": None, "dan": None, "eva": 0}
     assert "No idea" in teacher.get(f"{MARK}&answer={answer_of(site, 'dan', 'why').token}")()
 
+    assert "2 of 2" in teacher.get(QUIZ)("#heading")
     fault = answer_of(site, "bea", "variance").fault
     group = teacher.get(f"{QUIZ}/answers", exercise="variance", fault=fault)
     teacher.post("/view", all_sections="")  # in another tab

@@ -111,9 +111,11 @@ def request_threads(grade_cache: GradeCache) -> list[Thread]:
 
 
 def students_waiting(grade_cache: GradeCache) -> set[str]:
-    """The ids of those whose work needs grading, review or a reply."""
+    """The ids of those whose work needs grading, review, an owner or a reply."""
     grades, roster = grade_cache.student_grades, grade_cache.term.roster
     waiting = {each.student for each in grades if each.waiting or is_held(each)}
+    works = [each.work for each in grades if each.work]
+    waiting.update(attempt.owner for attempt in strays(roster, grade_cache.name, works))
     waiting.update(thread[-1].person for thread in request_threads(grade_cache) if is_open(thread))
     return {roster.person(id).id for id in waiting}
 

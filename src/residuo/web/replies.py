@@ -77,7 +77,8 @@ def show(page: str, **content: Any) -> Page:
         "named": session.get("names", False),
         "own_sections": g.get("own_sections"),
         "section_warnings": section_warnings(course_state.term) if warns else [],
-        "section_filter": section_filter(),
+        # A fault is shown after its view has let go of the term.
+        "section_filter": None if page == "fault" else section_filter(),
         "grade_cache": None,
         "frame": "site.html",
     }

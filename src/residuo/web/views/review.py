@@ -28,24 +28,28 @@ pages = Blueprint("review", __name__, url_prefix="/assignments/<name>")
 @pages.get("/review")
 @allow(*STAFF, by_section=True)
 def groups(name: str) -> Reply:
-    grade_cache, exercises, offered = listed(grade_cache_of(name)), [], list[Offer]()
+    permitted = grade_cache_of(name)  # rules are for the whole class, whatever section is chosen
+    grade_cache, exercises, offered = listed(permitted), [], list[Offer]()
     grader, grades = grade_cache.records.grader, grade_cache.student_grades
     if grader and any(each.run for each in grades):
         for verdict in grader.blank.exercises:
-            faulty = [a for a in grade_cache.answers(verdict.id).values() if a.fault and a.is_open]
             alike: dict[str, list[Answer]] = defaultdict(list)
-            for each in faulty:
+            for each in _faulty(grade_cache, verdict.id):
                 alike[each.fault].append(each)
             exercises.append((verdict, sorted(alike.values(), key=len, reverse=True)))
-            offered += offers(grade_cache.records, faulty)
+            offered += offers(grade_cache.records, _faulty(permitted, verdict.id))
     return show(
         "review",
         grade_cache=grade_cache,
         exercises=exercises,
         held=[(each, reasons(each)) for each in grades if is_held(each)],
         offers=[] if g.own_sections else offered,
-        rules=listed_rules(grade_cache.records, grade_cache_of(name).student_grades),
+        rules=listed_rules(grade_cache.records, permitted.student_grades),
     )
+
+
+def _faulty(grade_cache: GradeCache, exercise: str) -> list[Answer]:
+    return [each for each in grade_cache.answers(exercise).values() if each.fault and each.is_open]
 
 
 @pages.get("/answers")

@@ -12,11 +12,12 @@ from ...server.links import STAFF, staff_name
 from ...server.progress import progress
 from ...server.task_runner import Outcome
 from ...store.facts import Role
+from ...text.names import safe_name
 from .. import task_pages
 from ..context import grade_cache_of, known, me, service, writing
 from ..guards.access import allow
 from ..replies import done
-from ..section_filter import listed
+from ..section_filter import chosen_section, listed
 
 pages = Blueprint("sheets", __name__, url_prefix="/assignments/<name>")
 
@@ -28,7 +29,8 @@ def download(name: str) -> Reply:
     written = [q.verdict.id for q in progress(grade_cache).questions if q.verdict.written]
     chosen = [id for id in written if request.args.get("exercise") in (None, "", id)]
     content = write_sheet(grade_cache.records, grade_cache.answers, chosen)
-    return send_file(io.BytesIO(content), as_attachment=True, download_name=f"{name}-answers.xlsx")
+    called = safe_name("-".join(filter(None, [name, "answers", chosen_section()])) + ".xlsx")
+    return send_file(io.BytesIO(content), as_attachment=True, download_name=called)
 
 
 @pages.post("/sheet")
