@@ -20,6 +20,7 @@ OWN = """
     not-an-option kind-numbers kind-text kind-mapping kind-parts kind-table kind-model
     not-one-number broadcast follows-form follows-state may-follow may-share kind-truth spelling
     still-text typed chance.follows chance.overlap chance.unpaired
+    given.edited given.added given.draws given.missing given.moved
 """
 POINTERS = "slip.", "only-line", "calls."  # to a line of the student's, and what it does
 OF_THE_RUN = "raised", "at-line"  # private in a second run, which may have had hidden inputs

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from ..authoring.exercises import Kind
 from ..compare.explaining import joined
@@ -17,6 +18,9 @@ from .diagnosis.locating import evidence
 from .follow_through.borne_out import borne_out
 from .follow_through.causes import Answer, Causes
 from .follow_through.following import FollowThrough
+from .follow_through.given.changes import GivenCode
+from .follow_through.given.retrial import ChangedAnswer, may_have_lost_points
+from .follow_through.given.scripts import with_handouts_code
 from .follow_through.interventions import SecondRuns
 from .follow_through.shared_mistakes import SharedMistakes
 from .functions import call_on_public_examples
@@ -81,6 +85,12 @@ class NotebookJudge:
 
     def judge_all(self, follow: bool) -> NotebookVerdicts:
         """Without `follow`, the notebook is not run again."""
+        self._judge_as_it_stands(follow)
+        if follow:
+            self._allow_for_changed_given_code()
+        return self.found
+
+    def _judge_as_it_stands(self, follow: bool) -> None:
         session = self.session
         session.fetch([*session.script.functions, *session.script.variables])
         self._call_on_public_examples()
@@ -93,7 +103,57 @@ class NotebookJudge:
         self.found.verdicts |= {verdict.id: verdict for verdict in borne_out(self.open_causes)}
         self._diagnose()
         self._blame_failed_cells()
-        return self.found
+
+    @cached_property
+    def _given_code(self) -> GivenCode:
+        """It is first needed once every exercise has been judged, and only if one is not right."""
+        return GivenCode(self.session, self.notebook, self.questions, self.open_causes.earlier)
+
+    def _allow_for_changed_given_code(self) -> None:
+        """Judges the notebook again with the handout's code, if a change may have cost points."""
+        verdicts = self.found.verdicts
+        losing = [a for a in self.causes.earlier if may_have_lost_points(a, verdicts[a.id])]
+        suspects = [each for a in losing if (each := ChangedAnswer(self._given_code, a)).changes]
+        if not suspects:
+            return
+        restored = self._judged_with(with_handouts_code(self._given_code))
+        with self.open_runs, self.secret_runs:
+            for suspect in suspects:
+                try:
+                    self._settle(suspect, restored)
+                except LaunchError:
+                    raise
+                except Exception as error:
+                    blank = suspect.question.blank
+                    verdicts[blank.id] = grader_error(blank, error, self.describe)
+
+    def _judged_with(self, cells: Sequence[str]) -> "NotebookJudge":
+        """The same notebook with this code in its cells, in a run that holds no solution."""
+        notebook = self.notebook.repaired(range(len(cells)), cells, ())
+        script = replace(self.session.script, cells=tuple(cells), pictures=False)
+        with self.session.sequel(script, range(len(cells)), self.session.allowance) as session:
+            restored = NotebookJudge(session, notebook, self.questions, self.describe)
+            restored._judge_as_it_stands(follow=True)
+        self.found.starved |= restored.found.starved
+        return restored
+
+    def _settle(self, suspect: ChangedAnswer, restored: "NotebookJudge") -> None:
+        id, found = suspect.answer.id, self.found
+        if id in restored.found.withheld:
+            found.withheld.setdefault(id, ())
+        again = {answer.id: answer for answer in restored.causes.earlier}
+        secret = found.withheld.keys() | restored.found.withheld.keys()
+        shown = [(each, again[each.id]) for each in self.causes.earlier if each.id not in secret]
+        verdict = suspect.verdict(
+            first=found.verdicts[id],
+            restored=restored.found.verdicts[id],
+            moved=suspect.has_moved(again[id], shown),
+            runs=self.secret_runs if id in found.withheld else self.open_runs,
+        )
+        doubt = found.private_doubts.pop(id, ()) or restored.found.private_doubts.get(id)
+        if doubt and verdict.score not in (None, verdict.max_score):
+            found.private_doubts[id] = doubt
+        found.verdicts[id] = verdict
 
     def _call_on_public_examples(self) -> None:
         for question in self.questions:
@@ -162,8 +222,8 @@ class NotebookJudge:
         return verdict
 
     def _review_shared_mistakes(self) -> None:
-        answers = self.open_causes.earlier
-        for verdict in SharedMistakes(self.session, self.notebook.own_cells).for_review(answers):
+        mistakes = SharedMistakes(self.session, lambda place: self._given_code.is_own(place))
+        for verdict in mistakes.for_review(self.open_causes.earlier):
             self.found.verdicts[verdict.id] = verdict
 
     def _diagnose(self) -> None:

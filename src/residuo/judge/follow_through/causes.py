@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from ...authoring.exercises import Kind
+from ...course.code import parsed
 from ...messages.phrases import say
 from ...protocol.records import Replacement
 from ...sandbox.dependencies import DependencyGraph, Place
@@ -99,7 +100,9 @@ class Causes:
         self.earlier: list[Answer] = []
         given = [place for place in graph.statements if place.cell not in own_cells]
         self.answer_names = {*session.script.functions, *session.script.variables}
-        self.shared_names = graph.changes(given) | self.answer_names
+        # A given cell that the student has touched still gives its names.
+        released = {name for cell in session.script.given for name in parsed(cell).binds}
+        self.shared_names = graph.changes(given) | released | self.answer_names
 
     def relied_on(self, answer: Answer, among: Sequence[Answer]) -> list[Answer]:
         """Those of some earlier answers, right or wrong, on which this one's value depends."""

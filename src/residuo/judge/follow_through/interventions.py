@@ -1,14 +1,14 @@
 """The ways to judge an answer again without the effect of the earlier ones."""
 
-from collections.abc import Callable, Collection, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 
 from ...authoring.exercises import Kind
 from ...course.code import only_draws
 from ...protocol.records import Replacement, Script
 from ...sandbox.session import Session
-from ...sandbox.work_folders import for_solutions_only
+from ...sandbox.work_folders import Files, for_solutions_only
 from ..answers import judge
 from ..questions import Judged, is_same_verdict
 from ..results import Status
@@ -49,6 +49,16 @@ class SecondRuns(ExitStack):
             retried.update(cell for each in script.replacements for cell in each.cells)
             self.session = self.enter_context(self.first.sequel(script, retried, self.budget))
         return self.session
+
+    @contextmanager
+    def apart(self, script: Script, files: Files) -> Iterator[Session]:
+        """A run of other cells than the notebook's, on the same budget."""
+        self.discard()
+        session = Session(self.first.launcher, script, files, self.first.timeout)
+        session.budget = self.budget
+        with session:
+            yield session
+        self.budget = session.budget
 
     def discard(self) -> None:
         """Ends the open run, as is needed once edits have been tried in it."""
@@ -142,13 +152,8 @@ def carry_mistake_forward(
     script = carried_script(runs.first, question, [cause.answer for cause in causes])
     if script is None:
         return None
-    runs.discard()
-    files = for_solutions_only(runs.first.files)
-    session = Session(runs.first.launcher, script, files, runs.first.timeout)
-    session.budget = runs.budget
-    with session:
+    with runs.apart(script, for_solutions_only(runs.first.files)) as session:
         carried = carried_question(session, question)
-    runs.budget = session.budget
     if carried is None:
         return None
     return Retrial(judge(runs.first, carried, runs.notebook.layout.words), wrong)

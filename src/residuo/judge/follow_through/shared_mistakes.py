@@ -5,7 +5,7 @@ No solution can stand in for those, so the first answer is charged, and a person
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 
 from ...authoring.exercises import Kind
@@ -25,8 +25,8 @@ FAILING = Status.WRONG, Status.PARTIAL, Status.ERROR, Status.TIMEOUT
 class SharedMistakes:
     """A *helper* here is any statement of the student's that sets a name which answers nothing."""
 
-    def __init__(self, session: Session, own_cells: Collection[int]) -> None:
-        self.session, self.graph, self.own_cells = session, session.graph, own_cells
+    def __init__(self, session: Session, is_own: Callable[[Place], bool]) -> None:
+        self.session, self.graph, self.is_own = session, session.graph, is_own
         self.answering = self.graph.changers_of(session.script.functions + session.script.variables)
 
     def for_review(self, answers: Sequence[Answer]) -> Iterator[Verdict]:
@@ -67,7 +67,7 @@ class SharedMistakes:
 
     def _names(self, place: Place) -> set[str]:
         statement = self.graph.statements[place]
-        if place.cell not in self.own_cells or statement.is_import:
+        if not self.is_own(place) or statement.is_import:
             return set()
         return set(filter(str.isidentifier, statement.changes))
 
