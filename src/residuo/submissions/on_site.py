@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import PurePosixPath
 
 from ..course.folder import Course
+from ..course.released_cells import without_own_number
 from ..errors import UsageError
 from ..judge.reading import SubmittedCell, Unreadable, read_cells, read_file
 from ..judge.results import State
@@ -274,7 +275,10 @@ def read_notebooks(course: Course, name: str, files: Mapping[str, bytes]) -> lis
 
 def _written(cells: Sequence[SubmittedCell]) -> list[str]:
     """What stays the same when a notebook is only run, saved and handed in."""
-    texts = (without_snippet(cell.source).strip() + "".join(cell.pictures) for cell in cells)
+    texts = (
+        without_snippet(without_own_number(cell.source)).strip() + "".join(cell.pictures)
+        for cell in cells
+    )
     return [text for text in texts if text]
 
 

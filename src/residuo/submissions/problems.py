@@ -8,6 +8,7 @@ from ..store.facts import Attempt
 from ..store.lateness import days_late
 from ..store.records import AssignmentRecords
 from ..store.student_grades import ReviewReason, StudentGrade
+from ..store.variants import is_unaccepted
 from .on_site import SubmissionWindow
 
 ABOUT_THE_FILE = (
@@ -30,13 +31,14 @@ class Problem(StrEnum):
     DRAFT = "draft"
     UNREADABLE = "unreadable"
     WRONG_FILE = "wrong_file"
+    OTHER_DATA = "other_data"
     UNSETTLED = "unsettled"  # which work counts, or when it came
     LATE = "late"
 
     @property
     def loses_grade(self) -> bool:
         """Whether the work earns nothing as it stands."""
-        return self in (Problem.WITHDRAWN, Problem.DRAFT, Problem.UNREADABLE)
+        return self in (Problem.WITHDRAWN, Problem.DRAFT, Problem.UNREADABLE, Problem.OTHER_DATA)
 
 
 def problem_of(records: AssignmentRecords, state: SubmissionWindow) -> Problem | None:
@@ -53,6 +55,10 @@ def problem_of(records: AssignmentRecords, state: SubmissionWindow) -> Problem |
         return Problem.DRAFT
     if problem := _file_problem(grade, state):
         return problem
+    # Before publication, the attempt that counts would tell which one is the best.
+    told = work.attempt if state.published else records.counting(work.attempts[0].owner)
+    if told and is_unaccepted(records, state.policy, work, told):
+        return Problem.OTHER_DATA
     if grade.review_reason in UNSETTLED:
         return Problem.UNSETTLED
     return Problem.LATE if _is_late(records, state) else None
@@ -66,6 +72,8 @@ def problem_of_attempt(
         return Problem.WITHDRAWN
     if seen and (problem := _file_problem(seen, state)):
         return problem
+    if is_unaccepted(records, state.policy, state.work, attempt):
+        return Problem.OTHER_DATA
     is_late = days_late(records, attempt, state.policy, state.student_grade.due)
     return Problem.LATE if is_late and attempt in state.counted else None
 

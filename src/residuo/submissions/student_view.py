@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import PurePosixPath
 
+from ..judge.results import Result
 from ..marking.cell_comments import with_comments
 from ..marking.regrade_requests import Exchange, exchanges
 from ..store.facts import Attempt, Timing
@@ -12,6 +13,7 @@ from ..store.policy import Policy
 from ..store.records import AssignmentRecords
 from ..store.schedule import extension_end
 from ..store.student_grades import UNSCORED, StudentGrade
+from ..store.variants import is_unaccepted
 from ..text.names import is_notebook
 from .on_site import SubmissionWindow
 
@@ -36,6 +38,17 @@ def as_seen(
     if state.published and counts:
         commented = with_comments(records, attempt, result.cells)
         return replace(grade, result=replace(result, cells=commented))
+    if is_unaccepted(records, policy, state.work, attempt):
+        unjudged = StudentGrade.on_other_data(grade.student, records)
+        return replace(unjudged, name=grade.name, group=grade.group)
+    return _automatic(records, state, attempt, result)
+
+
+def _automatic(
+    records: AssignmentRecords, state: SubmissionWindow, attempt: Attempt, result: Result
+) -> StudentGrade:
+    """What the attempt earns with no manual score, after its own late penalty."""
+    grade, policy = state.student_grade, state.policy
     # Or a first attempt after publication would be a way to get the answers for a second one.
     early = not state.published or attempt in state.unaccepted
     at = when(records.of(Timing, attempt.id), policy).at
