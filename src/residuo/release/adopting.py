@@ -19,6 +19,7 @@ from ..course.loader import FOLDERS
 from ..course.scaffold import STARTERS, require_free
 from ..course.solved.copying import course_copy, kept_back_report
 from ..course.solved.finding.tagging import tagged
+from ..course.solved.finding.untagged import released_cells
 from ..course.solved.notebook import read_document, read_solution
 from ..course.solved.retagging import retagged
 from ..course.solved.written_cells import notes_of, rewritten, source_of
@@ -78,7 +79,8 @@ def adopt(
     place = place_of_copy(name)
     blank = read_document(handout, str(handout)) if handout else None
     try:
-        document = tagged(read_document(source, str(source)), blank, str(source))
+        solved = read_document(source, str(source))
+        document = tagged(solved, blank, str(source), released_cells(course, name))
         files = course_copy(course, document, source, place)
     except Faults as error:
         return Adoption(refused(name, error))

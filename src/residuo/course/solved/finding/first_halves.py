@@ -34,7 +34,7 @@ def _is_first_half(cell: Draft, above: Sequence[Draft], below: Sequence[Draft]) 
         return False
     known = _made_in([each.source for each in above if each.is_code])
     statements = parsed(cell.source).statements
-    made = _made_in([ast.unparse(each) for each in statements if _works_out(each, known)])
+    made = _made_in([ast.unparse(each) for each in statements if works_out(each, known)])
     own = [each for each in below if each.entries.get("id") == below[0].entries["id"]]
     others = [each for each in below if each not in own and each.role is not Role.ALTERNATIVE]
     # Students can only build on a given value if the task, or their starter code, names it.
@@ -72,7 +72,7 @@ def _task_over(above: Sequence[Draft]) -> str:
     return "\n".join(texts)
 
 
-def _works_out(statement: ast.stmt, known: set[str]) -> bool:
+def works_out(statement: ast.stmt, known: set[str]) -> bool:
     """Whether it computes from the notebook's data, where given code would load or type some."""
     text = ast.unparse(statement)
     if is_setup(statement) or MAKES_DATA.search(text):

@@ -124,7 +124,7 @@ class _Proposal:
     def _take_as_solution(self, cell: Draft) -> None:
         """Where no text asks for it, its opening comments are its task."""
         cell.role, self.is_solved = Role.SOLUTION, True
-        opening = _opening_comments(cell.source)
+        opening = opening_comments(cell.source)
         if not self.task and comments_in(opening).strip():
             cell.states_task = True
             cell.starter = None if definitions_in(cell.source) else opening.strip("\n")
@@ -138,7 +138,7 @@ class _Proposal:
             return False
         if self.task:
             return not work or (loads and all(map(is_preview, work)))
-        if work and not loads and is_request(comments_in(_opening_comments(code))):
+        if work and not loads and is_request(comments_in(opening_comments(code))):
             return False
         follows_setup = self.has_met_code and not self.text and not self.is_solved
         return _only_looks(work, is_at_new_data=loads or follows_setup)
@@ -242,6 +242,6 @@ def _code_cuts(code: str) -> Iterator[int]:
         yield len("\n".join(code.split("\n")[: setup[-1].end_lineno]))
 
 
-def _opening_comments(code: str) -> str:
+def opening_comments(code: str) -> str:
     found = OPENING_COMMENTS.match(f"{code}\n")
     return found[0] if found else ""

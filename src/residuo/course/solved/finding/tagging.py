@@ -1,6 +1,6 @@
 """From a teacher's notebook, as it is, to one in which every exercise has a tag."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from textwrap import dedent
 from typing import Any
 
@@ -16,29 +16,37 @@ from .grouping import name_exercises
 from .nbgrader_source import is_nbgrader_source, read_nbgrader_source
 from .otter import is_otter_master, read_otter_master
 from .proposing import proposed, with_labelled_answers
+from .untagged import noted, untagged_solutions, with_untagged_solutions
 
 
 def tagged(
-    solved: Mapping[str, Any], handout: Mapping[str, Any] | None, place: str
+    solved: Mapping[str, Any],
+    handout: Mapping[str, Any] | None,
+    place: str,
+    released: Collection[str] = (),
 ) -> dict[str, Any]:
     """The solved notebook with a tag on each exercise. It runs no code.
 
-    Raises `Faults` if a tag is wrong, or if there is no exercise.
+    `released` are the cells that the class has already. Raises `Faults` if a tag is wrong, or if
+    there is no exercise.
     """
     drafts = drafts_of(solved, place)
     has_tags = any(draft.role is Role.SOLUTION for draft in drafts)
     if is_otter_master(drafts):
         read_otter_master(drafts)
+        drafts = _with_the_rest_given(drafts)
     elif is_nbgrader_source(drafts):
-        drafts = read_nbgrader_source(drafts)
+        drafts = _with_the_rest_given(read_nbgrader_source(drafts))
     elif handout is not None:
         drafts = compared(list(_with_tests_apart(drafts)), plain_drafts_of(handout))
     elif has_tags:
         tag_first_halves(drafts)
+        drafts = with_untagged_solutions(list(_with_tests_apart(drafts)), released)
     elif any(has_delimiters(draft.source) for draft in drafts if draft.is_code):
-        drafts = with_labelled_answers(drafts)
+        drafts = list(_with_tests_apart(with_labelled_answers(drafts)))
+        drafts = with_untagged_solutions(drafts, released)
     else:
-        drafts = proposed(list(_with_tests_apart(drafts)))
+        drafts = _with_the_rest_given(proposed(list(_with_tests_apart(drafts))))
     drafts = list(_with_tests_apart(drafts))
     if handout is None:  # a handout has the delimiters of the tasks that were left unsolved
         _take_delimited(drafts)
@@ -47,6 +55,12 @@ def tagged(
     if not any(draft.role is Role.SOLUTION for draft in drafts):
         raise Faults([_nothing_found(place, has_handout=handout is not None)])
     return {**solved, "cells": [draft.written() for draft in drafts]}
+
+
+def _with_the_rest_given(drafts: Sequence[Draft]) -> list[Draft]:
+    """Where every solution is known, a cell that only looks like one is noted as given."""
+    alike = untagged_solutions(drafts)
+    return [noted(draft, given=True) if at in alike else draft for at, draft in enumerate(drafts)]
 
 
 def _with_tests_apart(drafts: Sequence[Draft]) -> Iterator[Draft]:

@@ -14,6 +14,7 @@ from ...selfcheck import engine_files
 from .choices import files_with_choice
 from .solutions import SolutionSearch
 from .unpacking import unpack
+from .untagged import untagged_faults, untagged_remarks
 from .values import ValueSearch
 
 MAX_OF_LARGE_FILES = 40_000_000  # bytes that are searched of them all
@@ -33,6 +34,7 @@ class ReleaseSearch:
             if contents.has_unread_parquet:
                 advice = f"Install pyarrow with `{OWN.install_command(['pyarrow'])}`"
                 yield f"{self.assignment.place}: {file} cannot be searched for answers. {advice}"
+        yield from untagged_faults(self.notebook_grader)
         solutions = SolutionSearch(self.assignment, self.release)
         for exercise in self.assignment.exercises:
             files = list(solutions.files_with(exercise))
@@ -48,6 +50,7 @@ class ReleaseSearch:
                 yield f"{exercise.origin}: {fault}. {_advice(file)}"
 
     def remarks(self) -> Iterator[str]:
+        yield from untagged_remarks(self.notebook_grader)
         for exercise, file in self._values_given:
             if self._may_be_meant(exercise, file):
                 yield f"{exercise.origin}: {translate('files.shows_answer', file=file)}"
