@@ -147,17 +147,17 @@ def test_graded_work_moves_only_after_the_preview(teacher, browsing):
 
 @pytest.mark.slow
 def test_a_bonus_and_each_students_own_number_are_set_on_the_page(teacher, browsing):
-    solved = SOLVED.replace('trees.csv")', 'trees.csv")\nseed = 5\ntrees["height"] += seed')
+    solved = SOLVED.replace('trees.csv")', 'trees.csv")\n---\nseed = 5\ntrees["height"] += seed')
     page = browsing.post("/drafts", solved=notebook(solved), data=upload("trees.csv", HEIGHTS))
     with pytest.raises(Refused, match="does not give that name a whole number"):
-        save(page, **{"2.per_student": "trees"})
-    page = save(page, **{"2.per_student": "seed", "6.bonus": "yes"})
+        save(page, **{"3.kind": "given", "3.per_student": "trees"})
+    page = save(page, **{"3.kind": "given", "3.per_student": "seed", "7.bonus": "yes"})
     assert "2 exercises · 1 point + 1 bonus point" in page(".saving")
     assert "Download trees.zip" in save(page, release="")()
     assert "Bonus exercise" in released_code(teacher) and "MY_ID" in released_code(teacher)
 
     browsing.post(f"{DRAFT}/discard")
     page = browsing.post(f"{DRAFT}/begin")
-    assert fields_of(page)["2.per_student"] == "seed" and "fit no cell" not in page()
-    page = save(page, **{"2.per_student": ""})
-    assert "per-student" not in page("#cell-2")
+    assert fields_of(page)["3.per_student"] == "seed" and "fit no cell" not in page()
+    page = save(page, **{"3.per_student": ""})
+    assert "per-student" not in page("#cell-3")

@@ -8,6 +8,7 @@ from ..errors import UsageError
 from ..release.drafts.edits import (
     ANSWER_FIELDS,
     CODE_KINDS,
+    GIVEN,
     PER_STUDENT,
     TAG_FIELDS,
     TEXT_KINDS,
@@ -39,16 +40,24 @@ def _edit_of_given(cell: HandoutCell) -> Edit | None:
     name = request.form.get(f"{cell.edit.number}.{PER_STUDENT}", cell.per_student)
     if name == cell.per_student:
         return cell.made
-    if name and name not in cell.whole_numbers:
-        raise UsageError(f"{said('draft.cell', n=cell.edit.number)}: {said('draft.no_number')}")
-    return cell.edit.model_copy(update={"changes": {PER_STUDENT: name}})
+    edit = cell.made or cell.edit
+    _require_number(edit, name, cell.whole_numbers)
+    return edit.model_copy(update={"changes": edit.changes | {PER_STUDENT: name}})
+
+
+def _require_number(edit: Edit, name: str, whole_numbers: list[str]) -> None:
+    if name and name not in whole_numbers:
+        raise UsageError(f"{said('draft.cell', n=edit.number)}: {said('draft.no_number')}")
 
 
 def _changes(row: Row) -> dict[str, str]:
     """The fields that differ from what the page showed."""
-    names = *ANSWER_FIELDS, *TAG_FIELDS
+    names = *ANSWER_FIELDS, *TAG_FIELDS, PER_STUDENT
     typed = {name: request.form.get(f"{row.edit.number}.{name}", "").strip() for name in names}
-    changes = {name: typed[name] for name in names if typed[name] != row.fields.get(name, "")}
+    if typed["kind"] != GIVEN:
+        typed[PER_STUDENT] = ""
+    _require_number(row.edit, typed[PER_STUDENT], row.whole_numbers)
+    changes = {name: typed[name] for name in names if typed[name] != row.fields[name]}
     if "points" in changes:
         changes["points"] = _points(row, typed["points"])
     if changes.get("tolerance"):

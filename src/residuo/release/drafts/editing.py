@@ -6,7 +6,7 @@ from typing import Any
 
 from ...course.solved.notebook import SolutionCell, SolutionNotebook
 from ...course.solved.retagging import as_exercise, as_given, free_id, ids_in, retagged
-from .edits import ANSWER_WORDS, CODE_KINDS, GIVEN, PER_STUDENT, TAG_FIELDS, Edit
+from .edits import ANSWER_WORDS, CODE_KINDS, PER_STUDENT, TAG_FIELDS, Edit
 from .per_student_cells import with_per_student, with_tag_for
 
 
@@ -63,11 +63,8 @@ def edited(document: dict[str, Any], notebook: SolutionNotebook, edits: Iterable
     given, faults = [], []
     for cell in (cell for cell in notebook.cells if cell.number in by_number):
         changes = by_number[cell.number].changes
-        if PER_STUDENT in changes and not cell.tag:
-            document = with_per_student(document, cell.number, changes[PER_STUDENT])
-            continue
-        if changes.get("kind") == GIVEN:
-            given += [cell.tag.id] if cell.tag else []
+        if by_number[cell.number].gives:
+            given.append(cell)
             continue
         try:
             if not cell.tag:
@@ -77,8 +74,11 @@ def edited(document: dict[str, Any], notebook: SolutionNotebook, edits: Iterable
             document = retagged(document, id, **_tag_entries(changes))
         except ValueError as error:
             faults.append(f"{notebook.at(cell)}: {error}")
-    for id in given:  # last, because it may remove cells
-        document = as_given(document, id)
+    for cell in reversed(given):  # last and upwards, because it may remove the cells below
+        if cell.tag:
+            document = as_given(document, cell.tag.id)
+        if (name := by_number[cell.number].changes.get(PER_STUDENT)) is not None:
+            document = with_per_student(document, cell.number, name)
     return Edited(document=document, edits=by_number, ids=ids, unplaced=unplaced, faults=faults)
 
 

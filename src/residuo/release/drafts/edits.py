@@ -17,12 +17,17 @@ ANSWER_WORDS = {"result": "shown", "plot": "figure"}
 
 
 class Edit(BaseModel):
-    """The changes to one cell. A given cell becomes an exercise by any but `PER_STUDENT`."""
+    """The changes to one cell. A given cell becomes an exercise by it, unless it `gives`."""
 
     number: int  # with the next two, how its first cell is recognised
     source: str
     task: str  # empty if the notebook does not make it an exercise
     changes: dict[str, str] = {}  # by the name of the field
+
+    @property
+    def gives(self) -> bool:
+        """Whether students get its cell as it is, or with a number of their own."""
+        return self.changes.get("kind") == GIVEN or self.changes.keys() == {PER_STUDENT}
 
 
 def edits_in(copy: Mapping[str, Any]) -> list[Edit]:

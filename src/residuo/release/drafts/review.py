@@ -40,6 +40,7 @@ class Row(BaseModel):
     edit: Edit
     is_edited: bool
     fields: dict[str, str]  # what its form shows
+    whole_numbers: list[str]  # the names in it that could differ for each student, if given
     stub: str = ""  # what students get in its place
     answer: Message = ()
     values: tuple[Message, ...] = ()

@@ -24,7 +24,7 @@ def rows_of(found: SolutionNotebook, changed: Edited) -> tuple[list[Row], list[H
     before: list[HandoutCell] = []
     for cell in found.cells:
         edit = changed.edits.get(cell.number)
-        if cell.tag or (edit and PER_STUDENT not in edit.changes):
+        if cell.tag or (edit and not (edit.gives and PER_STUDENT in edit.changes)):
             rows.append(_row(found, cell, changed, before))
             before = []
         elif cell.is_given:
@@ -61,6 +61,7 @@ def _row(
         edit=edit,
         is_edited=cell.number in changed.edits,
         fields=_fields(cell) | edit.changes,
+        whole_numbers=whole_numbers_in(cell.source) if cell.kind == "code" else [],
         stub=cell.starter or "",
     )
 
@@ -81,6 +82,7 @@ def _fields(cell: SolutionCell) -> dict[str, str]:
         "typed": "yes" if tag.typed else "",
         "rule_out": ", ".join(tag.rule_out),
         "rubric": tag.rubric,
+        PER_STUDENT: "",
     }
 
 
