@@ -1,5 +1,8 @@
 """The mirror and the feedback pages, in a course with slip days and sections."""
 
+import shutil
+from datetime import timedelta
+
 from tests.courses import filled_notebook, hand_in
 from tests.quiz import BLANK, GRADER, STATEMENT, submit
 from tests.simulated import write
@@ -22,3 +25,23 @@ def test_an_extension_in_one_assignment_moves_the_copies_of_the_next(teacher):
     assert teacher.in_nbgrader("next") == {"ana": 6}
     assert "2 of your slip days" in teacher.page("ana", "next")
     assert teacher.table("next")["ana"]["slip_days"] == teacher.table()["ana"]["slip_days"] == "2"
+
+
+def test_a_sections_date_never_comes_back_as_an_extension(teacher):
+    def set_dates(b):
+        sections = {"B": {"due": b}, "C": {"due": "2026-03-14 23:59"}}
+        teacher.configure(f"c.Residuo.assignments = {{'quiz': {{'sections': {sections}}}}}")
+
+    set_dates("2026-03-17 23:59")
+    teacher.enrol("id,name,Section\nana,Ana,B\neva,Eva,C\n")
+    for student in "ana", "eva":
+        submit(teacher.course, student, at="2026-03-17 12:00 -06:00", why=BLANK)
+    teacher("grade", "quiz")
+    with teacher.gradebook() as book:
+        shown = {each.student_id: each.extension for each in book.assignment_submissions("quiz")}
+    assert shown == {"ana": timedelta(2), "eva": timedelta(-1)}
+
+    shutil.rmtree(teacher.root / "results")  # so that the gradebook is all there is to go by
+    teacher("grade", "quiz")
+    set_dates("2026-03-16 23:59")
+    assert teacher.grades() == teacher.in_nbgrader() == {"ana": 5.4, "eva": 4.2}
