@@ -28,6 +28,7 @@ from ..section_filter import listed
 
 pages = Blueprint("assignment", __name__, url_prefix="/assignments/<name>")
 HELD_SHOWN = 5
+TASKS_SHOWN = "handins", "release", "export", "sheet", "upkeep", "preview"
 OVERVIEW = "assignment.overview"
 FILES = {"xlsx": "scores.xlsx", "csv": "scores.csv", "feedback": "feedback.zip"}
 
@@ -36,7 +37,7 @@ FILES = {"xlsx": "scores.xlsx", "csv": "scores.csv", "feedback": "feedback.zip"}
 @allow(*STAFF, by_section=True)
 def overview(name: str) -> Reply:
     grade_cache, term = grade_cache_of(name), service.course_state.term
-    shown = task_pages.to_show(name, "handins", "release", "export", "sheet", "upkeep", "preview")
+    shown = task_pages.to_show(name, *TASKS_SHOWN)
     previews = [task for task in shown if task.kind == "preview" and task.value]
     stall = service.graders.stalls.get(name)
     return show(
