@@ -93,17 +93,24 @@ def scores(student_grades: Sequence["StudentGrade"]) -> None:
     for each in student_grades:
         name = f"{each.name} ({each.group})" if each.group else each.name
         signs = Text.assemble(*(SIGNS.get(score.status, ("✗", "red")) for score in each.scores))
-        detail = f", {each.days_late} d late" if each.days_late else ""
-        if each.slip_days:
-            detail += ", " + translate("lateness.slip_days", n=each.slip_days)
-        detail = ", by hand" if each.total is not None else detail
         so_far = points(each.so_far if each.begun else None, each.maximum)
         section = [each.work.person.section if each.work else ""] if has_sections else []
-        rows.append((name, *section, so_far, signs, f"{each.state}{detail}"))
+        rows.append((name, *section, so_far, signs, _status(each)))
     title = student_grades[0].result.title if student_grades else None
     who = ["Student", "Section"] if has_sections else ["Student"]
     table([*who, "Score", "Exercises", "Status"], rows, title)
     out.print(LEGEND)
+
+
+def _status(each: "StudentGrade") -> str:
+    if each.total is not None:
+        return f"{each.state}, by hand"
+    parts: list[str] = [each.state]
+    if each.days_late:
+        parts.append(f"{each.days_late} d late")
+    if each.slip_days:
+        parts.append(translate("lateness.slip_days", n=each.slip_days))
+    return ", ".join(parts)
 
 
 def moves(assignment: str, found: Sequence["Move"]) -> None:
