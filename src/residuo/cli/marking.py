@@ -189,10 +189,10 @@ def accept(
     student: Student,
     at: Annotated[str | None, typer.Option(metavar="TIME", help="When it was handed in.")] = None,
     decline: Annotated[
-        bool, typer.Option("--decline", help="Do not count the attempt after publication.")
+        bool, typer.Option("--decline", help="Do not count it, or take back accepting its data.")
     ] = False,
 ) -> None:
-    """Count an attempt after publication, a draft or undated work: as it is, or at TIME."""
+    """Count an attempt after publication, a draft, undated work or work on another's data."""
     from ..marking import decisions
 
     with _facts(assignment) as facts:

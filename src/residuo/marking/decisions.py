@@ -21,13 +21,15 @@ from ..store.facts import (
     Override,
     Source,
     Timing,
+    VariantDecision,
 )
 from ..store.groups import Groups, Work
 from ..store.people import Person
 from ..store.records import AssignmentRecords
 from ..store.schedule import section_dates
 from ..store.scores import seen
-from ..store.student_grades import student_grade
+from ..store.student_grades import ReviewReason, student_grade
+from ..store.variants import data_to_decide
 from ..term import Term
 from ..text.dates import parse_clock, parse_deadline, parse_moment, zone_taken
 from ..text.numbers import read_points
@@ -168,6 +170,7 @@ def accept(term: Term, records: AssignmentRecords, who: str, at: str | None) -> 
     """Counts their attempt after publication, if one needs review, or else the work as it stands.
 
     That may be a draft. It counts as submitted at that time, or else on time if it has none.
+    With no time, it accepts work that needs review because it is not on their own data.
     """
     moment = _clock_time(term, records, at) if at else None
     work = named(term, records, who)[0][0]
@@ -175,6 +178,8 @@ def accept(term: Term, records: AssignmentRecords, who: str, at: str | None) -> 
         _count_accepted(term, records, attempt)
         if moment:
             records.add(Timing(attempt=attempt.id, source=Source.TEACHER, at=moment))
+    elif work.attempt and not moment and _waits_for_its_data(term, records, work):
+        records.add(VariantDecision(attempt=work.attempt.id, author=Source.TEACHER, accepted=True))
     elif work.attempt:
         records.add(Timing(attempt=work.attempt.id, source=Source.TEACHER, at=moment))
     elif work.attempts:
@@ -185,12 +190,23 @@ def accept(term: Term, records: AssignmentRecords, who: str, at: str | None) -> 
 
 
 def decline(term: Term, records: AssignmentRecords, who: str) -> set[str]:
-    """Ends the review of their attempt after publication, and leaves their grade as it was."""
+    """Ends the review of their attempt after publication, and leaves their grade as it was.
+
+    If they have none, it says that their work on other data than their own is not accepted.
+    """
     work = named(term, records, who)[0][0]
-    if not (attempt := attempt_to_accept(records, work)):
+    if attempt := attempt_to_accept(records, work):
+        records.add(AttemptReview(owner=attempt.owner, attempt=attempt.id, declined=True))
+    elif data := data_to_decide(records, term.policy(records), work):
+        records.add(VariantDecision(attempt=data.attempt.id, author=Source.TEACHER, accepted=False))
+    else:
         raise UsageError(translate("after_publication.none", who=who, name=records.name))
-    records.add(AttemptReview(owner=attempt.owner, attempt=attempt.id, declined=True))
     return _concerned(work, alone=False)
+
+
+def _waits_for_its_data(term: Term, records: AssignmentRecords, work: Work) -> bool:
+    grade = student_grade(records, term.policy(records), work)
+    return grade.review_reason is ReviewReason.OTHER_DATA
 
 
 def _count_accepted(term: Term, records: AssignmentRecords, attempt: Attempt) -> None:

@@ -21,6 +21,7 @@ from ..store.facts import (
     RuleRemoval,
     Source,
     Timing,
+    VariantDecision,
 )
 from ..store.files import DamagedFile
 from ..store.groups import Work
@@ -86,6 +87,9 @@ def _attempts(records: AssignmentRecords, policy: Policy, work: Work) -> Iterato
             if said := _timing(timing, policy):
                 text = translate("history.timing", number=number, said=said, source=timing.source)
                 yield timing, text
+        for decision in records.of(VariantDecision, attempt.id):
+            code = "data_decision.accepted" if decision.accepted else "data_decision.declined"
+            yield decision, translate(code, number=number, author=decision.author)
         for review in records.of(AttemptReview, attempt.owner):
             if review.attempt == attempt.id:
                 text = translate(
