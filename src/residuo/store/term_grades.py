@@ -14,6 +14,7 @@ from .schedule import Schedule
 from .student_grades import StudentGrade
 
 DEFAULT_SCALE = 100
+Grades = Mapping[str, StudentGrade]  # one student's, by assignment
 
 
 @dataclass(frozen=True)
@@ -52,31 +53,20 @@ def is_yet_due(schedule: Schedule, policy: Policy, now: datetime) -> bool:
     return end is not None and now.replace(microsecond=0) <= end
 
 
-def term_grade(
-    student_grades: Mapping[str, StudentGrade], settings: Settings, not_due: Collection[str]
-) -> TermGrade:
+def term_grade(student_grades: Grades, settings: Settings, not_due: Collection[str]) -> TermGrade:
     """Work that was not submitted counts as zero, unless its assignment is among the `not_due`."""
     required = {name: each for name, each in student_grades.items() if not each.excused}
-    weights = {name: _weight(settings, name, each) for name, each in required.items()}
     missing = [name for name, each in required.items() if each.state is State.NOT_SUBMITTED]
-    unscored = [name for name, each in required.items() if each.waiting]
-    waiting = unscored + [name for name in missing if name in not_due and weights[name] != 0]
-    weighed = {
-        name: exact(weight)
-        for name, weight in weights.items()
-        if weight and full_scale(required[name].result)
-    }
-    settled = {name: weight for name, weight in weighed.items() if name not in waiting}
-    if lacking_weight(settings, student_grades):
-        settled = {}
+    waiting = _waiting(required, settings, [name for name in missing if name in not_due])
+    weights = {} if lacking_weight(settings, student_grades) else _weights(required, settings)
+    settled = {name: weight for name, weight in weights.items() if name not in waiting}
     dropped = _lowest(required, settled, settings.drop_lowest)
     counted = {name: weight for name, weight in settled.items() if name not in dropped}
     so_far = _mean(required, counted, settings.scale or DEFAULT_SCALE)
-    earned = [each.grade for each in required.values() if each.grade is not None]
     return TermGrade(
-        total=cents(sum(earned)) if earned and not unscored else None,
+        total=_total(required),
         maximum=cents(sum(each.maximum for each in required.values())),
-        grade=so_far if earned and settled == weighed else None,
+        grade=so_far if _is_final(required, weights, waiting) else None,
         so_far=so_far,
         waiting=waiting,
         missing=missing,
@@ -86,12 +76,32 @@ def term_grade(
     )
 
 
-def _weight(settings: Settings, name: str, student_grade: StudentGrade) -> float | None:
-    """An assignment weighs its points until weights are set. None if it then has none."""
-    given = settings.of(name).weight
-    if given is None and not has_weights(settings):
-        return full_scale(student_grade.result)
-    return given
+def _waiting(student_grades: Grades, settings: Settings, to_come: list[str]) -> list[str]:
+    """The work that waits for a person, and that which may still come and would count."""
+    unscored = [name for name, each in student_grades.items() if each.waiting]
+    return unscored + [name for name in to_come if settings.of(name).weight != 0]
+
+
+def _weights(student_grades: Grades, settings: Settings) -> dict[str, Decimal]:
+    """Of the assignments that count. One that has no weight of its own weighs its points."""
+    weights = {}
+    for name, each in student_grades.items():
+        points, given = full_scale(each.result), settings.of(name).weight
+        if points and given != 0:
+            weights[name] = exact(given or points)
+    return weights
+
+
+def _total(student_grades: Grades) -> float | None:
+    earned = [each.grade for each in student_grades.values() if each.grade is not None]
+    waits = any(each.waiting for each in student_grades.values())
+    return cents(sum(earned)) if earned and not waits else None
+
+
+def _is_final(student_grades: Grades, weights: Mapping[str, Decimal], waiting: list[str]) -> bool:
+    """Someone who has no grade in any assignment has none for the term, and not a zero."""
+    has_any = any(each.grade is not None for each in student_grades.values())
+    return has_any and weights.keys().isdisjoint(waiting)
 
 
 def _share(student_grade: StudentGrade) -> Decimal:
@@ -99,18 +109,14 @@ def _share(student_grade: StudentGrade) -> Decimal:
     return exact(student_grade.grade or 0) / exact(full_scale(student_grade.result))
 
 
-def _lowest(
-    student_grades: Mapping[str, StudentGrade], weights: Mapping[str, Decimal], most: int
-) -> list[str]:
+def _lowest(student_grades: Grades, weights: Mapping[str, Decimal], most: int) -> list[str]:
     """The heavier goes first among equals, and one always stays. A bonus is never dropped."""
     names = [name for name in weights if student_grades[name].maximum]
     names.sort(key=lambda name: (_share(student_grades[name]), -weights[name]))
     return names[:-1][:most]
 
 
-def _mean(
-    student_grades: Mapping[str, StudentGrade], weights: Mapping[str, Decimal], scale: float
-) -> float | None:
+def _mean(student_grades: Grades, weights: Mapping[str, Decimal], scale: float) -> float | None:
     """An assignment that has only bonus exercises adds to it, and never lowers it."""
     whole = sum(weight for name, weight in weights.items() if student_grades[name].maximum)
     if not whole:
