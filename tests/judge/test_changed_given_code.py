@@ -4,10 +4,15 @@ import json
 
 import pytest
 
+from residuo.course.assignment import load_assignment
 from residuo.course.cells import as_bytes, cell
+from residuo.course.notebooks import solved_notebook
 from residuo.judge.disclosure import disclosed
+from residuo.judge.notebook_grader import NotebookGrader
 from residuo.judge.notebook_verdicts import NotebookJudge
+from residuo.judge.results import Status
 from residuo.messages import wording
+from tests.quiz import MEAN_GRADER, edit, quiz_course
 from tests.solved.homework import Homework, course_with, sales
 
 SAMPLING = "sample = df.sample(40, random_state=student_id)"
@@ -166,3 +171,59 @@ def test_harmless_edits_cause_no_review_and_no_other_run(homework, monkeypatch):
         more='more = "b"',
     )
     assert scores(result) == [0, 1, 0, 0]
+
+
+@slow
+def test_in_the_per_student_cell_only_the_number_may_change(tmp_path, launcher):
+    solved = SOLVED.replace("student_id = 0", "# per-student: student_id\nstudent_id = 0")
+    homework = Homework(course_with(tmp_path, solved, {"sales.csv": sales()}), launcher)
+    wrong = grade(homework, OWN_NUMBER, mean="mean = sample.price.min()")
+    assert scores(wrong)[0] == 0
+    assert "You changed" not in told(wrong)
+    resized = grade(homework, OWN_NUMBER, ("sample(40", "sample(60"))
+    assert scores(resized)[:3] == [1, 1, 1]
+    assert told(resized).count("You changed") == 1
+
+
+SUITE = """
+from residuo.authoring import variable
+
+
+def sum_of(v):
+    return v.sum()
+
+
+def is_large(v):
+    return {"mean": v.mean(), "large": v.mean() > 3}
+
+
+total = variable("total", "total", sum_of, points=1)
+large = variable("large", "large", is_large, points=1)
+"""
+GIVEN = """\
+```python
+import numpy as np
+np.random.seed(1)
+v = np.random.normal(50, 10, size=30)
+```
+
+```python exercise="total"
+```
+
+```python exercise="large"
+```
+
+## Why"""
+
+
+@slow
+def test_in_a_suite_another_seed_passes_and_a_yes_or_no_is_withheld(tmp_path, launcher):
+    course = edit(quiz_course(tmp_path), "assignments/quiz.md", "## Why", GIVEN)
+    course = edit(course, "graders/quiz.py", MEAN_GRADER, MEAN_GRADER + SUITE)
+    grader = NotebookGrader(course, load_assignment(course, "quiz"))
+    for other in b"np.random.seed(8)", b"":
+        work = solved_notebook(grader.assignment).replace(b"np.random.seed(1)", other)
+        result = grader.grade(launcher, work, pictures=False)
+        assert scores(result)[2:4] == [1, 1]
+        assert "np.random.seed(1)" in told(result, 2)
+        assert disclosed(result).exercises[3].status is Status.WITHHELD
