@@ -19,6 +19,9 @@ SAMPLING = "sample = df.sample(40, random_state=student_id)"
 SOLVED = f"""\
 :# Each student's own sample
 ---
+name = ""
+print("Work of", name)
+---
 import matplotlib.pyplot as plt
 import pandas as pd
 df = pd.read_csv("sales.csv")
@@ -94,7 +97,7 @@ def told(result, number=0):
 def test_the_student_who_enters_her_number_gets_her_points(homework):
     result = grade(homework, OWN_NUMBER)
     assert scores(result) == [1, 1, 1, 1]
-    assert "cell 3 has `student_id = 20257` where the handout has `student_id = 0`" in told(result)
+    assert "cell 4 has `student_id = 20257` where the handout has `student_id = 0`" in told(result)
     assert not any(verdict.follows_from for verdict in result.exercises)
 
 
@@ -163,6 +166,7 @@ def test_harmless_edits_cause_no_review_and_no_other_run(homework, monkeypatch):
     monkeypatch.delattr(NotebookJudge, "_judged_with")
     result = grade(
         homework,
+        ('name = ""', 'name = "Ana"'),
         ("import pandas as pd", "import os, pandas as pd"),
         ('"sales.csv")', "'C:/Users/ana/sales.csv')\ndf.head()\n---\ndf['z'] = df.price * 2"),
         ("student_id = 0  # your number\n", "student_id=(0)\nprint(student_id)\n---\n# Mine\n"),

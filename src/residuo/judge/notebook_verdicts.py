@@ -118,7 +118,8 @@ class NotebookJudge:
             return
         restored = self._judged_with(with_handouts_code(self._given_code))
         with self.open_runs, self.secret_runs:
-            for suspect in suspects:
+            # What a withheld answer does to the run must not show in another's verdict.
+            for suspect in sorted(suspects, key=lambda each: each.answer.id in self.found.withheld):
                 try:
                     self._settle(suspect, restored)
                 except LaunchError:

@@ -20,7 +20,7 @@ from ....sandbox.session import Session
 from ...questions import Question
 from ...submitted_notebook import SubmittedNotebook
 from ..causes import Answer
-from .statements import Step, looks_to_change, seen_to_change, statements_in
+from .statements import SHOWING, Step, looks_to_change, seen_to_change, statements_in
 
 
 @dataclass(frozen=True)
@@ -63,6 +63,14 @@ class GivenCode:
         found = [Change(step, self.edited.get(step), self._cell_of(step)) for step in lacking]
         added = [step for step in self._unmatched() if step not in self.edited.values()]
         return found + [Change(None, step, step.place.cell) for step in added if self._alters(step)]
+
+    def may_alter_results(self, change: Change) -> bool:
+        """A typed value that is at most printed, such as the student's name, alters none."""
+        steps = [step for step in (change.given, change.own) if step]
+        if any(step.calls or read_by(step.node) for step in steps):
+            return True
+        readers = (step for step in self.own if not change.names.isdisjoint(read_by(step.node)))
+        return any(step.names or set(step.calls).difference(SHOWING) for step in readers)
 
     def is_own(self, place: Place) -> bool:
         """Whether the statement is neither the handout's nor the student's version of that."""

@@ -41,7 +41,7 @@ class ChangedAnswer:
         # A choice may be read off a result or a figure, and then no code shows on what it rests.
         self.may_be_read_off = is_typed and not any(change.names & needed for change in above)
         if self.may_be_read_off:
-            self.changes = above
+            self.changes = list(filter(code.may_alter_results, above))
 
     def has_moved(self, restored: Answer, others: Iterable[tuple[Answer, Answer]]) -> bool:
         """Whether the changes made a difference. `others` are answers as they were, and restored.

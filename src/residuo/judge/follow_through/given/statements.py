@@ -2,9 +2,8 @@
 
 import ast
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from ....course.code import parsed
 from ....course.solved.statements import made_by
@@ -30,23 +29,23 @@ class Step:
     text: str
     names: frozenset[str]  # that it defines or changes, other than by importing
 
-    @property
+    @cached_property
     def meaning(self) -> str:
         """Its text without what it only prints, and without the folders of its files."""
         return _meaning(self.text)
 
-    @property
+    @cached_property
     def builds_on_itself(self) -> bool:
         """As `df = df.dropna()` does."""
         return not self.names.isdisjoint(read_by(self.node))
 
-    @property
+    @cached_property
     def calls(self) -> list[str]:
         """The functions and methods that it calls."""
         called = (each.func for each in ast.walk(self.node) if isinstance(each, ast.Call))
         return [ast.unparse(function).rpartition(".")[2] for function in called]
 
-    @property
+    @cached_property
     def target(self) -> str:
         """The variable or the variables that it assigns, as they are written; or nothing."""
         match self.node:
@@ -54,7 +53,7 @@ class Step:
                 return ast.unparse(target)
         return ""
 
-    @property
+    @cached_property
     def column(self) -> str | None:
         """The `z` of `df["z"] = ...`."""
         match self.node:
@@ -95,8 +94,8 @@ def looks_to_change(node: ast.stmt, text: str) -> frozenset[str]:
 def names_behind(code: str, setup: tuple[str, ...]) -> frozenset[str]:
     """Those from which a solution is computed, directly or through the cells above it."""
     needed = parsed(code).inputs | _generator_of(code)
-    above: Iterable[tuple[ast.stmt, str]] = (each for cell in setup for each in statements_in(cell))
-    for node, text in reversed(list(above)):
+    above = [each for cell in setup for each in statements_in(cell)]
+    for node, text in reversed(above):
         if needed & looks_to_change(node, text):
             needed |= read_by(node) | _generator_of(text)
     return frozenset(needed)
