@@ -9,7 +9,7 @@ from sklearn.linear_model import LogisticRegression
 
 from datasets.simulated import binary_outcomes
 from reference import classification as reference
-from residuo.authoring import function, item, written
+from residuo.authoring import function, is_per_student, item, written
 
 auc = function("auc", reference.auc_scores, points=3, by_part=True)
 
@@ -173,3 +173,24 @@ interpretation = written(
     "should go up (to 0.9, say): specificity and PPV rise at the cost of sensitivity, that is, of "
     "rejecting more good parts. The ROC area does not change, as it already covers all thresholds.",
 )
+
+if is_per_student():
+    weak_point = item(
+        0.5,
+        es="Señala la especificidad como el punto débil",
+        en="Points to specificity as the weak point",
+    )
+    interpretation.rubric = (interpretation.rubric[0], weak_point, *interpretation.rubric[2:])
+    interpretation.model_answer = {
+        "es": "La exactitud impresiona poco: predecir siempre 1 ya acierta cerca del 90 %, y la "
+        "mejora es de unos pocos puntos. La especificidad muestra el problema: con umbral 0.5 el "
+        "modelo deja pasar buena parte de las piezas defectuosas. Cada una es un falso positivo, "
+        "así que conviene subir el umbral (por ejemplo a 0.9): aumentan la especificidad y el PPV, "
+        "a cambio de menos sensibilidad, es decir, de rechazar más piezas buenas. El área ROC no "
+        "cambia, porque ya resume todos los umbrales.",
+        "en": "The accuracy is not impressive: always predicting 1 is right about 90% of the time, "
+        "and the gain is a few points. Specificity shows the problem: at 0.5 the model lets many "
+        "of the faulty parts through. Each is a false positive, so the threshold should go up (to "
+        "0.9, say): specificity and PPV rise at the cost of sensitivity, that is, of rejecting "
+        "more good parts. The ROC area does not change, as it already covers all thresholds.",
+    }

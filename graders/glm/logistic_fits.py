@@ -13,7 +13,7 @@ from sklearn.linear_model import LogisticRegression
 
 from datasets.simulated import binary_outcomes
 from reference.glm import fit_logistic, sklearn_coefficients
-from residuo.authoring import as_array, compare, function, item, written
+from residuo.authoring import as_array, compare, function, is_per_student, item, written
 
 logistic = function("logistic", fit_logistic, points=2)
 
@@ -166,3 +166,24 @@ interpretation = written(
     "closer to 3 is a feature of this sample. For intervals and tests, use statsmodels' "
     "unpenalised fit; the penalty helps prediction with few data or many predictors.",
 )
+
+if is_per_student():
+    own_odds = item(
+        1,
+        es="Dice que, con x2 fija, una unidad de x1 multiplica los momios por exp(β₁)",
+        en="Says that, with x2 fixed, a unit of x1 multiplies the odds by exp(β₁)",
+    )
+    interpretation.rubric = (own_odds, *interpretation.rubric[1:])
+    interpretation.model_answer = {
+        "es": "Con x2 fija, una unidad más de x1 suma β₁ al logit: multiplica los momios por "
+        "exp(β₁). No multiplica la probabilidad, cuyo cambio depende del punto de partida. "
+        "scikit-learn da menos porque su penalización L2 encoge las pendientes; cuál queda más "
+        "cerca de 3 depende de la muestra. Para intervalos y pruebas conviene el ajuste sin "
+        "penalizar de statsmodels; la penalización ayuda a predecir con pocos datos o muchos "
+        "predictores.",
+        "en": "With x2 held fixed, one more unit of x1 adds β₁ to the logit: it multiplies the "
+        "odds by exp(β₁). It does not multiply the probability, whose change depends on the "
+        "starting point. scikit-learn gives less because its L2 penalty shrinks the slopes; which "
+        "lands closer to 3 depends on the sample. For intervals and tests, use statsmodels' "
+        "unpenalised fit; the penalty helps prediction with few data or many predictors.",
+    }

@@ -9,7 +9,17 @@ from scipy import stats
 
 from datasets.simulated import height_and_weight
 from reference import least_squares as reference
-from residuo.authoring import Wrong, as_array, as_mapping, choice, function, item, variable, written
+from residuo.authoring import (
+    Wrong,
+    as_array,
+    as_mapping,
+    choice,
+    function,
+    is_per_student,
+    item,
+    variable,
+    written,
+)
 
 summary = variable("summary", "reading", reference.read_summary, points=2)
 
@@ -207,8 +217,8 @@ claims.hint(
     en="A significant slope need not explain much. Which number in the summary measures the "
     "variation explained?",
 )
-def also_explains_most() -> set[str]:
-    return {"a", "c", "d"}
+def also_explains_most(height: np.ndarray, weight: np.ndarray) -> set[str]:
+    return reference.supported_claims(height, weight) | {"c"}
 
 
 interpretation = written(
@@ -250,3 +260,25 @@ interpretation = written(
     "variation, and an individual prediction misses by about 5 kg. The prediction at 100 cm is "
     "an extrapolation: nothing says that the line holds outside about 145 to 193 cm.",
 )
+
+if is_per_student():
+    own_slope = item(
+        0.5,
+        es="Interpreta su pendiente: los kg de más por cada cm, en promedio",
+        en="Reads their slope as the extra kg for each cm, on average",
+    )
+    interpretation.rubric = (own_slope, *interpretation.rubric[1:])
+    interpretation.model_answer = {
+        "es": "La pendiente es la diferencia de peso, en kg, que se espera entre dos personas que "
+        "difieren en 1 cm; es una asociación promedio. El intercepto sería el peso con estatura 0, "
+        "muy lejos de los datos: solo coloca la recta. No hay contradicción entre el valor p y el "
+        "R²: la pendiente es claramente distinta de 0, pero explica una parte pequeña de la "
+        "variación, y una predicción individual falla por unos 10 kg. La predicción para 100 cm "
+        "es una extrapolación: nada asegura que la recta valga fuera de las estaturas observadas.",
+        "en": "The slope is the difference in weight, in kg, that is expected between two people "
+        "who differ by 1 cm; it is an average association. The intercept would be the weight at "
+        "height 0, far from the data: it only places the line. The p-value and R² do not "
+        "conflict: the slope is clearly not 0, but it explains a small part of the variation, and "
+        "an individual prediction misses by about 10 kg. The prediction at 100 cm is an "
+        "extrapolation: nothing says that the line holds outside the heights that were observed.",
+    }

@@ -10,7 +10,7 @@ from sklearn.preprocessing import StandardScaler
 
 from datasets.simulated import height_and_weight
 from reference.multiple_regression import lasso_coefficients, ridge_coefficients
-from residuo.authoring import as_array, compare, function, item, written
+from residuo.authoring import as_array, compare, function, is_per_student, item, written
 
 ridge = function("ridge", ridge_coefficients, points=2)
 lasso = function("lasso", lasso_coefficients, points=2)
@@ -165,3 +165,17 @@ shrinkage = written(
     "The penalty depends on the units, so predictors should be standardised first, and a zero "
     "from Lasso does not show that there is no effect.",
 )
+
+if is_per_student():
+    shrinkage.model_answer = {
+        "es": "Ridge encoge las pendientes sin anularlas; Lasso lleva algunas exactamente a cero. "
+        "X5 sí influye (su coeficiente verdadero es 4), pero varía poco (desviación 0.5): aporta "
+        "poco al ajuste y su coeficiente paga mucha penalización. X2, con desviación 5, casi no "
+        "cambia. La penalización depende de las unidades, así que conviene estandarizar antes, y "
+        "un cero de Lasso no demuestra que no haya efecto.",
+        "en": "Ridge shrinks the slopes without removing any; Lasso takes some to exactly zero. X5 "
+        "does matter (its true coefficient is 4), but it varies little (deviation 0.5): it adds "
+        "little to the fit while its coefficient pays a large penalty. X2, with deviation 5, "
+        "hardly moves. The penalty depends on the units, so predictors should be standardised "
+        "first, and a zero from Lasso does not show that there is no effect.",
+    }
