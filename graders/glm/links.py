@@ -10,7 +10,7 @@ from scipy import special
 from reference.glm import mean_response, odds_and_logit
 from residuo.authoring import choice, function
 
-families = choice(
+families = choice(  # same for everyone
     "families",
     "families",
     {"calls": "poisson", "change": "normal", "cost": "gamma", "passed": "binomial"},

@@ -160,7 +160,7 @@ def lower_tail(residuals: np.ndarray) -> tuple[float, float]:
     return jb, stats.chi2.cdf(jb, 2)
 
 
-diagnosis = choice(
+diagnosis = choice(  # same for everyone
     "diagnosis",
     "diagnosis",
     {"A": "non-normal", "B": "autocorrelated", "C": "fine", "D": "autocorrelated"},

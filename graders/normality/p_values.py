@@ -131,7 +131,7 @@ def half_alpha(p_values: dict[str, float], alpha: float) -> set[str]:
     return {name for name, p in p_values.items() if p < alpha / 2}
 
 
-meaning = choice("meaning", "meaning", "c", options=list("abcd"), points=1)
+meaning = choice("meaning", "meaning", "c", options=list("abcd"), points=1)  # same for everyone
 
 
 @meaning.mistake(
@@ -161,7 +161,7 @@ def large_p_rejects() -> str:
     return "d"
 
 
-assumption = choice(
+assumption = choice(  # same for everyone
     "assumption", "must_be_normal", "residuals", options=["x", "y", "residuals"], points=1
 )
 

@@ -43,9 +43,7 @@ def supply_given(blocks: Sequence[Block], exercises: Iterable[Exercise], code: C
     """
     walk = _Walk(blocks, {exercise.id: exercise for exercise in exercises}, code)
     for exercise in walk.exercises.values():
-        declared = exercise.given
-        if isinstance(declared, _FromNotebook):
-            declared = declared.declared
+        declared = _declared(exercise)
         names = asked_for(exercise) if declared is dict else _required(declared)
         if names:
             walk.wanted[exercise.id] = names
@@ -62,6 +60,16 @@ def exercises_on(
     own = tuple(map(_detached, exercises))
     supply_given(blocks, own, code)
     return own
+
+
+def declares_given(exercise: Exercise) -> bool:
+    """Whether a suite's exercise has a `given` of its own, in place of the notebook's variables."""
+    return not exercise.cell and _declared(exercise) is not dict
+
+
+def _declared(exercise: Exercise) -> Code:
+    given = exercise.given
+    return given.declared if isinstance(given, _FromNotebook) else given
 
 
 def _detached(exercise: Exercise) -> Exercise:

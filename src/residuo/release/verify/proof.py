@@ -13,6 +13,7 @@ from ...errors import Faults, UsageError
 from ...judge.fingerprint import engine_digest, grader_digest, imported_by
 from ...judge.notebook_grader import NotebookGrader
 from ...sandbox.launcher import Launcher, LaunchError
+from .numbers import FEW, MANY, NumberTrial, untagged_remarks
 from .release_search.faults import ReleaseSearch
 from .soundness import Soundness
 from .strength import Strength, strengths
@@ -68,7 +69,7 @@ def verify(
         notebook_grader = NotebookGrader(course, load_assignment(course, name))
     except UsageError as error:
         return refused(name, error)
-    return prove(notebook_grader, launcher, jobs, seeds, strength)
+    return prove(notebook_grader, launcher, jobs, seeds, strength, numbers=MANY)
 
 
 def refused(name: str, error: UsageError) -> Proof:
@@ -83,8 +84,12 @@ def prove(
     seeds: int = 0,
     strength: bool = False,
     brief: bool = False,
+    numbers: int = FEW,
 ) -> Proof:
-    """`brief` leaves out follow-through, which depends on no seed, data or library."""
+    """`brief` leaves out follow-through, which depends on no seed, data or library.
+
+    With per-student data, it tries so many students' `numbers`.
+    """
     course, assignment = notebook_grader.course, notebook_grader.assignment
     # A solved notebook is in the one language that it was written in.
     languages = {assignment.language} if assignment.solution_notebook else _languages(course)
@@ -104,6 +109,7 @@ def prove(
             if not found.faults and not brief:
                 found.faults += trial.follow_through_faults()
             found.faults += sweep(assignment, seeds, jobs)
+            _try_numbers(notebook_grader, launcher, jobs, numbers, found)
         if strength and not found.faults:
             found.strengths += strengths(notebook_grader, launcher, jobs)
     except LaunchError:
@@ -111,7 +117,9 @@ def prove(
     except Exception as error:
         log.debug("Verifying %s stopped", assignment.name, exc_info=True)
         found.faults.append(assignment.code.explain(error))
-    if not found.faults:
+    if found.faults:  # which an earlier, briefer proof may have missed
+        _stamp(course, assignment.name).unlink(missing_ok=True)
+    else:
         write_atomically(_stamp(course, assignment.name), _proven(course, assignment))
     return _summary(course, assignment, found)
 
@@ -130,18 +138,31 @@ def _can_be_graded(notebook_grader: NotebookGrader, found: _Findings) -> bool:
     return all(isinstance(fault, Unsound) for fault in faults)
 
 
+def _try_numbers(
+    notebook_grader: NotebookGrader, launcher: Launcher, jobs: int, count: int, found: _Findings
+) -> None:
+    """A fault on the teacher's own number would only be repeated on every other."""
+    cell = notebook_grader.assignment.per_student
+    if not cell:
+        found.remarks += untagged_remarks(notebook_grader.assignment)
+    elif not found.faults:
+        trial = NumberTrial(notebook_grader, cell, launcher, jobs)
+        found.faults += trial.faults(count)
+        found.remarks += trial.remarks()
+
+
 def _summary(course: Course, assignment: Assignment, found: _Findings) -> Proof:
     exercises = assignment.exercises
-    faults = (str(fault).removeprefix(str(course.root)).lstrip("/\\") for fault in found.faults)
+    faults = (_from_root(course, str(fault)) for fault in found.faults)
     tried = [variant for exercise in exercises for variant in variants(exercise)]
     return Proof(
         assignment=assignment.name,
         faults=tuple(dict.fromkeys(faults)),
         exercises=len(exercises),
-        points=sum(exercise.points for exercise in exercises),
+        points=sum(exercise.points for exercise in exercises if not exercise.bonus),
         alternatives=sum(not variant.mistake for variant in tried),
         mistakes=sum(len(exercise.mistakes) for exercise in exercises),
-        remarks=tuple(found.remarks),
+        remarks=tuple(_from_root(course, remark) for remark in found.remarks),
         strengths=tuple(found.strengths),
         answers=tuple(
             (each.id, each.points, f"{each.kind.name.lower()} {', '.join(each.names)}".strip())
@@ -149,6 +170,10 @@ def _summary(course: Course, assignment: Assignment, found: _Findings) -> Proof:
         ),
         unsound=tuple(fault for fault in found.faults if isinstance(fault, Unsound)),
     )
+
+
+def _from_root(course: Course, text: str) -> str:
+    return text.removeprefix(str(course.root)).lstrip("/\\")
 
 
 def is_proven(course: Course, assignment: Assignment) -> bool:

@@ -1,16 +1,17 @@
 """Grading notebooks made from an assignment's own answers, to see that each gets its due."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import zip_longest
 
 from ...authoring.exercises import Kind
+from ...course.assignment import Assignment
 from ...course.cells import as_bytes
 from ...course.notebooks import answer, notebook, reference_answers
 from ...grading.pool import Pool
 from ...judge.notebook_grader import NotebookGrader
-from ...judge.results import Result, Status, Verdict
-from ...messages.staff import worded
+from ...judge.results import Result, State, Status, Verdict
+from ...messages.staff import translate, worded
 from ...protocol.records import Script
 from ...sandbox.launcher import Launcher
 from .reuse import automatic, reuses
@@ -21,9 +22,16 @@ from .variants import Variant, untold_faults, variants
 class TrialRun:
     """Tries the solutions, the blank, and each alternative and mistake, as students' work."""
 
-    def __init__(self, notebook_grader: NotebookGrader, launcher: Launcher, jobs: int) -> None:
+    def __init__(
+        self,
+        notebook_grader: NotebookGrader,
+        launcher: Launcher,
+        jobs: int,
+        on_number: Assignment | None = None,
+    ) -> None:
+        """`on_number` is the grader's assignment with a student's number, to make the work of."""
         self.notebook_grader, self.launcher, self.jobs = notebook_grader, launcher, jobs
-        self.assignment = notebook_grader.assignment
+        self.assignment = on_number or notebook_grader.assignment
         self.automatic = automatic(self.assignment)
         self.reference = reference_answers(self.assignment)
 
@@ -33,10 +41,26 @@ class TrialRun:
         solved, blank = self._grade([self.reference, {}])
         yield from self._solved_faults(solved)
         yield from self._blank_faults(blank)
+        yield from self._variant_faults(map(variants, self.automatic))
+
+    def solution_faults(self) -> list[Fault]:
+        """What keeps the solved notebook from full marks with no review."""
+        [solved] = self._grade([self.reference])
+        faults = list(self._solved_faults(solved))
+        if not faults and solved.state is not State.GRADED:
+            message = " ".join(map(worded, solved.notes))
+            faults.append(f"{self.assignment.place}: {translate('numbers.held', message=message)}")
+        return faults
+
+    def alternative_faults(self, ids: Collection[str]) -> Iterator[str]:
+        """Where another right answer to one of these exercises would lose points."""
+        chosen = (variants(exercise) for exercise in self.automatic if exercise.id in ids)
+        return self._variant_faults([v for v in each if not v.mistake] for each in chosen)
+
+    def _variant_faults(self, by_exercise: Iterable[Sequence[Variant]]) -> Iterator[str]:
         # Many variants share a notebook. One that fails there is tried again among right
         # answers, since another's mistake may have spoilt its inputs.
-        side_by_side = zip_longest(*map(variants, self.automatic))
-        batches = [[variant for variant in batch if variant] for batch in side_by_side]
+        batches = [[variant for variant in batch if variant] for batch in zip_longest(*by_exercise)]
         suspects = [[variant] for variant, _ in self._try(batches, follow=False)]
         for _, fault in self._try(suspects):
             yield fault
