@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import sqlite3
@@ -7,10 +8,13 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 from sqlalchemy import Engine, create_engine, event
+from sqlalchemy.util import LRUCache
+from werkzeug.routing import Rule
 
 from residuo.course.confinement import launcher_for
 from residuo.course.scaffold import make_course
 from residuo.judge.autograder import grade_one, open_autograder
+from residuo.startup import tune
 from residuo.store import database
 from tests.quiz import DUE, quiz_course
 from tests.teacher import Teacher
@@ -24,14 +28,44 @@ QUIET = [
 ]
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
-for library in "OMP", "OPENBLAS":
-    os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+tune()  # as each of our own processes does
+DIALECTS, STATEMENTS = {}, LRUCache(2000)
+# They start first, so that no worker is left alone with one of them at the end.
+LONGEST = "test_random_terms.py", "test_class.py", "test_cluster.py", "test_in_browser.py"
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: item.path.name not in LONGEST)
+    gc.freeze()  # or the collector walks every library and every test again and again
 
 
 @event.listens_for(Engine, "connect")
 def skip_waiting_for_the_disk(connection, _):
     """No test cuts the power, and commits are much of their time."""
     connection.execute("pragma synchronous = off")
+
+
+@event.listens_for(Engine, "engine_connect")
+def compile_each_statement_once(connection):
+    """SQLAlchemy would do so again for each engine, and every command has engines of its own."""
+    connection.dialect = DIALECTS.setdefault(connection.dialect.name, connection.dialect)
+    connection.execution_options(compiled_cache=STATEMENTS)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def compile_each_route_once():
+    """Werkzeug compiles two functions for each route of each site, which is most of its start."""
+    compile_builder, builders = Rule._compile_builder, {}
+
+    def remembered(rule, append_unknown):
+        key = rule.rule, repr(rule.defaults), append_unknown
+        if key not in builders:
+            builders[key] = compile_builder(rule, append_unknown)
+        return builders[key]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Rule, "_compile_builder", remembered)
+        yield
 
 
 @pytest.fixture(scope="session", autouse=True)

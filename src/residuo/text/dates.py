@@ -2,6 +2,7 @@
 
 import re
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from dateutil import parser, tz
@@ -83,6 +84,7 @@ def named_zone(name: str) -> tzinfo:
         raise ValueError(translate("date.unknown_zone", name=repr(name))) from None
 
 
+@lru_cache(maxsize=1024)  # the settings' dates are read for every grade
 def _wall_clock(local: str, text: str) -> datetime:
     def read(default: datetime, dayfirst: bool = False) -> datetime:
         return parser.parse(
