@@ -10,7 +10,9 @@ demo: install
 	$(BIN)/residuo demo demo
 	@touch demo/.made-by-make
 
+# Compiled first, since tests start many processes, which may be set to keep no bytecode.
 test: install
+	$(BIN)/python -m compileall -q src
 	$(BIN)/pytest -n auto --dist loadfile
 
 lint: install
