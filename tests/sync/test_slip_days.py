@@ -45,3 +45,4 @@ def test_a_sections_date_never_comes_back_as_an_extension(teacher):
     teacher("grade", "quiz")
     set_dates("2026-03-16 23:59")
     assert teacher.grades() == teacher.in_nbgrader() == {"ana": 5.4, "eva": 4.2}
+    assert teacher.table()["eva"]["section"] == teacher.table("quiz")["eva"]["section"] == "C"

@@ -15,6 +15,7 @@ from .assignment import Assignment
 from .cells import as_bytes, cell, wrapped
 from .handout import HEADING, Block
 from .loader import CourseCode
+from .per_student import CELL_ID
 from .snippets import Snippet
 
 NamedFunctions = tuple[tuple[Code, str], ...]
@@ -57,7 +58,8 @@ def notebook(assignment: Assignment, answers: Mapping[str, str] = {}) -> dict[st
             source = block.solved if is_answered else _blank(block, None, assignment.language)
             cells.append(cell("code", source, id))
         else:
-            cells.append(_given(assignment, block, f"given-{number}"))
+            id = CELL_ID if block.is_per_student else f"given-{number}"
+            cells.append(_given(assignment, block, id))
     _show_points(cells, bonuses, assignment.language)
     for made in cells:
         if made["cell_type"] == "code":  # Run All then gets past what relies on a missing answer

@@ -20,7 +20,7 @@ def assignment_rows(student_grades: Sequence[StudentGrade], has_slip_days: bool 
     exercises = [verdict.id for verdict in student_grades[0].result.exercises]
     totals = ["points", "late_penalty", "score", "max_score", "waiting"]
     totals += ["slip_days"] if has_slip_days else []
-    rows: Rows = [["student", "name", "status", *exercises, *totals, "group", "reason"]]
+    rows: Rows = [["student", "name", "status", *exercises, *totals, "group", "reason", "section"]]
     for each in sorted(student_grades, key=lambda each: each.state is State.NOT_SUBMITTED):
         # A total given by hand is not the sum of the exercises, which are left out.
         ruled = each.excused or each.total is not None
@@ -35,9 +35,9 @@ def assignment_rows(student_grades: Sequence[StudentGrade], has_slip_days: bool 
             + [each.grade, None if each.state is State.NOT_SUBMITTED else each.maximum]
             + [" ".join(each.waiting)]
             + ([each.slip_days] if has_slip_days else [])
-            + [each.group, each.reason]
+            + [each.group, each.reason, _section(each)]
         )
-    return _without_unused(rows, 2)
+    return _without_unused(rows, 3)
 
 
 def term_rows(
@@ -48,16 +48,20 @@ def term_rows(
     """A row for each student, who is named as in the first grade. `graded` adds the grade."""
     totals = ["total", "max_total", "waiting", "not_submitted", *(["grade"] if graded else [])]
     totals += ["slip_days"] if has_slip_days else []
-    rows: Rows = [["student", "name", *students[0][1], *totals, "excused", "dropped"]]
+    rows: Rows = [["student", "name", *students[0][1], *totals, "excused", "dropped", "section"]]
     for who, student_grades, term in students:
         rows.append(
             [who.shown_id, who.name, *(each.grade for each in student_grades.values())]
             + [term.total, term.maximum, " ".join(term.waiting), " ".join(term.missing)]
             + ([term.grade] if graded else [])
             + ([sum(each.slip_days for each in student_grades.values())] if has_slip_days else [])
-            + [" ".join(term.excused), " ".join(term.dropped)]
+            + [" ".join(term.excused), " ".join(term.dropped), _section(who)]
         )
-    return _without_unused(rows, 2)
+    return _without_unused(rows, 3)
+
+
+def _section(student_grade: StudentGrade) -> str:
+    return student_grade.work.person.section if student_grade.work else ""
 
 
 def _without_unused(rows: Rows, optional: int) -> Rows:

@@ -18,7 +18,7 @@ def as_item(each: StudentGrade, words: Wording, for_staff: bool = False) -> dict
         "waiting": each.waiting,
         "group": each.group or None,
         "confinement": each.result.confinement,
-        "notes": [*map(words, each.notes)],
+        "notes": [*map(words, each.staff_notes if for_staff else each.notes)],
         "exercises": [
             {
                 "id": score.verdict.id,

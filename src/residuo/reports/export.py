@@ -158,7 +158,8 @@ def _term(term: Term, options: Export) -> bytes:
     students = term_table(term, found)
     missed = {x.name for x in begun if any(s.state is State.NOT_SUBMITTED for s in found[x])}
     for who, own, grade in students:
-        if early := [name for name in grade.waiting if name in grade.missing]:
+        early = [name for name in grade.waiting if name in grade.missing]
+        if early and wants_grade(settings):
             term.tell(translate("export.still_open", name=who.name, names=", ".join(early)), True)
         if term.roster.enrolled and not term.roster.person(who.student).enrolled:
             # It may be a group's, or that of a student who then gets a zero.

@@ -14,6 +14,7 @@ from ...course.folder import Course
 from ...course.notebooks import notebook, solved_notebook
 from ...course.solved.copying import course_copy
 from ...course.solved.finding.tagging import tagged
+from ...course.solved.finding.untagged import released_cells
 from ...course.solved.notebook import read_document, read_solution
 from ...errors import Faults, UsageError
 from ...judge.autograder import SuiteAutograder
@@ -38,7 +39,8 @@ def check(draft: DraftFolder, launcher: Launcher, jobs: int) -> Review:
     try:
         note_step(draft, "finding")
         blank = read_document(draft.handout, state.handout) if state.handout else None
-        document = tagged(read_document(draft.solved, state.solved), blank, state.solved)
+        solved = read_document(draft.solved, state.solved)
+        document = tagged(solved, blank, state.solved, released_cells(draft.course, draft.name))
         found = read_solution(document, state.solved, {})
         changed = edited(document, found, state.edits)
         review.rows, review.closing = rows_of(found, changed)
