@@ -6,7 +6,7 @@ import pytest
 
 from residuo.errors import UsageError
 from tests.classic import homework
-from tests.quiz import final, quiz_course
+from tests.quiz import edit, final, quiz_course
 from tests.web.site import QUIZ, Refused
 
 DUE_A_DAY_EARLIER = 'c.Residuo.due = {"quiz": "2026-03-14 23:59"}'
@@ -33,6 +33,13 @@ def test_an_exam_and_its_sections_dates_are_set_on_the_site(graded, open_site):
     own = graded.course.settings.of("quiz")
     assert (own.minutes, own.feedback, list(own.sections)) == (90, "none", ["C", "b"])
     assert "not due" in row(page.visitor.get("/term"), "Flo")
+
+    assert not page("[name=per_student]")
+    offer = "<!-- if per-student -->\nYour own data.\n<!-- end if -->\n## Why"
+    edit(graded.course, "assignments/quiz.md", "## Why", offer)
+    page = page.visitor.get(QUIZ).submit("/dates", per_student="yes")
+    assert page("[name=per_student] [selected]") == "Different for each student"
+    assert graded.course.settings.of("quiz").per_student
 
 
 def test_the_terms_grade_is_set_on_the_site_and_a_student_sees_what_is_published(graded, open_site):

@@ -83,20 +83,26 @@ def _attempts(records: AssignmentRecords, policy: Policy, work: Work) -> Iterato
         if attempt is work.attempt and grade.days_late:
             text += f" ({_lateness(grade)})"
         yield attempt, text
-        for timing in records.of(Timing, attempt.id):
-            if said := _timing(timing, policy):
-                text = translate("history.timing", number=number, said=said, source=timing.source)
-                yield timing, text
-        for decision in records.of(VariantDecision, attempt.id):
-            code = "data_decision.accepted" if decision.accepted else "data_decision.declined"
-            yield decision, translate(code, number=number, author=decision.author)
-        for review in records.of(AttemptReview, attempt.owner):
-            if review.attempt == attempt.id:
-                text = translate(
-                    "after_publication.declined" if review.declined else "after_publication.came",
-                    number=number,
-                )
-                yield review, text
+        yield from _said_of(records, policy, attempt, number)
+
+
+def _said_of(
+    records: AssignmentRecords, policy: Policy, attempt: Attempt, number: int
+) -> Iterator[tuple[Fact, str]]:
+    for timing in records.of(Timing, attempt.id):
+        if said := _timing(timing, policy):
+            text = translate("history.timing", number=number, said=said, source=timing.source)
+            yield timing, text
+    for decision in records.of(VariantDecision, attempt.id):
+        code = "data_decision.accepted" if decision.accepted else "data_decision.declined"
+        yield decision, translate(code, number=number, author=decision.author)
+    for review in records.of(AttemptReview, attempt.owner):
+        if review.attempt == attempt.id:
+            text = translate(
+                "after_publication.declined" if review.declined else "after_publication.came",
+                number=number,
+            )
+            yield review, text
 
 
 def _decisions(
