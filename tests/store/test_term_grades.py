@@ -7,7 +7,7 @@ from residuo.judge.results import Result, State, Status, Verdict
 from residuo.store.policy import Dates, Policy
 from residuo.store.schedule import Schedule
 from residuo.store.student_grades import StudentGrade
-from residuo.store.term_grades import is_yet_due, term_grade
+from residuo.store.term_grades import has_time_left, term_grade
 
 NOW, HOUR = datetime(2027, 3, 1, tzinfo=UTC), timedelta(hours=1)
 
@@ -62,4 +62,4 @@ def test_bonus_points_only_add():
     ],
 )
 def test_work_is_due_by_the_students_own_dates(schedule, has_time):
-    assert is_yet_due(schedule, Policy(grace=HOUR / 2), NOW) is has_time
+    assert has_time_left(schedule, Policy(grace=HOUR / 2), NOW) is has_time

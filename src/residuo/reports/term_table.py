@@ -15,7 +15,7 @@ from ..store.policy import Policy
 from ..store.records import AssignmentRecords
 from ..store.schedule import schedule_of
 from ..store.student_grades import StudentGrade, student_grade
-from ..store.term_grades import TermGrade, is_yet_due, lacking_weight, term_grade
+from ..store.term_grades import TermGrade, has_time_left, lacking_weight, term_grade
 from ..term import Term
 from ..text.names import plain
 
@@ -67,4 +67,4 @@ def _may_still_come(
 ) -> bool:
     if not grade.work or grade.work.attempts:
         return False
-    return is_yet_due(schedule_of(records, policy, grade.work.members), policy, now)
+    return has_time_left(schedule_of(records, policy, grade.work.members), policy, now)

@@ -46,8 +46,8 @@ def lacking_weight(settings: Settings, names: Collection[str]) -> list[str]:
     return [name for name in names if has_weights(settings) and settings.of(name).weight is None]
 
 
-def is_yet_due(schedule: Schedule, policy: Policy, now: datetime) -> bool:
-    """Whether the student still has time. Work with no deadline is due once it has opened."""
+def has_time_left(schedule: Schedule, policy: Policy, now: datetime) -> bool:
+    """Whether the work is not yet due. With no deadline, it is due once it has opened."""
     dates = schedule.dates
     end = schedule.ends or (dates.due + policy.grace if dates.due else dates.closes or dates.opens)
     return end is not None and now.replace(microsecond=0) <= end

@@ -4,7 +4,13 @@ from flask import Blueprint
 from flask.typing import ResponseReturnValue as Reply
 
 from ...store.facts import Role
-from ...store.term_grades import DEFAULT_SCALE, has_weights, is_yet_due, lacking_weight, term_grade
+from ...store.term_grades import (
+    DEFAULT_SCALE,
+    has_time_left,
+    has_weights,
+    lacking_weight,
+    term_grade,
+)
 from ...submissions.problems import problem_of
 from ..assignment_order import own_assignments
 from ..context import grade_cache_of, grade_caches, me, service
@@ -21,7 +27,7 @@ def so_far() -> Reply:
     settings, person = term.course.settings, term.roster.person(me().person)
     published = {each.name: state for each, state in assignments if state.published}
     grades = {name: state.student_grade for name, state in published.items()}
-    not_due = [name for name, s in published.items() if is_yet_due(s.schedule, s.policy, s.now)]
+    not_due = [name for name, s in published.items() if has_time_left(s.schedule, s.policy, s.now)]
     used = term.slip_days(for_student=True).used_by(person) if settings.slip_days else {}
     return show(
         "own_term",
