@@ -5,6 +5,8 @@ from dataclasses import replace
 import pytest
 
 from residuo.course.variant_numbers import Variant, number_for
+from residuo.course.cells import cell, wrapped
+from residuo.grading.earlier_handouts import review_changed_exercises
 from residuo.judge.results import Cell, Result, State, Status, Verdict
 from residuo.marking.answers import Answer
 from residuo.messages.phrases import say
@@ -120,6 +122,8 @@ def test_accepting_reaches_her_attempts_on_the_same_number_and_can_be_undone(rec
 
 MINE = replace(VALUE, variant=1)
 HALVED = replace(MINE, message=say("values") + say("relation-half"))
+BY_N = say("calls.divides-by-n", name="std")
+EDITED = replace(MINE, message=say("slip.line", line="x = np.std(df.a)") + BY_N)
 TYPED, HELPED = replace(MINE, answer="x = 41"), replace(MINE, answer="x = my_helper(df)")
 
 
@@ -131,6 +135,8 @@ TYPED, HELPED = replace(MINE, answer="x = 41"), replace(MINE, answer="x = my_hel
         (HALVED, {"signature": "7", "answer": "x = df.a.mean() / 2"}, True),
         (HALVED, {"answer": "x = 2 * df.a.mean()", "message": say("relation-double")}, False),
         (replace(MINE, mistake="sum"), {"signature": "7", "answer": "x = sum(df.a)"}, True),
+        (EDITED, {"answer": "x = std(df.a)", "message": say("slip.line", line="") + BY_N}, True),
+        (EDITED, {"answer": "x = np.std(df.b)", "message": BY_N}, False),  # it has more faults
         (TYPED, {}, False),
         (HELPED, {}, False),
     ],
@@ -163,3 +169,16 @@ def test_a_result_that_is_pasted_from_a_classmate_is_similar_work(records):
         pasted = pasted_figures(records, grades | {"bea": grade(BEA, f"x = {figure}")})
         found = matches([ExerciseAnswers("q", {}, set(), written=False)], pasted)
         assert [match.owners for match in found] == pairs
+
+
+def test_another_number_in_the_tagged_cell_is_no_changed_handout(records):
+    wrong = result_of(typed("417"), replace(RIGHT, status=Status.WRONG, score=0))
+    attempt = submit(records, wrong).attempt
+    fresh = AssignmentRecords(records.store, "renumbered")
+    for number in 1, 2:
+        cells = [
+            cell("code", f"# per-student: seed\nseed = {number}", "per-student"),
+            cell("code", "", "q", points=4, solution=True),
+        ]
+        fresh.add(Grader(digest="", inputs=[], blank=wrong, notebooks={"quiz": wrapped(cells)}))
+    assert review_changed_exercises(fresh, attempt, wrong) == wrong

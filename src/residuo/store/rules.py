@@ -17,6 +17,8 @@ from ..messages.phrases import Message
 from ..sandbox.inside.source import UNPARSABLE
 from .facts import Attempt, Basis, Grader, Rule
 
+NAME_THE_EDIT = "calls.", "slip.at-function", "slip.at-variable", "slip.at-number", "slip.at-text"
+
 
 class Sameness(StrEnum):
     """The ways in which two answers can be the same."""
@@ -134,13 +136,21 @@ def _outline(verdict: Verdict) -> Iterator[object]:
 def _diagnosis(verdict: Verdict) -> Message:
     """What accounts for the whole of a wrong result on a student's own data, if anything does.
 
-    That is its relation to the right one, or else the line at which one small edit puts it right.
+    That is its relation to the right one, or else the one small edit that puts it right: by what
+    is wrong, if that can be named, and otherwise by its line.
     """
-    is_in_part = any(phrase.code.startswith(("part.", "within")) for phrase in verdict.message)
+    is_in_part = _phrases(verdict, "part.", "within")
     if verdict.variant is None or verdict.score is None or verdict.mistake or is_in_part:
         return ()
-    relation = tuple(phrase for phrase in verdict.message if phrase.code.startswith("relation-"))
-    return relation or tuple(each for each in verdict.message if each.code.startswith("slip."))
+    if relation := _phrases(verdict, "relation-"):
+        return relation
+    if not _phrases(verdict, "slip.line"):
+        return ()
+    return _phrases(verdict, *NAME_THE_EDIT) or _phrases(verdict, "slip.")
+
+
+def _phrases(verdict: Verdict, *starts: str) -> Message:
+    return tuple(phrase for phrase in verdict.message if phrase.code.startswith(starts))
 
 
 def _is_explained_by_its_mistake(verdict: Verdict) -> bool:
