@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from residuo.course.variant_numbers import Variant, number_for
 from residuo.course.cells import cell, wrapped
+from residuo.course.variant_numbers import Variant, number_for
 from residuo.grading.earlier_handouts import review_changed_exercises
 from residuo.judge.results import Cell, Result, State, Status, Verdict
 from residuo.marking.answers import Answer

@@ -90,6 +90,8 @@ class Answer:
         verdict = self.score.verdict
         is_plain = verdict.is_prose and bool(self.text.strip()) and not verdict.pictures
         is_doubted = self.score.automatic is not None or self.student_grade.result.doubtful
+        if verdict.variant is not None:  # the same conclusion may be wrong on other data
+            return False
         return is_plain and self.is_open and not is_doubted and self.score.maximum > 0
 
     @property
