@@ -109,6 +109,6 @@ def test_a_classmates_notebook_needs_review_and_one_rule_reaches_every_variant(t
     page = site.teacher.get("/assignments/hw/student", student="cai").submit("other-data")
     assert teacher.grades(assignment="hw")["cai"] == 3
     page.submit("other-data", decline="")
-    assert "Ana S" in teacher("grade", "hw", "--json", status=1).items["cai"]["notes"][0]
+    assert "Ana S" in teacher("grade", "hw", status=1).err
     teacher("accept", "hw", "cai")
     assert teacher.grades(assignment="hw")["cai"] == 3

@@ -2,7 +2,7 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ..course.code import parsed
@@ -69,12 +69,7 @@ class Offer:
 def listed_rules(
     records: AssignmentRecords, student_grades: Sequence[StudentGrade]
 ) -> list[ListedRule]:
-    reached = defaultdict(list)
-    for grade in student_grades:
-        for score in (each for each in grade.scores if each.rules and each.given is None):
-            answer = answer_of(records, grade, score.verdict.id)
-            for rule in score.rules:
-                reached[rule].append(answer)
+    reached = _answers_reached(records, student_grades)
     grader, found = records.grader, []
     exercises = {verdict.id: verdict for verdict in grader.blank.exercises} if grader else {}
     has_own_data = bool(grader and grader.blank.variant)
@@ -88,6 +83,18 @@ def listed_rules(
         answers = in_order(each for each in reached[rule] if each and each.is_open)
         found.append(ListedRule(number, rule, exercise, usable, list(answers.values())))
     return found
+
+
+def _answers_reached(
+    records: AssignmentRecords, student_grades: Sequence[StudentGrade]
+) -> dict[Rule, list[Answer | None]]:
+    reached = defaultdict(list)
+    for grade in student_grades:
+        for score in (each for each in grade.scores if each.rules and each.given is None):
+            answer = answer_of(records, grade, score.verdict.id)
+            for rule in score.rules:
+                reached[rule].append(answer)
+    return reached
 
 
 def numbered_rule(rules: Sequence[ListedRule], number: int) -> ListedRule:
@@ -149,15 +156,20 @@ def offers(records: AssignmentRecords, answers: Sequence[Answer]) -> Iterator[Of
                 holders[trait].add(answer)
     offered: set[Answer] = set()
     for answer in sorted(credited, key=lambda each: -(each.score.given or 0)):
-        same = {each for trait in _identity(answer).values() for each in holders[trait]} - offered
+        same = _identical_to(records, answer, holders) - offered
         others = {each for each in same if (each.score.automatic or 0) < (answer.score.given or 0)}
-        if others:
-            unsafe = _unsafe_matches(records, answer)
-            safe = [trait for match, trait in _identity(answer).items() if match not in unsafe]
-            others &= {each for trait in safe for each in holders[trait]}
         if others:
             offered |= others
             yield Offer(answer, len(others))
+
+
+def _identical_to(
+    records: AssignmentRecords, answer: Answer, holders: Mapping[str, set[Answer]]
+) -> set[Answer]:
+    """Of the `holders` of each trait, those that a rule for identical answers would reach."""
+    shared = {way: holders[trait] for way, trait in _identity(answer).items() if trait in holders}
+    unsafe = _unsafe_matches(records, answer) if shared else set()
+    return {each for way in shared.keys() - unsafe for each in shared[way]}
 
 
 def _identity(answer: Answer) -> dict[Sameness, str]:
