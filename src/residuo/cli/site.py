@@ -3,7 +3,7 @@
 import json as json_text
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -12,6 +12,10 @@ from ..errors import UsageError
 from ..text.hosts import DEFAULT_PORT
 from . import show
 from .options import CORES, Assignment, Jobs, Json, Scheduler, here, opened
+
+if TYPE_CHECKING:
+    from ..server.links import Invitation
+    from ..term import Term
 
 app = typer.Typer()
 Invited = StrEnum("Invited", "student assistant teacher")
@@ -82,15 +86,22 @@ def invite(
                 links.revoke(term, name)
         else:
             made = links.invite(term, people or [], Role(role), [] if all_sections else section)
-        limits = [links.sections_of(term.store, links.Visitor(e.person, e.role)) for e in made]
+        lines = [_invitation_line(term, each) for each in made]
     if json:
         print(json_text.dumps([each._asdict() for each in made], indent=1))
     elif revoke:
         show.say("Their links no longer work.")
     else:
-        for each, sections in zip(made, limits, strict=True):
-            limit = f" for section {', '.join(sections)}" if sections else ""
-            show.say(f"{each.person} ({each.role}{limit}): {each.link}")
+        for line in lines:
+            show.say(line)
+
+
+def _invitation_line(term: "Term", made: "Invitation") -> str:
+    from ..server.links import Visitor, sections_of
+
+    sections = sections_of(term.store, Visitor(made.person, made.role))
+    limit = f" for section {', '.join(sections)}" if sections else ""
+    return f"{made.person} ({made.role}{limit}): {made.link}"
 
 
 @app.command()

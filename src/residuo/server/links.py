@@ -42,12 +42,8 @@ def invite(
 
     An assistant keeps the sections that they have, unless `sections` is given.
     """
-    if sections and role is not Role.ASSISTANT:
-        raise UsageError(translate("sections.only_assistants"))
-    if sections is not None and role is Role.ASSISTANT:
-        known = [term.roster.section_called(section) for section in sections]
-        for name in names:
-            give_sections(term.store, staff_name(name), known)
+    if sections is not None:
+        limit_to_sections(term, names, role, sections)
     if role is Role.STUDENT:
         students = [term.roster.find(name) for name in names] or term.roster.enrolled
         for student in students:
@@ -125,6 +121,17 @@ def sections_of(store: Store, holder: Visitor) -> list[str]:
         return []
     query = select(StaffSection.section).filter_by(person=holder.person)
     return sorted(store.session.scalars(query))
+
+
+def limit_to_sections(
+    term: Term, names: Sequence[str], role: Role, sections: Sequence[str]
+) -> None:
+    """Gives these members of staff the sections that a teacher has named."""
+    if role is not Role.ASSISTANT:
+        raise UsageError(translate("sections.only_assistants"))
+    known = [term.roster.section_called(section) for section in sections]
+    for name in names:
+        give_sections(term.store, staff_name(name), known)
 
 
 def give_sections(store: Store, assistant: str, sections: Sequence[str]) -> None:

@@ -95,9 +95,7 @@ def reverted(roster: Roster, change: PeopleChange, in_use: Collection[str]) -> R
             # What a download taught about two merged people may be true of either.
             learned = later.identities if len(set(heirs)) == 1 else ()
             heir = replace(heir.adding(*learned), ids=(*heir.ids, *later.ids))
-            if not any(each.section for each in change.after if each.id in person.ids):
-                heir = replace(heir, section=heir.section or person.section)  # it came later
-            restored[heir.id] = heir
+            restored[heir.id] = replace(heir, section=heir.section or later.section)
         elif later.ids or later.identities:
             restored[person.id] = replace(person, listed=False, group="", section="", roster_id="")
     return roster.replacing(current, restored.values())
@@ -106,9 +104,10 @@ def reverted(roster: Roster, change: PeopleChange, in_use: Collection[str]) -> R
 def _later_part(
     person: Person, after: Sequence[Person], in_use: Collection[str], earlier_ids: Collection[str]
 ) -> Person:
-    """The identities that a person has gained since a change, and their new ids that are in use."""
+    """What a person has gained since a change: identities, a section, and ids that are in use."""
     then = [each for each in after if each.id in person.ids]
     known = {identity for each in then for identity in each.identities}
     learned = (each for each in person.as_stored().identities if each not in known)
     ids = (id for id in person.ids if id in in_use and id not in earlier_ids)
-    return Person(identities=tuple(learned), ids=tuple(ids))
+    section = "" if any(each.section for each in then) else person.section
+    return Person(identities=tuple(learned), ids=tuple(ids), section=section)

@@ -14,7 +14,7 @@ from ..store.people import Person
 from ..store.policy import Policy
 from ..store.records import AssignmentRecords
 from ..store.schedule import class_due, section_dates
-from ..term import Remark, Term
+from ..term import Term
 from .rosters import follow_worksheet
 
 
@@ -69,36 +69,39 @@ def take_dates(
                 dated.add(attempt.id)
                 if not _take_time(records, policy, attempt, said):
                     term.tell(translate("worksheet.older", name=name, file=sheet.table.path.name))
-    _take_due_dates(term, records, [(people[row], said, due[row]) for row, said in rows.items()])
+    with_dates = [(people[row], said, due[row]) for row, said in rows.items()]
+    for section in sorted(_take_due_dates(records, policy, with_dates)):
+        term.tell(translate("sections.later_in_moodle", section=section))
 
 
 def _take_due_dates(
-    term: Term,
     records: AssignmentRecords,
+    policy: Policy,
     rows: Sequence[tuple[Person, Submission, datetime | None]],
-) -> None:
+) -> set[str]:
     """Each row comes with its section's due date. A later one is an extension, since they saw it.
 
     An earlier one is an override, and no stale setting, if another row has this row's section's
     date. The class's date never is: it only shows that Moodle has not been told of the section's.
+    Returns the sections whose earlier date Moodle's for the class has overruled.
     """
-    policy = term.policy(records)
     of_class = _minute(class_due(records, policy))
     in_moodle = {policy.moment(said.due) for _, said, _ in rows}
+    overruled = set()
     for person, said, due in rows:
         own_due, minute = policy.moment(said.due), _minute(due)
-        later = said.due if said.due and (not minute or not own_due or own_due > minute) else None
-        if later and minute and own_due and own_due == of_class:
-            remark = Remark(translate("sections.later_in_moodle", section=person.section))
-            if remark not in term.remarks:
-                term.remarks.append(remark)
-        if until := max(
-            filter(None, (said.extension, later)), key=datetime.timestamp, default=None
-        ):
+        is_later = not minute or not own_due or own_due > minute
+        granted = filter(None, (said.extension, said.due if is_later else None))
+        if until := max(granted, key=datetime.timestamp, default=None):
             _grant(records, person, Source.WORKSHEET, until)
-        if own_due and minute and minute in in_moodle:
-            is_override = own_due < minute and own_due != of_class
+        if not own_due or not minute:
+            continue
+        if is_later and own_due == of_class:
+            overruled.add(person.section)
+        if minute in in_moodle:
+            is_override = own_due not in (minute, of_class) and not is_later
             _grant(records, person, Source.OVERRIDE, said.due if is_override else None)
+    return overruled
 
 
 def _minute(moment: datetime | None) -> datetime | None:

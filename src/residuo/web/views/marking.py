@@ -49,9 +49,7 @@ def answer(name: str) -> Reply:
     """Shows one answer to grade, or leads to the next one that waits."""
     permitted = grade_cache_of(name)
     exercise, token = exercise_of(permitted), request.args.get("answer")
-    grade_cache = listed(permitted)
-    if token in permitted.answers(exercise.id).keys() - grade_cache.answers(exercise.id).keys():
-        grade_cache = permitted  # a link has led out of the chosen section
+    grade_cache = _around(permitted, exercise, token)
     answers, records = grade_cache.answers(exercise.id), grade_cache.records
     if not (found := answers.get(token or "")):
         if token:
@@ -174,6 +172,13 @@ def keep_turn(name: str) -> Reply:
 @allow(*STAFF, holds_term=False, by_section=True)
 def preview(name: str) -> Reply:
     return {"html": prose(typed_comment())}
+
+
+def _around(permitted: GradeCache, exercise: Verdict, token: str | None) -> GradeCache:
+    """The chosen section's work, unless a link has led to an answer outside it."""
+    narrowed = listed(permitted)
+    is_outside = token in permitted.answers(exercise.id).keys() - narrowed.answers(exercise.id).keys()
+    return permitted if is_outside else narrowed
 
 
 def _similar(

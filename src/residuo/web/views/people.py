@@ -78,8 +78,8 @@ def invite() -> Reply:
 @allow(Role.TEACHER)
 def give_sections() -> Reply:
     term = service.course_state.term
-    sections = [term.roster.section_called(name) for name in request.form.getlist("section")]
-    links.give_sections(term.store, links.staff_name(request.form["staff"]), sections)
+    sections = request.form.getlist("section")
+    links.limit_to_sections(term, [request.form["staff"]], Role.ASSISTANT, sections)
     term.store.commit()
     return done(url_for(".listing"), said("mark.saved"))
 

@@ -11,6 +11,7 @@ from ...reports.similar.pairs import Match
 from ...server.grade_cache import GradeCache
 from ...server.links import STAFF
 from ...server.section_grades import is_within, whole_class
+from ...server.task_runner import Outcome
 from ..context import grade_cache_of, me, service
 from ..guards.access import allow
 from ..replies import show
@@ -34,27 +35,27 @@ def pairs(name: str) -> Reply:
             task = task_runner.open(kind, name, me())
             task_runner.send(task, g.language, partial(find_similar, name))
             return redirect(url_for(".pairs", name=name))
-    titles = (
-        {v.id: v.title for v in grade_cache.records.grader.blank.exercises}
-        if grade_cache.records.grader
-        else {}
-    )
     outcome = task.outcome if task else None  # read once, since the task may end meanwhile
     return show(
         "similar",
         grade_cache=grade_cache,
         task=task,
         outcome=outcome,
-        found=_to_show(grade_cache, (outcome and outcome.value) or []),
-        titles=titles,
+        found=_to_show(grade_cache, outcome),
+        titles=_titles(grade_cache),
         roster=grade_cache.term.roster,
     )
 
 
-def _to_show(grade_cache: GradeCache, matches: list[Match]) -> list[Match]:
+def _titles(grade_cache: GradeCache) -> dict[str, str]:
+    grader = grade_cache.records.grader
+    return {verdict.id: verdict.title for verdict in grader.blank.exercises} if grader else {}
+
+
+def _to_show(grade_cache: GradeCache, outcome: Outcome | None) -> list[Match]:
     """The pairs of which the visitor may open both, and one is in the chosen section."""
     narrowed, found = listed(grade_cache), []
-    for match in matches:
+    for match in (outcome and outcome.value) or ():
         owners = [owner for owner in match.owners if owner != REFERENCE]
         may_open = all(is_within(grade_cache, owner) for owner in owners)
         if may_open and any(is_within(narrowed, owner) for owner in owners):
