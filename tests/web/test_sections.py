@@ -48,7 +48,8 @@ def test_the_filter_narrows_lists_and_no_action_on_the_class(site, tmp_path):
     assert "only section A. Elsewhere, 2 submissions need" in page("#section-filter")
     people = teacher.get("/people")("#students")
     assert "Simulated Ana" in people and not OF_SECTION_B.search(people)
-    for address in "/term", f"{QUIZ}/answers?exercise=why", f"{QUIZ}/report", f"{QUIZ}/review":
+    lists = "students", "answers?exercise=why", "report", "review", "requests"
+    for address in "/term", *(f"{QUIZ}/{each}" for each in lists):
         shown = teacher.get(address)()
         assert "only section A" in shown and not OF_SECTION_B.search(shown), address
     sheet = write(tmp_path / "answers.xlsx", teacher.get(f"{QUIZ}/sheet").reply.data)
@@ -103,6 +104,7 @@ def test_no_route_shows_or_changes_another_sections_work(site, graded):
     form |= {"score": "4", "comment": "Seen.", "run": dan.student_grade.run}
     tess.post("/view", names="yes")
     values = {"name": "quiz", "id": str(dan.attempt.id), "decision": "excuse"}
+    showing = set()  # to an assistant who has no sections
     for rule in site.app.url_map.iter_rules():
         if rule.endpoint.startswith(("entry.", "lti.")):
             continue
@@ -112,10 +114,14 @@ def test_no_route_shows_or_changes_another_sections_work(site, graded):
             assert tess.client.post(address, data=form).status_code < 500, rule.endpoint
         if "GET" in rule.methods:
             hers, his = tess.get(address), whole.get(address)
-            assert max(hers.status, his.status) < 500, rule.endpoint
+            assert hers.status < 500 and (hers.status == 403) == (his.status == 403), rule.endpoint
             assert not OF_SECTION_B.search(hers.reply.data.decode(errors="ignore")), rule.endpoint
+            if OF_SECTION_B.search(his.reply.data.decode(errors="ignore")):
+                showing.add(rule.endpoint)
         site.wait()
     assert len(grade_cache.records.news) == facts
+    assert {"students.work", "students.file", "marking.answer", "appeals.queue"} <= showing
+    assert tess.api(f"attempts/{dan.attempt.id}").status_code == 404
 
 
 @pytest.mark.slow

@@ -10,7 +10,6 @@ from ..judge.results import State, Verdict
 from ..marking.regrade_requests import Thread, is_open, threads
 from ..messages.staff import translate, worded
 from ..store.facts import Attempt, RegradeRequest
-from ..store.schedule import class_due
 from ..store.student_grades import ReviewReason, StudentGrade
 from ..submissions.strays import is_stray, strays
 from ..text.names import plain
@@ -30,7 +29,6 @@ class Progress:
     """What the home page and an assignment's page show of it."""
 
     grade_cache: GradeCache
-    due: datetime | None
     released: datetime | None
     students: int
     handed_in: int
@@ -76,7 +74,7 @@ def progress(grade_cache: GradeCache) -> Progress:
     term, records = grade_cache.term, grade_cache.records
     student_grades, whole = grade_cache.student_grades, whole_class(grade_cache)
     policy, archive = term.policy(records), term.course.stage("release") / f"{grade_cache.name}.zip"
-    zone, due = policy.zone or UTC, class_due(records, policy)
+    zone = policy.zone or UTC
     queued = sum(1 for _ in records.queue())
     ungraded = not queued and any(
         each.review_reason is ReviewReason.UNGRADED for each in whole.student_grades
@@ -85,7 +83,6 @@ def progress(grade_cache: GradeCache) -> Progress:
     stray_attempts = strays(term.roster, grade_cache.name, works)
     return Progress(
         grade_cache=grade_cache,
-        due=due and due.astimezone(zone),
         released=datetime.fromtimestamp(archive.stat().st_mtime, zone)
         if archive.exists()
         else None,

@@ -177,7 +177,9 @@ def preview(name: str) -> Reply:
 def _around(permitted: GradeCache, exercise: Verdict, token: str | None) -> GradeCache:
     """The chosen section's work, unless a link has led to an answer outside it."""
     narrowed = listed(permitted)
-    is_outside = token in permitted.answers(exercise.id).keys() - narrowed.answers(exercise.id).keys()
+    is_outside = (
+        token in permitted.answers(exercise.id).keys() - narrowed.answers(exercise.id).keys()
+    )
     return permitted if is_outside else narrowed
 
 
