@@ -8,6 +8,7 @@ from tests.quiz import BLANK, BY_N, MEAN_BLOCK, MEAN_GRADER, ON_TIME, edit, rele
 HANDOUT, GRADER = "assignments/quiz.md", "graders/quiz.py"
 GIVEN = "## Variance\n\n```python\nLOST = 1\n```\n"
 USES_GIVEN = "def variance(v):\n    return v.var(ddof=LOST)"
+COPIES_GIVEN = USES_GIVEN.replace("LOST", "1")  # so the new value cannot put it right
 
 
 @pytest.fixture
@@ -23,10 +24,10 @@ def correct_the_given_value(course):
 
 
 def test_a_corrected_value_sends_work_on_the_old_handout_to_review(teacher, course):
-    submit(course, "old", at=ON_TIME, variance=USES_GIVEN, why=BLANK)
+    submit(course, "old", at=ON_TIME, variance=COPIES_GIVEN, why=BLANK)
     submit(course, "wrong-before", BY_N, at=ON_TIME, why=BLANK)
     teacher("grade", "quiz", status=0)
-    late = filled_notebook(course, "quiz", None, {"variance": USES_GIVEN, "why": BLANK})
+    late = filled_notebook(course, "quiz", None, {"variance": COPIES_GIVEN, "why": BLANK})
     course = correct_the_given_value(course)
     hand_in(course, "old-late", "quiz", late)
     hand_in(course, "old-late", "quiz", ON_TIME.encode(), "timestamp.txt")
