@@ -6,8 +6,9 @@ other words, or a wrong one, to some exercises, and gives the same answers in bo
 
 import random
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import typer
 
@@ -23,15 +24,14 @@ from .measure import prepare, run
 
 TAG = "# per-student: seed\n"
 WRONG, REWORDED = 0.2, 0.3  # the shares of all answers
+HEIGHTS = "import numpy as np\nseed = 1\nx = np.random.default_rng(seed).normal(170, 9, 80)"
 # Each exercise has its task, its solution, a right answer in other words, and a wrong one.
 LIGHT = (
-    "import numpy as np\nseed = 1\nx = np.random.default_rng(seed).normal(170, 9, 80)",
     ("Put the mean in `m`.", "m = x.mean()", "m = sum(x) / len(x)", "m = np.median(x)"),
     ("Put the variance in `v`.", "v = x.var(ddof=1)", "v = np.var(x, ddof=1)", "v = x.std()"),
     ("Put the range in `r`.", "r = np.ptp(x)", "r = max(x) - min(x)", "r = x.max()"),
 )
-REALISTIC = (
-    """\
+HOUSES = """\
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
@@ -43,7 +43,8 @@ rng = np.random.default_rng(seed)
 df = pd.DataFrame({"area": rng.gamma(9, 10, 400), "zone": rng.choice(["north", "south"], 400)})
 df["price"] = 50 + 2 * df.area + 12 * (df.zone == "north") + rng.normal(0, 25, 400)
 df.loc[rng.choice(400, 12), "price"] = np.nan
-df.head()""",
+df.head()"""
+REALISTIC = (
     (
         "Put the rows with no gaps in `clean`.",
         "clean = df.dropna()",
@@ -102,8 +103,18 @@ BOOTSTRAP = (
     "upper = np.percentile(means, 95)",
     "upper = np.quantile(clean.price, 0.95)",
 )
-HOMEWORKS = {"light": LIGHT, "realistic": REALISTIC, "bootstrap": (*REALISTIC, BOOTSTRAP)}
-Homework = tuple[str | tuple[str, ...], ...]
+
+
+class Homework(NamedTuple):
+    data: str  # its given cell
+    exercises: Sequence[tuple[str, str, str, str]]
+
+
+HOMEWORKS = {
+    "light": Homework(HEIGHTS, LIGHT),
+    "realistic": Homework(HOUSES, REALISTIC),
+    "bootstrap": Homework(HOUSES, (*REALISTIC, BOOTSTRAP)),
+}
 
 
 def main(names: Annotated[list[str] | None, typer.Argument()] = None, students: int = 100) -> None:
@@ -127,7 +138,7 @@ def make_class(root: Path, homework: Homework, tag: str, students: int) -> Cours
     choices = random.Random(1)
     for student in (f"simulated-{n:03}" for n in range(students)):
         answers = reference_answers(assignment)
-        for id, (_, solution, reworded, wrong) in zip(answers, homework[1:], strict=True):
+        for id, (_, solution, reworded, wrong) in zip(answers, homework.exercises, strict=True):
             shares = 1 - REWORDED - WRONG, REWORDED, WRONG
             [answers[id]] = choices.choices([solution, reworded, wrong], shares)
         tagged = assignment.per_student
@@ -138,8 +149,8 @@ def make_class(root: Path, homework: Homework, tag: str, students: int) -> Cours
 
 
 def _solved(homework: Homework, tag: str) -> bytes:
-    cells = [cell("code", f"{tag}{homework[0]}", "data")]
-    for n, (task, solution, *_) in enumerate(homework[1:], 1):
+    cells = [cell("code", f"{tag}{homework.data}", "data")]
+    for n, (task, solution, *_) in enumerate(homework.exercises, 1):
         cells.append(cell("markdown", task, f"task-{n}"))
         cells.append(cell("code", f"# exercise: q{n}\n{solution}", f"solution-{n}"))
     return as_bytes(wrapped(cells))

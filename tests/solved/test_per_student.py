@@ -187,6 +187,7 @@ def test_a_typed_id_is_no_work_of_the_students_even_with_no_cell_ids(homework):
     assert [cell.own for cell in result.cells if "A17" in cell.source] == [False]
 
 
+@pytest.mark.slow
 def test_mistakes_and_other_methods_are_judged_on_her_data(homework):
     result = grade(
         homework,
@@ -235,7 +236,7 @@ def test_every_kind_of_answer_is_judged_on_her_data(tmp_path, launcher):
     )
     assert not not_passed(grade(homework, 77, bootstrap=other_draws))
     on_other_data = {
-        id: f"other = df + 9\n{code.replace('df', 'other')}"
+        id: f"other = df.apply(np.sort) + 9\n{code.replace('df', 'other')}"
         for id, code in reference_answers(homework.assignment).items()
         if id != "own"
     }

@@ -4,7 +4,6 @@ import logging
 import os
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import nullcontext
 from functools import partial
 from math import inf
 from pathlib import Path
@@ -17,7 +16,7 @@ from ..protocol.encoding import TooBig, decode, encode
 from ..text.names import is_litter
 from .assignment import Assignment
 from .folder import Course
-from .keys import Results, compute_results, has_additions, key_from
+from .keys import Results, build_key, compute_results, has_additions, key_from
 from .loader import FOLDERS
 from .solved.best_model import Features
 from .solved.inputs import Inputs
@@ -54,8 +53,10 @@ class KeyStore:
         return self._replies(f"variants/{number}")
 
     def variant_key(self, exercise: Exercise, stored: StoredReplies, label: str) -> AnswerKey:
-        """Threads take turns only for the course's code that runs in this process."""
-        with self.assignment.code.running() if _runs_here(exercise) else nullcontext():
+        """Threads take turns only for course code. What the sandbox gave is in `stored` already."""
+        if not _runs_here(exercise):
+            return build_key(exercise, self.assignment.seed)
+        with self.assignment.code.running():
             return key_from(exercise, self._results(exercise, stored, label))
 
     def save(self, stored: StoredReplies, most_bytes: float = inf) -> None:

@@ -85,9 +85,9 @@ class _Builder:
         if not side_effects:
             return
         for step in self.runner.play(Plan(undone=side_effects)):
-            whole = self.exercises.get(step.cell.number)
-            for exercise in whole.judged_parts if whole else ():
-                allow_result_of(step, exercise)
+            if whole := self.exercises.get(step.cell.number):
+                for exercise in whole.judged_parts:
+                    allow_result_of(step, exercise)
 
     def _read(self, cell: SolutionCell, step: SolutionStep | None) -> None:
         """A text cell has no step. Raises ValueError with what is wrong."""

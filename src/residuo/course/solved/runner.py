@@ -1,11 +1,10 @@
 """Running a solved notebook in the sandbox, or recalling what it gave there before."""
 
-import copy
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from pydantic import ValidationError
@@ -52,13 +51,18 @@ class Plan:
     # By cell and then by statement, the names whose values are reported as it leaves them.
     wanted: Mapping[int, Mapping[int, Sequence[str]]] = field(default_factory=dict)
     with_handout: bool = False  # what the handout's cells define is reported too
+    only: tuple[int, ...] = ()  # the exercises' cells that are looked at, if not all are
+
+    def looks_at(self, cell: SolutionCell) -> bool:
+        """Whether the run reports the answer that the cell gives."""
+        return bool(cell.tag) and (not self.only or cell.number in self.only)
 
 
 AS_WRITTEN = Plan()
 
 
 @dataclass(frozen=True)
-class _Question:
+class StepRequest:
     """A request, with the cell that it is about and the field of its step that it fills."""
 
     cell: SolutionCell
@@ -75,7 +79,6 @@ class SolutionRunner:
         self.notebook = notebook
         # A short --timeout is meant for students' work.
         self.seconds = max(course.settings.timeout, Settings(**course.config.Residuo).timeout)
-        self.version = self._version()
         self._lock = threading.RLock()
         self._replies: StoredReplies | None = None  # these are held within `keeping` only
         self._resources = ExitStack()
@@ -102,21 +105,6 @@ class SolutionRunner:
                 self._end_worker()
                 self._replies = self._launcher = None
                 self._resources.close()
-
-    @contextmanager
-    def on_number(
-        self, number: int, launcher: Launcher, replies: StoredReplies
-    ) -> Iterator["SolutionRunner"]:
-        """A runner apart, of the notebook on a student's number. It keeps all in `replies`."""
-        runner = copy.copy(self)
-        runner.notebook = self.notebook.with_number(number)
-        runner._lock = threading.RLock()
-        runner._launcher, runner._replies = launcher, replies
-        runner._worker = runner._played = None
-        try:
-            yield runner
-        finally:
-            runner._end_worker()
 
     def play(self, plan: Plan = AS_WRITTEN, store: bool = True) -> list[SolutionStep]:
         """A step for each code cell, up to one that reaches a limit."""
@@ -163,10 +151,11 @@ class SolutionRunner:
 
     def resolves(self, cell: SolutionCell, dotted_name: str) -> bool:
         """Whether a notebook could import a name such as `numpy.std`."""
-        question = _Question(cell, ("solution-resolves", dotted_name))
+        question = StepRequest(cell, ("solution-resolves", dotted_name))
         return self._answers(Plan(last=0), [question]) == [True]
 
-    def _version(self) -> str:
+    @cached_property
+    def version(self) -> str:
         """The digest of all that a reply depends on, besides its question."""
         limits = self.seconds, self.course.settings.memory_mb, missing_confinement()
         code = [cell.source for cell in self.notebook.code]
@@ -178,17 +167,19 @@ class SolutionRunner:
         cells = self.notebook.code
         return cells if plan.last is None else [c for c in cells if c.number <= plan.last]
 
-    def _questions(self, plan: Plan) -> Iterator[_Question]:
+    def _questions(self, plan: Plan) -> Iterator[StepRequest]:
         cells = self._cells(plan)
         if cells:
-            yield _Question(cells[0], ("solution-seed", plan.seed))
+            yield StepRequest(cells[0], ("solution-seed", plan.seed))
         for at, cell in enumerate(cells):
             yield from _about_cell(plan, at, cell)
         for at, cell in enumerate(cells):  # by now the notebook has made all its calls
             for name in _watched(plan, cell):
-                yield _Question(cell, ("solution-function", at, name), "functions", name)
+                yield StepRequest(cell, ("solution-function", at, name), "functions", name)
 
-    def _answers(self, plan: Plan, questions: Sequence[_Question], store: bool = True) -> list[Any]:
+    def _answers(
+        self, plan: Plan, questions: Sequence[StepRequest], store: bool = True
+    ) -> list[Any]:
         """A reply to each question, up to one that is text: the limit that ended the run."""
         requests = [question.request for question in questions]
         with self.keeping() as replies:
@@ -196,26 +187,37 @@ class SolutionRunner:
             encoded = replies.get((plan, requests), run) if store else run()
         return [decode(reply) for reply in encoded]
 
-    def _run(self, plan: Plan, questions: Sequence[_Question]) -> list[str]:
+    def _run(self, plan: Plan, questions: Sequence[StepRequest]) -> list[str]:
+        self._start_worker(plan)
+        replies = self._replies_to(questions)
+        self._played = plan if self._worker else None
+        return replies
+
+    def _start_worker(self, plan: Plan) -> None:
         self._end_worker()
         if not self._launcher:
             self._launcher = self._resources.enter_context(shared_launcher(self.course))
-        cells = tuple(plan.edits.get(cell.number, cell.source) for cell in self._cells(plan))
-        marked = tuple(at for at, cell in enumerate(self._cells(plan)) if cell.tag)
-        script = Script(
-            cells, data=tuple(self.notebook.every_file), pictures=False, result_cells=marked
+        self._worker = Worker(self._launcher, self.notebook.every_file, self._script(plan))
+
+    def _script(self, plan: Plan) -> Script:
+        cells = self._cells(plan)
+        return Script(
+            cells=tuple(plan.edits.get(cell.number, cell.source) for cell in cells),
+            data=tuple(self.notebook.every_file),
+            pictures=False,
+            result_cells=tuple(at for at, cell in enumerate(cells) if plan.looks_at(cell)),
         )
-        self._worker = Worker(self._launcher, self.notebook.every_file, script)
+
+    def _replies_to(self, questions: Sequence[StepRequest]) -> list[str]:
         replies, size = [], 0
         for question in questions:
             replies.append(self._ask(question.request))
             if not self._worker:
-                return replies
+                break
             size += len(replies[-1])
             if size > MAX_REPLY_BYTES:
                 fault = "the values up to here are more than can be kept. Use less data"
                 raise Faults([f"{self.notebook.at(question.cell)}: {fault}"])
-        self._played = plan
         return replies
 
     def _ask(self, request: Request) -> str:
@@ -251,37 +253,37 @@ class SolutionRunner:
             raise Faults([f"{self.notebook.at(cell)}: {fault}"]) from error
 
 
-def _about_cell(plan: Plan, at: int, cell: SolutionCell) -> Iterator[_Question]:
+def _about_cell(plan: Plan, at: int, cell: SolutionCell) -> Iterator[StepRequest]:
     """Running one cell, and looking at the values that it names before and after."""
     source = parsed(plan.edits.get(cell.number, cell.source))
-    if cell.tag:
+    if cell.tag and plan.looks_at(cell):
         before = after = {*source.needs, *source.changes(), *cell.tag.answer}
     else:
         before, after = set(), source.binds if plan.with_handout else set()
     in_full = plan.also_before.get(cell.number, ())
     undone = plan.undone.get(cell.number)
     for name in sorted(before.union(in_full)):
-        yield _Question(cell, ("solution-value", name, name in in_full), "before", name)
+        yield StepRequest(cell, ("solution-value", name, name in in_full), "before", name)
     if cell.number in plan.seeds:
-        yield _Question(cell, ("solution-seed-all", plan.seeds[cell.number]))
+        yield StepRequest(cell, ("solution-seed-all", plan.seeds[cell.number]))
     if undone:
-        yield _Question(cell, ("solution-save", undone))
+        yield StepRequest(cell, ("solution-save", undone))
     wanted = plan.wanted.get(cell.number, {})
-    yield _Question(cell, ("solution-cell", at, _watched(plan, cell), wanted), "ran")
+    yield StepRequest(cell, ("solution-cell", at, _watched(plan, cell), wanted), "ran")
     for name in sorted(after):
-        yield _Question(cell, ("solution-value", name, False), "after", name)
+        yield StepRequest(cell, ("solution-value", name, False), "after", name)
     if undone:
-        yield _Question(cell, ("solution-restore",))
+        yield StepRequest(cell, ("solution-restore",))
 
 
 def _watched(plan: Plan, cell: SolutionCell) -> list[str]:
     """The names under which an exercise's cell may define its function, class or model."""
-    if not cell.tag:
+    if not cell.tag or not plan.looks_at(cell):
         return []
     return sorted(parsed(plan.edits.get(cell.number, cell.source)).binds.union(cell.tag.answer))
 
 
-def _fill(step: SolutionStep, question: _Question, reply: Any) -> None:
+def _fill(step: SolutionStep, question: StepRequest, reply: Any) -> None:
     match question.fills:
         case "ran":
             step.ran = CellReply.model_validate(reply)

@@ -7,7 +7,7 @@ the solution's results on this one. The other right results take more runs, so t
 
 import copy
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import cached_property
 
@@ -31,12 +31,14 @@ from .exercises import require_comparable, set_value
 from .function_exercises import set_function
 from .functions import SolvedFunction
 from .inputs import Inputs
-from .notebook import SolutionCell, SolutionNotebook
+from .notebook import SolutionCell
 from .other_ways import Way, allow_ways, ways_of
 from .parts import whole_id
 from .runner import Plan, SolutionRunner
+from .scoring import Scale
 from .side_effects import allow_result_of, side_effects_in
 from .steps import SolutionStep
+from .variant_runner import VariantRunner
 
 
 class TeachersRun:
@@ -49,7 +51,7 @@ class TeachersRun:
         self.steps = {step.cell.number: step for step in runner.play()}
         self.randomness = randomness_of(list(self.steps.values()), {}, told_seeds(notebook))
         self.upstream = {
-            number: _upstream(notebook, self.steps[number].cell, exercise)
+            number: _upstream(self.steps, number, exercise)
             for number, exercise in self.exercises.items()
         }
         self.ways = ways_of(notebook)
@@ -73,7 +75,7 @@ class TeachersRun:
     def on_number(
         self, number: int, launcher: Launcher, replies: StoredReplies, code: CourseCode
     ) -> Iterator["SolvedVariant"]:
-        with self.runner.on_number(number, launcher, replies) as runner:
+        with closing(VariantRunner(self.runner, number, launcher, replies)) as runner:
             yield SolvedVariant(self, runner, code)
 
 
@@ -149,8 +151,8 @@ class SolvedVariant:
         teachers = self.teachers.steps[step.cell.number]
         if (step.before, step.after) != (teachers.before, teachers.after):
             return False
-        ran = step.ran, teachers.ran
-        return is_identical(*((each.panels, each.shown) for each in ran))
+        outputs = step.ran.panels, step.ran.shown
+        return is_identical(outputs, (teachers.ran.panels, teachers.ran.shown))
 
     def _set_value(self, own: Exercise, step: SolutionStep) -> None:
         assert own.cell
@@ -182,24 +184,31 @@ class SolvedVariant:
         wanted = {cell.number for cell, _ in answers}
         others = [cell for cell in self.runner.notebook.code if cell.number not in wanted]
         figures = {cell.number: "" for cell in others if only_draws(cell.source)}
-        return Plan(edits=figures, last=max(wanted))
+        return Plan(edits=figures, last=max(wanted), only=tuple(sorted(wanted)))
 
 
 def _set_function(runner: SolutionRunner, own: Exercise, step: SolutionStep) -> None:
-    """Its inputs come from the notebook's calls on this number, unless graders/ draws them."""
-    draw, examples = own.draw, own.examples
+    """Its inputs, and a model's scale, come from this number. What graders/ gave it stays."""
+    draw, examples, check = own.draw, own.examples, own.custom_check
     require_comparable(own, set_function(runner, own, step))
     if not isinstance(draw, Inputs | Features):
         own.draw, own.examples = draw, examples
+    if not isinstance(getattr(check, "__self__", None), Scale):
+        own.custom_check = check
 
 
-def _upstream(notebook: SolutionNotebook, cell: SolutionCell, exercise: Exercise) -> set[int]:
+def _upstream(steps: Mapping[int, SolutionStep], cell: int, exercise: Exercise) -> set[int]:
     """The cell and those that may change what it reads. A function reads when all have run."""
     is_function = any(part.kind is Kind.FUNCTION for part in exercise.judged_parts)
-    candidates = [each for each in notebook.code if is_function or each.number < cell.number]
+    changes = {at: _changes(step) for at, step in steps.items() if is_function or at < cell}
     found = [cell]
     for reader in found:
-        needs = parsed(reader.source).needs
-        sources = [each for each in candidates if needs & parsed(each.source).changes()]
-        found += [each for each in sources if each not in found]
-    return {each.number for each in found}
+        needs = parsed(steps[reader].cell.source).needs
+        found += [at for at, names in changes.items() if needs & names and at not in found]
+    return set(found)
+
+
+def _changes(step: SolutionStep) -> set[str]:
+    """The names that it changed in this run, and those that it may change in another."""
+    seen = {name for statement in step.ran.statements for name in statement.changes}
+    return seen | parsed(step.cell.source).changes()

@@ -8,6 +8,7 @@ import ast
 import inspect
 import json
 import pkgutil
+import random
 import zlib
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -23,7 +24,7 @@ from ...inspection.errors import described
 from ...inspection.predicting import can_predict
 from ...inspection.probes import is_plain, result_in_case
 from ...protocol.encoding import TooBig, as_text, decode, encode
-from ...protocol.records import Raised
+from ...protocol.records import Raised, Script
 from ..limits import Ended, Limit
 from .answers import copied, is_data, snapshot
 from .generators import reseed_all
@@ -37,6 +38,7 @@ from .typed_functions import returns_typed_value
 TABLES = (pd.DataFrame, pd.Series, np.ndarray)
 MAX_COLUMNS = 2_000
 DIGESTED_ROWS = 3_000
+HISTORY = "In", "Out", "_ih", "_oh"  # IPython's own names
 
 
 class SolutionRun:
@@ -48,6 +50,7 @@ class SolutionRun:
         self.recorders: dict[tuple[int, str], Recorder] = {}  # by cell and name
         self.left: dict[tuple[int, str], Any] = {}  # what each watched name held after its cell
         self.saved: dict[str, Any] = {}
+        self.copies: dict[int, tuple[dict[str, Any], Any, Any]] = {}  # by the cell that comes next
 
     @property
     def requests(self) -> dict[str, Callable[..., Any]]:
@@ -58,6 +61,8 @@ class SolutionRun:
             "solution-value": self.value,
             "solution-save": self.save,
             "solution-restore": self.restore,
+            "solution-copy": self.copy,
+            "solution-rewind": self.rewind,
             "solution-function": self.function,
             "solution-call": self.call,
             "solution-resolves": resolves,
@@ -116,6 +121,19 @@ class SolutionRun:
 
     def restore(self) -> None:
         self.namespace.update(self.saved)
+
+    def copy(self, cell: int) -> None:
+        """Keeps the variables and the shared generators as they are now, before that cell."""
+        self.copies[cell] = _copies(self.namespace), random.getstate(), np.random.get_state()
+
+    def rewind(self, cell: int, script: Script) -> None:
+        """Goes back to that copy, to go on with this script's cells."""
+        variables, state, numpy_state = self.copies[cell]
+        self.namespace.clear()
+        self.namespace.update(_copies(variables))
+        random.setstate(state)
+        np.random.set_state(numpy_state)
+        self.notebook.script = script
 
     def function(self, cell: int, name: str) -> dict[str, Any] | None:
         """The function that the cell defined under that name, with the calls made so far."""
@@ -182,6 +200,17 @@ def resolves(dotted_name: str) -> bool:
     except (ImportError, AttributeError, ValueError):
         return False
     return True
+
+
+def _copies(variables: Mapping[str, Any]) -> dict[str, Any]:
+    """Two names of one table are names of one copy."""
+    own = {id(value): value for name, value in variables.items() if not _is_ipythons(name)}
+    copies = {identity: copied(value) for identity, value in own.items()}
+    return {name: copies.get(id(value), value) for name, value in variables.items()}
+
+
+def _is_ipythons(name: str) -> bool:
+    return name in HISTORY or name.startswith("__")
 
 
 def _worded(raised: Raised) -> str:

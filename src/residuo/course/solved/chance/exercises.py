@@ -171,7 +171,7 @@ class _RandomAnswers:
         results: list[list[Any]] = [[] for _ in values]
         for run in range(1, RUNS):
             seeds = {number: 1000 * run + at for at, number in enumerate(drawing)}
-            plan = Plan(edits=edits, last=last, seeds=seeds)
+            plan = Plan(edits=edits, last=last, seeds=seeds, only=tuple(sorted(judged)))
             steps = {step.cell.number: step for step in self.runner.play(plan, store=False)}
             for (cell, exercise), found in zip(values, results, strict=True):
                 step = steps.get(cell.number)
