@@ -94,8 +94,12 @@ def _said_of(
             text = translate("history.timing", number=number, said=said, source=timing.source)
             yield timing, text
     for decision in records.of(VariantDecision, attempt.id):
-        code = "data_decision.accepted" if decision.accepted else "data_decision.declined"
-        yield decision, translate(code, number=number, author=decision.author)
+        text = translate(
+            "data_decision.accepted" if decision.accepted else "data_decision.declined",
+            number=number,
+            author=decision.author,
+        )
+        yield decision, text
     for review in records.of(AttemptReview, attempt.owner):
         if review.attempt == attempt.id:
             text = translate(
