@@ -19,7 +19,7 @@ from residuo.store.scores import Score
 from tests.courses import bare_notebook, by_id
 from tests.quiz import BLANK, ON_TIME, edit, submit
 from tests.simulated import ENGLISH, student_grade, write
-from tests.solved.homework import Homework, course_with
+from tests.solved.homework import Homework, course_with, document
 
 SOLVED = """\
 :# Sums
@@ -54,6 +54,7 @@ def with_bonus(*scores, required=1):
     return replace(found, result=result, scores=tuple(Score(v, v.score) for v in verdicts))
 
 
+@pytest.mark.slow
 def test_a_notebook_says_which_are_bonuses_and_skipping_them_raises_no_doubt(tmp_path, launcher):
     homework = Homework(course_with(tmp_path / "course", SOLVED), launcher)
     sources = [cell["source"] for cell in notebook(homework.assignment)["cells"]]
@@ -68,6 +69,13 @@ def test_a_notebook_says_which_are_bonuses_and_skipping_them_raises_no_doubt(tmp
     assert by_id(result)["further"].status is Status.NOT_ATTEMPTED
     result = grader.grade(launcher, bare_notebook("one = 1 + 0"), pictures=False)
     assert (result.state, result.score) == (State.GRADED, 3)
+    # The teacher's own handout has neither our ids nor the notes about bonuses.
+    own = "\n---\n".join(
+        [":# Sums", ":## Explain", ":So.", ":## More", "one = 1 + 0", ":## Go further"]
+    )
+    for answer, status in ("", Status.NOT_ATTEMPTED), ("\n---\n:Why not.", Status.MANUAL):
+        result = grader.grade(launcher, as_bytes(document(own + answer)), pictures=False)
+        assert by_id(result)["further"].status is status
 
 
 def test_a_suites_bonus_reaches_the_page_the_export_and_nbgrader(teacher):
