@@ -27,7 +27,7 @@ def rounded(number):
 class Model:
     slip_days: int = 0
     minutes: int = 60
-    bonus: set = field(default_factory=set)  # the assignments in which `variance` is one
+    bonus: set = field(default_factory=lambda: {"lab"})  # where `variance` is one
     section: dict = field(default_factory=lambda: dict.fromkeys(STUDENTS, "A"))
     dates_of_b: dict = field(default_factory=lambda: {name: {} for name in CLASS_DATES})
     factor: dict = field(default_factory=lambda: dict.fromkeys(STUDENTS, 1))

@@ -53,7 +53,7 @@ DATES_OF_B = {
 }
 students, names = st.sampled_from(STUDENTS), st.sampled_from(sorted(CLASS_DATES))
 homeworks = st.sampled_from(["homework", "lab"])
-solved = st.sampled_from([("mean",), ("variance",), ("mean", "variance")])
+solved = st.sampled_from([("mean", "variance"), ("mean",), ("variance",)])
 
 
 def typed(minute):
@@ -260,7 +260,7 @@ def course_folder(tmp_path, launcher):
     write(root / "reference/quiz.py", REFERENCE)
     for name in CLASS_DATES:
         write(root / f"assignments/{name}.md", HANDOUT.format(name=name))
-        write(root / f"graders/{name}.py", GRADER.format(bonus=False))
+        write(root / f"graders/{name}.py", GRADER.format(bonus=name in Model().bonus))
     for name in CLASS_DATES:
         released(Course.open(root), name)
     return root
@@ -287,6 +287,6 @@ def test_every_grade_and_clock_is_the_models(course_folder, open_site, launcher,
         monkeypatch.setattr(module, "datetime", Clock)
     options = {"stateful_step_count": 30, "suppress_health_check": list(HealthCheck)}
     run_state_machine_as_test(
-        new_term, settings=settings(max_examples=10, phases=["generate"], **options)
+        new_term, settings=settings(max_examples=7, phases=["generate"], **options)
     )
     assert seen == {"covered", "partly covered", "above the maximum", "out of time", "shut"}

@@ -120,6 +120,17 @@ def test_accepting_reaches_her_attempts_on_the_same_number_and_can_be_undone(rec
     assert student_grade(records, POLICY, first).grade is None
 
 
+def test_a_better_attempt_on_other_data_needs_review_until_it_is_declined(records):
+    best = replace(POLICY, best=True)
+    submit(records, result_of(typed("417"), replace(RIGHT, status=Status.PARTIAL, score=3)))
+    copied = submit(records, result_of(typed("bea")))
+    assert student_grade(records, best, copied).waiting == ("other_data",)
+    decide(records, copied, False)
+    assert student_grade(records, best, copied).grade == 3
+    submit(records, result_of(typed("417")))
+    assert student_grade(records, best, submit(records, result_of(typed("")))).grade == 4
+
+
 MINE = replace(VALUE, variant=1)
 HALVED = replace(MINE, message=say("values") + say("relation-half"))
 BY_N = say("calls.divides-by-n", name="std")

@@ -13,6 +13,7 @@ from .policy import Policy
 from .records import AssignmentRecords
 from .schedule import due_for
 from .scores import latest_marks, marked_score, ruled_score
+from .variants import other_data
 
 
 def counted(records: AssignmentRecords, policy: Policy, work: Work) -> Work:
@@ -32,6 +33,10 @@ def counted(records: AssignmentRecords, policy: Policy, work: Work) -> Work:
         if not run or run.grader != digest or records.queued(rival.attempt):
             return Decimal("Infinity"), False, 0  # so that the grade waits for it
         points, is_final = _at_most(records, rival, run)
+        if (data := other_data(records, policy, rival, rival.attempt)) and not data.accepted:
+            if data.accepted is not None:  # a teacher has declined it
+                return Decimal("-Infinity"), False, 0
+            is_final = False
         days = days_late(records, rival.attempt, policy, due) or 0
         penalty = policy.penalty(days, due, work.members)
         return exact(points) * (1 - penalty.share), is_final, -penalty.slip_days
