@@ -9,6 +9,7 @@ import pytest
 
 from residuo.course.cells import as_bytes
 from residuo.course.scaffold import make_course
+from residuo.server.settings import change_settings
 from tests.simulated import rows_of, write
 from tests.solved.homework import document
 from tests.web.served import served, tab_of
@@ -122,9 +123,8 @@ def test_three_students_sit_an_exam_through_a_crash(tmp_path, browser):
         submit(cai, anas, RIGHT, tmp_path)
 
         teacher.goto(server.link)
-        teacher.goto(STAFF_PAGE)
-        teacher.get_by_label("Time limit").fill("0.01")  # in place of waiting for an hour
-        click(teacher, "Save")
+        shorter = {("assignments", "midterm", "minutes"): 0.01}  # in place of waiting for an hour
+        change_settings(course.root, shorter)
         ana.goto(OWN_PAGE)
         assert ana.get_by_text("Your time is over").first.is_visible()
         assert ana.locator("input[type=file]").count() == 0
