@@ -77,15 +77,14 @@ def invite(
 
     if revoke and not people:
         raise UsageError("Name the people whose links are to end.")
-    if section and all_sections:
-        raise UsageError("Give either --section or --all-sections.")
+    sections = _sections_to_give(section, all_sections)
     with opened(here()) as term:
         if revoke:
             made = []
             for name in people or ():
                 links.revoke(term, name)
         else:
-            made = links.invite(term, people or [], Role(role), [] if all_sections else section)
+            made = links.invite(term, people or [], Role(role), sections)
         lines = [_invitation_line(term, each) for each in made]
     if json:
         print(json_text.dumps([each._asdict() for each in made], indent=1))
@@ -94,6 +93,13 @@ def invite(
     else:
         for line in lines:
             show.say(line)
+
+
+def _sections_to_give(named: list[str] | None, all_sections: bool) -> list[str] | None:
+    """None leaves an assistant's as they are."""
+    if named and all_sections:
+        raise UsageError("Give either --section or --all-sections.")
+    return [] if all_sections else named
 
 
 def _invitation_line(term: "Term", made: "Invitation") -> str:

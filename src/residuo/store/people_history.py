@@ -94,11 +94,14 @@ def reverted(roster: Roster, change: PeopleChange, in_use: Collection[str]) -> R
             heir = restored[heirs[0]]
             # What a download taught about two merged people may be true of either.
             learned = later.identities if len(set(heirs)) == 1 else ()
-            heir = replace(heir.adding(*learned), ids=(*heir.ids, *later.ids))
-            restored[heir.id] = replace(heir, section=heir.section or later.section)
+            restored[heir.id] = _with_later_part(heir.adding(*learned), later)
         elif later.ids or later.identities:
             restored[person.id] = replace(person, listed=False, group="", section="", roster_id="")
     return roster.replacing(current, restored.values())
+
+
+def _with_later_part(heir: Person, later: Person) -> Person:
+    return replace(heir, ids=(*heir.ids, *later.ids), section=heir.section or later.section)
 
 
 def _later_part(

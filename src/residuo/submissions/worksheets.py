@@ -91,9 +91,7 @@ def _take_due_dates(
     for person, said, due in rows:
         own_due, minute = policy.moment(said.due), _minute(due)
         is_later = not minute or not own_due or own_due > minute
-        granted = filter(None, (said.extension, said.due if is_later else None))
-        if until := max(granted, key=datetime.timestamp, default=None):
-            _grant(records, person, Source.WORKSHEET, until)
+        _extend(records, person, said.extension, said.due if is_later else None)
         if not own_due or not minute:
             continue
         if is_later and own_due == of_class:
@@ -102,6 +100,12 @@ def _take_due_dates(
             is_override = own_due not in (minute, of_class) and not is_later
             _grant(records, person, Source.OVERRIDE, said.due if is_override else None)
     return overruled
+
+
+def _extend(records: AssignmentRecords, person: Person, *dates: datetime | None) -> None:
+    """Until the latest of the dates, if there is any."""
+    if until := max(filter(None, dates), key=datetime.timestamp, default=None):
+        _grant(records, person, Source.WORKSHEET, until)
 
 
 def _minute(moment: datetime | None) -> datetime | None:
