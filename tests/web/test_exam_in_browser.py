@@ -56,7 +56,7 @@ def set_up_the_exam(tab, folder):
     tab.get_by_text("Submissions on this site, and exams").click()
     tab.get_by_label("Time limit").fill("60")
     tab.get_by_label("Feedback until publication").select_option("none")
-    click(tab, "Save")
+    click(tab, "Save the dates")
     downloaded(tab, "Prepare the notebook")
 
     follow(tab, "People")
