@@ -63,7 +63,7 @@ def _take_class_list(
     from ..store.roster_plan import obvious_answers, plan_roster
     from ..store.roster_wording import change_lines
     from ..submissions.rosters import apply_roster, read_class_list
-    from ..submissions.sections import moved_grades
+    from ..submissions.sections import moves_by_section
 
     rows = read_class_list(file)
     if same:
@@ -74,7 +74,7 @@ def _take_class_list(
         raise typer.Exit(1)
     if preview:
         changes = change_lines(*difference(term.roster, plan.roster))
-        for line in moved_grades(term, plan.roster) + changes:
+        for line in moves_by_section(term, plan.roster) + changes:
             show.say(line)
         show.say("This is a preview, so nothing was changed.")
     else:

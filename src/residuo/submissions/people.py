@@ -24,7 +24,7 @@ from ..store.roster_edits import giving_up, listing, merged, separated, taken_id
 from ..store.roster_wording import change_lines, described
 from ..term import Term
 from .rosters import set_groups, store_roster
-from .sections import moved_grades
+from .sections import moves_by_section
 
 LONGEST_TEXT = 200
 
@@ -162,7 +162,7 @@ def undo_last_change(term: Term, expected: int | None = None) -> list[str]:
     if expected not in (None, change.id):
         raise UsageError(translate("people.stale"))
     roster = reverted(term.roster, change, ids_in_use(term.store))
-    moves = moved_grades(term, roster)
+    moves = moves_by_section(term, roster)
     _take_back_groups(term, change, roster)
     change.undone = True
     store_roster(term, roster)

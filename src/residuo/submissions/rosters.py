@@ -21,7 +21,7 @@ from ..store.roster_wording import change_lines, described
 from ..term import ROSTER, Remark, Term
 from ..text.names import spellings
 from ..text.tables import Table, defuse
-from .sections import moved_grades
+from .sections import moves_by_section
 
 
 def read_class_list(file: Path) -> dict[int, Person]:
@@ -43,7 +43,7 @@ def apply_roster(term: Term, roster: Roster) -> list[str]:
 
 def change_people(term: Term, roster: Roster, from_list: bool = False) -> list[str]:
     """Stores the people as one change that can be undone, and says what changed."""
-    before, moves = term.roster, moved_grades(term, roster)
+    before, moves = term.roster, moves_by_section(term, roster)
     _end_misdirected_links(term, roster)
     record_change(term.store, before, roster)
     store_roster(term, roster, from_list)

@@ -14,7 +14,7 @@ from ..text.sections import joined, section_keys
 MOST_NAMED = 5
 
 
-def moved_grades(term: Term, planned: Roster) -> list[str]:
+def moves_by_section(term: Term, planned: Roster) -> list[str]:
     """What the planned roster's changes of section would do to grades."""
     return section_moves(term.roster, planned, term.grades_with)
 

@@ -17,7 +17,7 @@ from ...store.roster import Roster
 from ...store.roster_edits import merged
 from ...submissions.people import plan_merge, plan_separation
 from ...submissions.rosters import change_people
-from ...submissions.sections import lms_sections, moved_grades
+from ...submissions.sections import lms_sections, moves_by_section
 from ...term import Term
 from ...text.names import Namer, spellings
 from .accounts import accounts_of_user, as_member, id_namer, matcher_for, present_accounts
@@ -136,7 +136,7 @@ def _give_first_sections(term: Term, accounts: Sequence[Account]) -> None:
     people = (term.roster.person(account.person) for account in accounts if account.person)
     sections = {each.id: in_lms.get(each.id, "") for each in people if not each.section}
     planned = term.roster.with_sections(sections)
-    for line in moved_grades(term, planned):
+    for line in moves_by_section(term, planned):
         term.tell(line)
     change_people(term, planned)
 

@@ -20,7 +20,7 @@ from ...store.roster_plan import NOBODY, obvious_answers, plan_roster
 from ...store.roster_wording import change_lines, described, question_text
 from ...submissions.people import PersonEdit, plan_edit, plan_merge, plan_separation
 from ...submissions.rosters import read_class_list
-from ...submissions.sections import moved_grades, plan_lms_sections
+from ...submissions.sections import moves_by_section, plan_lms_sections
 from ...submissions.strays import plan_taking_back
 from ...term import ROSTER
 from .. import task_pages
@@ -142,7 +142,7 @@ def _preview(planned: Roster) -> Reply:
     term = service.course_state.term
     return show(
         "people_preview",
-        moves=moved_grades(term, planned),
+        moves=moves_by_section(term, planned),
         lines=change_lines(*difference(term.roster, planned)),
         version=people_tasks.version_of(term, planned),
         size=len(planned.enrolled),
