@@ -111,6 +111,18 @@ def test_time_given_after_she_could_see_the_answers_does_not_make_her_forget(rec
     assert could_have_seen_answers(records, afterwards, work, at(10, 10, 20))
 
 
+def test_a_later_date_through_her_section_does_not_make_her_forget_the_answers(records):
+    records.add(Publication(author="", shown=True, held_back={"eva": at(15)}, recorded=at(11)))
+    moved = replace(ANA, section="B")
+    anas, evas = Work("ana", moved, (moved,), ()), Work("eva", EVA, (EVA,), ())
+    assert could_have_seen_answers(records, HOMEWORK, anas, at(12))
+    assert not could_have_seen_answers(records, HOMEWORK, evas, at(12))
+    postponed = replace(HOMEWORK, sections={"b": Dates(due=at(20))})
+    assert could_have_seen_answers(records, postponed, evas, at(16))
+    records.add(DueDate(person="eva", source=Source.TEACHER, until=at(18), recorded=at(14)))
+    assert not could_have_seen_answers(records, HOMEWORK, evas, at(16))
+
+
 @pytest.mark.parametrize(
     ("sections", "cause"),
     [

@@ -21,6 +21,8 @@ def test_an_extension_in_one_assignment_moves_the_copies_of_the_next(teacher):
     assert "one of your slip days" in teacher.page("ana", "next")
 
     teacher("grade", "quiz")
+    assert "go from 1 to 2" in teacher("excuse", "quiz", "ana", "--reason", "Ill.").err
+    assert "grade is now 5.4/10" in teacher("excuse", "quiz", "ana", "--undo").err
     teacher("extend", "quiz", "ana", "2026-03-20")
     assert teacher.in_nbgrader("next") == {"ana": 6}
     assert "2 of your slip days" in teacher.page("ana", "next")

@@ -67,3 +67,13 @@ def test_after_publication_only_one_more_attempt_can_count(week):
     assert "Attempts left Only for practice" in week.ana.get(OWN)(".window div *")
     assert week.bea.api("assignments/quiz").json["attempts_left"] == 1
     assert "Attempts left 1" in week.bea.get(OWN)(".window div *")
+
+
+def test_moving_to_a_later_section_after_publication_does_not_let_the_answers_count(week):
+    week.teacher("people", "edit", "bea", "--section", "B")
+    week.rules(due=at(hours=-1), sections={"B": {"due": at(days=2)}})
+    week.ana.hand_in(week.wrong)
+    assert "Bea S" in week.teacher("publish", "quiz").err
+    week.teacher("people", "edit", "ana", "--section", "B")
+    assert not week.ana.api(ATTEMPTS, week.right).json["counts"]
+    assert week.bea.api(ATTEMPTS, week.right).json["counts"]

@@ -20,34 +20,37 @@ def publish(
     term: Term, records: AssignmentRecords, student_grades: Sequence[StudentGrade], author: str
 ) -> None:
     require_current(term, records, student_grades)
+    works = [each.work for each in student_grades if each.work]
+    held_back = _still_at_work(term, records, works)
     if not records.published:
-        records.add(Publication(author=author, shown=True))
+        records.add(Publication(author=author, shown=True, held_back=held_back))
     if waiting := sum(bool(each.waiting) for each in student_grades):
         term.tell(translate("publish.waiting", n=waiting), attention=True)
-    _tell_of_unfinished(term, records, [each.work for each in student_grades if each.work])
-
-
-def _tell_of_unfinished(term: Term, records: AssignmentRecords, works: Sequence[Work]) -> None:
-    """Says who will see the feedback only later, and whether any who see it could still submit."""
-    policy, now = term.policy(records), datetime.now(UTC).replace(microsecond=0)
-    held_back, is_early, unstarted = [], False, 0
-    for work in works:
-        schedule = schedule_of(records, policy, work.members)
-        end = extension_end(records, policy, work.members)
-        if end and now <= end:
-            held_back.append((end, work.person.name or work.student))
-        elif schedule.time_limit:
-            unstarted += not schedule.last_moment
-        elif schedule.dates.due and now < schedule.dates.due:
-            is_early = True
     if held_back:
-        names = ", ".join(name for _, name in held_back[:NAMED])
+        names = ", ".join(map(term.roster.name_of, list(held_back)[:NAMED]))
         names += ", …" if len(held_back) > NAMED else ""
-        until = clock_time(max(held_back)[0], policy)
+        until = clock_time(max(held_back.values()), term.policy(records))
         term.tell(translate("publish.held_back", n=len(held_back), names=names, until=until))
-    if unstarted:
-        term.tell(translate("publish.unstarted", n=unstarted))
-    if is_early:
+    _tell_if_early(term, records, [work for work in works if work.person.id not in held_back])
+
+
+def _still_at_work(
+    term: Term, records: AssignmentRecords, works: Sequence[Work]
+) -> dict[str, datetime]:
+    """By id, those who will see the feedback only later, and when."""
+    policy, now = term.policy(records), datetime.now(UTC).replace(microsecond=0)
+    ends = {work.person.id: extension_end(records, policy, work.members) for work in works}
+    return {id: end for id, end in ends.items() if end and now <= end}
+
+
+def _tell_if_early(term: Term, records: AssignmentRecords, seeing: Sequence[Work]) -> None:
+    """Says whether any of those who see the feedback at once could still submit in time."""
+    policy, now = term.policy(records), datetime.now(UTC)
+    schedules = [schedule_of(records, policy, work.members) for work in seeing]
+    if policy.time_limit:
+        if unstarted := sum(not each.last_moment for each in schedules):
+            term.tell(translate("publish.unstarted", n=unstarted))
+    elif any(each.dates.due and now < each.dates.due for each in schedules):
         term.tell(translate("publish.early"))
 
 

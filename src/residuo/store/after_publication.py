@@ -1,5 +1,6 @@
 """Attempts by someone who could have seen the expected values, which a teacher must accept."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 from .facts import Attempt, AttemptReview, Choice, Publication
@@ -16,15 +17,36 @@ def could_have_seen_answers(
 
     Neither taking publication back nor a later extension makes anyone forget what they saw.
     """
-    publications = [fact.recorded for fact in records.every(Publication) if fact.shown]
-    if not publications or now < publications[0]:
+    first = next((fact for fact in records.every(Publication) if fact.shown), None)
+    if not first or now < first.recorded:
         return False
+    changes = [at for at in times_changed(records, policy, work.members) if at >= first.recorded]
+    if _has_reached(first, work, changes, now):
+        return True
     # Between two changes to their dates, an extension that runs at the end has run throughout.
-    for moment in (*times_changed(records, policy, work.members), now):
-        if moment >= publications[0]:
-            end = extension_end(records, policy, work.members, as_of=moment)
-            if end is None or moment.replace(microsecond=0) > end:
-                return True
+    for moment in (*changes, now):
+        end = extension_end(records, policy, work.members, as_of=moment)
+        if end is None or moment.replace(microsecond=0) > end:
+            return True
+    return False
+
+
+def _has_reached(
+    publication: Publication, work: Work, changes: Sequence[datetime], now: datetime
+) -> bool:
+    """Whether the time has passed for which it was hidden from them, with no more given in it.
+
+    A change of section, or of the settings, has no time of its own, so it may have come later.
+    """
+    if publication.held_back is None:
+        return False
+    for member in work.members:
+        ends = (publication.held_back.get(id) for id in member.ids)
+        end = max(filter(None, ends), default=None)
+        if end is None:
+            return True
+        if now.replace(microsecond=0) > end and all(change > end for change in changes):
+            return True
     return False
 
 

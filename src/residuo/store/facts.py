@@ -393,6 +393,10 @@ class Publication(Fact):
 
     author: Mapped[str]
     shown: Mapped[bool]
+    # Until when it is hidden from each person who still had time; None if that was not recorded.
+    held_back: Mapped[dict[str, datetime] | None] = mapped_column(
+        Typed(dict[str, datetime]), default=None
+    )
 
 
 class RegradeRequest(Fact):

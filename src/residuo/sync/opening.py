@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ..course.folder import Course
+from ..messages.staff import translate
 from ..store.database import database_file, open_store
 from ..store.lock import locked
 from ..store.policy import Policy
@@ -72,9 +73,28 @@ def write_copies(
     if used != shown:
         for name in term.course.every_assignment:
             if name != records.name and used.get(name) != shown.get(name):
-                _write_copies(term, current(term, name), repair=False)
+                moved = _write_copies(term, current(term, name), repair=False)
+                _tell_of_slip_days(term, name, moved, shown.get(name, {}))
         term.store.remember(SLIP_DAYS, json.dumps(used))
     return student_grades
+
+
+def _tell_of_slip_days(
+    term: Term, name: str, student_grades: list[StudentGrade], before: dict[str, int]
+) -> None:
+    for each in student_grades:
+        was = before.get(each.work.person.id, 0) if each.work else 0
+        if each.slip_days != was and each.so_far is not None:
+            points = f"{each.so_far:g}/{each.maximum:g}"
+            line = translate(
+                "moved.slip_days",
+                name=name,
+                who=each.name,
+                was=was,
+                now=each.slip_days,
+                points=points,
+            )
+            term.tell(line)
 
 
 def _slip_days_used(term: Term) -> dict[str, dict[str, int]]:

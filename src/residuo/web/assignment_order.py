@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from ..server.grade_cache import GradeCache
+from ..server.section_grades import SectionGrades
 from ..store.policy import Dates
 from ..store.schedule import section_dates
 from ..submissions.on_site import SubmissionWindow
@@ -31,11 +32,16 @@ def own_assignments(grade_caches: Iterable[GradeCache]) -> list[OwnAssignment]:
 
 
 def class_dates(grade_cache: GradeCache) -> Dates:
-    """On the course's clock. If only sections have a deadline, those of the first to have it."""
+    """On the course's clock. If only sections have a deadline, those of the first to have it.
+
+    Staff who are looking at one section get that section's.
+    """
     records, policy = grade_cache.records, grade_cache.term.policy(grade_cache.records)
     of_class, *of_sections = (section_dates(records, policy, s) for s in ("", *policy.sections))
     first = min(of_sections, key=lambda dates: dates.deadline or UNDATED, default=of_class)
     dates = of_class if of_class.deadline else first
+    if isinstance(grade_cache, SectionGrades) and len(grade_cache.sections) == 1:
+        dates = section_dates(records, policy, *grade_cache.sections)
     return Dates(*(moment and moment.astimezone(policy.zone or UTC) for moment in dates))
 
 

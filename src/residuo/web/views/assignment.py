@@ -51,7 +51,7 @@ def overview(name: str) -> Reply:
         is_suite=name in term.course.assignments,
         is_notebook=term.course.is_solved_notebook(name),
         is_project=term.course.is_project(name),
-        dates=class_dates(grade_cache),
+        dates=class_dates(listed(grade_cache)),
         fields=assignment_fields(grade_cache),
         choices=CHOICES,
         date_rows=date_rows(grade_cache),

@@ -31,7 +31,7 @@ def home() -> Reply:
     ordered = in_class_order(grade_caches())
     return show(
         "home",
-        assignments=[(progress(listed(each)), class_dates(each)) for each in ordered],
+        assignments=[(progress(listed(each)), class_dates(listed(each))) for each in ordered],
         drafts=unreleased_drafts(service.course_state.term.course),
         enrolled=len(roster.enrolled),
         lms=service.outbox.attention(),

@@ -56,7 +56,7 @@ def term() -> Reply:
         has_weights=has_weights(settings),
         lacking=lacking_weight(settings, [each.name for each in begun]),
         fields=term_fields(term.course),
-        tasks=reported_moves() + task_pages.to_show("", "export"),
+        tasks=reported_moves() + [task for task in [task_pages.asked_for("export")] if task],
     )
 
 

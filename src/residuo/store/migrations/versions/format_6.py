@@ -10,6 +10,7 @@ revision, down_revision = "6", "5"
 
 def upgrade() -> None:
     op.add_column("people", Column("section", Text, nullable=False, server_default=""))
+    op.add_column("publications", Column("held_back", Text))
     op.add_column("accounts", Column("section", Text, nullable=False, server_default=""))
     op.execute("insert into memos (key, value) select 'format 5', '' from people limit 1")
     op.create_table(
