@@ -185,7 +185,7 @@ def test_in_the_per_student_cell_only_the_number_may_change(tmp_path, launcher):
     assert scores(wrong)[0] == 0
     assert "You changed" not in told(wrong)
     resized = grade(homework, OWN_NUMBER, ("sample(40", "sample(60"))
-    assert scores(resized)[:3] == [1, 1, 1]
+    assert scores(resized)[:3] == [None, None, None]
     assert told(resized).count("You changed") == 1
 
 

@@ -169,7 +169,9 @@ def _part_text(part: Part) -> str:
     if part.rows:
         return _summary_text(part.name, part.rows, part.values)
     if not part.is_column:
-        return _labelled(part.name, shown(part.values[0]))
+        [value] = part.values
+        is_truth = part.is_yes_or_no and value in (0, 1)
+        return _labelled(part.name, shown(bool(value) if is_truth else value))
     if len(part.labels) == len(part.values):
         # Any of several rows may stand where a ranking has a tie.
         labels = [NOTHING if str(label).startswith("<tie ") else label for label in part.labels]

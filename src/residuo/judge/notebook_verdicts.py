@@ -17,6 +17,7 @@ from .answers import judge
 from .diagnosis.locating import evidence
 from .follow_through.borne_out import borne_out
 from .follow_through.causes import Answer, Causes
+from .follow_through.conclusions import review_if_misled
 from .follow_through.following import FollowThrough
 from .follow_through.given.changes import GivenCode
 from .follow_through.given.retrial import ChangedAnswer, may_have_lost_points
@@ -212,6 +213,8 @@ class NotebookJudge:
             return verdict
         if obstacle:
             return _held_by(obstacle, first.verdict)
+        if held := review_if_misled(self.session, answer, runs.causes.earlier):
+            return held
         if first.overwritten:
             self.found.private_doubts[answer.id] = say("overwritten", names=quoted(answer.names))
         elif doubt:

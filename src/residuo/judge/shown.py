@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from weakref import WeakKeyDictionary
 
-from ..authoring.shown.figures import ROUNDS, Leeway
+from ..authoring.shown.figures import ROUNDS, Leeway, single
 from ..authoring.shown.outputs import Output, is_readable
 from ..authoring.shown.parts import Need, Part, parts_from
 from ..authoring.shown.search import Search, Sighting
@@ -15,6 +15,7 @@ from ..course.code import parsed, words_of
 from ..course.shown import read_outputs
 from ..course.solved.parts import whole_id
 from ..course.solved.plot_tasks import leaves_data_open
+from ..course.yes_or_no import holds_yes_or_no
 from ..messages.phrases import Message, say, verbatim
 from ..sandbox.dependencies import Place
 from ..sandbox.inside.origins import Origins
@@ -54,7 +55,7 @@ def judge_shown(session: Session, question: Question) -> Judged:
     judged = answer.refused(best)
     if answer.may_be_right(best):  # the solution's result is then not the one to expect
         return judged
-    return with_example(judged, partial(example_of_result, best.search.presented, best.missing))
+    return with_example(judged, partial(example_of_result, _given(best.search), best.missing))
 
 
 def outputs_in(session: Session, cells: Iterable[int]) -> list[Output]:
@@ -99,9 +100,9 @@ class _Answer:
         for part, seen in sightings.items():
             if seen is Sighting.FOUND and search.is_given_only_once(part):
                 sightings[part] = Sighting.ONCE
-        if self.question.solution.is_typed:
-            typed = [part for part, seen in sightings.items() if seen is Sighting.TYPED]
-            sightings |= dict.fromkeys(typed, Sighting.FOUND)
+            may_be_typed = self.question.solution.is_typed or _is_concluded(search, part)
+            if seen is Sighting.TYPED and may_be_typed:
+                sightings[part] = Sighting.FOUND
         found, missing = _counted(search, sightings)
         doubts = {part: DOUBTS.get(sightings[part], ()) for part in missing}
         for part in missing[:MOST_SOUGHT]:
@@ -287,6 +288,28 @@ def _counted(search: Search, sightings: dict[Part, Sighting]) -> tuple[list[Part
     missing = [part for part in counted if part not in found]
     steps = [part for part in search.results if part.need == Need.STEP]
     return found + [part for part in steps if sightings[part] is Sighting.FOUND], missing
+
+
+def conclusions(outputs: Iterable[Output]) -> list[Output]:
+    """Those that are a single yes or no."""
+    singles = (each for each in outputs if isinstance(each.value, bool | str))
+    return [each for each in singles if holds_yes_or_no(each.value)]
+
+
+def _is_concluded(search: Search, part: Part) -> bool:
+    """Whether the part is a yes or a no that the cells give, and they do not give the other too."""
+    if not part.is_yes_or_no or part.is_column:
+        return False
+    [expected] = part.values
+    alike = [e for e in conclusions(search.outputs) if type(single(e.value)) is type(expected)]
+    named = [each for each in alike if part.name and each.shown.name == part.name]
+    return {single(each.value) for each in named or alike} == {expected}
+
+
+def _given(search: Search) -> list[Output]:
+    """What the cells present, with a typed yes or no. If that is nothing, all that is typed."""
+    typed = [each for each in search.outputs if each.is_literal and each not in search.presented]
+    return [*search.presented, *conclusions(typed)] if search.presented else typed
 
 
 def _is_guessable(part: Part) -> bool:

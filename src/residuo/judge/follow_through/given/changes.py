@@ -20,7 +20,7 @@ from ....sandbox.session import Session
 from ...questions import Question
 from ...submitted_notebook import SubmittedNotebook
 from ..causes import Answer
-from .statements import SHOWING, Step, looks_to_change, seen_to_change, statements_in
+from .statements import SHOWING, Step, looks_to_change, names_behind, seen_to_change, statements_in
 
 
 @dataclass(frozen=True)
@@ -71,6 +71,22 @@ class GivenCode:
             return True
         readers = (step for step in self.own if not change.names.isdisjoint(read_by(step.node)))
         return any(step.names or set(step.calls).difference(SHOWING) for step in readers)
+
+    def alters_own_data(self, change: Change) -> bool:
+        """Whether it touches the code that makes a student's own data from her number."""
+        return not change.names.isdisjoint(self._own_data)
+
+    @cached_property
+    def _own_data(self) -> set[str]:
+        """What the handout computes from the student's number, and all else that goes into that."""
+        names: set[str] = set()
+        if not self._choosing_number:
+            return names
+        for at, step in enumerate(self.given):
+            behind = names_behind(step.text, tuple(each.text for each in self.given[:at]))
+            if step.names and behind & self._choosing_number:
+                names |= step.names | behind
+        return names
 
     def is_own(self, place: Place) -> bool:
         """Whether the statement is neither the handout's nor the student's version of that."""

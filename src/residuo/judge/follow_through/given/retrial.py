@@ -55,6 +55,9 @@ class ChangedAnswer:
 
     def verdict(self, first: Verdict, restored: Verdict, moved: bool, runs: SecondRuns) -> Verdict:
         """`restored` is its verdict on the handout's code, and `moved` whether that mattered."""
+        has_other_data = any(map(self.code.alters_own_data, self.changes))
+        if has_other_data and restored.status is Status.PASSED:  # they may be a classmate's
+            return self._held(first, say("given.right-on-handouts"))
         if restored.status is Status.PASSED:
             return self._passed(first, restored)
         if first.status is Status.PASSED:
@@ -62,6 +65,8 @@ class ChangedAnswer:
         if self.may_be_read_off:
             return self._held(first, say("given.may-be-right")) if moved else first
         charged = restored if moved and not _is_worse(restored, first) else first
+        if has_other_data and (charged.score or 0) > (first.score or 0):
+            return self._held(first, say("given.may-be-right"))
         on_own = self._solution_on_own_version(runs)
         if on_own is None:
             if self.reads_a_change and not moved:
@@ -118,7 +123,8 @@ class ChangedAnswer:
     @property
     def _described(self) -> Message:
         numbers = self.code.notebook.numbers
-        return joined(*(_description(change, numbers) for change in self.changes[:MOST_TOLD]))
+        changes = sorted(self.changes, key=self.code.alters_own_data, reverse=True)
+        return joined(*(_description(change, numbers) for change in changes[:MOST_TOLD]))
 
 
 def may_have_lost_points(answer: Answer, verdict: Verdict) -> bool:
