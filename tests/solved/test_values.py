@@ -29,7 +29,7 @@ genotype = "Aa"
 ---
 :Which is robust to outliers? a) mean b) median c) range. Put the letter in `choice`.
 ---
-# exercise: choice
+# exercise: choice any_name
 choice = "b"
 """
 
@@ -44,7 +44,7 @@ def test_another_year_or_option_is_wrong_and_other_words_for_labels_need_review(
         last="last = df['year'].iloc[-1]",
         counts="counts = df.groupby(df['sex'].str[0]).size()",
         genotype="genotype = 'aa'",
-        choice="choice = 'B'",
+        choice="choice = 'B) median'",
     )
     scores = {id: verdict.score for id, verdict in by_id(result).items()}
     assert scores == {"last": 0, "counts": None, "genotype": 0, "choice": 1}

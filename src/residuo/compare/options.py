@@ -15,7 +15,7 @@ from ..messages.phrases import as_code, say
 from ..protocol.projections import Model
 from ..protocol.spreads import Spread
 from . import freedoms
-from .choices import picks_the_same
+from .choices import as_options, picks_the_same
 from .columns import with_expected_names
 from .comparison import compare_within, paired, path_to, same
 from .containers import leaves
@@ -47,6 +47,8 @@ class CompareOptions(NamedTuple):
 
 def compare_with(options: CompareOptions, got: Any, expected: Any, where: str = "") -> None:
     """Raises the first difference of the answer as it came, unless some form of it is right."""
+    if options.choices:
+        got, expected = as_options(got, options.choices), as_options(expected, options.choices)
     if isinstance(expected, (tuple, Mapping)):
         parts = paired(got, expected, where)
         for label, mine, wanted in parts:

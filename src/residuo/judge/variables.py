@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from ..authoring.exercises import Kind
-from ..compare.choices import misjudged, not_an_option
+from ..compare.choices import as_options, misjudged, not_an_option
 from ..compare.explaining import explain_refusal, joined
 from ..compare.labels import plain
 from ..compare.matching import Finding, is_identical
@@ -131,7 +131,7 @@ def _choice(question: Question, cell: int, finding: Finding, value: Any) -> Verd
     if isinstance(refusal, Problem) and refusal.code == "values":
         invalid = not_an_option(value, exercise.options)
         if not invalid and not finding.mistake:
-            wrong_options = misjudged(value, finding.expected[0])
+            wrong_options = misjudged(as_options(value, exercise.options), finding.expected[0])
         finding = replace(finding, refusals={0: invalid or Problem("wrong-choice", refusal.where)})
     message = (
         say("wrong-option") if finding.unsure else explain_refusal(question.key, finding, 0, value)

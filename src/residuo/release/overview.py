@@ -44,7 +44,7 @@ def found_answers(
             id=exercise.id,
             points=exercise.points,
             task=notebook.task(cells[exercise.id]),
-            answer=_answer(exercise),
+            answer=_answer(exercise) + (say("answer.bonus") if exercise.bonus else ()),
             values=_values(notebook_grader, exercise),
             manual=_why_manual(exercise, cells[exercise.id], reasons),
         )

@@ -113,3 +113,19 @@ def test_a_numbered_task_keeps_its_points_and_an_example_is_given():
         ":2. Calcula la mayor altura.\n---\ntrees.height.max()"
     )
     assert [cell.tag.points for cell in notebook.cells if cell.tag] == [2, 1]
+
+
+@pytest.mark.parametrize(
+    ("title", "is_bonus"),
+    [
+        ("8. Bonus (1 point)", True),
+        ("The mean (extra credit)", True),
+        ("Ejercicio 8. Puntos extra", True),
+        ("8. The mean bonus", False),
+        ("8. Bonus by department", False),
+    ],
+)
+def test_a_task_whose_heading_says_so_is_a_bonus(title, is_bonus):
+    first = f":## {title}\nCompute the mean.\n---\ntrees.height.mean()\n---\n"
+    notebook = found(f"{START}{first}:## 9. Compute the sum.\n---\ntrees.height.sum()")
+    assert [exercise(notebook, id).tag.bonus for id in ("q1", "q2")] == [is_bonus, False]

@@ -107,7 +107,9 @@ def _asked_variables(notebook: SolutionNotebook, step: SolutionStep) -> tuple[st
             to_fill = {name for each in later for name in parsed(each.source).inputs} & set(new)
         asked = tuple(name for name in dict.fromkeys(made) if name in to_fill)
         is_report = len(asked) == 1 and _is_new_table(step, asked[0]) and shows_a_result(step)
-        return () if is_report else asked  # whose layout is the student's to choose
+        if is_report:  # whose layout is the student's to choose
+            return ()
+        return asked or _chosen_letter(notebook, step)
     last = _last_assigned(step, conclusions=False) or _last_assigned(step, conclusions=True)
     quoted = words_of(*re.findall(r"`[^`]+`", notebook.task(cell)))
     if (named := tuple(name for name in new if name in quoted)) and not quoted & {*last} - {*named}:
@@ -115,6 +117,15 @@ def _asked_variables(notebook: SolutionNotebook, step: SolutionStep) -> tuple[st
     is_named = any(is_named_to_students(notebook, cell, name) for name in last)
     needs_a_name = bool(cell.tag.rule_out or cell.tag.by_part)
     return last if is_named or needs_a_name or not shows_a_result(step) else ()
+
+
+def _chosen_letter(notebook: SolutionNotebook, step: SolutionStep) -> tuple[str, ...]:
+    """The variable that holds one of the task's options, if the task or our stub can name it."""
+    names = _last_assigned(step, conclusions=True)
+    if not names or not listed_options(step, names):
+        return ()
+    gets_a_stub = step.cell.starter is None and not shows_a_result(step)
+    return names if gets_a_stub or is_named_to_students(notebook, step.cell, names[0]) else ()
 
 
 def _is_new_table(step: SolutionStep, name: str) -> bool:

@@ -8,11 +8,18 @@ from ...handout import HEADING
 from ..retagging import free_id
 from ..statements import definitions_in, draws, has_code, made_by, only_prepares, shows_something
 from .drafts import Draft, Role
+from .prose import TASK_LABEL
 
 NUMBERED_ITEM = re.compile(r"(?m)^\W*(?:\d+|[a-z])[.)] ")
 ANOTHER_WAY = re.compile(r"(?i)\s*#+ *(solution|method|option|way|soluci[oó]n|forma) *\d\W*")
 POINTS_IN_BRACKETS = re.compile(
     r"(?i)[(\[] *(\d{1,3}(?:[.,]\d+)?) *(?:points?|pts?|marks?|puntos?|ptos?)\.? *[)\]]"
+)
+# The whole title, its opening label or an aside: "Bonus: ..." but not "The mean bonus".
+BONUS_LABEL = re.compile(
+    r"(?im)(?:\A[\W\d]*(?:(?:question|exercise|task|pregunta|ejercicio) [\W\d]*)?|[(\[])"
+    r"(?:bonus(?: question| exercise| task)?|extra[ -]credit|(?:puntos?|cr[eé]ditos?) extras?)"
+    r"[ *_\d]*(?:[:.,()\]]|[-–—] |$)"
 )
 
 Group = list[Draft]
@@ -32,6 +39,7 @@ def name_exercises(drafts: Sequence[Draft]) -> None:
         if group[0].is_code:
             group[0].entries["any_name"] = True
     _share_stated_points(drafts, [group[0] for group in found])
+    _propose_bonuses(drafts, [group[0] for group in found])
 
 
 class _Grouping:
@@ -145,3 +153,16 @@ def _share_stated_points(drafts: Sequence[Draft], first_cells: Sequence[Draft]) 
             below = []
         if not below or NUMBERED_ITEM.match(text):
             in_task = []
+
+
+def _propose_bonuses(drafts: Sequence[Draft], first_cells: Sequence[Draft]) -> None:
+    """An exercise is a bonus if the last heading above it says so, or its own label does."""
+    is_bonus = heading_says_so = False
+    for draft in drafts:
+        if draft in first_cells and is_bonus:
+            draft.entries.setdefault("bonus", True)
+        for line in draft.source.splitlines() if draft.is_given_text else ():
+            if HEADING.match(line):
+                is_bonus = heading_says_so = bool(BONUS_LABEL.search(line))
+            elif TASK_LABEL.search(line) or NUMBERED_ITEM.match(line):
+                is_bonus = heading_says_so or bool(BONUS_LABEL.search(line))
