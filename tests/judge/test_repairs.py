@@ -66,7 +66,7 @@ def test_a_notebook_is_run_in_an_order_that_works(grade, cells, counts):
 
 def test_a_notebook_that_works_from_the_top_stays_so_whatever_its_counts(grade):
     scores, notes = grade(LOAD, "df = df.head(2)", TOTAL, MEAN, counts=[1, 4, 2, 3])
-    assert scores[0] == 0 and "another order" not in notes
+    assert scores[0] is None and "another order" not in notes  # she changed the given data
 
 
 def test_an_order_that_mends_nothing_is_not_taken(grade):

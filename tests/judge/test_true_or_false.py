@@ -82,3 +82,15 @@ def test_nothing_that_a_student_sees_depends_on_the_right_answer(tmp_path, launc
     shown = [each.id for each in seen[0].exercises if each.status is not Status.WITHHELD]
     assert shown == ["mean", "mask", "even"]
     assert not any("large" in cell for cell in homework.notebook_grader.solutions["mask"].setup)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("shows", ["print({!r})", "{!r}", "picked = {!r}\npicked"])
+def test_an_option_that_is_only_shown_is_never_judged_in_public(tmp_path, launcher, shows):
+    task = ":Which is robust? Show its letter.\n\na) The mean\n\nb) The median\n\nc) The range"
+    solved = f"import numpy as np\n---\n{task}\n---\n# exercise: which\n{shows.format('b')}\n"
+    homework = Homework(course_with(tmp_path, solved), launcher)
+    right, wrong = (homework.grade(which=shows.format(letter)) for letter in "ba")
+    assert right.exercises[0].score != 0 and wrong.exercises[0].score != 1
+    [of_right], [of_wrong] = disclosed(right).exercises, disclosed(wrong).exercises
+    assert (of_right.status, of_right.score) == (of_wrong.status, of_wrong.score)
