@@ -73,7 +73,7 @@ def test_a_teacher_goes_from_an_untagged_notebook_to_grades(tmp_path, browser):
         assert third.get_by_alt_text("Your solution's figure").is_visible()
         assert accessibility_faults(tab) == []
 
-        first.get_by_label("Points").fill("2")
+        first.get_by_role("textbox", name="Points").fill("2")
         third.get_by_label("What is graded").select_option("manual")
         click(tab, "Save and check")
         tab.get_by_text("4 points").wait_for()
