@@ -145,18 +145,18 @@ class Term:
         return replace(policy, slip_days_left=left)
 
     def slip_days(self, for_student: bool = False) -> SlipDays:
-        """The same object for as long as nothing that it rests on has changed.
+        """As the facts now stand. It is the same object until the settings or the people change.
 
         Until publication a student may not learn which attempt is the best, so `for_student`
         counts the days that the last one takes.
         """
-        facts = {name: len(records.news) for name, records in self._records.items()}
-        version = self.course, self.roster, self.accommodations, facts
+        version = self.course, self.roster, self.accommodations
         made_for, slip_days = self._slip_days.get(for_student, (None, None))
         if slip_days is None or made_for != version:
             assignments = partial(self._every_policy, for_student)
             slip_days = SlipDays(self.course.settings.slip_days, self.roster, assignments)
         self._slip_days[for_student] = version, slip_days  # the next comparison is by identity
+        slip_days.catch_up()
         return slip_days
 
     def _every_policy(self, for_student: bool) -> Iterator[tuple[AssignmentRecords, Policy]]:

@@ -10,7 +10,7 @@ from fractions import Fraction
 DAY = 24 * 60
 PER_DAY = Fraction(1, 10)
 STUDENTS = ["ana", "eva", "leo", "noa"]
-PAIR = ["leo", "noa"]  # they work together in the lab, where the best attempt counts
+PAIR = ["leo", "noa"]  # they work together in the lab
 CLASS_DATES = {
     "exam": {"opens": 11 * DAY, "closes": 11 * DAY + 90},
     "homework": {"due": 10 * DAY},
@@ -27,6 +27,7 @@ def rounded(number):
 class Model:
     slip_days: int = 0
     minutes: int = 60
+    best: bool = True  # of the lab's attempts counts, and not the last
     bonus: set = field(default_factory=lambda: {"lab"})  # where `variance` is one
     section: dict = field(default_factory=lambda: dict.fromkeys(STUDENTS, "A"))
     dates_of_b: dict = field(default_factory=lambda: {name: {} for name in CLASS_DATES})
@@ -91,7 +92,7 @@ class Model:
     def counted(self, name, student):
         team = self.team(name, student)
         attempts = self.attempts.get((name, team))
-        if not attempts or name != "lab":
+        if not attempts or name != "lab" or not self.best:
             return attempts and attempts[-1]
         balance = min(self.balance(name, member) for member in team)
 

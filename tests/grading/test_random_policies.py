@@ -69,7 +69,7 @@ def settings_of(model):
     for name, dates in CLASS_DATES.items():
         own[name] = {kind: text for kind, text in as_typed(dates).items() if kind != "due"}
         own[name] |= {"groups": name == "lab", "sections": {"B": as_typed(model.dates_of_b[name])}}
-    own["lab"]["counts"] = "best"
+    own["lab"]["counts"] = "best" if model.best else "last"
     own["exam"]["minutes"] = model.minutes
     due = {name: typed(dates["due"]) for name, dates in CLASS_DATES.items() if "due" in dates}
     chosen = {"timezone": "UTC", "late_penalty_per_day": 0.1, "slip_days": model.slip_days}
@@ -116,8 +116,9 @@ class Term(RuleBasedStateMachine):
     def save_settings(self):
         write(self.teacher.root / "nbgrader_config.py", settings_of(self.model))
 
-    @initialize(slip_days=st.sampled_from([2, 3, 0]), exercises=solved)
-    def begin(self, slip_days, exercises):
+    @initialize(slip_days=st.sampled_from([2, 3, 0]), best=st.booleans(), exercises=solved)
+    def begin(self, slip_days, best, exercises):
+        self.model.best = best
         self.change_slip_days(slip_days)
         self.move_to_the_other_section("eva")
         self.submit_homework("lab", "leo", exercises, hours=1)

@@ -12,9 +12,9 @@ from ..store.facts import (
     Publication,
     RegradeRequest,
     Run,
-    Timing,
 )
 from ..store.groups import Work
+from ..store.policy import Policy
 from ..store.student_grades import StudentGrade, student_grade
 from ..term import Term
 
@@ -32,7 +32,8 @@ class GradeCache:
         self._has_groups = False
         self._course: object = None  # those that the grades were computed with
         self._roster: object = None
-        self._slip_days: object = None
+        self._slip_days_version: object = None
+        self._balances: dict[str, list[int]] = {}
 
     @property
     def title(self) -> str:
@@ -74,12 +75,10 @@ class GradeCache:
         """Brings the grades up to date with the facts, the settings and the roster."""
         term, news = self.term, self.records.news[self._facts_seen :]
         is_same_course = self._course is term.course and self._roster is term.roster
-        slip_days = term.slip_days() if term.course.settings.slip_days else None
-        if is_same_course and not news and slip_days is self._slip_days:
+        slip_days_version = term.slip_days().version if term.course.settings.slip_days else None
+        if is_same_course and not news and slip_days_version is self._slip_days_version:
             return
         unchanged = self._untouched_by(news) if is_same_course else {}
-        if slip_days is not self._slip_days:
-            unchanged = {id: each for id, each in unchanged.items() if not _may_be_late(each)}
         works = self._works
         if not unchanged or any(map(self._may_move_work, news)):
             allotment = term.allotment(self.records)
@@ -87,17 +86,20 @@ class GradeCache:
             self._has_groups = bool(allotment.groups.names)
         policy, grades = term.policy(self.records), {}
         for student, work in works.items():
-            if student in unchanged and self._works[student] == work:
-                grades[student] = unchanged[student]
+            kept = unchanged.get(student) if self._works.get(student) == work else None
+            if kept and _balances(kept, policy) == self._balances[student]:
+                grades[student] = kept
             else:
                 grades[student] = student_grade(self.records, policy, work)
+                self._balances[student] = _balances(grades[student], policy)
         self._works, self._student_grades, self._ordered = works, grades, {}
         self._facts_seen += len(news)
-        self._course, self._roster, self._slip_days = term.course, term.roster, slip_days
+        self._course, self._roster = term.course, term.roster
+        self._slip_days_version = slip_days_version
 
     def _untouched_by(self, news: Sequence[Fact]) -> dict[str, StudentGrade]:
         """The grades that none of these facts is about."""
-        owners = {self._whose(fact) for fact in news if not isinstance(fact, Publication)}
+        owners = {self.records.whose(fact) for fact in news if not isinstance(fact, Publication)}
         if None in owners:
             return {}
         return {
@@ -114,13 +116,10 @@ class GradeCache:
             fact, ManualScore | RegradeRequest | CellComment | ExamStart | ExtraTime
         )
 
-    def _whose(self, fact: Fact) -> str | None:
-        """None if it bears on everyone."""
-        if isinstance(fact, Run | Timing):
-            return self.records.attempts[fact.attempt].owner
-        return getattr(fact, "owner", None) or getattr(fact, "person", None) or None
 
-
-def _may_be_late(grade: StudentGrade) -> bool:
-    """Whether it is late, or is the best of several attempts, of which another may be."""
-    return bool(grade.days_late or (grade.work and grade.work.chosen))
+def _balances(grade: StudentGrade, policy: Policy) -> list[int]:
+    """The slip days that it rests on: none unless it is late, or another attempt may be."""
+    work, left = grade.work, policy.slip_days_left
+    if not (work and left and grade.due and (grade.days_late or work.chosen)):
+        return []
+    return [left(member, grade.due) for member in work.members]

@@ -119,6 +119,12 @@ class AssignmentRecords:
     def every(self, kind: type[F]) -> list[F]:
         return self.of(kind, *self._facts[kind])
 
+    def whose(self, fact: Fact) -> str | None:
+        """The id of the owner or person that it is about. None if it bears on everyone."""
+        if isinstance(fact, Run | Timing):
+            return self.attempts[fact.attempt].owner
+        return getattr(fact, "owner", None) or getattr(fact, "person", None) or None
+
     def counting(self, owner: str) -> Attempt | None:
         """The last; `best.counted` may put an earlier one in its place."""
         last = self._facts[Choice].get(owner, [])[-1:]

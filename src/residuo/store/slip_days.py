@@ -3,13 +3,14 @@
 Nothing is stored, so an extension or an excuse gives the days back for later assignments.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import datetime
-from functools import cached_property, partial
-from typing import NamedTuple
+from functools import partial
 
-from .groups import Allotment, Work
+from .facts import CellComment, ManualScore, RegradeRequest
+from .groups import Allotment
 from .people import Person
 from .policy import Policy
 from .records import AssignmentRecords
@@ -20,18 +21,28 @@ from .student_grades import student_grade
 Assignments = Callable[[], Iterable[tuple[AssignmentRecords, Policy]]]
 
 
-class _Assignment(NamedTuple):
-    records: AssignmentRecords
-    policy: Policy
-    works: dict[str, Work]  # by the person's id
+class _Assignment:
+    """One in which lateness costs points, with whose work is whose when it was last looked at."""
+
+    def __init__(self, records: AssignmentRecords, policy: Policy, roster: Roster) -> None:
+        self.records, self.policy = records, policy
+        self.facts_seen = len(records.news)
+        works = Allotment(records, roster, policy).works()
+        self.works = {id: work for work in works for id in work.person.ids}
+        # One member's balance then decides which attempt counts, and so bears on the others'.
+        self.ties_people = policy.best and any(work.group for work in works)
 
 
 class SlipDays:
-    """The term's slip days as the facts now stand. It reads no assignment until it is asked."""
+    """The term's slip days. It reads no assignment until it is asked."""
 
     def __init__(self, allowance: int, roster: Roster, assignments: Assignments) -> None:
         self.allowance, self._roster, self._read_assignments = allowance, roster, assignments
-        self._used: dict[tuple[str, str], int] = {}  # by assignment and person
+        self.version = object()  # a new one whenever someone's balance may have changed
+        self._loaded: dict[str, _Assignment] | None = None
+        # What has been worked out, by person.
+        self._order: dict[str, list[tuple[datetime, str]]] = {}
+        self._used: dict[str, dict[str, int]] = defaultdict(dict)
 
     def used_by(self, person: Person) -> dict[str, int]:
         """How many each assignment has taken, for those that took any."""
@@ -47,29 +58,57 @@ class SlipDays:
         used = sum(self._used_in(other, person) for other in earlier if other != name)
         return self.allowance - used
 
+    def catch_up(self) -> None:
+        """Forgets what it has worked out for the people on whom any new fact bears."""
+        for name, old in list((self._loaded or {}).items()):
+            news = old.records.news[old.facts_seen :]
+            old.facts_seen += len(news)
+            if not old.policy.best:  # then what the answers are worth does not matter
+                news = [
+                    f for f in news if not isinstance(f, ManualScore | RegradeRequest | CellComment)
+                ]
+            if not news:
+                continue
+            self.version = object()
+            owners = set(map(old.records.whose, news))
+            new = self._assignments[name] = _Assignment(old.records, old.policy, self._roster)
+            if None in owners or any(
+                each.ties_people for each in (old, *self._assignments.values())
+            ):
+                self._loaded, self._order, self._used = None, {}, defaultdict(dict)
+                return
+            for id in old.works.keys() | new.works.keys():
+                work = new.works.get(id)
+                if not work or work != old.works.get(id) or not owners.isdisjoint(work.owners):
+                    self._order.pop(id, None)
+                    self._used.pop(id, None)
+
     def _in_order(self, person: Person) -> list[tuple[datetime, str]]:
         """The due date and name of each assignment in which they have work."""
-        found = []
-        for name, (records, policy, works) in self._assignments.items():
-            work = works.get(person.id)
-            if work and work.attempt and (due := due_for(records, policy, work.members)):
-                found.append((due, name))
-        return sorted(found)
+        if person.id not in self._order:
+            found = []
+            for name, each in self._assignments.items():
+                work = each.works.get(person.id)
+                due = work and work.attempt and due_for(each.records, each.policy, work.members)
+                if due:
+                    found.append((due, name))
+            self._order[person.id] = sorted(found)
+        return self._order[person.id]
 
     def _used_in(self, name: str, person: Person) -> int:
-        if (name, person.id) not in self._used:
-            records, policy, works = self._assignments[name]
-            self._used[name, person.id] = student_grade(records, policy, works[person.id]).slip_days
-        return self._used[name, person.id]
+        used, assignment = self._used[person.id], self._assignments[name]
+        if name not in used:
+            work = assignment.works[person.id]
+            used[name] = student_grade(assignment.records, assignment.policy, work).slip_days
+        return used[name]
 
-    @cached_property
+    @property
     def _assignments(self) -> dict[str, _Assignment]:
-        """Those in which lateness costs points."""
-        found = {}
-        for records, policy in self._read_assignments():
-            if policy.per_day:
-                own = replace(policy, slip_days_left=partial(self.left_for, records.name))
-                works = Allotment(records, self._roster, own).works()
-                by_id = {id: work for work in works for id in work.person.ids}
-                found[records.name] = _Assignment(records, own, by_id)
-        return found
+        if self._loaded is None:
+            found = {}
+            for records, policy in self._read_assignments():
+                if policy.per_day:
+                    own = replace(policy, slip_days_left=partial(self.left_for, records.name))
+                    found[records.name] = _Assignment(records, own, self._roster)
+            self._loaded = found
+        return self._loaded

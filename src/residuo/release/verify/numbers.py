@@ -208,7 +208,7 @@ def _differs(exercise: Exercise, teachers: AnswerKey, own: AnswerKey) -> bool:
     return bool(assess(teachers, own.rights[0]).refusals)
 
 
-def untagged_remarks(assignment: Assignment) -> Iterator[str]:
+def own_number_remarks(assignment: Assignment) -> Iterator[str]:
     """Where a given cell asks for the student's number, and no tag makes her key follow it."""
     code = [block for block in assignment.blocks if block.kind == "code"]
     solutions = [each.cell.source for each in assignment.exercises if each.cell]

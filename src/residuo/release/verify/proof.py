@@ -13,7 +13,7 @@ from ...errors import Faults, UsageError
 from ...judge.fingerprint import engine_digest, grader_digest, imported_by
 from ...judge.notebook_grader import NotebookGrader
 from ...sandbox.launcher import Launcher, LaunchError
-from .numbers import FEW, MANY, NumberTrial, untagged_remarks
+from .numbers import FEW, MANY, NumberTrial, own_number_remarks
 from .release_search.faults import ReleaseSearch
 from .soundness import Soundness
 from .strength import Strength, strengths
@@ -144,7 +144,7 @@ def _try_numbers(
     """A fault on the teacher's own number would only be repeated on every other."""
     cell = notebook_grader.assignment.per_student
     if not cell:
-        found.remarks += untagged_remarks(notebook_grader.assignment)
+        found.remarks += own_number_remarks(notebook_grader.assignment)
     elif not found.faults:
         trial = NumberTrial(notebook_grader, cell, launcher, jobs)
         found.faults += trial.faults(count)
