@@ -26,11 +26,21 @@ class _Assignment:
 
     def __init__(self, records: AssignmentRecords, policy: Policy, roster: Roster) -> None:
         self.records, self.policy = records, policy
-        self.facts_seen = len(records.news)
+        self._facts_seen = len(records.news)
         works = Allotment(records, roster, policy).works()
         self.works = {id: work for work in works for id in work.person.ids}
         # One member's balance then decides which attempt counts, and so bears on the others'.
         self.ties_people = policy.best and any(work.group for work in works)
+
+    def owners_of_news(self) -> set[str | None]:
+        """Whom the facts since the last call are about, with None for everyone.
+
+        What the answers are worth matters only where it decides which attempt counts.
+        """
+        news = self.records.news[self._facts_seen :]
+        self._facts_seen += len(news)
+        ignored = () if self.policy.best else (ManualScore, RegradeRequest, CellComment)
+        return {self.records.whose(fact) for fact in news if not isinstance(fact, ignored)}
 
 
 class SlipDays:
@@ -61,20 +71,13 @@ class SlipDays:
     def catch_up(self) -> None:
         """Forgets what it has worked out for the people on whom any new fact bears."""
         for name, old in list((self._loaded or {}).items()):
-            news = old.records.news[old.facts_seen :]
-            old.facts_seen += len(news)
-            if not old.policy.best:  # then what the answers are worth does not matter
-                news = [
-                    f for f in news if not isinstance(f, ManualScore | RegradeRequest | CellComment)
-                ]
-            if not news:
+            owners = old.owners_of_news()
+            if not owners:
                 continue
             self.version = object()
-            owners = set(map(old.records.whose, news))
             new = self._assignments[name] = _Assignment(old.records, old.policy, self._roster)
-            if None in owners or any(
-                each.ties_people for each in (old, *self._assignments.values())
-            ):
+            are_tied = any(each.ties_people for each in (old, *self._assignments.values()))
+            if None in owners or are_tied:
                 self._loaded, self._order, self._used = None, {}, defaultdict(dict)
                 return
             for id in old.works.keys() | new.works.keys():
