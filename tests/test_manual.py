@@ -9,11 +9,19 @@ from typer.main import get_command
 from residuo.cli import app
 from residuo.course.folder import Settings
 
-ROOT = Path(__file__).parents[1]
-MANUAL = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+ROOT = Path(__file__).resolve().parents[1]
+README = ROOT / "README.md"
+GUIDES = sorted((ROOT / "docs").glob("*.md"))
+MANUAL = [README, *sorted((ROOT / "docs").rglob("*.md"))]
 FENCE = re.compile(r"^(`{3,}).*?^\1$", re.MULTILINE | re.DOTALL)
 PROGRAM = get_command(app)
-every_page = pytest.mark.parametrize("page", MANUAL, ids=lambda page: page.name)
+
+
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
+
+
+every_page = pytest.mark.parametrize("page", MANUAL, ids=name_of)
 
 
 def text(page):
@@ -33,21 +41,32 @@ def code(page):
     return [line.partition(" # ")[0] for line in lines] + [" ".join(s.split()) for s in spans]
 
 
+def links(page):
+    """The file and the anchor of each link that stays in the repository."""
+    for link in re.findall(r"\]\((?!https?:)([^)]+)\)", FENCE.sub("", text(page))):
+        path, _, anchor = link.partition("#")
+        yield (page.parent / path).resolve() if path else page, anchor
+
+
 def options(command):
     """With those of its subcommands."""
     own = {name for each in command.params for name in (*each.opts, *each.secondary_opts)}
     return own.union(*map(options, getattr(command, "commands", {}).values()))
 
 
-@pytest.mark.parametrize("page", [*MANUAL, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*MANUAL, ROOT / "CHANGELOG.md"], ids=name_of)
 def test_links_lead_somewhere(page):
-    broken = []
-    for link in re.findall(r"\]\((?!https?:)([^)]+)\)", FENCE.sub("", text(page))):
-        path, _, anchor = link.partition("#")
-        target = page.parent / path if path else page
-        if not target.exists() or (anchor and anchor not in anchors(target)):
-            broken.append(link)
+    broken = [
+        f"{target}#{anchor}"
+        for target, anchor in links(page)
+        if not target.exists() or (anchor and anchor not in anchors(target))
+    ]
     assert broken == []
+
+
+def test_every_page_is_linked_from_the_readme_or_a_guide():
+    linked = {target for page in [README, *GUIDES] for target, _ in links(page) if target != page}
+    assert [name_of(page) for page in MANUAL if page not in {README, *linked}] == []
 
 
 @every_page
@@ -64,8 +83,7 @@ def test_options_that_stand_alone_exist(page):
     assert {span.split()[0] for span in code(page) if re.match(r"--\w", span)} <= known
 
 
-def test_every_page_command_and_setting_is_in_the_manual():
+def test_every_command_and_setting_is_in_the_manual():
     whole = " ".join(span for page in MANUAL for span in code(page))
-    assert [p.name for p in MANUAL[1:] if f"(docs/{p.name})" not in text(MANUAL[0])] == []
     assert [name for name in PROGRAM.commands if f"residuo {name}" not in whole] == []
     assert set(re.findall(r"c\.Residuo\.(\w+)", whole)) == Settings.model_fields.keys()
