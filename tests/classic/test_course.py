@@ -82,7 +82,7 @@ def test_tests_partial_credit_manual_cells_and_a_missing_notebook(homework, laun
     assert scores(blank) == [0, 0, 0, 0, None]
     assert [v.status for v in eva.exercises[:2]] == [Status.WRONG, Status.PARTIAL]
     assert {v.status for v in blank.exercises[:4]} == {Status.NOT_ATTEMPTED}
-    assert [*map(said, eva.notes)] == ["The notebook two was not handed in."]
+    assert [*map(said, eva.notes)] == ["The notebook two was not submitted."]
     assert {(r.state, r.max_score) for r in (ana, blank, eva)} == {(State.GRADED, 12)}
     assert recorded(homework)["eva"] == {v.id: v.score for v in eva.exercises}
     for notebook in NOTEBOOKS:

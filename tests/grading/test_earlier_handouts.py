@@ -38,7 +38,7 @@ def test_a_corrected_value_sends_work_on_the_old_handout_to_review(teacher, cour
         in teacher("grade", "quiz", "--dry-run").out
     )
     said = teacher("grade", "quiz", status=1).err
-    assert "has changed since the version" in said and "released notebook of quiz is older" in said
+    assert "has changed since the version" in said and "released handout of quiz is older" in said
     assert teacher.grades() == {
         "old": "variance",
         "old-late": "variance",

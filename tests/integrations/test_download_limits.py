@@ -39,7 +39,7 @@ def test_links_are_not_followed(course, tmp_path):
 @pytest.mark.parametrize(("limit", "value"), [("MAX_BYTES", 1500), ("MAX_FILES", 1)])
 def test_a_download_over_the_limits_is_refused_whole(course, monkeypatch, limit, value):
     monkeypatch.setattr(files, limit, value)
-    with pytest.raises(UsageError, match="by parts"):
+    with pytest.raises(UsageError, match="in parts"):
         hand_in(course, {"ana.ipynb": "A" * 1000, "eva.ipynb": "E" * 1000})
     assert not course.stage("submitted").exists()
 

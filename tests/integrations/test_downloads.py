@@ -235,7 +235,7 @@ def test_teams_gives_this_assignments_last_version(course, root):
         f"{root}/Ana Simulada/Tarea 1: HW1/Versión 10/t.ipynb": "A",
         f"{root}/Ana Simulada/HW2/Version 1/t.ipynb": "other",
         f"{root}/Eva Ficticia/HW2/Version 1/t.ipynb": "other",
-        "Working files/Eva Ficticia/Tarea 1: HW1/t.ipynb": "not handed in",
+        "Working files/Eva Ficticia/Tarea 1: HW1/t.ipynb": "not submitted",
     }
     intake = hand_in(course, files)
     assert (intake.layout, needing_attention(intake)) == ("Teams", [])
@@ -301,7 +301,7 @@ def test_a_classic_assignment_keeps_its_names_and_support_files(course):
         "eva/hw1/undecided/p1 (1).ipynb",
         "eva/hw1/undecided/p1.ipynb",
     ]
-    assert "handed in no p2.ipynb" in needing_attention(intake)[-1]
+    assert "submitted no p2.ipynb" in needing_attention(intake)[-1]
 
 
 def test_the_only_notebook_of_a_classic_assignment_gets_the_expected_name(course):

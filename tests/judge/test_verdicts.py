@@ -81,7 +81,7 @@ def test_beginners_errors_get_a_hint(verdict_on, body, hint):
         ("return pd.DataFrame({'a': v, 'b': 'text'}).corr()", "model"),
         ("return pd.Series(v).dropna(inplace=True)", "needs a `return`"),
         ("return {'a': 1}[0]", "Series"),
-        ("return (lambda a, b: a)(v)", "parameters that the statement lists"),
+        ("return (lambda a, b: a)(v)", "parameters that the handout lists"),
         ("return v @ v + POWER", "from outside"),
     ],
 )

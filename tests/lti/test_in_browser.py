@@ -41,7 +41,7 @@ def test_from_linking_an_assignment_to_its_grade_in_the_lms(tmp_path, browser, k
             for mistakes, words in (BY_N, "You divided by n."), (None, "Everything graded so far"):
                 notebook = write(tmp_path / "mine.ipynb", work(course, mistakes))
                 phone.get_by_label("Save your notebook").set_input_files(notebook)
-                click(phone, "Hand in")
+                click(phone, "Submit")
                 phone.get_by_text(words).wait_for()
                 assert serious(phone, "feedback") == []
                 follow(phone, "← Quiz")
@@ -51,7 +51,7 @@ def test_from_linking_an_assignment_to_its_grade_in_the_lms(tmp_path, browser, k
             tab.get_by_text("Confirmed students").wait_for()
             lms.down = True
             follow(tab, "Assignments")
-            follow(tab, "One answer to mark")
+            follow(tab, "One answer to grade by hand")
             press(tab, "s", "3", "Enter")
             follow(tab, "Overview")
             click(tab, "Publish")

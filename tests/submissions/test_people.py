@@ -79,7 +79,7 @@ def test_a_doubtful_list_changes_nothing_from_a_file_or_on_disk(teacher, content
     assert "--answer 2=" in load(teacher, content, status=1).out
     assert tree(teacher.root) == files
     write(teacher.root / "roster.csv", content)
-    assert "not in force" in teacher("roster", status=1).err
+    assert "has not been applied" in teacher("roster", status=1).err
     assert everything(teacher)[:2] == before[:2]
 
 
@@ -256,7 +256,7 @@ def test_a_stray_is_given_in_one_assignment_and_taken_back(teacher):
     assert work(teacher, "hw2")["Leo Inventado"] == []
     teacher("give", "hw1", "tarea", "--undo", status=0)
     assert work(teacher) == WORK | {"tarea": ["hw1"]}
-    assert "no stray submission" in teacher.refused("give", "hw1", "s1", "s3")
+    assert "no unmatched submission" in teacher.refused("give", "hw1", "s1", "s3")
 
 
 @pytest.mark.parametrize(("name", "has_roster"), [("tarea", True), ("Untitled", False)])

@@ -52,7 +52,7 @@ def test_dates_that_reach_nobody_and_grades_that_move_are_told(graded):  # noqa:
     assert shown[0].endswith("Simulated Eva (eva): grade 6 → 4.8, days late 0 → 2.")
     assert "residuo extend" in shown[1] and sections(graded)["eva"] == ""
     write(graded.root / "roster.csv", listed)
-    assert "would move grades" in graded("people").err and sections(graded)["eva"] == ""
+    assert "would change grades" in graded("people").err and sections(graded)["eva"] == ""
     done = graded.enrol(listed)
     assert done.out.splitlines()[:2] == shown[:2]
     assert "Simulated Flo has no section" in done.err and "no student" not in done.err

@@ -15,7 +15,7 @@ def test_the_command_gives_changes_and_takes_back_an_accommodation(graded):
     assert "quiz: the grade of Simulated Eva moves from 5.4/10 to 6/10." in said
     assert graded.in_nbgrader()["eva"] == 6 and "5.4" not in graded.page("eva").split("<body")[1]
     said = graded("accommodate", "eva", "--time", "1,5", status=0).out
-    assert "No grade moves." in said and "1.5 times" in said and "2 more days" in said
+    assert "No grade changes." in said and "1.5 times" in said and "2 more days" in said
     for wrong in ["--time", "0.5"], ["--time", "nan"], ["--days", "1.5"], ["--days", "1", "--undo"]:
         assert wrong[0] in graded.refused("accommodate", "eva", *wrong)
 

@@ -57,7 +57,7 @@ def set_up_the_exam(tab, folder):
     tab.get_by_label("Time limit").fill("60")
     tab.get_by_label("Feedback until publication").select_option("none")
     click(tab, "Save the dates")
-    downloaded(tab, "Prepare the notebook")
+    downloaded(tab, "Release the assignment")
 
     follow(tab, "People")
     listed = "id,name\n" + "".join(f"{id},{name}\n" for id, name in NAMES.items())

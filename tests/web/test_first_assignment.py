@@ -94,7 +94,7 @@ def test_a_teacher_goes_from_an_untagged_notebook_to_grades(tmp_path, browser):
         tab.get_by_label("Drop your LMS's download").set_input_files(download)
         click(tab, "Grade")
         tab.get_by_text("0 of 2 marked").wait_for()
-        follow(tab, "Mark")
+        follow(tab, "Grade by hand")
         for _ in STUDENTS:
             assert "height" in tab.inner_text("#answer .code")
             assert tab.get_by_alt_text("The student's plot").is_visible()

@@ -117,7 +117,7 @@ def test_colab_s_error_and_its_time_out_are_sentences_and_send_no_old_copy(call,
         monkeypatch.setitem(sys.modules, "google", SimpleNamespace(colab=colab))
         monkeypatch.setitem(sys.modules, "google.colab", colab)
         shown = call()
-        assert cause in shown and "Nothing was handed in" in shown and "mine.ipynb" not in shown
+        assert cause in shown and "Nothing was submitted" in shown and "mine.ipynb" not in shown
     assert "Sending mine.ipynb" in call(notebook="mine.ipynb")
 
 
@@ -145,13 +145,13 @@ def test_a_reply_that_is_not_the_site_s_and_an_interruption_are_sentences(call, 
             b"not HTTP",
         ):
             replies[:] = reply, opened, reply
-            assert call().endswith("browser. Nothing was handed in.\n")
+            assert call().endswith("browser. Nothing was submitted.\n")
             assert "may or may not have arrived" in call()
         proxy.shutdown()
     submitting._known.clear()
     monkeypatch.delenv("RESIDUO_LINK")
     monkeypatch.setattr(getpass, "getpass", interrupt)
-    assert call().endswith("You interrupted it. Nothing was handed in.\n")
+    assert call().endswith("You interrupted it. Nothing was submitted.\n")
 
 
 def test_every_point_is_in_one_line_of_the_sum():

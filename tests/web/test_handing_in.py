@@ -39,7 +39,7 @@ def test_the_students_pages(week):
     page = week.ana.get("/").follow("Quiz")
     assert page.follow("Download the assignment").reply.data[:2] == b"PK"
     page = page.submit("/attempts", notebook=upload("mine (1).ipynb", week.wrong))
-    assert "Your work is handed in" in page() and "You divided by n." in page()
+    assert "Your work is submitted" in page() and "You divided by n." in page()
     assert page.follow("quiz.ipynb").reply.data == week.wrong
     assert "Attempt 1 Counts" in week.ana.get(OWN)("#attempts")
     link = week.ana.client.post(f"{OWN}/key", data={"csrf_token": week.ana.csrf_token}).text
@@ -235,12 +235,12 @@ def test_a_review_is_asked_for_and_answered(week):
     week.ana.hand_in(week.wrong)
     assert week.ana.get(f"{OWN}/review", exercise="variance").status == 404
     week.teacher("publish", "quiz")
-    asking = week.ana.get(f"{OWN}/feedback").follow("Ask for a review")
+    asking = week.ana.get(f"{OWN}/feedback").follow("Request a regrade")
     for _ in range(2):
         asking.submit("/review", comment="It is the population's.")
     with pytest.raises(Refused, match="still waiting"):
         asking.submit("/review", comment="Hello?")
-    queue = week.site.invite("Tess", "assistant").get("/").follow("One request for a review")
+    queue = week.site.invite("Tess", "assistant").get("/").follow("One regrade request")
     other = week.site.teacher.get(f"{QUIZ}/requests")
     assert queue().count("It is the population's.") == 1
     queue.submit("/requests", comment="Half, then.", score="2")

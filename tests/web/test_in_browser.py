@@ -75,7 +75,7 @@ def test_a_teacher_and_an_assistant_go_from_download_to_worksheet(tmp_path, brow
         link = tab.get_by_label("The link for").input_value()
         tab.get_by_role("link", name="Assignments").click()
         tab.get_by_role("link", name=NAME).click()
-        assert downloaded(tab, "Prepare the notebook").suggested_filename == f"{NAME}.zip"
+        assert downloaded(tab, "Release the assignment").suggested_filename == f"{NAME}.zip"
         tab.get_by_label("Due date").fill("2026-03-15T23:59")
         tab.get_by_label("Penalty").fill("10")
         click(tab, "Save the dates")
@@ -83,9 +83,9 @@ def test_a_teacher_and_an_assistant_go_from_download_to_worksheet(tmp_path, brow
         tab.get_by_label("Drop your LMS's download").set_input_files([download, sheet])
         click(tab, "Grade")
         tab.get_by_text("0 of 6 marked").wait_for()
-        follow(tab, "Mark")
+        follow(tab, "Grade by hand")
         with tab_of(browser, link) as other:
-            follow(other, "6 answers to mark")
+            follow(other, "6 answers to grade by hand")
             seen = []
             for marker in (tab, other) * 3:
                 assert marker.get_by_alt_text("The student's plot").is_visible()
@@ -140,7 +140,7 @@ def test_signing_out_leaves_no_draft_in_the_browser(graded, browser):
 def test_a_conflict_is_shown_even_after_a_reload(graded, browser):
     with served(graded.root) as server, tab_of(browser, server.link) as tab:
         tab.goto(f"{QUIZ}/student?student=ana")
-        follow(tab, "Mark this by hand")
+        follow(tab, "Grade this by hand")
         tab.keyboard.press("2")
         graded("score", "quiz", "ana", "why", "4", "--comment", "Theirs.")
         tab.reload()
@@ -165,7 +165,7 @@ def test_a_rubric_is_edited_and_a_comment_reused_with_keys_alone(graded, browser
             tab.keyboard.press(key)
         assert tab.input_value("[name=comment]") == "Good."
         press(tab, "Enter")
-        assert "marked" in tab.inner_text("main > header")
+        assert "graded" in tab.inner_text("main > header")
     assert set(essays(graded).values()) == {"2.5", "0"} and len(essays(graded)) > 2
 
 

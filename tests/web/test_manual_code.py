@@ -35,4 +35,4 @@ def test_the_page_and_the_workbook_show_each_cell_with_its_outputs(tmp_path, lau
     sheet["F2"] = 1
     book.save(filled := io.BytesIO())
     page = browsing.post("/assignments/hw/sheet", sheet=upload("hw.xlsx", filled.getvalue()))
-    assert "One row was taken in" in page("#tasks")
+    assert "One row was imported" in page("#tasks")

@@ -33,7 +33,7 @@ def test_saving_opens_each_waiting_answer_once_and_identical_ones_together(site,
         seen.append(page("#answer .prose"))
         page = page.mark(1) if "2 identical" in page("#answer") else page.mark(1, 2)
     assert len(seen) == len(set(seen)) == 3
-    assert "is waiting." in page()
+    assert "is left to grade." in page()
     assert essays(graded) == {"ana": "3.5", "bea": "2", "cai": "2", "dan": "3.5", "eva": "0"}
 
 
@@ -126,7 +126,7 @@ def test_two_people_are_not_handed_the_same_answer(site):
     people = [site.teacher, *(site.invite(name, "assistant") for name in ("Tess", "Uma", "Vic"))]
     *handed, last = (person.get(MARK) for person in people)
     assert len({page("#answer .prose") for page in handed}) == 3
-    assert "open with Teacher, Tess, Uma" in last()
+    assert "being graded by Teacher, Tess, Uma" in last()
     assert "Tess has this answer open" in people[3].get(handed[1].address)()
 
 
@@ -185,7 +185,7 @@ def test_all_who_made_one_mistake_get_credit_in_one_action(site, graded):
 def test_a_group_action_never_overwrites_a_mark_unseen(site, graded):
     group = site.teacher.get(f"{QUIZ}/review").follow("2 answers")
     graded("score", "quiz", "dan", "variance", "4")
-    with pytest.raises(Refused, match="Teacher marked 1"):
+    with pytest.raises(Refused, match="Teacher graded 1"):
         group.submit("/answers", score="2")
     site.teacher.get(group.address).submit("/answers", score="2")
     rows = graded.table("quiz")
@@ -200,7 +200,7 @@ def test_a_teams_answer_is_marked_once_or_for_one_member(teacher, open_site):
     teacher("excuse", "quiz", "ana", "--reason", "Away.")
     site = open_site(teacher)
     page = site.teacher.get(MARK)
-    assert "0 of 1 marked" in page()
+    assert "0 of 1 graded" in page()
     page.mark(score="3")
     opened(site.teacher, "bea").mark(score="1", member="bea")
     assert essays(teacher) == {"bea": "1", "cai": "3"}

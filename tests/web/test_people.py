@@ -40,7 +40,7 @@ def test_a_preview_that_is_out_of_date_applies_nothing(site, graded):
 def test_a_doubtful_edit_on_disk_waits_for_an_answer(site, graded):
     write(graded.root / "roster.csv", "student,name\nana,Renamed Ana\n")
     assert "Renamed Ana" not in site.teacher.get(f"{QUIZ}/students")()
-    assert "not in force" in (page := site.teacher.get("/people"))()
+    assert "has not been applied" in (page := site.teacher.get("/people"))()
     assert "has another name" in page.submit("/roster", on_disk="")()
 
 

@@ -41,7 +41,7 @@ def test_a_rule_shows_wherever_a_grade_does_until_it_is_removed(site, graded):
     assert "rule 2, 50% of the points" in graded("history", "quiz", "bea").out
     preview = site.teacher.get(REVIEW).follow("See or remove")
     assert preview("tbody tr").endswith("variance: 2/4 → 1/4") and points(site)["bea"] == 2
-    assert "no rule 1" in graded.refused("rules", "quiz", "--remove", "1")
+    assert "no active rule 1" in graded.refused("rules", "quiz", "--remove", "1")
     assert "2/4 → 1/4" in graded("rules", "quiz", "--remove", "2").err
     assert points(site)["bea"] == 1
 
@@ -130,7 +130,7 @@ def test_in_chromium_a_rule_credits_a_later_submission(site, graded, browser):
             with tab.expect_navigation():
                 tab.keyboard.press("Control+Enter")
             tab.goto(REVIEW)
-            tab.get_by_text("It reaches 3 answers.").wait_for()
+            tab.get_by_text("It applies to 3 answers.").wait_for()
             tab.get_by_role("link", name="See or remove").click()
             tab.get_by_role("button", name="Remove the rule").click()
             tab.get_by_text("The rule is removed.").wait_for()

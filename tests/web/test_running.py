@@ -154,7 +154,7 @@ def test_a_real_kernel_without_residuo_hands_in_and_shows_the_verdicts(teacher, 
         assert "ModuleNotFoundError" in run("import residuo")
         for cell in json.loads(write(folder / "mine.ipynb", notebook).read_bytes())["cells"]:
             run(cell["source"] * (cell["cell_type"] == "code"))
-        assert "Nothing was handed in" in run(call, who["link"][:-40] + "0" * 40)
+        assert "Nothing was submitted" in run(call, who["link"][:-40] + "0" * 40)
         shown = run(call, who["link"])
         assert all(words in shown for words in ("Receipt: 1-", "You divided by n.", "3 of 10"))
         assert who["token"] not in shown
@@ -172,5 +172,5 @@ def test_a_real_kernel_without_residuo_hands_in_and_shows_the_verdicts(teacher, 
             colab + "colab._message = types.SimpleNamespace"
             f"(blocking_request=lambda *a, **k: {course_state})"
         )
-        assert "Nothing was handed in" in run(call, "")
+        assert "Nothing was submitted" in run(call, "")
         assert "Receipt: 2-" in run(call, "sí")

@@ -35,7 +35,7 @@ def test_scores_items_and_comments_come_back_signed(site, graded):
     rows["Ana:"][ITEMS].value, rows["Ana:"][COMMENT].value = "1, 2", "Two\nlines."
     rows["The"][SCORE].value = "2,5"
     for _ in "first", "again":
-        assert "2 rows were taken in" in returned(site.teacher, book, author="Tess")
+        assert "2 rows were imported" in returned(site.teacher, book, author="Tess")
     assert essays(graded) == {"ana": "3.5", "bea": "2.5", "cai": "2.5", "eva": "0"}
     assert opened(site.teacher, "ana")(".giving ol").count("Tess (xlsx)") == 1
     assert "Two<br>\nlines." in graded.page("ana")
@@ -102,7 +102,7 @@ def test_odd_answers_make_a_readable_workbook_and_come_back_from_libreoffice(sit
     assert book.active.row_dimensions[rows["Long"][0].row].height == 409
     for file in "answers.xlsx", "answers.csv":
         page = site.teacher.post(SHEET, sheet=upload(file, (SAVED / file).read_bytes()))
-        assert "2 rows were taken in" in page("#tasks")
+        assert "2 rows were imported" in page("#tasks")
     assert essays(graded) == {"eva": "0", "flo": "2.5", "gil": "2.5"}
 
 

@@ -46,7 +46,7 @@ def test_from_an_empty_course_to_the_filled_worksheet(tmp_path, launcher, open_s
     )
     given = [upload("Grades.CSV", sheet.read_bytes()), upload("all.zip", zipped(files))]
     me.post(HANDINS, files=given)
-    me.get("/").follow("One answer to mark").mark(score="3")
+    me.get("/").follow("One answer to grade by hand").mark(score="3")
     filled = rows(me.download(f"{QUIZ}/worksheet"))
     assert [row["Grade"] for row in filled] == ["90.00", "26.30"]
     assert len(ZipFile(io.BytesIO(me.download(f"{QUIZ}/export", kind="feedback"))).namelist()) == 2
@@ -257,7 +257,7 @@ def test_an_nbgrader_course_is_marked_on_the_site_too(tmp_path, launcher, open_s
         "It is twice.",
     ]
     marking.mark(score="2")
-    me.get("/").follow("One answer to mark").mark(score="1")
+    me.get("/").follow("One answer to grade by hand").mark(score="1")
     assert teacher.grades(assignment="ps") == {"ana": 5} == teacher.in_nbgrader("ps")
     assert all(
         me.get(f"{page}/{tab}").status == 200 for tab in ("review", "report", "student?student=ana")
