@@ -29,6 +29,8 @@ QUIET = [
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 tune()  # as each of our own processes does
+os.environ.pop("LC_ALL", None)
+os.environ["LC_MESSAGES"] = "C"  # tests quote what commands say in English
 DIALECTS, STATEMENTS = {}, LRUCache(2000)
 # They start first, so that no worker is left alone with one of them at the end.
 LONGEST = "test_random_terms.py", "test_class.py", "test_cluster.py", "test_in_browser.py"

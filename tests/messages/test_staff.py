@@ -115,3 +115,22 @@ def test_a_note_for_a_student_follows_the_language_of_the_site():
     with on_site("es"):
         assert worded(say("values")) == wording("es").say("values")
     assert worded(say("values")) == wording("en").say("values")
+
+
+@pytest.mark.parametrize(
+    ("variables", "language"),
+    [
+        ({}, "en"),
+        ({"LANG": "es_MX.UTF-8"}, "es"),
+        ({"LANG": "es"}, "es"),
+        ({"LANG": "et_EE.UTF-8"}, "en"),
+        ({"LANG": "en_US.UTF-8", "LC_MESSAGES": "es_ES"}, "es"),
+        ({"LANG": "es_MX.UTF-8", "LC_ALL": ""}, "es"),
+        ({"LANG": "es_MX.UTF-8", "LC_ALL": "C"}, "en"),
+    ],
+)
+def test_the_terminal_follows_the_locale_and_the_site_does_not(monkeypatch, variables, language):
+    monkeypatch.setattr("os.environ", variables)
+    assert worded(say("values")) == wording(language).say("values")
+    with on_site("en"):
+        assert worded(say("values")) == wording("en").say("values")

@@ -76,7 +76,7 @@ def test_an_assistant_changes_only_their_own_rules(site):
     assert points(site)["bea"] == 1
     stale = group_of(tess)
     group_of(site.teacher).submit("/answers", accept="")
-    with pytest.raises(Refused, match="meanwhile"):
+    with pytest.raises(Refused, match="since the page was loaded"):
         stale.submit("/answers", score="2")
     with pytest.raises(Refused, match="Only the teacher"):
         group_of(tess).submit("/answers", undo="")

@@ -1,13 +1,27 @@
-"""What a teacher is told: in English at the terminal, and on the site in their language."""
+"""What a teacher is told: on the site in its language, and at the terminal in the system's."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from . import wording
+from . import Language, wording
 from .phrases import Message
 
+LOCALE_VARIABLES = "LC_ALL", "LC_MESSAGES", "LANG"  # the first that is set decides, as in POSIX
+
 _site_language: ContextVar[str | None] = ContextVar("site_language", default=None)
+
+
+def system_language() -> Language:
+    """Spanish under a Spanish locale, and English under any other."""
+    locale = next(filter(None, map(os.environ.get, LOCALE_VARIABLES)), "C")
+    return "es" if locale.partition("_")[0].partition(".")[0] == "es" else "en"
+
+
+def staff_language() -> str:
+    """The language in which the teacher is being told things."""
+    return _site_language.get() or system_language()
 
 
 @contextmanager
@@ -21,13 +35,12 @@ def on_site(language: str) -> Iterator[None]:
 
 def translate(code: str, /, **details: object) -> str:
     """An entry that names a command or an option has a twin under `site`, which names a button."""
-    language = _site_language.get()
-    words = wording(language or "en", "staff")
+    words = wording(staff_language(), "staff")
     twin = f"site.{code}"
     has_twin = twin in words.catalogue or f"{twin}.other" in words.catalogue
-    return words.say(twin if language and has_twin else code, **details)
+    return words.say(twin if _site_language.get() and has_twin else code, **details)
 
 
 def worded(message: Message) -> str:
-    """What a student is told, in the language in which the teacher is being told things."""
-    return wording(_site_language.get() or "en")(message)
+    """A stored message, in the language in which the teacher is being told things."""
+    return wording(staff_language(), "staff")(message)

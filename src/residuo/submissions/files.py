@@ -8,6 +8,7 @@ from ..course.classic.settings import student_files
 from ..course.folder import Course
 from ..integrations.submitted import TOO_LARGE
 from ..judge.reading import LEFT_OUT, MAX_MB, Submission, Unreadable, read_file
+from ..messages.staff import on_site
 from ..store.damage import DAMAGED
 from ..store.facts import Attempt
 from ..store.files import DamagedFile
@@ -59,7 +60,8 @@ def _project_files(term: Term, attempt: Attempt) -> dict[str, bytes]:
     paths = {name: term.store.files.of_attempt(term.course, attempt, name) for name in names}
     files = {name: read_file(path) for name, path in paths.items()}
     try:
-        files = project_files(attempt.assignment, list(files.items()))
+        with on_site(term.course.settings.language):  # a refusal is stored, for the student to read
+            files = project_files(attempt.assignment, list(files.items()))
     except Refusal as refusal:  # a loose notebook can still be graded, beside the closed zips
         if is_zipped:
             _require_kept(attempt, attempt.faults)
