@@ -34,7 +34,7 @@ def test_a_corrected_value_sends_work_on_the_old_handout_to_review(teacher, cour
     submit(course, "new", at=ON_TIME, variance=USES_GIVEN, why=BLANK)
     submit(course, "new-wrong", BY_N, at=ON_TIME, why=BLANK)
     assert (
-        "  old: 6/10 → 2/10 so far; variance: 4/4 → to review"
+        "  old: 6/10 → 2/10 so far; variance: 4/4 → needs review"
         in teacher("grade", "quiz", "--dry-run").out
     )
     said = teacher("grade", "quiz", status=1).err
@@ -77,7 +77,7 @@ def test_corrected_data_sends_what_was_right_for_the_old_data_to_review(teacher,
     teacher("grade", "quiz", status=0)
     edit(course, "datasets/sample.csv", "2", "3")
     course = edit(course, GRADER, "size=4", "size=5")
-    assert "mean: 2/2 → to review" in teacher("grade", "quiz", "--dry-run").out
+    assert "mean: 2/2 → needs review" in teacher("grade", "quiz", "--dry-run").out
     assert "graded with the earlier version" in teacher("release", "quiz").out
     submit(course, "new", at=ON_TIME, mean=by_size, why=BLANK)
     teacher("grade", "quiz", status=1)
