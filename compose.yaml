@@ -1,4 +1,4 @@
-# The site:     docker compose up
+# The site:     docker compose up     (in an empty folder, it offers to start a course)
 # Any command:  docker compose run --rm residuo grade cars
 # RESIDUO_COURSE names the course's folder, in a file .env beside this one. See docs/systems.md.
 services:

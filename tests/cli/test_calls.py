@@ -123,7 +123,7 @@ def test_a_wrong_call_gets_one_line_and_changes_nothing(graded, monkeypatch, cap
     assert tree(graded.root) == before
 
 
-@pytest.mark.parametrize("call", ["grade quiz", "release", "export -o a.csv", "serve"])
+@pytest.mark.parametrize("call", ["grade quiz", "release", "export -o a.csv"])
 def test_outside_a_course_nothing_is_written(tmp_path, monkeypatch, capsys, call):
     monkeypatch.chdir(tmp_path)
     assert "not a course folder" in refusal(capsys, call)

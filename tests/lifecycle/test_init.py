@@ -60,7 +60,7 @@ def test_an_empty_course_takes_every_command_and_has_a_site(tmp_path, launcher, 
     assert "no assignment 'cars'" in her.refused("grade", "cars")
     assert files(her) == {}
     site = open_site(her)
-    assert "Make your first assignment" in site.teacher.get("/")()
+    assert "drop a notebook that you have solved" in site.teacher.get("/")()
     assert site.invite("s1", "student").get("/").status == 200
     for link in site.teacher.get("/").soup.select("nav a"):
         assert site.teacher.get(link["href"]).status == 200

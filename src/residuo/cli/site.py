@@ -9,6 +9,7 @@ import typer
 
 from ..course.folder import CONFIG
 from ..errors import UsageError
+from ..messages.staff import translate
 from ..text.hosts import DEFAULT_PORT
 from . import show
 from .options import CORES, Assignment, Jobs, Json, Scheduler, here, opened
@@ -38,15 +39,21 @@ def serve(
     jobs: Jobs = CORES,
     scheduler: Scheduler = None,
 ) -> None:
-    """Run the course's site and grade what is queued, until Ctrl-C."""
-    here()
+    """Run the course's site until Ctrl-C. In an empty folder, it offers to start a course."""
+    from ..course.scaffold import holds_course
     from ..web.server import Address, serve
+
+    has_course = holds_course(Path.cwd())
+    if has_course:
+        here()
 
     def announce(link: str | None) -> None:
         if not link:
             print("Serving. For a link, run `residuo invite NAME --role teacher`.", flush=True)
             return
         print(f"The teacher's link: {link}", flush=True)
+        if not has_course:
+            show.remarks([translate("no_course.offer")])
         show.remarks(["Keep it to yourself. Press Ctrl-C to stop the site."])
         if browser:
             typer.launch(link)

@@ -11,16 +11,22 @@ from string import Template
 
 from ..atomic import write_atomically
 from ..errors import UsageError
+from ..messages.staff import translate
 from ..text.names import module_of
 from . import bundled
 from .bundled import BUNDLED
-from .folder import CONFIG, Course
+from .folder import CONFIG, LAST_SETTINGS, Course
 
 STARTERS = files(__package__) / "starters"
+LEFT_BY_THE_SYSTEM = "lost+found", "desktop.ini", "thumbs.db"
 
 
 def make_course(
-    folder: Path, language: str, seed: int | None = None, names: Sequence[str] | None = None
+    folder: Path,
+    language: str,
+    seed: int | None = None,
+    names: Sequence[str] | None = None,
+    timezone: str | None = None,
 ) -> Course:
     """Starts a course with the bundled assignments of those names; by default, all."""
     if folder.exists() and (not folder.is_dir() or any(map(_is_content, folder.iterdir()))):
@@ -34,6 +40,8 @@ def make_course(
         "Residuo.languages": f'["{language}"]',
         "Residuo.seed": str(new_seed() if seed is None else seed),
     }
+    if timezone:
+        settings["Residuo.timezone"] = f'"{timezone}"'
     if not names:  # then it need not be about linear models
         words = re.findall(r"\w+", folder.resolve().name.lower())
         settings["CourseDirectory.course_id"] = f'"{"-".join(words) or "course"}"'
@@ -41,6 +49,20 @@ def make_course(
     if not (folder / ".gitignore").exists():
         (folder / ".gitignore").write_bytes((STARTERS / "gitignore.txt").read_bytes())
     return Course.open(folder)
+
+
+def holds_course(folder: Path) -> bool:
+    """Whether a course is there, even one that has lost its settings or is nbgrader's."""
+    has_our_files = any(
+        (folder / name).exists() for name in (CONFIG, LAST_SETTINGS, bundled.RECORD)
+    )
+    return has_our_files or any(folder.glob("source/*/*.ipynb"))
+
+
+def require_room_for_course(folder: Path) -> None:
+    """Stops if the folder holds anything of its owner's."""
+    if files := sorted(filter(_is_content, folder.iterdir())):
+        raise UsageError(translate("no_course.has_files", folder=folder, file=files[0].name))
 
 
 def _copy_assignments(folder: Path, shipped: bundled.Files, names: Sequence[str]) -> None:
@@ -54,10 +76,13 @@ def _copy_assignments(folder: Path, shipped: bundled.Files, names: Sequence[str]
 
 
 def _write_settings(folder: Path, changes: dict[str, str]) -> None:
-    """The bundled course's settings, with other code for some of their values."""
+    """The bundled course's settings, with other code for some of their values.
+
+    A setting that is commented out there comes into force.
+    """
     config = (BUNDLED / CONFIG).read_text(encoding="utf-8")
     for name, value in changes.items():
-        config = re.sub(rf"(?m)^(c\.{name} = ).*", rf"\g<1>{value}", config)
+        config = re.sub(rf"(?m)^(?:# )?(c\.{name} = ).*", rf"\g<1>{value}", config)
     (folder / CONFIG).write_text(config, encoding="utf-8")
 
 
@@ -67,6 +92,8 @@ def new_seed() -> int:
 
 def _is_content(path: Path) -> bool:
     """A folder counts as empty if it has only hidden files and a virtual environment."""
+    if path.name.lower() in LEFT_BY_THE_SYSTEM:
+        return False
     is_hidden = path.name.startswith(".") and path.name != bundled.RECORD
     return not is_hidden and not (path / "pyvenv.cfg").exists()
 

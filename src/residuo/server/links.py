@@ -58,9 +58,13 @@ def invite(
     return [_make(term.store, person, role, None) for person in dict.fromkeys(people)]
 
 
-def teachers_link(store: Store) -> str:
-    """The one that `serve` prints. Each start makes another, so they expire."""
-    link = _make(store, Source.TEACHER, Role.TEACHER, datetime.now(UTC) + PRINTED_LASTS).link
+def teachers_link(store: Store, token: str | None = None) -> str:
+    """The one that `serve` prints. Each start makes another, so they expire.
+
+    `token` is that of a link that was printed before the course had a store.
+    """
+    until = datetime.now(UTC) + PRINTED_LASTS
+    link = _make(store, Source.TEACHER, Role.TEACHER, until, token).link
     store.commit()
     return link
 
@@ -140,13 +144,23 @@ def give_sections(store: Store, assistant: str, sections: Sequence[str]) -> None
     store.session.add_all(StaffSection(person=assistant, section=each) for each in set(sections))
 
 
-def _make(store: Store, person: str, role: Role, until: datetime | None) -> Invitation:
-    token = secrets.token_hex(20)
+def _make(
+    store: Store, person: str, role: Role, until: datetime | None, token: str | None = None
+) -> Invitation:
+    token = token or new_token()
     store.session.add(
         Link(digest=digest_of(token), person=person, role=role, made=datetime.now(UTC), until=until)
     )
     address = store.recall(ADDRESS) or f"http://127.0.0.1:{DEFAULT_PORT}"
-    return Invitation(person, role, f"{address}/join/{token}", token)
+    return Invitation(person, role, link_at(address, token), token)
+
+
+def new_token() -> str:
+    return secrets.token_hex(20)
+
+
+def link_at(address: str, token: str) -> str:
+    return f"{address}/join/{token}"
 
 
 def digest_of(token: str) -> str:

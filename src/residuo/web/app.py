@@ -82,15 +82,20 @@ def create_app(
 
     for step in _note_arrival, choose_language, access.identify:
         app.before_request(step)
-    for guard in hosts.check, access.check, sizes.limit, forgery.check:
-        app.before_request(guard)
-    app.after_request(headers.protect)
+    guard(app, address)
     faults.register(app)
     for module in pkgutil.iter_modules(views.__path__):
         app.register_blueprint(pkgutil.resolve_name(f"{views.__name__}.{module.name}:pages"))
+    return app
+
+
+def guard(app: Flask, address: Address) -> None:
+    """Puts the guards before an application's pages, once it identifies its visitors."""
+    for check in hosts.check, access.check, sizes.limit, forgery.check:
+        app.before_request(check)
+    app.after_request(headers.protect)
     if address.prefix:
         app.wsgi_app = _under(address.prefix, app.wsgi_app)  # type: ignore[method-assign]
-    return app
 
 
 def _note_arrival() -> None:

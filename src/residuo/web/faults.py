@@ -47,7 +47,7 @@ class Fault(NamedTuple):
 
 def _explain(error: Exception) -> Response:
     g.setdefault("visitor", None)
-    fault = _fault_of(error)
+    fault = fault_of(error)
     if is_scripted():
         reply = rendered((jsonify(error=fault.text, **fault.details), fault.status))
     else:
@@ -59,7 +59,7 @@ def _explain(error: Exception) -> Response:
     return reply
 
 
-def _fault_of(error: Exception) -> Fault:
+def fault_of(error: Exception) -> Fault:
     if isinstance(error, Stale):
         next_step = "replace" if error.replaceable else "reload"
         return Fault(409, str(error), details={"version": error.version, "next": next_step})

@@ -10,44 +10,90 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from ..course.scaffold import holds_course, require_room_for_course
 from ..errors import UsageError
+from ..messages.staff import translate
 from ..server.formatting import formatting_process
-from ..server.links import ADDRESS, teachers_link
-from ..server.service import open_service
+from ..server.links import ADDRESS, link_at, new_token, teachers_link
+from ..server.service import Service, open_service
 from .address import Address
 from .app import create_app
+from .first_course import Offer, create_start_app
 from .serving.http_server import HttpServer
+from .serving.start_server import serve_until
 
 # A submission gives up Python's interpreter lock at each query and write, and gets it back from a
 # thread that is rendering only after this many seconds. The default is ten times as long.
 SWITCH_INTERVAL = 0.0005
 
+Announce = Callable[[str | None], None]
+
 
 def serve(
-    folder: Path,
-    address: Address,
-    jobs: int,
-    scheduler: str | None,
-    announce: Callable[[str | None], None],
+    folder: Path, address: Address, jobs: int, scheduler: str | None, announce: Announce
 ) -> None:
-    """Runs the course's site until Ctrl-C. `announce` gets the teacher's link once it is up."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    signal.signal(signal.SIGINT, signal.default_int_handler)  # ignored after `&`
+    """Runs the course's site until Ctrl-C. In an empty folder, it first offers to start a course.
+
+    `announce` gets the teacher's link once it is up.
+    """
+    signal.signal(signal.SIGTERM, _stop)
+    signal.signal(signal.SIGINT, _stop)  # ignored after `&`
     sys.setswitchinterval(SWITCH_INTERVAL)
-    with (
-        suppress(KeyboardInterrupt),
-        open_service(folder, jobs, scheduler) as service,
-        _listen(address) as listening,
-        formatting_process() as format_elsewhere,
-    ):
-        address = replace(address, port=listening.getsockname()[1])
-        with service.course_state as course_state:
-            course_state.term.store.remember(ADDRESS, address.url)
-            link = None if _prints_to_journal() else teachers_link(course_state.term.store)
+    with suppress(KeyboardInterrupt):
+        if holds_course(folder):
+            with open_service(folder, jobs, scheduler) as service, _listen(address) as listening:
+                address = _with_port(address, listening)
+                link = _teachers_link(service, address)
+                _run_site(service, address, listening, lambda: announce(link))
+        else:
+            _start_and_serve(folder, address, jobs, scheduler, announce)
+
+
+def _start_and_serve(
+    folder: Path, address: Address, jobs: int, scheduler: str | None, announce: Announce
+) -> None:
+    """One socket and one link serve for the page that starts the course, and then for its site."""
+    require_room_for_course(folder)
+    if _prints_to_journal():
+        raise UsageError(translate("no_course.no_link", folder=folder))
+    with _listen(address) as listening:
+        address, offer = _with_port(address, listening), Offer(folder, new_token())
+        app = create_start_app(offer, address)
+        announce(link_at(address.url, offer.token))
+        serve_until(offer.taken, app, listening)
+        with open_service(folder, jobs, scheduler) as service:
+            _teachers_link(service, address, offer.token)
+            _run_site(service, address, listening)
+
+
+def _teachers_link(service: Service, address: Address, token: str | None = None) -> str | None:
+    """Records where the site is, for every later link too. None if it must not be printed."""
+    with service.course_state as course_state:
+        course_state.term.store.remember(ADDRESS, address.url)
+        return None if _prints_to_journal() else teachers_link(course_state.term.store, token)
+
+
+def _run_site(
+    service: Service,
+    address: Address,
+    listening: socket.socket,
+    when_up: Callable[[], None] = lambda: None,
+) -> None:
+    with formatting_process() as format_elsewhere:
         server = HttpServer(create_app(service, address, format_elsewhere), listening)
         gc.freeze()  # or the collector walks the whole term in the middle of a page
-        announce(link)
+        when_up()
         server.run()
+
+
+def _stop(*_: object) -> None:
+    """A supervisor may send SIGTERM twice, which must not cut the last writes short. Ctrl-C may."""
+    signal.signal(signal.SIGTERM, lambda *_: None)  # SIG_IGN would pass to processes started later
+    raise KeyboardInterrupt
+
+
+def _with_port(address: Address, listening: socket.socket) -> Address:
+    return replace(address, port=listening.getsockname()[1])
 
 
 def _listen(address: Address) -> socket.socket:

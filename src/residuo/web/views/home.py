@@ -28,10 +28,12 @@ def home() -> Reply:
             for each, state in own_assignments(grade_caches())
         ]
         return show("mine", name=roster.name_of(me().person), assignments=own)
-    ordered = in_class_order(grade_caches())
+    ordered = [listed(each) for each in in_class_order(grade_caches())]
+    assignments = [(progress(each), class_dates(each)) for each in ordered]
     return show(
         "home",
-        assignments=[(progress(listed(each)), class_dates(listed(each))) for each in ordered],
+        assignments=assignments,
+        has_begun=any(each.stage != "new" for each, _ in assignments),
         drafts=unreleased_drafts(service.course_state.term.course),
         enrolled=len(roster.enrolled),
         lms=service.outbox.attention(),
