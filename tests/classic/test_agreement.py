@@ -39,7 +39,10 @@ def graded_by_both(course, assignment, twin):
     for root in course.root, twin:
         nbgrader(root, "export")
         rows = csv.DictReader((root / "grades.csv").read_text().splitlines())
-        exports.append({row["student_id"]: (row["score"], row["max_score"]) for row in rows})
+        exports.append({row["student_id"]: row for row in rows})
+    for student, row in exports[1].items():
+        if ours[student]["waiting"]:  # nbgrader counts an answer that has no score yet as 0
+            row["score"] = ""
     assert exports[0] == exports[1]
     assert {item["status"] for item in ours.values()} == {"graded"}
     return {student: item["score"] for student, item in ours.items()}

@@ -40,7 +40,13 @@ def exported(nbgrader, course):
     with (course.root / "grades.csv").open(encoding="utf-8") as file:
         rows = [row for row in csv.DictReader(file) if row["assignment"] == "quiz"]
     assert {row["max_score"] for row in rows} == {"10.0"}
-    return {row["student_id"]: round(float(row["score"]), 4) for row in rows}
+    return {row["student_id"]: _so_far(row) for row in rows}
+
+
+def _so_far(row):
+    if not row["raw_score"]:
+        return None
+    return round(float(row["raw_score"]) - float(row["late_submission_penalty"]), 4)
 
 
 def ours(course):
@@ -68,9 +74,7 @@ def test_its_export_agrees_with_ours(tmp_path, launcher, nbgrader):
     grade(course, launcher)
     Teacher(course, launcher)("score", "quiz", "eva", "why", "3")
     scores = {"ana": 6, "eva": 4.8, "leo": 2, "sol": 3}
-    assert ours(course) == scores | {"max": None}
-    # It has no way to say that work waits for a person.
-    assert exported(nbgrader, course) == scores | {"max": 0}
+    assert exported(nbgrader, course) == ours(course) == scores | {"max": None}
 
 
 def test_its_autograde_gives_the_same_scores(tmp_path, launcher, nbgrader):

@@ -125,7 +125,7 @@ def publish(
     """Show students their whole feedback, and send the grades to a linked LMS."""
     from ..reports import publishing
     from ..store.facts import Source
-    from ..sync.opening import current
+    from ..sync.opening import current, write_copies
 
     with opened(here(assignment)) as term:
         records = current(term, assignment)
@@ -133,6 +133,7 @@ def publish(
             publishing.withhold(records, Source.TEACHER)
         else:
             publishing.publish(term, records, term.student_grades(records), Source.TEACHER)
+        write_copies(term, records)
     show.say(f"{assignment} is {'no longer ' * undo}published.")
     if not undo:
         from ..server.lti.outbox import send_now

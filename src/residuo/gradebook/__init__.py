@@ -1,1 +1,1 @@
-"""The way in from `nbgrader autograde`, under the name that courses' settings hold."""
+"""The ways in from nbgrader's own commands, under the names that courses' settings hold."""

@@ -5,14 +5,17 @@ import secrets
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from datetime import UTC, datetime
 from pathlib import Path
 
 from ..atomic import write_atomically
 from ..integrations.submitted import TIMESTAMP
+from ..judge.classic.withholding import before_publication, is_classic
 from ..marking.cell_comments import comments_on, with_comments
 from ..pages.design import design_digest
 from ..store.records import AssignmentRecords
 from ..store.student_grades import UNSCORED, StudentGrade
+from ..submissions.on_site import is_published
 from ..term import Term
 
 SECRET = "submission_secret.txt"
@@ -37,16 +40,33 @@ def with_cells(records: AssignmentRecords, student_grade: StudentGrade) -> Stude
     return replace(student_grade, result=replace(result, cells=cells))
 
 
+def awaits_publication(term: Term, records: AssignmentRecords, student_grade: StudentGrade) -> bool:
+    """Whether it is written for nbgrader, and this student may not yet hear of its hidden tests."""
+    if not is_classic(student_grade.result):
+        return False
+    if not records.published:
+        return True
+    return not is_published(records, term.policy(records), student_grade, datetime.now(UTC))
+
+
 def render(term: Term, records: AssignmentRecords, student_grade: StudentGrade) -> str:
     from ..pages.feedback import render_feedback
 
-    return render_feedback(with_cells(records, student_grade), term.course.settings.language)
+    shown = with_cells(records, student_grade)
+    if awaits_publication(term, records, student_grade):
+        result = before_publication(shown.result)
+        pairs = zip(shown.scores, result.exercises, strict=True)
+        scores = tuple(replace(score, verdict=verdict) for score, verdict in pairs)
+        shown = replace(shown, result=result, scores=scores)
+    return render_feedback(shown, term.course.settings.language)
 
 
 def write_page(term: Term, records: AssignmentRecords, student_grade: StudentGrade) -> None:
     assert student_grade.work and student_grade.work.attempt
     comments = comments_on(records, student_grade.work.attempt)
-    facts = repr((student_grade, comments, term.course.settings.language, design_digest())).encode()
+    form = term.course.settings.language, design_digest()
+    is_early = awaits_publication(term, records, student_grade)
+    facts = repr((student_grade, comments, form, is_early)).encode()
     mark, page = (
         f"<!-- {hashlib.sha256(facts).hexdigest()[:32]} -->\n",
         page_of(term, student_grade),

@@ -10,8 +10,10 @@ from ..atomic import write_atomically
 from ..course.cells import as_bytes, cell, wrapped
 from ..course.folder import CONFIG
 from ..integrations.nbgrader.book import BONUS_OFFSET, Book, Entry, Grade, Record, open_book
-from ..integrations.nbgrader.notebooks import autograded_notebooks, shown_in
-from ..judge.results import Status
+from ..integrations.nbgrader.notebooks import as_published, autograded_notebooks, shown_in
+from ..integrations.nbgrader.plugins import register_plugins
+from ..judge.classic.withholding import is_classic
+from ..judge.results import State, Status
 from ..marking.manual_scores import Changes, add_mark, is_alone
 from ..messages import wording
 from ..store.bonus import bonus_points
@@ -25,6 +27,7 @@ from ..store.student_grades import UNSCORED, StudentGrade, student_grade
 from ..term import Term
 from ..text.dates import whole_minute, zone_taken
 from ..text.numbers import cents
+from .feedback import awaits_publication
 
 CLASS = ""  # the record that holds the due date, as its timestamp
 UNKNOWN = Seen("", "", 0)
@@ -206,6 +209,8 @@ def write_mirror(
         heading = book and book.records().get(CLASS)
     if not heading or heading.shows != records.grader.digest:
         declare_cells(term, records, records.grader)
+    classic = is_classic(records.grader.blank)
+    register_plugins(term.course, filters_feedback=classic)
     due = class_due(records, term.policy(records))
     with open_book(term.course, records.name) as book:
         assert book
@@ -217,9 +222,11 @@ def write_mirror(
             before = written.pop(each.student, None)
             if each.run is None and not before:
                 continue
-            record = _record(term, each, book.fitted(_entry(each, due)), before)
+            published = classic and not awaits_publication(term, records, each)
+            record = _record(term, each, book.fitted(_entry(each, due)), before, published)
             now = book.entry(each.student, list(record.entry.grades))
-            _write_notebooks(term, records, each, force=not before or before.shows != record.shows)
+            is_stale = not before or before.shows != record.shows
+            _write_notebooks(term, records, each, published, force=is_stale)
             if record != before or not now or (repair and now != record.entry):
                 book.write(each.student, each.name, record.entry)
                 book.remember(each.student, record)
@@ -248,7 +255,9 @@ def _entry(each: StudentGrade, due: datetime | None) -> Entry:
     return Entry(each.submitted_at, extension, cents(theirs - (each.so_far or 0)), grades)
 
 
-def _record(term: Term, each: StudentGrade, entry: Entry, before: Record | None) -> Record:
+def _record(
+    term: Term, each: StudentGrade, entry: Entry, before: Record | None, published: bool
+) -> Record:
     if each.run is None or not each.work or not each.work.attempt:
         # Formgrader still shows the earlier run, so what is typed there is about that one.
         assert before
@@ -256,11 +265,12 @@ def _record(term: Term, each: StudentGrade, entry: Entry, before: Record | None)
         theirs = cents(sum((g.manual or 0) + g.extra for g in grades.values()))
         return replace(before, entry=replace(entry, grades=grades, penalty=theirs))
     shown = {v.id: tuple(seen(each.work.attempt.digest, v)) for v in each.result.exercises}
-    return Record(term.store.token, entry, f"{term.store.token} {each.run}", shown)  # type: ignore[arg-type]
+    shows = f"{term.store.token} {each.run}" + (" published" if published else "")
+    return Record(term.store.token, entry, shows, shown)  # type: ignore[arg-type]
 
 
 def _write_notebooks(
-    term: Term, records: AssignmentRecords, each: StudentGrade, force: bool
+    term: Term, records: AssignmentRecords, each: StudentGrade, published: bool, force: bool
 ) -> None:
     folder = term.course.work("autograded", each.student, records.name)
     attempt = each.work.attempt if each.work and each.run else None
@@ -270,4 +280,29 @@ def _write_notebooks(
             wording(term.course.settings.language),
         )
         for name, made in autograded_notebooks(result, records.grader.notebooks, words).items():
-            write_atomically(folder / f"{name}.ipynb", as_bytes(made))
+            notebook = as_published(made) if published else made
+            write_atomically(folder / f"{name}.ipynb", as_bytes(notebook))
+
+
+def grades_to_export(term: Term, records: AssignmentRecords) -> dict[str, StudentGrade]:
+    """By student, the grades that stand in for the gradebook's own in `nbgrader export`.
+
+    Those of work that nbgrader's own autograder has scored since are left to the gradebook.
+    """
+    grades: dict[str, StudentGrade] = {}
+    with open_book(term.course, records.name) as book:
+        if not book:
+            return {}
+        written = book.records()
+        for each in term.student_grades(records):
+            now = book.entry(each.student, [verdict.id for verdict in each.result.exercises])
+            record = written.get(each.student)
+            ours = _automatic_scores(record.entry) if record else {}
+            is_nbgraders = now is not None and _automatic_scores(now) not in ({}, ours)
+            if each.is_overridden or not (is_nbgraders or each.state is State.NOT_SUBMITTED):
+                grades[each.student] = each
+    return grades
+
+
+def _automatic_scores(entry: Entry) -> dict[str, float]:
+    return {id: grade.auto for id, grade in entry.grades.items() if grade.auto is not None}

@@ -9,26 +9,49 @@ from pathlib import Path
 from typing import Any
 
 from ...course.cells import cell, wrapped
+from ...judge.classic.withholding import exposed_places, is_classic
 from ...judge.results import Cell, Result, Verdict
 from ...messages.phrases import Wording
 from ...text.numbers import cents
 
 Notebooks = dict[str, dict[str, Any]]  # in nbgrader's format, by name
 INERT = '<pre style="white-space: pre-wrap">{}</pre>'
+PUBLISHED = "residuo_published"  # in a notebook's metadata: its feedback may show everything
+# In a cell's: until then, its feedback shows this text in the place of its own, and no outputs.
+PUBLIC_SOURCE = "residuo_public_source"
 
 
 def autograded_notebooks(result: Result, sources: Notebooks, words: Wording) -> Notebooks:
     """Each has each grade cell exactly once, whatever became of them in the student's copy."""
-    if not any("/" in verdict.id for verdict in result.exercises):
+    if not is_classic(result):
         return (
             {result.assignment: wrapped([*_of_suite(result, words)])} if result.cells else sources
         )
     cells: dict[str, list[dict[str, Any]]] = {}
+    exposed = exposed_places(result.cells)
     for number, ran in enumerate(result.cells):
         made = cell(ran.kind, ran.hidden or ran.source, f"cell-{number}")
-        made |= {"metadata": {"nbgrader": ran.metadata}} if ran.metadata else {}
+        if ran.metadata:
+            made["metadata"] = {"nbgrader": ran.metadata}
+        if ran.hidden or number in exposed:
+            made["metadata"][PUBLIC_SOURCE] = ran.source
         cells.setdefault(ran.notebook, []).append(_transcribed(ran, made, words))
-    return {name: wrapped(cells[name]) if name in cells else made for name, made in sources.items()}
+    return {
+        name: wrapped(cells[name]) if name in cells else _not_submitted(source)
+        for name, source in sources.items()
+    }
+
+
+def _not_submitted(source: dict[str, Any]) -> dict[str, Any]:
+    """The instructor's cells stand in, and any of them may hold a hidden test."""
+    cells = [
+        each | {"metadata": {**each["metadata"], PUBLIC_SOURCE: ""}} for each in source["cells"]
+    ]
+    return source | {"cells": cells}
+
+
+def as_published(notebook: dict[str, Any]) -> dict[str, Any]:
+    return notebook | {"metadata": {**notebook["metadata"], PUBLISHED: True}}
 
 
 def shown_in(folder: Path) -> tuple[set[str], dict[str, float]]:

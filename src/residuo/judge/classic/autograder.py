@@ -26,6 +26,7 @@ from .copies import find_copies
 from .merge import MergedCell, solved
 from .running import RanCell, Runner, first_secret
 from .scoring import Scorer
+from .withholding import FROM_HIDDEN
 
 WRITES_TO_STDERR = re.compile(rb"\b(stderr|print_exc|logging)\b")
 
@@ -193,7 +194,7 @@ def _notes(ran: Sequence[RanCell], exposed_from: int) -> list[Message]:
     """Those of a process that held a hidden test open with a phrase that keeps them private."""
     earlier = notes_of([run for cell, run in ran[:exposed_from] if cell.kind == "code"])
     every = notes_of([run for cell, run in ran if cell.kind == "code"])
-    return earlier + [say("classic-from-hidden") + note for note in every if note not in earlier]
+    return earlier + [say(FROM_HIDDEN) + note for note in every if note not in earlier]
 
 
 def _transcript(notebook: str, cell: MergedCell, run: CellRun) -> Cell:
