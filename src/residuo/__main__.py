@@ -3,11 +3,12 @@
 import gc
 import sys
 
-from .startup import tune
+from .startup import spare_first_collection, tune
 
 
 def main() -> None:
     tune()
+    spare_first_collection()
     from .cli import run
 
     sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]

@@ -21,3 +21,13 @@ def tune() -> None:
         vars(absent := ModuleType(name)).update(load_jupyter_server_extension=None)
         sys.modules.setdefault(name, absent)
     gc.set_threshold(200_000)  # or the collector walks the libraries again and again as they load
+
+
+def spare_first_collection() -> None:
+    """What exists when the collector first runs is the libraries, so it is kept and not walked."""
+
+    def freeze(phase: str, _: dict[str, int]) -> None:
+        gc.callbacks.remove(freeze)
+        gc.freeze()
+
+    gc.callbacks.append(freeze)

@@ -47,20 +47,22 @@ def test_the_version_is_the_installed_one(capsys):
     assert capsys.readouterr().out == f"residuo {version('residuo')}\n"
 
 
-def test_export_loads_no_scientific_library_nor_nbgrader(graded, tmp_path):
-    command = [
-        sys.executable,
-        "-X",
-        "importtime",
-        "-m",
-        "residuo",
-        "export",
-        "-o",
-        tmp_path / "t.csv",
+def test_commands_that_run_no_notebook_load_no_heavy_library(graded, tmp_path):
+    calls = [
+        ["export", "-o", str(tmp_path / "t.csv")],
+        ["report", "quiz"],
+        ["similar", "quiz"],
+        ["rules", "quiz"],
+        ["roster"],
+        ["people"],
     ]
+    script = f"from residuo.cli import run; print([run(call) < 2 for call in {calls}])"
+    command = [sys.executable, "-X", "importtime", "-c", script]
     done = subprocess.run(command, cwd=graded.root, capture_output=True, text=True)
     loaded = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
-    assert "Wrote" in done.stdout and not loaded & {"numpy", "nbgrader", "alembic"}
+    assert done.stdout.endswith(f"{[True] * len(calls)}\n") and "sqlalchemy" in loaded
+    assert not loaded & {"numpy", "pandas", "scipy", "matplotlib", "IPython", "psutil"}
+    assert not loaded & {"nbgrader", "nbformat", "alembic", "flask", "openpyxl", "requests"}
 
 
 @pytest.mark.slow

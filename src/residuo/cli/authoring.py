@@ -9,13 +9,12 @@ from typing import Annotated
 
 import typer
 
-from ..course.confinement import launcher_for
 from ..course.folder import Course
 from ..course.scaffold import BUNDLED, make_assignment, make_course
 from ..errors import UsageError
 from ..store.lock import locked
 from . import proofs, show
-from .options import JOBS, Assignment, Assignments, Jobs, here, opened
+from .options import JOBS, Assignment, Assignments, Jobs, here, launcher_for, opened
 
 app = typer.Typer()
 

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..course.bundled import assignments_in, normal
-from ..course.confinement import launcher_for
 from ..course.folder import Course
 from ..course.scaffold import make_course
 from ..errors import UsageError
@@ -16,7 +15,7 @@ from ..lifecycle.upgrade.plan import OFFERED, Outcome, Plan, obstacle
 from ..store.lock import locked
 from . import show
 from .authoring import Lang, Language
-from .options import JOBS, Jobs, here, opened
+from .options import JOBS, Jobs, here, launcher_for, opened
 
 if TYPE_CHECKING:
     from ..lifecycle.upgrade.upgrading import Upgrade

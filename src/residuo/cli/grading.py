@@ -7,16 +7,27 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..course.confinement import launcher_for
 from ..errors import UsageError
 from ..judge.results import State
-from ..sandbox.launcher import Launcher
 from . import show
-from .options import JOBS, Assignment, Jobs, Json, OnTime, Scheduler, Timeout, Title, here, opened
+from .options import (
+    JOBS,
+    Assignment,
+    Jobs,
+    Json,
+    OnTime,
+    Scheduler,
+    Timeout,
+    Title,
+    here,
+    launcher_for,
+    opened,
+)
 
 if TYPE_CHECKING:
     from ..grading.pool import Pool
     from ..judge.autograder import Autograder
+    from ..sandbox.launcher import Launcher
     from ..store.student_grades import StudentGrade
     from ..submissions.receiving import Upload
     from ..term import Term
@@ -121,7 +132,7 @@ class GradeCall:
     """The options of one `residuo grade`, applied to each assignment in turn."""
 
     upload: "Upload"
-    workers: Launcher | str  # this machine's sandbox, or the address of a Dask scheduler
+    workers: "Launcher | str"  # this machine's sandbox, or the address of a Dask scheduler
     jobs: int
     force: bool
     shows_table: bool

@@ -14,6 +14,7 @@ from . import show
 from .error_log import log_grader_errors
 
 if TYPE_CHECKING:
+    from ..sandbox.launcher import Launcher
     from ..term import Remark, Term
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -38,6 +39,13 @@ def here(*assignments: str) -> Course:
     if notice := upgrade_notice(course.root):
         show.remarks([notice])
     return course
+
+
+def launcher_for(course: Course, own_code: bool = False) -> "Launcher":
+    """Starts the sandbox, whose code most commands never load."""
+    from ..course import confinement
+
+    return confinement.launcher_for(course, own_code)
 
 
 @contextmanager

@@ -27,7 +27,12 @@ class Typed(TypeDecorator[Any]):
 
     def __init__(self, kind: Any) -> None:
         super().__init__()
-        self.kind, self.adapter = kind, TypeAdapter(kind)
+        self.kind = kind
+
+    @cached_property
+    def adapter(self) -> TypeAdapter[Any]:
+        """Made on first use, since most commands read few of the tables."""
+        return TypeAdapter(self.kind)
 
     def process_bind_param(self, value: Any, dialect: Dialect) -> str | None:
         return None if value is None else self.adapter.dump_json(value).decode()

@@ -39,8 +39,6 @@ from ..submissions.versions import origin_of
 from ..term import Remark, Term
 from .mirror import CLASS
 
-_RESULT = TypeAdapter(Result)
-
 
 def is_format_1(course: Course) -> bool:
     results = course.root / "results"
@@ -228,6 +226,6 @@ def _result(file: Path) -> tuple[Result, str] | None:
             "cells": cells,
         }
         stored["doubtful"] = stored["status"] == State.NEEDS_REVIEW and faultless
-        return _RESULT.validate_python(stored), stored["fingerprint"]
+        return TypeAdapter(Result).validate_python(stored), stored["fingerprint"]
     except (ValueError, LookupError, TypeError):
         return None

@@ -15,8 +15,6 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
-from charset_normalizer import from_bytes
-
 from ...errors import UsageError
 from ...messages.staff import translate
 from ...text.names import decoded_name, is_litter, is_notebook
@@ -211,6 +209,8 @@ def _file(
 def _name(info: ZipInfo) -> str:
     if info.flag_bits & _UTF8_NAME or info.filename.isascii():
         return info.filename
+    from charset_normalizer import from_bytes
+
     # Without the flag, macOS and Linux still mean UTF-8, and Windows its own code page.
     # Being valid UTF-8 settles nothing here: so is Íñigo in cp850.
     raw = info.filename.encode("cp437", errors="replace")
