@@ -74,8 +74,7 @@ def _take_class_list(
         raise typer.Exit(1)
     if preview:
         changes = change_lines(*difference(term.roster, plan.roster))
-        for line in moves_by_section(term, plan.roster) + changes:
-            show.say(line)
+        show.say_all(moves_by_section(term, plan.roster) + changes)
         show.say("This is a preview, so nothing was changed.")
     else:
         _report(term, apply_roster(term, plan.roster))
@@ -124,8 +123,7 @@ def _report(term: "Term", changes: Sequence[str]) -> None:
         records = current(term, name)
         if records.current:
             write_copies(term, records)
-    for line in changes or ["Nothing changed."]:
-        show.say(line)
+    show.say_all(changes or ["Nothing changed."])
 
 
 @people.callback(invoke_without_command=True)

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from rich import box
+from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 out = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
 err = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
+MOST_DRAWN_ROWS = 300  # rich takes about a second to lay out a thousand
 SIGNS = {
     Status.PASSED: ("✓", "green"),
     Status.PARTIAL: ("~", "yellow"),
@@ -32,6 +34,8 @@ LEGEND = "✓ passed   ~ partial   ✗ wrong, error or timeout   · not attempte
 
 def printable(text: str) -> str:
     """Students' text must not reach the terminal as escape codes."""
+    if text.isprintable():
+        return text
     return "".join(character if character.isprintable() else " " for character in text)
 
 
@@ -39,12 +43,20 @@ def say(line: str) -> None:
     out.print(printable(line))
 
 
+def say_all(lines: Iterable[str]) -> None:
+    """In one write, which matters for a long roster."""
+    out.out("".join(f"{printable(line)}\n" for line in lines), end="")
+
+
 def remarks(lines: Iterable[str]) -> None:
-    for line in lines:
-        err.print(printable(line))
+    err.out("".join(f"{printable(line)}\n" for line in lines), end="")
 
 
 def table(headers: Sequence[str], rows: Iterable[Sequence[Any]], title: str | None = None) -> None:
+    rows = list(rows)
+    if len(rows) > MOST_DRAWN_ROWS:
+        _plain_table(headers, rows, title)
+        return
     made = Table(*headers, title=title and Text(title), box=box.SIMPLE_HEAD, title_justify="left")
     for row in rows:
         made.add_row(
@@ -53,6 +65,15 @@ def table(headers: Sequence[str], rows: Iterable[Sequence[Any]], title: str | No
     for column in made.columns:
         column.overflow = "fold"
     out.print(made, soft_wrap=False)
+
+
+def _plain_table(headers: Sequence[str], rows: Sequence[Sequence[Any]], title: str | None) -> None:
+    """One line for each row, with no colour and no folding."""
+    lines = [[printable(str(cell)) for cell in row] for row in (headers, *rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    if title:
+        say(title)
+    say_all("  ".join(map(set_cell_size, line, widths)).rstrip() for line in lines)
 
 
 @contextmanager

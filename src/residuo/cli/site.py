@@ -98,8 +98,7 @@ def invite(
     elif revoke:
         show.say("Their links no longer work.")
     else:
-        for line in lines:
-            show.say(line)
+        show.say_all(lines)
 
 
 def _sections_to_give(named: list[str] | None, all_sections: bool) -> list[str] | None:
