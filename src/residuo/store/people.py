@@ -91,7 +91,9 @@ class Person:
         return [k.value for k in self.identities if k.kind == kind and scope in (None, k.scope)]
 
     def adding(self, *identities: Identity) -> Self:
-        """A copy with these as the latest of its identities."""
+        """With these as the latest of its identities."""
+        if not identities:
+            return self
         others = (identity for identity in self.identities if identity not in identities)
         return replace(self, identities=(*others, *dict.fromkeys(identities)))
 
@@ -100,7 +102,9 @@ class Person:
         return replace(self, identities=tuple(kept))
 
     def as_stored(self) -> Self:
-        """A copy without what the attempts and the LMS's accounts already say."""
+        """Without what the attempts and the LMS's accounts already say."""
+        if not self.has_work and self.in_lms is None:
+            return self
         return replace(self.without(lambda identity: identity.kind == "folder"), in_lms=None)
 
 

@@ -27,12 +27,17 @@ class PeopleChange(Stored):
 
 def difference(before: Roster, after: Roster) -> tuple[list[Person], list[Person]]:
     """The people who differ between two rosters, as the first has them and as the second does."""
+    equal = set(before.people).intersection(after.people)
+    old = [person for person in before.people if person not in equal]
+    new = [person for person in after.people if person not in equal]
+    return _not_among(old, new), _not_among(new, old)
 
-    def only_in(roster: Roster, other: Roster) -> list[Person]:
-        same = {_content(person) for person in other.people}
-        return [person for person in roster.people if _content(person) not in same]
 
-    return only_in(before, after), only_in(after, before)
+def _not_among(people: list[Person], others: list[Person]) -> list[Person]:
+    if not people or not others:
+        return people
+    same = set(map(_content, others))
+    return [person for person in people if _content(person) not in same]
 
 
 def _content(person: Person) -> object:

@@ -67,11 +67,10 @@ class RowMatcher:
     def findings(self) -> list[RowFinding]:
         """One for each row."""
         found = [self._by_labels(row) for row in self.rows]
-        for search in self._by_same_name, self._by_similar_name:
-            claimed = {person.id for finding in found for person in finding.people}
-            for place, row in enumerate(self.rows):
-                if found[place] == RowFinding():
-                    found[place] = search(row, claimed)
+        claimed = _claimed(found)
+        for place in _unknown_rows(found):
+            found[place] = self._by_same_name(self.rows[place], claimed)
+        self._add_similar_names(found)
         found = list(_without_rivals(found))
         outside = list(matches(self.outsiders, self.rows))
         wanted = Counter(index for match in outside for index in match.certain | match.by_name)
@@ -151,15 +150,16 @@ class RowMatcher:
             return RowFinding(candidates=found, cause=Cause.EMAIL)
         return RowFinding(people=found)
 
-    def _by_similar_name(self, row: Person, claimed: set[str]) -> RowFinding:
+    def _add_similar_names(self, found: list[RowFinding]) -> None:
         """Someone with another id and another name is another person, however alike the names."""
-        missing = (person for person in self.members if person.listed and person.id not in claimed)
-        found = tuple(
-            person
-            for person in missing
-            if not (person.values("id") and self.changes_id(row, person)) and _alike(row, person)
-        )
-        return RowFinding(candidates=found, cause=Cause.ALIKE) if found else RowFinding()
+        claimed = _claimed(found)
+        missing = [person for person in self.members if person.listed and person.id not in claimed]
+        without_id = [person for person in missing if not person.values("id")]
+        for place in _unknown_rows(found):
+            row = self.rows[place]
+            has_new_id = self._compares_ids and row.values("id")  # or a member would have held it
+            if alike := _alike(row, without_id if has_new_id else missing):
+                found[place] = RowFinding(candidates=alike, cause=Cause.ALIKE)
 
     def _with_outsiders(
         self, row: Person, finding: RowFinding, match: Match, wanted: Counter[int]
@@ -191,6 +191,14 @@ class RowMatcher:
         for index in sorted(match.by_name):
             if not any(differ(self.outsiders[index], member) for member in members):
                 yield index
+
+
+def _claimed(found: Sequence[RowFinding]) -> set[str]:
+    return {person.id for finding in found for person in finding.people}
+
+
+def _unknown_rows(found: Sequence[RowFinding]) -> list[int]:
+    return [place for place, finding in enumerate(found) if finding == RowFinding()]
 
 
 def _without_rivals(found: Sequence[RowFinding]) -> Iterator[RowFinding]:
@@ -227,10 +235,12 @@ def _changes_email(row: Person, member: Person) -> bool:
     return bool(given and known) and given.isdisjoint(known)
 
 
-def _alike(row: Person, member: Person) -> bool:
-    """Whether one's name may be a correction of the other's; or their address, if they lack it."""
-    first, second = (plain(each.name or each.email.partition("@")[0]) for each in (row, member))
-    if not first or not second:
-        return False
-    share_a_word = not set(first.split()).isdisjoint(second.split())
-    return share_a_word or bool(get_close_matches(first, [second], cutoff=ALIKE))
+def _alike(row: Person, members: Sequence[Person]) -> tuple[Person, ...]:
+    """The members whose name the row's may correct; or their address, where they lack a name."""
+    own, *names = (plain(each.name or each.email.partition("@")[0]) for each in (row, *members))
+    if not own or not names:
+        return ()
+    words = set(own.split())
+    unrelated = {name for name in names if words.isdisjoint(name.split())}
+    unrelated.difference_update(get_close_matches(own, unrelated, len(names), ALIKE))
+    return tuple(each for each, name in zip(members, names, strict=True) if name not in unrelated)
