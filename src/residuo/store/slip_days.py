@@ -16,7 +16,7 @@ from .policy import Policy
 from .records import AssignmentRecords
 from .roster import Roster
 from .schedule import due_for
-from .student_grades import student_grade
+from .student_grades import slip_days_used
 
 Assignments = Callable[[], Iterable[tuple[AssignmentRecords, Policy]]]
 
@@ -56,7 +56,7 @@ class SlipDays:
 
     def used_by(self, person: Person) -> dict[str, int]:
         """How many each assignment has taken, for those that took any."""
-        used = {name: self._used_in(name, person) for _, name in self._in_order(person)}
+        used = {name: self._used_in(name, person, due) for due, name in self._in_order(person)}
         return {name: days for name, days in used.items() if days}
 
     def left(self, person: Person) -> int:
@@ -64,8 +64,8 @@ class SlipDays:
 
     def left_for(self, name: str, person: Person, due: datetime) -> int:
         """Those that the assignments due before this one have left. Ties go by name."""
-        earlier = (other for at, other in self._in_order(person) if (at, other) < (due, name))
-        used = sum(self._used_in(other, person) for other in earlier if other != name)
+        earlier = (each for each in self._in_order(person) if each < (due, name))
+        used = sum(self._used_in(other, person, at) for at, other in earlier if other != name)
         return self.allowance - used
 
     def catch_up(self) -> None:
@@ -98,11 +98,11 @@ class SlipDays:
             self._order[person.id] = sorted(found)
         return self._order[person.id]
 
-    def _used_in(self, name: str, person: Person) -> int:
+    def _used_in(self, name: str, person: Person, due: datetime) -> int:
         used, assignment = self._used[person.id], self._assignments[name]
         if name not in used:
             work = assignment.works[person.id]
-            used[name] = student_grade(assignment.records, assignment.policy, work).slip_days
+            used[name] = slip_days_used(assignment.records, assignment.policy, work, due)
         return used[name]
 
     @property

@@ -249,6 +249,13 @@ def student_grade(
     return grade
 
 
+def slip_days_used(records: AssignmentRecords, policy: Policy, work: Work, due: datetime) -> int:
+    """Those of `student_grade`, which is not worked out for work that came by their `due` date."""
+    attempt = counted(records, policy, work).attempt
+    is_late = attempt and days_late(records, attempt, policy, due)
+    return student_grade(records, policy, work).slip_days if is_late else 0
+
+
 def _blank_result(records: AssignmentRecords) -> Result:
     if records.grader:
         return records.grader.blank
