@@ -39,7 +39,7 @@ def read_contents(paths: Mapping[str, Path]) -> dict[str, Content]:
 
 
 def read_content(path: Path) -> Content:
-    return read_contents({path.name: path})[path.name]
+    return path.read_bytes() if path.stat().st_size <= MAX_IN_MEMORY else FileOnDisk(path)
 
 
 def open_content(content: Content) -> BinaryIO:

@@ -4,7 +4,7 @@ import os
 import shutil
 import uuid
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
@@ -16,6 +16,8 @@ TIMESTAMP = "timestamp.txt"
 MB = 2**20
 MAX_STUDENT_BYTES = 200 * MB
 TOO_LARGE = f"over the limit of {MAX_STUDENT_BYTES // MB} MB a student"
+
+_Found = tuple[PurePath, os.DirEntry[str]]  # a file, with its path within a student's folder
 
 
 @dataclass
@@ -50,33 +52,43 @@ def _subfolders(folder: Path) -> list[str]:
 
 def read_folder(folder: Path, keep: Callable[[bytes], str]) -> FolderContents:
     """`keep` stores a file and gives its digest. What cannot be read concerns this student only."""
-    contents, files, room = FolderContents(), [], MAX_STUDENT_BYTES
-
-    def name_of(path: str | Path) -> str:
-        return decoded_name(Path(path).relative_to(folder).as_posix())
-
-    def note(error: OSError) -> None:
-        contents.faults[name_of(error.filename)] = error.strerror or ""
-
-    for parent, folders, names in os.walk(folder, onerror=note):
-        folders[:] = [name for name in folders if not is_litter(PurePath(name))]
-        files += [Path(parent, name) for name in names if not is_litter(PurePath(name))]
-    for file in sorted(files, key=lambda f: (f.name != TIMESTAMP, not is_notebook(f), f)):
+    contents, room = FolderContents(), MAX_STUDENT_BYTES
+    for path, entry in sorted(_files_in(folder, contents.faults), key=_reading_order):
+        name = decoded_name(path.as_posix())
         try:
-            if file.is_symlink() or not file.is_file():
-                continue
-            content = file.read_bytes() if file.stat().st_size <= room else None
+            fits = entry.stat().st_size <= room
+            content = Path(entry.path).read_bytes() if fits else None
         except OSError as error:
-            contents.faults[name_of(file)] = error.strerror or ""
+            contents.faults[name] = error.strerror or ""
             continue
         if content is None:
-            contents.faults[name_of(file)] = TOO_LARGE
-        elif file == folder / TIMESTAMP:
+            contents.faults[name] = TOO_LARGE
+        elif name == TIMESTAMP:
             contents.stamp = content.strip()
-        elif file.name != TIMESTAMP:
+        elif entry.name != TIMESTAMP:
             room -= len(content)
-            contents.files[name_of(file)] = keep(content)
+            contents.files[name] = keep(content)
     return contents
+
+
+def _files_in(root: Path, faults: dict[str, str]) -> Iterator[_Found]:
+    """The ordinary files, following no link. An unlistable folder is noted in `faults`."""
+    folders = [PurePath()]
+    while folders:
+        folder = folders.pop()
+        try:
+            with os.scandir(root / folder) as listing:
+                entries = [entry for entry in listing if not is_litter(PurePath(entry.name))]
+            folders += [folder / e.name for e in entries if e.is_dir(follow_symlinks=False)]
+            yield from ((folder / e.name, e) for e in entries if e.is_file(follow_symlinks=False))
+        except OSError as error:
+            faults[decoded_name(folder.as_posix())] = error.strerror or ""
+
+
+def _reading_order(found: _Found) -> tuple[bool, bool, PurePath]:
+    """What matters most comes first, while there is room for it."""
+    path, _ = found
+    return path.name != TIMESTAMP, not is_notebook(path), path
 
 
 def replace_folder(folder: Path, files: Mapping[str, Path], aside: Path | None) -> None:

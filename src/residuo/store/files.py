@@ -61,7 +61,7 @@ class StoredFiles:
         return {name: self.of_attempt(course, attempt, name) for name in attempt.files}
 
     def _path(self, digest: str) -> Path:
-        return self.folder / digest[:2] / digest
+        return self.folder.joinpath(digest[:2], digest)
 
 
 def _possible_copies(course: Course, attempt: Attempt, name: str) -> Iterator[Path]:
