@@ -78,7 +78,7 @@ def served(folder: Path) -> Iterator[tuple[str, int]]:
             server.terminate()
 
 
-def _field(page: str, name: str) -> str:
+def form_field(page: str, name: str) -> str:
     return unescape(re.findall(rf'name="{name}" value="([^"]*)"', page)[0])
 
 
@@ -112,7 +112,7 @@ def measure(link: str) -> None:
     print(f"The first answer to grade: {first:.0f} ms")
     times, scores = [], random.Random(1)
     for _ in range(MARKED):
-        form = {name: _field(reply.text, name) for name in FIELDS}
+        form = {name: form_field(reply.text, name) for name in FIELDS}
         form["score"] = str(scores.choice([0, 0.5, 1]))
         start = time.perf_counter()
         reply = timed(browser.post(reply.url, form).json()["location"])[1]
