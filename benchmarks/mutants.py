@@ -3,7 +3,7 @@
     python -m benchmarks.mutants [--seed N] [ASSIGNMENT...]
 
 Each function that students write is mutated and graded as an answer. A mutant that keeps full marks
-is compared with the reference on independent inputs. docs/graders.md has the figures.
+is compared with the reference on independent inputs. docs/reference/graders.md has the figures.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-"""Each place where the two tools' scores differ, as docs/nbgrader.md lists them."""
+"""Each place where the two tools' scores differ, as docs/reference/nbgrader.md lists them."""
 
 from copy import deepcopy
 from typing import Any, NamedTuple

@@ -12,7 +12,7 @@ from tests.courses import REPOSITORY, filled_notebook, hand_in
 from tests.simulated import write
 from tests.teacher import Teacher
 
-GUIDE = (REPOSITORY / "docs" / "authoring.md").read_text(encoding="utf-8")
+GUIDE = (REPOSITORY / "docs" / "reference" / "authoring.md").read_text(encoding="utf-8")
 
 
 def listings(heading):

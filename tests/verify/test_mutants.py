@@ -57,6 +57,6 @@ def test_no_mutant_of_the_reference_escapes():
     command = [sys.executable, "-m", "benchmarks.mutants"]
     done = subprocess.run(command, cwd=REPOSITORY, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
-    page = (REPOSITORY / "docs" / "graders.md").read_text(encoding="utf-8")
+    page = (REPOSITORY / "docs" / "reference" / "graders.md").read_text(encoding="utf-8")
     total = next(line.split()[0] for line in done.stdout.splitlines() if line.endswith(" mutants"))
     assert f"{int(total):,} mutants" in page

@@ -40,7 +40,7 @@ Number = BeforeValidator(lambda text: text.replace(",", "."))
 
 
 class Tag(BaseModel):
-    """What a tag says about its exercise. docs/authoring.md describes each entry."""
+    """What a tag says about its exercise. docs/reference/authoring.md describes each entry."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
