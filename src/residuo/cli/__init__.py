@@ -8,6 +8,7 @@ from ..errors import UsageError
 from . import (
     authoring,
     course,
+    demo,
     exams,
     grading,
     marking,
@@ -28,7 +29,8 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for group in course, authoring, grading, marking, exams, rules, suggesting, people, term, site:
+GROUPS = course, demo, authoring, grading, marking, exams, rules, suggesting, people, term, site
+for group in GROUPS:
     app.add_typer(group.app)
 
 

@@ -1,8 +1,5 @@
 """Commands that make a course and its assignments."""
 
-import shlex
-import shutil
-import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -10,7 +7,7 @@ from typing import Annotated
 import typer
 
 from ..course.folder import Course
-from ..course.scaffold import BUNDLED, make_assignment, make_course
+from ..course.scaffold import BUNDLED, make_assignment
 from ..errors import UsageError
 from ..store.lock import locked
 from . import proofs, show
@@ -25,34 +22,6 @@ class Language(StrEnum):
 
 
 Lang = Annotated[Language, typer.Option(help="Of statements and feedback.")]
-
-
-@app.command()
-def demo(
-    folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("demo"),
-    assignment: Annotated[
-        list[str] | None, typer.Option("-a", "--assignment", help="By default, all.")
-    ] = None,
-    students: Annotated[int, typer.Option(min=1)] = 30,
-    lang: Lang = Language.es,
-    jobs: Jobs = JOBS,
-) -> None:
-    """Make a course with a simulated class, and grade it."""
-    _suites(Course.open(BUNDLED), assignment)
-    course = make_course(folder, lang, seed=1)
-    with launcher_for(course, own_code=True) as launcher:
-        from ..lifecycle.demo.term import play
-
-        for name in _suites(course, assignment):
-            with show.progress(name) as advance:
-                student_grades = play(course, name, students, launcher, jobs, advance)
-            show.scores(student_grades)
-    show.out.print(f"\nThe students are simulated. Feedback pages: {course.stage('feedback')}")
-    show.out.print(f"Class reports and CSV files: {course.root / 'reports'}")
-    beside = Path(sys.argv[0]).absolute()
-    command = beside if beside.name == "residuo" and not shutil.which("residuo") else "residuo"
-    show.out.print("\nTo open its site, where written answers wait to be marked:\n")
-    show.out.print(f"    cd {shlex.quote(str(folder))} && {shlex.quote(str(command))} serve")
 
 
 @app.command()

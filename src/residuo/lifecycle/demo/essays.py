@@ -32,3 +32,11 @@ def essay(
         del said[rng.randrange(len(said))]
     marker, gap = rng.choices(list(LAYOUTS), list(LAYOUTS.values()))[0]
     return gap.join(marker.format(number) + text for number, text in enumerate(said, 1))
+
+
+def share_right(assignment: str, exercise: str, language: str, text: str) -> float:
+    """The share of the question's parts that such an answer gets right."""
+    parts = phrasings(language)["assignments"].get(assignment, {}).get(exercise)
+    if not parts:  # a teacher's own exercise, which gets the model answer
+        return 1
+    return sum(any(way in text for way in part[:RIGHT]) for part in parts) / len(parts)
