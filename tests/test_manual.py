@@ -1,6 +1,7 @@
-"""The README and docs/ name only pages, headings, commands, options and settings that exist."""
+"""The manual names only pages, headings, commands, options, settings and buttons that exist."""
 
 import re
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -48,6 +49,18 @@ def links(page):
         yield (page.parent / path).resolve() if path else page, anchor
 
 
+def texts_in(table):
+    for value in table.values():
+        yield from texts_in(value) if isinstance(value, dict) else [value]
+
+
+@pytest.fixture(scope="module")
+def screen_texts():
+    """In both languages, since the students' page is in both."""
+    catalogues = (ROOT / "src" / "residuo" / "messages").rglob("*.toml")
+    return {each for file in catalogues for each in texts_in(tomllib.loads(text(file)))}
+
+
 def options(command):
     """With those of its subcommands."""
     own = {name for each in command.params for name in (*each.opts, *each.secondary_opts)}
@@ -87,3 +100,11 @@ def test_every_command_and_setting_is_in_the_manual():
     whole = " ".join(span for page in MANUAL for span in code(page))
     assert [name for name in PROGRAM.commands if f"residuo {name}" not in whole] == []
     assert set(re.findall(r"c\.Residuo\.(\w+)", whole)) == Settings.model_fields.keys()
+
+
+@every_page
+def test_names_in_bold_are_as_the_screens_have_them(page, screen_texts):
+    """A whole sentence in bold is emphasis, and names no button."""
+    prose = re.sub(r"`[^`]+`", "code", FENCE.sub("", text(page)))
+    bold = {" ".join(span.split()) for span in re.findall(r"\*\*([^*]+)\*\*", prose)}
+    assert {name for name in bold if not name.endswith((".", ":"))} - screen_texts == set()
