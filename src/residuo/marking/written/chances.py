@@ -1,6 +1,6 @@
 """How probable each score is for each answer, given the scores that staff have given.
 
-The constants were chosen on real graded answers, which docs/suggestions.md names.
+The constants were chosen on real graded answers, which docs/reference/suggestions.md names.
 """
 
 from collections.abc import Mapping

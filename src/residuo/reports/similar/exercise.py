@@ -12,7 +12,7 @@ NEARLY_WHOLE = 0.9  # of their traits, for the page to call two answers the same
 SHORT = 6  # runs: sharing this many is no evidence, and twice as many count in full
 PIECE = 150  # runs, or some 20 lines: a longer answer holds several independent choices
 MISTAKE = 8  # runs that a wrong result is worth
-# The constants of `_surprise`, tuned on the classes that docs/similar.md describes.
+# The constants of `_surprise`, tuned on the classes in docs/reference/similar.md.
 CHANCE, STEEPNESS = 0.7, 3
 PER_CODE_RUN, PER_PROSE_RUN = 0.025, 0.12
 

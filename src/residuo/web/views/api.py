@@ -1,4 +1,4 @@
-"""Handing in from a program. docs/handing-in.md describes it, and scripts depend on it."""
+"""Submitting from a program. docs/reference/http.md describes it, and scripts depend on it."""
 
 from dataclasses import replace
 from datetime import UTC, datetime
