@@ -13,6 +13,7 @@ import pytest
 
 from .errors import UsageError
 from .messages import wording
+from .messages.staff import translate
 from .text.names import module_of
 
 if TYPE_CHECKING:
@@ -122,7 +123,7 @@ def _result(autograder: "SuiteAutograder", config: pytest.Config) -> "Result":
 
     file = config.getoption("notebook")
     if file and not file.is_file():
-        raise UsageError(f"There is no file {file}.")
+        raise UsageError(translate("course.no_file", file=file))
     submission = {"notebook": read_file(file) if file else solved_notebook(autograder.assignment)}
     launcher = _launcher(autograder.notebook_grader.course.root, config)
     return grade_one(autograder, launcher, submission, pictures=False)

@@ -92,7 +92,7 @@ def test_every_call_gives_what_its_entry_and_the_twin_need(calls):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_the_site_names_no_command_or_option(language):
-    texts = entries(language)
+    texts = {k: text for k, text in entries(language).items() if not k.startswith("terminal.")}
     shown = {key: text for key, text in texts.items() if f"site.{key}" not in texts}
     assert not [key for key, text in shown.items() if re.search(r"--\w|`residuo ", text)]
 

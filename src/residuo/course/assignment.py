@@ -168,7 +168,11 @@ def load_assignment(
 
 
 def _refusal(code: CourseCode, exercise: Exercise, fault: str) -> UsageError:
-    return UsageError(f"{code.relative(exercise.origin)}: exercise {exercise.id!r} {fault}.")
+    return UsageError(
+        translate(
+            "suite.fault", place=code.relative(exercise.origin), id=repr(exercise.id), fault=fault
+        )
+    )
 
 
 def _from_text(course: Course, bare: Assignment) -> Assignment:
@@ -182,17 +186,26 @@ def _from_text(course: Course, bare: Assignment) -> Assignment:
         blocks = renumbered(blocks, bare.number)
     suite = load_suite(code, bare.name, per_student=any(block.is_per_student for block in blocks))
     if not suite and not any(block.exercise for block in blocks):
-        raise UsageError(f"{place} has no exercise. {translate('new_project.suggested')}.")
+        raise UsageError(
+            translate("suite.empty", file=place, advice=translate("new_project.suggested"))
+        )
     shown = in_language(blocks, bare.language)
     slots = [block.exercise for block in shown if block.exercise]
     for slot in slots:
         if slot not in suite or slots.count(slot) > 1:
-            fault = "stands twice" if slot in suite else "is not in the grader suite"
-            raise UsageError(f"{place}:{line_of(text, slot)}: exercise {slot!r} {fault}.")
+            fault = translate("suite.twice" if slot in suite else "suite.absent")
+            raise UsageError(
+                translate(
+                    "suite.fault",
+                    place=f"{place}:{line_of(text, slot)}",
+                    id=repr(slot),
+                    fault=fault,
+                )
+            )
     for exercise in suite.values():
         exercise.runner = SuiteRunner(exercise)
         if exercise.id not in slots:
-            raise _refusal(code, exercise, f'has no block with exercise="{exercise.id}" in {place}')
+            raise _refusal(code, exercise, translate("suite.no_block", id=exercise.id, file=place))
     if listed is None:
         listed = _named_files(code, blocks, suite.values())
     files = {file: _content(code, file, place) for file in listed}
@@ -253,8 +266,12 @@ def _load_additions(bare: Assignment, exercises: dict[str, Exercise]) -> None:
     for extra in suite.values():
         if extra not in exercises.values():
             raise UsageError(
-                f"{bare.code.relative(extra.origin)}: the exercises of {bare.name} are those that "
-                f'its notebook marks. Get one with `marked("{extra.id}")`.'
+                translate(
+                    "suite.untagged",
+                    place=bare.code.relative(extra.origin),
+                    name=bare.name,
+                    id=extra.id,
+                )
             )
 
 
@@ -264,8 +281,13 @@ def _adjusted(assignment: Assignment, settings: AssignmentSettings) -> Assignmen
     for id in (*settings.points, *settings.drop):
         if id not in exercises:
             raise UsageError(
-                f"{CONFIG}: c.Residuo.assignments[{assignment.name!r}] names the exercise {id!r}. "
-                f"Its exercises are: {', '.join(exercises)}."
+                translate(
+                    "course.no_exercise",
+                    file=CONFIG,
+                    name=repr(assignment.name),
+                    id=repr(id),
+                    known=", ".join(exercises),
+                )
             )
     for id, points in settings.points.items():
         exercise = exercises[id]
@@ -278,7 +300,7 @@ def _adjusted(assignment: Assignment, settings: AssignmentSettings) -> Assignmen
         return assignment
     kept = tuple(exercise for id, exercise in exercises.items() if id not in settings.drop)
     if not kept:
-        raise UsageError(f"{CONFIG} drops every exercise of {assignment.name}. Keep at least one.")
+        raise UsageError(translate("course.all_dropped", file=CONFIG, name=assignment.name))
     blocks = without(assignment.every_block, exercises, settings.drop)
     return replace(assignment, every_block=blocks, exercises=kept, uncut=assignment)
 
@@ -316,5 +338,5 @@ def _content(code: CourseCode, file: str, place: str) -> Content:
     if dataset := find_dataset(code, path.stem):
         return dataset.content()
     if not path.is_file():
-        raise UsageError(f"{place} lists the file {file}, which datasets/ does not have.")
+        raise UsageError(translate("suite.no_dataset", place=place, file=file))
     return path.read_bytes()

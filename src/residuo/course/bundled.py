@@ -10,6 +10,7 @@ from importlib.metadata import version
 from pathlib import Path, PurePosixPath
 
 from ..errors import UsageError
+from ..messages.staff import translate
 from ..text.names import is_litter, module_of
 from .loader import FOLDERS
 
@@ -94,7 +95,9 @@ def require_shipped(files: Files, names: Iterable[str]) -> None:
     known = assignments_in(files)
     for name in names:
         if name not in known:
-            raise UsageError(f"No bundled assignment is called {name!r}: {', '.join(known)}.")
+            raise UsageError(
+                translate("course.not_bundled", name=repr(name), known=", ".join(known))
+            )
 
 
 def own_files(files: Iterable[str], *names: str) -> set[str]:

@@ -38,10 +38,10 @@ def open_dataset(course: Course, name: str) -> Dataset:
         if wanted in (path.casefold(), Path(path).name.casefold(), Path(path).stem.casefold())
     ]
     if len(found) > 1:
-        raise UsageError(f"Several files are called {name!r}. Name one of: {', '.join(found)}.")
+        raise UsageError(translate("dataset.several", name=repr(name), paths=", ".join(found)))
     if not found:
-        listed = ", ".join(Path(path).stem for path in datasets) or "none"
-        raise UsageError(f"This course has no data called {name!r}. It has: {listed}.")
+        listed = ", ".join(Path(path).stem for path in datasets) or "—"
+        raise UsageError(translate("dataset.unknown", name=repr(name), known=listed))
     return datasets[found[0]]
 
 
@@ -97,17 +97,17 @@ def _released(course: Course, dataset: Dataset) -> dict[str, Path]:
 def download(course: Course, dataset: Dataset) -> None:
     """Installs the published file, if it is still the one that the dataset pins."""
     if not dataset.url:
-        raise UsageError(f"{dataset.path.name} is not published anywhere. Name a file of your own.")
+        raise UsageError(translate("dataset.unpublished", file=dataset.path.name))
     pooch.get_logger().disabled = True
     with tempfile.TemporaryDirectory() as folder:
         try:
             file = pooch.retrieve(dataset.url, f"sha256:{dataset.sha256}", path=folder)
         except ValueError:
-            raise UsageError(f"{dataset.url} is not the pinned file: its hash differs.") from None
+            raise UsageError(translate("dataset.other_hash", url=dataset.url)) from None
         except OSError as error:
             cause = type(error).__name__
             raise UsageError(
-                f"Cannot download {dataset.url} ({cause}). Name a copy of it as FILE."
+                translate("dataset.no_download", url=dataset.url, cause=cause)
             ) from error
         install(course, dataset, Path(file))
 
@@ -118,10 +118,10 @@ def install(course: Course, dataset: Dataset, file: Path) -> list[str]:
     A table that was saved in another way becomes a clean CSV.
     """
     if not file.is_file():
-        raise UsageError(f"There is no file {file}.")
+        raise UsageError(translate("course.no_file", file=file))
     most = MAX_MB if dataset.synthetic else MAX_OWN_MB
     if file.stat().st_size > most * 10**6:
-        raise UsageError(f"{file.name} is larger than {most} MB.")
+        raise UsageError(translate("dataset.too_large", file=file.name, mb=most))
     content = read_content(file)
     is_published = digest_of(content).hex() == dataset.sha256
     was_released = any(holds(copy, content) for copy in _released(course, dataset).values())
@@ -164,7 +164,7 @@ def _table_to_imitate(dataset: Dataset, new: Content) -> pd.DataFrame | None:
 def uninstall(course: Course, dataset: Dataset) -> None:
     """Goes back to the synthetic data."""
     if not dataset.synthetic:
-        raise UsageError(f"{dataset.path.name} is your own file, and has no synthetic stand-in.")
+        raise UsageError(translate("dataset.no_synthetic", file=dataset.path.name))
     keep_replaced(course.root, dataset.path, None)
     dataset.path.unlink(missing_ok=True)
 
@@ -186,7 +186,7 @@ def _cleaned(file: Path, model: pd.DataFrame) -> pd.DataFrame:
     assert table
     rows = _data_rows(table, titles)
     if not rows:
-        raise UsageError(f"{file.name} has no rows of data.")
+        raise UsageError(translate("dataset.empty", file=file.name))
     numeric = set(model.select_dtypes("number"))
     columns = {}
     for folded, name in wanted.items():
@@ -197,10 +197,10 @@ def _cleaned(file: Path, model: pd.DataFrame) -> pd.DataFrame:
 
 def _require_columns(file: Path, wanted: dict[str, str], titles: list[str]) -> None:
     if missing := [name for folded, name in wanted.items() if folded not in titles]:
-        noun = "columns" if len(missing) > 1 else "column"
-        raise UsageError(f"{file.name} lacks the {noun} {', '.join(missing)}.")
+        names = ", ".join(missing)
+        raise UsageError(translate("dataset.lacks", file=file.name, n=len(missing), names=names))
     if twice := [name for folded, name in wanted.items() if titles.count(folded) > 1]:
-        raise UsageError(f"{file.name} has the column {twice[0]} twice.")
+        raise UsageError(translate("dataset.twice", file=file.name, name=twice[0]))
 
 
 def _data_rows(table: Table, titles: list[str]) -> list[int]:
@@ -214,7 +214,9 @@ def _data_rows(table: Table, titles: list[str]) -> list[int]:
         is_long = any(cells[len(titles) :])
         if is_short or is_long:
             raise UsageError(
-                f"{table.where(row)} has {len(cells)} cells, under {len(titles)} titles."
+                translate(
+                    "dataset.ragged", where=table.where(row), cells=len(cells), titles=len(titles)
+                )
             )
         rows.append(row)
     return rows

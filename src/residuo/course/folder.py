@@ -20,6 +20,7 @@ from ..messages import Language
 from ..messages.staff import translate
 from ..sandbox.environment import OWN, Environment, environment_at
 from .bundled import RECORD
+from .invalid_values import why_invalid
 from .scratch import PROCESS, importing_from
 
 CONFIG = "nbgrader_config.py"
@@ -104,12 +105,9 @@ class Course:
             _require_never_had_settings(folder)
         # nbgrader needs no settings, so many courses have none.
         if not (folder / file).is_file() and not any(folder.glob("source/*/*.ipynb")):
-            raise UsageError(
-                f"{folder} is not a course folder: it has no {CONFIG} and no source/. "
-                "Go to your course, or make one with `residuo init DIR`."
-            )
+            raise UsageError(translate("course.not_one", folder=folder, file=CONFIG))
         if Path(config.CourseDirectory.get("directory_structure", LAYOUT)) != Path(LAYOUT):
-            raise UsageError(f"{CONFIG}: c.CourseDirectory.directory_structure must be {LAYOUT}.")
+            raise UsageError(translate("course.layout", file=CONFIG, layout=LAYOUT))
         root = (folder / config.CourseDirectory.get("root", ".")).resolve()
         if settings.python:
             python = folder / Path(settings.python).expanduser()
@@ -176,18 +174,18 @@ class Course:
         if name in known:
             return
         if name in self.every_assignment:
-            raise UsageError(f"{name} is written for nbgrader, so use nbgrader's command for this.")
+            raise UsageError(translate("course.classic", name=name))
         if close := difflib.get_close_matches(name, known, 1):
-            advice = f"Did you mean {close[0]}?"
+            advice = translate("unknown_setting.close", name=close[0])
         else:
-            advice = f"It has: {', '.join(known) or 'none'}."
-        raise UsageError(f"This course has no assignment {name!r}. {advice}")
+            advice = translate("course.has", names=", ".join(known) or "—")
+        raise UsageError(translate("course.no_assignment", name=repr(name), advice=advice))
 
     def with_timeout(self, seconds: float | None) -> Self:
         if seconds is None:
             return self
         if not 0 < seconds < math.inf:
-            raise UsageError("--timeout takes a number of seconds above zero.")
+            raise UsageError(translate("terminal.option.timeout"))
         return replace(self, settings=self.settings.model_copy(update={"timeout": seconds}))
 
 
@@ -221,10 +219,14 @@ def _read_settings(folder: Path, file: str) -> tuple[bytes, Config, Settings]:
         name, *keys = first["loc"]
         place = f"c.Residuo.{name}" + "".join(f"[{key!r}]" for key in keys)
         is_unknown = first["type"] == "extra_forbidden"
-        cause = _unknown_setting(*map(str, first["loc"])) if is_unknown else f"{first['msg']}."
+        cause = (
+            _unknown_setting(*map(str, first["loc"])) if is_unknown else f"{why_invalid(error)}."
+        )
         raise UsageError(f"{CONFIG}: {place}: {cause}") from error
     except (Exception, SystemExit) as error:
-        raise UsageError(f"{CONFIG} does not run: {error!r}") from error
+        raise UsageError(
+            translate("course.settings_fail", file=CONFIG, error=repr(error))
+        ) from error
 
 
 def _unknown_setting(*place: str) -> str:

@@ -10,6 +10,7 @@ from typing import Any
 from ..authoring import Exercise
 from ..authoring.exercises import Code, Given, Kind
 from ..errors import Faults
+from ..messages.staff import translate
 from ..sandbox.inside.answers import copied
 from .handout import Block
 from .loader import CourseCode
@@ -104,7 +105,7 @@ class _FromNotebook:
         if self.declared is dict:
             return dict(variables)
         if missing := self.walk.wanted[self.exercise.id] - variables.keys():
-            fault = f"its `given` takes {min(missing)!r}, which the notebook lacks at that point"
+            fault = translate("suite.given", name=repr(min(missing)))
             raise Faults([f"{self.walk.code.relative(self.exercise.origin)}: {fault}"])
         return called(self.declared, variables)
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from ..errors import UsageError
 from ..messages import LANGUAGES
+from ..messages.staff import translate
 from .per_student import tagged_name, with_number
 
 HEADING = re.compile(r"^#{1,6} +(.+)$", re.MULTILINE)
@@ -46,7 +47,9 @@ def read_handout(text: str, place: str) -> tuple[tuple[Block, ...], list[str] | 
     try:
         handout = jupytext.reads(text, "md")
     except Exception as error:
-        raise UsageError(f"{place} cannot be read: {str(error).splitlines()[0]}") from error
+        raise UsageError(
+            translate("suite.unreadable", file=place, cause=str(error).splitlines()[0])
+        ) from error
     blocks = tuple(
         Block(
             kind=cell.cell_type,
@@ -59,7 +62,9 @@ def read_handout(text: str, place: str) -> tuple[tuple[Block, ...], list[str] | 
     )
     for block in blocks:
         if block.language not in (None, *LANGUAGES):
-            fault = f"{block.language!r} is not a language: use {' or '.join(LANGUAGES)}"
+            fault = translate(
+                "suite.language", name=repr(block.language), known=", ".join(LANGUAGES)
+            )
             raise UsageError(f"{place}:{line_of(text, block.language)}: {fault}.")
     return blocks, handout.metadata.get("residuo", {}).get("files")
 

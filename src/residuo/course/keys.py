@@ -16,6 +16,7 @@ from ..authoring.exercises import Code, Inputs, Kind
 from ..compare.matching import AnswerKey, assess
 from ..errors import Faults
 from ..inspection.probes import split_case
+from ..messages.staff import translate
 from ..protocol.encoding import decode, encode
 from ..protocol.records import Raised
 from .suite_runner import changed_by, fresh
@@ -174,7 +175,7 @@ def _function_results(exercise: Exercise, arguments: Sequence[str]) -> Results:
     rights, mistakes = _forms(exercise)
     has_others = has_additions(exercise) or exercise.alternatives
     if has_others and split_case(decode(arguments[0]))[0]:  # a probe runs only in the sandbox
-        fault = "it is not judged by plain calls, so graders/ can add no other answers to it"
+        fault = translate("suite.probed")
         raise Faults([f"{exercise.origin}: {fault}"])
     if exercise.cell:
         rights += [(function, None) for function in exercise.cell.functions]

@@ -30,7 +30,7 @@ def make_course(
 ) -> Course:
     """Starts a course with the bundled assignments of those names; by default, all."""
     if folder.exists() and (not folder.is_dir() or any(map(_is_content, folder.iterdir()))):
-        raise UsageError(f"{folder} already exists and is not empty. Choose a new folder.")
+        raise UsageError(translate("course.not_empty", folder=folder))
     shipped = bundled.shipped()
     names = bundled.assignments_in(shipped) if names is None else names
     bundled.require_shipped(shipped, names)
@@ -104,9 +104,7 @@ def require_free(course: Course, name: str, own_suite: bool = False) -> None:
     `own_suite` leaves room for a grader that was written ahead of its notebook.
     """
     if not re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)*", name) or keyword.iskeyword(name):
-        raise UsageError(
-            "Name an assignment with lower-case letters, digits and hyphens: chi-square."
-        )
+        raise UsageError(translate("course.bad_name"))
     module = module_of(name)
     paths = [course.stage("source") / name, course.root / course.statement(name)]
     if not own_suite:
@@ -114,7 +112,7 @@ def require_free(course: Course, name: str, own_suite: bool = False) -> None:
         paths += [course.root / path for path in code]
     for path in paths:
         if path.exists():
-            raise UsageError(f"{path} already exists. Choose another name.")
+            raise UsageError(translate("course.name_taken", path=path))
 
 
 def make_assignment(course: Course, name: str) -> list[Path]:

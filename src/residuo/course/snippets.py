@@ -8,6 +8,7 @@ from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from ..errors import UsageError
+from ..messages.staff import translate
 from .loader import FOLDERS, CourseCode
 
 
@@ -33,7 +34,7 @@ class Snippet:
         self.definitions: list[ast.stmt] = []
         module = function.__module__.removeprefix(code.prefix)
         if module not in code.sources:
-            raise UsageError(f"{function.__name__} is not defined in the course's own folders.")
+            raise UsageError(translate("suite.foreign", name=function.__name__))
         # What each of the course's globals is called here, by its module and its name there.
         self.names = {
             (other.__module__.removeprefix(code.prefix), other.__name__): called

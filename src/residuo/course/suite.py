@@ -8,6 +8,7 @@ from ..authoring import Exercise
 from ..authoring.exercises import Kind
 from ..authoring.per_student import PER_STUDENT
 from ..errors import UsageError
+from ..messages.staff import translate
 from ..text.names import module_of
 from .loader import CourseCode
 
@@ -28,25 +29,29 @@ def load_suite(code: CourseCode, assignment: str, per_student: bool = False) -> 
     for module in modules:
         for member in vars(module).values():
             if isinstance(member, Exercise) and suite.setdefault(member.id, member) is not member:
-                raise UsageError(f"{code.relative(member.origin)}: duplicate id {member.id!r}.")
+                raise UsageError(
+                    translate(
+                        "suite.duplicate", place=code.relative(member.origin), id=repr(member.id)
+                    )
+                )
     return suite
 
 
 def fault_in(exercise: Exercise, ids: Collection[str]) -> str | None:
     """The first thing that is wrong with its declaration. `ids` are those of the assignment."""
     if not ID.fullmatch(exercise.id):
-        return "needs an id of lower-case letters, digits and hyphens"
+        return translate("suite.bad_id")
     if not isinstance(exercise.points, int | float) or not exercise.points >= 0:
-        return "needs a number of points that is not negative"
+        return translate("suite.bad_points")
     if exercise.kind is Kind.FUNCTION and not exercise.draw:
-        return "has no inputs: decorate a generator with its `inputs`"
+        return translate("suite.no_inputs")
     if exercise.kind in (Kind.RESULT, Kind.PARTS) and exercise.custom_check:
-        return "has a check, which needs one named answer: give its tag `answer=`"
+        return translate("suite.check")
     if unknown := set(exercise.plots or ()).difference(ids):
-        return f"is about the plots of {min(unknown)!r}, which is not an exercise here"
+        return translate("suite.plots", id=repr(min(unknown)))
     for code in _pasted(exercise):
         if not inspect.isfunction(code) or not code.__qualname__.isidentifier():
-            return f"uses {code!r}, which is not a top-level `def`"
+            return translate("suite.nested", code=repr(code))
     return None
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..errors import UsageError
 from ..judge.results import State
+from ..messages.staff import translate
 from ..store.student_grades import UNSCORED, StudentGrade
 from ..store.term_grades import TermGrade
 from ..text.tables import Table, defuse
@@ -77,7 +78,7 @@ def table_file(path: Path, rows: Rows) -> bytes:
             return Table(path, [[_text(value) for value in row] for row in rows]).content()
         case ".xlsx":
             return _workbook(rows)
-    raise UsageError(f"Cannot write scores to {path.name}. Name a .csv or .xlsx file.")
+    raise UsageError(translate("output.suffix", file=path.name))
 
 
 def _text(value: Value) -> str:

@@ -13,6 +13,7 @@ from sqlalchemy import select
 from ..course.folder import CONFIG, Course
 from ..errors import UsageError
 from ..integrations.nbgrader.book import gradebook_url
+from ..messages.staff import translate
 from ..store.database import PATIENCE, database_file, open_store
 from ..store.facts import Attempt
 from ..store.files import DamagedFile, StoredFiles
@@ -28,9 +29,9 @@ def back_up(course: Course, config: Path, out: Path) -> list[str]:
     The lock stops all but the site's own facts. Those come after the files that they name.
     """
     if out.suffix.lower() != ".zip" or out.exists():
-        raise UsageError(f"Name a .zip file that does not exist yet, not {out}.")
+        raise UsageError(translate("terminal.backup.new_zip", path=out))
     if out.resolve().is_relative_to(course.root):
-        raise UsageError(f"{out} is inside the course. Keep a backup somewhere else.")
+        raise UsageError(translate("terminal.backup.inside", path=out))
     databases = [database_file(course), Path(gradebook_url(course).database or "")]
     databases = [file for file in databases if file.is_file() and file.is_relative_to(course.root)]
     damaged = []
@@ -68,7 +69,7 @@ def _copy_database(file: Path, copy: Path, is_store: bool) -> None:
                 to.execute("delete from links")
                 to.commit()
     except sqlite3.Error as error:
-        raise OSError(f"{file} cannot be copied ({error})") from error
+        raise OSError(translate("terminal.backup.failed", file=file, cause=error)) from error
 
 
 def _check_submitted_files(course: Course, copy: Path) -> list[str]:

@@ -40,7 +40,7 @@ def numbered_attempt(term: Term, records: AssignmentRecords, who: str, number: i
     """The one that `history` shows under that number."""
     attempts = records.of(Attempt, *named(term, records, who)[0][0].owners)
     if not 1 <= number <= len(attempts):
-        raise UsageError(f"{who} has no attempt {number}. See `residuo history`.")
+        raise UsageError(translate("course.no_attempt", who=who, number=number))
     return attempts[number - 1]
 
 
@@ -59,7 +59,7 @@ def history(
 
 def _write_files(term: Term, attempts: Sequence[Attempt], folder: Path) -> None:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise UsageError(f"{folder} already exists and is not empty. Choose a new folder.")
+        raise UsageError(translate("course.not_empty", folder=folder))
     for number, attempt in enumerate(attempts, 1):
         files = {}
         for name in attempt.files:

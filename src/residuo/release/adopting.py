@@ -74,7 +74,7 @@ def adopt(
     """
     for path in filter(None, (source, handout)):
         if not path.is_file():
-            raise UsageError(f"There is no file {path}.")
+            raise UsageError(translate("course.no_file", file=path))
     require_adoptable(course, name)
     place = place_of_copy(name)
     blank = read_document(handout, str(handout)) if handout else None

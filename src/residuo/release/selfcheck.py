@@ -28,6 +28,7 @@ from ..inspection.probes import split_case
 from ..judge.fingerprint import BASE, imported_by, library_versions
 from ..judge.notebook_grader import NotebookGrader
 from ..messages import wording
+from ..messages.staff import translate
 from ..protocol.encoding import decode, encode
 from ..protocol.projections import Model, Opaque
 from ..sandbox.inside.names import bound_by, read_by
@@ -204,7 +205,5 @@ def _public_check(notebook_grader: NotebookGrader, exercise: Exercise) -> str:
     snippet = Snippet(notebook_grader.assignment.code, exercise.custom_check, "check")
     if any(module.startswith("reference") for module in snippet.modules):
         place = notebook_grader.assignment.code.relative(exercise.origin)
-        raise UsageError(
-            f"{place}: students can read a public check, so it may not use reference/."
-        )
+        raise UsageError(translate("verify.public_check", place=place))
     return snippet.text.replace("from residuo.authoring ", "from selfcheck ")

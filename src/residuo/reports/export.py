@@ -48,20 +48,17 @@ def export(term: Term, assignment: str | None, options: Export) -> None:
     kept = [course.root / name for name in ("datasets", "results", ROSTER)]
     kept += [course.stage("source"), course.stage("release"), course.stage("submitted")]
     if any(out.resolve().is_relative_to(place.resolve()) for place in kept):
-        raise UsageError(f"{out} is among the course's own files. Export to another place.")
+        raise UsageError(translate("output.in_course", path=out))
     if out.suffix.lower() not in ([".csv"] if options.into else [".csv", ".xlsx", ".zip"]):
-        kinds = (
-            "Moodle and Canvas import CSV. Name a .csv" if options.into else "Name a .csv or .xlsx"
-        )
-        raise UsageError(f"Cannot write scores to {out.name}. {kinds} file.")
-    if assignment is None and (options.into or zipped):
-        raise UsageError("A worksheet or a zip of feedback is for one assignment: name it.")
-    if out.is_dir() or any(folder.is_file() for folder in out.parents):
-        raise UsageError(f"Cannot write {out}: it is a folder, or lies inside a file.")
-    if not options.force and not _may_replace(term, out, options.into):
         raise UsageError(
-            f"{out} exists, and is not as Residuo exported it. Name another file, or add --force."
+            translate("output.only_csv" if options.into else "output.suffix", file=out.name)
         )
+    if assignment is None and (options.into or zipped):
+        raise UsageError(translate("output.one_assignment"))
+    if out.is_dir() or any(folder.is_file() for folder in out.parents):
+        raise UsageError(translate("output.folder", path=out))
+    if not options.force and not _may_replace(term, out, options.into):
+        raise UsageError(translate("terminal.option.force", path=out))
     if assignment is None:
         content = _term(term, options)
     elif options.into:
@@ -79,7 +76,7 @@ def export(term: Term, assignment: str | None, options: Export) -> None:
     try:
         write_atomically(out, content)
     except OSError as error:
-        raise UsageError(f"Cannot write {out}: {error.strerror}.") from error
+        raise UsageError(translate("output.failed", path=out, cause=error.strerror)) from error
     term.store.remember(_memo(content), out.name)
 
 

@@ -84,7 +84,7 @@ class Cluster:
                 opened.closer.close()
                 if self._pools.get(job.assignment) is opened:
                     del self._pools[job.assignment]
-            raise OSError(f"the cluster failed: {error!r}") from error
+            raise OSError(translate("store.cluster", error=repr(error))) from error
 
     def close(self) -> None:
         for opened in list(self._pools.values()):

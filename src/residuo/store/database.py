@@ -27,6 +27,7 @@ from sqlalchemy.pool import StaticPool
 from ..contents import Content
 from ..course.folder import Course
 from ..errors import UsageError
+from ..messages.staff import translate
 from .facts import Accommodation, Attempt, Choice, Handle, Memo, Name
 from .files import StoredFiles
 from .lms import Account, Context
@@ -59,7 +60,7 @@ def open_store(file: Path) -> Iterator["Store"]:
             yield Store(session, file.with_name("files"))
             session.commit()
     except exc.DBAPIError as error:
-        raise OSError(f"{file} cannot be used ({error.orig})") from error
+        raise OSError(translate("store.unusable", file=file, cause=error.orig)) from error
     finally:
         engine.dispose()
 
@@ -68,7 +69,7 @@ def _upgrade(connection: Connection, file: Path) -> None:
     known = inspect(connection).has_table("alembic_version")
     found = int(connection.scalar(text("select version_num from alembic_version"))) if known else 0
     if found > FORMAT:
-        raise UsageError(f"{file} was written by a newer Residuo. Upgrade to read it.")
+        raise UsageError(translate("store.newer", file=file))
     if found < FORMAT:
         from alembic import command, config
 

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from filelock import FileLock, Timeout
 
 from ..course.folder import Course
+from ..messages.staff import translate
 
 
 def lock_of(course: Course, name: str) -> FileLock:
@@ -20,7 +21,7 @@ def locked(course: Course) -> Iterator[None]:
     try:
         lock.acquire(blocking=False)
     except Timeout:
-        print("Another run is using this course; waiting for it to finish.", file=sys.stderr)
+        print(translate("store.busy"), file=sys.stderr)
         lock.acquire()
     try:
         yield

@@ -53,7 +53,7 @@ def take_in(
     if where == submitted:
         return Intake("plain", tuple(records.current), ())
     if submitted.is_relative_to(where) or where.is_relative_to(submitted):
-        raise UsageError(f"{source} overlaps {submitted}. Keep the download somewhere else.")
+        raise UsageError(translate("course.overlaps", path=source, folder=submitted))
     expected = _expected(term, records, where.stem, titles)
     with unpack(source) as (files, skipped):
         layout, found = sort_out(files, expected)

@@ -28,6 +28,7 @@ from ..integrations.submitted import read_folder
 from ..judge.fingerprint import files_digest
 from ..judge.results import Result, State, Status
 from ..messages.phrases import verbatim
+from ..messages.staff import translate
 from ..store.database import database_file, open_store
 from ..store.facts import Attempt, Choice, DueDate, Flag, Grader, Run, Source, Timing
 from ..store.people import Identity, Person
@@ -78,9 +79,9 @@ def migrate(course: Course, remarks: list[Remark]) -> list[str]:
             _attempts(term, records, lms / "earlier" / name)
             undated += _runs(term, records, name in dated)
     draft.replace(target)
-    text = "Moved the course's records into results/store/. The earlier files stay, as a backup."
+    text = translate("store.moved")
     if undated:
-        text += f" {undated} graded hand-ins with no time stay on time."
+        text += " " + translate("store.undated", n=undated)
     remarks.append(Remark(text))
     return sorted(names)
 
@@ -89,9 +90,7 @@ def _items(file: Path) -> list[Any]:
     try:
         return list(json.loads(file.read_bytes())["items"]) if file.exists() else []
     except (ValueError, LookupError, TypeError) as error:
-        raise UsageError(
-            f"{file} is damaged. Restore it, or move it away to do without it."
-        ) from error
+        raise UsageError(translate("store.damaged", file=file)) from error
 
 
 def _keep_gradebook(course: Course) -> None:

@@ -16,6 +16,7 @@ from ..judge.classic.withholding import is_classic
 from ..judge.results import State, Status
 from ..marking.manual_scores import Changes, add_mark, is_alone
 from ..messages import wording
+from ..messages.staff import translate
 from ..store.bonus import bonus_points
 from ..store.facts import DueDate, Grader, Source, Timing
 from ..store.groups import Work
@@ -68,7 +69,7 @@ def _read_due(
     if not (due := term.policy(records).due):
         records.add(DueDate(person=CLASS, source=Source.NBGRADER, until=book.due))
     elif record and book.due != due:
-        term.tell(f"The due date of {records.name} in nbgrader gives way to the one in {CONFIG}.")
+        term.tell(translate("store.due_date", name=records.name, file=CONFIG))
     return {CLASS: Record(term.store.token, Entry(book.due), record.shows if record else "")}
 
 

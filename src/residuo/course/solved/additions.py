@@ -11,6 +11,7 @@ from typing import Any
 
 from ...authoring.exercises import Code, Exercise, Kind
 from ...errors import Faults
+from ...messages.staff import translate
 from ...protocol.projections import Named
 from ..code import parsed
 from ..given import asked_for
@@ -50,7 +51,9 @@ def result_of_addition(
     step = runner.play(plan)[-1]
     if step.ran.error:
         place = course_code.relative(f"{code.__code__.co_filename}:{code.__code__.co_firstlineno}")
-        raise Faults([f"{place}: {code.__name__} stops with {step.ran.error}"])
+        raise Faults(
+            [translate("stop.function", place=place, name=code.__name__, error=step.ran.error)]
+        )
     if exercise.kind is Kind.PLOT:
         return list(step.ran.panels)
     if exercise.kind is Kind.RESULT:
@@ -69,7 +72,9 @@ def supply_asked_values(runner: SolutionRunner, marked: Mapping[int, Exercise]) 
         return
     for step in runner.play(Plan(also_before=asked, last=max(asked))):
         if step.ran.error:
-            raise Faults([f"{runner.notebook.at(step.cell)}: it stops with {step.ran.error}"])
+            raise Faults(
+                [translate("stop.cell", place=runner.notebook.at(step.cell), error=step.ran.error)]
+            )
         if step.cell.number in asked:
             wanted = parsed(step.cell.source).needs.union(asked[step.cell.number])
             values = {name: value for name, value in step.before.items() if name in wanted}

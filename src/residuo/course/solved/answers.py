@@ -8,6 +8,7 @@ from string import ascii_lowercase
 from typing import Any
 
 from ...authoring.exercises import Kind
+from ...messages.staff import translate
 from ...protocol.projections import Named
 from ..code import parsed, words_of
 from .definitions import asked_definitions, asked_model, is_named_to_students
@@ -34,7 +35,7 @@ def answer_of(notebook: SolutionNotebook, step: SolutionStep) -> tuple[Kind, tup
     assert tag
     if tag.hidden or tag.target or tag.metric:
         if not tag.hidden or not (model := asked_model(notebook, step)):
-            raise WrongTag("scoring needs `hidden`, and a function or an object with `predict`")
+            raise WrongTag(translate("scoring.incomplete"))
         return Kind.FUNCTION, model
     definitions = asked_definitions(notebook, step)
     if step.ran.panels and _asks_for_figure(step, definitions):
@@ -42,10 +43,10 @@ def answer_of(notebook: SolutionNotebook, step: SolutionStep) -> tuple[Kind, tup
     if tag.answer == (SHOWN_WORD,) and SHOWN_WORD not in step.after:
         return Kind.RESULT, ()
     if missing := [name for name in tag.answer if name not in step.after]:
-        raise WrongTag(f"its answer is `{missing[0]}`, which the cell does not define")
+        raise WrongTag(translate("tag.undefined", name=missing[0]))
     if definitions:
         if set(tag.answer) - set(definitions):
-            raise WrongTag("its answer has both functions and variables. Give each a marked cell")
+            raise WrongTag(translate("tag.mixed"))
         return Kind.FUNCTION, definitions
     if tag.options:
         return Kind.CHOICE, tag.answer or _last_assigned(step, conclusions=True)

@@ -12,6 +12,7 @@ from ...authoring import Exercise
 from ...compare.problems import Problem
 from ...contents import Content, open_content, start_of
 from ...inspection.probes import OBSERVE, PREDICT
+from ...messages.staff import translate
 from ...protocol.encoding import TooBig, encode
 from ...protocol.records import Probe
 from .answers import WrongTag
@@ -46,14 +47,9 @@ def set_model(exercise: Exercise, model: SolvedFunction, tag: Tag) -> list[Any]:
     try:
         predicted = model.result(encode((features,)), probe)
     except TooBig:
-        raise WrongTag(
-            f"{tag.hidden} is more than can be sent to a model. Use fewer rows"
-        ) from None
+        raise WrongTag(translate("scoring.too_large", file=tag.hidden)) from None
     if predicted is None:
-        raise ValueError(
-            f"`{name}` cannot predict from the columns of {tag.hidden} as they are. Prepare them "
-            "inside a pipeline or a function"
-        )
+        raise ValueError(translate("scoring.columns", name=name, file=tag.hidden))
     public = _public_rows(notebook, features)
     is_public_fit = public is not None and model.result(encode((public,)), probe)
     exercise.custom_check = _scale(tag, targets, predicted[0]).check
@@ -70,15 +66,15 @@ def set_model(exercise: Exercise, model: SolvedFunction, tag: Tag) -> list[Any]:
 def _scale(tag: Tag, targets: pd.Series, predictions: Any) -> Scale:
     metric = METRICS.get(tag.metric.lower()) if tag.metric else usual_metric(targets, predictions)
     if metric is None:
-        raise WrongTag(f"its `metric` is not among: {', '.join(METRICS)}")
+        raise WrongTag(translate("scoring.metric", known=", ".join(METRICS)))
     if not metric.is_for_classes and targets.dtype.kind not in "biuf":
-        raise WrongTag(f"its `metric` is for numbers, and `{tag.target}` holds text")
+        raise WrongTag(translate("scoring.text", target=tag.target))
     try:
         scale = Scale(metric, targets, predictions)
     except Problem:
-        raise ValueError(f"its model does not give one `{tag.target}` for each row") from None
+        raise ValueError(translate("scoring.rows", target=tag.target)) from None
     if not scale.beats_a_constant:
-        raise ValueError(f"its model does no better on {tag.hidden} than a constant")
+        raise ValueError(translate("scoring.constant", file=tag.hidden))
     return scale
 
 
@@ -90,12 +86,12 @@ def _hidden_data(notebook: SolutionNotebook, tag: Tag) -> tuple[pd.DataFrame, pd
     ]
     table = _table(files[0]) if files else None
     if table is None:
-        raise WrongTag(f"its `hidden` must be a CSV file beside the notebook, unlike {tag.hidden}")
+        raise WrongTag(translate("scoring.hidden", file=tag.hidden))
     if tag.target not in table:
-        raise WrongTag(f"its `target` must be a column of {tag.hidden}: {', '.join(table)}")
+        raise WrongTag(translate("scoring.target", file=tag.hidden, columns=", ".join(table)))
     table = table.dropna(subset=[tag.target]).reset_index(drop=True)
     if len(table) < FEWEST_ROWS:
-        raise WrongTag(f"{tag.hidden} has fewer than {FEWEST_ROWS} rows to score a model on")
+        raise WrongTag(translate("scoring.few_rows", file=tag.hidden, least=FEWEST_ROWS))
     return table.drop(columns=tag.target), table[tag.target]
 
 

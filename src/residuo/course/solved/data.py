@@ -7,6 +7,7 @@ from typing import Any
 
 from ...contents import Content, read_contents
 from ...errors import UsageError
+from ...messages.staff import translate
 
 MAX_MB = 500  # of one notebook's files in all
 
@@ -34,8 +35,8 @@ def listed_files(
 def _beside(root: Path, place: str, name: str) -> Path:
     # Each is also written under that name, into a worker's folder.
     if Path(name).anchor or ".." in Path(name).parts:
-        raise UsageError(f"{place} lists the file {name}, which is not in its folder.")
+        raise UsageError(translate("notebook.file_outside", place=place, file=name))
     path = (root / place).parent / name
     if not path.is_file():
-        raise UsageError(f"{place} reads {name}, which is no longer beside it.")
+        raise UsageError(translate("notebook.file_gone", place=place, file=name))
     return path

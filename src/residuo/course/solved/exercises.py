@@ -112,7 +112,7 @@ class _Builder:
     def _of_code(self, step: SolutionStep, tag: Tag) -> Exercise:
         """What cannot be graded soundly is left to a person."""
         if tag.manual:
-            return self._for_a_person(step, tag, "its mark says `manual`")
+            return self._for_a_person(step, tag, translate("by_hand.tagged"))
         kind, names = answer_of(self.notebook, step)
         _require_fitting(tag, kind, names)
         try:
@@ -150,11 +150,11 @@ class _Builder:
             results = set_value(exercise, step, self.steps.values())
         require_comparable(exercise, results)
         if kind is Kind.RESULT and asks_to_rewrite(self.notebook, step.cell):
-            raise ValueError("it shows an expression in a certain form. Name it with `answer=`")
+            raise ValueError(translate("by_hand.form"))
         exercise.compare_options = compare_options_of(self.notebook, step, exercise, results)
         exercise.by_part = len(names) > 1 if tag.by_part is None else tag.by_part
         if exercise.by_part and not isinstance(results[0], tuple | dict):
-            raise WrongTag("`by_part` is for several variables, a tuple or a dict")
+            raise WrongTag(translate("tag.by_part"))
         exercise.labelled = tag.labelled
         is_typed = self.origins.typed >= set(names or parsed(step.cell.source).binds or [""])
         exercise.typed |= tag.typed or is_typed
@@ -179,7 +179,7 @@ class _Builder:
         """As `Exercise.rule_out`, which would import the name into this process to check it."""
         dotted_name = _in_full(call, self.notebook)
         if not self.runner.resolves(cell, dotted_name):
-            raise ValueError(f"it rules out `{call}`, which is not a name such as numpy.std")
+            raise ValueError(translate("tag.ruled_out_name", name=call))
         exercise.ruled_out[dotted_name] = Mistake(
             id="ruled-out", credit=0, hint={}, forms=[], origin=self.notebook.at(cell)
         )
@@ -204,7 +204,7 @@ def _showing(cell: SolutionCell, tag: Tag) -> SolutionCell:
 
 def _of_text(cell: SolutionCell, tag: Tag, language: str) -> Exercise:
     if odd := tag.model_fields_set - {"id", "points", "bonus", "rubric"}:
-        raise ValueError(f"a written answer takes `points`, `bonus` and `rubric`, no `{min(odd)}`")
+        raise ValueError(translate("tag.written", name=min(odd)))
     rubric = tag.items(language)
     return written(
         tag.id,
@@ -218,11 +218,11 @@ def _of_text(cell: SolutionCell, tag: Tag, language: str) -> Exercise:
 
 def _require_fitting(tag: Tag, kind: Kind, names: Sequence[str]) -> None:
     if tag.options and (kind is not Kind.CHOICE or len(names) != 1):
-        raise WrongTag("`options` are for an answer that is one variable")
+        raise WrongTag(translate("tag.options"))
     if tag.rubric:
-        raise ValueError("a `rubric` is for a text cell, which a person grades")
+        raise ValueError(translate("tag.rubric"))
     if tag.rule_out and kind not in (Kind.FUNCTION, Kind.VARIABLE):
-        raise ValueError("`rule_out` is for functions and variables")
+        raise ValueError(translate("tag.rule_out"))
 
 
 def _by_products(step: SolutionStep) -> tuple[str, ...]:
@@ -249,31 +249,24 @@ def require_comparable(exercise: Exercise, results: Sequence[Any]) -> None:
     """Raises ValueError with why the solution's results are not."""
     if exercise.kind is Kind.RESULT:
         if all(part.need == Need.WORKING for part in results[0]):
-            raise ValueError("it shows and assigns nothing that can be compared")
+            raise ValueError(translate("by_hand.nothing"))
         return
     if exercise.kind is Kind.PLOT:
         if not any(map(features, results[0])):
-            raise ValueError(
-                "its figure shows no data that can be compared. Name its data with `answer=`"
-            )
+            raise ValueError(translate("by_hand.figure"))
         return
     if all(result is None for result in results):
-        verb = "returns" if exercise.kind is Kind.FUNCTION else "is"
-        raise ValueError(f"`{exercise.names[0]}` {verb} None")
-    advice = "Name a table, an array or a figure that comes from it with `answer=`"
+        if exercise.kind is Kind.FUNCTION:
+            raise ValueError(translate("by_hand.returns_none", name=exercise.names[0]))
+        raise ValueError(translate("by_hand.is_none", name=exercise.names[0]))
+    advice = translate("by_hand.name_another")
     for part in _parts(list(results)):
         if isinstance(part, Opaque) and part.kind == "TooBig":
-            raise ValueError(
-                "its answer is larger than can be compared (2 MB). Ask for a part or a summary"
-            )
+            raise ValueError(translate("by_hand.too_large"))
         if isinstance(part, Opaque):
-            raise ValueError(
-                f"its answer holds a `{part.kind}`, which cannot be compared. {advice}"
-            )
+            raise ValueError(translate("by_hand.opaque", kind=part.kind, advice=advice))
         if isinstance(part, Model) and not (part.coefficients.size or part.predictions.size):
-            raise ValueError(
-                f"its `{part.kind}` is not fitted, or has no numbers to compare. {advice}"
-            )
+            raise ValueError(translate("by_hand.unfitted", kind=part.kind, advice=advice))
 
 
 def _parts(value: Any) -> Iterator[Any]:

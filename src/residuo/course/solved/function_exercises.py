@@ -8,6 +8,7 @@ from typing import Any
 
 from ...authoring import Exercise
 from ...inspection.probes import INPUTS, OBSERVE
+from ...messages.staff import translate
 from ...protocol.encoding import decode, encode
 from ...protocol.projections import opaque_parts
 from ...protocol.records import Probe
@@ -34,7 +35,7 @@ def set_function(runner: SolutionRunner, exercise: Exercise, step: SolutionStep)
     [name] = exercise.names
     cell, recorded = step.cell, step.functions.get(name)
     if cell.starter is not None and not is_named_to_students(runner.notebook, cell, name):
-        raise ValueError(f"the handout never gives the name `{name}`. Put it in the task")
+        raise ValueError(translate("by_hand.unnamed", name=name))
     function = SolvedFunction(runner, step, name)
     exercise.solutions = [function]
     try:
@@ -46,7 +47,7 @@ def set_function(runner: SolutionRunner, exercise: Exercise, step: SolutionStep)
             inputs = probed_inputs(function, members)
             exercise.stub = members.stub(inputs.probe.code if inputs.probe else "")
     except LimitReached as error:
-        raise ValueError(f"`{name}` reaches a limit when it is tried again") from error
+        raise ValueError(translate("by_hand.limit", name=name)) from error
     exercise.draw = inputs
     exercise.examples = _no_examples
     exercise.typed = bool(recorded and recorded.is_typed)
@@ -136,7 +137,7 @@ def _call_with_nothing(function: SolvedFunction) -> str:
     parameters = inspect.signature(function).parameters.values()
     if any(parameter.default is parameter.empty for parameter in parameters):
         name = function.__name__
-        raise ValueError(f"`{name}` is never called, so it has no inputs. Call it on an example")
+        raise ValueError(translate("by_hand.uncalled", name=name))
     return encode(())
 
 
@@ -158,7 +159,7 @@ def _in_place_inputs(function: SolvedFunction, inputs: Inputs) -> Inputs:
             pairs = enumerate(zip(decode(case), after, strict=True))
             changed |= {place for place, (old, new) in pairs if encode(old) != encode(new)}
     if not changed:
-        raise ValueError(f"`{function.__name__}` returns None, and changes none of its arguments")
+        raise ValueError(translate("by_hand.no_effect", name=function.__name__))
     lines = [call, *(f"{OBSERVE}({INPUTS}[{place}])" for place in sorted(changed))]
     return function.inputs(inputs.calls, _call_probe(function, "\n".join(lines)))
 

@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 from ...errors import Faults
+from ...messages.staff import translate
 from ...protocol.encoding import decode, encode
 from ...protocol.records import Probe
 from ..code import parsed
@@ -32,7 +33,7 @@ class SolvedFunction:
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         reply = self._reply(encode(args), kwargs)
         if reply.error:
-            fault = f"a call of `{self.__name__}` stops with {reply.error}"
+            fault = translate("stop.call", name=self.__name__, error=reply.error)
             raise Faults([f"{self.runner.notebook.at(self.cell)}: {fault}"])
         return plain(reply.encoded)
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from ...contents import Content
 from ...errors import Faults, UsageError
+from ...messages.places import cell_place
 from ...messages.staff import translate
 from ..code import parsed
 from ..handout import Block
@@ -70,8 +71,7 @@ class SolutionNotebook:
 
     def at(self, cell: SolutionCell) -> str:
         """The cell's place, with which a message about it starts."""
-        name = f" ({cell.tag.id})" if cell.tag else ""
-        return f"{self.place}, cell {cell.number}{name}"
+        return cell_place(self.place, cell.number, cell.tag.id if cell.tag else "")
 
     @property
     def code(self) -> list[SolutionCell]:
@@ -132,7 +132,7 @@ def read_document(path: Path, place: str) -> dict[str, Any]:
     try:
         return nbformat.reads(path.read_text(encoding="utf-8-sig"), 4)
     except Exception as error:  # nbformat has no one error for a bad file
-        raise UsageError(f"{place} is not a Jupyter notebook, or its JSON is damaged.") from error
+        raise UsageError(translate("notebook.damaged", file=place)) from error
 
 
 def read_solution(
@@ -150,7 +150,7 @@ def read_solution(
         try:
             kept = _with_one_solution(kept, own, others)
         except ValueError as error:
-            faults.append(f"{place}, cell {own[-1].number} ({id}): {error}")
+            faults.append(f"{cell_place(place, own[-1].number, id)}: {error}")
     if faults:
         raise Faults(faults)
     return SolutionNotebook(place, tuple(kept), files)
@@ -163,11 +163,11 @@ def _cells(document: Mapping[str, Any], place: str) -> list[SolutionCell]:
         try:
             cells.append(_cell(number, written))
         except ValueError as error:
-            faults.append(f"{place}, cell {number}: {error}")
+            faults.append(f"{cell_place(place, number)}: {error}")
     if not faults and not any(cell.tag for cell in cells):
         faults.append(
-            f"{place} marks no exercise. Start each cell that students are to write with a line "
-            f"such as `# exercise: cleaning points=2`. {translate('new_project.suggested')}"
+            f"{translate('notebook.no_exercise', file=place)} {translate('notebook.how_to_tag')} "
+            + translate("new_project.suggested")
         )
     if faults:
         raise Faults(faults)
@@ -212,13 +212,13 @@ def _alternatives_faults(
 ) -> Iterator[str]:
     kinds = {cell.tag.id: cell.kind for cell in cells if cell.tag}
     for number, id in alternatives.items():
-        start = f"{place}, cell {number}: it is an alternative to `{id}`"
+        start = cell_place(place, number)
         if id not in kinds:
-            yield f"{start}, and no exercise has that id. They are: {', '.join(kinds)}"
+            yield translate("alternative.unknown", place=start, id=id, ids=", ".join(kinds))
         elif kinds[id] != "code":
-            yield f"{start}, which a person grades. Add it to that exercise's model answer"
+            yield translate("alternative.written", place=start, id=id)
         elif cells[number - 1].kind != "code":
-            yield f"{start}, so it must be a code cell"
+            yield translate("alternative.not_code", place=start, id=id)
 
 
 def _per_student_faults(cells: Sequence[SolutionCell], place: str) -> Iterator[str]:
@@ -232,7 +232,7 @@ def _per_student_faults(cells: Sequence[SolutionCell], place: str) -> Iterator[s
                 fault = translate("per_student.twice", cell=first)
             first = first or cell.number
         if fault:
-            yield f"{place}, cell {cell.number}: {fault}"
+            yield f"{cell_place(place, cell.number)}: {fault}"
 
 
 def _with_one_solution(
@@ -240,7 +240,7 @@ def _with_one_solution(
 ) -> list[SolutionCell]:
     """Leaves the tag on the last of an exercise's `own` cells, with all that it can hold."""
     if len({cell.kind for cell in own}) > 1:
-        raise ValueError("a code cell and a text cell have the same id. Give each its own")
+        raise ValueError(translate("tag.two_kinds"))
     tag = merged([cell.tag for cell in own if cell.tag])
     *parts, last = _code_joined(cells, own, tag.id) if own[0].kind == "code" else _text_joined(own)
     others = tuple(split_alternative("code", cell.source)[1] for cell in alternatives)

@@ -7,6 +7,7 @@ from collections.abc import Collection, Mapping
 from itertools import count
 from typing import Any
 
+from ...messages.staff import translate
 from .tags import entries_of, split_alternative, split_tag, with_tag
 from .written_cells import WrittenCell, kind_of, rewritten, source_of
 
@@ -23,7 +24,7 @@ def retagged(document: Document, id: str, /, **changes: Any) -> dict[str, Any]:
     entries |= changes
     new_id = entries["id"] = str(entries["id"] or "").lower()
     if new_id != id and new_id in ids_in(document):
-        raise ValueError(f"another exercise already has the id `{new_id}`")
+        raise ValueError(translate("tag.taken", id=new_id))
     for place in places:
         stated = entries if place == places[0] else {"id": new_id}
         source = with_tag(kind_of(cells[place]), stated, _untagged(cells[place]))
@@ -50,10 +51,10 @@ def as_exercise(document: Document, number: int, id: str | None = None) -> dict[
     """
     cells = list(document["cells"])
     if not 1 <= number <= len(cells):
-        raise ValueError(f"the notebook has no cell {number}")
+        raise ValueError(translate("notebook.no_cell", cell=number))
     cell = cells[number - 1]
     if _entries_in(cell):
-        raise ValueError(f"cell {number} is an exercise already")
+        raise ValueError(translate("tag.already", cell=number))
     taken = ids_in(document)
     entries: dict[str, Any] = {"id": id or free_id(taken)}
     entries["any_name"] = kind_of(cell) == "code" and id not in taken
@@ -75,7 +76,7 @@ def _places_of(document: Document, id: str) -> list[int]:
     cells = document["cells"]
     places = [at for at, cell in enumerate(cells) if _entries_in(cell).get("id") == id]
     if not places:
-        raise ValueError(f"no exercise has the id `{id}`")
+        raise ValueError(translate("tag.unknown_id", id=id))
     return places
 
 

@@ -10,6 +10,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from ...errors import Faults
+from ...messages.staff import translate
 from ...protocol.encoding import decode, encode
 from ...protocol.records import Script
 from ...sandbox.guards import missing_confinement
@@ -25,13 +26,6 @@ from .notebook import SolutionCell, SolutionNotebook
 from .steps import CallReply, CellReply, RecordedFunction, SolutionStep, Value
 
 MAX_REPLY_BYTES = 200_000_000  # of one whole run
-LIMITS = {
-    Limit.TIME: f"no end after {{seconds:g}} seconds (`timeout` in {CONFIG})",
-    Limit.MEMORY: f"more than {{memory_mb}} MB of memory in use (`memory_mb` in {CONFIG})",
-    Limit.DISK: "more files written than a notebook may write",
-    Limit.THREADS: "more threads than a notebook may start",
-}
-CRASHED = "a crash of Python"
 
 
 class LimitReached(Faults):
@@ -216,7 +210,7 @@ class SolutionRunner:
                 break
             size += len(replies[-1])
             if size > MAX_REPLY_BYTES:
-                fault = "the values up to here are more than can be kept. Use less data"
+                fault = translate("stop.too_much")
                 raise Faults([f"{self.notebook.at(question.cell)}: {fault}"])
         return replies
 
@@ -237,11 +231,19 @@ class SolutionRunner:
         self._worker = self._played = None
 
     def _worded(self, limit: Any) -> str:
-        text = LIMITS.get(limit, CRASHED)
-        return text.format(seconds=self.seconds, memory_mb=self.course.settings.memory_mb)
+        match limit:
+            case Limit.TIME:
+                return translate("stop.time", seconds=f"{self.seconds:g}", file=CONFIG)
+            case Limit.MEMORY:
+                return translate("stop.memory", mb=self.course.settings.memory_mb, file=CONFIG)
+            case Limit.DISK:
+                return translate("stop.disk")
+            case Limit.THREADS:
+                return translate("stop.threads")
+        return translate("stop.crash")
 
     def _stopped(self, cell: SolutionCell, name: str, limit: str) -> LimitReached:
-        fault = f"a call of `{name}` stops with {self._worded(limit)}"
+        fault = translate("stop.call", name=name, error=self._worded(limit))
         return LimitReached([f"{self.notebook.at(cell)}: {fault}"])
 
     @contextmanager
@@ -249,7 +251,7 @@ class SolutionRunner:
         try:
             yield
         except ValidationError as error:
-            fault = "what its run reported cannot be read"
+            fault = translate("stop.unreadable")
             raise Faults([f"{self.notebook.at(cell)}: {fault}"]) from error
 
 

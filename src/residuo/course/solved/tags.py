@@ -10,6 +10,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from ...authoring.exercises import RubricItem, item
 from ...compare.tolerance import RTOL
+from ...messages.staff import translate
+from ..invalid_values import why_invalid
 
 WORDS = "exercise", "ejercicio"
 START = rf"[ \t]*(?:{'|'.join(WORDS)})[ \t]*:"
@@ -69,7 +71,7 @@ class Tag(BaseModel):
             found = RUBRIC_ITEM.fullmatch(part)
             if not found:
                 example = 'rubric="1: Gives the units; 1: Names the cause"'
-                raise ValueError(f"write its rubric as {example}")
+                raise ValueError(translate("tag.rubric_form", example=example))
             items.append(item(float(found["points"]), **{language: found["text"]}))
         return items
 
@@ -81,7 +83,7 @@ def split_tag(kind: str, source: str) -> tuple[Tag | None, str]:
     has_mistyped_tag = any(_is_meant(kind, *line) for line in LIKE_A_TAG.findall(rest))
     if has_mistyped_tag or MISPLACED.search(rest):
         form = "# exercise: ID points=2" if kind == "code" else "<!-- exercise: ID points=2 -->"
-        raise ValueError(f"a mark must be the first line of a cell of its own, and read `{form}`")
+        raise ValueError(translate("tag.misplaced", form=form))
     return (_read_tag(found[1]) if found else None), rest
 
 
@@ -99,7 +101,7 @@ def with_tag(kind: str, entries: Mapping[str, Any], source: str) -> str:
     if kind == "code":
         return f"# exercise: {text}\n{source}"
     if "-->" in text:
-        raise ValueError("the mark of a text cell cannot hold `-->`")
+        raise ValueError(translate("tag.arrow"))
     return f"<!-- exercise: {text} -->\n{source}"
 
 
@@ -124,7 +126,7 @@ def merged(tags: Sequence[Tag]) -> Tag:
     for tag in tags:
         for name, value in entries_of(tag).items():
             if entries.setdefault(name, value) != value:
-                raise ValueError(f"an earlier cell has the same id, with another `{name}`")
+                raise ValueError(translate("tag.disagrees", name=name))
     return tags[0].model_copy(update=entries)
 
 
@@ -173,12 +175,19 @@ def _words(text: str) -> list[str]:
     lexer.whitespace_split = True
     lexer.commenters = ""
     words: list[str] = []
-    for word in lexer:
+    for word in _split(lexer):
         if words and _continues(words[-1], word):
             words[-1] += word
         else:
             words.append(word)
     return [word.rstrip(",") for word in words]
+
+
+def _split(lexer: shlex.shlex) -> list[str]:
+    try:
+        return list(lexer)
+    except ValueError as error:
+        raise ValueError(translate("tag.quotation")) from error
 
 
 def _continues(previous: str, word: str) -> bool:
@@ -192,8 +201,8 @@ def _explained(error: ValidationError) -> str:
     first = error.errors()[0]
     name = str(first["loc"][0])
     if name == "id":
-        return "its mark needs an id first, of letters a-z, digits and hyphens"
+        return translate("tag.no_id")
     if first["type"] == "extra_forbidden":
         known = ", ".join(entry for entry in Tag.model_fields if entry != "id")
-        return f"its mark has `{name}`, which is not among: {known}"
-    return f"in its mark, `{name}`: {first['msg']}"
+        return translate("tag.unknown", name=name, known=known)
+    return translate("tag.invalid", name=name, cause=why_invalid(error))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ...errors import Faults
+from ...messages.staff import translate
 from ...protocol.encoding import decode
 from ...sandbox.launcher import Launcher
 from ...sandbox.worker import Request
@@ -71,7 +72,13 @@ class VariantRunner(SolutionRunner):
     def _require(self, request: Request) -> None:
         reply = self._ask(request)
         if not self._worker:
-            raise Faults([f"{self.notebook.place}: it stops with {self._worded(decode(reply))}"])
+            raise Faults(
+                [
+                    translate(
+                        "stop.cell", place=self.notebook.place, error=self._worded(decode(reply))
+                    )
+                ]
+            )
 
     def _end_worker(self) -> None:
         super()._end_worker()

@@ -9,6 +9,7 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 from pylti1p3.deep_link import DeepLink
 from pylti1p3.lineitem import LineItem
 
+from ...messages.staff import translate
 from . import library
 from .members import Member
 from .platform import SPEC, Platform, SecureSession, require_secure, talking
@@ -94,9 +95,9 @@ def launch(
         claims: Mapping[str, Any] = message.validate().get_launch_data()
         platform = known.find(message.get_iss(), message.get_client_id())
         if claims.get("azp", platform.client) != platform.client:
-            raise ValueError("the launch is meant for another client")
+            raise ValueError(translate("lti_message.other_client"))
         if not (message.is_resource_launch() or message.is_deep_link_launch()):
-            raise ValueError("this kind of message is not supported")
+            raise ValueError(translate("lti_message.unsupported"))
         return read_launch(platform, claims)
 
 

@@ -14,6 +14,7 @@ from pylti1p3.request import Request
 from pylti1p3.session import SessionService
 from pylti1p3.tool_config import ToolConfAbstract
 
+from ...messages.staff import translate
 from .platform import Platform
 from .tickets import Tickets
 
@@ -82,7 +83,7 @@ class Platforms(ToolConfAbstract[Given]):
         """A login need not name its client."""
         found = [p for p in self.platforms if p.issuer == issuer and client in ("", p.client)]
         if len(found) != 1:
-            raise ValueError(f"no platform is registered as {issuer} with the client id {client}")
+            raise ValueError(translate("lti_message.unregistered", issuer=issuer, client=client))
         return found[0]
 
     def check_iss_has_one_client(self, iss: str) -> bool:

@@ -11,6 +11,7 @@ from pylti1p3.assignments_grades import AssignmentsGradesService
 from pylti1p3.grade import Grade
 from pylti1p3.service_connector import ServiceConnector
 
+from ...messages.staff import translate
 from .launching import TAG
 from .members import Member
 from .platform import LtiFault, Platform, Scope, SecureSession, talking
@@ -43,7 +44,7 @@ class _Connector(ServiceConnector):
         replies = self.get_paginated_data([scope], url, accept=f"application/vnd.ims.{kind}+json")
         found = [reply["body"] for reply in islice(replies, MOST_PAGES)]
         if len(found) == MOST_PAGES:
-            raise ValueError("its pages never end")
+            raise ValueError(translate("lti_message.endless"))
         return found
 
 

@@ -11,13 +11,13 @@ from ...course.bundled import AUTHORED, RECORD, copy_folder
 from ...course.folder import CONFIG, Course
 from ...course.scaffold import STARTERS
 from ...errors import UsageError
+from ...messages.staff import translate
 from ...store.database import database_file, open_store
 from ...store.facts import Rubric, Source
 from ...store.records import AssignmentRecords
 from ...term import Term
 from ...text.names import is_litter
 from ..upgrade.journal import UNDO, is_cut_short
-from ..upgrade.notice import CUT_SHORT
 from .rules import CarriedRules, carry_rules
 from .settings import carry_settings
 
@@ -35,11 +35,11 @@ def carry_over(term: Term, home: Path, folder: Path) -> NextTerm:
     """`home` holds the settings file. The copy is built aside, and moved once it is whole."""
     old, target = term.course, folder.resolve()
     if target.is_relative_to(old.root):
-        raise UsageError(f"{folder} is inside this course. Choose a folder beside it.")
+        raise UsageError(translate("terminal.next_term.inside", folder=folder))
     if target.exists() and (not target.is_dir() or any(target.iterdir())):
-        raise UsageError(f"{folder} already exists and is not empty. Choose a new folder.")
+        raise UsageError(translate("course.not_empty", folder=folder))
     if is_cut_short(old.root):
-        raise UsageError(CUT_SHORT)
+        raise UsageError(translate("terminal.upgrade.cut_short"))
     beside = next(each for each in (target, *target.parents) if each.exists())
     with tempfile.TemporaryDirectory(prefix=".next-term-", dir=beside) as scratch:
         draft = Path(scratch)
@@ -96,4 +96,7 @@ def _copy_rubrics(term: Term, new: Course) -> list[str]:
                         items=each.items,
                     )
                 )
-    return sorted(f"{exercise} in {name}" for name, exercise in edited)
+    return sorted(
+        translate("terminal.next_term.exercise", exercise=exercise, name=name)
+        for name, exercise in edited
+    )

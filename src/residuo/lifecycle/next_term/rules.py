@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from ...course.folder import Course
 from ...marking.rules import listed_rules
+from ...messages.staff import translate
 from ...store.database import database_file, open_store
 from ...store.facts import Rule, Source
 from ...store.records import AssignmentRecords
@@ -26,7 +27,15 @@ def carry_rules(term: Term, new: Course) -> CarriedRules:
     for name in new.every_assignment:
         records = AssignmentRecords(term.store, name)
         for listed in listed_rules(records, ()):
-            rule, label = listed.rule, f"{listed.number} ({listed.rule.exercise} in {name})"
+            rule, label = (
+                listed.rule,
+                translate(
+                    "terminal.next_term.rule",
+                    number=listed.number,
+                    exercise=listed.rule.exercise,
+                    name=name,
+                ),
+            )
             hint = "" if private.search(rule.hint) else rule.hint
             traits = _lasting_traits(records, rule) if listed.matches else {}
             if not traits or (rule.share is None and not hint):

@@ -22,6 +22,7 @@ from ...course.folder import CONFIG, Course
 from ...course.scaffold import new_seed
 from ...errors import UsageError
 from ...integrations.nbgrader.book import gradebook_url
+from ...messages.staff import translate
 from ...store.people import Person
 from .statements import Key, Statement, local_modules, read_statements, with_support
 
@@ -43,7 +44,7 @@ def carry_settings(old: Course, home: Path, draft: Path, people: Iterable[Person
         undated = {n: {k: v for k, v in e.items() if k not in DATES} for n, e in entries.items()}
         wanted[ASSIGNMENTS] = {name: entry for name, entry in undated.items() if entry}
         banned.add(ASSIGNMENTS)
-        left.append("opens, closes and sections in c.Residuo.assignments")
+        left.append(translate("terminal.next_term.dates"))
 
     for kept in _candidates(read_statements(home / CONFIG), banned, home, private):
         text, has = _text(kept, private), {}

@@ -13,6 +13,7 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 from ...atomic import write_atomically
 from ...course.bundled import RECORD, normal
 from ...errors import UsageError
+from ...messages.staff import translate
 from .merging import merged
 from .plan import Contents
 
@@ -54,12 +55,12 @@ def undo(root: Path) -> Undone:
     """Of the last entry, which is deleted only at the end, so that this too can be run again."""
     entries = [root / PENDING] if is_cut_short(root) else _entries(root)
     if not entries:
-        raise UsageError("There is no upgrade to undo.")
+        raise UsageError(translate("terminal.upgrade.nothing_to_undo"))
     try:
         with ZipFile(entries[-1]) as archive:
             kept = {name: archive.read(name) for name in archive.namelist()}
     except BadZipFile as error:
-        raise UsageError(f"{entries[-1]} is damaged. Restore it, or delete it.") from error
+        raise UsageError(translate("terminal.upgrade.damaged", file=entries[-1])) from error
     done, contents = Undone([], [], {}), dict[str, bytes | None]()
     for path in dict.fromkeys(name.partition("/")[2] for name in reversed(kept)):
         before, after = kept.get(f"before/{path}"), kept.get(f"after/{path}")

@@ -11,6 +11,7 @@ from typing import Self
 from ...course import bundled
 from ...course.bundled import RECORD, STAMP, Files, assignments_in, normal, own_files, with_needs
 from ...errors import UsageError
+from ...messages.staff import translate
 from .merging import merged
 from .origins import bundled_in, likely_base
 
@@ -67,12 +68,12 @@ class Plan:
         bundled.require_shipped(upstream, add)
         for name in add:
             if name in assignments_in(local) or own_files(local.keys() - base.keys(), name):
-                raise UsageError(f"This course already has an assignment called {name}.")
+                raise UsageError(translate("terminal.upgrade.has_already", name=name))
         for path in with_needs(upstream, own_files(upstream, *add)) - local.keys():
             base.pop(path, None)  # it is asked for again, so it no longer counts as deleted
         for path in resolved:
             if path not in upstream or not (root / OFFERED / path).is_file():
-                raise UsageError(f"No upgrade has left a conflict in {path}, or held it back.")
+                raise UsageError(translate("terminal.upgrade.no_conflict", path=path))
             base[path] = normal((root / OFFERED / path).read_bytes())
         return cls(local, base, upstream, [*names, *add])
 
@@ -95,7 +96,11 @@ class Plan:
         after = self._with(steps)
         used = with_needs(after, after.keys() - unwanted)
         for path in gone:
-            why = "you edited it" if path in self.edited else "another file imports it"
+            why = (
+                translate("terminal.upgrade.edited")
+                if path in self.edited
+                else translate("terminal.upgrade.imported")
+            )
             steps[path] = Step(Outcome.KEPT, reason=why) if path in used else Step(Outcome.REMOVED)
         steps |= {path: Step(Outcome.HELD, reason=why) for path, why in self.held.items()}
         return dict(sorted(steps.items()))
@@ -105,10 +110,10 @@ class Plan:
         if local is None:
             return Step(Outcome.ADDED, upstream) if base is None else None
         if base is None:
-            clash = Step(Outcome.CONFLICT, reason="a file of yours has the name of a new one")
+            clash = Step(Outcome.CONFLICT, reason=translate("terminal.upgrade.namesake"))
             return None if normal(local) == upstream else clash
         if (content := merged(base, local, upstream)) is None:
-            return Step(Outcome.CONFLICT, reason="you and we changed the same lines")
+            return Step(Outcome.CONFLICT, reason=translate("terminal.upgrade.same_lines"))
         outcome = Outcome.MERGED if path in self.edited else Outcome.UPDATED
         return None if content == local else Step(outcome, content)
 
@@ -172,11 +177,11 @@ def last_offer(root: Path) -> str:
 def obstacle(root: Path) -> str | None:
     """Why this release's files are no upgrade for the course."""
     if root == bundled.BUNDLED.resolve() or (root / "src" / "residuo" / "course").is_dir():
-        return "This is Residuo's own copy of the assignments. Make a course with `residuo init`."
+        return translate("terminal.upgrade.own_copy")
     offered, running = (
         [*map(int, re.findall(r"\d+", text.partition(" ")[0])[:3])]
         for text in (last_offer(root), bundled.stamp({}).decode())
     )
     if offered > running:
-        return "This course has the assignments of a newer Residuo. Install that one first."
+        return translate("terminal.upgrade.newer")
     return None

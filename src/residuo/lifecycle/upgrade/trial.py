@@ -10,6 +10,7 @@ from ...course.assignment import load_assignment
 from ...course.bundled import AUTHORED, assignments_in, copy_folder, digest, needs
 from ...course.folder import Course
 from ...errors import UsageError
+from ...messages.staff import translate
 from ...release.verify.proof import verify
 from ...sandbox.launcher import Launcher
 from .journal import put
@@ -55,7 +56,11 @@ class Trial:
             health, faults = self._health(plan, name, plan.changes)
             is_new = name not in assignments_in(plan.local)
             if health < Health.VERIFIES and (is_new or health < self._health(plan, name, {})[0]):
-                why = f"{name} would not {'verify' if health else 'load'} ({faults[0]})"
+                why = translate(
+                    "terminal.upgrade.no_verify" if health else "terminal.upgrade.no_load",
+                    name=name,
+                    fault=faults[0],
+                )
                 changed = files & plan.changes.keys()
                 yield dict.fromkeys(changed if is_new else _suspects(plan, changed, faults), why)
 

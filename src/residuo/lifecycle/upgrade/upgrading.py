@@ -9,12 +9,12 @@ from ...errors import UsageError
 from ...grading.pool import local_pool
 from ...grading.preview import Move, preview_moves
 from ...judge.autograder import open_autograder
+from ...messages.staff import translate
 from ...sandbox.guards import missing_confinement
 from ...sandbox.launcher import Launcher
 from ...sync.opening import current
 from ...term import Term
 from . import journal
-from .notice import CUT_SHORT
 from .plan import Plan
 from .trial import Trial
 
@@ -44,12 +44,12 @@ def upgrade(
     root = term.course.root
     if journal.is_cut_short(root):
         if request.dry_run:
-            raise UsageError(CUT_SHORT)
+            raise UsageError(translate("terminal.upgrade.cut_short"))
         journal.undo(root)  # so that the plan, the moves and a later undo are of the whole
     plan = Plan.read(root, request.add, request.resolved)
     for name in set(request.add).intersection(term.course.every_assignment):
         source = term.course.stage("source") / name
-        raise UsageError(f"Releasing {name} would write over {source}. Move that away first.")
+        raise UsageError(translate("terminal.upgrade.overwrites", name=name, folder=source))
     scratch = root / ".residuo" / "upgrade"  # in the course, which notebooks cannot read
     scratch.mkdir(parents=True, exist_ok=True)
     try:
@@ -59,7 +59,7 @@ def upgrade(
         shutil.rmtree(scratch, ignore_errors=True)
     if not request.dry_run:
         if Plan.read(root).local != plan.local:
-            raise UsageError("A file was edited meanwhile, so nothing was changed. Run it again.")
+            raise UsageError(translate("terminal.upgrade.edited_meanwhile"))
         journal.apply(root, {**done.plan.changes, **done.plan.record(root)})
     return done
 
@@ -75,7 +75,7 @@ def _foreseen(
             continue
         try:
             if missing:
-                raise UsageError(f"notebooks would run unconfined. {way_out(missing)}")
+                raise UsageError(translate("terminal.upgrade.unconfined", way_out=way_out(missing)))
             autograder = open_autograder(planned, name)
         except UsageError as error:
             done.untold[name] = str(error)

@@ -1,6 +1,5 @@
 """Checking a draft as `residuo new` checks a notebook, in a course of its own."""
 
-import re
 import shutil
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -18,6 +17,7 @@ from ...course.solved.finding.untagged import released_cells
 from ...course.solved.notebook import read_document, read_solution
 from ...errors import Faults, UsageError
 from ...judge.autograder import SuiteAutograder
+from ...messages.places import split_cell
 from ...sandbox.launcher import Launcher
 from ..adopting import add_notes, place_of_copy, settle, trial_course
 from ..verify.soundness import has_handout
@@ -92,13 +92,10 @@ def _fresh_trial(draft: DraftFolder, files: Mapping[str, Content]) -> Course:
 def _as_notes(draft: DraftFolder, texts: Iterable[str]) -> list[Note]:
     """Takes the place off the start of each text, and gives her notebook its own name."""
     name = draft.read().solved
-    place = re.compile(rf"{re.escape(name)}, cell (\d+)( \([\w-]+\))?: ")
     notes = []
     for text in texts:
         for ours in str(draft.solved), place_of_copy(draft.name):
             text = text.replace(ours, name)
-        found = place.match(text)
-        notes.append(
-            Note(text=text[found.end() :], cell=int(found[1])) if found else Note(text=text)
-        )
+        cell, rest = split_cell(name, text)
+        notes.append(Note(text=rest, cell=cell))
     return notes

@@ -8,7 +8,7 @@ from ...authoring.exercises import Kind
 from ...course.assignment import Assignment
 from ...course.notebooks import answer, reference_answers
 from ...judge.results import Result, Status
-from ...messages import wording
+from ...messages.staff import translate, worded
 from ...protocol.records import CellRun
 from ...sandbox.dependencies import DependencyGraph
 from .unsound import Fault, Unsound
@@ -26,18 +26,22 @@ class Reuse:
 
     def faults(self, result: Result) -> Iterator[Fault]:
         ids = {exercise.id: exercise for exercise in self.spoilt}
-        how = f"{'a blank' if self.blank else 'this mistake in'} {', '.join(ids)}"
+        how = translate(
+            "verify.a_blank" if self.blank else "verify.this_mistake", ids=", ".join(ids)
+        )
         for verdict in (verdict for verdict in result.exercises if not verdict.written):
             if verdict.id in ids and self.blank and verdict.score:
                 yield self._earned_blank(ids[verdict.id])
             elif verdict.id not in ids and verdict.status is not Status.PASSED:
-                said = verdict.crash or wording("en")(verdict.message)
-                yield f"{self.place}: {how} also costs {verdict.id}: {said}"
+                said = verdict.crash or worded(verdict.message)
+                yield translate(
+                    "verify.also_costs", place=self.place, how=how, id=verdict.id, message=said
+                )
 
     def _earned_blank(self, exercise: Exercise) -> Fault:
         if exercise.cell:
             return Unsound.of(exercise, "blank_passes")
-        return f"{self.place}: {exercise.id} earns points though the student leaves it blank"
+        return translate("verify.blank_earns", place=self.place, id=exercise.id)
 
 
 def automatic(assignment: Assignment) -> list[Exercise]:

@@ -16,6 +16,7 @@ from ...course.notebooks import solved_notebook
 from ...course.solved.answers import assigned
 from ...judge.diagnosis.editing import right_edits
 from ...judge.notebook_grader import NotebookGrader
+from ...messages.staff import translate
 from ...protocol.edit_kinds import REARRANGING
 from ...protocol.records import Trial
 from ...sandbox.launcher import Launcher
@@ -111,4 +112,4 @@ def _described(trial: Trial) -> str:
     cut = old.rfind(".", 0, max(shared - 20, 0)) + 1
     if cut:
         old, new = f"…{old[cut:]}", f"…{new[cut:]}"
-    return f"`{new[:70]}` for `{old[:70]}`, in `{trial.line[:90]}`"
+    return translate("verify.change", new=new[:70], old=old[:70], line=trial.line[:90])

@@ -11,6 +11,7 @@ from ...compare.matching import assess
 from ...course.assignment import Assignment, load_assignment
 from ...course.folder import Course
 from ...course.keys import hidden_key, outcomes
+from ...messages.staff import translate
 from .variants import Variant, untold_faults
 
 SEEDS_PER_JOB = 10  # fewer do not pay for starting a process
@@ -38,7 +39,7 @@ def seed_faults(assignment: Assignment, seeds: range) -> Iterator[str]:
         with assignment.code.running(), exercise.runner.session():
             faults = {seed: _faults_or_error(assignment, exercise, seed) for seed in seeds}
         for seed, found in faults.items():
-            yield from (f"{fault} (seed {seed})" for fault in found)
+            yield from (translate("verify.with_seed", fault=fault, seed=seed) for fault in found)
 
 
 def _faults_or_error(assignment: Assignment, exercise: Exercise, seed: int) -> list[str]:

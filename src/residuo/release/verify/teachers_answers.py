@@ -18,6 +18,7 @@ from ...course.code import parsed, words_of
 from ...course.handout import HEADING, Block
 from ...course.solutions import Solution
 from ...judge.notebook_grader import NotebookGrader
+from ...messages.places import cell_place
 from ...messages.staff import translate
 from .own_values import FIGURE, OwnValues, figures_in
 from .reuse import automatic
@@ -111,7 +112,7 @@ class TeachersAnswers:
 
 
 def place_of_block(assignment: Assignment, block: Block) -> str:
-    return f"{assignment.place}, cell {block.cell}" if block.cell else assignment.place
+    return cell_place(assignment.place, block.cell) if block.cell else assignment.place
 
 
 def _without_comments(solution: Solution) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from ...authoring import Exercise
 from ...course.assignment import Assignment
+from ...messages.staff import translate
 
 
 def translation_faults(assignment: Assignment, languages: set[str]) -> Iterator[str]:
@@ -12,12 +13,12 @@ def translation_faults(assignment: Assignment, languages: set[str]) -> Iterator[
         for origin, what, text in _texts_of(exercise):
             written = {language for language in text if text[language]}
             for language in sorted(languages - written):
-                yield f"{origin}: {what} lacks its translation, `{language}=`"
+                yield translate("untranslated.keyword", place=origin, what=what, language=language)
     for place, keywords in refusals(assignment):
         # One that names a mistake has that mistake's hint, and `**texts` cannot be seen into.
         if "mistake" not in keywords and None not in keywords:
             for language in sorted(languages - keywords.keys()):
-                yield f"{place}: `Wrong` lacks its translation, `{language}=`"
+                yield translate("untranslated.wrong", place=place, language=language)
     yield from _handout_faults(assignment, languages)
 
 
@@ -34,11 +35,11 @@ def _texts_of(exercise: Exercise) -> Iterator[tuple[str, str, Mapping[str, str]]
     """Where each is written, what it is, and its words by language."""
     for mistake in exercise.hinted:
         if mistake.hint or mistake.id != "ruled-out":  # a ruled-out call needs no hint
-            yield mistake.origin, f"the hint of {mistake.id}", mistake.hint
+            yield mistake.origin, translate("untranslated.hint", mistake=mistake.id), mistake.hint
     if exercise.model_answer:
-        yield exercise.origin, "the model answer", exercise.model_answer
+        yield exercise.origin, translate("untranslated.model_answer"), exercise.model_answer
     for item in exercise.rubric:
-        yield exercise.origin, "an item of the rubric", item.text
+        yield exercise.origin, translate("untranslated.item"), item.text
 
 
 def _handout_faults(assignment: Assignment, languages: set[str]) -> Iterator[str]:
@@ -53,5 +54,5 @@ def _handout_faults(assignment: Assignment, languages: set[str]) -> Iterator[str
         elif first_lines:
             place = f"{file}:{min(first_lines.values())}"
             for language in sorted(languages - first_lines.keys()):
-                yield f"{place}: this text lacks its translation, {language}"
+                yield translate("untranslated.text", place=place, language=language)
             first_lines = {}

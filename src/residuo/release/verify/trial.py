@@ -11,6 +11,7 @@ from ...course.notebooks import answer, notebook, reference_answers
 from ...grading.pool import Pool
 from ...judge.notebook_grader import NotebookGrader
 from ...judge.results import Result, State, Status, Verdict
+from ...messages.places import cell_place
 from ...messages.staff import translate, worded
 from ...protocol.records import Script
 from ...sandbox.launcher import Launcher
@@ -87,7 +88,7 @@ class TrialRun:
         for made, cell in zip(notebook(self.assignment)["cells"], solved.cells, strict=True):
             if cell.errors:
                 error = worded(cell.errors[0])
-                yield f"{self._place(made['id'])}: a cell fails in the solved notebook: {error}"
+                yield translate("verify.cell_fails", place=self._place(made["id"]), error=error)
 
     def _blank_faults(self, blank: Result) -> Iterator[Fault]:
         solved = {exercise.id: exercise for exercise in self.automatic if exercise.cell}
@@ -98,15 +99,15 @@ class TrialRun:
                 cause = "blank_passes" if verdict.score else "blank_attempted"
                 yield Unsound.of(exercise, cause, message=_said(verdict))
                 continue
-            said = "the handout's own cells give its answer" if verdict.score else _said(verdict)
+            said = translate("verify.given_answer") if verdict.score else _said(verdict)
             place = self._place(f"{verdict.id}-answer")
-            yield f"{place}: the blank {verdict.id} is {verdict.status}: {said}"
+            yield translate("verify.blank", place=place, id=verdict.id, message=said)
 
     def _place(self, id: str) -> str:
         """Where the teacher wrote the released cell with that id."""
         for number, block in enumerate(self.assignment.blocks):
             if block.cell and id in (f"given-{number}", f"{block.exercise}-answer"):
-                return f"{self.assignment.place}, cell {block.cell}"
+                return cell_place(self.assignment.place, block.cell)
         return self.assignment.place
 
     def _try(

@@ -9,6 +9,7 @@ from ...authoring.exercises import Kind
 from ...compare.choices import not_an_option
 from ...course.assignment import Assignment
 from ...messages import LANGUAGES
+from ...messages.staff import translate
 from .texts import refusals
 from .variants import place_of, variants
 
@@ -22,7 +23,7 @@ def unknown_name_faults(assignment: Assignment) -> Iterator[str]:
         if exercise.kind is Kind.CHOICE and not unknown:
             picked = exercise.runner.result_of(exercise.solutions[0])
             if not_an_option(picked, exercise.options):
-                yield f"{exercise.origin}: the answer {picked!r} is not among the options"
+                yield translate("verify.no_option", place=exercise.origin, answer=repr(picked))
 
 
 def _unknown_in_refusals(assignment: Assignment) -> Iterator[str]:
@@ -31,16 +32,16 @@ def _unknown_in_refusals(assignment: Assignment) -> Iterator[str]:
     for place, keywords in refusals(assignment):
         named = keywords.get("mistake")
         if isinstance(named, ast.Constant) and named.value not in {*mistakes, None}:
-            yield f"{place}: no exercise has a mistake {named.value!r}"
+            yield translate("verify.no_mistake", place=place, mistake=repr(named.value))
         for word in keywords.keys() - {"mistake", "credit", None, *LANGUAGES}:
-            yield f"{place}: `Wrong` takes no `{word}=`"
+            yield translate("verify.wrong_keyword", place=place, word=word)
 
 
 def _unknown_languages(exercise: Exercise) -> Iterator[str]:
     texts = [(mistake.origin, mistake.hint) for mistake in exercise.hinted]
     for place, text in (*texts, (exercise.origin, exercise.model_answer)):
         for word in text.keys() - set(LANGUAGES):
-            yield f"{place}: `{word}=` is neither an option nor a language"
+            yield translate("verify.keyword", place=place, word=word)
 
 
 def _unknown_parameters(exercise: Exercise) -> Iterator[str]:
@@ -58,11 +59,11 @@ def _unknown_parameters(exercise: Exercise) -> Iterator[str]:
     for code, first, known in takers:
         for parameter in list(inspect.signature(code).parameters.values())[first:]:
             if parameter.name not in known and (first or parameter.default is parameter.empty):
-                among = f"which is not among: {', '.join(sorted(known))}"
                 is_function = exercise.kind is Kind.FUNCTION
-                lack = (
-                    among
-                    if is_function
-                    else "which is neither in `given` nor a variable of the notebook at that point"
+                yield translate(
+                    "verify.unknown_parameter" if is_function else "verify.unknown_variable",
+                    place=place_of(code),
+                    function=code.__name__,
+                    name=repr(parameter.name),
+                    known=", ".join(sorted(known)),
                 )
-                yield (f"{place_of(code)}: {code.__name__} takes {parameter.name!r}, {lack}")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ...authoring import Exercise
 from ...authoring.exercises import Code
+from ...messages.staff import translate
 
 
 @dataclass(frozen=True)
@@ -18,20 +19,24 @@ class Variant:
     def fault(self, full_marks: bool, mistake: str | None, said: str = "") -> str | None:
         """What is amiss, given what grading made of this answer."""
         if isinstance(self.code, str):
-            place, name = self.exercise.origin, "its alternative"
+            place, name = self.exercise.origin, translate("verify.alternative")
         elif self.code is self.exercise.solutions[0] and (
             self.exercise.cell or self.exercise.options
         ):
-            place, name = self.exercise.origin, "the solution"
+            place, name = self.exercise.origin, translate("verify.solution")
         else:
             place, name = place_of(self.code), self.code.__name__
         if not self.mistake:
-            wrong = f"{name} should earn full marks, but is told: {said or mistake}"
+            wrong = translate("verify.not_full", name=name, message=said or mistake)
             return None if full_marks else f"{place}: {self.exercise.id}: {wrong}"
         if mistake == self.mistake:
             return None
-        found = f"is taken for {mistake}" if mistake else f"is not named. {said}".strip()
-        found = "earns full marks" if full_marks else found
+        found = (
+            translate("verify.taken_for", mistake=mistake)
+            if mistake
+            else translate("verify.unnamed", message=said).strip()
+        )
+        found = translate("verify.full") if full_marks else found
         return f"{place}: {self.exercise.id}: {self.mistake} {found}"
 
 
@@ -49,4 +54,6 @@ def variants(exercise: Exercise) -> list[Variant]:
 
 def untold_faults(exercise: Exercise, untold: Iterable[str]) -> Iterator[str]:
     for id in untold:
-        yield f"{exercise.mistakes[id].origin}: {exercise.id}: the inputs do not set {id} apart"
+        yield translate(
+            "verify.untold", place=exercise.mistakes[id].origin, id=exercise.id, mistake=id
+        )

@@ -10,7 +10,7 @@ from typing import Any
 from sqlalchemy import update
 
 from ...course.folder import Course
-from ...messages.staff import on_site
+from ...messages.staff import on_site, translate
 from ...store.database import database_file, open_store
 from ...store.lms import SentScore
 from ...store.lock import is_held, lock_of
@@ -190,18 +190,18 @@ def send_now(folder: Path, assignment: str) -> list[str]:
         if not linked_contexts(store):
             return []
         if is_held(lock_of(course, "site")):
-            return ["The site is sending the grades to the LMS. Its page LMS shows how that goes."]
+            return [translate("terminal.lms.sending")]
         outbox = Outbox(CourseState(folder, course, store))
         outbox.flush()
         states: Counter[State] = Counter()
         for line_item in linked_line_items(store):
             if line_item.assignment == assignment:
                 states.update(each.state for each in outbox.comparisons(line_item))
-    lines = [f"The LMS holds {states[State.SENT]} of these grades."]
+    lines = [translate("terminal.lms.holds", n=states[State.SENT])]
     if unchecked := states[State.UNCHECKED]:
-        lines.append(f"It took {unchecked} more, which could not be read back.")
+        lines.append(translate("terminal.lms.unchecked", n=unchecked))
     if unsent := states[State.QUEUED] + states[State.FAILED]:
-        lines.append(f"{unsent} could not be sent; `residuo serve` keeps trying.")
+        lines.append(translate("terminal.lms.unsent", n=unsent))
     if need_teacher := states[State.DIFFERS] + states[State.UNCONFIRMED]:
-        lines.append(f"{need_teacher} need your attention, on the site's page LMS.")
+        lines.append(translate("terminal.lms.attention", n=need_teacher))
     return lines

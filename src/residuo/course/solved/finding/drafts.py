@@ -7,6 +7,7 @@ from enum import Enum, auto
 from typing import Any
 
 from ....errors import Faults
+from ....messages.places import cell_place
 from ...cells import cell as new_cell
 from ...per_student import tagged_name
 from ..tags import entries_of, split_alternative, split_tag, with_tag
@@ -91,7 +92,7 @@ def drafts_of(document: Mapping[str, Any], place: str) -> list[Draft]:
         try:
             drafts.append(_draft(cell, has_tags))
         except ValueError as error:
-            faults.append(f"{place}, cell {number}: {error}")
+            faults.append(f"{cell_place(place, number)}: {error}")
     if faults:
         raise Faults(faults)
     return drafts

@@ -96,9 +96,5 @@ def _drop_idle_tests(drafts: Sequence[Draft]) -> None:
 
 
 def _nothing_found(place: str, has_handout: bool) -> str:
-    cause = "does not differ from the handout" if has_handout else "marks no exercise"
-    return (
-        f"{place} {cause}, and no solution was found in it. Start each cell that students are "
-        "to write with a line such as `# exercise: cleaning points=2`. "
-        + translate("new_project.suggested")
-    )
+    cause = translate("notebook.like_handout" if has_handout else "notebook.no_tags", file=place)
+    return f"{cause} {translate('notebook.how_to_tag')} {translate('new_project.suggested')}"

@@ -7,6 +7,7 @@ import numpy as np
 
 from ....compare.comparison import same
 from ....inspection.probes import observing_calls
+from ....messages.staff import translate
 from ....protocol.encoding import TooBig, encode
 from ....protocol.projections import opaque_parts
 from ....protocol.records import Probe
@@ -28,32 +29,29 @@ def probed_inputs(function: SolvedFunction, members: Members) -> Inputs:
     uses = Uses(runner.notebook, runner.play(), function.cell, name, members.private)
     draft = _observing_draft(function, uses, members)
     if untried := members.untried(draft.code):
-        raise ValueError(f"the method `{untried[0]}` is never used. Call it on an example")
+        raise ValueError(translate("by_hand.unused_method", name=untried[0]))
     for inputs in _openings(function, uses, draft):
         if _tells_a_constant(inputs):
             return inputs
-    raise ValueError(
-        f"the results of its example would pass for `{name}`. Use it on numbers or data that "
-        "can be varied"
-    )
+    raise ValueError(translate("by_hand.constant", name=name))
 
 
 def _observing_draft(function: SolvedFunction, uses: Uses, members: Members) -> Draft:
     name = function.__name__
     if not uses.holders:
-        raise ValueError(f"`{name}` is never used in a way that can be repeated. Add an example")
+        raise ValueError(translate("by_hand.unrepeatable", name=name))
     draft = first_draft(function.runner, uses)
     if any(opaque_parts(draft.inputs)):
-        raise ValueError(f"`{name}` is given more data than can be sent to a student's code")
+        raise ValueError(translate("by_hand.large_inputs", name=name))
     try:
         survey = function.result(encode(tuple(draft.inputs.values())), _probe(uses, draft))
     except TooBig:
         survey = None
     if survey is None:
-        raise ValueError(f"the uses of `{name}` fail when they are run apart from the notebook")
+        raise ValueError(translate("by_hand.uses_fail", name=name))
     code = observing(draft.code, survey[0], members)
     if not observing_calls(ast.parse(code)):
-        raise ValueError(f"no use of `{name}` gives a result that can be compared. Show one")
+        raise ValueError(translate("by_hand.no_result", name=name))
     return Draft(code, draft.inputs)
 
 

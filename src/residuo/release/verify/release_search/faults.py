@@ -32,8 +32,10 @@ class ReleaseSearch:
     def faults(self) -> Iterator[str]:
         for file, contents in self.release.items():
             if contents.has_unread_parquet:
-                advice = f"Install pyarrow with `{OWN.install_command(['pyarrow'])}`"
-                yield f"{self.assignment.place}: {file} cannot be searched for answers. {advice}"
+                advice = translate("leak.install", command=OWN.install_command(["pyarrow"]))
+                yield translate(
+                    "leak.unread", place=self.assignment.place, file=file, advice=advice
+                )
         yield from untagged_faults(self.notebook_grader)
         solutions = SolutionSearch(self.assignment, self.release)
         for exercise in self.assignment.exercises:
@@ -42,11 +44,11 @@ class ReleaseSearch:
                 key = self.notebook_grader.key(exercise)
                 files += files_with_choice(exercise, key, self.release)
             for file in dict.fromkeys(files):
-                fault = f"the release holds the solution of {exercise.id}, in {file}"
+                fault = translate("leak.solution", id=exercise.id, file=file)
                 yield f"{exercise.origin}: {fault}"
         for exercise, file in self._values_given:
             if not self._may_be_meant(exercise, file):
-                fault = f"the release gives away the answer to {exercise.id}, in {file}"
+                fault = translate("leak.answer", id=exercise.id, file=file)
                 yield f"{exercise.origin}: {fault}. {_advice(file)}"
 
     def remarks(self) -> Iterator[str]:
@@ -92,7 +94,7 @@ def _searched_parts(files: Mapping[str, Content]) -> dict[str, bytes]:
 
 def _advice(file: str) -> str:
     if file.endswith(".ipynb"):
-        return "Take its figures out or, if students are to copy them, make the exercise `typed`"
+        return translate("leak.in_notebook")
     if file == SELF_CHECK_FILE:
-        return "Some function's public examples hold its values, so give that function other inputs"
-    return "Take its values out of that file"
+        return translate("leak.in_examples")
+    return translate("leak.in_file")

@@ -8,6 +8,7 @@ from ....course.solved.finding.untagged import released_cells, untagged_solution
 from ....course.solved.notebook import read_document
 from ....course.solved.written_cells import notes_of
 from ....judge.notebook_grader import NotebookGrader
+from ....messages.places import cell_place
 from ....messages.staff import translate
 from ..soundness import has_handout
 
@@ -24,7 +25,7 @@ def untagged_faults(notebook_grader: NotebookGrader) -> Iterator[str]:
     for at in untagged_solutions(drafts):
         if drafts[at].source.strip() not in released:
             fault = translate("untagged.would_be_given", line=SAYING_GIVEN[drafts[at].kind])
-            yield f"{assignment.place}, cell {at + 1}: {fault}"
+            yield f"{cell_place(assignment.place, at + 1)}: {fault}"
 
 
 def untagged_remarks(notebook_grader: NotebookGrader) -> Iterator[str]:
@@ -33,7 +34,7 @@ def untagged_remarks(notebook_grader: NotebookGrader) -> Iterator[str]:
     for number, draft in enumerate(drafts_of(copy, place) if copy else [], 1):
         if draft.role is Role.SOLUTION and notes_of(draft.original).get("untagged"):
             remark = translate("untagged.taken", line=SAYING_GIVEN[draft.kind])
-            yield f"{place}, cell {number} ({draft.entries['id']}): {remark}"
+            yield f"{cell_place(place, number, draft.entries['id'])}: {remark}"
 
 
 def _copy(notebook_grader: NotebookGrader) -> dict[str, Any] | None:
