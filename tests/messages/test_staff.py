@@ -20,6 +20,13 @@ from residuo.store.roster import Roster
 from residuo.store.student_grades import ReviewReason
 from residuo.text.dates import parse_moment
 
+# The tables that have an entry for each member of an enumeration.
+TABLES = {
+    "advice.": ReviewReason,
+    "flag.": [flag.name for flag in Flag],
+    "lack.": Lack,
+}
+
 
 def entries(language):
     common = wording(language).catalogue.items()
@@ -42,25 +49,32 @@ def codes(argument):
             return [code]
         case ast.IfExp(_, either, other):
             return codes(either) + codes(other)
-        case ast.JoinedStr([ast.Constant("advice."), _]):
-            return [f"advice.{review_reason}" for review_reason in ReviewReason]
-        case ast.JoinedStr([ast.Constant("flag."), _]):
-            return [f"flag.{flag.name}" for flag in Flag]
-        case ast.JoinedStr([ast.Constant("lack."), _]):
-            return [f"lack.{lack}" for lack in Lack]
+        case ast.JoinedStr([ast.Constant(table), _]) if table in TABLES:
+            return [f"{table}{member}" for member in TABLES[table]]
     pytest.fail(f"Cannot tell which entries {ast.unparse(argument)} stands for.")
 
 
 @pytest.fixture(scope="module")
-def calls():
+def every_call():
+    """Each call in the source, with its file."""
+    root = Path(residuo.__file__).parent
+    return [
+        (file.relative_to(root).as_posix(), node)
+        for file in root.rglob("*.py")
+        for node in ast.walk(ast.parse(file.read_bytes()))
+        if isinstance(node, ast.Call)
+    ]
+
+
+@pytest.fixture(scope="module")
+def calls(every_call):
     """By code, the names of the details that each call of `translate` gives."""
     found = defaultdict(list)
-    for file in Path(residuo.__file__).parent.rglob("*.py"):
-        for node in ast.walk(ast.parse(file.read_bytes())):
-            match node:
-                case ast.Call(ast.Name("translate"), [argument], details):
-                    for code in codes(argument):
-                        found[code].append({detail.arg for detail in details})
+    for _, call in every_call:
+        match call:
+            case ast.Call(ast.Name("translate"), [argument], details):
+                for code in codes(argument):
+                    found[code].append({detail.arg for detail in details})
     return dict(found)
 
 

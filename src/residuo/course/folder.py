@@ -123,7 +123,9 @@ class Course:
             if self.source and (not copy.is_file() or copy.read_bytes() != self.source):
                 write_atomically(copy, self.source)
         except OSError as error:
-            logging.getLogger("residuo").warning("%s cannot be copied: %s", file, error)
+            logging.getLogger("residuo").warning(
+                translate("course.no_copy", file=file, cause=error)
+            )
 
     def stage(self, stage: Stage) -> Path:
         """One of nbgrader's folders, wherever the settings put it."""

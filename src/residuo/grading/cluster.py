@@ -26,13 +26,13 @@ from ..judge.autograder import Autograder, grade_one, open_autograder
 from ..judge.fingerprint import BASE, files_digest, judging_digest, library_versions
 from ..judge.reading import Submission
 from ..judge.results import Result
+from ..messages.staff import translate
 from ..sandbox.launcher import Launcher
 from .pool import Pool
 from .snapshots import suite_files
 
 PATIENCE = 20  # seconds to wait for the scheduler, and then for its first worker
 RETRIES = 3  # a worker that is shutting down fails the tasks that it holds
-SAME_VERSIONS = "Install the same versions of Residuo and its libraries on every machine."
 
 
 @dataclass
@@ -62,14 +62,15 @@ class Parcel:
             if not self.opened or not self.opened[1].alive:
                 course = Course(self.root, self.settings, Config({"Residuo": self.written}))
                 if _versions(course) != self.digests[0]:
-                    raise UsageError(f"A worker differs from this machine. {SAME_VERSIONS}")
+                    raise UsageError(translate("cluster.differs"))
                 zipfile.ZipFile(io.BytesIO(self.archive)).extractall(self.root)
                 launcher = self.stack.enter_context(launcher_for(course))
                 autograder = self.classic or open_autograder(course, self.assignment)
                 if autograder.digest != self.digests[1]:
                     raise UsageError(
-                        f"{self.assignment} has other code or data on a worker than here. "
-                        f"Keep all that it reads in {', '.join(FOLDERS)}."
+                        translate(
+                            "cluster.other_files", name=self.assignment, folders=", ".join(FOLDERS)
+                        )
                     )
                 self.opened = autograder, launcher
             return self.opened
@@ -82,9 +83,7 @@ def cluster_pool(
     try:
         from distributed import Client, KilledWorker, WorkerPlugin
     except ImportError:
-        raise UsageError(
-            '--scheduler needs Dask: install Residuo with its "cluster" extra.'
-        ) from None
+        raise UsageError(translate("terminal.option.scheduler")) from None
 
     class Plugin(Parcel, WorkerPlugin):
         pass
@@ -97,20 +96,18 @@ def cluster_pool(
     try:
         client = Client(address, timeout=PATIENCE, set_as_default=False)
     except (OSError, ValueError) as error:
-        raise UsageError(
-            f"No Dask scheduler answers at {address}. Start one with `dask scheduler`."
-        ) from error
+        raise UsageError(translate("cluster.no_scheduler", address=address)) from error
     with client:
         try:
             _deliver(client, plugin, name)
             executor = client.get_executor(pure=False, retries=RETRIES)
             yield Pool(executor, partial(_grade, name), max(sum(client.nthreads().values()), 1))
         except KilledWorker as error:
-            raise OSError("workers keep dying") from error
+            raise OSError(translate("cluster.dying")) from error
         except Exception as error:
             if client.status == "running" and not isinstance(error, CancelledError):
                 raise
-            raise OSError(f"the scheduler at {address} was lost") from error
+            raise OSError(translate("cluster.lost", address=address)) from error
         finally:
             with suppress(Exception):  # the cluster may be gone
                 client.unregister_worker_plugin(name)
@@ -120,11 +117,11 @@ def _deliver(client: Any, plugin: Parcel, name: str) -> None:
     try:
         client.wait_for_workers(1, timeout=PATIENCE)
     except TimeoutError:
-        raise UsageError("The scheduler has no workers. Start some with `dask worker`.") from None
+        raise UsageError(translate("cluster.no_workers")) from None
     try:
         client.register_plugin(plugin, name=name)
     except (ImportError, AttributeError) as error:
-        raise UsageError(f"A worker cannot load the course ({error}). {SAME_VERSIONS}") from error
+        raise UsageError(translate("cluster.no_load", cause=error)) from error
 
 
 def _pack(kind: type[Parcel], course: Course, autograder: Autograder) -> Parcel:

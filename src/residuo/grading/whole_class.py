@@ -86,7 +86,7 @@ def for_each_with_work(
     """An assignment that cannot be graded stops no other. Each remark names its own."""
     names = [name for name in term.course.every_assignment if current(term, name).attempts]
     if not names:
-        term.tell("Nothing has been handed in. Name an assignment and its download.")
+        term.tell(translate("terminal.graded.nothing"))
     student_grades = []
     for name in names:
         start = len(term.remarks)
@@ -109,12 +109,12 @@ def summarise(term: Term, records: AssignmentRecords, grading: Grading) -> None:
     )
     for change in grading.changes:
         term.tell(change)
-    term.tell(f"Graded {grading.graded}; {grading.unchanged} were unchanged.")
-    term.tell(f"Feedback is in {term.course.stage('feedback')}.")
+    term.tell(translate("graded.counts", graded=grading.graded, unchanged=grading.unchanged))
+    term.tell(translate("graded.feedback", folder=term.course.stage("feedback")))
     if unmarked:
-        term.tell(f"{unmarked} need review: score them with `residuo serve`.")
+        term.tell(translate("terminal.graded.to_review", n=unmarked))
     if missing:
-        term.tell(f"Nothing came from: {', '.join(missing)}.")
+        term.tell(translate("graded.missing", names=", ".join(missing)))
     if is_release_stale(term.course, records):
         term.tell(translate("release.stale", name=records.name))
     names_by_cause = defaultdict(list)
@@ -134,7 +134,7 @@ def _causes_for_attention(grade: StudentGrade, language: str) -> Iterator[str]:
     yield from beside_the_grade(grade)
     for verdict in grade.result.exercises:
         if verdict.crash and verdict.id in grade.unmarked:
-            yield f"The grader crashed at {verdict.crash}"
+            yield translate("graded.crash", place=verdict.crash)
 
 
 def _last_run(records: AssignmentRecords, attempt: Attempt, best_counts: bool) -> Run | None:
@@ -152,20 +152,22 @@ def _changes(attempt: Attempt, earlier: Run | None, after: Result) -> Iterator[s
         return
     if differences := _differences(before, after):
         is_regrade = earlier.attempt == attempt.id
-        cause = "a change to the grader, data or settings" if is_regrade else "a new submission"
+        cause = translate("graded.regrade" if is_regrade else "graded.resubmitted")
         scores = f"{_number(before.score)} → {_number(after.score)}"
-        yield f"{attempt.owner}: {scores}, after {cause}: {differences}"
+        yield translate(
+            "graded.changed", who=attempt.owner, scores=scores, cause=cause, differences=differences
+        )
 
 
 def _differences(before: Result, after: Result) -> str:
     old, new = ({v.id: v for v in result.exercises} for result in (before, after))
-    lines = [f"{id} was removed" for id in old if id not in new]
+    lines = [translate("graded.removed", id=id) for id in old if id not in new]
     for id, verdict in new.items():
         now = (
             f"{_number(verdict.score)}/{verdict.max_score:g} ({verdict.mistake or verdict.status})"
         )
         if id not in old:
-            lines.append(f"{id} is new, {now}")
+            lines.append(translate("graded.new", id=id, score=now))
         elif (old[id].score, old[id].max_score) != (verdict.score, verdict.max_score):
             lines.append(f"{id} {_number(old[id].score)}/{old[id].max_score:g} → {now}")
     return "; ".join(lines)

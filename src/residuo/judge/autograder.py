@@ -14,6 +14,7 @@ from ..course.folder import Course
 from ..course.loader import FOLDERS
 from ..course.notebooks import notebook
 from ..errors import UsageError
+from ..messages.staff import translate
 from ..sandbox.launcher import Launcher, LaunchError
 from .classic.autograder import ClassicAutograder
 from .fingerprint import grader_digest, imported_by
@@ -62,9 +63,13 @@ class SuiteAutograder:
                 root, own = self.assignment.code.root, self.assignment.data_file(file)
                 copy = shlex.quote(os.path.relpath(released, root))
                 raise UsageError(
-                    f"The course's {own} is not the one released with {name}. Put that one back "
-                    f"with `residuo data {shlex.quote(own)} {copy}`, or run `residuo release "
-                    f"{name}` to grade with this one."
+                    translate(
+                        "dataset.not_released",
+                        file=own,
+                        name=name,
+                        quoted=shlex.quote(own),
+                        copy=copy,
+                    )
                 )
 
     def sources(self) -> dict[str, dict[str, Any]]:

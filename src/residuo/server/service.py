@@ -13,6 +13,7 @@ from filelock import Timeout
 
 from ..course.folder import Course
 from ..errors import UsageError
+from ..messages.staff import translate
 from ..sandbox.guards import missing_confinement
 from ..store.database import database_file, open_store
 from ..store.facts import DueDate, ExtraTime
@@ -135,10 +136,7 @@ def open_service(folder: Path, jobs: int, scheduler: str | None = None) -> Itera
         try:
             stack.enter_context(lock_of(course, "site").acquire(blocking=False))
         except Timeout:
-            raise UsageError(
-                "This course's site is already running. For another link to it, run "
-                "`residuo invite NAME --role teacher`."
-            ) from None
+            raise UsageError(translate("terminal.serve.running")) from None
         if is_format_1(course):
             with open_term(course):
                 pass

@@ -6,6 +6,8 @@ Each folder is also given its owner's attempt that counts, for nbgrader's tools.
 from pathlib import Path
 
 from ..integrations.submitted import (
+    MAX_STUDENT_BYTES,
+    MB,
     TIMESTAMP,
     TOO_LARGE,
     FolderContents,
@@ -97,6 +99,8 @@ def _explain_ignored(
         term.tell(translate("folder.withdrawn", owner=owner, name=name))
     elif contents.faults:
         cause = next(iter(contents.faults.values()))
+        if cause == TOO_LARGE:  # which is stored, so it is always in English
+            cause = translate("skipped.too_large", mb=MAX_STUDENT_BYTES // MB)
         term.tell(translate("folder.closed", owner=owner, name=name, cause=cause), attention=True)
     elif not _is_part_of(contents, before):
         term.tell(translate("folder.earlier", owner=owner, name=name))

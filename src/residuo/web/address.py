@@ -6,6 +6,7 @@ from typing import Self
 from urllib.parse import urlsplit
 
 from ..errors import UsageError
+from ..messages.staff import translate
 from ..sandbox.guards import in_container
 from ..text.hosts import is_loopback
 
@@ -23,16 +24,13 @@ class Address:
     def checked(cls, host: str, port: int, public: str | None, forwarded: bool = False) -> Self:
         """Links and grades never cross a network in the clear."""
         if forwarded and not in_container():
-            raise UsageError("This is no container, so --container would let other machines in.")
+            raise UsageError(translate("terminal.serve.no_container"))
         made = cls(host, port, (public or "").rstrip("/"), forwarded)
         if public and not _is_site_address(made.public):
-            raise UsageError(f"--url takes an address such as https://example.edu, not {public!r}.")
+            raise UsageError(translate("terminal.serve.bad_url", text=repr(public)))
         is_local = is_loopback(host) and is_loopback(urlsplit(made.public).hostname or host)
         if not made.is_secure and not is_local:
-            raise UsageError(
-                "A site that other machines reach needs HTTPS. Put a proxy with a certificate in "
-                "front of it, and give that https address with --url."
-            )
+            raise UsageError(translate("terminal.serve.https"))
         return made
 
     @property

@@ -104,8 +104,7 @@ def _listen(address: Address) -> socket.socket:
         return socket.create_server((host, port), family=family, dualstack_ipv6=takes_both_families)
     except OSError as error:
         raise UsageError(
-            f"Cannot listen on {address.host}, port {address.port}. Is it in use? "
-            "Choose another with --port."
+            translate("terminal.serve.port", host=address.host, port=address.port)
         ) from error
 
 

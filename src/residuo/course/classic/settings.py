@@ -5,17 +5,17 @@ from typing import Any
 from traitlets.config import LazyConfigValue
 
 from ...errors import UsageError
+from ...messages.staff import translate
 from ..folder import CONFIG, Course
 
 UNLIMITED = 3600  # seconds for a cell, where nbgrader would wait for ever
 EXECUTE = "NotebookClient ExecutePreprocessor Execute"
-OWN_CODE = "Remove it, or grade this assignment with `nbgrader autograde`."
-REFUSED = {
-    ("AssignLatePenalties", "plugin_class"): "Set c.Residuo.late_penalty_per_day in its place.",
-    ("Autograde", "sanitize_preprocessors"): OWN_CODE,
-    ("Autograde", "autograde_preprocessors"): OWN_CODE,
-    ("GenerateAssignment", "preprocessors"): OWN_CODE,
-    (EXECUTE, "timeout_func"): "Set c.Execute.timeout in its place.",
+REFUSED = {  # with the setting that takes its place, if there is one
+    ("AssignLatePenalties", "plugin_class"): "c.Residuo.late_penalty_per_day",
+    ("Autograde", "sanitize_preprocessors"): None,
+    ("Autograde", "autograde_preprocessors"): None,
+    ("GenerateAssignment", "preprocessors"): None,
+    (EXECUTE, "timeout_func"): "c.Execute.timeout",
 }
 
 
@@ -30,12 +30,15 @@ def setting(course: Course, classes: str, name: str, default: Any) -> Any:
 
 def refuse_plugins(course: Course) -> None:
     """Stops at a setting that has nbgrader run the instructor's own code, which we would skip."""
-    for (classes, name), advice in REFUSED.items():
+    for (classes, name), instead in REFUSED.items():
         value = setting(course, classes, name, []) or []
         steps = value if isinstance(value, list) else [value]
         if not all(str(step).startswith("residuo.") for step in steps):
             section = classes.split()[-1]
-            raise UsageError(f"{CONFIG}: Residuo does not follow c.{section}.{name}. {advice}")
+            advice = translate("classic.set_instead" if instead else "classic.remove", name=instead)
+            raise UsageError(
+                translate("classic.plugin", file=CONFIG, section=section, name=name, advice=advice)
+            )
 
 
 def cell_timeout(course: Course) -> float:
@@ -44,7 +47,7 @@ def cell_timeout(course: Course) -> float:
         return course.settings.timeout
     seconds = setting(course, EXECUTE, "timeout", course.settings.timeout)
     if not isinstance(seconds, int | float | None):
-        raise UsageError(f"{CONFIG}: c.Execute.timeout should be a number of seconds.")
+        raise UsageError(translate("classic.timeout", file=CONFIG))
     return seconds if seconds and seconds > 0 else UNLIMITED
 
 

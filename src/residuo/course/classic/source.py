@@ -10,6 +10,7 @@ from textwrap import indent
 from typing import Any
 
 from ...errors import UsageError
+from ...messages.staff import translate
 from ...text.names import is_notebook
 from ..folder import Course
 from .settings import setting
@@ -107,8 +108,7 @@ def _with_header_and_footer(course: Course, source: Path) -> list[dict[str, Any]
         # Its tests only call the self-check, so they would pass whatever the answers are.
         name = source.parent.name
         raise UsageError(
-            f"{name} is missing from assignments/, and {source} is only the copy that Residuo "
-            f"wrote when it was released. Put the assignment back, or delete {source.parent}."
+            translate("classic.only_copy", name=name, source=source, folder=source.parent)
         )
     below = _cells(course.root / footer) if footer else []
     return above + own + below
@@ -118,15 +118,12 @@ def _require_gradable(
     course: Course, source: Path, cell: SourceCell, earlier: Sequence[SourceCell]
 ) -> None:
     if cell.id and any(other.id == cell.id for other in earlier):
-        raise UsageError(f"{source} has two cells with the id {cell.id!r}.")
+        raise UsageError(translate("classic.same_id", source=source, id=repr(cell.id)))
     autotest = setting(course, "InstantiateTests", "autotest_delimiter", "AUTOTEST")
     if cell.kind == "code" and re.search(rf"(?m)^\s*#.*{re.escape(autotest)}", cell.source):
-        raise UsageError(
-            f"{source} uses {autotest}, which Residuo does not expand. "
-            "Grade it with `nbgrader autograde`."
-        )
+        raise UsageError(translate("classic.autotest", source=source, word=autotest))
     if cell.is_graded and not re.fullmatch(r"\d+\.?\d*", str(cell.metadata.get("points"))):
-        raise UsageError(f"{source}: the cell {cell.id!r} needs a number of points.")
+        raise UsageError(translate("classic.no_points", source=source, id=repr(cell.id)))
 
 
 def _public_text(course: Course, kind: str, text: str, is_answer: bool) -> str:
@@ -163,9 +160,9 @@ def _cells(path: Path, must_be_python: bool = False) -> list[dict[str, Any]]:
         language = language or metadata.get("language_info", {}).get("name") or "python"
         cells = [cell for cell in document["cells"] if cell["cell_type"]]
     except (OSError, ValueError, TypeError, LookupError, AttributeError) as error:
-        raise UsageError(f"{path} is not a notebook that can be read: {error}") from error
+        raise UsageError(translate("classic.unreadable", path=path, cause=error)) from error
     if must_be_python and not language.lower().startswith("python"):
-        raise UsageError(f"{path} is for a kernel of {language}, and Residuo runs only Python.")
+        raise UsageError(translate("classic.kernel", path=path, language=language))
     return cells
 
 

@@ -21,6 +21,7 @@ from sqlalchemy import delete, insert, select, update
 
 from ...course.folder import Course
 from ...errors import UsageError
+from ...messages.staff import translate
 
 
 def _table(name: str, plain: str, **typed: Any) -> sql.TableClause:
@@ -107,12 +108,6 @@ def gradebook_exists(course: Course) -> bool:
     return url.get_backend_name() != "sqlite" or Path(url.database or "").is_file()
 
 
-OUTDATED = (
-    "The gradebook is from an older nbgrader. Run `nbgrader db upgrade` in the course, "
-    "which keeps a copy of it, and try again."
-)
-
-
 @contextmanager
 def connected(course: Course) -> Iterator[sql.Connection]:
     engine = sql.create_engine(gradebook_url(course))
@@ -120,10 +115,10 @@ def connected(course: Course) -> Iterator[sql.Connection]:
         with engine.begin() as connection:
             tables = set(sql.inspect(connection).get_table_names())
             if "assignment" in tables and not {"base_cell", "course"} <= tables:
-                raise UsageError(OUTDATED)
+                raise UsageError(translate("classic.old_gradebook"))
             yield connection
     except sql.exc.DBAPIError as error:
-        raise OSError(f"the gradebook cannot be used ({error.orig})") from error
+        raise OSError(translate("classic.unusable", cause=error.orig)) from error
     finally:
         engine.dispose()
 

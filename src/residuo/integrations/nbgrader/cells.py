@@ -13,6 +13,7 @@ from sqlalchemy.orm import Session
 
 from ...course.folder import Course
 from ...errors import UsageError
+from ...messages.staff import translate
 from ...text.numbers import cents
 from .book import connected
 
@@ -88,9 +89,12 @@ def _remove(db: Session, cell: api.BaseCell, on_purpose: bool) -> None:
         students = sorted(db.scalars(query.where(table.c.cell_id == cell.id, by_hand)))
         if students and not on_purpose:
             raise UsageError(
-                f"{cell.name.removesuffix('-answer')} has left {cell.notebook.assignment.name}, "
-                f"but has scores or comments given by hand, to {', '.join(students)}. "
-                "Put it back, or clear them first."
+                translate(
+                    "classic.cell_gone",
+                    id=cell.name.removesuffix("-answer"),
+                    name=cell.notebook.assignment.name,
+                    students=", ".join(students),
+                )
             )
         db.execute(delete(table).where(table.c.cell_id == cell.id))
     db.delete(cell)

@@ -14,6 +14,7 @@ from ...course.classic.source import SourceCell, read_notebooks, read_support
 from ...course.folder import Course
 from ...errors import UsageError
 from ...messages.phrases import Message, say, verbatim
+from ...messages.staff import translate
 from ...protocol.records import CellRun
 from ...sandbox.launcher import Launcher
 from ..fingerprint import grader_digest, imported_by
@@ -59,10 +60,7 @@ class ClassicAutograder:
         self.stderr_fails = _reports_on_stderr(originals, self.support)
         blanks = [blank for notebook in self.notebooks for blank in self._blanks(notebook).values()]
         if not blanks:
-            raise UsageError(
-                f"{name} has nothing to grade: no cell of its notebooks has points. "
-                "Mark the tests and answers with nbgrader's Create Assignment toolbar."
-            )
+            raise UsageError(translate("classic.nothing", name=name))
         self.blank = Result(name, name, State.GRADED, tuple(blanks))
         self.libraries = _libraries(self.notebooks)
         self._solution_runs: dict[tuple[str, bool], list[RanCell]] = {}
