@@ -27,7 +27,7 @@ MISTAKES = {
     "unknown mistake": (GRADER, "Wrong(en=", 'Wrong(mistake="absent", en=', "absent"),
     "syntax": (GRADER, "def vectors(rng):", "def vectors(rng)", "SyntaxError"),
     "duplicate id": (GRADER, 'function("spread"', 'function("squares"', "duplicate id 'squares'"),
-    "duplicate slot": (STATEMENT, 'exercise="doubt"', 'exercise="reason"', "stands twice"),
+    "duplicate slot": (STATEMENT, 'exercise="doubt"', 'exercise="reason"', "appears twice"),
     "duplicate mistake": (GRADER, HOOK, '@squares.mistake("not-squared", en="…")', "duplicate"),
     "no hint": (GRADER, "credit=0.25, en=", "credit=0.25, es=", "lacks its translation, `en=`"),
     "credit in points": (GRADER, "credit=0.25", "credit=2", "share of the points"),

@@ -26,7 +26,7 @@ MARK = "# exercise: x\n"
         ("# exercise: x answer=n\nm = v", "its answer is `n`"),
         ("# exercise: x options=a,b\nm = 'c'", "not among the options"),
         ("# exercise: x rule_out=np.nothing\nm = v", "it rules out `np.nothing`"),
-        ("m = v", "marks no exercise"),
+        ("m = v", "tags no exercise"),
     ],
 )
 def test_a_fault_names_its_cell(tmp_path, launcher, cells, fault):
@@ -91,7 +91,7 @@ def test_a_mark_is_read_as_people_type_it(line):
     ],
 )
 def test_a_mistyped_mark_is_never_taken_for_statement(kind, source):
-    with pytest.raises(ValueError, match="mark"):
+    with pytest.raises(ValueError, match="tag"):
         split_tag(kind, source)
 
 

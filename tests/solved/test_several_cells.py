@@ -85,7 +85,7 @@ def test_each_cell_has_a_place_in_the_release_and_runs_in_the_solution(tmp_path)
     [
         ("# exercise: mean points=3\n1", "same id, with another `points`"),
         ("# alternative: maen\n1", "no exercise has that id. They are: mean, why"),
-        (":<!-- alternative: why -->\nSo.", "which a person grades"),
+        (":<!-- alternative: why -->\nSo.", "which is graded by hand"),
     ],
 )
 def test_cells_that_do_not_fit_their_exercise_are_refused(cell, fault):

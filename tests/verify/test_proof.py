@@ -60,7 +60,10 @@ def test_a_broken_check_fails(own_toy, launcher, body, said):
 
 def test_a_plot_check_that_accepts_anything_fails(own_toy, launcher):
     edit(own_toy, GRADER, "if not any(", "if False and any(")
-    assert any("the blank scatter is passed" in fault for fault in faults(own_toy, launcher))
+    assert any(
+        "scatter counts as answered when it is left blank" in fault
+        for fault in faults(own_toy, launcher)
+    )
 
 
 def test_two_mistakes_that_no_input_sets_apart_fail(own_toy, launcher):
@@ -77,7 +80,7 @@ def test_a_cell_of_the_statement_that_fails_is_a_fault(own_toy, launcher):
 def test_a_solution_as_the_stub_fails(own_toy, launcher):
     edit(own_toy, STATEMENT, SLOT, SLOT + "def squares(v):\n    return v @ v\n")
     [fault] = faults(own_toy, launcher)
-    assert "the blank squares is passed" in fault
+    assert "squares counts as answered when it is left blank" in fault
 
 
 def test_a_solution_in_the_text_fails(own_toy, launcher):
