@@ -93,7 +93,7 @@ def test_a_teacher_goes_from_an_untagged_notebook_to_grades(tmp_path, browser):
         download = write(tmp_path / "download.zip", zipped(work))
         tab.get_by_label("Drop your LMS's download").set_input_files(download)
         click(tab, "Grade")
-        tab.get_by_text("0 of 2 marked").wait_for()
+        tab.get_by_text("0 of 2 graded").wait_for()
         follow(tab, "Grade by hand")
         for _ in STUDENTS:
             assert "height" in tab.inner_text("#answer .code")

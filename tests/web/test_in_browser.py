@@ -82,7 +82,7 @@ def test_a_teacher_and_an_assistant_go_from_download_to_worksheet(tmp_path, brow
         download = write(tmp_path / "download.zip", zipped(files))
         tab.get_by_label("Drop your LMS's download").set_input_files([download, sheet])
         click(tab, "Grade")
-        tab.get_by_text("0 of 6 marked").wait_for()
+        tab.get_by_text("0 of 6 graded").wait_for()
         follow(tab, "Grade by hand")
         with tab_of(browser, link) as other:
             follow(other, "6 answers to grade by hand")
@@ -145,7 +145,7 @@ def test_a_conflict_is_shown_even_after_a_reload(graded, browser):
         graded("score", "quiz", "ana", "why", "4", "--comment", "Theirs.")
         tab.reload()
         tab.keyboard.press("Enter")
-        assert "with 4 of 4.\nTheirs." in tab.get_by_role("alert").inner_text()
+        assert "gave it 4 of 4.\nTheirs." in tab.get_by_role("alert").inner_text()
         assert essays(graded)["ana"] == "4"
         click(tab, "Save mine in its place")
     assert essays(graded)["ana"] == "1.5"
