@@ -43,6 +43,19 @@ def test_published_grades_arrive_and_follow_and_one_that_waits_erases_nothing(li
     assert linked.lms.kind == "moodle" or linked.lms.attempts(linked.activity, "ua") <= 1
 
 
+def test_a_grade_that_is_excused_or_withdrawn_is_erased_and_comes_back(linked):
+    teacher = linked.teacher
+    teacher("score", "quiz", "ana", "why", "1")
+    teacher("publish", "quiz")
+    linked.flush(lambda: (linked.grade("ua"), linked.grade("ue")) == (7, 6))
+    teacher("excuse", "quiz", "ana", "--reason", "Ill.")
+    teacher("withdraw", "quiz", "eva")
+    linked.flush(lambda: (linked.grade("ua"), linked.grade("ue")) == (None, None))
+    assert "Nothing to send: 3" in summary(linked)
+    teacher("excuse", "quiz", "ana", "--undo")
+    linked.flush(lambda: linked.grade("ua") == 7)
+
+
 def test_it_outlasts_an_outage_an_expired_token_and_a_restart(linked, open_site):
     linked.launch("t")
     linked.teacher("publish", "quiz")
@@ -117,12 +130,12 @@ def test_a_locked_grade_is_explained_and_holds_up_no_other(linked):
 @once
 def test_each_difference_in_the_lms_is_listed_with_its_cause(linked):
     linked.teacher("score", "quiz", "ana", "why", "1")
-    linked.activity.overrides.update(ue=9.5, uf=3)
+    linked.activity.overrides.update(ua=8, ue=9.5, uf=3)
     linked.teacher("publish", "quiz")
     linked.flush()
     linked.teacher("excuse", "quiz", "ana", "--reason", "Ill.")
     ana, eva, flo = details(linked).split("Simulated ")[1:]
-    assert "7 / 10" in ana and "is excused here" in ana
+    assert "8 / 10" in ana and "is excused here" in ana
     assert "6 / 10 9.5 / 10" in eva and "overridden" in eva
     assert "did not send" in flo
     assert "3 things about the LMS" in linked.site.teacher.get("/")()

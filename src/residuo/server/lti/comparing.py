@@ -69,9 +69,23 @@ class Comparison:
         return bool(self.sent) and self.sent.assignment != self.line_item.assignment
 
     @property
+    def is_taken_back(self) -> bool:
+        """Whether we sent a grade for work that has since been excused or withdrawn.
+
+        One that somebody has changed in the LMS is theirs, and is not erased.
+        """
+        found, sent = self.student_grade, self.sent
+        if not sent or not found or self.is_in_doubt or found.grade is not None or found.waiting:
+            return False
+        if not self.is_read_back or self.held is None:
+            return True
+        is_capped = sent.score > sent.maximum and isclose(self.held, 1)
+        return is_capped or self._holds(Score(sent.score, sent.maximum))
+
+    @property
     def is_behind(self) -> bool:
-        """Whether there is a score to send, or a left-over one to erase."""
-        if self.is_left_over:
+        """Whether there is a score to send, or one to erase."""
+        if self.is_left_over or self.is_taken_back:
             return True
         sent = self.sent
         is_taken = sent and sent.confirmed and (sent.score, sent.maximum) == self.wanted
