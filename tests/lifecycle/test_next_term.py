@@ -77,6 +77,14 @@ def test_her_work_goes_and_nothing_of_the_class_does(ours, her):
     assert [(item.points, item.text) for item in rubric.items] == [(-3, "Names the lost degree")]
 
 
+@pytest.mark.parametrize("exchange", ["", "c.Exchange.root = '/srv/exchange'"])
+def test_a_course_that_uses_the_exchange_gets_another_id(her, exchange):
+    her.configure("c.CourseDirectory.course_id = 'stats'", exchange)
+    new, out = next_term(her)
+    assert new.course.course_id == ("stats-next" if exchange else "stats")
+    assert ("stats-next" in out) == bool(exchange)
+
+
 SETTINGS = {
     "literal": """
 c.Residuo.due = {"quiz": "2026-03-15 23:59"}  # as Ximena asked

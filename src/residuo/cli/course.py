@@ -86,6 +86,7 @@ def upgrade(
 def next_term(folder: Folder) -> None:
     """Copy the course for a new term: assignments, rubrics and rules, but no student or date."""
     from ..lifecycle.next_term.carrying import carry_over
+    from ..messages.staff import translate
 
     with opened(here()) as term:
         made = carry_over(term, Path.cwd(), folder)
@@ -104,8 +105,8 @@ def next_term(folder: Folder) -> None:
     for kind, left in ("settings", made.settings_left), ("files", made.files_left):
         if left:
             show.say(f"Also left behind, these {kind}: {', '.join(left)}.")
-    if made.course.config.Exchange:
-        show.say("Change c.CourseDirectory.course_id, or the exchange hands it this term's work.")
+    if made.course.course_id != term.course.course_id:
+        show.say(translate("exchange.new_course_id", id=made.course.course_id))
     show.say("Go there, set the new dates, and run `residuo roster FILE` and `residuo release`.")
 
 

@@ -1,5 +1,6 @@
 """Copying by a list of what may go, so that nothing new in a course goes by oversight."""
 
+import re
 import shutil
 import tempfile
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from ...messages.staff import translate
 from ...store.database import database_file, open_store
 from ...store.facts import Rubric, Source
 from ...store.records import AssignmentRecords
+from ...sync.feedback import SECRET
 from ...term import Term
 from ...text.names import is_litter
 from ..upgrade.journal import UNDO, is_cut_short
@@ -43,7 +45,8 @@ def carry_over(term: Term, home: Path, folder: Path) -> NextTerm:
     beside = next(each for each in (target, *target.parents) if each.exists())
     with tempfile.TemporaryDirectory(prefix=".next-term-", dir=beside) as scratch:
         draft = Path(scratch)
-        settings_left = carry_settings(old, home, draft, term.roster.people)
+        course_id = _next_course_id(old, target)
+        settings_left = carry_settings(old, home, draft, term.roster.people, course_id)
         new = Course.open(draft)
         _copy_files(old, new)
         rubrics, rules = _copy_rubrics(term, new), carry_rules(term, new)
@@ -57,6 +60,15 @@ def carry_over(term: Term, home: Path, folder: Path) -> NextTerm:
         f"{e.name}/" if e.is_dir() else e.name for e in left if e.name not in copied
     )
     return NextTerm(Course.open(target), rubrics, rules, settings_left, files_left)
+
+
+def _next_course_id(old: Course, folder: Path) -> str:
+    """nbgrader's exchange keeps work under that id, and would give this term's to the next."""
+    has_collected = any(old.stage("submitted").glob(f"*/*/{SECRET}"))
+    if not has_collected and not old.config.get("Exchange"):
+        return old.course_id
+    words = re.findall(r"\w+", folder.name.lower()) or ["next"]
+    return "-".join([old.course_id, *words])
 
 
 def _copy_files(old: Course, new: Course) -> None:

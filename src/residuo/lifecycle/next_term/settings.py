@@ -27,18 +27,23 @@ from ...store.people import Person
 from .statements import Key, Statement, local_modules, read_statements, with_support
 
 SEED, DUE, ASSIGNMENTS = (("Residuo", name) for name in ("seed", "due", "assignments"))
-ROOT = "CourseDirectory", "root"
+ROOT, COURSE_ID = (("CourseDirectory", name) for name in ("root", "course_id"))
 DATES = {"opens", "closes", "sections"}
 OF_THE_TERM = re.compile(r"duedate|^db_assignments$|student|token|secret|password")
 DATE = r"\d{4}[-/]\d\d?[-/]\d\d?|\d\d?/\d\d?/\d{4}|\bdate(?:time)?\("
 
 
-def carry_settings(old: Course, home: Path, draft: Path, people: Iterable[Person]) -> list[str]:
+def carry_settings(
+    old: Course, home: Path, draft: Path, people: Iterable[Person], course_id: str
+) -> list[str]:
     """Writes the file, with the modules that it needs. Returns the settings that it lacks."""
     had, private = dict(_flat(old.config)), private_words(old, people)
     places = {key for key, value in had.items() if _is_place(old, key, value)}
     wanted = {k: v for k, v in had.items() if k not in places and not _is_private(k, v, private)}
     banned, left = {SEED, ROOT} | (had.keys() - wanted.keys() - places), []
+    if course_id != old.course_id:
+        wanted[COURSE_ID] = course_id
+        banned.add(COURSE_ID)
     entries = old.settings.model_dump(exclude_unset=True).get("assignments", {})
     if any(DATES & entry.keys() for entry in entries.values()):
         undated = {n: {k: v for k, v in e.items() if k not in DATES} for n, e in entries.items()}
