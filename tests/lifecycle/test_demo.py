@@ -42,7 +42,9 @@ def test_the_teachers_notebook_has_no_tag(tmp_path, language):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("options", "title"), [([], "Sueño y tiempo"), (["--lang", "en"], "Sleep and reaction")]
+    ("options", "title"),
+    [([], "Sueño y tiempo"), (["--lang", "en", "-a", "glm"], "Sleep and reaction")],
+    ids=["the system's language", "English, after a bundled one"],
 )
 def test_its_links_show_published_grades(
     tmp_path, monkeypatch, capsys, launcher, open_site, options, title
@@ -50,12 +52,13 @@ def test_its_links_show_published_grades(
     root = tmp_path / "demo"
     with monkeypatch.context() as system:
         system.setenv("LC_ALL", "es_MX.UTF-8")
-        assert run(["demo", str(root), "-a", HOMEWORK, "--students", "3", *options]) == 0
+        assert run(["demo", str(root), *options, "-a", HOMEWORK, "--students", "2"]) == 0
     site = open_site(Teacher(Course.open(root), launcher))
     tokens = re.findall(r"/join/(\w+)", capsys.readouterr().out)
     student, assistant = (Visitor(site, token) for token in tokens)
-    assert title in student.get("/")() and "/ 10" in student.get("/")()
+    home = student.get("/")
+    assert title in home() and len(home.soup.select(".points")) == 1
     assert "Ana Simula" in assistant.get(f"/assignments/{HOMEWORK}/students")()
     assert assistant.get("/people").status == 403
     with ZipFile(root / "example/submissions.zip") as example:
-        assert len(example.namelist()) == 3
+        assert len(example.namelist()) == 2

@@ -38,7 +38,7 @@ def demo(
     from ..course.confinement import launcher_for
     from ..course.folder import Course
     from ..lifecycle.demo.homework import HOMEWORK
-    from ..lifecycle.demo.term import adopt_homework, make_demo_course, play
+    from ..lifecycle.demo.term import adopt_homework, make_demo_course, play, with_dates
     from ..lifecycle.demo.weeks import system_zone, weeks
 
     bundled = Course.open(BUNDLED)
@@ -46,12 +46,14 @@ def demo(
         bundled.require(name, [*bundled.assignments, HOMEWORK])
     zone = system_zone()
     term = weeks(zone, assignment or ())
-    course = make_demo_course(folder, lang or system_language(), zone, term, students)
+    course = make_demo_course(folder, lang or system_language(), zone, students)
     with launcher_for(course, own_code=True) as launcher:
+        if any(week.name == HOMEWORK for week in term):
+            with show.progress(HOMEWORK):
+                adopt_homework(course, launcher, jobs)
+        course = with_dates(course, term)
         for week in term:
             with show.progress(week.name) as advance:
-                if week.name == HOMEWORK:
-                    adopt_homework(course, launcher, jobs)
                 is_first = week is term[0]
                 grades = play(course, week, students, launcher, jobs, advance, is_first)
             _summarise(week.name, grades)

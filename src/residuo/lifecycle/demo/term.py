@@ -33,17 +33,20 @@ EXAMPLE = "example"  # the folder of files with which a teacher can go through t
 SHARE_LATE = 0.07
 
 
-def make_demo_course(
-    folder: Path, language: str, zone: str, weeks: Sequence[Week], size: int
-) -> Course:
-    """The bundled course, with due dates and a roster."""
-    make_course(folder, language, seed=1, timezone=zone)
+def make_demo_course(folder: Path, language: str, zone: str, size: int) -> Course:
+    """The bundled course, with a roster."""
+    course = make_course(folder, language, seed=1, timezone=zone)
+    write_atomically(course.root / ROSTER, class_list(size, language))
+    return course
+
+
+def with_dates(course: Course, weeks: Sequence[Week]) -> Course:
+    """Writes the due dates in its settings. Their assignments must all exist by now."""
     lines = ["", "# The demo's dates.", "c.Residuo.late_penalty_per_day = 0.1", "c.Residuo.due = {"]
     lines += [f'    "{week.name}": "{week.due:%Y-%m-%d %H:%M}",' for week in weeks]
-    with (folder / CONFIG).open("a", encoding="utf-8") as settings:
+    with (course.root / CONFIG).open("a", encoding="utf-8") as settings:
         settings.write("\n".join([*lines, "}", ""]))
-    write_atomically(folder / ROSTER, class_list(size, language))
-    return Course.open(folder)
+    return Course.open(course.root)
 
 
 def adopt_homework(course: Course, launcher: Launcher, jobs: int) -> None:
