@@ -1,4 +1,4 @@
-"""What any installation must do: show the teacher's site, and grade a student's hand-in."""
+"""What any installation must do: start a course from its site, and grade a submission."""
 
 import json
 
@@ -12,8 +12,17 @@ from tests.waiting import until
 ASSIGNMENT = "least-squares"
 
 
+def start_course(link):
+    """As the teacher does in her browser, when the site runs in an empty folder."""
+    with requests.Session() as browser:
+        page = browser.get(link)
+        csrf_token = BeautifulSoup(page.text, "html.parser").select_one("[name=csrf_token]")
+        form = {"language": "en", "zone": "Europe/Madrid", "assignments": "bundled"}
+        assert browser.post(page.url, form | {"csrf_token": csrf_token["value"]}).ok
+
+
 def prepare(root, residuo):
-    """The token of a student who may hand in."""
+    """The token of a student who may submit."""
     (root / "roster.csv").write_text("id\nana\n")
     residuo("release", ASSIGNMENT)
     return json.loads(residuo("invite", "--json"))[0]["token"]

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from tests.courses import REPOSITORY
-from tests.install.first_day import ASSIGNMENT, prepare, visit
+from tests.install.first_day import ASSIGNMENT, prepare, start_course, visit
 from tests.waiting import until
 
 pytestmark = [
@@ -28,19 +28,19 @@ def residuo(*arguments):
     return compose("run", "--rm", "-T", "residuo", *arguments)
 
 
-def test_the_image_serves_a_course_folder_and_grades_a_hand_in(tmp_path, monkeypatch):
+def test_the_image_starts_a_course_and_grades_a_submission(tmp_path, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     monkeypatch.setenv("RESIDUO_PORT", str(port))
     monkeypatch.setenv("RESIDUO_COURSE", str(tmp_path))
     try:
         compose("build")
-        residuo("init", ".", "-a", ASSIGNMENT)
-        token = prepare(tmp_path, residuo)
         compose("up", "--detach")
         until(lambda: "/join/" in compose("logs"))
         assert compose("port", "residuo", str(port)).strip() == f"127.0.0.1:{port}"
-        visit(tmp_path, re.search(r"http://\S+/join/\w+", compose("logs"))[0], token)
+        link = re.search(r"http://\S+/join/\w+", compose("logs"))[0]
+        start_course(link)
+        visit(tmp_path, link, prepare(tmp_path, residuo))
         assert '"ana"' in residuo("grade", ASSIGNMENT, "--json")
         compose("stop")
         assert compose("ps", "--all", "--format", "{{.ExitCode}}").strip() == "0"

@@ -12,7 +12,7 @@ import pytest
 
 from residuo.course.folder import Course
 from tests.courses import REPOSITORY, filled_notebook
-from tests.install.first_day import ASSIGNMENT, prepare, visit
+from tests.install.first_day import prepare, start_course, visit
 from tests.release.environments import linked_environment
 from tests.simulated import write
 from tests.web.served import served
@@ -73,12 +73,13 @@ def python(request, tmp_path_factory):
     return python
 
 
-def test_it_serves_its_site_and_grades_a_hand_in(python, tmp_path, monkeypatch):
+def test_it_starts_a_course_from_its_site_and_grades_a_submission(python, tmp_path, monkeypatch):
     monkeypatch.delenv("PYTHONPATH", raising=False)
     residuo, root = python.with_name("residuo"), tmp_path / "course"
-    run(tmp_path, residuo, "init", root, "-a", ASSIGNMENT)
-    token = prepare(root, lambda *arguments: run(root, residuo, *arguments))
+    root.mkdir()
     with served(root, python=python) as server:
+        start_course(server.link)
+        token = prepare(root, lambda *arguments: run(root, residuo, *arguments))
         visit(root, server.link, token)
 
 
