@@ -128,6 +128,19 @@ def test_a_fault_names_its_cell_and_her_edits_outlast_new_versions(teacher, brow
 
 
 @pytest.mark.slow
+def test_an_exam_can_have_its_clock_before_anyone_can_download_it(teacher, browsing):
+    teacher.enrol("id,name\nana,Ana Simulada\n")
+    ana = browsing.site.invite("ana", "student")
+    page = browsing.post("/drafts", solved=notebook(), data=upload("trees.csv", HEIGHTS))
+    overview = save(page, dates_first="")
+    assert "Students cannot see this assignment yet" in overview()
+    assert ana.api("assignments/trees/release").status_code == 404
+    assert "trees" not in ana.get("/")().lower()
+    overview.submit("/dates", minutes="90").submit("/release")
+    assert "90 minutes" in ana.get("/work/trees")("#start")
+
+
+@pytest.mark.slow
 def test_graded_work_moves_only_after_the_preview(teacher, browsing):
     write(teacher.home / "data" / "trees.csv", HEIGHTS)
     source = write(teacher.home / "mine.ipynb", as_bytes(document(SOLVED)))

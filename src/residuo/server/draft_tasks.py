@@ -52,6 +52,12 @@ def release(name: str, jobs: int, term: Term) -> Path:
     return tasks.release(name, jobs, term)
 
 
+def add_unreleased(name: str, term: Term) -> None:
+    """So that an exam can have its dates and its clock before any student can download it."""
+    _bring_into_course(name, term)
+    term.tell(translate("upload.added"))
+
+
 def preview_regrade(name: str, jobs: int, term: Term) -> tasks.Preview:
     """For an assignment with graded work, which stays under its earlier version for now."""
     _bring_into_course(name, term)

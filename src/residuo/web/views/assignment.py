@@ -28,7 +28,7 @@ from ..section_filter import listed
 
 pages = Blueprint("assignment", __name__, url_prefix="/assignments/<name>")
 HELD_SHOWN = 5
-TASKS_SHOWN = "handins", "release", "export", "sheet", "upkeep", "preview"
+TASKS_SHOWN = "handins", "release", "export", "sheet", "upkeep", "preview", "adding"
 OVERVIEW = "assignment.overview"
 FILES = {"xlsx": "scores.xlsx", "csv": "scores.csv", "feedback": "feedback.zip"}
 

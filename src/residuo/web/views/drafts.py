@@ -18,6 +18,7 @@ from ...release.drafts.draft import DraftFolder
 from ...release.drafts.edits import CODE_KINDS, TEXT_KINDS
 from ...release.drafts.review import STEPS, Review, forget_review, handout_file, review_of, step_of
 from ...server import draft_tasks
+from ...server.task_runner import Work
 from ...store.facts import Role
 from ...store.student_grades import StudentGrade
 from ...text.names import plain
@@ -126,9 +127,10 @@ def save(name: str) -> Reply:
         raise Stale(said("draft.stale"), str(state.revision))
     edits = edits_from_form(review)
     is_changed = edits != review.edits
-    if "release" in request.form and not is_changed:
+    is_finishing = "release" in request.form or "dates_first" in request.form
+    if is_finishing and not is_changed:
         return _release(draft, review)
-    if "release" in request.form:
+    if is_finishing:
         flash(said("draft.saved_first"))
     if is_changed or review.unplaced:
         state.edits, state.revision = edits, state.revision + 1
@@ -140,7 +142,8 @@ def save(name: str) -> Reply:
 @allow(Role.TEACHER)
 def releasing(name: str) -> Reply:
     """Waits until the course has the assignment, and leads to its page."""
-    task = task_pages.asked_for("release") or task_pages.asked_for("preview") or abort(404)
+    asked = map(task_pages.asked_for, ("release", "preview", "adding"))
+    task = next(filter(None, asked), None) or abort(404)
     if task.outcome and name in service.course_state.term.course.assignments:
         return redirect(url_for("assignment.overview", name=name, task=task.id))
     return show("draft_task", name=name, tasks=[task])
@@ -249,10 +252,12 @@ def _has_grades(name: str) -> bool:
 def _release(draft: DraftFolder, review: Review) -> Reply:
     if review.faults:
         raise UsageError(said("draft.mend_first"))
-    has_grades = _has_grades(draft.name)
-    kind = "preview" if has_grades else "release"
-    work = draft_tasks.preview_regrade if has_grades else draft_tasks.release
-    task = task_pages.begin(kind, draft.name)
-    return task_pages.send(
-        task, partial(work, draft.name, service.jobs), "drafts.releasing", name=draft.name
-    )
+    name = draft.name
+    work: Work
+    if _has_grades(name):
+        kind, work = "preview", partial(draft_tasks.preview_regrade, name, service.jobs)
+    elif "dates_first" in request.form:
+        kind, work = "adding", partial(draft_tasks.add_unreleased, name)
+    else:
+        kind, work = "release", partial(draft_tasks.release, name, service.jobs)
+    return task_pages.send(task_pages.begin(kind, name), work, "drafts.releasing", name=name)
