@@ -2,6 +2,7 @@
 
 import pytest
 
+from residuo.judge.disclosure import disclosed
 from residuo.judge.results import Status
 from residuo.messages import wording
 from tests.judge.test_changed_given_code import grade, scores
@@ -53,6 +54,17 @@ def test_one_that_is_read_off_a_wrong_result_is_not_charged(homework):
     for code in "dear = True", "print(mean)\ndear = True":
         dear = grade(homework, mean="mean = sample.units.mean()", dear=code).exercises[-1]
         assert (dear.status, dear.follows_from) == (Status.MANUAL, ("mean",))
+
+
+def test_nor_is_a_choice_that_is_read_off_a_wrong_result(tmp_path, launcher):
+    level = "level options=low,fair,high\nlevel = 'high' if mean > 10 else 'low'"
+    solved = f"{SOLVED}---\n:Set `level` by the mean.\n---\n# exercise: {level}"
+    homework = Homework(course_with(tmp_path, solved, {"sales.csv": sales()}), launcher)
+    assert scores(grade(homework, level="level = 'high'"))[-1] == 0
+    misled = grade(homework, mean="mean = sample.units.mean()", level="level = 'high'")
+    level = misled.exercises[-1]
+    assert (level.status, level.follows_from) == (Status.MANUAL, ("mean",))
+    assert disclosed(misled).exercises[-1].status is Status.WITHHELD
 
 
 def test_answers_on_other_data_go_to_review(homework):

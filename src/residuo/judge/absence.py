@@ -23,6 +23,8 @@ def absent(
     blank = replace(question.blank, cell=question.cell)
     if session.exhausted:
         return Judged(replace(question.blank, status=Status.TIMEOUT, message=say(Limit.BUDGET)))
+    if stopped := _stopped_by_a_limit(session, question):
+        return failed(question, *stopped)
     if question.turn:  # what others made of its name says nothing of this answer
         return Judged(stub or blank)
     if failure := _last_failure(session, names):
@@ -41,6 +43,17 @@ def _undefined(blank: Verdict, missing: Sequence[str], names: Sequence[str]) -> 
     status = Status.WRONG if len(missing) < len(names) else Status.NOT_ATTEMPTED
     message = joined(*(say("undefined", name=name) for name in missing))
     return replace(blank, status=status, message=message)
+
+
+def _stopped_by_a_limit(session: Session, question: Question) -> tuple[int, Raised] | None:
+    """The first of the exercise's own cells that never ended, or that took its process down."""
+    for cell in sorted(question.near or ()):
+        if cell not in question.own or cell in question.elsewhere:
+            continue
+        for failure in session.runs[cell].failures:
+            if failure.kind in list(Limit) and not failure.missing:
+                return cell, failure
+    return None
 
 
 def _last_failure(session: Session, names: Sequence[str]) -> tuple[int, Raised] | None:

@@ -1,8 +1,9 @@
-"""A yes or a no that is typed in. No second run changes it, though it was read off a result."""
+"""A choice, a yes or a no that is typed in. No second run changes what the student read."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ...authoring.exercises import Kind
 from ...compare.labels import quoted
 from ...course.code import parsed
 from ...course.yes_or_no import is_yes_or_no
@@ -20,7 +21,8 @@ MISLEADING = Status.WRONG, Status.PARTIAL
 def review_if_misled(session: Session, answer: Answer, earlier: Sequence[Answer]) -> Verdict | None:
     """None unless it is typed in, and the solution concludes it from an answer that was wrong."""
     question, first = answer.question, answer.first.verdict
-    is_conclusion = is_yes_or_no(question.exercise, question.key)
+    exercise = question.exercise
+    is_conclusion = exercise.kind is Kind.CHOICE or is_yes_or_no(exercise, question.key)
     if first.status not in MISLEADING or not is_conclusion or not _is_typed(session, answer):
         return None
     needed = names_behind(question.solution.code, question.solution.setup)
