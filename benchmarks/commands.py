@@ -28,6 +28,8 @@ def main() -> None:
             f"similar {NAME}",
             f"score {NAME} {STUDENT} sse 0.{{n}}",
             f"report {NAME}",
+            f"suggest {NAME}",
+            "people",
         ):
             calls = (command.format(n=n).split() for n in range(RUNS))
             _report(command.split()[0], [run(course.root, "residuo", *c).seconds for c in calls])

@@ -12,7 +12,7 @@ import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -80,16 +80,15 @@ class Visitor:
 
 
 @contextmanager
-def visiting(watch: Stopwatch, folder: Path) -> Iterator[Visitor]:
+def visiting(watch: Stopwatch, label: str, folder: Path) -> Iterator[Visitor]:
     """The teacher, on a site that has just started."""
-    with served(folder) as (link, pid):
+    with ExitStack() as stack:
+        with watch.timing(label):
+            link, pid = stack.enter_context(served(folder))
+            watch.server = psutil.Process(pid)
         site, _, token = link.partition("/join/")
-        watch.server = psutil.Process(pid)
-        teacher = Visitor(watch, site, token)
-        try:
-            yield teacher
-        finally:
-            watch.server = None
+        yield Visitor(watch, site, token)
+        watch.server = None
 
 
 def take_in_work(
@@ -134,7 +133,6 @@ def time_staff_pages(teacher: Visitor, student: str) -> None:
         "one student": f"{homework}/student?student={student}",
         "review": f"{homework}/review",
         "report": f"{homework}/report",
-        "similar work": f"{homework}/similar",
         "all written answers": f"{homework}/answers?exercise={WRITTEN}",
         "workbook": f"{homework}/sheet",
         "live exam": f"/assignments/{EXAM}/exam",
@@ -168,7 +166,7 @@ def time_student(student: Visitor) -> None:
 
 def time_site(watch: Stopwatch, folder: Path, students: Sequence[Student]) -> None:
     links = json.loads(watch.command("invite", folder, "invite --json"))
-    with visiting(watch, folder) as teacher:
+    with visiting(watch, "Site: start", folder) as teacher:
         time_staff_pages(teacher, students[8].student)
         time_decisions(teacher, students[8].student)
         time_student(Visitor(watch, teacher.site, links[9]["token"]))
@@ -183,7 +181,7 @@ def time_roster(watch: Stopwatch, folder: Path, size: int) -> None:
     large_term.write_table(folder / "revised.csv", Student._fields, revised)
     watch.command("a new roster", folder, "roster first.csv")
     watch.command("list the roster", folder, "people")
-    with visiting(watch, folder) as teacher:
+    with visiting(watch, "Site: start with the roster", folder) as teacher:
         teacher.get("Site: the roster", "/people")
         upload = "revised.csv", (folder / "revised.csv").read_bytes()
         teacher.post("Site: preview a revised roster", "/people/roster", {}, roster=upload)

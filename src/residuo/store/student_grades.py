@@ -250,10 +250,14 @@ def student_grade(
 
 
 def slip_days_used(records: AssignmentRecords, policy: Policy, work: Work, due: datetime) -> int:
-    """Those of `student_grade`, which is not worked out for work that came by their `due` date."""
+    """Those of `student_grade`, which is worked out only where more than the time may matter."""
     attempt = counted(records, policy, work).attempt
-    is_late = attempt and days_late(records, attempt, policy, due)
-    return student_grade(records, policy, work).slip_days if is_late else 0
+    if not attempt or not (days := days_late(records, attempt, policy, due)):
+        return 0
+    obstacle = when(records.of(Timing, attempt.id), policy).obstacle
+    if obstacle or records.of(GradeOverride, *work.person.ids):
+        return student_grade(records, policy, work).slip_days
+    return policy.penalty(days, due, [work.person]).slip_days
 
 
 def _blank_result(records: AssignmentRecords) -> Result:

@@ -8,10 +8,11 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import PurePath
 
-from pathvalidate import sanitize_filename
+from pathvalidate import FileNameSanitizer
 from pathvalidate.handler import ReservedNameHandler
 
 _LITTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "site-packages", "node_modules"}
+_SANITIZER = FileNameSanitizer(reserved_name_handler=ReservedNameHandler.add_leading_underscore)
 
 
 @cache
@@ -57,8 +58,7 @@ def is_titled(title: str, names: Iterable[str]) -> bool:
 def safe_name(name: str) -> str:
     """For a file or a folder. A long name keeps its ending."""
     tail = name.encode(errors="replace")[-200:].decode(errors="ignore").strip(". ")
-    reserved = ReservedNameHandler.add_leading_underscore
-    return sanitize_filename(tail, "_", reserved_name_handler=reserved) or "_"
+    return _SANITIZER.sanitize(tail, "_") or "_"
 
 
 def safe_id(text: str) -> str:

@@ -78,6 +78,8 @@ def _rows_and_answers() -> tuple[dict[int, Person], dict[int, str]]:
     if not task or not task.outcome:
         abort(404, said("people.list_gone"))
     rows = task.outcome.value
+    if not any(key == "same" or key.startswith("row-") for key in request.args):
+        return rows, {}
     questions = plan_roster(service.course_state.term.roster, rows).questions
     answers = obvious_answers(questions) if "same" in request.args else {}
     for question in questions:
