@@ -3,12 +3,12 @@
 import gc
 import sys
 
-from .startup import spare_first_collection, tune
+from .startup import spare_libraries, tune
 
 
 def main() -> None:
     tune()
-    spare_first_collection()
+    spare_libraries()
     from .cli import run
 
     sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
