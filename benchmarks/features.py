@@ -186,6 +186,7 @@ def time_roster(watch: Stopwatch, folder: Path, size: int) -> None:
         upload = "revised.csv", (folder / "revised.csv").read_bytes()
         teacher.post("Site: preview a revised roster", "/people/roster", {}, roster=upload)
     watch.command("a revised roster", folder, "roster revised.csv")
+    watch.command("undo that roster", folder, "people undo")
 
 
 def time_draft(watch: Stopwatch, folder: Path, tasks: int) -> None:

@@ -92,8 +92,10 @@ def reverted(roster: Roster, change: PeopleChange, in_use: Collection[str]) -> R
     restored = {person.id: person for person in change.before}
     earlier = Roster(tuple(change.before))
     earlier_ids = {id for person in change.before for id in person.ids}
+    after = {person.id: person for person in change.after}
     for person in current:
-        later = _later_part(person, change.after, in_use, earlier_ids)
+        then = [after[id] for id in person.ids if id in after]
+        later = _later_part(person, then, in_use, earlier_ids)
         heirs = [earlier.person(id).id for id in person.ids if id in earlier_ids]
         if heirs:
             heir = restored[heirs[0]]
@@ -110,10 +112,12 @@ def _with_later_part(heir: Person, later: Person) -> Person:
 
 
 def _later_part(
-    person: Person, after: Sequence[Person], in_use: Collection[str], earlier_ids: Collection[str]
+    person: Person, then: Sequence[Person], in_use: Collection[str], earlier_ids: Collection[str]
 ) -> Person:
-    """What a person has gained since a change: identities, a section, and ids that are in use."""
-    then = [each for each in after if each.id in person.ids]
+    """What a person has gained since a change: identities, a section, and ids that are in use.
+
+    `then` are their records as the change left them.
+    """
     known = {identity for each in then for identity in each.identities}
     learned = (each for each in person.as_stored().identities if each not in known)
     ids = (id for id in person.ids if id in in_use and id not in earlier_ids)
