@@ -46,11 +46,11 @@ def main(names: Annotated[list[str] | None, typer.Argument()] = None, students: 
                 write_atomically(bare / file, content)
             least = floor(bare, hand_in(course, autograder, students), hidden_calls(autograder))
             times[name] = least, run(course.root, "residuo", "grade", name).seconds
-            _report(name, *times[name])
-    _report("all", *map(sum, zip(*times.values(), strict=True)))
+            report(name, *times[name])
+    report("all", *map(sum, zip(*times.values(), strict=True)))
 
 
-def _report(name: str, least: float, seconds: float) -> None:
+def report(name: str, least: float, seconds: float) -> None:
     print(
         f"{name}: floor {least:.1f} s, Residuo {seconds:.1f} s, {seconds / least:.2f}", flush=True
     )

@@ -133,7 +133,7 @@ def main(names: Annotated[list[str] | None, typer.Argument()] = None, students: 
 def make_class(root: Path, homework: Homework, tag: str, students: int) -> Course:
     """A course whose assignment `hw` has these submissions, and nothing stored of them."""
     course = make_course(root, "en", seed=1, names=[])
-    write_atomically(root / "assignments" / "hw" / "hw.ipynb", _solved(homework, tag))
+    write_atomically(root / "assignments" / "hw" / "hw.ipynb", solved_notebook(homework, tag))
     assignment = load_assignment(course := course.open(root), "hw")
     choices = random.Random(1)
     for student in (f"simulated-{n:03}" for n in range(students)):
@@ -148,7 +148,7 @@ def make_class(root: Path, homework: Homework, tag: str, students: int) -> Cours
     return course
 
 
-def _solved(homework: Homework, tag: str) -> bytes:
+def solved_notebook(homework: Homework, tag: str) -> bytes:
     cells = [cell("code", f"{tag}{homework.data}", "data")]
     for n, (task, solution, *_) in enumerate(homework.exercises, 1):
         cells.append(cell("markdown", task, f"task-{n}"))

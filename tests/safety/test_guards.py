@@ -44,9 +44,14 @@ STOPPED_BY_WATCHING = {
 
 
 def gets_through(started, deed, timeout=20):
-    script = Script(("import numpy as np", deed), like_jupyter=True)
-    with Session(started, script, {}, timeout) as session:
-        return not session.runs[1].failures
+    """In a worker of its own, or in a fork of the first cell where the launcher makes those."""
+    given = "import numpy as np"
+    for prefix in [(given,), ()] if started.prefixes else [()]:
+        script = Script((given, deed), like_jupyter=True, prefix=prefix)
+        with Session(started, script, {}, timeout) as session:
+            if not session.runs[1].failures:
+                return True
+    return False
 
 
 @pytest.fixture(scope="module")
@@ -159,7 +164,7 @@ from residuo.sandbox.inside.confine import Confinement
 libraries, scratch = map(pathlib.Path, sys.argv[1:])
 site.getsitepackages = lambda: [str(libraries)]
 resource.setrlimit(resource.RLIMIT_NOFILE, (1024, 1024))
-Confinement(["landlock"], [libraries / "residuo"], scratch).apply(scratch, 256)
+Confinement(["landlock"], [libraries / "residuo"], scratch).apply(scratch, 256, forks=False)
 print((libraries / "library1099.py").read_text())
 """
 
@@ -182,7 +187,7 @@ confinement = Confinement(["landlock"], [libraries / "residuo", scratch], scratc
 (libraries / "library").rename(libraries / "old")
 shutil.copytree(libraries / "old", libraries / "library")
 confinement.renew()
-confinement.apply(scratch / "own", 256)
+confinement.apply(scratch / "own", 256, forks=False)
 for file in "library/file", "residuo/file", "../scratch/own/file", "../scratch/other/file":
     try:
         print((libraries / file).read_text())

@@ -52,6 +52,7 @@ class Layout:
         self._tagged_source = assignment.per_student.source if assignment.per_student else ""
         mended = [block for block in assignment.blocks if block.unmended]
         self._mends = {squeezed(block.unmended): block.source for block in mended}
+        self.prefix = self._leading_code()
 
     def on_number(self, number: int) -> "Layout":
         """With a student's number in the released cell that is tagged `per-student`."""
@@ -162,6 +163,17 @@ class Layout:
         has_lost_answer = any(defines(source, name) and not defines(code, name) for name in names)
         is_accident = not may_be_meant and any(map(_is_surely_code, statements))
         return source if has_lost_answer or is_accident else None
+
+    def _leading_code(self) -> tuple[str, ...]:
+        """The code that every student is given, up to the first answer or the first own data."""
+        leading = []
+        for cell in self.cells:
+            if cell["cell_type"] != "code":
+                continue
+            if is_tracked(cell) or self.is_per_student(SubmittedCell("code", cell["source"])):
+                break
+            leading.append(cell["source"])
+        return tuple(leading)
 
     def _is_boundary(self, cell: SubmittedCell) -> bool:
         """Whether it is another answer's cell, or a text of the handout."""

@@ -153,6 +153,7 @@ class NotebookGrader:
             pictures=pictures,
             ruled_out=tuple(call for exercise in variables for call in exercise.ruled_out),
             result_cells=tuple(sorted(notebook.own_cells)) if has_results else (),
+            prefix=notebook.layout.prefix,
         )
 
     def _judge(

@@ -42,6 +42,7 @@ class Script:
     stop: int = -1  # the first cell that is not run, so that its edits can be
     older_libraries: bool = False  # pandas 2 is imitated
     result_cells: tuple[int, ...] = ()  # those that report the values that they show and assign
+    prefix: tuple[str, ...] = ()  # the teacher's leading cells, which may be run once for a class
 
 
 @dataclass(frozen=True)

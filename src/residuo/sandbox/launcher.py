@@ -20,6 +20,7 @@ import platformdirs
 import psutil
 
 from .environment import OWN, Environment
+from .prefix_cache import PrefixCache
 from .work_folders import WorkFolders
 
 PACKAGE = Path(__file__).resolve().parents[1]
@@ -59,6 +60,8 @@ class Launcher:
         self.closed = False
         self.children: list[subprocess.Popen[bytes]] = []
         self.control: socket.socket | None = None
+        can_keep_forks_apart = not spawn and {"landlock", "seccomp"} <= set(guards)
+        self.prefixes = PrefixCache() if can_keep_forks_apart else None
         if not spawn:
             self._start_fork_server()
 
@@ -70,6 +73,8 @@ class Launcher:
 
     def close(self) -> None:
         self.closed = True
+        if self.prefixes:
+            self.prefixes.clear()
         for child in self.children:
             if child.poll() is None:
                 kill_tree(psutil.Process(child.pid))
@@ -110,11 +115,9 @@ class Launcher:
             self._python("fork_server", {"control": handle, "scratch": str(self.scratch)}, [handle])
 
     def _fork(self, scratch: Path) -> tuple[socket.socket, int]:
-        ours, theirs = socket.socketpair()
-        with theirs, self.lock:
-            assert self.control
-            socket.send_fds(self.control, [bytes(scratch)], [theirs.fileno()])
-            return ours, int(self.control.recv(32))
+        assert self.control
+        with self.lock:
+            return fork_through(self.control, scratch)
 
     def _spawn(self, scratch: Path) -> tuple[socket.socket, int]:
         """The worker calls back on a loopback port, and proves who it is with a token."""
@@ -170,6 +173,14 @@ class Launcher:
             "PYTHONHASHSEED": "0",
             "PYTHONUSERBASE": site.getuserbase(),
         }
+
+
+def fork_through(control: socket.socket, scratch: Path) -> tuple[socket.socket, int]:
+    """Asks the process at the other end for a worker in that folder: the link to it, and its id."""
+    ours, theirs = socket.socketpair()
+    with theirs:
+        socket.send_fds(control, [bytes(scratch)], [theirs.fileno()])
+        return ours, int(control.recv(32))
 
 
 def _lent() -> dict[str, str]:

@@ -15,8 +15,10 @@ from ..protocol.records import CellRun, Raised, Returned, Script, Trial, Version
 from .dependencies import DependencyGraph
 from .launcher import Launcher
 from .limits import Ended, Limit
+from .prefix import prefix_for
+from .prefix_cells import prefix_length
 from .run_log import RunLog
-from .work_folders import Files
+from .work_folders import Files, needed_by
 from .worker import Request, Worker
 
 BUDGET_IN_TIMEOUTS, MIN_BUDGET = 10, 60
@@ -45,6 +47,8 @@ class Session:
         self.secret_cells = dict(secret_cells or {})
         self.launcher, self.script, self.files, self.timeout = launcher, script, files, timeout
         self.budget = self.allowance = max(BUDGET_IN_TIMEOUTS * timeout, MIN_BUDGET)
+        # A second run's solutions wait for the end of the prefix, which all such runs share.
+        self.first_replaced = prefix_length(script) if script.replacements else -1
         self.worker: Worker | None = None
         self.skips: list[dict[int, str]] = [{} for _ in script.cells]
         self.dropped: dict[int, Limit] = {}
@@ -203,11 +207,15 @@ class Session:
     def _replay(self) -> None:
         """Runs the cells in a new worker. If that ends, it notes the step for the next to skip."""
         pictures = self.script.pictures and len(self.runs) < len(self.script.cells)
-        worker = self.worker = Worker(
-            self.launcher, self.files, replace(self.script, pictures=pictures)
-        )
+        worker = self.worker = self._new_worker(replace(self.script, pictures=pictures))
         cell = 0
-        while cell < len(self.skips):
+        if prefix := worker.prefix:
+            self.budget -= prefix.seconds
+            self._keep(cell, prefix.runs)
+            cell = len(prefix.runs)
+        while cell < len(self.skips) and not self.exhausted:
+            if cell == self.first_replaced:
+                worker.run_solutions()
             try:
                 runs = self._run_from(cell)
             except Ended as ended:
@@ -221,11 +229,24 @@ class Session:
                     self.dropped[cell] = ended.limit
                 skip[worker.step] = ended.limit
                 return
-            for run in runs[len(self.runs) - cell :]:
-                self.log.append(run)
+            self._keep(cell, runs)
             cell += len(runs)
-            if self.exhausted:
-                return
+
+    def _new_worker(self, script: Script) -> Worker:
+        files = needed_by(script, self.files)
+        leading = range(prefix_length(script))
+        has_hit_limit = any(self.skips[cell] or cell in self.dropped for cell in leading)
+        if not has_hit_limit and (prefix := prefix_for(self.launcher, script, files, self.timeout)):
+            worker = Worker(self.launcher, files, script, prefix=prefix)
+            if worker.fits_prefix:
+                return worker
+            worker.close()
+        return Worker(self.launcher, files, script)
+
+    def _keep(self, first: int, runs: Sequence[CellRun]) -> None:
+        """The runs of the cells from `first` on, but for those that an earlier worker reported."""
+        for run in runs[len(self.runs) - first :]:
+            self.log.append(run)
 
     def _run_from(self, cell: int) -> list[CellRun]:
         """That cell, and perhaps more."""
@@ -235,6 +256,8 @@ class Session:
         first_secret = min(self.secret_cells, default=0)
         if cell < first_secret:  # a worker can read a whole batch before it runs any of it
             cells = cells[: first_secret - cell]
+        if cell < self.first_replaced:
+            cells = cells[: self.first_replaced - cell]
         requests = [("run", n, self.skips[n], self.secret_cells.get(n)) for n in cells]
         runs = self._timed(requests, DOOMED if self._is_doomed(cell) else 1)
         if not all(isinstance(run, CellRun) for run in runs):

@@ -6,8 +6,6 @@ A message for each statement would wake the grader every time, which only needs 
 import mmap
 import os
 import struct
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 PLACE = struct.Struct("Bi")
@@ -18,16 +16,22 @@ def step_file(scratch: Path) -> Path:
     return scratch.with_suffix(".step")
 
 
-def step_writer(scratch: Path) -> Callable[[int, int], None]:
+class StepWriter:
     """Made before confinement, since the file is outside the worker's folder."""
-    with step_file(scratch).open("r+b") as file:
-        os.close(spare := os.dup(file.fileno()))
-        shared = mmap.mmap(file.fileno(), SIZE)
-    if os.name == "posix":  # mmap has kept that handle, which would reach outside the folder
-        with Path(os.devnull).open("rb") as nowhere:
-            os.dup2(nowhere.fileno(), spare)
 
-    return partial(PLACE.pack_into, shared, 0)
+    def __init__(self, scratch: Path) -> None:
+        with step_file(scratch).open("r+b") as file:
+            os.close(spare := os.dup(file.fileno()))
+            self.shared = mmap.mmap(file.fileno(), SIZE)
+        if os.name == "posix":  # mmap has kept that handle, which would reach outside the folder
+            with Path(os.devnull).open("rb") as nowhere:
+                os.dup2(nowhere.fileno(), spare)
+
+    def announce(self, turn: int, step: int) -> None:
+        PLACE.pack_into(self.shared, 0, turn, step)
+
+    def close(self) -> None:
+        self.shared.close()
 
 
 def last_step(scratch: Path) -> tuple[int, int]:

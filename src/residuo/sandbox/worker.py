@@ -3,19 +3,23 @@
 import shutil
 import sys
 import time
-from collections.abc import Sequence
-from contextlib import suppress
-from typing import Any
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, Any
 
 import psutil
 
 from ..protocol.encoding import Malformed
 from ..protocol.records import Script
 from .channel import Channel
+from .fork_folders import forks_folder
 from .launcher import Launcher, kill_tree
 from .limits import MAX_DISK_BYTES, Ended, Limit, Usage, measure
 from .steps import SIZE, last_step, step_file
-from .work_folders import Files, KeptBack, needed_by
+from .work_folders import Files, KeptBack
+
+if TYPE_CHECKING:
+    from .prefix import Prefix
 
 TICK = 0.05  # seconds between two looks at a worker
 SLACK = 1.25  # a worker checks the limits itself, which blames the right statement
@@ -28,39 +32,56 @@ Request = tuple[Any, ...]
 
 
 class Worker:
-    """The grader's handle on one worker, which has its own folder with `files` in it."""
+    """The grader's handle on one worker, which has its own folder with `files` in it.
 
-    def __init__(self, launcher: Launcher, files: Files, script: Script) -> None:
+    One that `forks` is to become a prefix. One that has a `prefix` starts where that has stopped.
+    """
+
+    def __init__(
+        self,
+        launcher: Launcher,
+        files: Files,
+        script: Script,
+        forks: bool = False,
+        prefix: "Prefix | None" = None,
+    ) -> None:
         self.launcher = launcher
+        self.prefix = prefix
         self.asked = 1  # how many requests the last batch had
         self.turn = 0
         self.step = 0
         self.spent = 0.0  # the seconds charged to it so far
         self.deadline = 0.0
-        files = needed_by(script, files)
         kept_back = tuple(name for name, file in files.items() if isinstance(file, KeptBack))
-        self.scratch = launcher.folders.make(files)
+        self.scratch = prefix.copy_folder() if prefix else launcher.folders.make(files)
+        if forks:
+            forks_folder(self.scratch).mkdir()
         step_file(self.scratch).write_bytes(bytes(SIZE))
-        self.link, self.process = launcher.launch(self.scratch)
+        self.link, self.process = (prefix or launcher).launch(self.scratch)
         self.channel = Channel(self.link)
-        self.link.settimeout(None)
-        try:
-            self.channel.send((script, kept_back))
+        with self._untimed():
+            self.channel.send(script if prefix else (script, kept_back, forks))
+            self.fits_prefix = self.channel.receive() is True
+            self.usage_at_start: Usage = prefix.worker.usage_at_start if prefix else self._usage()
+
+    def run_solutions(self) -> None:
+        """Those of a second run. They are the teacher's, so their time is not the student's."""
+        with self._untimed():
+            self.channel.send((("run-solutions",),))
             self.channel.receive()
-            with self.process.oneshot():
-                self.usage_at_start = self._usage()
-                self.cpu = self._cpu_seconds()
-        except BROKEN as error:
-            self.close()
-            raise launcher.failure() from error
-        self.link.settimeout(TICK)
-        self.channel.tick = self._watch
-        self.last_look = time.monotonic()
+            self.channel.receive()
+
+    def start_forking(self) -> None:
+        """From now on it answers no requests, and its link is for `fork_through`."""
+        with self._untimed():
+            self.channel.send(())
+            self.channel.receive()
 
     def close(self) -> None:
         """Ends it. Then `turn` and `step` are the request and statement that it had reached."""
         self._kill()
         self.link.close()
+        self.prefix = None
         shutil.rmtree(self.scratch, ignore_errors=True)
         with suppress(OSError):
             turn, self.step = last_step(self.scratch)
@@ -81,13 +102,28 @@ class Worker:
                 raise Malformed("not a number of replies")
             replies = [self.channel.receive() for _ in range(count)]
         except BROKEN as error:
-            if not self.launcher.alive:
+            if not self.launcher.alive or (self.prefix and not self.prefix.alive):
                 raise self.launcher.failure() from error
             raise Ended(Limit.CRASH) from error
         last = replies[-1]
         if isinstance(last, str) and last in list(Limit):
             raise Ended(Limit(last))
         return replies
+
+    @contextmanager
+    def _untimed(self) -> Iterator[None]:
+        """For an exchange in which no student's code runs, so that a failure is not theirs."""
+        self.link.settimeout(None)
+        self.channel.tick = lambda: None
+        try:
+            yield
+            self.cpu = self._cpu_seconds()
+        except BROKEN as error:
+            self.close()
+            raise self.launcher.failure() from error
+        self.link.settimeout(TICK)
+        self.channel.tick = self._watch
+        self.last_look = time.monotonic()
 
     def _kill(self) -> None:
         kill_tree(self.process, alone="seccomp" in self.launcher.confinement)

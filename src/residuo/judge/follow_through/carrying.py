@@ -47,6 +47,7 @@ def carried_script(first: Session, question: Question, earlier: Sequence[Answer]
         pictures=False,
         replacements=tuple(replacements),
         result_cells=(len(setup),),
+        prefix=first.script.prefix,
     )
 
 

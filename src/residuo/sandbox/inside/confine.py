@@ -21,6 +21,7 @@ from .file_rules import FileRules
 MAX_FILE_BYTES = 100_000_000
 PR_SET_PDEATHSIG, PR_SET_SECCOMP, SECCOMP_MODE_FILTER, INSTRUCTION_BYTES = 1, 22, 2, 8
 CLONE_THREAD = 0x10000
+PLAIN_FORK = 0x1200000 | signal.SIGCHLD  # the flags with which libc forks: nothing is shared
 # Duplicating, flags and asking about locks; not leases or F_SETOWN.
 FCNTL_COMMANDS = (
     *(fcntl.F_DUPFD, fcntl.F_DUPFD_CLOEXEC, fcntl.F_GETLK),
@@ -42,6 +43,7 @@ HARMLESS = """
     sendto recvfrom getsockname getpid getppid gettid getuid geteuid getgid getegid getgroups
     getrlimit getrusage getrandom getcpu uname sysinfo exit exit_group
 """
+FOR_FORKING = "fork recvmsg landlock_create_ruleset landlock_add_rule landlock_restrict_self"
 
 
 class Confinement:
@@ -56,15 +58,19 @@ class Confinement:
         self.prctl = ctypes.CDLL(None, use_errno=True).prctl
         self.files = FileRules(hidden, scratch) if "landlock" in guards else None
         if "seccomp" in guards:
-            self.filter = _compiled(_syscall_filter(), scratch)
+            self.filter = _compiled(_syscall_filter(forks=False), scratch)
+            self.forking_filter = _compiled(_syscall_filter(forks=True), scratch)
 
     def renew(self) -> None:
         """Before each fork."""
         if self.files:
             self.files.renew()
 
-    def apply(self, scratch: Path, memory_mb: int) -> None:
+    def apply(self, scratch: Path, memory_mb: int, forks: bool) -> None:
+        """A worker that `forks` runs the teacher's cells only. Its forks must call `narrow`."""
         self.prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
+        if forks:
+            os.setpgid(0, 0)
         if "rlimits" in self.guards:
             pages = int(Path("/proc/self/statm").read_bytes().split()[0])
             # Address space runs ahead of memory in use, which the trusted side holds to the limit.
@@ -75,12 +81,21 @@ class Confinement:
             _limit(resource.RLIMIT_CORE, 0)
         set_no_new_privs()
         if self.files:
-            self.files.apply(scratch)
+            self.files.apply(scratch, forks)
         if "rlimits" in self.guards:
             _limit(resource.RLIMIT_NOFILE, 256)
-        if "seccomp" in self.guards and self.prctl(
-            PR_SET_SECCOMP, ctypes.c_ulong(SECCOMP_MODE_FILTER), ctypes.byref(self.filter)
-        ):
+        if "seccomp" in self.guards:
+            self._load(self.forking_filter if forks else self.filter)
+
+    def narrow(self, scratch: Path) -> None:
+        """In a fork of a worker that forks, which is then confined as any other worker is."""
+        assert self.files
+        self.prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
+        self.files.keep_to(scratch)
+        self._load(self.filter)
+
+    def _load(self, program: "Program") -> None:
+        if self.prctl(PR_SET_SECCOMP, ctypes.c_ulong(SECCOMP_MODE_FILTER), ctypes.byref(program)):
             raise OSError(ctypes.get_errno(), "the filter of system calls was refused")
 
 
@@ -105,7 +120,7 @@ def _limit(kind: int, value: int) -> None:
     resource.setrlimit(kind, (value, value))
 
 
-def _syscall_filter() -> pyseccomp.SyscallFilter:
+def _syscall_filter(forks: bool) -> pyseccomp.SyscallFilter:
     rules = pyseccomp.SyscallFilter(pyseccomp.ERRNO(errno.EPERM))
 
     def allow(name: str, *conditions: tuple[int, int, int]) -> None:
@@ -137,4 +152,10 @@ def _syscall_filter() -> pyseccomp.SyscallFilter:
         rules.add_rule(pyseccomp.ERRNO(0), "fcntl", is_lock)
     for request in termios.TCGETS, termios.FIONBIO, termios.FIOCLEX, termios.FIONCLEX:
         allow("ioctl", (1, word, request))
+    if forks:
+        for name in FOR_FORKING.split():
+            allow(name)
+        allow("clone", (0, word, PLAIN_FORK))
+        for option in PR_SET_PDEATHSIG, PR_SET_SECCOMP:
+            allow("prctl", (0, word, option))
     return rules

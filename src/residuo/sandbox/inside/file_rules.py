@@ -16,6 +16,7 @@ from py_landlock import landlock_sys
 from py_landlock.abi import get_supported_fs
 from py_landlock.flags import AccessFs
 
+from ..fork_folders import forks_folder
 from ..limits import links_in
 
 SYSTEM = """
@@ -45,18 +46,21 @@ class FileRules:
             os.close(self.shared)
             self._prepare()
 
-    def apply(self, scratch: Path) -> None:
-        """Keeps this process to its own folder, and to reading what the links there lead to."""
-        targets = [link.readlink() for link in links_in(scratch)]
-        linked = [(path, READ if path.is_dir() else AccessFs.READ_FILE) for path in targets]
-        own = (scratch, OWN), (Path("/proc/self/maps"), AccessFs.READ_FILE)
+    def apply(self, scratch: Path, forks: bool) -> None:
+        """Both layers. A worker that `forks` must also be allowed all that its forks will need."""
+        linked = _targets_of_links(scratch)
         shared = self.shared
-        if not all(path.is_relative_to(self.scratch) for path in targets):
+        if not all(path.is_relative_to(self.scratch) for path, _ in linked):
             os.close(shared)  # it does not reach a teacher's own folder
             shared = self._ruleset([*self.shared_rules, *linked])
-        for ruleset in shared, self._ruleset([*self.whole, *own, *linked]):
-            landlock_sys.restrict_self(ruleset, None)
-            os.close(ruleset)
+        _restrict_to(shared)
+        for_forks = [(forks_folder(scratch), OWN), (Path("/proc"), READ)] if forks else []
+        self.keep_to(scratch, for_forks)
+
+    def keep_to(self, scratch: Path, more: Iterable[Rule] = ()) -> None:
+        """Keeps this process to its own folder, and to reading what the links there lead to."""
+        own = (scratch, OWN), (Path("/proc/self/maps"), AccessFs.READ_FILE)
+        _restrict_to(self._ruleset([*self.whole, *own, *_targets_of_links(scratch), *more]))
 
     def _prepare(self) -> None:
         roots, null = _roots(self.hidden), (Path(os.devnull), EDIT)
@@ -78,6 +82,16 @@ class FileRules:
                 landlock_sys.add_rule(ruleset, rule)
                 os.close(rule.parent_fd)
         return ruleset
+
+
+def _restrict_to(ruleset: landlock_sys.RulesetFd) -> None:
+    landlock_sys.restrict_self(ruleset, None)
+    os.close(ruleset)
+
+
+def _targets_of_links(scratch: Path) -> list[Rule]:
+    targets = [link.readlink() for link in links_in(scratch)]
+    return [(path, READ if path.is_dir() else AccessFs.READ_FILE) for path in targets]
 
 
 def _stamps(paths: Iterable[Path]) -> list[tuple[int, int]]:

@@ -8,7 +8,8 @@ import re
 import sys
 import urllib.parse
 import urllib.request
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -59,6 +60,13 @@ class ForeignFiles:
         self.notes, self.may_guess = notes, may_guess
         self._by_name = {_plain_name(name): self.files[name] for name in reversed(self.files)}
         self._read_as: dict[Path, str] = {}  # the name under which each file was first asked for
+
+    @contextmanager
+    def apart(self) -> Iterator[None]:
+        """For the teacher's solutions, whose files must not change what a student's paths mean."""
+        by_name, read_as = dict(self._by_name), dict(self._read_as)
+        yield
+        self._by_name, self._read_as = by_name, read_as
 
     def named(self, path: str | Path) -> Path | None:
         """The file that has the same name, wherever the path leads. Ours may lack its `.csv`."""

@@ -3,7 +3,6 @@
 import json
 import os
 import shutil
-import signal
 import socket
 import sys
 import traceback
@@ -15,6 +14,7 @@ from typing import TYPE_CHECKING, NoReturn
 
 import psutil
 
+from .forking import fork_workers
 from .serve import prepare_confinement, serve
 from .warmup import spare_work, warm_up
 
@@ -30,42 +30,27 @@ def main() -> None:
         confinement = prepare_confinement(setup)
         warm_up()
         spare = spare_work()
-        signal.signal(signal.SIGCHLD, signal.SIG_IGN)
-        while True:
-            _work_while_idle(control, spare)
-            scratch, handles, *_ = socket.recv_fds(control, 4096, 1)
-            if not handles:
-                break
-            if confinement:
-                confinement.renew()
-            pid = os.fork()
-            if pid == 0:
-                _become_worker(control, handles[0], scratch, confinement, setup["memory_mb"])
-            os.close(handles[0])
-            control.send(str(pid).encode())
+        if forked := fork_workers(control, lambda: _wait(control, spare, confinement)):
+            _become_worker(*forked, confinement, setup["memory_mb"])
     finally:
         _clean_up(setup["scratch"])
 
 
-def _work_while_idle(control: socket.socket, spare: Iterator[bool]) -> None:
-    while True:
-        waiting, _, _ = select([control], [], [], 0)
-        if waiting or not next(spare, False):
-            return
+def _wait(control: socket.socket, spare: Iterator[bool], confinement: "Confinement | None") -> None:
+    """Does spare work until a worker is wanted, and then brings its confinement up to date."""
+    has_spare_work = True
+    while not select([control], [], [], 0 if has_spare_work else None)[0]:
+        has_spare_work = next(spare, False)
+    if confinement:
+        confinement.renew()
 
 
 def _become_worker(
-    control: socket.socket,
-    link: int,
-    scratch: bytes,
-    confinement: "Confinement | None",
-    memory_mb: int,
+    link: socket.socket, scratch: Path, confinement: "Confinement | None", memory_mb: int
 ) -> NoReturn:
-    """In the forked child, which must never return into the fork server's loop."""
+    """In the forked child, which must never go on to the fork server's cleaning up."""
     try:
-        control.close()
-        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-        serve(socket.socket(fileno=link), Path(os.fsdecode(scratch)), confinement, memory_mb)
+        serve(link, scratch, confinement, memory_mb)
     except BaseException:
         traceback.print_exc()
     finally:

@@ -83,14 +83,26 @@ class Notebook:
         self.origins = Origins(self.namespace)
         self.warned = warned_obstacles()
         self.sources: dict[str, Source] = {}
-        self.replacements = Replacements(script, self.namespace, self._run_solution)
-        self.shadowed = ShadowedFunctions(self.namespace, self.replacements.functions)
+        self.replacements = Replacements(self.namespace, self._run_solution)
+        self.shadowed = ShadowedFunctions(self.namespace)
         if script.older_libraries:
             imitate_older_libraries(script.cells)
         self.lost: dict[str, Raised] = {}  # each failure, by the names that it left undefined
         self.given = list(script.given)  # those that have not been run in place of a deleted one
+        self.missed: set[str] = set()  # names that were not yet defined when a cell named them
         self.flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         self.pictures = MAX_PICTURES if script.pictures else 0
+
+    def go_on_as(self, script: Script) -> bool:
+        """Takes the whole notebook, in a fork of its prefix. False if it would start otherwise."""
+        self.script = script
+        self.given = list(script.given)
+        return not any(map(self._deleted_cell_for, self.missed))
+
+    def run_solutions(self) -> None:
+        """From here on, the script's right answers take the place of the student's."""
+        self.replacements.begin(self.script)
+        self.shadowed.fix(self.replacements.functions)
 
     def run(
         self,
@@ -329,11 +341,10 @@ class Notebook:
 
     def _restore_deleted(self, source: Source) -> None:
         """Runs the released cells that define what this one needs and no other defines."""
-        if not self.given:
-            return
         for name in sorted(source.needs - self.namespace.keys() - vars(builtins).keys()):
-            donor = next((cell for cell in self.given if name in self._parsed(cell).binds), None)
-            if donor is None or self._defined_from(0, name):
+            self.missed.add(name)
+            donor = self._deleted_cell_for(name)
+            if donor is None:
                 continue
             self.given.remove(donor)
             self.notes.add("restored")
@@ -342,6 +353,10 @@ class Notebook:
             with suppress(Exception), captured():
                 exec(self._parsed(donor).text, self.namespace)
             self.namespace.update(theirs)
+
+    def _deleted_cell_for(self, name: str) -> str | None:
+        donor = next((cell for cell in self.given if name in self._parsed(cell).binds), None)
+        return None if donor is None or self._defined_from(0, name) else donor
 
     def _defined_from(self, cell: int, name: str) -> bool:
         cells = self.script.cells[cell:]

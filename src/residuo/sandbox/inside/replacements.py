@@ -1,53 +1,19 @@
 """Putting right answers in place of the student's while a notebook runs again."""
 
-import builtins
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ...protocol.encoding import decode
 from ...protocol.records import Replacement, Script
 from .answers import copied, snapshot
 from .counterparts import counterparts
-from .mutation import GENERATORS, global_random_state, set_global_random_state
-from .rescue import reseed
+from .mutation import set_global_random_state
+from .right_states import RightState, RunCell, SolutionRuns
 
 CONTAINERS = list, np.ndarray, pd.Series, pd.DataFrame
-
-RunCell = Callable[[str, dict[str, Any]], None]
-
-
-@dataclass
-class SolutionScope:
-    """Cells of the solved notebook, run in a scope that the student's names cannot reach."""
-
-    random_state: tuple[Any, Any]
-    cells: tuple[str, ...] = ()
-    scope: dict[str, Any] = field(
-        default_factory=lambda: {"__name__": "solution", "__builtins__": builtins}
-    )
-
-    def leads_to(self, cells: tuple[str, ...]) -> bool:
-        return cells[: len(self.cells)] == self.cells
-
-    def advance(self, cells: tuple[str, ...], run_cell: RunCell) -> None:
-        set_global_random_state(self.random_state)
-        for cell in cells[len(self.cells) :]:
-            run_cell(cell, self.scope)
-        self.cells, self.random_state = cells, global_random_state()
-
-
-@dataclass(frozen=True)
-class RightState:
-    """What the solution has made by the end of one exercise."""
-
-    values: dict[str, Any]
-    random_state: tuple[Any, Any] | None = None
-    scope: dict[str, Any] = field(default_factory=dict)  # all of the teacher's own names
 
 
 class Replacements:
@@ -56,18 +22,26 @@ class Replacements:
     `run_cell` runs a cell of the teacher's in a scope, and keeps nothing that it shows.
     """
 
-    def __init__(self, script: Script, namespace: dict[str, Any], run_cell: RunCell) -> None:
-        self.script, self.namespace = script, namespace
-        self.states = _right_states(script.replacements, run_cell)
+    def __init__(self, namespace: dict[str, Any], run_cell: RunCell) -> None:
+        self.namespace = namespace
+        self.solutions = SolutionRuns(run_cell)
+        self.variables: set[str] = set()
+        self.states: dict[Replacement, RightState] = {}
+        self.functions: dict[str, Any] = {}
+        self.bound_in_cell: set[str] = set()
+        self.copies: set[str] = set()
+
+    def begin(self, script: Script) -> None:
+        """Runs the script's solutions, and puts their functions in the student's namespace."""
+        self.variables = set(script.variables)
+        self.states = {each: self.solutions.state_of(each) for each in script.replacements}
         self.functions = {
             name: value
             for replacement, state in self.states.items()
             for name, value in state.values.items()
             if name in replacement.names and name in script.functions
         }
-        self.bound_in_cell: set[str] = set()
-        self.copies: set[str] = set()
-        namespace.update(self.functions)
+        self.namespace.update(self.functions)
 
     def after_statement(self, cell: int, bound: Collection[str]) -> set[str]:
         """Gives the student's own names that took a right value along with the answer's."""
@@ -116,7 +90,7 @@ class Replacements:
     def _set_copies(self, own: Any, right: Any, solution: dict[str, Any]) -> None:
         """The student may go on with the same value under another name."""
         encoded = snapshot(own)
-        for name in self.namespace.keys() - solution.keys() - set(self.script.variables):
+        for name in self.namespace.keys() - solution.keys() - self.variables:
             value = self.namespace[name]
             if value is own:
                 self.namespace[name] = right
@@ -156,41 +130,10 @@ class Replacements:
             set_global_random_state(state.random_state)
         # The student may have fitted the solution's model under another name.
         models = [value for value in state.values.values() if _is_model(value)]
-        for name in self.bound_in_cell - state.values.keys() - set(self.script.variables):
+        for name in self.bound_in_cell - state.values.keys() - self.variables:
             alike = [model for model in models if type(model) is type(self.namespace.get(name))]
             if len(alike) == 1:
                 self.namespace[name] = copied(alike[0])
-
-
-def _right_states(
-    replacements: Collection[Replacement], run_cell: RunCell
-) -> dict[Replacement, RightState]:
-    """Solutions that start alike share one run. The student's notebook then starts undisturbed."""
-    if not replacements:
-        return {}
-    reseed()
-    start = global_random_state()
-    runs: list[SolutionScope] = []
-    states = {}
-    for replacement in replacements:
-        if not replacement.solution:
-            states[replacement] = RightState(decode(replacement.values))
-            continue
-        run = next((run for run in runs if run.leads_to(replacement.solution)), None)
-        if run is None:
-            run = SolutionScope(start)
-            runs.append(run)
-        run.advance(replacement.solution, run_cell)
-        wanted = {*replacement.names, *replacement.others}
-        values = {
-            name: copied(value)
-            for name, value in run.scope.items()
-            if name in wanted or isinstance(value, GENERATORS)
-        }
-        has_setup = len(replacement.solution) > 1
-        states[replacement] = RightState(values, run.random_state if has_setup else None, run.scope)
-    set_global_random_state(start)
-    return states
 
 
 def _in_container_of(own: Any, right: Any) -> Any:

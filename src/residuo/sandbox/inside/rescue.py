@@ -33,7 +33,7 @@ def seeded(default_rng: Callable[..., Any]) -> Callable[..., Any]:
     return lambda seed=None: default_rng(np.random.randint(2**31) if seed is None else seed)
 
 
-def install_rescues(data: Collection[str], notes: set[str], may_guess: bool) -> None:
+def install_rescues(data: Collection[str], notes: set[str], may_guess: bool) -> ForeignFiles:
     """`may_guess` is as in `ForeignFiles`. A teacher must be told of a file that is missing."""
     foreign = ForeignFiles(data, notes, may_guess)
     redirect_files(foreign)
@@ -46,6 +46,7 @@ def install_rescues(data: Collection[str], notes: set[str], may_guess: bool) -> 
     warnings.showwarning = lambda *_, **__: None
     np.random.default_rng = seeded(np.random.default_rng)
     reseed()
+    return foreign
 
 
 def _ignore_metadata() -> None:

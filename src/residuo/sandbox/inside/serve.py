@@ -2,7 +2,9 @@
 
 import os
 import socket
+import sys
 import tempfile
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 from time import monotonic
@@ -11,7 +13,8 @@ from typing import TYPE_CHECKING, Any
 from ...protocol.records import Raised
 from ..channel import Channel, framed
 from ..limits import Ended
-from ..steps import step_writer
+from ..prefix_cells import solution_prefix
+from ..steps import StepWriter
 from .diagnosis.searches import Searches
 from .notebook import Notebook
 from .opened_files import OpenedFiles
@@ -21,11 +24,15 @@ from .rescue import install_rescues
 from .solution import SolutionRun
 from .usage import usage_check
 
+if sys.platform == "linux":  # now, since a confined process cannot read this package
+    from .fork_point import ForkPoint
 if TYPE_CHECKING:
     from .confine import Confinement
 
 # Waking the grader costs more than most requests, so replies are held for so many seconds.
 RUN_AHEAD = 0.02
+
+Requests = Mapping[str, Callable[..., Any]]
 
 
 def prepare_confinement(setup: dict[str, Any]) -> "Confinement | None":
@@ -41,24 +48,58 @@ def prepare_confinement(setup: dict[str, Any]) -> "Confinement | None":
 def serve(
     link: socket.socket, scratch: Path, confinement: "Confinement | None", memory_mb: int
 ) -> None:
-    """Confines this process, receives its notebook, and answers requests from then on."""
+    """Receives its notebook, confines this process, and answers requests from then on."""
     os.chdir(scratch)
     os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = str(scratch)
-    announce = step_writer(scratch)
-    if confinement:
-        confinement.apply(scratch, memory_mb)
+    steps = StepWriter(scratch)
     link.setblocking(True)
     channel = Channel(link)
-    script, kept_back = channel.receive()
+    script, kept_back, forks = channel.receive()
+    if confinement:
+        confinement.apply(scratch, memory_mb, forks)
     copy_before_writing(scratch)
     notebook = Notebook(script, usage_check(scratch, memory_mb))
-    remove_kept_back(scratch, kept_back)
-    install_rescues(script.data, notebook.notes, script.may_guess_files)
+    foreign = install_rescues(script.data, notebook.notes, script.may_guess_files)
+    if given := solution_prefix(script):
+        with foreign.apart():
+            notebook.replacements.solutions.run_to(given)
     if script.like_jupyter and confinement:
         note_refusals(notebook.notes)
-    searches, turn = Searches(notebook), 0
-    requests: dict[str, Any] = {
-        "run": lambda cell, skip, secret: notebook.run(cell, skip, partial(announce, turn), secret),
+
+    def run_solutions() -> None:
+        with foreign.apart():
+            notebook.run_solutions()
+        remove_kept_back(scratch, kept_back)
+
+    requests = {**_requests(notebook, scratch), "run-solutions": run_solutions}
+    # Until here an error is ours, and reaches the trusted side's log; from here on nothing does.
+    _close_standard_streams()
+    channel.send(True)
+    if forks and confinement:
+        link, folder = _serve_as_prefix(channel, steps, requests, scratch)
+        steps = StepWriter(folder)
+        confinement.narrow(folder)
+        link.setblocking(True)
+        channel = Channel(link)
+        channel.send(notebook.go_on_as(channel.receive()))
+    _answer(channel, steps, requests)
+
+
+def _serve_as_prefix(
+    channel: Channel, steps: StepWriter, requests: Requests, scratch: Path
+) -> tuple[socket.socket, Path]:
+    """Runs the teacher's cells. It returns only in a fork, with that one's link and folder."""
+    point = ForkPoint(channel.link, scratch)
+    _answer(channel, steps, {**requests, "can-fork": point.can_fork})
+    steps.close()
+    channel.send("forking")
+    return point.fork_workers()
+
+
+def _requests(notebook: Notebook, scratch: Path) -> Requests:
+    searches = Searches(notebook)
+    return {
+        "run": notebook.run,
         "versions": notebook.answers.versions,
         "call": notebook.call,
         "trials": searches.trials,
@@ -69,15 +110,18 @@ def serve(
         **SolutionRun(notebook).requests,
         **OpenedFiles(scratch).requests,
     }
-    # Until here an error is ours, and reaches the trusted side's log; from here on nothing does.
-    _close_standard_streams()
-    channel.send("ready")
-    while True:
-        asked = channel.receive()
+
+
+def _answer(channel: Channel, steps: StepWriter, requests: Requests) -> None:
+    """Each batch of requests, until an empty one comes."""
+    while asked := channel.receive():
         frames: list[bytes] = []
         until = monotonic() + RUN_AHEAD
         for turn, (request, *details) in enumerate(asked):
-            announce(turn, 0)
+            steps.announce(turn, 0)
+            if request == "run":
+                cell, skip, secret = details
+                details = [cell, skip, partial(steps.announce, turn), secret]
             try:
                 reply = requests[request](*details)
             except Ended as ended:

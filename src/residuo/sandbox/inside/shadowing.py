@@ -14,10 +14,14 @@ DEFINITIONS = (ast.FunctionDef, ast.Import, ast.ImportFrom)
 class ShadowedFunctions:
     """Remembers the function that each name last stood for. Those in `fixed` never change."""
 
-    def __init__(self, namespace: dict[str, Any], fixed: Mapping[str, Any]) -> None:
-        self.namespace, self.fixed = namespace, fixed
+    def __init__(self, namespace: dict[str, Any]) -> None:
+        self.namespace = namespace
+        self.fixed: Mapping[str, Any] = {}
         self.functions = {name: value for name, value in vars(builtins).items() if callable(value)}
-        self.functions.update(fixed)
+
+    def fix(self, functions: Mapping[str, Any]) -> None:
+        self.fixed = functions
+        self.functions.update(functions)
 
     @contextmanager
     def restored_for(self, statement: ast.stmt) -> Iterator[None]:
