@@ -1,6 +1,7 @@
 """A varied class gets the same results whether or not its given cells are run once for all."""
 
 import json
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -58,7 +59,7 @@ ANSWERS = [
     {"mean": "del sales\nmean = (", "above": "above = 0.5"},
     {"spread": "def spread(values):\n    return np.std(values)"},
     {
-        "spread": "def spread(values):\n    return values.nothing",
+        "spread": "def spread(values):\n    return values.no",
         "mean": "mean = sales.units.sum()",
     },
     {"above": "import os\nos._exit(3)"},
@@ -82,6 +83,11 @@ def edited(work, old, new):
     return json.dumps(document).encode()
 
 
+def in_full(result):
+    """But for the addresses with which objects are printed, which no two runs share."""
+    return re.sub(r" at 0x\w+", "", repr(result))
+
+
 def test_results_are_identical(tmp_path, launcher, monkeypatch):
     course = course_with(tmp_path / "course", SOLVED, {"sales.csv": sales()})
     made = Homework(course, launcher)
@@ -101,7 +107,7 @@ def test_results_are_identical(tmp_path, launcher, monkeypatch):
     monkeypatch.setattr(launcher, "prefixes", None)
     plain = graded()
     assert forks == []
-    assert list(map(repr, shared)) == list(map(repr, plain))
+    assert list(map(in_full, shared)) == list(map(in_full, plain))
     verdicts = [verdict for result in shared for verdict in result.exercises]
     assert {Status.PASSED, Status.ERROR, Status.NOT_ATTEMPTED} < {each.status for each in verdicts}
     assert any(each.follows_from for each in verdicts)

@@ -47,6 +47,7 @@ class Prefix:
         self.worker = worker
         self.runs = runs
         self.seconds = worker.spent
+        self.usage_at_start = worker.usage_at_start
         self.lock = threading.Lock()
         self.forks = forks_folder(worker.scratch)
         self.folder = worker.scratch.rename(self.forks / "prefix")

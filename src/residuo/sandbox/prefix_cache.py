@@ -4,10 +4,7 @@ import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from .prefix import Prefix
+from typing import Any
 
 MAX_PREFIXES = 6  # an assignment needs about three: one for first runs, and two for second runs
 
@@ -18,7 +15,7 @@ class Slot:
 
     lock: threading.Lock = field(default_factory=threading.Lock)
     has_run: bool = False
-    prefix: "Prefix | None" = None
+    prefix: Any = None  # a `prefix.Prefix`, which is built on the launcher that has this cache
 
 
 class PrefixCache:
@@ -28,7 +25,7 @@ class PrefixCache:
         self.lock = threading.Lock()
         self.slots: OrderedDict[Hashable, Slot] = OrderedDict()
 
-    def get(self, key: Hashable, run: Callable[[], "Prefix | None"]) -> "Prefix | None":
+    def get(self, key: Hashable, run: Callable[[], Any]) -> Any:
         with self.lock:
             slot = self.slots.setdefault(key, Slot())
             self.slots.move_to_end(key)

@@ -1,25 +1,24 @@
 """One running worker, held to its limits of time, memory, threads and disk."""
 
 import shutil
+import socket
 import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import Any, Protocol
 
 import psutil
 
 from ..protocol.encoding import Malformed
-from ..protocol.records import Script
+from ..protocol.records import CellRun, Script
 from .channel import Channel
 from .fork_folders import forks_folder
 from .launcher import Launcher, kill_tree
 from .limits import MAX_DISK_BYTES, Ended, Limit, Usage, measure
 from .steps import SIZE, last_step, step_file
 from .work_folders import Files, KeptBack
-
-if TYPE_CHECKING:
-    from .prefix import Prefix
 
 TICK = 0.05  # seconds between two looks at a worker
 SLACK = 1.25  # a worker checks the limits itself, which blames the right statement
@@ -29,6 +28,21 @@ WAITING = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP) if sys.platform == "
 BROKEN = (EOFError, OSError, Malformed, psutil.Error)
 
 Request = tuple[Any, ...]
+
+
+class Parent(Protocol):
+    """A process that has run a script's first cells, and forks workers: a `prefix.Prefix`."""
+
+    runs: Sequence[CellRun]
+    seconds: float  # that those took
+    usage_at_start: Usage
+
+    @property
+    def alive(self) -> bool: ...
+
+    def copy_folder(self) -> Path: ...
+
+    def launch(self, scratch: Path) -> tuple[socket.socket, psutil.Process]: ...
 
 
 class Worker:
@@ -43,7 +57,7 @@ class Worker:
         files: Files,
         script: Script,
         forks: bool = False,
-        prefix: "Prefix | None" = None,
+        prefix: Parent | None = None,
     ) -> None:
         self.launcher = launcher
         self.prefix = prefix
@@ -62,7 +76,7 @@ class Worker:
         with self._untimed():
             self.channel.send(script if prefix else (script, kept_back, forks))
             self.fits_prefix = self.channel.receive() is True
-            self.usage_at_start: Usage = prefix.worker.usage_at_start if prefix else self._usage()
+            self.usage_at_start: Usage = prefix.usage_at_start if prefix else self._usage()
 
     def run_solutions(self) -> None:
         """Those of a second run. They are the teacher's, so their time is not the student's."""
