@@ -2,8 +2,9 @@
 
 import pytest
 
-from tests.courses import filled_notebook, hand_in
+from tests.courses import filled_notebook, grade, hand_in
 from tests.quiz import BLANK, BY_N, MEAN_BLOCK, MEAN_GRADER, ON_TIME, edit, released, submit
+from tests.solved.homework import Homework, course_with
 
 HANDOUT, GRADER = "assignments/quiz.md", "graders/quiz.py"
 GIVEN = "## Variance\n\n```python\nLOST = 1\n```\n"
@@ -82,3 +83,23 @@ def test_corrected_data_sends_what_was_right_for_the_old_data_to_review(teacher,
     submit(course, "new", at=ON_TIME, mean=by_size, why=BLANK)
     teacher("grade", "quiz", status=1)
     assert teacher.grades() == {"old": "mean", "wrong-before": 3, "new": 4}
+
+
+def test_a_typed_answer_that_comes_after_new_data_may_be_right_for_the_old(tmp_path, launcher):
+    solved = """import pandas as pd
+x = pd.read_csv("x.csv").x
+---
+# exercise: mean
+mean = x.mean()
+---
+# exercise: is_large
+is_large = x.max() > 10"""
+    course = course_with(tmp_path / "course", solved, {"x.csv": "x\n1\n2\n6\n"})
+    typed = Homework(course, launcher).work(mean="mean = x.median()", is_large="is_large = False")
+    hand_in(course, "early", "hw", Homework(course, launcher).work())
+    grade(course, launcher, "hw")
+    edit(course, "assignments/hw/x.csv", "6", "60")
+    grade(course, launcher, "hw")
+    hand_in(course, "later", "hw", typed)
+    _, later = grade(course, launcher, "hw").student_grades
+    assert [each.score for each in later.result.exercises] == [0, None]

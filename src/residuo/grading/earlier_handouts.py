@@ -20,6 +20,7 @@ from ..course.released_cells import (
 from ..judge.reading import SubmittedCell, Unreadable, read_cells, read_file
 from ..judge.results import Guide, Public, Result, State, Status, Verdict
 from ..messages.phrases import say
+from ..sandbox.inside.literals import is_literal
 from ..store.facts import Attempt, Grader, Run
 from ..store.records import AssignmentRecords
 from ..text.names import is_notebook
@@ -68,16 +69,17 @@ def review_changed_exercises(
     if all(version.is_same(now) for version in versions):
         return result
     had = _version_used(records, attempt, versions)
-    if had.is_same(now):
+    doubtful = set()
+    if not had.is_same(now):
+        graders = {version.grader for version in versions if version.is_same(had)}
+        before = _verdicts_under(records, attempt, graders)
+        doubtful = {v.id for v in result.exercises if _may_be_ours(v, before.get(v.id), had, now)}
+    elif any(each.traces == now.traces and each.has_other_data(now) for each in versions):
+        # It came after the change, but may have been done before. Code is run on the new data.
+        doubtful = {v.id for v in result.exercises if _lost_points(v) and _types_a_value(v)}
+    if not doubtful:
         return result
-    graders = {version.grader for version in versions if version.is_same(had)}
-    before = _verdicts_under(records, attempt, graders)
-    verdicts = tuple(
-        _for_review(verdict) if _may_be_ours(verdict, before.get(verdict.id), had, now) else verdict
-        for verdict in result.exercises
-    )
-    if verdicts == result.exercises:
-        return result
+    verdicts = tuple(_for_review(v) if v.id in doubtful else v for v in result.exercises)
     notes = (say("obstacle.earlier-handout"), *result.notes)
     return replace(result, state=State.NEEDS_REVIEW, exercises=verdicts, notes=notes)
 
@@ -127,6 +129,13 @@ def _may_be_ours(verdict: Verdict, before: Verdict | None, had: Handout, now: Ha
     asks_otherwise = old.guide.question != new.guide.question and old.guide.model != new.guide.model
     starts_otherwise = old.given != new.given or old.starter != new.starter
     return asks_otherwise or starts_otherwise or had.has_other_data(now)
+
+
+def _types_a_value(verdict: Verdict) -> bool:
+    """Such as a choice, or a figure that was read off a result."""
+    if verdict.written or verdict.status is Status.NOT_ATTEMPTED:
+        return False
+    return any(map(is_literal, parsed(verdict.answer).statements))
 
 
 def _lost_points(verdict: Verdict) -> bool:

@@ -11,8 +11,8 @@ from ...authoring.shown.parts import Need, parts_from
 from ...course.code import parsed
 from ...course.solved.notebook import SolutionCell, SolutionNotebook
 from ...course.solved.steps import SolutionStep, Value
+from ...sandbox.inside.literals import is_literal
 from ...sandbox.inside.names import read_by
-from ...sandbox.inside.origins import is_literal
 
 FENCED = re.compile(r"(?ms)^ *```\w*\n(.*?)^ *```")
 SHOWS = re.compile(r"print|display|show|head$")

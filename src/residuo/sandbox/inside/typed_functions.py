@@ -6,7 +6,8 @@ from types import FunctionType
 from typing import Any
 
 from ...inspection.syntax import body_of, definition_of, nodes_run_by
-from .origins import Origins, is_literal
+from .literals import is_literal
+from .origins import Origins
 
 
 def returns_typed_value(function: Any, typed: Collection[str]) -> bool:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from ....authoring.shown.outputs import Output
 from ....protocol.projections import Model
 from ....protocol.records import How
+from ....sandbox.inside.literals import is_literal
 from ....sandbox.inside.names import read_by
-from ....sandbox.inside.origins import is_literal
 from ....sandbox.inside.source import Source
 from ..definitions import is_spelled_as_code
 from .cell_outputs import CellOutputs
