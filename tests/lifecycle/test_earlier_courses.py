@@ -78,7 +78,7 @@ def test_results_of_format_1_do_not_pass_for_those_of_the_new_grader(ours, tmp_p
     add(her, {f".bundled/{path}": files(her)[path] for path in (GRADER, "assignments/quiz.md")})
     add(her, {bundled.STAMP: "0.1.0"})
     edit(ours, GRADER, "credit=0.25", "credit=0.5")
-    assert "quiz: no score would move" in her("upgrade", status=0).out  # a mark covers that slip
+    assert "quiz: no score would change" in her("upgrade", status=0).out  # a mark covers that slip
     assert "residuo grade quiz" in her.refused("export", "quiz", "-o", "../now.csv")
     her("grade", "quiz")
     assert her.grades() == QUIZ
@@ -106,7 +106,7 @@ def test_a_course_of_the_first_release_is_upgraded_in_mid_term(later, tmp_path, 
 
     out = her("upgrade", status=1).out
     assert f"conflict   {PICTURE}" in out
-    assert f"{name}: no score would move" in out
+    assert f"{name}: no score would change" in out
     assert files(her)[PICTURE] == before[PICTURE]
     assert text(her, INFERENCE) == text(later, INFERENCE).replace(
         "slope_interval, points=2", "slope_interval, points=5"

@@ -210,7 +210,7 @@ def test_it_says_whose_scores_would_move_and_records_nothing(ours, her, monkeypa
     edit(ours, GRADER, '"why", points=5', '"why", points=4')
     monkeypatch.setattr(upgrading, "missing_confinement", lambda: "macos")
     out = her("upgrade", status=0).out
-    assert "cannot tell whose scores would move" in out
+    assert "cannot tell whose scores would change" in out
     assert out.endswith("Run `residuo grade quiz`.\n")
     her("grade", "quiz")
     assert her.grades()["bea"] == 8

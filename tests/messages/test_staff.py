@@ -10,21 +10,37 @@ from string import Formatter
 import pytest
 
 import residuo
+from residuo.authoring.exercises import Kind
 from residuo.errors import UsageError
+from residuo.judge.results import State, Status
+from residuo.lifecycle.upgrade.plan import Outcome
 from residuo.messages import LANGUAGES, wording
 from residuo.messages.phrases import say
 from residuo.messages.staff import on_site, worded
 from residuo.sandbox.guards import Lack
-from residuo.store.facts import Flag
+from residuo.store.facts import Flag, Role
 from residuo.store.roster import Roster
 from residuo.store.student_grades import ReviewReason
+from residuo.submissions.sittings import SittingStage
 from residuo.text.dates import parse_moment
 
+COLUMNS = [
+    key.rpartition(".")[2]
+    for key in wording("en", "staff").catalogue
+    if key.startswith("terminal.column.")
+]
 # The tables that have an entry for each member of an enumeration.
 TABLES = {
     "advice.": ReviewReason,
     "flag.": [flag.name for flag in Flag],
+    "kind.": [kind.name.lower() for kind in Kind],
     "lack.": Lack,
+    "terminal.clock.": SittingStage,
+    "terminal.outcome.": [outcome.name.lower() for outcome in Outcome],
+    "terminal.role.": Role,
+    "terminal.state.": State,
+    "terminal.verdict.": Status,
+    "terminal.column.": COLUMNS,
 }
 
 

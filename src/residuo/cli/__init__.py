@@ -5,6 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from ..errors import UsageError
+from ..messages.staff import translate
 from . import (
     authoring,
     course,
@@ -58,10 +59,13 @@ def run(arguments: list[str]) -> int:
     except UsageError as error:
         status, line = 2, str(error)
     except WRONG_PATH as error:
-        status, line = 2, f"Cannot use {error.filename}: {error.strerror}."
+        status, line = (
+            2,
+            translate("terminal.error.path", path=error.filename, cause=error.strerror),
+        )
     except OSError as error:
-        status, line = 1, f"Stopped: {error}. Earlier results are whole; run it again to finish."
+        status, line = 1, translate("terminal.error.stopped", cause=error)
     except WRONG_ARGUMENTS as error:
-        status, line = 2, f"{error.format_message()} (see `residuo --help`)"
+        status, line = 2, translate("terminal.error.arguments", cause=error.format_message())
     show.remarks([line])
     return status

@@ -9,6 +9,7 @@ import typer
 from ..course.folder import Course
 from ..course.scaffold import BUNDLED, make_assignment
 from ..errors import UsageError
+from ..messages.staff import translate
 from ..store.lock import locked
 from . import proofs, show
 from .options import JOBS, Assignment, Assignments, Jobs, here, launcher_for, opened
@@ -21,7 +22,7 @@ class Language(StrEnum):
     en = "en"
 
 
-Lang = Annotated[Language, typer.Option(help="Of statements and feedback.")]
+Lang = Annotated[Language, typer.Option(help="Of handouts and feedback.")]
 
 
 @app.command()
@@ -35,7 +36,7 @@ def data(
     """Put the real data, or FILE, in the course."""
     course = here()
     if synthetic and file:
-        raise UsageError("Give a FILE or --synthetic, not both.")
+        raise UsageError(translate("terminal.option.synthetic"))
     from ..course import data
 
     dataset = data.open_dataset(course, name)
@@ -48,7 +49,7 @@ def data(
             data.download(course, dataset)
     show.out.print(data.describe(dataset))
     for assignment in data.released_with_other(course, dataset):
-        show.out.print(f"Run `residuo release {assignment}` again: it has other data.")
+        show.out.print(translate("terminal.new.other_data", name=assignment))
 
 
 @app.command()
@@ -58,7 +59,8 @@ def new(
         Path | None, typer.Option("--from", metavar="NOTEBOOK", help="Your solved notebook.")
     ] = None,
     handout: Annotated[
-        Path | None, typer.Option(metavar="NOTEBOOK", help="The blank one that your class has.")
+        Path | None,
+        typer.Option(metavar="NOTEBOOK", help="The handout that your class already has."),
     ] = None,
     project: Annotated[
         bool, typer.Option("--project", help="No solution: --from is a brief, graded by rubric.")
@@ -69,22 +71,22 @@ def new(
     """Make an assignment from your solved notebook, or else from an example; or a project."""
     course = here()
     if project and handout:
-        raise UsageError("A project has no --handout. Give its brief with --from.")
+        raise UsageError(translate("terminal.option.project_handout"))
     if project:
         _new_project(course, assignment, points, notebook)
         return
     if points is not None:
-        raise UsageError("--points goes with --project. An exercise has its points in its tag.")
+        raise UsageError(translate("terminal.option.points"))
     if handout and not notebook:
-        raise UsageError("--handout goes with --from, which names your solved notebook.")
+        raise UsageError(translate("terminal.option.handout"))
     if not notebook:
         for path in make_assignment(course, assignment):
-            show.say(f"Wrote {path}")
+            show.say(translate("terminal.new.wrote", path=path))
         return
     with (
         launcher_for(course, own_code=True) as launcher,
         locked(course),
-        show.progress("Verifying"),
+        show.progress(translate("terminal.progress.verifying")),
     ):
         from ..release.adopting import adopt
 
@@ -92,12 +94,11 @@ def new(
     proofs.answers(adoption)
     proofs.details(adoption.proof)
     for path in adoption.written:
-        show.say(f"Wrote {path}")
+        show.say(translate("terminal.new.wrote", path=path))
     show.say(
-        f"It verifies. Check that each answer above is what its task asks for. Then `residuo "
-        f"release {assignment}` writes the students' notebook."
+        translate("terminal.new.verifies", name=assignment)
         if adoption.written
-        else "Nothing was written. Mend that, and run this again."
+        else translate("terminal.new.refused")
     )
     raise typer.Exit(not adoption.written)
 
@@ -106,15 +107,12 @@ def _new_project(course: Course, name: str, points: float | None, brief: Path | 
     from ..course.projects import files_named_in, make_project
 
     if brief and not brief.is_file():
-        raise UsageError(f"There is no file {brief}.")
+        raise UsageError(translate("course.no_file", file=brief))
     data = files_named_in(brief) if brief else {}
     with locked(course):
         for path in make_project(course, name, points, brief, data):
-            show.say(f"Wrote {path}")
-    show.say(
-        f"Students get the brief, with all its text and code, and any data that you put in "
-        f"assignments/{name}/. Then `residuo release {name}` writes their zip."
-    )
+            show.say(translate("terminal.new.wrote", path=path))
+    show.say(translate("terminal.new.project", name=name))
 
 
 @app.command()
@@ -129,10 +127,13 @@ def verify(
     ] = None,
     jobs: Jobs = JOBS,
 ) -> None:
-    """Prove the graders against reference, blank, alternatives and mistakes."""
+    """Check that the solution, a blank notebook and listed mistakes are graded rightly."""
     course = here()
     names, found = _suites(course, assignments), []
-    with launcher_for(course, own_code=True) as launcher, show.progress("Verifying") as advance:
+    with (
+        launcher_for(course, own_code=True) as launcher,
+        show.progress(translate("terminal.progress.verifying")) as advance,
+    ):
         from ..release.verify.proof import verify
 
         for done, name in enumerate(names):
@@ -168,5 +169,5 @@ def _suites(course: Course, names: list[str] | None) -> list[str]:
     for name in names or ():
         course.require(name, course.assignments)
     if not course.assignments:
-        show.remarks(["This course has no Residuo assignment. Make one with `residuo new`."])
+        show.remarks([translate("terminal.new.none")])
     return names or course.assignments

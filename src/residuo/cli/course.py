@@ -12,6 +12,7 @@ from ..course.scaffold import make_course
 from ..errors import UsageError
 from ..lifecycle.upgrade import journal
 from ..lifecycle.upgrade.plan import OFFERED, Outcome, Plan, obstacle
+from ..messages.staff import translate
 from ..store.lock import locked
 from . import show
 from .authoring import Lang, Language
@@ -35,15 +36,17 @@ def init(
 ) -> None:
     """Make a course, with all of the bundled assignments, some or none."""
     if empty and assignment:
-        raise UsageError("Give -a or --empty, not both.")
+        raise UsageError(translate("terminal.option.empty"))
     course = make_course(folder, lang, names=[] if empty else assignment or None)
     if empty:
-        show.say(f"Made a course in {course.root}, with no assignment.")
-        show.say("Go there, and make one with `residuo new NAME --from NOTEBOOK`.")
-        show.say("`residuo upgrade --add NAME` brings in a bundled one.")
+        show.say(translate("terminal.init.empty", folder=course.root))
+        show.say(translate("terminal.init.make_one"))
+        show.say(translate("terminal.init.add_one"))
     else:
-        show.say(f"Made a course in {course.root}, with: {', '.join(course.assignments)}.")
-        show.say("Go there, and run `residuo release` for the students' notebooks.")
+        show.say(
+            translate("terminal.init.made", folder=course.root, names=", ".join(course.assignments))
+        )
+        show.say(translate("terminal.init.release"))
 
 
 @app.command()
@@ -66,7 +69,7 @@ def upgrade(
     course = Course.open(Path.cwd())  # not `here`, which would advise this very command
     if undo:
         if dry_run or diff or add or resolved:
-            raise UsageError("--undo takes no other option.")
+            raise UsageError(translate("terminal.option.undo_alone"))
         raise typer.Exit(_undo(course))
     if reason := obstacle(course.root):
         raise UsageError(reason)
@@ -74,7 +77,7 @@ def upgrade(
         from ..lifecycle.upgrade import upgrading
 
         request = upgrading.Request(add or (), [p.as_posix() for p in resolved or ()], dry_run)
-        with show.progress("Trying the new files") as advance:
+        with show.progress(translate("terminal.progress.upgrading")) as advance:
             done = upgrading.upgrade(term, request, launcher, jobs, advance)
     _files(done.plan, dry_run, diff)
     _moves(done)
@@ -90,24 +93,25 @@ def next_term(folder: Folder) -> None:
 
     with opened(here()) as term:
         made = carry_over(term, Path.cwd(), folder)
-    names = ", ".join(made.course.every_assignment) or "no assignment"
-    show.say(f"Made the next term in {made.course.root}, with a new seed and: {names}.")
+    names = ", ".join(made.course.every_assignment) or translate("terminal.next_term.no_assignment")
+    show.say(translate("terminal.next_term.made", folder=made.course.root, names=names))
     if made.rubrics:
-        show.say(f"Rubrics edited on the site came along: {', '.join(made.rubrics)}.")
+        show.say(translate("terminal.next_term.rubrics", names=", ".join(made.rubrics)))
     for heading, rules in (
-        ("Rules made in Review came along", made.rules.kept),
-        ("These lost a hint that may name a student or a date", made.rules.without_hint),
-        ("These rules cannot apply in another term, and stay behind", made.rules.left),
+        (translate("terminal.next_term.rules_kept"), made.rules.kept),
+        (translate("terminal.next_term.hints_lost"), made.rules.without_hint),
+        (translate("terminal.next_term.rules_left"), made.rules.left),
     ):
         if rules:
             show.say(f"{heading}: {', '.join(rules)}.")
-    show.say("Left behind: students, their work and grades, personal links and the link to an LMS.")
-    for kind, left in ("settings", made.settings_left), ("files", made.files_left):
-        if left:
-            show.say(f"Also left behind, these {kind}: {', '.join(left)}.")
+    show.say(translate("terminal.next_term.left"))
+    if made.settings_left:
+        show.say(translate("terminal.next_term.settings", names=", ".join(made.settings_left)))
+    if made.files_left:
+        show.say(translate("terminal.next_term.files", names=", ".join(made.files_left)))
     if made.course.course_id != term.course.course_id:
         show.say(translate("exchange.new_course_id", id=made.course.course_id))
-    show.say("Go there, set the new dates, and run `residuo roster FILE` and `residuo release`.")
+    show.say(translate("terminal.next_term.go"))
 
 
 def _files(plan: Plan, dry_run: bool, diff: bool) -> None:
@@ -115,25 +119,34 @@ def _files(plan: Plan, dry_run: bool, diff: bool) -> None:
         return
     for path, step in plan.steps.items():
         reason = f": {step.reason}" if step.reason else ""
-        show.say(f"{step.outcome:<10} {path}{reason}")
+        show.say(f"{_outcome(step.outcome):<10} {path}{reason}")
     compared = [*plan.changes, *plan.unsettled] if diff else []
     for path in compared:
         # For a file that is left as it was, the teacher has to bring in the upstream change.
         old, new = (plan.local, plan.after) if path in plan.changes else (plan.base, plan.upstream)
         texts = (normal(each.get(path, b"")).decode(errors="replace") for each in (old, new))
         before, after = (text.splitlines() for text in texts)
-        titles = path, f"{path} ({plan.steps[path].outcome})"
+        titles = path, f"{path} ({_outcome(plan.steps[path].outcome)})"
         for line in difflib.unified_diff(before, after, *titles, lineterm=""):
             show.say(line)
     for path in plan.unsettled:
         if plan.steps[path].outcome is Outcome.CONFLICT:
-            stays, is_in = ("would stay", "would be in") if dry_run else ("stays", "is in")
-            show.say(f"{path} {stays} as you have it. Our version {is_in} {OFFERED}/{path}.")
+            show.say(
+                translate(
+                    "terminal.upgrade.would_stay" if dry_run else "terminal.upgrade.stays",
+                    path=path,
+                    offered=f"{OFFERED}/{path}",
+                )
+            )
+
+
+def _outcome(outcome: "Outcome") -> str:
+    return translate(f"terminal.outcome.{outcome.name.lower()}")
 
 
 def _moves(done: "Upgrade") -> None:
     for name, cause in done.untold.items():
-        show.say(f"{name}: cannot tell whose scores would move: {cause}")
+        show.say(translate("terminal.upgrade.untold", name=name, cause=cause))
     for name, moves in done.moves.items():
         show.moves(name, moves)
 
@@ -141,27 +154,26 @@ def _moves(done: "Upgrade") -> None:
 def _next_steps(course: Course, done: "Upgrade", dry_run: bool) -> None:
     plan = done.plan
     if not plan.changes and not plan.unsettled:
-        show.say("There is nothing to upgrade.")
+        show.say(translate("terminal.upgrade.nothing"))
         if others := [n for n in assignments_in(plan.upstream) if n not in course.every_assignment]:
-            show.say(f"`residuo upgrade --add NAME` brings in any of: {', '.join(others)}.")
+            show.say(translate("terminal.upgrade.others", names=", ".join(others)))
         return
     if dry_run:
-        show.say("No file was changed. To upgrade, run this without --dry-run.")
+        show.say(translate("terminal.upgrade.dry_run"))
         return
     if plan.changes:
-        show.say("Upgraded. No recorded score has changed yet; `residuo upgrade --undo` goes back.")
+        show.say(translate("terminal.upgrade.done"))
     if plan.unsettled:
-        show.say(
-            f"Take what you want from {OFFERED}/ into each file that stayed yours, then run "
-            "`residuo upgrade --resolved FILE`, which also tries again what was held back."
-        )
+        show.say(translate("terminal.upgrade.resolve", folder=OFFERED))
     for name in plan.affected:
         is_due = name not in assignments_in(plan.local) or (course.stage("release") / name).is_dir()
         commands = ["release"] if is_due else []
         if name in done.moves or name in done.untold:
             commands.append("grade")
         if commands:
-            show.say(f"Run {', then '.join(f'`residuo {each} {name}`' for each in commands)}.")
+            then = translate("terminal.upgrade.then")
+            steps = then.join(f"`residuo {each} {name}`" for each in commands)
+            show.say(translate("terminal.upgrade.run", commands=steps))
 
 
 def _undo(course: Course) -> bool:
@@ -169,15 +181,18 @@ def _undo(course: Course) -> bool:
     with locked(course):
         done = journal.undo(course.root)
     for path in sorted(done.restored):
-        show.say(f"restored   {path}")
+        show.say(translate("terminal.upgrade.restored", path=path))
     for path in sorted(done.merged):
-        show.say(f"merged     {path}: it keeps what you edited since")
+        show.say(translate("terminal.upgrade.merged", path=path))
     for path, earlier in sorted(done.left.items()):
-        where = f"The earlier version is in {earlier}" if earlier else "The upgrade had added it"
-        show.say(f"{path} stays as you have it, since you edited it afterwards. {where}.")
-    check = "`residuo verify`, then " if done.merged or done.left else ""
-    show.say(
-        f"Took the last upgrade back. Run {check}`residuo release` and `residuo grade` again for "
-        "any assignment that you have released or graded since."
+        where = (
+            translate("terminal.upgrade.earlier", path=earlier)
+            if earlier
+            else translate("terminal.upgrade.was_added")
+        )
+        show.say(translate("terminal.upgrade.edited_since", path=path, where=where))
+    check = (
+        "`residuo verify`" + translate("terminal.upgrade.then") if done.merged or done.left else ""
     )
+    show.say(translate("terminal.upgrade.undone", check=check))
     return bool(done.left)

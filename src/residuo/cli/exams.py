@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..errors import UsageError
+from ..messages.staff import translate
 from . import show
 from .options import Assignment, here, opened
 
@@ -16,13 +17,6 @@ if TYPE_CHECKING:
     from ..term import Term
 
 app = typer.Typer()
-
-STAGES = {
-    "unstarted": "not started",
-    "working": "working",
-    "ended": "time is over",
-    "absent": "never started",
-}
 
 
 @app.command()
@@ -48,9 +42,9 @@ def extra_time(
 
     recipients = bool(student) + everyone + unfinished
     if minutes is not None and (recipients != 1 or undo is not None):
-        raise UsageError("With --minutes, give one of these: a student, --all or --unfinished.")
+        raise UsageError(translate("terminal.option.recipients"))
     if minutes is None and (everyone or unfinished):
-        raise UsageError("Say how many minutes to give, with --minutes.")
+        raise UsageError(translate("terminal.option.minutes"))
     with opened(here(assignment)) as term:
         records = current(term, assignment)
         chosen = [
@@ -100,11 +94,14 @@ def _show_clocks(term: "Term", records: "AssignmentRecords", chosen: Sequence["S
     clocks = []
     for each in chosen:
         submitted = each.last_attempt.recorded if each.last_attempt else None
-        clocks.append((each.name, STAGES[each.stage], shown(each.schedule.ends), shown(submitted)))
-    show.table(["Student", "State", "Ends", "Last submission"], clocks)
+        stage = translate(f"terminal.clock.{each.stage}")
+        clocks.append((each.name, stage, shown(each.schedule.ends), shown(submitted)))
+    show.table(["student", "state", "ends", "last_submission"], clocks)
     grants = [
         (each.number, each.recipients(term.roster), f"{each.least:g}", shown(each.recorded))
         for each in standing_grants(records)
     ]
     if grants:
-        show.table(["Number", "For", "Minutes", "Given"], grants, "Extra time")
+        show.table(
+            ["number", "for", "minutes", "given"], grants, translate("terminal.scores.extra_time")
+        )

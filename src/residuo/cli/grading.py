@@ -9,6 +9,7 @@ import typer
 
 from ..errors import UsageError
 from ..judge.results import State
+from ..messages.staff import translate
 from . import show
 from .options import (
     JOBS,
@@ -47,8 +48,11 @@ def check(
     course = here(assignment).with_timeout(timeout)
     for path in notebooks:
         if not path.is_file():
-            raise UsageError(f"There is no file {path}.")
-    with launcher_for(course) as launcher, show.progress("Checking") as advance:
+            raise UsageError(translate("course.no_file", file=path))
+    with (
+        launcher_for(course) as launcher,
+        show.progress(translate("terminal.progress.checking")) as advance,
+    ):
         from ..grading.check import check
         from ..store.student_grades import StudentGrade
 
@@ -80,23 +84,22 @@ def grade(
         ),
     ] = False,
     dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="List the scores that would move, and record nothing.")
+        bool,
+        typer.Option("--dry-run", help="List the scores that would change, and record nothing."),
     ] = False,
     scheduler: Scheduler = None,
     jobs: Jobs = JOBS,
     timeout: Timeout = None,
 ) -> None:
-    """Take in SOURCE, grade what was submitted, record it and write the feedback."""
+    """Import SOURCE, grade what was submitted, record it and write the feedback."""
     course = here(*filter(None, [assignment])).with_timeout(timeout)
     for path in source, times:
         if path and not path.exists():
-            raise UsageError(f"There is no file or folder {path}.")
+            raise UsageError(translate("terminal.error.no_path", path=path))
     if not assignment and (times or title):
-        raise UsageError("--times and --title are about one assignment. Name it.")
+        raise UsageError(translate("terminal.option.times"))
     if dry_run and (source or times or on_time or regroup or json or not assignment):
-        raise UsageError(
-            "--dry-run previews a regrade. Give it one assignment, and no other input."
-        )
+        raise UsageError(translate("terminal.option.dry_run"))
     with ExitStack() as stack:
         launcher = None if scheduler else stack.enter_context(launcher_for(course))
         from ..grading.whole_class import for_each_with_work
@@ -146,7 +149,7 @@ class GradeCall:
         records = current(term, autograder.blank.assignment)
         receive(term, records, self.upload, autograder.blank.title)
         with (
-            show.progress(f"Grading {records.name}") as advance,
+            show.progress(translate("terminal.progress.grading", name=records.name)) as advance,
             self._pool(term, autograder) as pool,
         ):
             grading = grade_class(term, records, autograder, pool, self.force, progress=advance)
@@ -161,7 +164,10 @@ class GradeCall:
         from ..sync.opening import current
 
         records = current(term, autograder.blank.assignment)
-        with show.progress("Trying") as advance, self._pool(term, autograder) as pool:
+        with (
+            show.progress(translate("terminal.progress.trying")) as advance,
+            self._pool(term, autograder) as pool,
+        ):
             moves = preview_moves(term, records, autograder, pool, advance)
         show.moves(records.name, moves)
 

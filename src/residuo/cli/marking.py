@@ -29,7 +29,7 @@ ScoreFilePath = Annotated[Path | None, typer.Option("--from", metavar="FILE", he
 def _decoded(text: str | None) -> str | None:
     """Bytes of another encoding than the terminal's come as lone surrogates, which fit no file."""
     if text and text.encode(errors="replace").decode() != text:
-        raise typer.BadParameter("it is not in the terminal's encoding. Type it again, in UTF-8.")
+        raise typer.BadParameter(translate("terminal.error.encoding"))
     return text
 
 
@@ -81,7 +81,7 @@ def score(
     if file and student is None and comment is None:
         _score_from(assignment, file)
     elif file or student is None or exercise is None or points is None:
-        raise UsageError("Give either a student, an exercise and points, or only --from FILE.")
+        raise UsageError(translate("terminal.option.score"))
     else:
         with _facts(assignment) as facts:
             _show(*facts, give_score(*facts, student, exercise, points, comment))
@@ -143,7 +143,7 @@ def extend(
     from ..marking.extensions import take_back_extension
 
     if undo == (until is not None):
-        raise UsageError("Give either the new date, or --undo.")
+        raise UsageError(translate("terminal.option.extend"))
     with _facts(assignment) as (term, records):
         reached = term.course.every_assignment if term.course.settings.slip_days else [assignment]
         with _showing_moves(term, reached):
@@ -151,7 +151,12 @@ def extend(
                 line = take_back_extension(term, records, student)
             else:
                 moment = extend(term, records, student, until)
-                line = f"{student} has until {moment:%Y-%m-%d %H:%M %Z} for {assignment}."
+                line = translate(
+                    "terminal.scores.extended",
+                    who=student,
+                    when=f"{moment:%Y-%m-%d %H:%M %Z}",
+                    name=assignment,
+                )
     show.say(line)
 
 
@@ -171,7 +176,7 @@ def accommodate(
 
     gives = time is not None or days is not None
     if undo and gives:
-        raise UsageError("--undo takes back the whole accommodation, so give no --time or --days.")
+        raise UsageError(translate("terminal.option.accommodation"))
     with opened(here()) as term:
         person = term.roster.find(student)
         if undo or gives:
@@ -187,7 +192,7 @@ def accommodate(
 def accept(
     assignment: Assignment,
     student: Student,
-    at: Annotated[str | None, typer.Option(metavar="TIME", help="When it was handed in.")] = None,
+    at: Annotated[str | None, typer.Option(metavar="TIME", help="When it was submitted.")] = None,
     decline: Annotated[
         bool, typer.Option("--decline", help="Do not count it, or take back accepting its data.")
     ] = False,
@@ -214,7 +219,7 @@ def withdraw(
     from ..sync.opening import current, write_copies
 
     if bool(student) == everyone:
-        raise UsageError("Name one student, or give --all.")
+        raise UsageError(translate("terminal.option.withdraw"))
     with opened(here()) as term:
         records = current(term, assignment)
         if not records.attempts:  # one that has work may have left the course's files
@@ -240,7 +245,7 @@ def count(
     with _facts(assignment) as facts:
         make_count(*facts, numbered_attempt(*facts, student, attempt))
         write_copies(*facts)
-    show.say(f"Attempt {attempt} counts now. Run `residuo grade {assignment}`.")
+    show.say(translate("terminal.scores.counts", number=attempt, name=assignment))
 
 
 @app.command()
@@ -251,8 +256,8 @@ def history(
         Path | None, typer.Option(metavar="DIR", help="Write each attempt's files there.")
     ] = None,
 ) -> None:
-    """Show every attempt, time, mark and extension."""
+    """Show every attempt, time, manual score and extension."""
     from ..marking.history import history
 
     with _facts(assignment) as facts:
-        show.table(["Recorded", "What"], history(*facts, student, files))
+        show.table(["recorded", "what"], history(*facts, student, files))

@@ -9,11 +9,12 @@ from typer import Argument, Option
 
 from ..errors import UsageError
 from ..judge.results import State
+from ..messages.staff import translate
 from . import show
 from .options import Assignment, here, opened
 
 if TYPE_CHECKING:
-    from ..store.roster import Roster
+    from ..store.roster import Person, Roster
     from ..store.roster_plan import Question
     from ..term import Term
 
@@ -35,9 +36,9 @@ def roster(
     ] = False,
     preview: Annotated[bool, Option("--preview", help="Only list what would change.")] = False,
 ) -> None:
-    """Take in a class list, and show who has not submitted."""
+    """Import a class list, and show who has not submitted."""
     if not file and (answer or same or preview):
-        raise UsageError("Name the class list that those options are about.")
+        raise UsageError(translate("terminal.option.class_list"))
     with opened(here()) as term:
         if file:
             _take_class_list(term, file, _answers(answer or []), same, preview)
@@ -51,7 +52,7 @@ def _answers(options: Sequence[str]) -> dict[int, str]:
     for option in options:
         row, _, id = option.partition("=")
         if not row.isdecimal() or not id:
-            raise UsageError(f"Write an answer as ROW=ID or ROW=none, not as {option!r}.")
+            raise UsageError(translate("terminal.option.answer", text=repr(option)))
         answers[int(row)] = id
     return answers
 
@@ -75,7 +76,7 @@ def _take_class_list(
     if preview:
         changes = change_lines(*difference(term.roster, plan.roster))
         show.say_all(moves_by_section(term, plan.roster) + changes)
-        show.say("This is a preview, so nothing was changed.")
+        show.say(translate("terminal.people.preview"))
     else:
         _report(term, apply_roster(term, plan.roster))
 
@@ -88,24 +89,26 @@ def _ask(questions: Sequence["Question"]) -> None:
         show.say(question_text(question))
         for person in question.candidates:
             option = f"--answer {question.number}={person.shown_id}"
-            show.say(f"  {option}  It is {described(person)}, who keeps their work.")
-        show.say(f"  --answer {question.number}={NOBODY}  It is someone else.")
-    advice = "Correct the file, or run the command again with one --answer for each of these rows."
-    show.remarks([f"Nothing was changed. {advice}"])
+            show.say(translate("terminal.people.it_is", option=option, who=described(person)))
+        show.say(translate("terminal.people.someone_else", row=question.number, answer=NOBODY))
+    show.remarks([translate("terminal.people.in_doubt")])
 
 
 def _show_missing(term: "Term") -> None:
     from ..submissions.strays import explain_strays
     from ..sync.opening import current
 
-    show.say(f"The roster has {len(term.roster.enrolled)} students.")
+    show.say(translate("errand.roster", n=len(term.roster.enrolled)))
     for name in term.course.every_assignment:
         records = current(term, name)
         if records.current:
             grades = term.student_grades(records)
             missing = [each.name for each in grades if each.state is State.NOT_SUBMITTED]
             submitted = len(grades) - len(missing)
-            show.say(f"{name}: {submitted} submitted; missing: {', '.join(missing) or 'nobody'}")
+            names = ", ".join(missing) or translate("terminal.people.nobody")
+            show.say(
+                translate("terminal.people.missing", name=name, submitted=submitted, names=names)
+            )
             explain_strays(term, records)
 
 
@@ -123,7 +126,7 @@ def _report(term: "Term", changes: Sequence[str]) -> None:
         records = current(term, name)
         if records.current:
             write_copies(term, records)
-    show.say_all(changes or ["Nothing changed."])
+    show.say_all(changes or [translate("terminal.people.no_change")])
 
 
 @people.callback(invoke_without_command=True)
@@ -139,13 +142,19 @@ def list_people(
             wanted = [term.roster.section_called(section)]
             listed = tuple(person for person in listed if person.is_in(wanted))
         for person in listed:
-            status = "enrolled" if person.enrolled else "left" if person.dropped else "not enrolled"
+            status = _enrolment(person)
             others = ", ".join(id for id in person.ids if id != person.shown_id)
             if person.enrolled or person.dropped or person.has_work:
                 row = [person.shown_id, person.name, person.email, person.group, status, others]
                 rows.append([*row, person.section] if term.roster.sections else row)
-    titles = ["Student", "Name", "Email", "Group", "Status", "Other ids"]
-    show.table([*titles, "Section"] if term.roster.sections else titles, rows)
+    titles = ["student", "name", "email", "group", "status", "other_ids"]
+    show.table([*titles, "section"] if term.roster.sections else titles, rows)
+
+
+def _enrolment(person: "Person") -> str:
+    if person.enrolled:
+        return translate("terminal.people.enrolled")
+    return translate("terminal.people.left" if person.dropped else "terminal.people.not_enrolled")
 
 
 @people.command()
@@ -202,12 +211,12 @@ def give(
     student: Annotated[str | None, Argument(help="Whose it is.")] = None,
     undo: Annotated[bool, Option("--undo", help="Make it nobody's again.")] = False,
 ) -> None:
-    """Give a stray submission to its student."""
+    """Give an unmatched submission to its student."""
     from ..submissions.strays import plan_giving, plan_taking_back
     from ..sync.opening import current
 
     if not student and not undo:
-        raise UsageError("Name the student whose submission it is.")
+        raise UsageError(translate("terminal.option.give"))
     with opened(here(assignment)) as term:
         records = current(term, assignment)
         if student and not undo:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ..messages import wording
+from ..messages.staff import staff_language, translate
 from . import show
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ SENTENCE = 5  # words
 
 def summary(proofs: Sequence["Proof"]) -> None:
     show.table(
-        ["Assignment", "Exercises", "Points", "Alternatives", "Mistakes", "Faults"],
+        ["assignment", "exercises", "points", "alternatives", "mistakes", "faults"],
         [
             (p.assignment, p.exercises, f"{p.points:g}", p.alternatives, p.mistakes, len(p.faults))
             for p in proofs
@@ -31,7 +32,7 @@ def summary(proofs: Sequence["Proof"]) -> None:
 
 def answers(adoption: "Adoption") -> None:
     """Shows what was taken for each answer, so that no guess goes unseen."""
-    words = wording("en", "staff")
+    words = wording(staff_language(), "staff")
     for found in adoption.answers:
         points = words.say("page.points", n=f"{found.points:g}")
         show.say(f"{found.id} ({points})  {_shortened(_gist(found.task))}")
@@ -41,9 +42,10 @@ def answers(adoption: "Adoption") -> None:
         for line in values[:MOST_VALUES]:
             show.say(f"        {_shortened(line)}")
         if more := len(values[MOST_VALUES:]):
-            show.say(f"        and {more} more")
+            show.say("        " + translate("terminal.proof.more", n=more))
     if adoption.answers:
-        show.say(f"Students get: {', '.join(['the handout', *adoption.given])}")
+        given = ", ".join([translate("terminal.proof.handout"), *adoption.given])
+        show.say(translate("terminal.proof.given", files=given))
     if adoption.kept_back:
         show.say(words(adoption.kept_back))
     show.remarks(adoption.warnings)
@@ -64,13 +66,13 @@ def details(proof: "Proof") -> None:
     strengths = {each.exercise: each for each in proof.strengths}
     if strengths:
         rows = [(id, f"{n:g}", asks, _strength(strengths.get(id))) for id, n, asks in proof.answers]
-        show.table(["Exercise", "Points", "Answer", "Changes caught"], rows, proof.assignment)
+        show.table(["exercise", "points", "answer", "changes_caught"], rows, proof.assignment)
     for each in (each for each in proof.strengths if each.passing):
-        show.say(f"In {each.exercise}, these changes to the solution would still pass:")
+        show.say(translate("terminal.proof.passing", id=each.exercise))
         for text in each.passing[:MOST_SHOWN]:
             show.say(f"  {text}")
         if more := len(each.passing[MOST_SHOWN:]):
-            show.say(f"  and {more} more")
+            show.say("  " + translate("terminal.proof.more", n=more))
     for line in (*proof.remarks, *proof.faults):
         show.say(line)
 
@@ -80,6 +82,14 @@ def _strength(found: "Strength | None") -> str:
         return ""
     if found.drawn is not None:
         kinds = ", ".join(f"{kind} × {n}".removesuffix(" × 1") for kind, n in found.drawn)
-        return f"data of {kinds}" if kinds else "by its own check"
+        return (
+            translate("terminal.proof.drawn", kinds=kinds)
+            if kinds
+            else translate("terminal.proof.own_check")
+        )
     tried = found.caught + len(found.passing)
-    return f"{found.caught} of {tried}" if tried else "none runs"
+    return (
+        translate("terminal.proof.caught", caught=found.caught, tried=tried)
+        if tried
+        else translate("terminal.proof.none_runs")
+    )

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from ..messages.staff import translate
 from . import show
 from .options import Assignment, Json, here, opened
 
@@ -34,17 +35,17 @@ def rules(
             moves = moves_between(grades, term.student_grades(records.without(rule)))
             remove_rule(records, rule, Source.TEACHER)
             grades = write_copies(term, records)
-            term.tell(f"Removed rule {remove}.")
+            term.tell(translate("terminal.rules.removed", number=remove))
             for move in moves:
                 term.tell(f"{move.student}: {move.before} → {move.after}; {'; '.join(move.causes)}")
         listed = listed_rules(records, grades)
         if as_json:
             print(json.dumps([_as_item(each) for each in listed], indent=1))
         elif listed:
-            headers = ["Rule", "Exercise", "Credit", "Hint", "Scope", "Answers", "Author"]
-            show.table(headers, map(_as_row, listed))
+            columns = ["rule", "exercise", "credit", "hint", "scope", "answers", "author"]
+            show.table(columns, map(_as_row, listed))
         else:
-            show.say(f"{assignment} has no rules. Make them in Review, on the site.")
+            show.say(translate("terminal.rules.none", name=assignment))
 
 
 def _as_item(listed: "ListedRule") -> dict[str, Any]:

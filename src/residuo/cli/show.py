@@ -29,7 +29,6 @@ SIGNS = {
     Status.MANUAL: ("?", "cyan"),
     Status.GRADER_ERROR: ("?", "magenta"),
 }
-LEGEND = "✓ passed   ~ partial   ✗ wrong, error or timeout   · not attempted   ? waits for a person"
 
 
 def printable(text: str) -> str:
@@ -52,7 +51,9 @@ def remarks(lines: Iterable[str]) -> None:
     err.out("".join(f"{printable(line)}\n" for line in lines), end="")
 
 
-def table(headers: Sequence[str], rows: Iterable[Sequence[Any]], title: str | None = None) -> None:
+def table(columns: Sequence[str], rows: Iterable[Sequence[Any]], title: str | None = None) -> None:
+    """`columns` are entries of the catalogue's table `terminal.column`."""
+    headers = [translate(f"terminal.column.{column}") for column in columns]
     rows = list(rows)
     if len(rows) > MOST_DRAWN_ROWS:
         _plain_table(headers, rows, title)
@@ -96,14 +97,14 @@ def verdicts(student_grades: Sequence["StudentGrade"], language: str) -> None:
         rows = [
             (
                 s.verdict.id,
-                s.status,
+                translate(f"terminal.verdict.{s.status}"),
                 points(s.points, s.maximum),
                 s.verdict.crash or words(s.verdict.message),
             )
             for s in each.scores
         ]
-        title = f"{each.student}: {points(each.so_far, each.maximum)} ({each.state})"
-        table(["Exercise", "Verdict", "Points", "Message"], rows, printable(title))
+        title = f"{each.student}: {points(each.so_far, each.maximum)} ({_state(each)})"
+        table(["exercise", "verdict", "points", "message"], rows, printable(title))
         for note in each.notes:
             say(words(note))
 
@@ -118,24 +119,32 @@ def scores(student_grades: Sequence["StudentGrade"]) -> None:
         section = [each.work.person.section if each.work else ""] if has_sections else []
         rows.append((name, *section, so_far, signs, _status(each)))
     title = student_grades[0].result.title if student_grades else None
-    who = ["Student", "Section"] if has_sections else ["Student"]
-    table([*who, "Score", "Exercises", "Status"], rows, title)
-    out.print(LEGEND)
+    who = ["student", "section"] if has_sections else ["student"]
+    table([*who, "score", "exercises", "status"], rows, title)
+    out.print(translate("terminal.scores.legend"))
+
+
+def _state(each: "StudentGrade") -> str:
+    return translate(f"terminal.state.{each.state}")
 
 
 def _status(each: "StudentGrade") -> str:
     if each.total is not None:
-        return f"{each.state}, by hand"
-    parts: list[str] = [each.state]
+        return translate("terminal.scores.by_hand", state=_state(each))
+    parts = [_state(each)]
     if each.days_late:
-        parts.append(f"{each.days_late} d late")
+        parts.append(translate("terminal.scores.late", n=each.days_late))
     if each.slip_days:
         parts.append(translate("lateness.slip_days", n=each.slip_days))
     return ", ".join(parts)
 
 
 def moves(assignment: str, found: Sequence["Move"]) -> None:
-    say(f"{assignment}: {'these scores' if found else 'no score'} would move.")
+    say(
+        translate(
+            "terminal.scores.changes" if found else "terminal.scores.no_change", name=assignment
+        )
+    )
     for move in found:
         say(f"  {move.student}: {move.before} → {move.after}; {'; '.join(move.causes)}")
 

@@ -49,12 +49,12 @@ def serve(
 
     def announce(link: str | None) -> None:
         if not link:
-            print("Serving. For a link, run `residuo invite NAME --role teacher`.", flush=True)
+            print(translate("terminal.serve.no_link"), flush=True)
             return
-        print(f"The teacher's link: {link}", flush=True)
+        print(translate("terminal.serve.link", link=link), flush=True)
         if not has_course:
             show.remarks([translate("no_course.offer")])
-        show.remarks(["Keep it to yourself. Press Ctrl-C to stop the site."])
+        show.remarks([translate("terminal.serve.private")])
         if browser:
             typer.launch(link)
 
@@ -78,12 +78,12 @@ def invite(
         bool, typer.Option("--all-sections", help="An assistant grades the whole class again.")
     ] = False,
 ) -> None:
-    """Make personal links to the site. Assistants mark; teachers do everything."""
+    """Make personal links to the site. Assistants grade; teachers do everything."""
     from ..server import links
     from ..store.facts import Role
 
     if revoke and not people:
-        raise UsageError("Name the people whose links are to end.")
+        raise UsageError(translate("terminal.option.revoke"))
     sections = _sections_to_give(section, all_sections)
     with opened(here()) as term:
         if revoke:
@@ -96,7 +96,7 @@ def invite(
     if json:
         print(json_text.dumps([each._asdict() for each in made], indent=1))
     elif revoke:
-        show.say("Their links no longer work.")
+        show.say(translate("terminal.invite.revoked"))
     else:
         show.say_all(lines)
 
@@ -104,7 +104,7 @@ def invite(
 def _sections_to_give(named: list[str] | None, all_sections: bool) -> list[str] | None:
     """None leaves an assistant's as they are."""
     if named and all_sections:
-        raise UsageError("Give either --section or --all-sections.")
+        raise UsageError(translate("terminal.option.sections"))
     return [] if all_sections else named
 
 
@@ -112,8 +112,10 @@ def _invitation_line(term: "Term", made: "Invitation") -> str:
     from ..server.links import Visitor, sections_of
 
     sections = sections_of(term.store, Visitor(made.person, made.role))
-    limit = f" for section {', '.join(sections)}" if sections else ""
-    return f"{made.person} ({made.role}{limit}): {made.link}"
+    role = translate(f"terminal.role.{made.role}")
+    if sections:
+        role = translate("terminal.invite.limited", role=role, sections=", ".join(sections))
+    return f"{made.person} ({role}): {made.link}"
 
 
 @app.command()
@@ -133,7 +135,9 @@ def publish(
         else:
             publishing.publish(term, records, term.student_grades(records), Source.TEACHER)
         write_copies(term, records)
-    show.say(f"{assignment} is {'no longer ' * undo}published.")
+    show.say(
+        translate("terminal.publish.undone" if undo else "terminal.publish.done", name=assignment)
+    )
     if not undo:
         from ..server.lti.outbox import send_now
 
@@ -146,7 +150,7 @@ def backup(file: Annotated[Path, typer.Argument(help="A new .zip, outside the co
     from ..lifecycle.backup import back_up
 
     damaged = back_up(here(), Path.cwd() / CONFIG, file)
-    show.say(f"Wrote {file}. It holds the solutions and every grade, so keep it private.")
+    show.say(translate("terminal.backup.done", path=file))
     show.remarks(damaged)
     if damaged:
         raise typer.Exit(1)
@@ -183,12 +187,15 @@ def similar(
     elif found:
         rows = [
             (
-                *(term.roster.name_of(id) or "the reference" for id in m.owners),
+                *(
+                    term.roster.name_of(id) or translate("terminal.similar.reference")
+                    for id in m.owners
+                ),
                 ", ".join(m.exercises),
             )
             for m in found
         ]
-        show.table(["Student", "Is like", "In"], rows)
-        show.say("This is evidence, not proof. `residuo serve` shows each pair side by side.")
+        show.table(["student", "is_like", "in"], rows)
+        show.say(translate("terminal.similar.evidence"))
     else:
-        show.say("No work is more alike than chance explains.")
+        show.say(translate("terminal.similar.none"))

@@ -4,6 +4,7 @@ import json
 
 import typer
 
+from ..messages.staff import translate
 from . import show
 from .options import Assignment, Json, here, opened
 
@@ -22,12 +23,17 @@ def suggest(assignment: Assignment, as_json: Json = False) -> None:
     if as_json:
         print(json.dumps([each._asdict() for each in found], indent=1))
     elif not found:
-        show.say(f"No written answer to {assignment} is waiting for a score.")
+        show.say(translate("terminal.suggest.none", name=assignment))
     else:
         rows = (
-            (student, exercise, "–" if score is None else f"{score:g}", "yes" if confident else "")
+            (
+                student,
+                exercise,
+                "–" if score is None else f"{score:g}",
+                translate("terminal.suggest.yes") if confident else "",
+            )
             for student, exercise, score, confident in found
         )
-        show.table(["Student", "Exercise", "Suggested", "Confident"], rows)
+        show.table(["student", "exercise", "suggested", "confident"], rows)
     if any(each.score is None for each in found):
-        show.remarks(["Only plain text gets a suggestion, once a few answers have a score."])
+        show.remarks([translate("terminal.suggest.too_few")])

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from ..messages.staff import translate
 from . import show
 from .options import Assignment, OnTime, Title, here, opened
 
@@ -29,7 +30,7 @@ def export(
 
     with opened(here(*filter(None, [assignment]))) as term:
         export(term, assignment, Export(output, into, title, on_time, force))
-    show.say(f"Wrote {output}.")
+    show.say(translate("terminal.scores.wrote", path=output))
     raise typer.Exit(term.needs_attention)
 
 
@@ -41,4 +42,4 @@ def report(assignment: Assignment) -> None:
 
     with opened(here(assignment)) as term:
         page = write_report(term, final_grades(term, current(term, assignment)))
-    show.say(f"Wrote {page}.")
+    show.say(translate("terminal.scores.wrote", path=page))

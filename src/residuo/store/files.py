@@ -50,7 +50,9 @@ class StoredFiles:
         """One file of an attempt, mended from a good copy if need be. Raises `DamagedFile`."""
         digest = attempt.files[name]
         if not (path := self.find(digest)):
-            logging.getLogger("residuo").warning("%s is damaged or missing.", self._path(digest))
+            logging.getLogger("residuo").warning(
+                translate("store.lost_file", file=self._path(digest))
+            )
             for copy in _possible_copies(course, attempt, name):
                 if _digest_of(copy) == digest and self.keep(copy.read_bytes()) == digest:
                     return self._path(digest)

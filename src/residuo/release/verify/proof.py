@@ -6,12 +6,14 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ...atomic import write_atomically
+from ...authoring import Exercise
 from ...course.assignment import Assignment, load_assignment
 from ...course.folder import Course
 from ...course.projects import load_project
 from ...errors import Faults, UsageError
 from ...judge.fingerprint import engine_digest, grader_digest, imported_by
 from ...judge.notebook_grader import NotebookGrader
+from ...messages.staff import translate
 from ...sandbox.launcher import Launcher, LaunchError
 from .numbers import FEW, MANY, NumberTrial, own_number_remarks
 from .release_search.faults import ReleaseSearch
@@ -164,12 +166,14 @@ def _summary(course: Course, assignment: Assignment, found: _Findings) -> Proof:
         mistakes=sum(len(exercise.mistakes) for exercise in exercises),
         remarks=tuple(_from_root(course, remark) for remark in found.remarks),
         strengths=tuple(found.strengths),
-        answers=tuple(
-            (each.id, each.points, f"{each.kind.name.lower()} {', '.join(each.names)}".strip())
-            for each in exercises
-        ),
+        answers=tuple((each.id, each.points, _asked(each)) for each in exercises),
         unsound=tuple(fault for fault in found.faults if isinstance(fault, Unsound)),
     )
+
+
+def _asked(exercise: Exercise) -> str:
+    kind = translate(f"kind.{exercise.kind.name.lower()}")
+    return f"{kind} {', '.join(exercise.names)}".strip()
 
 
 def _from_root(course: Course, text: str) -> str:
