@@ -3,6 +3,7 @@
 import ast
 import re
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC
 from pathlib import Path
 from string import Formatter
@@ -16,7 +17,7 @@ from residuo.judge.results import State, Status
 from residuo.lifecycle.upgrade.plan import Outcome
 from residuo.messages import LANGUAGES, wording
 from residuo.messages.phrases import say
-from residuo.messages.staff import on_site, worded
+from residuo.messages.staff import on_site, same_language, worded
 from residuo.sandbox.guards import Lack
 from residuo.store.facts import Flag, Role
 from residuo.store.roster import Roster
@@ -139,6 +140,11 @@ def test_the_site_names_a_page_where_the_terminal_names_a_command():
         Roster().find("Ana")
     with pytest.raises(UsageError, match="`residuo roster FILE`"):
         Roster().find("Ana")
+
+
+def test_a_pool_of_threads_keeps_the_language_of_the_site():
+    with on_site("es"), ThreadPoolExecutor(1, initializer=same_language()) as pool:
+        assert pool.submit(worded, say("values")).result() == wording("es").say("values")
 
 
 def test_a_note_for_a_student_follows_the_language_of_the_site():

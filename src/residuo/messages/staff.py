@@ -1,9 +1,10 @@
 """What a teacher is told: on the site in its language, and at the terminal in the system's."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import partial
 
 from . import Language, wording
 from .phrases import Message
@@ -31,6 +32,11 @@ def on_site(language: str) -> Iterator[None]:
         yield
     finally:
         _site_language.reset(token)
+
+
+def same_language() -> Callable[[], object]:
+    """The initializer of a pool of threads, which would not otherwise know the site's language."""
+    return partial(_site_language.set, _site_language.get())
 
 
 def translate(code: str, /, **details: object) -> str:

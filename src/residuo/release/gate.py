@@ -11,7 +11,7 @@ from ..course.folder import Course
 from ..course.scratch import PROCESS
 from ..errors import Faults, UsageError
 from ..judge.autograder import OwnAutograder, SuiteAutograder, own_autograder
-from ..messages.staff import translate
+from ..messages.staff import same_language, translate
 from ..sandbox.launcher import Launcher
 from ..sync.opening import current
 from ..term import Term
@@ -26,7 +26,8 @@ def release(
 ) -> Iterator[tuple[list[str], bool]]:
     """For each assignment, what to tell the instructor, and whether it was released."""
     autograders = [_opened(term.course, name) for name in names]
-    pool = ThreadPoolExecutor(2)  # one builds its keys while the other's notebooks run
+    # One builds its keys while the other's notebooks run.
+    pool = ThreadPoolExecutor(2, initializer=same_language())
     try:
         proofs = pool.map(partial(faults_of, launcher, jobs), autograders)
         for name, autograder, faults in zip(names, autograders, proofs, strict=True):

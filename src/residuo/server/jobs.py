@@ -11,7 +11,7 @@ from ..course.folder import Course
 from ..errors import UsageError
 from ..judge.reading import Submission
 from ..judge.results import Result
-from ..messages.staff import translate
+from ..messages.staff import on_site, translate
 from ..sandbox.guards import missing_confinement
 from ..sandbox.launcher import Launcher
 from .process import held
@@ -76,6 +76,10 @@ class Cluster:
         self._pools: dict[str, OpenPool] = {}  # by assignment
 
     def run(self, job: Job) -> Done:
+        with on_site(job.course.settings.language):
+            return self._run(job)
+
+    def _run(self, job: Job) -> Done:
         opened = self._pool_for(job)
         try:
             return Done(opened.pool.grade_one(job.submission), opened.autograder.timeout)
@@ -111,7 +115,8 @@ def _load(job: Job) -> tuple[Launcher, "Autograder"]:
         memory_mb=job.in_force.settings.memory_mb,
         allow_unconfined=job.course.settings.allow_unconfined and not job.from_student,
     )
-    return _launcher(course), _autograder(job)
+    with on_site(course.settings.language):  # the site shows why grading has stopped
+        return _launcher(course), _autograder(job)
 
 
 def _with_settings(course: Course, **changes: object) -> Course:

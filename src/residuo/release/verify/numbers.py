@@ -19,7 +19,7 @@ from ...course.solved.parts import whole_id
 from ...course.variant_keys import VariantKeys, variant_keys
 from ...course.variant_numbers import LIMIT, number_for
 from ...judge.notebook_grader import NotebookGrader
-from ...messages.staff import translate
+from ...messages.staff import same_language, translate
 from ...sandbox.inside.answers import snapshot
 from ...sandbox.launcher import Launcher, LaunchError
 from .own_values import OwnValues, own_values, values_of
@@ -101,7 +101,7 @@ class NumberTrial:
         numbers = [*map(int, re.findall(r"\d+", earlier))]
         numbers += [(first + step) % LIMIT for step in range(count)]
         waiting = list(enumerate(dict.fromkeys(numbers)))[len(self.tried) :]
-        with ThreadPoolExecutor(self.jobs) as pool:
+        with ThreadPoolExecutor(self.jobs, initializer=same_language()) as pool:
             self.tried += pool.map(lambda each: self._try(*each), waiting)
 
     def _try(self, turn: int, number: int) -> _Tried:

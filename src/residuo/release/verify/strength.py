@@ -16,7 +16,7 @@ from ...course.notebooks import solved_notebook
 from ...course.solved.answers import assigned
 from ...judge.diagnosis.editing import right_edits
 from ...judge.notebook_grader import NotebookGrader
-from ...messages.staff import translate
+from ...messages.staff import same_language, translate
 from ...protocol.edit_kinds import REARRANGING
 from ...protocol.records import Trial
 from ...sandbox.launcher import Launcher
@@ -44,7 +44,7 @@ def strengths(notebook_grader: NotebookGrader, launcher: Launcher, jobs: int) ->
     kinds = Kind.FUNCTION, Kind.VARIABLE, Kind.PLOT
     parts = [part for each in automatic(notebook_grader.assignment) for part in each.judged_parts]
     exercises = [part for part in parts if part.kind in kinds]
-    with ThreadPoolExecutor(jobs) as pool:
+    with ThreadPoolExecutor(jobs, initializer=same_language()) as pool:
         return list(pool.map(partial(_strength, notebook_grader, launcher), exercises))
 
 

@@ -12,7 +12,7 @@ from ...grading.pool import Pool
 from ...judge.notebook_grader import NotebookGrader
 from ...judge.results import Result, State, Status, Verdict
 from ...messages.places import cell_place
-from ...messages.staff import translate, worded
+from ...messages.staff import same_language, translate, worded
 from ...protocol.records import Script
 from ...sandbox.launcher import Launcher
 from .reuse import automatic, reuses
@@ -131,7 +131,7 @@ class TrialRun:
             content = as_bytes(notebook(self.assignment, answers))
             return self.notebook_grader.grade(self.launcher, content, pictures=False, follow=follow)
 
-        pool = Pool(ThreadPoolExecutor(self.jobs), grade, self.jobs)
+        pool = Pool(ThreadPoolExecutor(self.jobs, initializer=same_language()), grade, self.jobs)
         return pool.grade_in_order(list(answer_sets))
 
 
