@@ -15,7 +15,8 @@ from residuo.web import first_course
 from residuo.web.address import Address
 from residuo.web.first_course import Offer, create_start_app
 from tests.simulated import write
-from tests.web.served import served, tab_of
+from tests.waiting import until
+from tests.web.served import Server, served, tab_of
 
 TOKEN = "a1" * 20
 CHOICES = {"language": "es", "zone": "Europe/Madrid", "assignments": "none"}
@@ -145,3 +146,25 @@ def test_the_browser_goes_on_into_the_new_course(tmp_path, browser):
         tab.get_by_role("heading", name="Qué hacer ahora").wait_for()
         assert Axe().run(tab).response["violations"] == []
     assert Course.open(root).settings.timezone == "America/Bogota"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("has_course", [False, True], ids=["empty", "course"])
+def test_sigterm_ends_it_quietly_however_often_it_comes(tmp_path, has_course):
+    root = tmp_path / "course"
+    root.mkdir()
+    if has_course:
+        make_course(root, "en", names=[])
+    server = Server(root)
+
+    def has_ended():
+        server.process.terminate()
+        return server.process.poll() is not None
+
+    try:
+        server.start()
+        until(has_ended)
+    finally:
+        server.process.kill()
+    assert server.process.returncode == 0 and "Traceback" not in server.log.read_text()
+    assert any(root.iterdir()) == has_course

@@ -47,6 +47,7 @@ def serve(
                 _run_site(service, address, listening, lambda: announce(link))
         else:
             _start_and_serve(folder, address, jobs, scheduler, announce)
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)  # Python drops a handler before it exits
 
 
 def _start_and_serve(
