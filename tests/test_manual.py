@@ -12,7 +12,6 @@ from residuo.course.folder import Settings
 
 ROOT = Path(__file__).resolve().parents[1]
 README = ROOT / "README.md"
-INDEX = ROOT / "docs" / "README.md"
 GUIDES = sorted((ROOT / "docs").glob("*.md"))
 MANUAL = [README, *sorted((ROOT / "docs").rglob("*.md"))]
 FENCE = re.compile(r"^(`{3,}).*?^\1$", re.MULTILINE | re.DOTALL)
@@ -79,7 +78,7 @@ def test_links_lead_somewhere(page):
 
 def test_every_page_is_linked_from_the_readme_or_a_guide():
     linked = {target for page in [README, *GUIDES] for target, _ in links(page) if target != page}
-    assert [name_of(page) for page in MANUAL if page not in {README, INDEX, *linked}] == []
+    assert [name_of(page) for page in MANUAL if page not in {README, *linked}] == []
 
 
 @every_page
