@@ -113,6 +113,7 @@ def test_the_teachers_cells_run_once_and_a_changed_one_is_not_shared(launcher):
         return runs[-1].value
 
     assert pid(given) == pid(given, "x = 1")
+    assert pid("# Ana", given) == pid("# Luis\n\n# Group 2", given) != pid("#\rx = 1", given)
     assert len({pid(given), *(pid(f"{given} # mine") for _ in range(2))}) == 3
 
 

@@ -21,7 +21,7 @@ from ..protocol.records import CellRun, Script
 from .fork_folders import OWN_FOLDER_HANDLE, forks_folder
 from .launcher import Launcher, LaunchError, fork_through
 from .limits import Ended
-from .prefix_cells import DO_NOTHING, prefix_length, prefix_script
+from .prefix_cells import does_nothing, prefix_length, prefix_script
 from .work_folders import Files
 from .worker import Worker
 
@@ -34,7 +34,7 @@ def prefix_for(launcher: Launcher, script: Script, files: Files, timeout: float)
         return None
     start = prefix_script(script, prefix_length(script))
     key = start, frozenset(files.items()), timeout
-    if all(cell in DO_NOTHING for cell in start.cells):
+    if all(map(does_nothing, start.cells)):
         return None
     return launcher.prefixes.get(key, lambda: _run(launcher, start, files, timeout))
 

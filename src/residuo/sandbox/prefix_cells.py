@@ -5,8 +5,6 @@ from dataclasses import replace
 
 from ..protocol.records import Replacement, Script
 
-DO_NOTHING = "", "pass"
-
 
 def prefix_length(script: Script) -> int:
     """How many cells run before anything that is particular to this notebook."""
@@ -27,7 +25,7 @@ def solution_prefix(script: Script) -> tuple[str, ...]:
 
 def prefix_script(script: Script, length: int) -> Script:
     """Its first cells as a script of their own, with nothing of any student's in it."""
-    cells = script.cells[:length]
+    cells = tuple("" if _is_only_comments(cell) else cell for cell in script.cells[:length])
     stand_in = Replacement(names=(), solution=solution_prefix(script))
     return replace(
         script,
@@ -45,6 +43,15 @@ def _teachers_count(cells: Sequence[str], teachers: Sequence[str]) -> int:
     """How many leading cells are the teacher's, in her order. Some of hers may be left out."""
     remaining = iter(teachers)
     for count, cell in enumerate(cells):
-        if cell not in DO_NOTHING and cell not in remaining:
+        if not does_nothing(cell) and cell not in remaining:
             return count
     return len(cells)
+
+
+def does_nothing(cell: str) -> bool:
+    """A second run has `pass` in place of a figure. Students add a cell with their name."""
+    return cell == "pass" or _is_only_comments(cell)
+
+
+def _is_only_comments(cell: str) -> bool:
+    return all(line.startswith("#") or not line for line in cell.splitlines())
