@@ -63,7 +63,7 @@ def test_each_student_without_a_grade_is_listed_with_the_reason(teacher):
     write(sheet, "No".join(sheet.read_text().rsplit("Sí", 1)))
     grades, said = teacher.fill(sheet)
     assert grades == [""] * 4
-    reasons = ["grade why", "unreadable", "no submission", "locked", "no row"]
+    reasons = ["why must still be graded", "unreadable", "no submission", "locked", "no row"]
     assert all(reason in line for reason, line in zip(reasons, said.splitlines()[1:], strict=True))
 
 

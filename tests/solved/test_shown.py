@@ -160,7 +160,11 @@ def test_a_wrong_result_is_told_which_line_differs(homework):
 def test_a_typed_number_is_no_result(homework):
     mean = homework.assignment.exercises[0].cell.results[0][0].values[0]
     for code in f"{mean}", f"print('The mean is {mean}')", f"print({mean:.2f})":
-        assert verdicts(homework, mean=code)["mean"].score is None
+        verdict = verdicts(homework, mean=code)["mean"]
+        assert (verdict.score, [phrase.code for phrase in verdict.message]) == (
+            None,
+            ["shown.typed"],
+        )
     read_off = f"print(df.describe())\nprint({mean})"
     assert verdicts(homework, mean=read_off)["mean"].status is Status.PASSED
 
