@@ -54,8 +54,9 @@ def demo(
         course = with_dates(course, term)
         for week in term:
             with show.progress(week.name) as advance:
-                is_first = week is term[0]
-                grades = play(course, week, students, launcher, jobs, advance, is_first)
+                grades = play(
+                    course, week, students, launcher, jobs, advance, is_published=week is term[0]
+                )
             _summarise(week.name, grades)
     show.say("")
     show.say(translate("demo.files", folder=course.root, published=term[0].name))
