@@ -117,6 +117,15 @@ def test_the_teachers_cells_run_once_and_a_changed_one_is_not_shared(launcher):
     assert len({pid(given), *(pid(f"{given} # mine") for _ in range(2))}) == 3
 
 
+def test_a_large_file_that_is_replaced_is_read_again(launcher, tmp_path):
+    given = "text = open('large').read()"
+    for text in "old", "newer":
+        (tmp_path / "large").write_text(text)
+        files = {"large": FileOnDisk(tmp_path / "large")}
+        runs, shared = run(launcher, Script((given, "text"), prefix=(given,)), files)
+        assert (runs[-1].value, shared) == (repr(text), 1)
+
+
 def test_a_fork_reaches_nothing_of_another_that_is_running(launcher):
     script = Script((IMPORTS, "open('mine', 'w').write('secret')"), prefix=(IMPORTS,))
     with Session(launcher, script, FILES, 5) as other:

@@ -19,6 +19,7 @@ from typing import Any, Self
 import platformdirs
 import psutil
 
+from ..messages.staff import translate
 from .environment import OWN, Environment
 from .prefix_cache import PrefixCache
 from .work_folders import WorkFolders
@@ -94,7 +95,7 @@ class Launcher:
         """A new worker in that folder: the link to it, and its process."""
         try:
             if self.closed:
-                raise LaunchError("grading was stopped")
+                raise LaunchError(translate("sandbox.stopped"))
             link, pid = self._fork(scratch) if self.control else self._spawn(scratch)
             return link, psutil.Process(pid)
         except (OSError, ValueError, psutil.Error) as error:
@@ -102,11 +103,11 @@ class Launcher:
 
     def failure(self) -> LaunchError:
         """With the last line that a starting process wrote."""
-        lines = ["no reason given"]
+        lines = [translate("sandbox.no_reason")]
         with suppress(ValueError):
             self.log.seek(0)
             lines += self.log.read().decode(errors="replace").splitlines()
-        return LaunchError(f"the process that runs notebooks did not start: {lines[-1]}")
+        return LaunchError(translate("sandbox.no_start", cause=lines[-1]))
 
     def _start_fork_server(self) -> None:
         self.control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)

@@ -19,10 +19,10 @@ import psutil
 
 from ..protocol.records import CellRun, Script
 from .fork_folders import OWN_FOLDER_HANDLE, forks_folder
-from .launcher import Launcher, LaunchError, fork_through
+from .launcher import Launcher, fork_through
 from .limits import Ended
 from .prefix_cells import does_nothing, prefix_length, prefix_script
-from .work_folders import Files
+from .work_folders import Files, version_of
 from .worker import Worker
 
 FORK_TIMEOUT = 60  # seconds
@@ -33,9 +33,9 @@ def prefix_for(launcher: Launcher, script: Script, files: Files, timeout: float)
     if launcher.prefixes is None:
         return None
     start = prefix_script(script, prefix_length(script))
-    key = start, frozenset(files.items()), timeout
     if all(map(does_nothing, start.cells)):
         return None
+    key = start, version_of(files), timeout
     return launcher.prefixes.get(key, lambda: _run(launcher, start, files, timeout))
 
 
@@ -74,7 +74,7 @@ class Prefix:
                 link, pid = fork_through(self.worker.link, scratch)
             process = psutil.Process(pid)
             if process.ppid() != self.worker.process.pid:  # or the grader would kill a stranger
-                raise LaunchError("the process is not a fork of the given cells")
+                raise psutil.NoSuchProcess(pid)
         except (OSError, ValueError, psutil.Error) as error:
             raise self.worker.launcher.failure() from error
         return link, process

@@ -3,13 +3,14 @@
 import shutil
 import tempfile
 import threading
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..atomic import write_atomically
 from ..contents import Content, FileOnDisk, open_content
+from ..messages.staff import translate
 
 if TYPE_CHECKING:  # it loads pandas, which most commands do without
     from ..protocol.records import Script
@@ -46,6 +47,15 @@ def needed_by(script: "Script", files: Files) -> Files:
     return {name: file for name, file in files.items() if not isinstance(file, KeptBack)}
 
 
+def version_of(files: Files) -> Hashable:
+    """Equal only for files with the same content. A large one's path may hold another by now."""
+    version = set()
+    for name, file in files.items():
+        content = file.content if isinstance(file, KeptBack) else file
+        version.add((name, file, content.digest if isinstance(content, FileOnDisk) else None))
+    return frozenset(version)
+
+
 class WorkFolders:
     """Makes the folders of one launcher's workers, under `parent`. Threads may share it.
 
@@ -79,7 +89,7 @@ class WorkFolders:
                 write_atomically(copy, file)
                 if FileOnDisk(file.path).digest != file.digest:
                     copy.unlink()
-                    raise OSError(f"{file.path} has changed since it was loaded")
+                    raise OSError(translate("sandbox.file_changed", file=file.path))
         return copy
 
 
