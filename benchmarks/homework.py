@@ -24,6 +24,7 @@ from .floor import floor
 from .measure import prepare, run
 from .variants import Homework, solved_notebook
 
+ROWS = 300_000
 TRIPS = """\
 import numpy as np
 import pandas as pd
@@ -69,7 +70,7 @@ EXERCISES = (
 )
 
 
-def main(students: int = 100, rows: int = 300_000) -> None:
+def main(students: int = 100, rows: int = ROWS) -> None:
     prepare()
     with tempfile.TemporaryDirectory() as folder:
         course, notebooks = make_class(Path(folder), students, rows)

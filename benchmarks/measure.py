@@ -1,6 +1,7 @@
 """Timing whole commands, with the memory of all their processes."""
 
 import compileall
+import json
 import os
 import platform
 import subprocess
@@ -56,6 +57,13 @@ def run(folder: Path, tool: str, *arguments: object, memory: bool = False) -> Me
         if status > (tool == "residuo"):
             raise RuntimeError(f"{command} failed:\n{err.read()[-2000:]}")
         return Measure(seconds, peak / 10**6, out.read())
+
+
+def grading_times(root: Path, name: str) -> dict[str, float]:
+    """The seconds of one `residuo grade`: elapsed, and the parts that `processor_time` prints."""
+    timer = Path(__file__).with_name("processor_time.py")
+    measure = run(root, "python", "-P", timer, "grade", name)
+    return {"elapsed": measure.seconds, **json.loads(measure.output.splitlines()[-1])}
 
 
 def memory_of(pid: int, children: bool = True) -> int:

@@ -20,7 +20,7 @@ from residuo.course.notebooks import notebook, reference_answers
 from residuo.course.scaffold import make_course
 from residuo.course.variant_numbers import number_for
 
-from .measure import prepare, run
+from .measure import grading_times, prepare
 
 TAG = "# per-student: seed\n"
 WRONG, REWORDED = 0.2, 0.3  # the shares of all answers
@@ -158,9 +158,8 @@ def solved_notebook(homework: Homework, tag: str) -> bytes:
 
 def _grading(course: Course) -> tuple[float, float]:
     """The seconds that it takes, and those of processor time in all its processes."""
-    timer = Path(__file__).with_name("processor_time.py")
-    measure = run(course.root, "python", "-P", timer, "grade", "hw")
-    return measure.seconds, float(measure.output.split()[-1])
+    times = grading_times(course.root, "hw")
+    return times["elapsed"], times["processor"]
 
 
 if __name__ == "__main__":
