@@ -140,9 +140,11 @@ def test_the_last_work_to_arrive_in_time_counts_and_shows_nothing_until_publicat
     assert reply.json["receipt"] in shown
     assert [text for text in ("divided", "Variance", " / ", "Grading") if text in shown] == []
 
+    assert 'data-confirm="Bea S still has time' in week.site.teacher.get(QUIZ).text
     told = week.site.teacher.post(f"{QUIZ}/publish")(".flash")
     assert "Bea S still has time" in told and "One student has not started" in told
     assert "You divided by n." in ana.get(attempt)()
+    assert "Only for practice" not in ana.get(OWN)()
     assert "you still have time" in bea.get(OWN)() and bea.hand_in(week.right) == right
     assert week.teacher.grades() == {"ana": 3, "bea": 6, "cai": "not_submitted"}
 

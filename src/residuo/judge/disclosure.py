@@ -81,7 +81,8 @@ def held_in_private(verdict: Verdict, reason: Message) -> Verdict:
     """
     assert verdict.public
     public = replace(verdict.public, status=verdict.status, score=verdict.score)
-    is_only_unexpected = verdict.message == say("values")  # which the reason may contradict
+    # The reason may say that the right result is there, which these would contradict.
+    is_only_unexpected = all(each.code in ("values", "follows-too") for each in verdict.message)
     message = reason if is_only_unexpected else verdict.message + reason
     return replace(verdict, status=Status.MANUAL, score=None, message=message, public=public)
 

@@ -27,11 +27,23 @@ def publish(
     if waiting := sum(bool(each.waiting) for each in student_grades):
         term.tell(translate("publish.waiting", n=waiting), attention=True)
     if held_back:
-        names = ", ".join(map(term.roster.name_of, list(held_back)[:NAMED]))
-        names += ", …" if len(held_back) > NAMED else ""
-        until = clock_time(max(held_back.values()), term.policy(records))
-        term.tell(translate("publish.held_back", n=len(held_back), names=names, until=until))
+        term.tell(_of_held_back(term, records, held_back))
     _tell_if_early(term, records, [work for work in works if work.person.id not in held_back])
+
+
+def who_still_has_time(
+    term: Term, records: AssignmentRecords, student_grades: Sequence[StudentGrade]
+) -> str:
+    """What to tell the teacher before she publishes. Empty if nobody has."""
+    held_back = _still_at_work(term, records, [each.work for each in student_grades if each.work])
+    return _of_held_back(term, records, held_back) if held_back else ""
+
+
+def _of_held_back(term: Term, records: AssignmentRecords, held_back: dict[str, datetime]) -> str:
+    names = ", ".join(map(term.roster.name_of, list(held_back)[:NAMED]))
+    names += ", …" if len(held_back) > NAMED else ""
+    until = clock_time(max(held_back.values()), term.policy(records))
+    return translate("publish.held_back", n=len(held_back), names=names, until=until)
 
 
 def _still_at_work(

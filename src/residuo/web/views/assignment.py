@@ -12,6 +12,7 @@ from ...integrations.downloads.files import MAX_BYTES
 from ...reports import publishing
 from ...reports.export import Export
 from ...server import tasks
+from ...server.grade_cache import GradeCache
 from ...server.links import STAFF
 from ...server.progress import progress, reasons
 from ...store.facts import Role
@@ -59,7 +60,15 @@ def overview(name: str) -> Reply:
         zones=zones(),
         has_worksheet=bool(term.store.recall(worksheet_memo(name))),
         largest=MAX_BYTES,
+        still_at_work=_still_at_work(grade_cache),
     )
+
+
+def _still_at_work(grade_cache: GradeCache) -> str:
+    if grade_cache.records.published:
+        return ""
+    term, records = grade_cache.term, grade_cache.records
+    return publishing.who_still_has_time(term, records, grade_cache.student_grades)
 
 
 @pages.post("/release")
