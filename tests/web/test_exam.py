@@ -140,7 +140,8 @@ def test_the_last_work_to_arrive_in_time_counts_and_shows_nothing_until_publicat
     assert reply.json["receipt"] in shown
     assert [text for text in ("divided", "Variance", " / ", "Grading") if text in shown] == []
 
-    assert 'data-confirm="Bea S still has time' in week.site.teacher.get(QUIZ).text
+    asked = week.site.teacher.get(QUIZ).soup.select_one("form[action$=publish]")["data-confirm"]
+    assert asked.startswith("Bea S still has time")
     told = week.site.teacher.post(f"{QUIZ}/publish")(".flash")
     assert "Bea S still has time" in told and "One student has not started" in told
     assert "You divided by n." in ana.get(attempt)()
