@@ -152,7 +152,7 @@ def test_a_number_that_changes_no_answer_is_a_fault(tmp_path, launcher, monkeypa
 def test_a_cell_that_asks_for_a_number_without_the_tag_gets_a_remark(tmp_path):
     text = START.replace("# per-student: student_id\n", "").replace("= 0", "= 0  # your number")
     assignment = load_assignment(course_with(tmp_path / "c", text + MEAN), "hw")
-    [remark] = numbers.untagged_remarks(assignment)
+    [remark] = numbers.own_number_remarks(assignment)
     assert "cell 1" in remark and "`# per-student: student_id`" in remark
 
 
