@@ -23,7 +23,8 @@ from ..questions import Judged, Question
 
 SMALL = 12
 NEARLY_RIGHT = 0.01  # a relative gap
-BATCH, MAX_BATCHES = 25, 40
+MAX_EDITS = 1_000
+FIRST_BATCH, MAX_BATCH = 2, 25  # a batch of one would be taken for a promising edit
 MAX_PROMISING = 25  # edits that are right on one input, and so are tried on all
 # Kinds of edit that work on a result, and so can undo a mistake that was made elsewhere.
 MAKE_UP_FOR_OTHERS = ("factor", "missing-call", "sign")
@@ -115,8 +116,8 @@ def right_edits(
         return _passes(question, texts, only_case)
 
     promising = 0
-    for start in range(0, BATCH * MAX_BATCHES, BATCH):
-        trials = session.trials(names, version, range(start, start + BATCH), [inputs[case]])
+    for batch in _batches():
+        trials = session.trials(names, version, batch, [inputs[case]])
         if trials is None:
             return
         for trial in trials:
@@ -131,6 +132,15 @@ def right_edits(
                 yield on_all[0], passes(on_all[0].values, None)
             else:
                 yield trial, False
+
+
+def _batches() -> Iterator[range]:
+    """They start small, since the right edit is often among the first, and each may be slow."""
+    start = 0
+    while start < MAX_EDITS:
+        size = min(FIRST_BATCH + start // 3, MAX_BATCH)
+        yield range(start, start + size)
+        start += size
 
 
 def _passes(question: Question, texts: tuple[str, ...], only_case: int | None) -> bool:
