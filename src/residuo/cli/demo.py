@@ -12,7 +12,7 @@ import typer
 from ..messages.staff import system_language, translate
 from . import show
 from .authoring import Language
-from .options import JOBS, Jobs
+from .options import JOBS, Jobs, launcher_for
 
 if TYPE_CHECKING:
     from ..course.folder import Course
@@ -35,7 +35,6 @@ def demo(
 ) -> None:
     """Make a course with a simulated class, and grade it."""
     from ..course.bundled import BUNDLED
-    from ..course.confinement import launcher_for
     from ..course.folder import Course
     from ..lifecycle.demo.homework import HOMEWORK
     from ..lifecycle.demo.term import adopt_homework, make_demo_course, play, with_dates

@@ -25,7 +25,7 @@ COLUMNS = """
 Row = dict[str, Any]
 
 
-class Export(ExportPlugin):
+class GradeExporter(ExportPlugin):
     """nbgrader's table with Residuo's grades, so a score is empty if it is excused or not final."""
 
     def export(self, gradebook: Gradebook) -> None:

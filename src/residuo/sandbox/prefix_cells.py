@@ -31,8 +31,6 @@ def prefix_script(script: Script, length: int) -> Script:
         script,
         cells=cells,
         given=tuple(cell for cell in cells if cell in script.given),
-        tests=tuple(cell for cell in script.tests if cell < length),
-        answers=tuple(cell for cell in script.answers if cell < length),
         result_cells=tuple(cell for cell in script.result_cells if cell < length),
         replacements=(stand_in,) if script.replacements else (),
         stop=-1,

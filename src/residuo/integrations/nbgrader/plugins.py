@@ -12,7 +12,7 @@ from ...course.classic.settings import setting
 from ...course.folder import Course
 
 FILE = "nbgrader_config.json"
-EXPORTER = "residuo.gradebook.export.Export"
+EXPORTER = "residuo.gradebook.export.GradeExporter"
 FEEDBACK_FILTER = "residuo.gradebook.feedback.WithholdHiddenTests"
 
 

@@ -55,12 +55,15 @@ class FileRules:
             shared = self._ruleset([*self.shared_rules, *linked])
         _restrict_to(shared)
         for_forks = [(forks_folder(scratch), OWN), (Path("/proc"), READ)] if forks else []
-        self.keep_to(scratch, for_forks)
+        self._add_own_layer(scratch, [*linked, *for_forks])
 
-    def keep_to(self, scratch: Path, more: Iterable[Rule] = ()) -> None:
+    def keep_to(self, scratch: Path) -> None:
         """Keeps this process to its own folder, and to reading what the links there lead to."""
+        self._add_own_layer(scratch, _targets_of_links(scratch))
+
+    def _add_own_layer(self, scratch: Path, more: Iterable[Rule]) -> None:
         own = (scratch, OWN), (Path("/proc/self/maps"), AccessFs.READ_FILE)
-        _restrict_to(self._ruleset([*self.whole, *own, *_targets_of_links(scratch), *more]))
+        _restrict_to(self._ruleset([*self.whole, *own, *more]))
 
     def _prepare(self) -> None:
         roots, null = _roots(self.hidden), (Path(os.devnull), EDIT)
